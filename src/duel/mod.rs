@@ -1,0 +1,111 @@
+//! The seam between a system's rules and the engines that run them.
+//!
+//! A system is a state machine ([`Rules`]) that reaches the world only through a [`Table`].
+//! Health and armour are not in its state: engines hold them, as [`Counters`].
+
+mod counters;
+mod sheet;
+mod side;
+mod table;
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+pub use counters::{Counter, Counters, Harm};
+pub use sheet::Sheet;
+pub use side::{BySide, Side};
+pub use table::{Cause, Lost, Mark, Naturals, Table};
+
+use crate::dice::Dice;
+
+/// Something that a fighter can choose: an index into his [`Rules::actions`].
+pub type Action = u8;
+
+/// The name of an [`Action`], as tactics write it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ActionName {
+    pub name: String,
+    pub kind: ActionKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ActionKind {
+    /// An attack.
+    Move,
+    /// Any other use of one's own turn.
+    Manoeuvre,
+    /// An answer to the foe's attack.
+    Reaction,
+    /// Doing nothing where a reaction was on offer. Not tallied.
+    Decline,
+}
+
+/// How finely best play tells apart the positions of a game that has no end of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub struct Bound {
+    /// The largest lead, either way, in the system's gauge.
+    pub lead: i32,
+    /// The furthest that the leader is known to be from where he started.
+    pub depth: i32,
+}
+
+/// The rules of one system, set up for two fighters.
+///
+/// Engines rely on three things. No state comes twice within a round. A step hurts at most once.
+/// After it has hurt, a step neither marks anything nor asks about armour, and ends in a node.
+pub trait Rules: Clone + Hash + Send + Sync {
+    /// Everything about a duel under way but its counters and the number of the round.
+    type State: Clone + Debug + Eq + Hash + Send + Sync;
+
+    /// What the number given to [`Table::end_round`] measures, if anything.
+    const GAUGE: Option<&'static str>;
+
+    /// A fighter's starting health. Engines raise a lower roll to 1.
+    fn health(&self, side: Side) -> &Dice;
+
+    /// A fighter's starting armour.
+    fn armor(&self, side: Side) -> i32;
+
+    /// At least the number of ways that the damage dice of one step can fall.
+    fn widest_roll(&self) -> u64;
+
+    /// All that a fighter may ever choose in this duel, fallbacks included.
+    fn actions(&self, side: Side) -> &[ActionName];
+
+    /// Begins a duel: gives the first node, and who goes first.
+    fn open(&self, table: &mut impl Table) -> (Self::State, Side);
+
+    /// Whether solvers keep a grid of counters for this state. The states between nodes are
+    /// those in the middle of an attack, which are many and short-lived.
+    fn is_node(&self, state: &Self::State) -> bool;
+
+    /// Whether the fighter who went first has yet to finish his first turn.
+    fn is_opening(&self, state: &Self::State) -> bool;
+
+    /// Who must choose before the next step, if anyone.
+    fn decider(&self, state: &Self::State) -> Option<Side>;
+
+    /// Whether the decider may choose this.
+    fn is_legal(&self, state: &Self::State, action: Action) -> bool;
+
+    /// What the decider does when no entry of his tactic applies. Always legal.
+    fn fallback(&self, state: &Self::State) -> Action;
+
+    /// One of the system's own variables, as the decider sees it when he weighs `action`.
+    fn variable(&self, state: &Self::State, variable: u8, action: Action) -> i32;
+
+    /// The decision at hand in a few words, such as "defending". Advice is grouped by it.
+    fn situation(&self, state: &Self::State) -> &'static str;
+
+    /// Plays on to the next decision or node. `action` is the decider's choice, if there is one.
+    fn step(&self, state: &mut Self::State, action: Option<Action>, table: &mut impl Table) -> Result<(), Lost>;
+
+    /// Whether best play needs a [`Bound`] to be finite.
+    fn is_unbounded(&self) -> bool {
+        false
+    }
+
+    /// The node that best play treats this one as: the same, less what cannot matter
+    /// without a round limit and what lies beyond the bound.
+    fn coarsen(&self, node: &Self::State, bound: Bound) -> Self::State;
+}

@@ -1,0 +1,23 @@
+//! A fighter as resolved, for people to read.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+/// One fighter at one level.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sheet {
+    pub name: String,
+    pub level: i32,
+    /// The tactic's name: `"optimal"` for best play, and `"own list"` for a list without one.
+    pub tactic: String,
+    /// The entries of that tactic which he can use.
+    pub entries: Vec<String>,
+    /// What he has, in the rulebook's words: `"strike"` to `"+2"`, `"health"` to `"47"`.
+    pub facts: IndexMap<String, String>,
+    /// The moves that he can make, listed in his tactic or not.
+    pub moves: Vec<String>,
+    /// What this level gave him beside health, such as `"+2 damage"`.
+    pub gained: Vec<String>,
+    /// What a reader must know to trust the figures: where a table comes from, what is not modelled.
+    pub notes: Vec<String>,
+}

@@ -1,0 +1,124 @@
+//! All that rules may ask of the world.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Harm, Side};
+use crate::dice::Dice;
+
+/// Why a fighter lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    Damage,
+    Knockout,
+    DeathBlow,
+    /// A failed save against one heavy blow.
+    MassiveDamage,
+}
+
+impl Cause {
+    pub const ALL: [Cause; 4] = [Cause::Damage, Cause::Knockout, Cause::DeathBlow, Cause::MassiveDamage];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Cause::Damage => "damage",
+            Cause::Knockout => "knockout",
+            Cause::DeathBlow => "death blow",
+            Cause::MassiveDamage => "massive damage",
+        }
+    }
+}
+
+/// The end of a duel. Rules carry it as an error, so that `?` stops play at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Lost {
+    pub loser: Side,
+    pub cause: Cause,
+}
+
+/// An event that reports count. Engines count choices and damage on their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mark {
+    /// He rolled to hit.
+    Strike,
+    /// His strike was neither a miss nor stopped.
+    Hit,
+    /// His hit was critical.
+    Critical,
+    /// He gave his foe the chance of an opportunity attack.
+    Provoked,
+}
+
+/// What the bare d20 of a check means, whatever the bonus.
+#[derive(Clone, Copy, Debug)]
+pub enum Naturals {
+    Nothing,
+    TwentyPasses,
+    OnlyTwentyPasses,
+    TwentyPassesOneFails,
+}
+
+impl Naturals {
+    pub fn passes(self, natural: i32, bonus: i32, target: i32) -> bool {
+        let reaches = natural + bonus >= target;
+        match self {
+            Naturals::Nothing => reaches,
+            Naturals::TwentyPasses => natural == 20 || reaches,
+            Naturals::OnlyTwentyPasses => natural == 20,
+            Naturals::TwentyPassesOneFails => natural == 20 || (natural != 1 && reaches),
+        }
+    }
+}
+
+/// The dice, the counters and the listener. Each engine answers in its own way.
+///
+/// A `tell` closure words a line about `side`, to follow his name. Only a narrator calls it.
+pub trait Table {
+    /// Rolls a d20 and returns what `judge` makes of it. Faces judged alike are one branch.
+    fn d20<T: Copy + PartialEq>(&mut self, side: Side, judge: impl Fn(i32) -> T, tell: impl Fn(i32, T) -> String) -> T;
+
+    /// Rolls a d20 for `side` and one for his foe, again until `judge` gives a verdict.
+    fn opposed(
+        &mut self,
+        side: Side,
+        judge: impl Fn(i32, i32) -> Option<bool>,
+        tell: impl Fn(i32, i32, Option<bool>) -> String,
+    ) -> bool;
+
+    fn roll(&mut self, side: Side, dice: &Dice, tell: impl Fn(i32) -> String) -> i32;
+
+    fn has_armor(&mut self, side: Side) -> bool;
+
+    /// Fails if the table knows that the blow was fatal. One that cannot know lets play go on,
+    /// and discards the rest of the step for the duels that ended here.
+    fn hurt(&mut self, target: Side, harm: Harm) -> Result<(), Lost>;
+
+    fn mark(&mut self, side: Side, mark: Mark);
+
+    /// At most once in a step, which then ends in a node. `gauge` is seen from side A.
+    fn end_round(&mut self, gauge: i32);
+
+    fn say(&mut self, _side: Side, _tell: impl FnOnce() -> String) {}
+
+    /// Shows, for each side, what a reader should keep track of beside health.
+    fn status(&mut self, _tell: impl Fn(Side) -> String) {}
+
+    /// Whether d20 + `bonus` reaches `target`.
+    fn check(&mut self, side: Side, what: &str, bonus: i32, target: i32, naturals: Naturals) -> bool {
+        self.d20(
+            side,
+            |natural| naturals.passes(natural, bonus, target),
+            |natural, passed| {
+                let total = natural + bonus;
+                let verdict = match (passed, total >= target) {
+                    (true, true) => "succeeds",
+                    (false, false) => "fails",
+                    (true, false) => "succeeds on a natural 20",
+                    (false, true) if natural == 1 => "fails on a natural 1",
+                    (false, true) => "fails, as only a natural 20 stops a natural 20",
+                };
+                format!("{what}: d20 {natural} {bonus:+} = {total}, needs {target}: {verdict}")
+            },
+        )
+    }
+}

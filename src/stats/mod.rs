@@ -1,0 +1,9 @@
+//! Tallies of duels, and intervals on what they show.
+
+mod histogram;
+mod interval;
+mod tally;
+
+pub use histogram::{Histogram, Weight};
+pub use interval::{Interval, normal_quantile};
+pub use tally::{Ending, FighterTally, GAUGE_REACH, GAUGE_ROUNDS, Tally};

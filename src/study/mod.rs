@@ -1,0 +1,3 @@
+//! Questions put to a scenario. Each study returns plain records, and prints nothing.
+
+pub mod results;
