@@ -1,0 +1,103 @@
+//! Heat maps with a figure in each cell.
+
+use super::Colour;
+use super::canvas::{Anchor, Canvas, Font, MARGIN, Shape};
+
+pub struct Heat {
+    pub rows: Vec<String>,
+    pub columns: Vec<String>,
+    /// What the columns are, such as "level". May be empty.
+    pub columns_title: String,
+    /// A row after another. `None` stays blank.
+    pub cells: Vec<Vec<Option<Cell>>>,
+    pub shading: Shading,
+}
+
+pub struct Cell {
+    pub value: f64,
+    pub text: String,
+    /// The noise may account for it: it is left grey, and gets a question mark.
+    pub is_undecided: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Shading {
+    /// Blue above the centre and red below, in full at `reach` from it.
+    Diverging { centre: f64, reach: f64 },
+    /// From white at 0 to this colour at `most`.
+    Rising { colour: Colour, most: f64 },
+}
+
+impl Shading {
+    pub const SCORE: Shading = Shading::Diverging { centre: 0.5, reach: 0.5 };
+
+    fn colour(self, value: f64) -> Colour {
+        let (end, share) = match self {
+            Shading::Diverging { centre, reach } => {
+                (if value > centre { Colour::HIGH } else { Colour::LOW }, (value - centre).abs() / reach)
+            }
+            Shading::Rising { colour, most } => (colour, value / most),
+        };
+        Colour(0xf7f8fa).towards(end, if share.is_nan() { 0.0 } else { share })
+    }
+}
+
+impl Cell {
+    fn label(&self) -> String {
+        format!("{}{}", self.text, if self.is_undecided { "?" } else { "" })
+    }
+}
+
+impl Heat {
+    pub(super) fn draw(&self, canvas: &mut Canvas) {
+        let count = self.columns.len().max(1) as f64;
+        let names = Font::Body.widest(&self.rows, (canvas.width * 0.3).max(115.0));
+        let left = MARGIN + names + 8.0;
+        let labels: Vec<String> = self.cells.iter().flatten().flatten().map(Cell::label).collect();
+        let least = Font::Small.widest(&labels, 80.0).max(18.0) + 1.0;
+        let width = ((canvas.width - left - MARGIN) / count).floor().clamp(least, 104.0);
+        let height = if self.rows.len() > 8 { 24.0 } else { 32.0 };
+        // Figures must stay legible, so a map of many columns outgrows its canvas.
+        canvas.width = canvas.width.max(left + width * count + MARGIN);
+
+        if !self.columns_title.is_empty() {
+            let place = (left + width * count / 2.0, canvas.height + 4.0);
+            canvas.text(place, &self.columns_title, Font::Small, Anchor::Middle, Colour::SOFT);
+            canvas.height += 13.0;
+        }
+        self.draw_heads(canvas, left, width);
+        for (name, cells) in self.rows.iter().zip(&self.cells) {
+            let (top, middle) = (canvas.height, canvas.height + height / 2.0);
+            canvas.text((left - 8.0, middle), &Font::Body.fit(name, names), Font::Body, Anchor::End, Colour::INK);
+            for (column, cell) in cells.iter().enumerate() {
+                let Some(cell) = cell else { continue };
+                let x = left + width * column as f64;
+                let fill = if cell.is_undecided { Colour::GRID } else { self.shading.colour(cell.value) };
+                canvas.add(Shape::Rect((x, top), (x + width - 1.0, top + height - 1.0)), fill);
+                canvas.text((x + (width - 1.0) / 2.0, middle), &cell.label(), Font::Small, Anchor::Middle, fill.ink());
+            }
+            canvas.height += height;
+        }
+    }
+
+    /// Level where each fits in two lines, and otherwise all upright.
+    fn draw_heads(&self, canvas: &mut Canvas, left: f64, width: f64) {
+        let wrapped: Vec<_> = self.columns.iter().map(|head| Font::Small.wrap(head, width - 2.0)).collect();
+        let is_level = wrapped.iter().all(|lines| lines.len() <= 2 && !lines.concat().contains('…'));
+        let room = match is_level {
+            true => 13.0 * wrapped.iter().map(Vec::len).max().unwrap_or(0) as f64,
+            false => Font::Small.widest(&self.columns, 130.0),
+        };
+        canvas.height += room + 5.0;
+        for (column, (head, lines)) in self.columns.iter().zip(&wrapped).enumerate() {
+            let (x, y) = (left + width * (column as f64 + 0.5), canvas.height - 5.0);
+            if is_level {
+                for (above, line) in lines.iter().rev().enumerate() {
+                    canvas.text((x, y - 5.0 - 13.0 * above as f64), line, Font::Small, Anchor::Middle, Colour::INK);
+                }
+            } else {
+                canvas.text((x, y), &Font::Small.fit(head, room), Font::Small, Anchor::Upright, Colour::INK);
+            }
+        }
+    }
+}

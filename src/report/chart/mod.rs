@@ -1,0 +1,79 @@
+//! Charts as plain data. Each kind lays itself out on a canvas of any width, which plotters then paints.
+
+mod axis;
+mod bars;
+mod canvas;
+mod colour;
+mod heat;
+mod lines;
+mod paint;
+
+use std::cell::OnceCell;
+use std::io;
+
+pub use axis::Axis;
+pub use bars::{Bar, Ranked, Stacked};
+pub use colour::Colour;
+pub use heat::{Cell, Heat, Shading};
+pub use lines::{Lines, Note, Panel, Point, Series};
+
+use canvas::{Canvas, Font};
+
+const PAGE_WIDTH: f64 = 760.0;
+const PHONE_WIDTH: f64 = 340.0;
+
+/// The scores that count as balanced, which charts shade grey.
+pub const BALANCED: (f64, f64) = (0.45, 0.55);
+
+pub struct Chart {
+    /// The stem of its file's name: lower-case letters, digits and hyphens, never from a user.
+    pub name: String,
+    pub title: String,
+    /// How to read it.
+    caption: String,
+    plot: Plot,
+    /// Both the page and the chart's own file hold it.
+    svg: OnceCell<String>,
+}
+
+pub enum Plot {
+    /// Lines or histograms, in one panel or in small multiples on shared axes.
+    Lines(Lines),
+    Heat(Heat),
+    Stacked(Stacked),
+    Ranked(Ranked),
+}
+
+impl Chart {
+    pub fn new(name: impl Into<String>, title: impl Into<String>, caption: impl Into<String>, plot: Plot) -> Chart {
+        Chart { name: name.into(), title: title.into(), caption: caption.into(), plot, svg: OnceCell::new() }
+    }
+
+    pub fn svg(&self) -> &str {
+        self.svg.get_or_init(|| paint::svg(&self.draw(PAGE_WIDTH), &self.title))
+    }
+
+    /// Laid out afresh, since shrinking the wide one would make its text too small to read.
+    pub fn phone_svg(&self) -> String {
+        paint::svg(&self.draw(PHONE_WIDTH), &self.title)
+    }
+
+    pub fn png(&self) -> io::Result<Vec<u8>> {
+        paint::png(&self.draw(PAGE_WIDTH))
+    }
+
+    fn draw(&self, width: f64) -> Canvas {
+        let mut canvas = Canvas::new(width);
+        canvas.paragraph(&self.title, Font::Title, Colour::INK);
+        canvas.paragraph(&self.caption, Font::Body, Colour::SOFT);
+        canvas.height += 10.0;
+        match &self.plot {
+            Plot::Lines(lines) => lines.draw(&mut canvas),
+            Plot::Heat(heat) => heat.draw(&mut canvas),
+            Plot::Stacked(stacked) => stacked.draw(&mut canvas),
+            Plot::Ranked(ranked) => ranked.draw(&mut canvas),
+        }
+        canvas.height += 6.0;
+        canvas
+    }
+}

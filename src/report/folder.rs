@@ -1,0 +1,153 @@
+//! Writes a report's files into a folder that may hold other people's too.
+//!
+//! Every file is first written whole to a staging folder, and only then are all renamed into place.
+//! A manifest names our files, so that a rerun knows what it may replace and remove.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use super::text;
+
+const MANIFEST: &str = ".duelsim-files";
+const MANIFEST_HEADING: &str = "# The files that duelsim wrote here, and may replace.";
+const STAGING: &str = ".duelsim-staging";
+const EXTENSIONS: [&str; 8] = ["html", "md", "svg", "png", "json", "csv", "parquet", "toml"];
+
+/// Held while a folder is being changed.
+static WRITING: Mutex<()> = Mutex::new(());
+
+/// A file's name and contents.
+pub type NamedFile = (String, Vec<u8>);
+
+/// Why a report was not written. The previous one is as it was.
+#[derive(Debug)]
+pub enum WriteError {
+    /// Something that we did not write has the name of one of our files: the user must choose.
+    Foreign(PathBuf),
+    Io(PathBuf, io::Error),
+}
+
+impl std::fmt::Display for WriteError {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let shown = |path: &Path| text::plain(&path.to_string_lossy());
+        match self {
+            WriteError::Foreign(path) => write!(
+                f,
+                "{} is in the report's way, and duelsim did not write it: move it, or choose another folder with --out",
+                shown(path)
+            ),
+            WriteError::Io(path, error) => write!(f, "cannot write the report to {}: {error}", shown(path)),
+        }
+    }
+}
+
+impl std::error::Error for WriteError {}
+
+/// Ends the process once no folder is half changed. For an interrupt's handler.
+pub fn exit_between_writes(status: i32) -> ! {
+    let _idle = WRITING.lock();
+    std::process::exit(status)
+}
+
+/// Replaces our files in `folder` with these.
+pub fn write(folder: &Path, files: &[NamedFile]) -> Result<(), WriteError> {
+    let failed = |error| WriteError::Io(folder.to_owned(), error);
+    assert!(files.iter().all(|(name, _)| is_our_kind_of_name(name)), "file names are the program's own");
+    fs::create_dir_all(folder).map_err(failed)?;
+    let _lock = lock(folder).map_err(failed)?;
+    let _writing = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
+
+    let old = read_manifest(folder)?;
+    for (name, contents) in files {
+        let path = folder.join(name);
+        let Ok(found) = path.symlink_metadata() else { continue };
+        let is_listed = old.iter().any(|entry| entry.name == *name);
+        if !(found.is_file() && (is_listed || fs::read(&path).is_ok_and(|found| found == *contents))) {
+            return Err(WriteError::Foreign(path));
+        }
+    }
+
+    let staging = folder.join(STAGING);
+    // One that is there now was left by a run that was killed.
+    if staging.symlink_metadata().is_ok() {
+        fs::remove_dir_all(&staging).map_err(failed)?;
+    }
+    let replaced = replace(folder, &staging, files, &old);
+    let cleared = fs::remove_dir_all(&staging);
+    replaced.and(cleared).map_err(failed)
+}
+
+fn replace(folder: &Path, staging: &Path, files: &[NamedFile], old: &[Entry]) -> io::Result<()> {
+    let new: Vec<Entry> =
+        files.iter().map(|(name, contents)| Entry { name: name.clone(), digest: digest(contents) }).collect();
+    let stage = |name: &str, contents: &[u8]| File::create_new(staging.join(name))?.write_all(contents);
+    fs::create_dir(staging)?;
+    stage(".gitignore", b"*\n")?;
+    for (name, contents) in files {
+        stage(name, contents)?;
+    }
+    stage("during", manifest(old.iter().chain(&new)).as_bytes())?;
+    stage("after", manifest(new.iter()).as_bytes())?;
+
+    // While files move, the manifest names old and new alike, so that any later run owns them all.
+    fs::rename(staging.join("during"), folder.join(MANIFEST))?;
+    for (name, _) in files {
+        fs::rename(staging.join(name), folder.join(name))?;
+    }
+    for stale in old.iter().filter(|entry| new.iter().all(|kept| kept.name != entry.name)) {
+        let path = folder.join(&stale.name);
+        let is_file = path.symlink_metadata().is_ok_and(|found| found.is_file());
+        if is_file && fs::read(&path).is_ok_and(|contents| digest(&contents) == stale.digest) {
+            fs::remove_file(path)?;
+        }
+    }
+    fs::rename(staging.join("after"), folder.join(MANIFEST))
+}
+
+/// Waits for other runs. Locking the folder itself leaves nothing behind; where the system
+/// cannot do that (Windows, NFS), a file in the temporary folder stands in for it.
+fn lock(folder: &Path) -> io::Result<File> {
+    let locked = |file: File| file.lock().map(|()| file);
+    File::open(folder).and_then(locked).or_else(|_| {
+        let name = format!("duelsim-{}.lock", digest(folder.canonicalize()?.as_os_str().as_encoded_bytes()));
+        File::options().append(true).read(true).create(true).open(std::env::temp_dir().join(name)).and_then(locked)
+    })
+}
+
+/// A line of the manifest. A stale file is removed only if it still has this digest.
+struct Entry {
+    name: String,
+    digest: String,
+}
+
+fn manifest<'a>(entries: impl Iterator<Item = &'a Entry>) -> String {
+    entries.fold(format!("{MANIFEST_HEADING}\n"), |text, entry| text + &entry.digest + " " + &entry.name + "\n")
+}
+
+/// Anyone may have edited the manifest: a line that names anything but a plain file of our kinds is dropped.
+fn read_manifest(folder: &Path) -> Result<Vec<Entry>, WriteError> {
+    let path = folder.join(MANIFEST);
+    let bytes = match path.symlink_metadata() {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        Ok(found) if !found.is_file() => return Err(WriteError::Foreign(path)),
+        _ => fs::read(&path).map_err(|error| WriteError::Io(path, error))?,
+    };
+    let text = String::from_utf8_lossy(&bytes);
+    let lines = text.lines().filter_map(|line| line.split_once(' ')).filter(|(_, name)| is_our_kind_of_name(name));
+    Ok(lines.map(|(digest, name)| Entry { name: name.to_owned(), digest: digest.to_owned() }).collect())
+}
+
+fn is_our_kind_of_name(name: &str) -> bool {
+    name.split_once('.').is_some_and(|(stem, extension)| {
+        let is_plain = |letter| matches!(letter, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_');
+        !stem.is_empty() && stem.bytes().all(is_plain) && EXTENSIONS.contains(&extension)
+    })
+}
+
+/// FNV-1a, which is the same on every machine and in every release.
+fn digest(bytes: &[u8]) -> String {
+    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, step))
+}

@@ -1,0 +1,12 @@
+//! Records made readable: polars frames, charts, and pages that are written as a folder.
+
+pub mod chart;
+mod folder;
+pub mod frame;
+mod json;
+pub mod number;
+pub mod page;
+pub mod text;
+
+pub use folder::{WriteError, exit_between_writes};
+pub use json::json;

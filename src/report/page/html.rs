@@ -1,0 +1,114 @@
+//! A page as one HTML file that needs no network and runs no script.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{Block, Page, Table, Tone, href};
+use crate::report::text::{plain, plain_lines};
+
+const STYLE: &str = include_str!("style.css");
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+/// Cautions past this many are folded, so that the first chart stays on the first screen.
+const OPEN_CAUTIONS: usize = 2;
+
+impl Page {
+    pub(super) fn html(&self) -> String {
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    link rel="icon" href="data:,";
+                    title { (plain(&self.title)) }
+                    style { (PreEscaped(STYLE)) }
+                }
+                body {
+                    (self.header())
+                    nav {
+                        @for (number, section) in self.filled_sections().enumerate() {
+                            a href={ "#s" (number) } { (plain(&section.heading)) }
+                        }
+                    }
+                    main {
+                        @for (number, section) in self.filled_sections().enumerate() {
+                            "\n"
+                            section id={ "s" (number) } { h2 { (plain(&section.heading)) } (blocks(&section.blocks)) }
+                        }
+                    }
+                }
+            }
+        };
+        page.into_string() + "\n"
+    }
+
+    fn header(&self) -> Markup {
+        let (open, folded) = self.cautions.split_at(self.cautions.len().min(OPEN_CAUTIONS));
+        html! {
+            header {
+                h1 { (plain(&self.title)) }
+                p.summary { (plain(&self.summary)) }
+                @if let Some(verdict) = &self.verdict {
+                    @let tone = match verdict.tone {
+                        Tone::Pass => "pass",
+                        Tone::Fail => "fail",
+                        Tone::Undecided => "undecided",
+                    };
+                    div.banner.(tone) { strong { (plain(&verdict.headline)) } (list(&verdict.details)) }
+                }
+                div.findings { (list(&self.findings)) }
+                @if !open.is_empty() {
+                    div.banner.caution {
+                        (list(open))
+                        @if !folded.is_empty() {
+                            details { summary { (folded.len()) " more to keep in mind" } (list(folded)) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn list(items: &[String]) -> Markup {
+    html! { @if !items.is_empty() { ul { @for item in items { li { (plain(item)) } } } } }
+}
+
+fn blocks(all: &[Block]) -> Markup {
+    html! {
+        @for block in all {
+            "\n"
+            @match block {
+                Block::Text(text) => p { (plain(text)) },
+                Block::List(items) => (list(items)),
+                Block::Table(contents) => (table(contents)),
+                Block::Chart(chart) => figure {
+                    div.wide { (PreEscaped(chart.svg())) }
+                    div.narrow { (PreEscaped(chart.phone_svg())) }
+                },
+                Block::Code(code) => pre { (plain_lines(code)) },
+                Block::Folded(title, inner) => details { summary { (plain(title)) } (blocks(inner)) },
+                Block::Links(links) => ul.links {
+                    @for (label, path) in links { li { a href=(href(path)) { (plain(label)) } } }
+                },
+            }
+        }
+    }
+}
+
+fn table(table: &Table) -> Markup {
+    let figures = table.figures();
+    let class = |column: usize| figures.get(column).is_some_and(|&is_figure| is_figure).then_some("n");
+    html! {
+        div.scroll {
+            table {
+                thead { tr { @for (column, title) in table.header.iter().enumerate() { th class=[class(column)] { (plain(title)) } } } }
+                tbody {
+                    @for row in &table.rows {
+                        tr { @for (column, cell) in row.iter().enumerate() { td class=[class(column)] { (plain(cell)) } } }
+                    }
+                }
+            }
+        }
+    }
+}

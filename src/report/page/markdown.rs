@@ -1,0 +1,64 @@
+//! A page as Markdown, for a git host or a CI summary.
+
+use super::{Block, Page, Table, Tone, href};
+use crate::report::text::{markdown, plain, plain_lines};
+
+impl Page {
+    /// Charts are links to the SVG files beside it.
+    pub fn markdown(&self) -> String {
+        let mut parts = vec![format!("# {}", markdown(&self.title)), markdown(&self.summary)];
+        if let Some(verdict) = &self.verdict {
+            let sign = match verdict.tone {
+                Tone::Pass => '✅',
+                Tone::Fail => '❌',
+                Tone::Undecided => '❔',
+            };
+            parts.push(format!("> {sign} **{}**\n{}", markdown(&verdict.headline), list("> - ", &verdict.details)));
+        }
+        parts.push(list("- ", &self.findings));
+        if !self.cautions.is_empty() {
+            parts.push(format!("> **Keep in mind**\n{}", list("> - ", &self.cautions)));
+        }
+        for section in self.filled_sections() {
+            parts.push(format!("## {}", markdown(&section.heading)));
+            parts.extend(section.blocks.iter().map(block));
+        }
+        let parts: Vec<&str> = parts.iter().map(|part| part.trim_end()).filter(|part| !part.is_empty()).collect();
+        parts.join("\n\n") + "\n"
+    }
+}
+
+fn list(bullet: &str, items: &[String]) -> String {
+    items.iter().map(|item| format!("{bullet}{}", markdown(item))).collect::<Vec<_>>().join("\n")
+}
+
+fn block(contents: &Block) -> String {
+    match contents {
+        Block::Text(text) => markdown(text),
+        Block::List(items) => list("- ", items),
+        Block::Table(contents) => table(contents),
+        Block::Chart(chart) => format!("![{}]({}.svg)", markdown(&chart.title), chart.name),
+        Block::Code(code) => {
+            let longest_run = code.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+            let fence = "`".repeat(longest_run.max(2) + 1);
+            format!("{fence}text\n{}\n{fence}", plain_lines(code))
+        }
+        Block::Folded(title, inner) => {
+            let summary = maud::html! { summary { (plain(title)) } }.into_string();
+            let inner: Vec<String> = inner.iter().map(block).collect();
+            format!("<details>{summary}\n\n{}\n\n</details>", inner.join("\n\n"))
+        }
+        Block::Links(links) => {
+            let links = links.iter().map(|(label, path)| format!("- [{}]({})", markdown(label), href(path)));
+            links.collect::<Vec<_>>().join("\n")
+        }
+    }
+}
+
+fn table(table: &Table) -> String {
+    let line = |cells: &Vec<String>| {
+        format!("| {} |", cells.iter().map(|cell| markdown(cell)).collect::<Vec<_>>().join(" | "))
+    };
+    let rule: String = table.figures().iter().map(|&is_figure| if is_figure { "--:|" } else { "---|" }).collect();
+    [line(&table.header), format!("|{rule}")].into_iter().chain(table.rows.iter().map(line)).collect::<Vec<_>>().join("\n")
+}

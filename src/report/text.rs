@@ -1,0 +1,148 @@
+//! Users' text stays text, wherever it is shown.
+//!
+//! HTML, SVG and JUnit writers escape their own markup, and need only [`plain`].
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// Text that is safe on a terminal and in XML: one line, with hidden characters spelt out as `\u{1b}`.
+pub fn plain(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        let reorders = matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if letter.is_control() || reorders || matches!(letter, '\u{fffe}' | '\u{ffff}') {
+            shown.extend(letter.escape_default());
+        } else {
+            shown.push(letter);
+        }
+    }
+    shown
+}
+
+/// [`plain`] for each line of a text.
+pub fn plain_lines(text: &str) -> String {
+    text.lines().map(plain).collect::<Vec<_>>().join("\n")
+}
+
+/// [`plain`], in at most this many terminal columns.
+pub fn short(text: &str, columns: usize) -> String {
+    elide(&plain(text), columns as f64, &|letter| letter.width().unwrap_or(0) as f64)
+}
+
+/// Cuts the middle out of a text that is wider than `room`: long names tend to differ at their ends.
+pub fn elide(text: &str, room: f64, width: &dyn Fn(char) -> f64) -> String {
+    if text.chars().map(width).sum::<f64>() <= room {
+        return text.to_owned();
+    }
+    let take = |letters: &mut dyn Iterator<Item = char>, share: f64| -> Vec<char> {
+        let mut left = (room - width('…')) * share;
+        let fits = |&letter: &char| {
+            left -= width(letter);
+            left >= 0.0
+        };
+        letters.take_while(fits).collect()
+    };
+    let (head, tail) = (take(&mut text.chars(), 0.6), take(&mut text.chars().rev(), 0.4));
+    head.into_iter().chain(['…']).chain(tail.into_iter().rev()).collect()
+}
+
+/// Breaks a text between words, into lines no wider than `room`.
+pub fn wrap(text: &str, room: f64, width: &dyn Fn(char) -> f64) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    let mut used = 0.0;
+    for word in text.split(' ').filter(|word| !word.is_empty()) {
+        let word = elide(word, room, width);
+        let needs: f64 = word.chars().map(width).sum();
+        match lines.last_mut() {
+            Some(line) if used + width(' ') + needs <= room => {
+                line.push(' ');
+                line.push_str(&word);
+                used += width(' ') + needs;
+            }
+            _ => {
+                lines.push(word);
+                used = needs;
+            }
+        }
+    }
+    lines
+}
+
+/// The terminal columns that a text takes.
+pub fn columns(text: &str) -> usize {
+    text.width()
+}
+
+/// Text for a Markdown paragraph, list item or table cell, in which nothing becomes markup or a link.
+pub fn markdown(text: &str) -> String {
+    let text = plain(text);
+    let text = text.trim_start();
+    let digits = text.len() - text.trim_start_matches(|letter: char| letter.is_ascii_digit()).len();
+    let mut shown = String::with_capacity(text.len());
+    for (at, letter) in text.char_indices() {
+        let rest = &text[at + letter.len_utf8()..];
+        let ends_word = rest.is_empty() || rest.starts_with(' ');
+        let is_markup = match letter {
+            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '#' | '$' | '@' => true,
+            '-' | '+' => at == 0 && (ends_word || rest.starts_with('-')),
+            '.' | ')' if digits > 0 && at == digits && ends_word => true,
+            '.' => text[..at].ends_with("www"),
+            ':' => rest.starts_with("//"),
+            _ => false,
+        };
+        if is_markup {
+            shown.push('\\');
+        }
+        shown.push(letter);
+    }
+    shown
+}
+
+/// A CSV cell that no spreadsheet takes for a formula. The CSV writer does the quoting.
+pub fn spreadsheet(text: &str) -> String {
+    let text = plain(text);
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<i64>().is_err();
+    if is_formula { format!("'{text}") } else { text }
+}
+
+/// "A", "A and B", "A, B and C"; past `most`, "A, B and 3 more".
+pub fn listed(items: &[impl AsRef<str>], most: usize) -> String {
+    let mut items: Vec<String> = items.iter().map(|item| item.as_ref().to_owned()).collect();
+    if items.len() > most + 1 {
+        let more = items.split_off(most).len();
+        items.push(format!("{more} more"));
+    }
+    match items.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hidden_characters_are_spelt_out() {
+        assert_eq!(plain("a\u{1b}[31m\n\u{202e}武士"), "a\\u{1b}[31m\\n\\u{202e}武士");
+    }
+
+    #[test]
+    fn long_names_keep_both_ends() {
+        assert_eq!(short("abcdefghijklmnopqrstuvwxyz", 11), "abcdef…wxyz");
+        assert_eq!(short("武士武士武士武士", 11), "武士武…武士");
+        assert_eq!(short("Équipe ½", 8), "Équipe ½");
+    }
+
+    #[test]
+    fn markdown_has_no_markup_left() {
+        assert_eq!(markdown("<b>a|b *c* [d](e)"), r"\<b\>a\|b \*c\* \[d\](e)");
+        assert_eq!(markdown("1. www.x.org http://y"), r"1\. www\.x.org http\://y");
+        assert_eq!(markdown("- x"), r"\- x");
+        assert_eq!(markdown("+2.5 to 3.5"), "+2.5 to 3.5");
+    }
+
+    #[test]
+    fn formulas_are_defused_and_numbers_are_not() {
+        assert_eq!(["=1+1", " @x", "-a", "+2", "a=b"].map(spreadsheet), ["'=1+1", "' @x", "'-a", "+2", "a=b"]);
+    }
+}
