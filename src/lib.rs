@@ -2,5 +2,6 @@
 
 mod dice;
 mod duel;
+mod report;
 mod stats;
 mod study;

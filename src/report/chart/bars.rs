@@ -73,7 +73,8 @@ impl Ranked {
         let texts = Font::Body.widest(self.bars.iter().map(|bar| &bar.text), canvas.width * 0.3);
         let (left, right) = (labels.left(), canvas.width - MARGIN - texts.max(8.0) - 12.0);
         let ends = |bar: &Bar| bar.interval.map_or([bar.value; 2], |Interval(low, high)| [low, high]);
-        let scale = self.axis.scale(self.axis.span(self.bars.iter().flat_map(ends).chain([self.origin])), (left, right));
+        let scale =
+            self.axis.scale(self.axis.span(self.bars.iter().flat_map(ends).chain([self.origin])), (left, right));
         let (top, bottom) = (canvas.height, canvas.height + labels.row_height() * self.bars.len() as f64);
         if let Some((low, high)) = self.shaded {
             canvas.add(Shape::Rect((scale.at(low), top), (scale.at(high), bottom)), Colour::WASH);
@@ -120,7 +121,8 @@ impl Stacked {
                 if right.round() > left.round() {
                     canvas.add(Shape::Rect((left, middle - 10.0), (right, middle + 10.0)), *colour);
                 }
-                let text = if (0.995..1.0).contains(share) { ">99%".to_owned() } else { format!("{:.0}%", share * 100.0) };
+                let text =
+                    if (0.995..1.0).contains(share) { ">99%".to_owned() } else { format!("{:.0}%", share * 100.0) };
                 if Font::Small.width(&text) + 2.0 <= right - left {
                     canvas.text(((left + right) / 2.0, middle), &text, Font::Small, Anchor::Middle, colour.ink());
                 }

@@ -153,7 +153,13 @@ impl Lines {
             for (column, (panel, title)) in row.iter().zip(&titles).enumerate() {
                 let left = MARGIN + column as f64 * (grid.width + PANEL_GAP);
                 for (line, text) in title.iter().enumerate() {
-                    canvas.text((left, top + 7.0 + 15.0 * line as f64), text, Font::Heading, Anchor::Start, Colour::INK);
+                    canvas.text(
+                        (left, top + 7.0 + 15.0 * line as f64),
+                        text,
+                        Font::Heading,
+                        Anchor::Start,
+                        Colour::INK,
+                    );
                 }
                 let bottom = self.draw_panel(canvas, panel, &grid, (left, plot_top));
                 canvas.height = canvas.height.max(bottom + 8.0);
@@ -243,7 +249,8 @@ fn title_lines(title: &str, room: f64) -> Vec<String> {
 fn name_ends(canvas: &mut Canvas, panel: &Panel, y: &Scale, (right, top, bottom): (f64, f64, f64), room: f64) {
     const LEADING: f64 = 15.0;
     let named = panel.series.iter().filter(|series| !series.label.is_empty());
-    let mut ends: Vec<(f64, &Series)> = named.filter_map(|series| Some((y.at(series.points.last()?.y), series))).collect();
+    let mut ends: Vec<(f64, &Series)> =
+        named.filter_map(|series| Some((y.at(series.points.last()?.y), series))).collect();
     ends.sort_by(|one, other| one.0.total_cmp(&other.0));
     let mut above = top - LEADING;
     for (rank, (end, series)) in ends.iter().enumerate() {

@@ -31,7 +31,7 @@ pub struct Chart {
     pub title: String,
     /// How to read it.
     caption: String,
-    plot: Plot,
+    plot: Box<Plot>,
     /// Both the page and the chart's own file hold it.
     svg: OnceCell<String>,
 }
@@ -46,7 +46,13 @@ pub enum Plot {
 
 impl Chart {
     pub fn new(name: impl Into<String>, title: impl Into<String>, caption: impl Into<String>, plot: Plot) -> Chart {
-        Chart { name: name.into(), title: title.into(), caption: caption.into(), plot, svg: OnceCell::new() }
+        Chart {
+            name: name.into(),
+            title: title.into(),
+            caption: caption.into(),
+            plot: Box::new(plot),
+            svg: OnceCell::new(),
+        }
     }
 
     pub fn svg(&self) -> &str {
@@ -67,7 +73,7 @@ impl Chart {
         canvas.paragraph(&self.title, Font::Title, Colour::INK);
         canvas.paragraph(&self.caption, Font::Body, Colour::SOFT);
         canvas.height += 10.0;
-        match &self.plot {
+        match &*self.plot {
             Plot::Lines(lines) => lines.draw(&mut canvas),
             Plot::Heat(heat) => heat.draw(&mut canvas),
             Plot::Stacked(stacked) => stacked.draw(&mut canvas),

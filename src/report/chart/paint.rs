@@ -27,7 +27,8 @@ pub fn svg(canvas: &Canvas, title: &str) -> String {
     let (width, height) = (canvas.width.ceil() as u32, canvas.height.ceil() as u32);
     let mut painted = String::new();
     let device = Device { zoom: 1.0, font_scale: SVG_FONT_SCALE, drop: 0.35 };
-    paint(canvas, &mut SVGBackend::with_string(&mut painted, (width, height)), &device).expect("a string takes anything");
+    paint(canvas, &mut SVGBackend::with_string(&mut painted, (width, height)), &device)
+        .expect("a string takes anything");
     let body = painted.split_once('\n').map_or("", |(_, body)| body);
     let title = maud::html! { title { (text::plain(title)) } }.into_string();
     format!(

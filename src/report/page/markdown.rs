@@ -60,5 +60,9 @@ fn table(table: &Table) -> String {
         format!("| {} |", cells.iter().map(|cell| markdown(cell)).collect::<Vec<_>>().join(" | "))
     };
     let rule: String = table.figures().iter().map(|&is_figure| if is_figure { "--:|" } else { "---|" }).collect();
-    [line(&table.header), format!("|{rule}")].into_iter().chain(table.rows.iter().map(line)).collect::<Vec<_>>().join("\n")
+    [line(&table.header), format!("|{rule}")]
+        .into_iter()
+        .chain(table.rows.iter().map(line))
+        .collect::<Vec<_>>()
+        .join("\n")
 }

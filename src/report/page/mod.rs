@@ -96,7 +96,9 @@ impl Table {
     /// For each column, whether it holds figures.
     fn figures(&self) -> Vec<bool> {
         let is_figure = |cell: &String| {
-            cell.split(" to ").flat_map(str::chars).all(|letter| letter.is_ascii_digit() || "+-−±.,%<>()? ".contains(letter))
+            cell.split(" to ")
+                .flat_map(str::chars)
+                .all(|letter| letter.is_ascii_digit() || "+-−±.,%<>()? ".contains(letter))
         };
         (0..self.header.len()).map(|column| self.rows.iter().filter_map(|row| row.get(column)).all(is_figure)).collect()
     }
