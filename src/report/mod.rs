@@ -1,5 +1,6 @@
 //! Records made readable: polars frames, charts, and pages that are written as a folder.
 
+mod balance;
 pub mod chart;
 mod folder;
 pub mod frame;
@@ -8,5 +9,6 @@ pub mod number;
 pub mod page;
 pub mod text;
 
+pub use balance::{balance_page, balance_terminal, frames};
 pub use folder::{WriteError, exit_between_writes};
 pub use json::json;
