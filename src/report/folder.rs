@@ -151,3 +151,78 @@ fn digest(bytes: &[u8]) -> String {
     let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, step))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn files(names: &[&str], contents: &str) -> Vec<NamedFile> {
+        names.iter().map(|&name| (name.to_owned(), contents.into())).collect()
+    }
+
+    /// Every name but the manifest's, with its contents.
+    fn found(folder: &Path) -> Vec<NamedFile> {
+        let names = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let read = |name: String| (name.clone(), fs::read(folder.join(name)).unwrap_or_default());
+        let mut found: Vec<_> = names.filter(|name| name != MANIFEST).map(read).collect();
+        found.sort();
+        found
+    }
+
+    #[test]
+    fn a_rerun_replaces_and_removes_only_our_files() {
+        let folder = tempfile::tempdir().unwrap();
+        write(folder.path(), &files(&["edited.svg", "kept.svg", "stale.svg"], "old")).unwrap();
+        fs::write(folder.path().join("edited.svg"), "mine").unwrap();
+        fs::write(folder.path().join("notes.md"), "mine").unwrap();
+        write(folder.path(), &files(&["kept.svg"], "new")).unwrap();
+        let expected = [files(&["edited.svg"], "mine"), files(&["kept.svg"], "new"), files(&["notes.md"], "mine")];
+        assert_eq!(found(folder.path()), expected.concat());
+    }
+
+    #[test]
+    fn a_foreign_file_of_our_name_stops_everything() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("report.md"), "mine").unwrap();
+        let refusal = write(folder.path(), &files(&["a.svg", "report.md"], "new"));
+        assert!(matches!(refusal, Err(WriteError::Foreign(path)) if path.ends_with("report.md")));
+        assert_eq!(found(folder.path()), files(&["report.md"], "mine"));
+    }
+
+    #[test]
+    fn a_manifest_cannot_reach_outside_its_folder() {
+        let root = tempfile::tempdir().unwrap();
+        let (folder, outside) = (root.path().join("report"), root.path().join("outside.md"));
+        fs::create_dir(&folder).unwrap();
+        fs::write(&outside, "mine").unwrap();
+        let lines = format!("{0} ../outside.md\n{0} {1}\n", digest(b"mine"), outside.display());
+        fs::write(folder.join(MANIFEST), lines).unwrap();
+        write(&folder, &files(&["a.svg"], "new")).unwrap();
+        assert!(outside.exists());
+    }
+
+    #[test]
+    fn a_failure_while_writing_leaves_the_previous_report() {
+        let folder = tempfile::tempdir().unwrap();
+        write(folder.path(), &files(&["a.svg", "b.svg"], "old")).unwrap();
+        let too_long = format!("{}.svg", "x".repeat(300));
+        assert!(matches!(write(folder.path(), &files(&["a.svg", &too_long], "new")), Err(WriteError::Io(..))));
+        assert_eq!(found(folder.path()), files(&["a.svg", "b.svg"], "old"));
+    }
+
+    #[test]
+    fn what_a_killed_run_left_is_cleared() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join(STAGING)).unwrap();
+        fs::write(folder.path().join(STAGING).join("a.svg"), "half").unwrap();
+        write(folder.path(), &files(&["a.svg"], "new")).unwrap();
+        assert_eq!(found(folder.path()), files(&["a.svg"], "new"));
+    }
+
+    #[test]
+    fn the_lock_shuts_out_another_run() {
+        let folder = tempfile::tempdir().unwrap();
+        let _held = lock(folder.path()).unwrap();
+        assert!(File::open(folder.path()).and_then(|other| Ok(other.try_lock()?)).is_err());
+    }
+}

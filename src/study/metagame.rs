@@ -34,7 +34,8 @@ pub fn metagame(scores: &[Vec<Score>]) -> Option<MetaGame> {
     let edge = |&(score, Interval(low, high)): &Score| if low > 0.5 || high < 0.5 { score - 0.5 } else { 0.0 };
     let edges: Vec<Vec<f64>> = scores.iter().map(|row| row.iter().map(edge).collect()).collect();
     let mix = equilibrium(&edges)?;
-    let at_best = |fighter: usize| scores[fighter].iter().zip(&mix).map(|(score, share)| score.1.1 * share).sum::<f64>();
+    let at_best =
+        |fighter: usize| scores[fighter].iter().zip(&mix).map(|(score, share)| score.1.1 * share).sum::<f64>();
     let close = (0..mix.len()).filter(|&fighter| mix[fighter] == 0.0 && at_best(fighter) >= 0.5).collect();
     Some(MetaGame { close, dominated: dominated(scores, &edges), cycles: cycles(&edges), mix })
 }
@@ -48,8 +49,10 @@ fn equilibrium(edges: &[Vec<f64>]) -> Option<Vec<f64>> {
     }
     let any = favouring(edges, 0)?;
     // Whoever loses against one equilibrium is in none.
-    let holds = |&fighter: &usize| edges[fighter].iter().zip(&any).map(|(edge, share)| edge * share).sum::<f64>() > -ROUNDING;
-    let mixes: Vec<_> = everyone.clone().filter(holds).map(|fighter| favouring(edges, fighter)).collect::<Option<_>>()?;
+    let holds =
+        |&fighter: &usize| edges[fighter].iter().zip(&any).map(|(edge, share)| edge * share).sum::<f64>() > -ROUNDING;
+    let mixes: Vec<_> =
+        everyone.clone().filter(holds).map(|fighter| favouring(edges, fighter)).collect::<Option<_>>()?;
     let share = |fighter: usize| mixes.iter().map(|mix| mix[fighter]).sum::<f64>() / mixes.len() as f64;
     Some(everyone.map(share).map(|share| if share > ROUNDING { share } else { 0.0 }).collect())
 }
@@ -57,7 +60,8 @@ fn equilibrium(edges: &[Vec<f64>]) -> Option<Vec<f64>> {
 /// The game is symmetric, so a mix is an equilibrium when it has no negative edge against any reply.
 fn favouring(edges: &[Vec<f64>], favourite: usize) -> Option<Vec<f64>> {
     let mut problem = Problem::new(OptimizationDirection::Maximize);
-    let shares: Vec<_> = (0..edges.len()).map(|fighter| problem.add_var(f64::from(fighter == favourite), (0.0, 1.0))).collect();
+    let shares: Vec<_> =
+        (0..edges.len()).map(|fighter| problem.add_var(f64::from(fighter == favourite), (0.0, 1.0))).collect();
     problem.add_constraint(shares.iter().map(|&share| (share, 1.0)), ComparisonOp::Eq, 1.0);
     for reply in edges {
         problem.add_constraint(shares.iter().copied().zip(reply.iter().copied()), ComparisonOp::Le, 0.0);

@@ -56,11 +56,18 @@ fn by_level(field: &Field) -> Block {
         (format!("level {}", rows[0].number("stage")), shares.collect())
     };
     let plot = Stacked { parts: parts(""), rows: stages.iter().map(row).collect() };
-    Block::Chart(Chart::new("endings-by-level", "What ends a duel, by level", "Shares of all duels.", Plot::Stacked(plot)))
+    Block::Chart(Chart::new(
+        "endings-by-level",
+        "What ends a duel, by level",
+        "Shares of all duels.",
+        Plot::Stacked(plot),
+    ))
 }
 
 fn first_turns(field: &Field) -> Option<Block> {
-    let share = |fighter: usize, stage: i32| mean(field.of(fighter).filter(|bout| bout.stage == stage), |bout| bout.first_turn_win);
+    let share = |fighter: usize, stage: i32| {
+        mean(field.of(fighter).filter(|bout| bout.stage == stage), |bout| bout.first_turn_win)
+    };
     let rows: Vec<(usize, Vec<_>)> = (0..field.names.len())
         .map(|fighter| (fighter, field.stages.iter().map(|&stage| share(fighter, stage)).collect::<Vec<_>>()))
         .collect();
@@ -69,11 +76,14 @@ fn first_turns(field: &Field) -> Option<Block> {
         return None;
     }
     let plot = if !field.has_levels() {
-        let bars = rows.iter().filter_map(|(fighter, shares)| Some(shares[0]?.bar(field.names[*fighter], Colour::nth(*fighter))));
+        let bars = rows
+            .iter()
+            .filter_map(|(fighter, shares)| Some(shares[0]?.bar(field.names[*fighter], Colour::nth(*fighter))));
         Plot::Ranked(Ranked { axis: score_axis(""), origin: 0.0, shaded: None, bars: bars.collect() })
     } else if rows.len() <= FEW {
         let line = |(fighter, shares): &(usize, Vec<Option<Estimate>>)| {
-            let points = shares.iter().zip(&field.stages).filter_map(|(share, &stage)| Some(share.as_ref()?.point(stage)));
+            let points =
+                shares.iter().zip(&field.stages).filter_map(|(share, &stage)| Some(share.as_ref()?.point(stage)));
             Series::line(field.names[*fighter], Colour::nth(*fighter), points.collect())
         };
         let panels = vec![Panel { series: rows.iter().map(line).collect(), ..Panel::default() }];
@@ -100,7 +110,8 @@ fn finished(field: &Field, details: &Details) -> Option<Block> {
         rows.map(|row| (row.number("round"), row.number("share"))).collect()
     };
     let landmarks: Vec<_> = field.landmarks().into_iter().map(|stage| (stage, ends(stage))).collect();
-    let last_round = |ends: &[(f64, f64)]| quantile(ends.iter().copied(), 0.99 * ends.iter().map(|end| end.1).sum::<f64>());
+    let last_round =
+        |ends: &[(f64, f64)]| quantile(ends.iter().copied(), 0.99 * ends.iter().map(|end| end.1).sum::<f64>());
     let last = largest(landmarks.iter().filter_map(|(_, ends)| last_round(ends)), |&round| round)?.max(3.0);
     let panel = |(stage, ends): &(i32, Vec<(f64, f64)>)| {
         let by = |round: f64| ends.iter().take_while(|end| end.0 <= round).fold(0.0, |sum, end| sum + end.1);
@@ -109,7 +120,10 @@ fn finished(field: &Field, details: &Details) -> Option<Block> {
             Some(round) => Note { x: round, y: by(round), text: format!("{name}: round {round}") },
             None => Note { x: last, y: by(last), text: format!("{name}: none, as fewer than {words} are decided") },
         };
-        let mut notes = [(0.5, "median", "half"), (0.9, "90th percentile", "nine in ten")].map(note).into_iter().collect::<Vec<_>>();
+        let mut notes = [(0.5, "median", "half"), (0.9, "90th percentile", "nine in ten")]
+            .map(note)
+            .into_iter()
+            .collect::<Vec<_>>();
         if notes[0].x == notes[1].x {
             let text = notes.pop().map_or(String::new(), |second| second.text);
             notes[0].text += &format!("; {text}");
@@ -120,7 +134,12 @@ fn finished(field: &Field, details: &Details) -> Option<Block> {
             notes,
         }
     };
-    let plot = Lines { x: Axis::whole("round"), y: score_axis(""), shaded: None, panels: landmarks.iter().map(panel).collect() };
+    let plot = Lines {
+        x: Axis::whole("round"),
+        y: score_axis(""),
+        shaded: None,
+        panels: landmarks.iter().map(panel).collect(),
+    };
     let caption = "All matchups together. Draws are never decided.";
     Some(Block::Chart(Chart::new("rounds", "Share of duels decided by each round", caption, Plot::Lines(plot))))
 }

@@ -67,7 +67,9 @@ impl Bout {
             _ => Estimate::sampled(value, draws, duels * part, widths),
         };
         let given = |column: &str, part: f64| {
-            Some(row.number(column)).filter(|value| value.is_finite() && part > 0.0).map(|value| estimate(value, 0.0, part))
+            Some(row.number(column))
+                .filter(|value| value.is_finite() && part > 0.0)
+                .map(|value| estimate(value, 0.0, part))
         };
         let first = row.number("goes_first");
         Bout {
@@ -107,14 +109,16 @@ impl<'a> Field<'a> {
         let widths = Widths::new(4 * schedule.results.matchups.len() + schedule.pairs.len() + schedule.names.len());
         let bouts = sides.rows().into_iter().map(|row| Bout::new(schedule, row, widths));
         let bouts = bouts.map(|bout| ((bout.fighter, bout.foe, bout.stage), bout)).collect();
-        let mut field = Field { schedule, matchups: tidy::matchups(schedule.results), sides, bouts, contenders: Vec::new() };
+        let mut field =
+            Field { schedule, matchups: tidy::matchups(schedule.results), sides, bouts, contenders: Vec::new() };
         field.contenders = field.contenders();
         field
     }
 
     fn contenders(&self) -> Vec<Contender> {
         let contender = |label: String, colour: usize, bouts: Vec<&Bout>| {
-            let at = |&stage: &i32| Some((stage, mean_score(bouts.iter().copied().filter(|bout| bout.stage == stage))?));
+            let at =
+                |&stage: &i32| Some((stage, mean_score(bouts.iter().copied().filter(|bout| bout.stage == stage))?));
             let by_stage = self.stages.iter().filter_map(at).collect();
             Some(Contender { label, colour: Colour::nth(colour), by_stage, overall: mean_score(bouts)? })
         };
@@ -124,7 +128,9 @@ impl<'a> Field<'a> {
         }
         let fighters = (0..self.names.len()).filter(|&fighter| self.shape != Shape::Yardstick(fighter));
         let against_others = |fighter: usize| self.of(fighter).filter(|bout| bout.foe != fighter).collect();
-        fighters.filter_map(|fighter| contender(self.names[fighter].to_owned(), fighter, against_others(fighter))).collect()
+        fighters
+            .filter_map(|fighter| contender(self.names[fighter].to_owned(), fighter, against_others(fighter)))
+            .collect()
     }
 
     /// The contenders, best first.

@@ -159,7 +159,11 @@ fn going_first(field: &Field) -> Option<String> {
     let bouts = field.bouts().filter(|bout| bout.score_if_first.is_some() && bout.score_if_second.is_some());
     let (first, second) = (mean(bouts.clone(), |bout| bout.score_if_first)?, mean(bouts, |bout| bout.score_if_second)?);
     (first.exceeds(second) && first.value - second.value >= NOTABLE).then(|| {
-        format!("Going first matters: a fighter scores {} when he does, and {} when he doesn't.", first.spoken(), second.spoken())
+        format!(
+            "Going first matters: a fighter scores {} when he does, and {} when he doesn't.",
+            first.spoken(),
+            second.spoken()
+        )
     })
 }
 

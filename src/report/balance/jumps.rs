@@ -43,7 +43,8 @@ pub fn gains(field: &Field, fighter: usize, from: i32, to: i32) -> Option<String
     } else {
         // The levels between were not played, so the two sheets are compared.
         let moves = after.moves.iter().filter(|name| !before.moves.contains(name)).cloned();
-        let facts = after.facts.iter().filter(|&(fact, value)| fact != "health" && before.facts.get(fact) != Some(value));
+        let facts =
+            after.facts.iter().filter(|&(fact, value)| fact != "health" && before.facts.get(fact) != Some(value));
         facts.map(|(fact, value)| format!("{fact} now {value}")).chain(moves).collect()
     };
     (!gains.is_empty()).then(|| text::listed(&gains, 3))
@@ -52,7 +53,8 @@ pub fn gains(field: &Field, fighter: usize, from: i32, to: i32) -> Option<String
 /// The largest first.
 fn jumps<'a>(field: &'a Field, pairs: &[(usize, usize)]) -> Vec<Jump<'a>> {
     let steps = pairs.iter().flat_map(|&(a, b)| field.between(a, b).zip(field.between(a, b).skip(1)));
-    let is_clear = |jump: &Jump| jump.after.score.exceeds(jump.before.score) || jump.before.score.exceeds(jump.after.score);
+    let is_clear =
+        |jump: &Jump| jump.after.score.exceeds(jump.before.score) || jump.before.score.exceeds(jump.after.score);
     let mut jumps: Vec<Jump> = steps.map(|(before, after)| Jump { before, after }).collect();
     jumps.retain(|jump| is_clear(jump) && jump.size().abs() >= SMALLEST_JUMP);
     jumps.sort_by(|one, other| other.size().abs().total_cmp(&one.size().abs()));
@@ -64,7 +66,8 @@ pub fn section(field: &Field) -> Section {
     let mut blocks = Vec::new();
     if pairs.len() > MOST_PANELS {
         let table = jump_table(field, &pairs);
-        let lean = |&(a, b): &(usize, usize)| mean_score(field.between(a, b)).map_or(0.0, |score| (score.value - 0.5).abs());
+        let lean =
+            |&(a, b): &(usize, usize)| mean_score(field.between(a, b)).map_or(0.0, |score| (score.value - 0.5).abs());
         pairs.sort_by(|one, other| lean(other).total_cmp(&lean(one)));
         blocks.push(chart(field, "The most lopsided pairs, by level", &pairs[..FEW]));
         if !table.rows.is_empty() {

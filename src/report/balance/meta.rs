@@ -23,7 +23,8 @@ pub fn games(field: &Field) -> Vec<(i32, MetaGame)> {
             true => Some((0.5, Interval(0.5, 0.5))),
             false => field.bout(a, b, stage).map(|bout| (bout.score.value, bout.score.sure)),
         };
-        let scores: Option<Vec<_>> = everyone.clone().map(|a| everyone.clone().map(|b| score(a, b)).collect()).collect();
+        let scores: Option<Vec<_>> =
+            everyone.clone().map(|a| everyone.clone().map(|b| score(a, b)).collect()).collect();
         Some((stage, metagame(&scores?)?))
     };
     field.stages.iter().filter_map(game).collect()
@@ -51,7 +52,8 @@ pub fn section(field: &Field, games: &[(i32, MetaGame)]) -> Section {
     let mut blocks = vec![mix_chart(field, games)];
     let close: Vec<String> = (0..field.names.len())
         .filter_map(|fighter| {
-            let stages: Vec<i32> = games.iter().filter(|(_, game)| game.close.contains(&fighter)).map(|game| game.0).collect();
+            let stages: Vec<i32> =
+                games.iter().filter(|(_, game)| game.close.contains(&fighter)).map(|game| game.0).collect();
             (!stages.is_empty()).then(|| field.name(fighter) + &field.at(&stages))
         })
         .collect();
@@ -87,7 +89,12 @@ fn mix_chart(field: &Field, games: &[(i32, MetaGame)]) -> Block {
         (if field.has_levels() { number::levels(&stages) } else { "mix".to_owned() }, run[0].1.mix.clone())
     };
     let plot = Stacked {
-        parts: field.names.iter().enumerate().map(|(fighter, name)| ((*name).to_owned(), Colour::nth(fighter))).collect(),
+        parts: field
+            .names
+            .iter()
+            .enumerate()
+            .map(|(fighter, name)| ((*name).to_owned(), Colour::nth(fighter)))
+            .collect(),
         rows: games.chunk_by(|one, next| one.1.mix == next.1.mix).map(row).collect(),
     };
     let caption = "How often to pick each fighter so that no reply scores above 50%. \

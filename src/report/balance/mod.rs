@@ -12,6 +12,8 @@ mod moves;
 mod schedule;
 mod standings;
 mod swing;
+#[cfg(test)]
+mod tests;
 mod tidy;
 mod trust;
 

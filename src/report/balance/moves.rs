@@ -33,7 +33,11 @@ fn gauge(field: &Field, details: &Details) -> Option<Block> {
             high: row.number("p90"),
         };
         let points = rows.iter().take_while(|row| row.number("still_open") >= FEWEST_OPEN).map(point).collect();
-        Panel { title: fighter.to_owned(), series: vec![Series::line("", field.colour(fighter), points)], notes: Vec::new() }
+        Panel {
+            title: fighter.to_owned(),
+            series: vec![Series::line("", field.colour(fighter), points)],
+            notes: Vec::new(),
+        }
     };
     let groups = details.gauge.group_by(&["stage", "fighter"]);
     let at_stage = groups.iter().filter(|rows| rows[0].number("stage") == f64::from(field.middle_stage()));
@@ -58,12 +62,14 @@ fn moves_used(field: &Field, uses: &[Vec<Row>]) -> Option<Block> {
             actions.push((action, vec![0.0; field.names.len()]));
             actions.len() - 1
         });
-        actions[at].1[field.number(rows[0].text("fighter"))] = frame::sum(rows, "uses_a_duel") / field.stages.len() as f64;
+        actions[at].1[field.number(rows[0].text("fighter"))] =
+            frame::sum(rows, "uses_a_duel") / field.stages.len() as f64;
     }
     actions.sort_by(|one, other| other.1.iter().sum::<f64>().total_cmp(&one.1.iter().sum()));
     let most = actions.iter().flat_map(|(_, uses)| uses).copied().reduce(f64::max)?;
     // Shading by the root keeps rare moves visible beside common ones.
-    let cell = |&uses: &f64| (uses > 0.0).then(|| Cell { value: uses.sqrt(), text: number::rate(uses), is_undecided: false });
+    let cell =
+        |&uses: &f64| (uses > 0.0).then(|| Cell { value: uses.sqrt(), text: number::rate(uses), is_undecided: false });
     let plot = Heat {
         rows: actions.iter().map(|(action, _)| (*action).to_owned()).collect(),
         columns: field.names.iter().map(|&name| name.to_owned()).collect(),
@@ -78,7 +84,13 @@ fn moves_used(field: &Field, uses: &[Vec<Row>]) -> Option<Block> {
 fn provoked(field: &Field) -> Option<Block> {
     let bar = |rows: &Vec<Row>| {
         let (fighter, value) = (rows[0].text("fighter"), frame::mean(rows, "provoked"));
-        Bar { label: fighter.to_owned(), colour: field.colour(fighter), value, interval: None, text: number::rate(value) }
+        Bar {
+            label: fighter.to_owned(),
+            colour: field.colour(fighter),
+            value,
+            interval: None,
+            text: number::rate(value),
+        }
     };
     let mut bars: Vec<Bar> = field.sides.group_by(&["fighter"]).iter().map(bar).collect();
     bars.sort_by(|one, other| other.value.total_cmp(&one.value));

@@ -52,7 +52,11 @@ pub fn who_leads(field: &Field) -> Section {
         Chart::new("standings", title, caption, Plot::Ranked(plot))
     } else if ranking.len() <= FEW {
         let line = |one: &Contender| {
-            Series::line(&one.label, one.colour, one.by_stage.iter().map(|&(stage, score)| score.point(stage)).collect())
+            Series::line(
+                &one.label,
+                one.colour,
+                one.by_stage.iter().map(|&(stage, score)| score.point(stage)).collect(),
+            )
         };
         let panels = vec![Panel { series: field.contenders.iter().map(line).collect(), ..Panel::default() }];
         let plot = Lines { x: Axis::whole("level"), y: score_axis(""), shaded: Some(BALANCED), panels };
@@ -62,13 +66,17 @@ pub fn who_leads(field: &Field) -> Section {
             rows: ranking.iter().map(|one| one.label.clone()).collect(),
             columns: field.stages.iter().map(i32::to_string).collect(),
             columns_title: "level".to_owned(),
-            cells: ranking.iter().map(|one| one.by_stage.iter().map(|(_, score)| Some(score.cell())).collect()).collect(),
+            cells: ranking
+                .iter()
+                .map(|one| one.by_stage.iter().map(|(_, score)| Some(score.cell())).collect())
+                .collect(),
             shading: Shading::SCORE,
         };
         Chart::new("standings", title, heat_caption(field, "Best on top"), Plot::Heat(plot))
     };
     let table = Block::Table(overall_table(field));
-    let table = if ranking.len() > FEW { Block::Folded("The standings as a table".to_owned(), vec![table]) } else { table };
+    let table =
+        if ranking.len() > FEW { Block::Folded("The standings as a table".to_owned(), vec![table]) } else { table };
     Section::new("Who leads?", vec![Block::Chart(chart), table])
 }
 
@@ -172,7 +180,10 @@ pub fn every_matchup(field: &Field) -> Block {
             [field.versus(a, b)].into_iter().chain(field.between(a, b).map(|bout| marked(bout.score))).collect()
         };
         let table = by_level_table(field, "Level", field.pairs.iter().map(row).collect());
-        vec![Block::Text("The first fighter's score in percent. Intervals are in matchups.csv.".to_owned()), Block::Table(table)]
+        vec![
+            Block::Text("The first fighter's score in percent. Intervals are in matchups.csv.".to_owned()),
+            Block::Table(table),
+        ]
     } else {
         vec![Block::Table(matchup_table(field))]
     };

@@ -38,7 +38,8 @@ pub fn section(field: &Field, details: &Details) -> Section {
             }
             let width = rows[0].number("to") - rows[0].number("from") + 1.0;
             let points = rows.iter().map(|row| Point::at(row.number("from"), row.number("share") / width));
-            let series = Series::histogram(field.colour(fighter), width, points.filter(|point| point.x <= reach).collect());
+            let series =
+                Series::histogram(field.colour(fighter), width, points.filter(|point| point.x <= reach).collect());
             Panel { title, series: vec![series], notes: Vec::new() }
         };
         let panels: Vec<Panel> = histograms.map(panel).collect();
@@ -46,7 +47,8 @@ pub fn section(field: &Field, details: &Details) -> Section {
             let x = Axis::whole(axis).between(-0.5, reach + 0.5);
             let plot = Lines { x, y: Axis::percent(""), shaded: None, panels };
             let title = format!("{title}{}", field.at(&[field.middle_stage()]));
-            let caption = format!("The share at each whole number, against all his foes. {meaning} The top 0.5% may be cut off.");
+            let caption =
+                format!("The share at each whole number, against all his foes. {meaning} The top 0.5% may be cut off.");
             blocks.push(Block::Chart(Chart::new(name, title, caption, Plot::Lines(plot))));
         }
     }

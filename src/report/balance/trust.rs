@@ -19,7 +19,11 @@ pub fn summary(results: &Results) -> String {
         (Method::Exact, ..) => format!("{matchups}, exact to within {}", error_bound(results)),
         (Method::Sampled { seed, .. }, fewest, most) => {
             let fewest = if fewest == most { String::new() } else { format!("{} to ", number::grouped(fewest)) };
-            format!("{matchups} of {fewest}{} duel{} · seed {seed}", number::grouped(most), if most == 1 { "" } else { "s" })
+            format!(
+                "{matchups} of {fewest}{} duel{} · seed {seed}",
+                number::grouped(most),
+                if most == 1 { "" } else { "s" }
+            )
         }
     };
     let tactics: IndexSet<String> = results.fighters.iter().map(|sheet| text::short(&sheet.tactic, 40)).collect();
@@ -36,9 +40,10 @@ pub fn summary(results: &Results) -> String {
 
 /// The largest error of an exact probability, rounded up to a power of ten.
 fn error_bound(results: &Results) -> String {
-    let errors = results.matchups.iter().flat_map(|matchup| {
-        [matchup.score_a - matchup.score_a_ci.0, matchup.score_a_ci.1 - matchup.score_a]
-    });
+    let errors = results
+        .matchups
+        .iter()
+        .flat_map(|matchup| [matchup.score_a - matchup.score_a_ci.0, matchup.score_a_ci.1 - matchup.score_a]);
     let error = errors.fold(0.0, f64::max);
     let powers = (0..=12).rev().map(|digits| format!("1e-{digits}"));
     powers.into_iter().find(|power| power.parse().is_ok_and(|power: f64| power * 1.001 >= error)).unwrap_or_default()
@@ -81,13 +86,21 @@ pub fn section(field: &Field, command: &str) -> Section {
 
 fn method(results: &Results) -> String {
     let basis = match results.method {
-        Method::Exact => format!("These probabilities are solved, not sampled: none is off by more than {}.", error_bound(results)),
-        Method::Sampled { .. } => "Every duel was played out. Intervals are at 95%. A finding, or a cell without a question \
+        Method::Exact => {
+            format!("These probabilities are solved, not sampled: none is off by more than {}.", error_bound(results))
+        }
+        Method::Sampled { .. } => {
+            "Every duel was played out. Intervals are at 95%. A finding, or a cell without a question \
                                    mark, clears a wider interval that allows for all the comparisons on this page."
-            .to_owned(),
+                .to_owned()
+        }
     };
     let is_best_play = results.fighters.iter().all(|sheet| sheet.tactic == "optimal");
-    let tactics = if is_best_play { "" } else { " A score belongs to a fighter and his tactic together: a weak tactic looks like a weak fighter." };
+    let tactics = if is_best_play {
+        ""
+    } else {
+        " A score belongs to a fighter and his tactic together: a weak tactic looks like a weak fighter."
+    };
     let rounds = number::counted(results.max_rounds as usize, "round");
     format!("{basis} A duel still open after {rounds} is a draw.{tactics} This command repeats the run:")
 }
@@ -113,14 +126,16 @@ fn notes(field: &Field) -> Option<Block> {
             notes.entry(note).or_default().insert(field.name(fighter));
         }
     }
-    let told = |(note, names): (&str, IndexSet<String>)| format!("{}: {note}", text::listed(&Vec::from_iter(names), 20));
+    let told =
+        |(note, names): (&str, IndexSet<String>)| format!("{}: {note}", text::listed(&Vec::from_iter(names), 20));
     (!notes.is_empty()).then(|| Block::List(notes.into_iter().map(told).collect()))
 }
 
 fn going_first(field: &Field) -> Table {
     let row = |fighter: usize| {
         let bouts = field.of(fighter).filter(|bout| bout.score_if_first.is_some() && bout.score_if_second.is_some());
-        let (first, second) = (mean(bouts.clone(), |bout| bout.score_if_first)?, mean(bouts, |bout| bout.score_if_second)?);
+        let (first, second) =
+            (mean(bouts.clone(), |bout| bout.score_if_first)?, mean(bouts, |bout| bout.score_if_second)?);
         let worth = match first.exceeds(second) || second.exceeds(first) || first.is_exact {
             true => format!("{:+}", ((first.value - second.value) * 100.0).round() + 0.0),
             false => "?".to_owned(),
@@ -146,7 +161,8 @@ fn fighters(field: &Field) -> Vec<Block> {
         if !last.entries.is_empty() {
             tactic += &format!(" (at level {}: {})", last.level, last.entries.join("; "));
         }
-        let mut lines = vec![fixed.join("; "), format!("Moves at level {}: {}", last.level, last.moves.join(", ")), tactic];
+        let mut lines =
+            vec![fixed.join("; "), format!("Moves at level {}: {}", last.level, last.moves.join(", ")), tactic];
         lines.retain(|line| !line.is_empty());
         blocks.extend([Block::Text(format!("{}, {}", last.name, number::levels(&levels))), Block::List(lines)]);
         if sheets.len() > 1 {

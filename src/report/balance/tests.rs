@@ -1,0 +1,152 @@
+//! Findings on results whose truth is known, because the tallies are made up.
+
+use super::*;
+use crate::duel::{BySide, Cause, Sheet, Side};
+use crate::stats::{Ending, Tally};
+use crate::study::results::{Basis, FORMAT, MatchupResult, Method, Narration};
+
+/// `a` wins this share of the duels against `b` at this level, and the rest are `b`'s or drawn.
+struct Played {
+    a: &'static str,
+    b: &'static str,
+    levels: [i32; 2],
+    win: f64,
+    draw: f64,
+    /// The share of all duels that `a` wins in the first turn. Each side goes first in half.
+    opening: f64,
+}
+
+fn played(a: &'static str, b: &'static str, level: i32, win: f64) -> Played {
+    Played { a, b, levels: [level; 2], win, draw: 0.0, opening: 0.0 }
+}
+
+/// With no duels, the results are exact.
+fn results(duels: u64, all: &[Played]) -> Results {
+    let mut fighters: Vec<Sheet> = Vec::new();
+    let mut matchup = |played: &Played| {
+        let sheets = [(played.a, played.levels[0]), (played.b, played.levels[1])].map(|(name, level)| Sheet {
+            name: name.to_owned(),
+            level,
+            tactic: "standard".to_owned(),
+            moves: vec!["punch".to_owned(), "kick".to_owned()],
+            gained: vec![format!("+{level} damage")],
+            ..Sheet::default()
+        });
+        let (mut tally, total) = (Tally::<f64>::default(), duels.max(1) as f64);
+        let mut add = |first: Side, winner: Option<Side>, opening: bool, share: f64| {
+            tally.add_ending(Ending { first, winner, cause: winner.map(|_| Cause::Damage), opening }, share * total);
+        };
+        add(Side::A, Some(Side::A), true, played.opening);
+        for (first, opening) in [(Side::A, played.opening), (Side::B, 0.0)] {
+            add(first, Some(Side::A), false, played.win / 2.0 - opening);
+            add(first, Some(Side::B), false, (1.0 - played.win - played.draw) / 2.0);
+            add(first, None, false, played.draw / 2.0);
+        }
+        tally.rounds.add(4, (1.0 - played.draw) * total);
+        Side::BOTH.into_iter().for_each(|side| tally.fighters[side].add_action("punch", total));
+        for sheet in &sheets {
+            if !fighters.contains(sheet) {
+                fighters.push(sheet.clone());
+            }
+        }
+        let basis = if duels == 0 { Basis::ErrorBound(5e-10) } else { Basis::Duels(duels) };
+        MatchupResult::new(BySide(sheets.each_ref()), 100, &tally, basis)
+    };
+    let matchups = all.iter().map(&mut matchup).collect();
+    Results {
+        format: FORMAT,
+        title: "Made up".to_owned(),
+        system: "palladium".to_owned(),
+        method: if duels == 0 { Method::Exact } else { Method::Sampled { seed: 1, sampler_revision: 1 } },
+        max_rounds: 100,
+        rulings: Default::default(),
+        gauge: None,
+        matchups,
+        fighters,
+        inputs: Default::default(),
+        narration: Narration::default(),
+        warnings: Vec::new(),
+    }
+}
+
+fn report(duels: u64, all: &[Played]) -> String {
+    balance_page(&results(duels, all), "duelsim run made-up.toml").markdown()
+}
+
+#[track_caller]
+fn assert_says(report: &str, words: &str) {
+    assert!(report.contains(words), "no {words:?} in:\n{report}");
+}
+
+#[test]
+fn a_lead_is_claimed_only_with_enough_duels() {
+    assert_says(&report(100, &[played("A", "B", 1, 0.46)]), "Neither B nor A is clearly ahead.");
+    assert_says(&report(100_000, &[played("A", "B", 1, 0.46)]), "B beats A, scoring 54%.");
+}
+
+#[test]
+fn one_unlucky_level_among_many_is_no_finding() {
+    // 2.4 standard errors would clear a lone 95% interval.
+    let at_ten =
+        |win| Vec::from_iter((1..=20).map(|level| played("A", "B", level, if level == 10 { win } else { 0.3 })));
+    assert!(!report(10_000, &at_ten(0.512)).contains("changes hands"));
+    assert_says(&report(10_000, &at_ten(0.53)), "A beats B at level 10, scoring 53%");
+}
+
+#[test]
+fn an_upset_names_its_levels_and_what_was_gained() {
+    let wins = [0.2, 0.2, 0.6, 0.68, 0.6, 0.2];
+    let all: Vec<_> = (5..).zip(wins).map(|(level, win)| played("Basic", "Expert", level, win)).collect();
+    let report = report(100_000, &all);
+    assert_says(&report, "Basic beats Expert at levels 7 to 9, scoring up to 68%, from Basic 7: +7 damage.");
+}
+
+#[test]
+fn a_cycle_is_named_though_the_standings_are_level() {
+    let all =
+        [played("Rock", "Paper", 1, 0.2), played("Rock", "Scissors", 1, 0.8), played("Paper", "Scissors", 1, 0.2)];
+    let report = report(10_000, &all);
+    assert_says(&report, "No fighter clearly does better than another against the field.");
+    assert_says(&report, "A cycle: Rock beats Scissors, who beats Paper, who beats Rock.");
+}
+
+#[test]
+fn a_list_against_one_fighter_is_not_called_a_field() {
+    let report = report(10_000, &[played("Dodge", "Plain", 1, 0.6), played("Plain", "Tough", 1, 0.3)]);
+    assert_says(&report, "Tough leads, scoring 70% against Plain; Dodge trails with 60%.");
+    assert!(!report.contains("the field") && !report.contains("equilibrium"));
+}
+
+#[test]
+fn stalemates_first_turn_kills_and_unused_moves_are_told() {
+    let report = report(100_000, &[Played { draw: 0.2, opening: 0.315, ..played("Boxer", "Target", 10, 0.7) }]);
+    assert_says(&report, "when Boxer goes first, he wins 63% of duels before Target has had a turn.");
+    assert_says(&report, "20% of duels are drawn after 100 rounds");
+    assert_says(&report, "| Boxer | kick |");
+}
+
+#[test]
+fn an_exact_result_states_its_bound_and_decides_the_closest_matchup() {
+    let report = report(0, &[played("A", "B", 1, 0.5001)]);
+    assert_says(&report, "exact to within 1e-9");
+    assert_says(&report, "A beats B");
+}
+
+#[test]
+fn fixed_levels_stand_at_every_stage_and_count_once() {
+    let rising =
+        |foe, foe_level| (1..=3).map(move |level| Played { levels: [level, foe_level], ..played("Hero", foe, 0, 0.5) });
+    let bosses = Played { levels: [7, 9], ..played("Ogre", "Troll", 0, 0.1) };
+    let all: Vec<_> = rising("Ogre", 7).chain(rising("Troll", 9)).chain([bosses]).collect();
+    let report = report(10_000, &all);
+    assert_says(&report, "Troll leads, scoring 70% against the field over all levels");
+    assert_says(&report, "1 of 7 matchups is clearly outside 45 to 55%");
+}
+
+#[test]
+fn json_reads_back_and_writes_counts_whole() {
+    let results = results(1000, &[played("A", "B", 1, 0.5)]);
+    let text = json(&results);
+    assert_eq!(serde_json::from_str::<Results>(&text).unwrap(), results);
+    assert!(text.contains("\"punch\":1000}") && text.contains("\"draw\":0.0"), "{text}");
+}
