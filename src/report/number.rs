@@ -43,6 +43,11 @@ pub fn spoken(share: f64, interval: Interval) -> String {
     format!("{}{}%", if is_rough { "about " } else { "" }, figure.replace('>', "over ").replace('<', "under "))
 }
 
+/// A change in a share, in whole percentage points: "+12", "−3".
+pub fn points(change: f64) -> String {
+    format!("{:+}", (change * 100.0).round() + 0.0).replace('-', "−")
+}
+
 /// A mean or a rate, to about two digits.
 pub fn rate(rate: f64) -> String {
     match rate {

@@ -33,10 +33,15 @@ fn parts(prefix: &str) -> Vec<(String, Colour)> {
     causes.chain([("draw".to_owned(), Colour::GREY)]).collect()
 }
 
+/// A bar has no interval, so it says ">99%" and never "100%".
+fn short_of_all(share: f64) -> f64 {
+    share.min(0.9999)
+}
+
 fn by_fighter(field: &Field) -> Block {
     let row = |rows: &Vec<Row>| {
         let shares = WIN_COLUMNS.into_iter().chain(["draw", "loss"]).map(|column| frame::mean(rows, column));
-        (rows[0].text("fighter").to_owned(), shares.collect())
+        (rows[0].text("fighter").to_owned(), shares.map(short_of_all).collect())
     };
     let plot = Stacked {
         parts: [parts("win by "), vec![("loss".to_owned(), Colour::WASH)]].concat(),
@@ -53,7 +58,7 @@ fn by_level(field: &Field) -> Block {
         let (draw, wins) = (frame::mean(rows, "draw"), WIN_COLUMNS.map(|column| frame::sum(rows, column)));
         let all_wins = wins.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         let shares = wins.into_iter().map(|wins| wins / all_wins * (1.0 - draw)).chain([draw]);
-        (format!("level {}", rows[0].number("stage")), shares.collect())
+        (format!("level {}", rows[0].number("stage")), shares.map(short_of_all).collect())
     };
     let plot = Stacked { parts: parts(""), rows: stages.iter().map(row).collect() };
     Block::Chart(Chart::new(
@@ -75,11 +80,12 @@ fn first_turns(field: &Field) -> Option<Block> {
     if !most.is_above(CHARTED_FIRST_TURNS) {
         return None;
     }
+    let axis = Axis::percent("").between(0.0, (most.shown.1 * 10.0).ceil() / 10.0);
     let plot = if !field.has_levels() {
         let bars = rows
             .iter()
             .filter_map(|(fighter, shares)| Some(shares[0]?.bar(field.names[*fighter], Colour::nth(*fighter))));
-        Plot::Ranked(Ranked { axis: score_axis(""), origin: 0.0, shaded: None, bars: bars.collect() })
+        Plot::Ranked(Ranked { axis, origin: 0.0, shaded: None, bars: bars.collect() })
     } else if rows.len() <= FEW {
         let line = |(fighter, shares): &(usize, Vec<Option<Estimate>>)| {
             let points =
@@ -87,7 +93,7 @@ fn first_turns(field: &Field) -> Option<Block> {
             Series::line(field.names[*fighter], Colour::nth(*fighter), points.collect())
         };
         let panels = vec![Panel { series: rows.iter().map(line).collect(), ..Panel::default() }];
-        Plot::Lines(Lines { x: Axis::whole("level"), y: score_axis(""), shaded: None, panels })
+        Plot::Lines(Lines { x: Axis::whole("level"), y: axis, shaded: None, panels })
     } else {
         let cell = |share: Estimate| Cell { is_undecided: false, ..share.cell() };
         Plot::Heat(Heat {

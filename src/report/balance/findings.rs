@@ -10,7 +10,7 @@ use crate::study::metagame::MetaGame;
 
 const MOST_FINDINGS: usize = 5;
 /// Draws, first-turn wins and the worth of going first are worth a sentence above this.
-pub const NOTABLE: f64 = 0.05;
+const NOTABLE: f64 = 0.05;
 
 /// The most telling first.
 pub fn findings(field: &Field, games: &[(i32, MetaGame)]) -> Vec<String> {
@@ -91,10 +91,10 @@ fn draws(field: &Field) -> Option<String> {
     let worst = largest(&drawn, |bout| bout.draw.value)?;
     let others = match drawn.len() - 1 {
         0 => String::new(),
-        count => format!(", and so do more than 5% in {}", number::counted(count, "other matchup")),
+        count => format!(", as are more than 5% in {}", number::counted(count, "other matchup")),
     };
     Some(format!(
-        "Stalemates: in {}{}, {} of duels are drawn after {}{others}. A draw scores a half without being balance.",
+        "Stalemates: in {}{}, {} of duels are drawn after {}{others}. A stalemate scores 50% without being balanced.",
         field.versus(worst.fighter, worst.foe),
         field.at(&[worst.stage]),
         worst.draw.spoken(),

@@ -4,7 +4,7 @@ use super::field::{Bout, FEW, Field, mean_score};
 use super::standings::score_axis;
 use crate::report::chart::{Axis, BALANCED, Chart, Colour, Lines, Note, Panel, Plot, Series};
 use crate::report::page::{Block, Section, Table};
-use crate::report::text;
+use crate::report::{number, text};
 
 /// A smaller change from one level to the next is no jump.
 const SMALLEST_JUMP: f64 = 0.05;
@@ -28,9 +28,12 @@ impl Jump<'_> {
             (self.after.fighter, self.before.level, self.after.level),
             (self.after.foe, self.before.foe_level, self.after.foe_level),
         ];
-        let told = |(fighter, from, to)| Some(format!("{}: {}", field.name(fighter), gains(field, fighter, from, to)?));
-        let causes: Vec<String> = sides.into_iter().filter_map(told).collect();
-        if causes.is_empty() { "only health changed".to_owned() } else { causes.join("; ") }
+        let told = |(fighter, from, to)| Some((field.name(fighter), gains(field, fighter, from, to)?));
+        match &sides.into_iter().filter_map(told).collect::<Vec<_>>()[..] {
+            [] => "Neither gained more than health".to_owned(),
+            [(_, his), (_, foes)] if his == foes => format!("Both: {his}"),
+            causes => causes.iter().map(|(name, gains)| format!("{name}: {gains}")).collect::<Vec<_>>().join("; "),
+        }
     }
 }
 
@@ -87,7 +90,7 @@ fn chart(field: &Field, title: &str, pairs: &[(usize, usize)]) -> Block {
         let note = |jump: &Jump| Note {
             x: jump.after.stage.into(),
             y: jump.after.score.value,
-            text: format!("{:+.0} at level {}. {}", jump.size() * 100.0, jump.after.stage, jump.causes(field)),
+            text: format!("{} at level {}. {}", number::points(jump.size()), jump.after.stage, jump.causes(field)),
         };
         let points = field.between(a, b).map(|bout| bout.score.point(bout.stage)).collect();
         let series = vec![Series::line("", Colour::nth(a), points)];

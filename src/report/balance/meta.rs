@@ -2,15 +2,15 @@
 
 use indexmap::IndexMap;
 
-use super::field::Field;
+use super::field::{FEW, Field};
 use super::schedule::Shape;
 use crate::report::chart::{Chart, Colour, Plot, Stacked};
+use crate::report::number;
 use crate::report::page::{Block, Section, Table};
-use crate::report::{number, text};
 use crate::stats::Interval;
 use crate::study::metagame::{MetaGame, metagame};
 
-const LISTED_CYCLES: usize = 8;
+const LISTED_CYCLES: usize = 5;
 
 /// A game for each stage; none without three fighters who all meet.
 pub fn games(field: &Field) -> Vec<(i32, MetaGame)> {
@@ -66,14 +66,15 @@ pub fn section(field: &Field, games: &[(i32, MetaGame)]) -> Section {
         blocks.push(Block::Text("No choice is clearly dominated.".to_owned()));
     } else {
         let meaning = "A choice is dominated where one rival beats it and does at least as well against everyone else.";
-        blocks.extend([Block::Text(meaning.to_owned()), Block::Table(table)]);
+        let (count, told) = (table.rows.len(), vec![Block::Text(meaning.to_owned()), Block::Table(table)]);
+        blocks.extend(if count > FEW { vec![Block::Folded(format!("{count} dominated choices"), told)] } else { told });
     }
 
     let mut cycles = cycles(field, games);
     let more = cycles.len().saturating_sub(LISTED_CYCLES);
     cycles.truncate(LISTED_CYCLES);
     if more > 0 {
-        cycles.push(format!("And {} at as many levels or fewer.", number::counted(more, "other cycle")));
+        cycles.push(format!("And {}.", number::counted(more, "other cycle")));
     }
     blocks.push(match cycles.is_empty() {
         true => Block::Text("The clear results form no rock-paper-scissors cycle.".to_owned()),
@@ -114,8 +115,11 @@ fn dominated_table(field: &Field, games: &[(i32, MetaGame)]) -> Table {
             }
         }
         let levels = field.at(&stages).trim_start_matches(" at ").to_owned();
-        (!stages.is_empty()).then(|| vec![field.name(fighter), levels, text::listed(&rivals, 3)])
+        (!stages.is_empty()).then(|| vec![field.name(fighter), levels, rivals.join(", ")])
     };
-    let table = Table::new(&["Dominated", "At", "By"], (0..field.names.len()).filter_map(row).collect());
+    let table = Table::new(
+        &["Dominated", "At", if field.has_levels() { "By, depending on the level" } else { "By" }],
+        (0..field.names.len()).filter_map(row).collect(),
+    );
     table.without_empty_columns()
 }

@@ -1,11 +1,15 @@
 //! What fighters did: the moves that they used and never used, and what became of the pool.
 
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+
 use super::field::Field;
 use super::tidy::Details;
 use crate::report::chart::{Axis, Bar, Cell, Chart, Colour, Heat, Lines, Panel, Plot, Point, Ranked, Series, Shading};
 use crate::report::frame::{self, Row};
+use crate::report::number;
 use crate::report::page::{Block, Section, Table};
-use crate::report::{number, text};
 use crate::stats::GAUGE_REACH;
 
 /// The gauge's chart stops once a smaller share of the duels is still open.
@@ -77,7 +81,7 @@ fn moves_used(field: &Field, uses: &[Vec<Row>]) -> Option<Block> {
         cells: actions.iter().map(|(_, uses)| uses.iter().map(cell).collect()).collect(),
         shading: Shading::Rising { colour: Colour(0x41566e), most: most.sqrt() },
     };
-    let caption = format!("Times a duel that each fighter chose each, over {}. A blank is never.", over_levels(field));
+    let caption = format!("Uses in a duel, over {}. A blank is never.", over_levels(field));
     Some(Block::Chart(Chart::new("moves", "Moves used", caption, Plot::Heat(plot))))
 }
 
@@ -101,19 +105,17 @@ fn provoked(field: &Field) -> Option<Block> {
 }
 
 fn not_exercised(field: &Field, uses: &[Vec<Row>]) -> Vec<Block> {
-    let row = |fighter: usize| {
-        let own = uses.iter().filter(|rows| rows[0].text("fighter") == field.names[fighter]);
-        let mut seen: Vec<&str> = own.map(|rows| rows[0].text("action")).collect();
-        let mut unused: Vec<&str> = Vec::new();
-        for name in field.sheets(fighter).flat_map(|sheet| &sheet.moves) {
-            if !seen.contains(&name.as_str()) {
-                seen.push(name);
-                unused.push(name);
-            }
+    let mut fighters: IndexMap<Vec<&str>, Vec<String>> = IndexMap::new();
+    for (fighter, name) in field.names.iter().enumerate() {
+        let own = uses.iter().filter(|rows| rows[0].text("fighter") == *name);
+        let used: Vec<&str> = own.map(|rows| rows[0].text("action")).collect();
+        let moves = field.sheets(fighter).flat_map(|sheet| &sheet.moves).map(String::as_str);
+        let unused: BTreeSet<&str> = moves.filter(|name| !used.contains(name)).collect();
+        if !unused.is_empty() {
+            fighters.entry(unused.into_iter().collect()).or_default().push(field.name(fighter));
         }
-        (!unused.is_empty()).then(|| vec![field.name(fighter), text::listed(&unused, unused.len())])
-    };
-    let rows: Vec<_> = (0..field.names.len()).filter_map(row).collect();
+    }
+    let rows: Vec<_> = fighters.iter().map(|(moves, names)| vec![names.join(", "), moves.join(", ")]).collect();
     if rows.is_empty() {
         return Vec::new();
     }

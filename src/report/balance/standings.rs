@@ -1,6 +1,6 @@
 //! Who leads, and who beats whom.
 
-use super::estimate::Estimate;
+use super::estimate::{Estimate, Widths};
 use super::field::{Contender, FEW, Field, mean_score};
 use super::schedule::Shape;
 use crate::report::chart::{Axis, BALANCED, Chart, Heat, Lines, Panel, Plot, Ranked, Series, Shading};
@@ -38,8 +38,8 @@ fn interval_title(field: &Field) -> &'static str {
 }
 
 fn heat_caption(field: &Field, what: &str) -> String {
-    let marks = if field.results.method == Method::Exact { "" } else { " A ? marks a score within noise of 50." };
-    format!("{what}, in percent: blue is ahead, red behind. {SCORE}{marks}")
+    let marks = if field.results.method == Method::Exact { "" } else { " Grey with a ? is within noise of 50." };
+    format!("{what}, in percent: blue is ahead, red behind.{marks}")
 }
 
 pub fn who_leads(field: &Field) -> Section {
@@ -89,7 +89,7 @@ fn overall_table(field: &Field) -> Table {
             if field.has_levels() { count.to_string() } else { String::new() }
         };
         vec![
-            one.label.clone(),
+            text::short(&one.label, 83),
             tactic.unwrap_or_default(),
             one.overall.percent(),
             one.overall.range(),
@@ -141,10 +141,18 @@ fn matrix(field: &Field, stage: Option<i32>) -> Block {
     Block::Chart(Chart::new(name, title, heat_caption(field, "The row's score"), Plot::Heat(plot)))
 }
 
+fn draws(row: Row) -> String {
+    let (draw, duels) = (row.number("draw"), row.number("duels"));
+    let draws =
+        if duels == 0.0 { Estimate::exact(draw, 0.0) } else { Estimate::sampled(draw, 0.0, duels, Widths::new(1)) };
+    format!("{}%", draws.whole())
+}
+
 fn matchup_table(field: &Field) -> Table {
-    let has_draws = field.results.matchups.iter().any(|matchup| matchup.draw > 0.0005);
+    let has_draws = field.results.matchups.iter().any(|matchup| matchup.draw >= 0.005);
     let row = |row: Row| {
-        let fighter = |name: &str, level: &str| format!("{} {}", row.text(name), row.number(level));
+        let fighter =
+            |name: &str, level: &str| format!("{} {}", field.name(field.number(row.text(name))), row.number(level));
         let shown = Interval(row.number("score_a_low"), row.number("score_a_high"));
         let score = Estimate { value: row.number("score_a"), shown, sure: shown, is_exact: row.number("duels") == 0.0 };
         let value = row.number("value_a");
@@ -154,7 +162,7 @@ fn matchup_table(field: &Field) -> Table {
             score.percent(),
             score.range(),
             if value.is_nan() { String::new() } else { number::percent(value, Interval(value, value)) },
-            if has_draws { number::percent(row.number("draw"), shown) } else { String::new() },
+            if has_draws { draws(row) } else { String::new() },
             number::rate(row.number("mean_rounds")),
         ]
     };

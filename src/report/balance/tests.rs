@@ -122,7 +122,7 @@ fn stalemates_first_turn_kills_and_unused_moves_are_told() {
     let report = report(100_000, &[Played { draw: 0.2, opening: 0.315, ..played("Boxer", "Target", 10, 0.7) }]);
     assert_says(&report, "when Boxer goes first, he wins 63% of duels before Target has had a turn.");
     assert_says(&report, "20% of duels are drawn after 100 rounds");
-    assert_says(&report, "| Boxer | kick |");
+    assert_says(&report, "| Boxer, Target | kick |");
 }
 
 #[test]

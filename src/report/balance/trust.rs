@@ -137,7 +137,7 @@ fn going_first(field: &Field) -> Table {
         let (first, second) =
             (mean(bouts.clone(), |bout| bout.score_if_first)?, mean(bouts, |bout| bout.score_if_second)?);
         let worth = match first.exceeds(second) || second.exceeds(first) || first.is_exact {
-            true => format!("{:+}", ((first.value - second.value) * 100.0).round() + 0.0),
+            true => number::points(first.value - second.value),
             false => "?".to_owned(),
         };
         Some(vec![field.name(fighter), first.percent(), first.range(), second.percent(), second.range(), worth])

@@ -116,14 +116,15 @@ impl Stacked {
         for (label, shares) in &self.rows {
             let middle = labels.add_row(canvas, label);
             let mut left = labels.left();
-            for (share, (_, colour)) in shares.iter().zip(&self.parts) {
+            for (share, (name, colour)) in shares.iter().zip(&self.parts) {
                 let right = left + share * length;
                 if right.round() > left.round() {
                     canvas.add(Shape::Rect((left, middle - 10.0), (right, middle + 10.0)), *colour);
                 }
                 let text =
                     if (0.995..1.0).contains(share) { ">99%".to_owned() } else { format!("{:.0}%", share * 100.0) };
-                if Font::Small.width(&text) + 2.0 <= right - left {
+                let fits = |text: &String| Font::Small.width(text) + 2.0 <= right - left;
+                if let Some(text) = [format!("{name} {text}"), text].into_iter().find(fits) {
                     canvas.text(((left + right) / 2.0, middle), &text, Font::Small, Anchor::Middle, colour.ink());
                 }
                 left = right;

@@ -8,8 +8,8 @@ mod heat;
 mod lines;
 mod paint;
 
-use std::cell::OnceCell;
 use std::io;
+use std::sync::OnceLock;
 
 pub use axis::Axis;
 pub use bars::{Bar, Ranked, Stacked};
@@ -33,7 +33,7 @@ pub struct Chart {
     caption: String,
     plot: Box<Plot>,
     /// Both the page and the chart's own file hold it.
-    svg: OnceCell<String>,
+    svg: OnceLock<String>,
 }
 
 pub enum Plot {
@@ -51,7 +51,7 @@ impl Chart {
             title: title.into(),
             caption: caption.into(),
             plot: Box::new(plot),
-            svg: OnceCell::new(),
+            svg: OnceLock::new(),
         }
     }
 

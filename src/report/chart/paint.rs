@@ -97,12 +97,12 @@ fn paint<B: DrawingBackend>(canvas: &Canvas, backend: &mut B, device: &Device) -
             Shape::Text((x, y), text, font, anchor) => {
                 let weight = if font.is_bold() { FontStyle::Bold } else { FontStyle::Normal };
                 let face = FontDesc::new(FontFamily::SansSerif, font.size() * device.font_scale * device.zoom, weight);
-                let drop = device.drop * font.size();
+                let (y, drop) = (y.round(), device.drop * font.size());
                 let (side, turn, place) = match anchor {
                     Anchor::Start => (HPos::Left, FontTransform::None, (*x, y + drop)),
                     Anchor::Middle => (HPos::Center, FontTransform::None, (*x, y + drop)),
                     Anchor::End => (HPos::Right, FontTransform::None, (*x, y + drop)),
-                    Anchor::Upright => (HPos::Left, FontTransform::Rotate270, (x + drop, *y)),
+                    Anchor::Upright => (HPos::Left, FontTransform::Rotate270, (x + drop, y)),
                 };
                 let style = face.transform(turn).color(&colour).pos(Pos::new(side, VPos::Top));
                 backend.draw_text(text, &style, pixel(place))

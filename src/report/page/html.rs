@@ -7,8 +7,6 @@ use crate::report::text::{plain, plain_lines};
 
 const STYLE: &str = include_str!("style.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
-/// Cautions past this many are folded, so that the first chart stays on the first screen.
-const OPEN_CAUTIONS: usize = 2;
 
 impl Page {
     pub(super) fn html(&self) -> String {
@@ -43,7 +41,7 @@ impl Page {
     }
 
     fn header(&self) -> Markup {
-        let (open, folded) = self.cautions.split_at(self.cautions.len().min(OPEN_CAUTIONS));
+        let (open, folded) = self.split_cautions();
         html! {
             header {
                 h1 { (plain(&self.title)) }
@@ -60,9 +58,7 @@ impl Page {
                 @if !open.is_empty() {
                     div.banner.caution {
                         (list(open))
-                        @if !folded.is_empty() {
-                            details { summary { (folded.len()) " more to keep in mind" } (list(folded)) }
-                        }
+                        (blocks(folded.as_slice()))
                     }
                 }
             }

@@ -16,9 +16,11 @@ impl Page {
             parts.push(format!("> {sign} **{}**\n{}", markdown(&verdict.headline), list("> - ", &verdict.details)));
         }
         parts.push(list("- ", &self.findings));
-        if !self.cautions.is_empty() {
-            parts.push(format!("> **Keep in mind**\n{}", list("> - ", &self.cautions)));
+        let (open, folded) = self.split_cautions();
+        if !open.is_empty() {
+            parts.push(format!("> **Keep in mind**\n{}", list("> - ", open)));
         }
+        parts.extend(folded.iter().map(block));
         for section in self.filled_sections() {
             parts.push(format!("## {}", markdown(&section.heading)));
             parts.extend(section.blocks.iter().map(block));

@@ -7,6 +7,8 @@ mod terminal;
 use std::io;
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::chart::Chart;
 use super::folder::{self, NamedFile, WriteError};
 use super::frame::Frame;
@@ -119,15 +121,21 @@ impl Page {
         }
         let mut charts = Vec::new();
         self.sections.iter().for_each(|section| collect_charts(&section.blocks, &mut charts));
-        for chart in charts {
-            files.push((format!("{}.svg", chart.name), chart.svg().into()));
-            if with_png {
-                files.push((format!("{}.png", chart.name), chart.png()?));
-            }
+        files.extend(charts.iter().map(|chart| (format!("{}.svg", chart.name), chart.svg().into())));
+        if with_png {
+            let pictures = charts.par_iter().map(|chart| Ok((format!("{}.png", chart.name), chart.png()?)));
+            files.extend(pictures.collect::<io::Result<Vec<_>>>()?);
         }
         files.push(("report.md".to_owned(), self.markdown().into()));
         files.push(("index.html".to_owned(), self.html().into()));
         Ok(files)
+    }
+
+    /// The first few cautions, and the rest folded, so that the first chart stays on the first screen.
+    fn split_cautions(&self) -> (&[String], Option<Block>) {
+        let (open, rest) = self.cautions.split_at(self.cautions.len().min(2));
+        let title = format!("{} more to keep in mind", rest.len());
+        (open, (!rest.is_empty()).then(|| Block::Folded(title, vec![Block::List(rest.to_vec())])))
     }
 
     fn filled_sections(&self) -> impl Iterator<Item = &Section> {
