@@ -112,7 +112,7 @@ impl Frame {
     pub fn parquet(&self) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         ParquetWriter::new(&mut bytes)
-            .with_compression(ParquetCompression::Uncompressed)
+            .with_compression(ParquetCompression::Snappy)
             .with_statistics(StatisticsOptions::empty())
             .set_parallel(false)
             .finish(&mut self.data.clone())

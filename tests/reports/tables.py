@@ -1,6 +1,6 @@
 """Reads reports' CSV and Parquet tables back with polars, and compares them with each other and with result.json.
 
-    python tests/reports/tables.py [FOLDER ...]
+python tests/reports/tables.py [FOLDER ...]
 """
 
 import json

@@ -3,7 +3,6 @@
 use indexmap::IndexMap;
 
 use super::field::{FEW, Field};
-use super::schedule::Shape;
 use crate::report::chart::{Chart, Colour, Plot, Stacked};
 use crate::report::number;
 use crate::report::page::{Block, Section, Table};
@@ -14,7 +13,7 @@ const LISTED_CYCLES: usize = 5;
 
 /// A game for each stage; none without three fighters who all meet.
 pub fn games(field: &Field) -> Vec<(i32, MetaGame)> {
-    if field.shape != Shape::RoundRobin || field.names.len() < 3 {
+    if !field.has_matrix() {
         return Vec::new();
     }
     let everyone = 0..field.names.len();

@@ -8,6 +8,9 @@ use crate::report::number;
 use crate::stats::FighterTally;
 use crate::study::results::{MatchupResult, Results};
 
+/// Past this many fighters a matrix is unreadable, and cycles run into the hundreds of thousands.
+pub const LARGEST_MATRIX: usize = 64;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
     /// Everyone meets everyone.
@@ -91,6 +94,11 @@ impl<'a> Schedule<'a> {
 
     pub fn has_levels(&self) -> bool {
         self.stages.len() > 1
+    }
+
+    /// Whether three or more fighters all meet, and are few enough to be compared pair by pair.
+    pub fn has_matrix(&self) -> bool {
+        self.shape == Shape::RoundRobin && (3..=LARGEST_MATRIX).contains(&self.names.len())
     }
 
     /// The stage shown by charts that would blur if levels were pooled.

@@ -2,7 +2,7 @@
 
 use super::estimate::{Estimate, Widths};
 use super::field::{Contender, FEW, Field, mean_score};
-use super::schedule::Shape;
+use super::schedule::{LARGEST_MATRIX, Shape};
 use crate::report::chart::{Axis, BALANCED, Chart, Heat, Lines, Panel, Plot, Ranked, Series, Shading};
 use crate::report::frame::{Builder, Frame, Row};
 use crate::report::page::{Block, Section, Table};
@@ -110,7 +110,10 @@ fn overall_table(field: &Field) -> Table {
 
 pub fn who_beats_whom(field: &Field) -> Section {
     let mut blocks = Vec::new();
-    if field.shape == Shape::RoundRobin && field.names.len() > 2 {
+    if field.shape == Shape::RoundRobin && field.names.len() > LARGEST_MATRIX {
+        blocks
+            .push(Block::Text(format!("The matrix and the meta-game are given for up to {LARGEST_MATRIX} fighters.")));
+    } else if field.has_matrix() {
         blocks.push(matrix(field, None));
         if field.has_levels() {
             let matrices = field.landmarks().into_iter().map(|stage| matrix(field, Some(stage))).collect();

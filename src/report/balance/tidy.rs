@@ -36,7 +36,7 @@ impl Details {
             endings: endings(schedule.results),
             rounds: rounds(schedule),
             actions: actions(&pools),
-            distributions: distributions(&pools),
+            distributions: distributions(&pools, &schedule.landmarks()),
             gauge: gauge(&pools),
             fighters: fighters(schedule.results),
         }
@@ -190,9 +190,10 @@ fn actions(pools: &[Pool]) -> Frame {
     by_pool(&records).text("action", &|(_, uses)| uses.0).real("uses_a_duel", &|(_, uses)| uses.1).named("actions")
 }
 
-fn distributions(pools: &[Pool]) -> Frame {
+/// At a few stages only: at all of them, this one table would cost more than the rest of the report.
+fn distributions(pools: &[Pool], stages: &[i32]) -> Frame {
     let mut records = Vec::new();
-    for pool in pools {
+    for pool in pools.iter().filter(|pool| stages.contains(&pool.stage)) {
         for (index, measure) in MEASURES.into_iter().enumerate() {
             let histogram = pooled(pool.entries.iter().map(|entry| {
                 let tally = entry.tally();
