@@ -2,6 +2,10 @@
 
 mod dice;
 mod duel;
+mod input;
 mod report;
+mod scenario;
 mod stats;
 mod study;
+mod systems;
+mod tactic;

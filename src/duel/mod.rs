@@ -100,6 +100,9 @@ pub trait Rules: Clone + Hash + Send + Sync {
     /// Plays on to the next decision or node. `action` is the decider's choice, if there is one.
     fn step(&self, state: &mut Self::State, action: Option<Action>, table: &mut impl Table) -> Result<(), Lost>;
 
+    /// Drops from a node whatever these two tactics will never make matter, so that fewer nodes differ.
+    fn forget(&self, _node: &mut Self::State) {}
+
     /// Whether best play needs a [`Bound`] to be finite.
     fn is_unbounded(&self) -> bool {
         false

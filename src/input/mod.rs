@@ -1,0 +1,13 @@
+//! What people write, as a tree of values that remember where they stand, and what is wrong with it.
+
+mod keys;
+mod names;
+mod problems;
+mod text;
+mod tree;
+
+pub use keys::Keys;
+pub use names::{same_name, unknown};
+pub use problems::{InputError, Place, Problems, Source};
+pub use text::read_text;
+pub use tree::{Entry, Map, Node, Value};

@@ -1,0 +1,212 @@
+//! A TOML document whose values know their places.
+
+use std::fmt;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{InputError, Place, same_name};
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub value: Value,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Integer(i64),
+    Float(f64),
+    Bool(bool),
+    Text(String),
+    List(Vec<Node>),
+    Table(Map),
+}
+
+/// A table, in the order of its file. Keys are found under any spelling of their name.
+#[derive(Clone, Debug, Default)]
+pub struct Map {
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub key: String,
+    /// Where the key stands.
+    pub place: Place,
+    pub node: Node,
+}
+
+impl Node {
+    /// Parses a whole document.
+    pub fn parse(name: &str, text: &str) -> Result<Node, InputError> {
+        let whole = Place::whole(name, text);
+        let table = DeTable::parse(text).map_err(|error| toml_error(&whole, &error))?;
+        Ok(Node { value: Value::Table(convert_table(table.get_ref(), &whole)), place: whole.at(0..0) })
+    }
+
+    /// Parses one value typed on a command line, where text needs no quotes. All of it stands at `place`.
+    pub fn parse_value(text: &str, place: &Place) -> Result<Node, InputError> {
+        match DeValue::parse(text) {
+            Ok(value) => Ok(convert(&value, &Place::whole(&place.source.name, text)).placed_at(place)),
+            Err(error) if text.starts_with(['[', '{', '"']) => Err(InputError::at(
+                place,
+                &format!("{}: write lists and tables as in TOML, with quotes around text", error.message()),
+            )),
+            Err(_) => Ok(Node { value: Value::Text(text.to_owned()), place: place.clone() }),
+        }
+    }
+
+    fn placed_at(self, place: &Place) -> Node {
+        let value = match self.value {
+            Value::List(items) => Value::List(items.into_iter().map(|item| item.placed_at(place)).collect()),
+            Value::Table(map) => {
+                let moved = |entry: Entry| Entry { node: entry.node.placed_at(place), place: place.clone(), ..entry };
+                Value::Table(Map { entries: map.entries.into_iter().map(moved).collect() })
+            }
+            value => value,
+        };
+        Node { value, place: place.clone() }
+    }
+
+    pub fn as_table(&self) -> Option<&Map> {
+        if let Value::Table(map) = &self.value { Some(map) } else { None }
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+
+    /// The value under `key`, if this is a table that has one.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.as_table()?.get(key)
+    }
+
+    /// A table's entries; none for any other value.
+    pub fn entries(&self) -> &[Entry] {
+        self.as_table().map_or(&[], |map| &map.entries)
+    }
+
+    /// A list's items; any other value stands for a list of itself.
+    pub fn items(&self) -> &[Node] {
+        if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
+    }
+
+    /// Whether this is `"none"`, which takes an inherited value away.
+    pub fn is_none(&self) -> bool {
+        self.as_text().is_some_and(|text| same_name(text, "none"))
+    }
+
+    /// Lays `patch` over this value: tables key by key, all the way down, and anything else whole.
+    pub fn patch(&mut self, patch: &Node) {
+        let (Value::Table(map), Value::Table(changes)) = (&mut self.value, &patch.value) else {
+            *self = patch.clone();
+            return;
+        };
+        self.place = patch.place.clone();
+        let known = map.entries.len();
+        for change in &changes.entries {
+            match map.entries[..known].iter_mut().find(|entry| same_name(&entry.key, &change.key)) {
+                Some(entry) => {
+                    entry.place = change.place.clone();
+                    entry.node.patch(&change.node);
+                }
+                None => map.entries.push(change.clone()),
+            }
+        }
+    }
+}
+
+impl Map {
+    fn position(&self, key: &str) -> Option<usize> {
+        let exact = self.entries.iter().position(|entry| entry.key == key);
+        exact.or_else(|| self.entries.iter().position(|entry| same_name(&entry.key, key)))
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.position(key).map(|at| &self.entries[at])
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.entry(key).map(|entry| &entry.node)
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
+        self.position(key).map(|at| &mut self.entries[at].node)
+    }
+
+    /// Adds an entry, or replaces the whole of one with that key.
+    pub fn set(&mut self, entry: Entry) {
+        match self.position(&entry.key) {
+            Some(at) => self.entries[at] = entry,
+            None => self.entries.push(entry),
+        }
+    }
+
+    pub fn remove(&mut self, key: &str) -> Option<Entry> {
+        self.position(key).map(|at| self.entries.remove(at))
+    }
+}
+
+fn toml_error(whole: &Place, error: &toml::de::Error) -> InputError {
+    InputError::at(&whole.at(error.span().unwrap_or(0..0)), &format!("this is not valid TOML: {}", error.message()))
+}
+
+fn convert_table(table: &DeTable<'_>, whole: &Place) -> Map {
+    let entries = table.iter().map(|(key, value)| Entry {
+        key: key.get_ref().to_string(),
+        place: whole.at(key.span()),
+        node: convert(value, whole),
+    });
+    let mut entries: Vec<Entry> = entries.collect();
+    entries.sort_by_key(|entry| entry.place.span.start);
+    Map { entries }
+}
+
+fn convert(spanned: &Spanned<DeValue<'_>>, whole: &Place) -> Node {
+    // What no key can take stays text, for the key's own reader to refuse in its own words.
+    let as_typed = || Value::Text(whole.source.text[spanned.span()].to_owned());
+    let value = match spanned.get_ref() {
+        DeValue::String(text) => Value::Text(text.to_string()),
+        DeValue::Integer(number) => {
+            i64::from_str_radix(number.as_str(), number.radix()).map_or_else(|_| as_typed(), Value::Integer)
+        }
+        DeValue::Float(number) => number.as_str().parse().map_or_else(|_| as_typed(), Value::Float),
+        DeValue::Boolean(flag) => Value::Bool(*flag),
+        DeValue::Datetime(_) => as_typed(),
+        DeValue::Array(items) => Value::List(items.iter().map(|item| convert(item, whole)).collect()),
+        DeValue::Table(table) => Value::Table(convert_table(table, whole)),
+    };
+    Node { value, place: whole.at(spanned.span()) }
+}
+
+/// Text as a TOML string on one line.
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+}
+
+impl Entry {
+    /// The key as TOML and `--set` write it.
+    pub fn written_key(&self) -> String {
+        let bare = !self.key.is_empty() && self.key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+        if bare { self.key.clone() } else { quoted(&self.key) }
+    }
+}
+
+/// As TOML, on one line.
+impl fmt::Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.value {
+            Value::Integer(number) => write!(f, "{number}"),
+            Value::Float(number) => write!(f, "{number}"),
+            Value::Bool(flag) => write!(f, "{flag}"),
+            Value::Text(text) => f.write_str(&quoted(text)),
+            Value::List(items) => write!(f, "[{}]", items.iter().map(Node::to_string).collect::<Vec<_>>().join(", ")),
+            Value::Table(map) if map.entries.is_empty() => f.write_str("{}"),
+            Value::Table(map) => {
+                let pair = |entry: &Entry| format!("{} = {}", entry.written_key(), entry.node);
+                write!(f, "{{ {} }}", map.entries.iter().map(pair).collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+}

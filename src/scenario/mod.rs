@@ -1,0 +1,113 @@
+//! From a scenario's text to validated matchups.
+//!
+//! A [`Draft`] is the document laid over the built-in content. It takes [`Edit`]s, and resolves to a [`Scenario`].
+
+mod draft;
+mod edit;
+mod inputs;
+mod levels;
+mod roster;
+mod tactics;
+
+use std::sync::Arc;
+
+pub use draft::Draft;
+pub use edit::Edit;
+pub use roster::Entrant;
+
+use crate::duel::{BySide, Side};
+use crate::input::{InputError, Keys, Problems};
+use crate::systems::{AnyDuel, Rulings, System};
+
+pub const MAX_DUELS: u64 = 1_000_000_000_000;
+pub const MAX_ROUNDS: i32 = 10_000;
+
+/// The top-level keys of every system.
+const KEYS: &[&str] = &[
+    "title",
+    "system",
+    "seed",
+    "duels",
+    "max_rounds",
+    "levels",
+    "matchups",
+    "rulings",
+    "defaults",
+    "fighters",
+    "tactics",
+    "expect",
+];
+
+/// A scenario that is known to be valid.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub(crate) draft: Draft,
+    pub(crate) title: String,
+    pub(crate) seed: u64,
+    /// For each matchup.
+    pub(crate) duels: u64,
+    pub(crate) max_rounds: u32,
+    pub(crate) rulings: Rulings,
+    /// Each fighter at each of his levels, in file order.
+    pub(crate) entrants: Vec<Arc<Entrant>>,
+    pub(crate) matchups: Vec<Matchup>,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// Two fighters, each at one level.
+#[derive(Clone, Debug)]
+pub struct Matchup {
+    pub entrants: BySide<Arc<Entrant>>,
+    pub max_rounds: u32,
+}
+
+impl Scenario {
+    pub(crate) fn system(&self) -> &'static System {
+        self.draft.system
+    }
+}
+
+impl Draft {
+    /// Validates everything, and reports all the errors at once.
+    pub fn resolve(&self) -> Result<Scenario, InputError> {
+        let problems = Problems::default();
+        let root = Keys::new(&self.root, &[KEYS, self.system.sections].concat(), &problems);
+        let whole = |key: &str, low: i64, high: i64| Some(root.get(key)?.whole(key, low..=high, &problems)? as u64);
+        let max_rounds = root.int("max_rounds", 1..=MAX_ROUNDS).unwrap_or(100) as u32;
+        let rulings = Rulings::read(root, self.system.rulings);
+        let book = (self.system.read)(root, &rulings);
+        let (entrants, pairs) = roster::read(root, self.system, &*book);
+        Ok(Scenario {
+            draft: self.clone(),
+            title: root.text("title").map_or_else(|| self.stem(), str::to_owned),
+            seed: whole("seed", 0, i64::MAX).unwrap_or(1),
+            duels: whole("duels", 1, MAX_DUELS as i64).unwrap_or(100_000),
+            max_rounds,
+            rulings,
+            entrants,
+            matchups: pairs.into_iter().map(|entrants| Matchup { entrants, max_rounds }).collect(),
+            warnings: problems.finish()?,
+        })
+    }
+}
+
+impl Matchup {
+    pub fn duel(&self) -> AnyDuel {
+        let [a, b] = &self.entrants.0;
+        a.fighter.duel(&*b.fighter, BySide([&a.tactic, &b.tactic]), BySide([a.level, b.level]), self.max_rounds)
+    }
+
+    /// The same matchup with another entrant on one side.
+    pub fn with(&self, side: Side, entrant: Entrant) -> Matchup {
+        let mut changed = self.clone();
+        changed.entrants[side] = Arc::new(entrant);
+        changed
+    }
+}
+
+impl std::fmt::Display for Matchup {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [a, b] = &self.entrants.0;
+        write!(f, "{} (level {}) against {} (level {})", a.name, a.level, b.name, b.level)
+    }
+}

@@ -1,0 +1,209 @@
+//! The `[fighters]` table, and who meets whom at which levels.
+
+use std::sync::Arc;
+
+use super::levels;
+use super::tactics::{Named, Tactics};
+use crate::duel::{BySide, Sheet};
+use crate::input::{Entry, Keys, Node, Value, same_name, unknown};
+use crate::systems::{Book, Fighter, System};
+use crate::tactic::Tactic;
+
+const MAX_FIGHTERS: usize = 500;
+const MAX_MATCHUPS: usize = 20_000;
+
+/// A fighter's keys in every system.
+const KEYS: &[&str] = &["level", "tactic", "tactics", "without", "extends"];
+
+/// One fighter at one level, with his tactic.
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    pub name: String,
+    /// His key in `[fighters]`. It is his name, unless `tactics` made several of him.
+    pub key: String,
+    pub level: i32,
+    pub fighter: Arc<dyn Fighter>,
+    pub tactic_name: String,
+    /// Only the entries that he can use.
+    pub tactic: Tactic,
+}
+
+impl Entrant {
+    pub fn sheet(&self) -> Sheet {
+        let entries = match &self.tactic {
+            Tactic::List(entries) => entries.iter().map(ToString::to_string).collect(),
+            Tactic::Optimal { .. } => Vec::new(),
+        };
+        Sheet {
+            name: self.name.clone(),
+            level: self.level,
+            tactic: self.tactic_name.clone(),
+            entries,
+            ..self.fighter.sheet()
+        }
+    }
+
+    /// The same fighter with another tactic.
+    pub fn playing(&self, tactic_name: &str, tactic: &Tactic) -> Entrant {
+        Entrant { tactic_name: tactic_name.to_owned(), tactic: usable(tactic, &*self.fighter, &[]), ..self.clone() }
+    }
+}
+
+/// A tactic less what the fighter cannot do, or is to do `without`.
+fn usable(tactic: &Tactic, fighter: &dyn Fighter, without: &[String]) -> Tactic {
+    match tactic {
+        Tactic::List(entries) => {
+            let can_use =
+                |name: &String| !without.contains(name) && fighter.actions().iter().any(|it| it.name == *name);
+            Tactic::List(entries.iter().filter(|entry| can_use(&entry.name)).cloned().collect())
+        }
+        Tactic::Optimal { without: already } => Tactic::Optimal { without: [already, without].concat() },
+    }
+}
+
+/// One fighter through the scenario's levels, or at his own.
+type Career = Vec<Arc<Entrant>>;
+
+/// Every entrant, and every matchup.
+pub fn read(
+    root: Keys<'_>,
+    system: &'static System,
+    book: &dyn Book,
+) -> (Vec<Arc<Entrant>>, Vec<BySide<Arc<Entrant>>>) {
+    let allowed = [KEYS, system.fighter_keys].concat();
+    let defaults = root.table("defaults", &allowed[..]);
+    let levels = root.get("levels").map(|node| levels::read(node, system.max_level, root.problems));
+    if let Some(defaults) = defaults {
+        if levels.is_some() && defaults.get("level").is_some() {
+            defaults.error("level", "`levels` and a `level` in `[defaults]` contradict each other: remove one");
+        }
+        if defaults.get("extends").is_some() {
+            defaults.error("extends", "`extends` cannot be a default: put it on each fighter");
+        }
+    }
+    let tactics = Tactics::read(root, system, book);
+    let levels = levels.filter(|levels| !levels.is_empty()).unwrap_or(vec![1]);
+
+    let fighters = root.section("fighters");
+    let mut careers: Vec<Career> = Vec::new();
+    for entry in fighters {
+        Keys::new(&entry.node, &allowed, root.problems);
+        let node = whole_fighter(entry, fighters, defaults, root);
+        let keys = Keys { node: &node, problems: root.problems };
+        let levels = keys.int("level", 1..=system.max_level).map_or(levels.clone(), |level| vec![level]);
+        for career in careers_of(entry, keys, &levels, book, &tactics) {
+            let name = &career[0].name;
+            if name.trim().is_empty() || careers.iter().any(|other| other[0].name == *name) {
+                root.problems.error(&entry.place, format!("each fighter needs a name of his own: change `{name}`"));
+            }
+            careers.push(career);
+        }
+        if careers.len() > MAX_FIGHTERS {
+            root.problems.error(&entry.place, format!("too many fighters: keep them within {MAX_FIGHTERS}"));
+            break;
+        }
+    }
+    let matchups = matchups(root, &careers);
+    (careers.concat(), matchups)
+}
+
+/// His own keys, then those of whom he extends, then the defaults.
+fn whole_fighter(entry: &Entry, fighters: &[Entry], defaults: Option<Keys<'_>>, root: Keys<'_>) -> Node {
+    let mut node = entry.node.extended("fighter", fighters, root.problems);
+    if let Value::Table(map) = &mut node.value {
+        for default in defaults.map_or(&[][..], |defaults| defaults.node.entries()) {
+            if map.get(&default.key).is_none() {
+                map.entries.push(default.clone());
+            }
+        }
+        // `tactic` and `tactics` are one setting, so the nearer of the two stands.
+        let is_tactic = |entry: &Entry| same_name(&entry.key, "tactic") || same_name(&entry.key, "tactics");
+        if let Some(nearest) = map.entries.iter().position(is_tactic) {
+            let farther = if same_name(&map.entries[nearest].key, "tactic") { "tactics" } else { "tactic" };
+            if let Some(both) = map.remove(farther).filter(|_| entry.node.get(farther).is_some()) {
+                root.problems.error(&both.place, "a fighter has `tactic` or `tactics`, not both: remove one");
+            }
+        }
+    }
+    node
+}
+
+/// One career, or with `tactics` one for each.
+fn careers_of(entry: &Entry, keys: Keys<'_>, levels: &[i32], book: &dyn Book, tactics: &Tactics<'_>) -> Vec<Career> {
+    let without = keys.list("without").iter().filter_map(|node| {
+        tactics.action(node.text("without", keys.problems)?).map_err(|why| keys.problems.error(&node.place, why)).ok()
+    });
+    let without: Vec<String> = without.collect();
+    let fighters: Vec<(i32, Arc<dyn Fighter>)> =
+        levels.iter().map(|&level| (level, book.fighter(keys, level))).collect();
+    let career = |name: String, named: &Named| -> Career {
+        let entrant = |(level, fighter): &(i32, Arc<dyn Fighter>)| Entrant {
+            name: name.clone(),
+            key: entry.key.clone(),
+            level: *level,
+            fighter: Arc::clone(fighter),
+            tactic_name: named.name.clone(),
+            tactic: usable(&named.tactic, &**fighter, &without),
+        };
+        fighters.iter().map(entrant).map(Arc::new).collect()
+    };
+    if keys.get("tactics").is_none() {
+        let stand_in = Named { name: String::new(), tactic: Tactic::List(Vec::new()) };
+        return vec![career(entry.key.clone(), &tactics.get(keys.get("tactic")).unwrap_or(stand_in))];
+    }
+    if keys.list("tactics").is_empty() {
+        keys.error("tactics", "`tactics` is empty: name some, or remove the key");
+    }
+    let names =
+        keys.list("tactics").iter().take(MAX_FIGHTERS + 1).filter(|node| node.text("tactics", keys.problems).is_some());
+    let each = names.filter_map(|node| tactics.get(Some(node)));
+    each.map(|named| career(format!("{} ({})", entry.key, named.name), &named)).collect()
+}
+
+fn matchups(root: Keys<'_>, careers: &[Career]) -> Vec<BySide<Arc<Entrant>>> {
+    let pairs: Vec<(usize, usize)> = match root.get("matchups") {
+        None => (0..careers.len()).flat_map(|a| (a + 1..careers.len()).map(move |b| (a, b))).collect(),
+        Some(list) => {
+            let pairs = list.items().iter().flat_map(|pair| listed_pairs(pair, careers, root));
+            pairs.take(MAX_MATCHUPS + 1).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+        }
+    };
+    let through_levels = |&(a, b): &(usize, usize)| {
+        let at = move |career: usize, step: usize| Arc::clone(&careers[career][step % careers[career].len()]);
+        (0..careers[a].len().max(careers[b].len())).map(move |step| BySide([at(a, step), at(b, step)]))
+    };
+    let matchups: Vec<_> = pairs.iter().flat_map(through_levels).take(MAX_MATCHUPS + 1).collect();
+    if matchups.len() > MAX_MATCHUPS {
+        root.error(
+            "fighters",
+            format!("too many matchups: keep them within {MAX_MATCHUPS}, with fewer fighters or levels"),
+        );
+    } else if matchups.is_empty() && !root.problems.has_errors() {
+        let key = if careers.len() < 2 { "fighters" } else { "matchups" };
+        root.error(
+            key,
+            "nobody fights: give two `[fighters.NAME]` tables, and leave out `matchups` or list a pair in it",
+        );
+    }
+    matchups
+}
+
+/// The careers that one item of `matchups` pairs. The name of a fighter with `tactics` stands for each of him.
+fn listed_pairs(pair: &Node, careers: &[Career], root: Keys<'_>) -> Vec<(usize, usize)> {
+    let [a, b] = pair.items() else {
+        root.problems
+            .error(&pair.place, "a matchup is a pair of fighters: write `matchups = [[\"Basic\", \"Expert\"]]`");
+        return Vec::new();
+    };
+    let [a, b] = [a, b].map(|node| {
+        let Some(name) = node.text("a fighter's name", root.problems) else { return Vec::new() };
+        let is_meant = |at: &usize| same_name(&careers[*at][0].name, name) || same_name(&careers[*at][0].key, name);
+        let found: Vec<usize> = (0..careers.len()).filter(is_meant).collect();
+        if found.is_empty() {
+            root.problems.error(&node.place, unknown("fighter", name, careers.iter().map(|career| &career[0].name)));
+        }
+        found
+    });
+    let among_themselves = a == b && a.len() > 1;
+    a.iter().flat_map(|&a| b.iter().map(move |&b| (a, b))).filter(|(a, b)| !among_themselves || a < b).collect()
+}

@@ -1,0 +1,79 @@
+//! The `[tactics]` table, and a fighter's `tactic`.
+
+use super::draft::proper_name;
+use crate::input::{Keys, Node, Problems, same_name, unknown};
+use crate::systems::{Book, System};
+use crate::tactic::{Entry, Tactic};
+
+const OPTIMAL: &str = "optimal";
+const MAX_ENTRIES: usize = 200;
+
+/// A tactic, and what to call it.
+#[derive(Clone, Debug)]
+pub struct Named {
+    pub name: String,
+    pub tactic: Tactic,
+}
+
+/// All the tactics that a scenario can name.
+pub struct Tactics<'a> {
+    system: &'static System,
+    pub actions: Vec<String>,
+    named: Vec<Named>,
+    problems: &'a Problems,
+}
+
+impl<'a> Tactics<'a> {
+    pub fn read(root: Keys<'a>, system: &'static System, book: &dyn Book) -> Tactics<'a> {
+        let optimal = Named { name: OPTIMAL.to_owned(), tactic: Tactic::Optimal { without: Vec::new() } };
+        let mut tactics =
+            Tactics { system, actions: book.action_names(), named: vec![optimal], problems: root.problems };
+        for entry in root.section("tactics") {
+            if same_name(&entry.key, OPTIMAL) {
+                root.problems.error(&entry.place, "`optimal` is best play and cannot be changed: pick another name");
+            }
+            // A plain list, or a table with a line on its idea.
+            let list = if entry.node.as_table().is_some() {
+                let keys = Keys::new(&entry.node, &["idea", "list"], root.problems);
+                keys.require("list", "[\"parry\"]");
+                keys.text("idea");
+                keys.list("list")
+            } else {
+                entry.node.items()
+            };
+            tactics.named.push(Named { name: entry.key.clone(), tactic: tactics.list(list) });
+        }
+        tactics
+    }
+
+    /// A tactic's name or the list itself; with neither, `standard`.
+    pub fn get(&self, node: Option<&Node>) -> Option<Named> {
+        let Some(node) = node else { return self.named.iter().find(|it| it.name == "standard").cloned() };
+        if node.as_text().is_none() {
+            return Some(Named { name: "own list".to_owned(), tactic: self.list(node.items()) });
+        }
+        node.one_of("tactic", self.named.iter().map(|it| &it.name), self.problems).map(|at| self.named[at].clone())
+    }
+
+    fn list(&self, items: &[Node]) -> Tactic {
+        if let Some(extra) = items.get(MAX_ENTRIES) {
+            self.problems.error(&extra.place, format!("this tactic is too long: keep it within {MAX_ENTRIES} entries"));
+        }
+        let entry = |node: &Node| {
+            let parsed = Entry::parse(
+                node.text("a tactic's entry", self.problems)?,
+                |name| self.action(name),
+                self.system.variables,
+            );
+            parsed.map_err(|why| self.problems.error(&node.place, why)).ok()
+        };
+        Tactic::List(items.iter().take(MAX_ENTRIES).filter_map(entry).collect())
+    }
+
+    /// The system's spelling of an action's name, or the message for an unknown one.
+    pub fn action(&self, name: &str) -> Result<String, String> {
+        let name = proper_name(self.system, name);
+        let found = self.actions.iter().find(|known| same_name(known, name));
+        found.cloned().ok_or_else(|| unknown("move or action", name, &self.actions))
+    }
+}

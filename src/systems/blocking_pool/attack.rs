@@ -1,0 +1,267 @@
+//! One attack, step by step: pay, provoke, roll, damage, knockout, drain, takedown.
+
+use super::bout::{Bout, Phase, State};
+use super::fighter::{Choice, Manoeuvre};
+use super::moves::{Damage, Manner, Move};
+use crate::duel::{Action, Cause, Harm, Lost, Mark, Naturals, Side, Table};
+
+/// On attacks by a prone fighter, and on his Defense.
+const PRONE_PENALTY: i32 = 4;
+/// For a lethal opportunity attack on a fighter with nothing lethal of his own.
+const EXPOSED_BONUS: i8 = 4;
+const MASSIVE_DAMAGE: i32 = 50;
+const MASSIVE_DAMAGE_DC: i32 = 15;
+const ATTACK_ROLL: Naturals = Naturals::TwentyPassesOneFails;
+
+/// An attack that is declared and paid for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Attack {
+    pub by: Side,
+    action: Action,
+    /// On his base attack bonus: a later attack's penalty, or an opportunity's bonus.
+    modifier: i8,
+    opportunity: bool,
+    strikes_left: u8,
+    /// It is a counter, and has hit.
+    interrupts: bool,
+    /// Whether the two were grappling when it was declared.
+    in_grapple: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Roll {
+    Miss,
+    Hit,
+    Threat,
+}
+
+impl Bout {
+    fn made(&self, side: Side, action: Action) -> &Move {
+        match self.choice(side, action) {
+            Choice::Move(made) => made,
+            Choice::Manoeuvre(_) => unreachable!("only a move is declared as an attack"),
+        }
+    }
+
+    /// The attack that is being resolved, its move, and the manner of it.
+    fn latest(&self, state: &State) -> (Attack, &Move, Manner) {
+        let attack = *state.attacks.last().expect("an attack is under way");
+        let made = self.made(attack.by, attack.action);
+        (attack, made, made.manners[usize::from(attack.opportunity)])
+    }
+
+    fn can_use_opportunity(&self, state: &State, side: Side) -> bool {
+        let stance = state.stances[side];
+        stance.opportunities > 0 && !stance.dazed && (!stance.flat_footed || self.fighters[side].combat_reflexes)
+    }
+
+    /// Whether he could take an opportunity attack.
+    pub(super) fn threatens(&self, state: &State, side: Side) -> bool {
+        self.can_use_opportunity(state, side) && !state.apart && (self.readings.grapplers_threaten || !state.grappling)
+    }
+
+    /// Whether paying `cost` would give his foe an opportunity attack that he can take.
+    pub(super) fn provokes(&self, state: &State, side: Side, cost: i32, opportunity: bool) -> bool {
+        let foe_pool = state.stances[side.foe()].pool;
+        cost > 0
+            && self.pool_after(state, side, cost) < foe_pool
+            && !(self.readings.only_crossing_provokes && state.stances[side].pool < foe_pool)
+            && (self.readings.opportunities_provoke || !opportunity)
+            && self.threatens(state, side.foe())
+    }
+
+    /// He pays for the move, which may provoke.
+    pub(super) fn declare(
+        &self,
+        state: &mut State,
+        by: Side,
+        action: Action,
+        modifier: i8,
+        opportunity: bool,
+        table: &mut impl Table,
+    ) {
+        let made = self.made(by, action);
+        let cost = made.manners[usize::from(opportunity)].cost;
+        let provoked = self.provokes(state, by, cost, opportunity);
+        self.lose_pool(state, by, cost);
+        table.say(by, || {
+            let name = &self.fighters[by].names[usize::from(action)].name;
+            format!("{} with {name}, paying {cost} pool", if opportunity { "takes the opportunity" } else { "attacks" })
+        });
+        let (strikes_left, in_grapple) = (made.effects.strikes, state.grappling);
+        state.attacks.push(Attack { by, action, modifier, opportunity, strikes_left, interrupts: false, in_grapple });
+        state.phase = Phase::Strike;
+        if provoked {
+            self.show_pools(state, table);
+            self.offer_opportunity(state, by, table);
+        }
+    }
+
+    pub(super) fn offer_opportunity(&self, state: &mut State, provoker: Side, table: &mut impl Table) {
+        table.mark(provoker, Mark::Provoked);
+        table.say(provoker, || "provokes an opportunity attack".to_owned());
+        state.phase = Phase::Opportunity(provoker.foe());
+    }
+
+    pub(super) fn take_opportunity(&self, state: &mut State, side: Side, action: Action, table: &mut impl Table) {
+        let Choice::Move(made) = self.choice(side, action) else {
+            table.say(side, || "lets the opportunity pass".to_owned());
+            return self.resume(state, false, table);
+        };
+        state.stances[side].opportunities -= 1;
+        // With no attack under way, it was standing up that provoked.
+        let exposed = !state.attacks.is_empty() && made.manners[1].lethal && self.fighters[side.foe()].exposed;
+        self.declare(state, side, action, if exposed { EXPOSED_BONUS } else { 0 }, true, table);
+    }
+
+    /// Returns to what an opportunity broke into. An attack that was countered, or overtaken by a grapple, is lost.
+    fn resume(&self, state: &mut State, mut countered: bool, table: &mut impl Table) {
+        while let Some(&attack) = state.attacks.last() {
+            if !countered && (attack.in_grapple || !state.grappling) {
+                state.phase = Phase::Strike;
+                return;
+            }
+            table.say(attack.by, || "is interrupted, and his attack is lost".to_owned());
+            state.attacks.pop();
+            countered = false;
+        }
+        self.resume_turn(state, table);
+    }
+
+    pub(super) fn strike(&self, state: &mut State, table: &mut impl Table) -> Result<(), Lost> {
+        let (attack, made, manner) = self.latest(state);
+        let (by, target) = (attack.by, attack.by.foe());
+        let (attacker, stance, guard) = (&self.fighters[by], state.stances[by], state.stances[target]);
+        let bonus = attacker.bab + i32::from(attack.modifier) + manner.attack
+            - i32::from(stance.power_attacking) * attacker.power_attack
+            - i32::from(stance.prone) * PRONE_PENALTY;
+        let defense =
+            if guard.flat_footed { self.fighters[target].flat_footed_defense } else { self.fighters[target].defense }
+                - i32::from(guard.prone) * PRONE_PENALTY;
+
+        table.mark(by, Mark::Strike);
+        let roll = table.d20(
+            by,
+            |natural| match ATTACK_ROLL.passes(natural, bonus, defense) {
+                false => Roll::Miss,
+                true if natural >= made.threat && made.damage.is_some() => Roll::Threat,
+                true => Roll::Hit,
+            },
+            |natural, roll| {
+                let verdict = ["misses", "hits", "hits, and threatens a critical"][roll as usize];
+                format!(
+                    "rolls to hit: d20 {natural} {bonus:+} = {} against Defense {defense}: {verdict}",
+                    natural + bonus
+                )
+            },
+        );
+        if roll == Roll::Miss {
+            if !made.proficient {
+                table.say(by, || "loses 1 pool for an untrained miss".to_owned());
+                self.lose_pool(state, by, 1);
+            }
+            self.end_strike(state, false, table);
+            return Ok(());
+        }
+
+        table.mark(by, Mark::Hit);
+        if let Some(damage) = &made.damage {
+            let critical =
+                roll == Roll::Threat && table.check(by, "confirms the critical", bonus, defense, ATTACK_ROLL);
+            if critical {
+                table.mark(by, Mark::Critical);
+            }
+            self.deal(state, &damage[usize::from(critical)], table)?;
+        }
+        if made.effects.knockout {
+            self.save(target, 10 + attacker.bab / 2 + attacker.strength, Cause::Knockout, table)?;
+        }
+        if made.effects.drain >= 2 && self.memory.bounces_back[target] && self.can_use_opportunity(state, target) {
+            state.phase = Phase::Drain;
+        } else {
+            self.drain(state, made.effects.drain, table);
+        }
+        Ok(())
+    }
+
+    fn deal(&self, state: &mut State, damage: &Damage, table: &mut impl Table) -> Result<(), Lost> {
+        let (attack, made, manner) = self.latest(state);
+        let (attacker, target) = (&self.fighters[attack.by], attack.by.foe());
+        let power = i32::from(state.stances[attack.by].power_attacking) * (attacker.power_attack + attacker.reckless);
+        let bonus = damage.rolls * (attacker.strength + power);
+        let total = |rolled: i32| if made.effects.half { (rolled + bonus) / 2 } else { rolled + bonus }.max(1);
+        let amount = total(table.roll(attack.by, &damage.dice, |rolled| {
+            let halved = if made.effects.half { ", halved," } else { "" };
+            let kind = if manner.lethal { "" } else { " nonlethal" };
+            format!("rolls damage: {} {rolled} {bonus:+}{halved} = {}{kind}", damage.dice, total(rolled))
+        }));
+
+        let constitution = self.fighters[target].constitution_score;
+        if self.readings.modern_damage && !manner.lethal {
+            if amount >= constitution {
+                self.save(target, MASSIVE_DAMAGE_DC, Cause::Knockout, table)?;
+                state.stances[target].dazed = true;
+            }
+            return Ok(());
+        }
+        table.hurt(target, Harm::Wound(amount))?;
+        if manner.lethal && amount >= if self.readings.modern_damage { constitution + 1 } else { MASSIVE_DAMAGE } {
+            self.save(target, MASSIVE_DAMAGE_DC, Cause::MassiveDamage, table)?;
+        }
+        Ok(())
+    }
+
+    /// A Fortitude save, on which the duel hangs.
+    fn save(&self, side: Side, dc: i32, cause: Cause, table: &mut impl Table) -> Result<(), Lost> {
+        let saved = table.check(
+            side,
+            "makes a Fortitude save",
+            self.fighters[side].fortitude,
+            dc,
+            Naturals::TwentyPassesOneFails,
+        );
+        if saved { Ok(()) } else { Err(Lost { loser: side, cause }) }
+    }
+
+    pub(super) fn bounce_back(&self, state: &mut State, action: Action, table: &mut impl Table) {
+        let (attack, made, _) = self.latest(state);
+        let side = attack.by.foe();
+        let mut drain = made.effects.drain;
+        if matches!(self.choice(side, action), Choice::Manoeuvre(Manoeuvre::BounceBack)) {
+            state.stances[side].opportunities -= 1;
+            let dc = 10 + self.fighters[attack.by].bab;
+            drain -= i32::from(table.check(side, "bounces back", self.fighters[side].tumble, dc, Naturals::Nothing));
+        }
+        self.drain(state, drain, table);
+    }
+
+    /// The last steps of a strike that hit.
+    fn drain(&self, state: &mut State, drain: i32, table: &mut impl Table) {
+        let (attack, made, _) = self.latest(state);
+        let target = attack.by.foe();
+        state.stances[target].last_loss = drain as u8;
+        self.lose_pool(state, target, drain);
+        if drain > 0 {
+            table.say(target, || format!("is drained of {drain} pool"));
+        }
+        if made.effects.takedown {
+            table.say(attack.by, || "takes his foe down into a grapple".to_owned());
+            state.grappling = true;
+            state.stances.0.iter_mut().for_each(|stance| stance.prone = true);
+        }
+        self.end_strike(state, made.effects.counter, table);
+    }
+
+    fn end_strike(&self, state: &mut State, interrupts: bool, table: &mut impl Table) {
+        self.show_pools(state, table);
+        let mut attack = state.attacks.pop().expect("an attack is under way");
+        attack.interrupts |= interrupts;
+        attack.strikes_left -= 1;
+        if attack.strikes_left > 0 {
+            state.attacks.push(attack);
+            state.phase = Phase::Strike;
+        } else {
+            self.resume(state, attack.interrupts, table);
+        }
+    }
+}

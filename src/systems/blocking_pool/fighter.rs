@@ -1,0 +1,321 @@
+//! A fighter's keys, resolved into the numbers that the rules use.
+
+use super::Book;
+use super::feats::{Feat, Training};
+use super::moves::{Damage, MAX_MULTIPLE, Manner, Move, MoveSet, MoveSpec, step_up};
+use super::rulings::Readings;
+use crate::dice::Dice;
+use crate::duel::{Action, ActionKind, ActionName};
+use crate::input::Keys;
+use crate::systems::{MAX_BONUS, MAX_MOVES};
+
+pub const MAX_LEVEL: i32 = 20;
+pub const KEYS: &[&str] = &[
+    "str",
+    "dex",
+    "con",
+    "bab",
+    "hit_points",
+    "defense_bonus",
+    "fortitude",
+    "pool",
+    "unarmed",
+    "lethal",
+    "weapon",
+    "feats",
+    "movesets",
+    "tumble",
+    "spot",
+    "concentration",
+    "power_attack",
+    "reckless",
+];
+
+const MAX_SCORE: i32 = 60;
+const MAX_BAB: i32 = 100;
+/// By level: a Strong Hero up to 10, and a Martial Artist from there.
+const DEFENSE_BONUS: [i32; MAX_LEVEL as usize] = [1, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 7, 7, 8, 9, 9, 10, 11, 11, 12];
+const FORTITUDE: [i32; MAX_LEVEL as usize] = [1, 2, 2, 2, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 6, 7, 7, 7, 8, 8];
+/// The base attack bonuses at which a full attack gains an attack.
+pub const EXTRA_ATTACKS: [i32; 3] = [6, 11, 16];
+const CLUMSY_PENALTY: i32 = 4;
+
+/// A choice that is no move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Manoeuvre {
+    PowerAttack,
+    Stand,
+    Observe,
+    Close,
+    ToughItOut,
+    Disengage,
+    Retreat,
+    Rest,
+    Pass,
+    BounceBack,
+    NoBounceBack,
+}
+
+pub const MANOEUVRES: [(&str, Manoeuvre); 11] = [
+    ("power-attack", Manoeuvre::PowerAttack),
+    ("stand", Manoeuvre::Stand),
+    ("observe", Manoeuvre::Observe),
+    ("close", Manoeuvre::Close),
+    ("tough-it-out", Manoeuvre::ToughItOut),
+    ("disengage", Manoeuvre::Disengage),
+    ("retreat", Manoeuvre::Retreat),
+    ("rest", Manoeuvre::Rest),
+    ("pass", Manoeuvre::Pass),
+    ("bounce-back", Manoeuvre::BounceBack),
+    ("no-bounce-back", Manoeuvre::NoBounceBack),
+];
+
+#[derive(Clone, Debug, Hash)]
+pub enum Choice {
+    Move(Move),
+    Manoeuvre(Manoeuvre),
+}
+
+/// A weapon, or bare hands.
+#[derive(Clone, Debug)]
+pub struct Weapon {
+    pub damage: Dice,
+    pub threat: i32,
+    pub multiplier: i32,
+    pub attack: i32,
+    pub lethal: bool,
+    pub proficient: bool,
+}
+
+impl Weapon {
+    fn read(fighter: Keys<'_>) -> Option<Weapon> {
+        let keys = fighter.table("weapon", &["damage", "threat", "multiplier", "attack", "lethal", "proficient"])?;
+        Some(Weapon {
+            damage: keys.dice("damage").unwrap_or_else(|| Dice::plain(1, 8)),
+            threat: keys.int("threat", 2..=20).unwrap_or(20),
+            multiplier: keys.int("multiplier", 1..=MAX_MULTIPLE).unwrap_or(2),
+            attack: keys.int("attack", -MAX_BONUS..=MAX_BONUS).unwrap_or(0),
+            lethal: keys.flag("lethal").unwrap_or(true),
+            proficient: keys.flag("proficient").unwrap_or(true),
+        })
+    }
+
+    fn hands(fighter: Keys<'_>, training: &Training) -> Weapon {
+        let proficient = training.is_proficient_unarmed();
+        let sides = if training.has(Feat::CombatMartialArts) { 4 } else { 3 };
+        let damage = fighter.dice("unarmed").unwrap_or_else(|| Dice::plain(1, sides));
+        let lethal = fighter.flag("lethal").unwrap_or(proficient);
+        Weapon { damage, threat: 20, multiplier: 2, attack: 0, lethal, proficient }
+    }
+}
+
+/// All that the rules know of a fighter.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Combatant {
+    pub health: Dice,
+    pub bab: i32,
+    /// In a full attack.
+    pub attacks: u8,
+    /// Modifiers.
+    pub strength: i32,
+    pub dexterity: i32,
+    pub constitution_score: i32,
+    pub defense: i32,
+    pub flat_footed_defense: i32,
+    pub fortitude: i32,
+    /// The starting pool, which is also the cap.
+    pub pool: i32,
+    /// Each round.
+    pub opportunities: u8,
+    pub combat_reflexes: bool,
+    /// He has nothing lethal to threaten with, so lethal opportunity attacks hit him more easily.
+    pub exposed: bool,
+    /// Skill bonuses.
+    pub tumble: i32,
+    pub spot: i32,
+    pub concentration: i32,
+    pub power_attack: i32,
+    pub reckless: i32,
+    /// By [`Action`], as `names` is.
+    pub choices: Vec<Choice>,
+    pub names: Vec<ActionName>,
+}
+
+impl Combatant {
+    pub fn action(&self, name: &str) -> Option<Action> {
+        self.names.iter().position(|action| action.name == name).map(|at| at as Action)
+    }
+
+    fn learn(&mut self, name: &str, choice: Choice) {
+        let kind = match choice {
+            Choice::Move(_) => ActionKind::Move,
+            Choice::Manoeuvre(Manoeuvre::BounceBack) => ActionKind::Reaction,
+            Choice::Manoeuvre(Manoeuvre::NoBounceBack) => ActionKind::Decline,
+            Choice::Manoeuvre(_) => ActionKind::Manoeuvre,
+        };
+        self.choices.push(choice);
+        self.names.push(ActionName { name: name.to_owned(), kind });
+    }
+}
+
+/// A combatant, and what he was made from.
+#[derive(Clone, Debug)]
+pub struct Fighter {
+    pub combatant: Combatant,
+    pub readings: Readings,
+    pub level: i32,
+    pub training: Training,
+    pub hands: Weapon,
+    pub weapon: Option<Weapon>,
+    pub movesets: Vec<MoveSet>,
+}
+
+impl Fighter {
+    pub(super) fn read(book: &Book, keys: Keys<'_>, level: i32) -> Fighter {
+        let weapon = Weapon::read(keys);
+        let training = Training::read(keys, weapon.as_ref().map(|weapon| weapon.proficient));
+        let mut fighter = Fighter {
+            combatant: combatant(keys, level, &training, weapon.as_ref()),
+            readings: book.readings,
+            level,
+            hands: Weapon::hands(keys, &training),
+            training,
+            weapon,
+            movesets: Vec::new(),
+        };
+        fighter.read_movesets(book, keys);
+        for spec in book.moves.iter().take(MAX_MOVES) {
+            if spec.common || fighter.movesets.iter().any(|set| set.moves.contains(&spec.name)) {
+                let made = fighter.make(spec, keys);
+                fighter.combatant.learn(&spec.name, Choice::Move(made));
+            }
+        }
+        for (name, manoeuvre) in MANOEUVRES {
+            let feat = match manoeuvre {
+                Manoeuvre::PowerAttack => Some(Feat::PowerAttack),
+                Manoeuvre::Observe => Some(Feat::ObservantRecovery),
+                Manoeuvre::ToughItOut => Some(Feat::ToughItOut),
+                Manoeuvre::BounceBack | Manoeuvre::NoBounceBack => Some(Feat::BounceBack),
+                _ => None,
+            };
+            if feat.is_none_or(|feat| fighter.training.has(feat)) {
+                fighter.combatant.learn(name, Choice::Manoeuvre(manoeuvre));
+            }
+        }
+        for fallback in ["jab", "grip-limb"] {
+            if fighter.combatant.action(fallback).is_none() {
+                keys.error("movesets", format!("`{fallback}` is every fighter's fallback: leave it `common`"));
+            }
+        }
+        fighter
+    }
+
+    fn read_movesets(&mut self, book: &Book, keys: Keys<'_>) {
+        for node in keys.list("movesets") {
+            let Some(at) = node.one_of("moveset", book.movesets.iter().map(|set| &set.name), keys.problems) else {
+                continue;
+            };
+            let set = &book.movesets[at];
+            let (met, needs) = if set.weapon {
+                (
+                    self.weapon.as_ref().is_some_and(|it| it.proficient),
+                    "a weapon that he is proficient with: add `weapon`",
+                )
+            } else {
+                (self.training.is_proficient_unarmed(), "proficiency unarmed: add the feat `combat-martial-arts`")
+            };
+            if !met {
+                keys.problems.error(&node.place, format!("`{}` needs {needs}", set.name));
+            }
+            self.movesets.push(set.clone());
+        }
+    }
+
+    fn make(&self, spec: &MoveSpec, keys: Keys<'_>) -> Move {
+        let armed = self.weapon.as_ref().filter(|_| !spec.unarmed);
+        let weapon = armed.unwrap_or(&self.hands);
+        let focus = i32::from(armed.is_some() && self.training.has(Feat::WeaponFocus));
+        let manners = [false, true].map(|opportunity| {
+            let lethal = weapon.lethal && !(opportunity && armed.is_none() && !weapon.proficient);
+            let clumsy = lethal && !weapon.proficient;
+            let attack = self.combatant.strength + spec.attack + weapon.attack + focus;
+            if clumsy {
+                Manner { lethal, cost: 2 * spec.cost, attack: attack - CLUMSY_PENALTY }
+            } else {
+                Manner { lethal, cost: spec.cost, attack }
+            }
+        });
+        let dice = (0..spec.die_steps).try_fold(weapon.damage.clone(), |dice, _| step_up(&dice)).unwrap_or_else(|| {
+            let (name, dice) = (&spec.name, &weapon.damage);
+            let message = format!(
+                "`{name}` rolls larger dice, and {dice} has none: use 1d2 to 1d12, 2d6, 2d8 or 3d6, \
+                 or set `die_steps = 0` under `[moves.{name}]`"
+            );
+            keys.error(if armed.is_some() { "weapon" } else { "unarmed" }, message);
+            dice.clone()
+        });
+        let damage =
+            [spec.rolls, spec.rolls + weapon.multiplier - 1].map(|rolls| Damage { dice: dice.repeated(rolls), rolls });
+        Move {
+            manners,
+            proficient: weapon.proficient,
+            damage: (spec.rolls > 0).then_some(damage),
+            threat: weapon.threat,
+            effects: spec.effects,
+        }
+    }
+}
+
+/// All of a combatant but his choices.
+fn combatant(keys: Keys<'_>, level: i32, training: &Training, weapon: Option<&Weapon>) -> Combatant {
+    let scores =
+        [("str", 14), ("dex", 12), ("con", 12)].map(|(key, usual)| keys.int(key, 1..=MAX_SCORE).unwrap_or(usual));
+    let [strength, dexterity, constitution] = scores.map(|score| (score - 10).div_euclid(2));
+    let bonus = |key: &str, usual: i32| keys.int(key, -MAX_BONUS..=MAX_BONUS).unwrap_or(usual);
+    let has = |feat: Feat| i32::from(training.has(feat));
+    let bab = keys.int("bab", 0..=MAX_BAB).unwrap_or(level);
+    let row = level as usize - 1;
+
+    let [power_attack, reckless] =
+        [("power_attack", Feat::PowerAttack, "power-attack"), ("reckless", Feat::RecklessStrike, "reckless-strike")]
+            .map(|(key, feat, name)| {
+                let amount = keys.int(key, 0..=MAX_BAB).unwrap_or(0);
+                if amount > 0 && !training.has(feat) {
+                    keys.error(key, format!("`{key}` above 0 needs a feat: add `{name}` to `feats`"));
+                }
+                amount
+            });
+    if power_attack + reckless > bab {
+        let message =
+            "`power_attack` and `reckless` together pass the base attack bonus: lower them, or raise the level";
+        keys.error(if reckless > 0 { "reckless" } else { "power_attack" }, message);
+    }
+
+    let given = keys.dice("hit_points");
+    if given.as_ref().is_some_and(|dice| dice.max() < 0) {
+        keys.error("hit_points", "`hit_points` cannot be negative: use 1 or more");
+    }
+    let hit_points = given.unwrap_or_else(|| Dice::fixed(8 + 9 * (level - 1) / 2 + level * constitution));
+    let defense = 10 + bonus("defense_bonus", DEFENSE_BONUS[row]);
+    Combatant {
+        health: hit_points.plus(&Dice::fixed(has(Feat::Toughness) * level)),
+        bab,
+        attacks: 1 + EXTRA_ATTACKS.iter().filter(|&&step| bab >= step).count() as u8,
+        strength,
+        dexterity,
+        constitution_score: scores[2],
+        defense: defense + dexterity + has(Feat::DefensiveMartialArts),
+        flat_footed_defense: defense + dexterity.min(0),
+        fortitude: bonus("fortitude", FORTITUDE[row]) + constitution,
+        pool: bonus("pool", 0) + has(Feat::Toughness),
+        opportunities: 1 + (has(Feat::CombatReflexes) * dexterity.max(0)) as u8,
+        combat_reflexes: training.has(Feat::CombatReflexes),
+        exposed: weapon.map_or(!training.is_proficient_unarmed(), |weapon| !weapon.lethal),
+        tumble: training.tumble + dexterity,
+        spot: training.spot,
+        concentration: training.concentration + constitution,
+        power_attack,
+        reckless,
+        ..Combatant::default()
+    }
+}

@@ -1,0 +1,90 @@
+//! The Blocking Pool system, on d20 melee rules.
+
+mod attack;
+mod bout;
+mod choices;
+mod feats;
+mod fighter;
+mod memory;
+mod moves;
+mod rulings;
+mod sheet;
+
+use std::sync::{Arc, LazyLock};
+
+pub use bout::Bout;
+
+use self::fighter::{Fighter, MANOEUVRES};
+use self::moves::{MoveSet, MoveSpec};
+use self::rulings::Readings;
+use super::{AnyDuel, Rulings, System};
+use crate::duel::{ActionName, BySide, Sheet};
+use crate::input::{Keys, Node};
+use crate::tactic::{Duel, Tactic};
+
+static CONTENT: LazyLock<Node> = LazyLock::new(|| {
+    super::built_in(&[
+        ("built-in moves", include_str!("content/moves.toml")),
+        ("built-in tactics", include_str!("content/tactics.toml")),
+    ])
+});
+
+const ALIASES: &[(&str, &str)] = &[("cross-slash", "hook"), ("flourish", "haymaker")];
+
+pub static SYSTEM: System = System {
+    name: "blocking-pool",
+    max_level: fighter::MAX_LEVEL,
+    content: || &CONTENT,
+    sections: &["moves", "movesets"],
+    aliases: ALIASES,
+    fighter_keys: fighter::KEYS,
+    rulings: rulings::RULINGS,
+    variables: choices::VARIABLES,
+    read: |root, rulings| Box::new(Book::read(root, rulings)),
+};
+
+struct Book {
+    readings: Readings,
+    moves: Vec<MoveSpec>,
+    movesets: Vec<MoveSet>,
+}
+
+impl Book {
+    fn read(root: Keys<'_>, rulings: &Rulings) -> Book {
+        super::check_move_names(root, &MANOEUVRES.map(|(name, _)| name));
+        let moves: Vec<MoveSpec> = root.section("moves").iter().map(|it| MoveSpec::read(it, root.problems)).collect();
+        let movesets = root.section("movesets").iter().map(|it| MoveSet::read(it, &moves, root.problems)).collect();
+        Book { readings: Readings::new(rulings), moves, movesets }
+    }
+}
+
+impl super::Book for Book {
+    fn action_names(&self) -> Vec<String> {
+        self.moves.iter().map(|spec| spec.name.clone()).chain(MANOEUVRES.map(|(name, _)| name.to_owned())).collect()
+    }
+
+    fn fighter(&self, keys: Keys<'_>, level: i32) -> Arc<dyn super::Fighter> {
+        Arc::new(Fighter::read(self, keys, level))
+    }
+}
+
+impl super::Fighter for Fighter {
+    fn sheet(&self) -> Sheet {
+        sheet::describe(self)
+    }
+
+    fn actions(&self) -> &[ActionName] {
+        &self.combatant.names
+    }
+
+    fn duel(
+        &self,
+        foe: &dyn super::Fighter,
+        tactics: BySide<&Tactic>,
+        levels: BySide<i32>,
+        max_rounds: u32,
+    ) -> AnyDuel {
+        let combatants = BySide(super::pair(self, foe).0.map(|fighter| fighter.combatant));
+        AnyDuel::BlockingPool(Duel::new(Bout::new(self.readings, combatants, tactics), tactics, levels, max_rounds))
+    }
+}

@@ -1,0 +1,150 @@
+//! Moves and move sets as a scenario writes them, and a move as one fighter makes it.
+
+use super::ALIASES;
+use crate::dice::{Dice, Term};
+use crate::input::{Entry, Keys, Problems};
+use crate::systems::MAX_BONUS;
+
+const KEYS: &[&str] = &[
+    "cost",
+    "damage",
+    "drain",
+    "attack",
+    "strikes",
+    "die_steps",
+    "unarmed",
+    "grapple",
+    "counter",
+    "knockout",
+    "takedown",
+    "common",
+];
+/// The most for a move's `damage` and `strikes`, and for a weapon's `multiplier`.
+pub const MAX_MULTIPLE: i32 = 10;
+/// The most for a move's `cost` and `drain`.
+const MAX_POOL_CHANGE: i32 = 100;
+
+#[derive(Clone, Debug)]
+pub struct MoveSpec {
+    pub name: String,
+    pub cost: i32,
+    /// Rolls of normal damage.
+    pub rolls: i32,
+    pub attack: i32,
+    pub die_steps: i32,
+    pub unarmed: bool,
+    /// Known without a move set.
+    pub common: bool,
+    pub effects: Effects,
+}
+
+/// What a move does, whoever makes it.
+#[derive(Clone, Copy, Debug, Hash)]
+pub struct Effects {
+    /// The damage is halved.
+    pub half: bool,
+    pub drain: i32,
+    pub strikes: u8,
+    pub grapple: bool,
+    pub counter: bool,
+    pub knockout: bool,
+    pub takedown: bool,
+}
+
+impl MoveSpec {
+    pub fn read(entry: &Entry, problems: &Problems) -> MoveSpec {
+        let keys = Keys::new(&entry.node, KEYS, problems);
+        let damage = keys.get("damage").map_or("1".to_owned(), |node| node.to_string());
+        let damage = damage.trim_matches('"').trim();
+        let half = damage == "0.5";
+        let rolls = if half { Some(1) } else { damage.parse().ok().filter(|rolls| (0..=MAX_MULTIPLE).contains(rolls)) };
+        if rolls.is_none() {
+            keys.error("damage", format!("`damage` is a multiple of normal damage: use 0.5, or 0 to {MAX_MULTIPLE}"));
+        }
+        MoveSpec {
+            name: entry.key.clone(),
+            cost: keys.int("cost", 0..=MAX_POOL_CHANGE).unwrap_or(0),
+            rolls: rolls.unwrap_or(1),
+            attack: keys.int("attack", -MAX_BONUS..=MAX_BONUS).unwrap_or(0),
+            die_steps: keys.int("die_steps", 0..=7).unwrap_or(0),
+            unarmed: keys.is("unarmed"),
+            common: keys.is("common"),
+            effects: Effects {
+                half,
+                drain: keys.int("drain", 0..=MAX_POOL_CHANGE).unwrap_or(0),
+                strikes: keys.int("strikes", 1..=MAX_MULTIPLE).unwrap_or(1) as u8,
+                grapple: keys.is("grapple"),
+                counter: keys.is("counter"),
+                knockout: keys.is("knockout"),
+                takedown: keys.is("takedown"),
+            },
+        }
+    }
+}
+
+/// A martial art, or a weapon style.
+#[derive(Clone, Debug)]
+pub struct MoveSet {
+    pub name: String,
+    pub moves: Vec<String>,
+    pub weapon: bool,
+}
+
+impl MoveSet {
+    pub fn read(entry: &Entry, moves: &[MoveSpec], problems: &Problems) -> MoveSet {
+        let keys = Keys::new(&entry.node, &["moves", "weapon"], problems);
+        keys.require("moves", "[\"punch\"]");
+        let known: Vec<&str> =
+            moves.iter().map(|spec| spec.name.as_str()).chain(ALIASES.iter().map(|it| it.0)).collect();
+        let proper = |name: String| ALIASES.iter().find(|it| it.0 == name).map_or(name, |it| it.1.to_owned());
+        let moves = keys.names("moves", "move", &known).into_iter().map(proper).collect();
+        MoveSet { name: entry.key.clone(), moves, weapon: keys.is("weapon") }
+    }
+}
+
+/// The dice one size larger, where there is such a size.
+pub fn step_up(dice: &Dice) -> Option<Dice> {
+    let &[Term { count, sides, times: 1 }] = dice.terms() else { return None };
+    let (count, sides) = match (count, sides) {
+        (1, 2) => (1, 3),
+        (1, 3) => (1, 4),
+        (1, 4) => (1, 6),
+        (1, 6) => (1, 8),
+        (1, 8) => (2, 6),
+        (2, 6) | (1, 12) => (3, 6),
+        (3, 6) => (4, 6),
+        (1, 10) => (2, 8),
+        (2, 8) => (3, 8),
+        _ => return None,
+    };
+    Some(Dice::plain(count, sides).plus(&Dice::fixed(dice.flat())))
+}
+
+/// A move with one fighter's weapon and training worked in.
+#[derive(Clone, Debug, Hash)]
+pub struct Move {
+    /// On his turn, and as an opportunity attack.
+    pub manners: [Manner; 2],
+    pub proficient: bool,
+    /// For an ordinary hit and for a critical one; neither for a move without damage.
+    pub damage: Option<[Damage; 2]>,
+    pub threat: i32,
+    pub effects: Effects,
+}
+
+/// What depends on whether a move tries to be lethal.
+#[derive(Clone, Copy, Debug, Hash)]
+pub struct Manner {
+    pub lethal: bool,
+    pub cost: i32,
+    /// Every bonus and penalty that is known before the duel, but the base attack bonus.
+    pub attack: i32,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub struct Damage {
+    /// The dice of all the rolls together.
+    pub dice: Dice,
+    /// Each adds the Str modifier and Power Attack.
+    pub rolls: i32,
+}

@@ -1,0 +1,127 @@
+//! The rule systems. Each reads its own part of a scenario and plays by its own rules.
+
+pub mod blocking_pool;
+pub mod palladium;
+mod rulings;
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+pub use rulings::{Ruling, Rulings};
+
+use crate::duel::{ActionName, BySide, Sheet};
+use crate::input::{Keys, Node};
+use crate::tactic::{Duel, Tactic, Variable};
+
+pub static SYSTEMS: [&System; 2] = [&palladium::SYSTEM, &blocking_pool::SYSTEM];
+
+/// A duel of any system.
+pub enum AnyDuel {
+    Palladium(Duel<palladium::Melee>),
+    BlockingPool(Duel<blocking_pool::Bout>),
+}
+
+/// Runs code that is generic over the rules on an [`AnyDuel`].
+macro_rules! with_duel {
+    ($any:expr, $duel:ident => $body:expr) => {
+        match $any {
+            $crate::systems::AnyDuel::Palladium($duel) => $body,
+            $crate::systems::AnyDuel::BlockingPool($duel) => $body,
+        }
+    };
+}
+pub(crate) use with_duel;
+
+/// No bonus or penalty in a file is larger than this.
+pub const MAX_BONUS: i32 = 1000;
+/// The most moves that a scenario may have, built-in ones included. An action must fit in a byte.
+pub const MAX_MOVES: usize = 200;
+
+/// What a scenario needs to know of a system.
+#[derive(Debug)]
+pub struct System {
+    pub name: &'static str,
+    pub max_level: i32,
+    /// The built-in content, as a scenario would write it.
+    pub content: fn() -> &'static Node,
+    /// The top-level tables of that content, beside `tactics`.
+    pub sections: &'static [&'static str],
+    /// Other names for moves.
+    pub aliases: &'static [(&'static str, &'static str)],
+    /// A fighter's keys, beside those of every system.
+    pub fighter_keys: &'static [&'static str],
+    pub rulings: &'static [Ruling],
+    /// What its tactics can read, beside what all can.
+    pub variables: &'static [(&'static str, Variable)],
+    /// Reads the sections of a scenario.
+    pub read: fn(Keys<'_>, &Rulings) -> Box<dyn Book>,
+}
+
+/// A system's content as one scenario has it.
+pub trait Book {
+    /// Every name that a tactic may list.
+    fn action_names(&self) -> Vec<String>;
+
+    /// After an error in `keys`, the fighter is a stand-in.
+    fn fighter(&self, keys: Keys<'_>, level: i32) -> Arc<dyn Fighter>;
+}
+
+/// A fighter at one level, with all but his tactic.
+pub trait Fighter: Any + Debug + Send + Sync {
+    /// Everything but his name, his level and his tactic.
+    fn sheet(&self) -> Sheet;
+
+    /// All that he could ever choose.
+    fn actions(&self) -> &[ActionName];
+
+    /// Sets him, as side A, against a foe from the same book.
+    fn duel(&self, foe: &dyn Fighter, tactics: BySide<&Tactic>, levels: BySide<i32>, max_rounds: u32) -> AnyDuel;
+}
+
+/// The two fighters of a duel, as their own system's type.
+fn pair<F: Fighter + Clone>(a: &F, b: &dyn Fighter) -> BySide<F> {
+    let b = (b as &dyn Any).downcast_ref::<F>().expect("a scenario has one system");
+    BySide([a.clone(), b.clone()])
+}
+
+/// Parses built-in content, which tests hold valid.
+fn built_in(files: &[(&str, &str)]) -> Node {
+    let parse = |(name, text): &(&str, &str)| Node::parse(name, text).unwrap_or_else(|error| panic!("{error}"));
+    let merge = |mut all: Node, file: Node| {
+        all.patch(&file);
+        all
+    };
+    files.iter().map(parse).reduce(merge).expect("a system has content")
+}
+
+/// Reports moves beyond the limit, and any that takes the name of another action.
+fn check_move_names(root: Keys<'_>, reserved: &[&str]) {
+    for (index, entry) in root.section("moves").iter().enumerate() {
+        if index == MAX_MOVES {
+            root.problems.error(&entry.place, format!("too many moves: keep them within {MAX_MOVES}"));
+        }
+        if reserved.iter().any(|name| crate::input::same_name(name, &entry.key)) {
+            root.problems
+                .error(&entry.place, format!("`{}` is no move and cannot be changed: pick another name", entry.key));
+        }
+    }
+}
+
+/// Declares a system's variables: an enum for its rules to match on, and their names for tactics.
+macro_rules! variables {
+    ($($variant:ident = $name:literal),* $(,)? $(; $($other:literal = $variable:expr),* $(,)?)?) => {
+        #[derive(Clone, Copy)]
+        pub enum Var {
+            $($variant),*
+        }
+
+        impl Var {
+            pub const ALL: &[Var] = &[$(Var::$variant),*];
+        }
+
+        pub const VARIABLES: &[(&str, Variable)] =
+            &[$(($name, Variable::Rule(Var::$variant as u8)),)* $($(($other, $variable)),*)?];
+    };
+}
+use variables;

@@ -1,0 +1,238 @@
+//! A melee round: attacks per melee, initiative, and whose turn it is.
+
+use super::attack::{Attack, Blow};
+use super::fighter::{Choice, Combatant, Opening};
+use super::rulings::Readings;
+use crate::dice::Dice;
+use crate::duel::{Action, ActionName, Bound, BySide, Lost, Rules, Side, Table};
+
+/// Palladium's rules for two fighters.
+#[derive(Clone, Debug, Hash)]
+pub struct Melee {
+    pub(super) readings: Readings,
+    pub(super) fighters: BySide<Combatant>,
+    /// Who has the first melee's initiative without a roll.
+    opener: Option<Side>,
+    /// For how many melees after this one a stun lasts.
+    pub(super) stun_dice: Dice,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct State {
+    pub(super) stances: BySide<Stance>,
+    pub(super) phase: Phase,
+    /// The duel's first attack is not over.
+    pub(super) first_attack: bool,
+    /// Who has the next melee's initiative without a roll.
+    pub(super) next_opener: Option<Side>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Stance {
+    /// Left in this melee. Below 0, a debt on the next.
+    pub attacks: i8,
+    pub held: bool,
+    /// Stunned melees left, this one included.
+    pub stun: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Phase {
+    Initiative,
+    Turn(Side),
+    Defend(Attack),
+    RollWith(Attack, Blow),
+}
+
+impl Stance {
+    /// A stunned fighter has no modifier on any d20.
+    pub fn modifier(self, bonus: i32) -> i32 {
+        if self.stun > 0 { 0 } else { bonus }
+    }
+}
+
+impl Melee {
+    pub(super) fn new(readings: Readings, fighters: BySide<Combatant>) -> Melee {
+        let has_opening = |side: Side| fighters[side].opening != Opening::None;
+        let opener = Side::BOTH.into_iter().find(|&side| has_opening(side) && !has_opening(side.foe()));
+        Melee { readings, fighters, opener, stun_dice: Dice::plain(1, 4) }
+    }
+
+    pub(super) fn is_from_behind(&self, state: &State, attacker: Side) -> bool {
+        state.first_attack && self.opener == Some(attacker) && self.fighters[attacker].opening == Opening::Sneak
+    }
+
+    /// Whether he is short of the limit on debt.
+    pub(super) fn can_lose_attack(&self, state: &State, side: Side) -> bool {
+        let limit = if self.readings.may_borrow { -self.fighters[side].attacks } else { 0 };
+        i32::from(state.stances[side].attacks) > limit
+    }
+
+    fn begin_melee(&self, state: &mut State) {
+        for side in Side::BOTH {
+            let stance = &mut state.stances[side];
+            stance.stun = stance.stun.saturating_sub(1);
+            let attacks = if stance.stun > 0 { 1 } else { self.fighters[side].attacks as i8 };
+            // What he has left is nothing, or a debt.
+            stance.attacks = (attacks + stance.attacks).max(0);
+        }
+        state.phase = Phase::Initiative;
+    }
+
+    fn initiative(&self, state: &mut State, table: &mut impl Table) -> Side {
+        if let Some(opener) = state.next_opener.take() {
+            table.say(opener, || "has the initiative without a roll".to_owned());
+            return opener;
+        }
+        let [a, b] = Side::BOTH.map(|side| state.stances[side].modifier(self.fighters[side].initiative));
+        let a_wins = table.opposed(
+            Side::A,
+            |mine, his| (mine + a != his + b).then_some(mine + a > his + b),
+            |mine, his, won| {
+                let verdict = won.map_or("a tie, rolled again", |won| if won { "goes first" } else { "goes second" });
+                format!(
+                    "rolls initiative: d20 {mine} {a:+} = {} against d20 {his} {b:+} = {}: {verdict}",
+                    mine + a,
+                    his + b
+                )
+            },
+        );
+        if a_wins { Side::A } else { Side::B }
+    }
+
+    /// Gives the turn to `side` if he has an attack left, else to his foe; with neither, ends the melee.
+    pub(super) fn pass_turn(&self, state: &mut State, side: Side, table: &mut impl Table) {
+        match [side, side.foe()].into_iter().find(|&side| state.stances[side].attacks > 0) {
+            Some(attacker) => state.phase = Phase::Turn(attacker),
+            None => {
+                table.end_round(0);
+                self.begin_melee(state);
+            }
+        }
+    }
+
+    pub(super) fn end_attack(
+        &self,
+        state: &mut State,
+        attacker: Side,
+        defender_lost_one: bool,
+        table: &mut impl Table,
+    ) {
+        state.first_attack = false;
+        table.status(|side| {
+            let stance = state.stances[side];
+            let attacks = match stance.attacks {
+                1 => "1 attack".to_owned(),
+                debt @ ..0 => format!("owes {}", -debt),
+                attacks => format!("{attacks} attacks"),
+            };
+            format!(
+                "{attacks}{}{}",
+                if stance.held { ", held" } else { "" },
+                if stance.stun > 0 { ", stunned" } else { "" }
+            )
+        });
+        self.pass_turn(state, if defender_lost_one { attacker } else { attacker.foe() }, table);
+    }
+}
+
+impl Rules for Melee {
+    type State = State;
+
+    const GAUGE: Option<&'static str> = None;
+
+    fn health(&self, side: Side) -> &Dice {
+        &self.fighters[side].health
+    }
+
+    fn armor(&self, side: Side) -> i32 {
+        self.fighters[side].armor
+    }
+
+    fn widest_roll(&self) -> u64 {
+        let widths = self.fighters.0.iter().flat_map(|fighter| &fighter.choices).map(|choice| match choice {
+            Choice::Move(made) => made.dice.width().pow(if made.twin { 2 } else { 1 }),
+            Choice::Reaction(_) => 1,
+        });
+        widths.max().unwrap_or(1)
+    }
+
+    fn actions(&self, side: Side) -> &[ActionName] {
+        &self.fighters[side].names
+    }
+
+    fn open(&self, table: &mut impl Table) -> (State, Side) {
+        let mut state = State {
+            stances: BySide::default(),
+            phase: Phase::Initiative,
+            first_attack: true,
+            next_opener: self.opener,
+        };
+        self.begin_melee(&mut state);
+        let first = self.initiative(&mut state, table);
+        state.phase = Phase::Turn(first);
+        (state, first)
+    }
+
+    fn is_node(&self, state: &State) -> bool {
+        matches!(state.phase, Phase::Initiative | Phase::Turn(_))
+    }
+
+    fn is_opening(&self, state: &State) -> bool {
+        state.first_attack
+    }
+
+    fn decider(&self, state: &State) -> Option<Side> {
+        match state.phase {
+            Phase::Initiative => None,
+            Phase::Turn(side) => (state.stances[side].attacks > 0 && !state.stances[side].held).then_some(side),
+            Phase::Defend(attack) | Phase::RollWith(attack, _) => Some(attack.by.foe()),
+        }
+    }
+
+    fn is_legal(&self, state: &State, action: Action) -> bool {
+        self.allows(state, action)
+    }
+
+    fn fallback(&self, state: &State) -> Action {
+        match state.phase {
+            Phase::Defend(attack) => self.fighters[attack.by.foe()].no_defence,
+            Phase::RollWith(attack, _) => self.fighters[attack.by.foe()].no_roll,
+            _ => self.fighters[state.chooser()].punch,
+        }
+    }
+
+    fn variable(&self, state: &State, variable: u8, action: Action) -> i32 {
+        self.read(state, variable, action)
+    }
+
+    fn situation(&self, state: &State) -> &'static str {
+        match state.phase {
+            Phase::Initiative | Phase::Turn(_) => "attacking",
+            Phase::Defend(_) => "defending",
+            Phase::RollWith(..) => "taking a blunt blow",
+        }
+    }
+
+    fn step(&self, state: &mut State, action: Option<Action>, table: &mut impl Table) -> Result<(), Lost> {
+        match (state.phase, action) {
+            (Phase::Turn(attacker), Some(action)) => return self.declare(state, attacker, action, table),
+            (Phase::Defend(attack), Some(action)) => return self.defend(state, attack, action, table),
+            (Phase::RollWith(attack, blow), Some(action)) => return self.roll_with(state, attack, blow, action, table),
+            (Phase::Turn(attacker), None) if state.stances[attacker].attacks > 0 => {
+                self.struggle(state, attacker, table)
+            }
+            (Phase::Turn(attacker), None) => self.pass_turn(state, attacker, table),
+            _ => {
+                let first = self.initiative(state, table);
+                self.pass_turn(state, first, table);
+            }
+        }
+        Ok(())
+    }
+
+    fn coarsen(&self, node: &State, _bound: Bound) -> State {
+        let sneak = matches!(node.phase, Phase::Turn(side) if self.is_from_behind(node, side));
+        State { first_attack: sneak, ..*node }
+    }
+}

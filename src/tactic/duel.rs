@@ -1,0 +1,106 @@
+//! Rules joined to two tactics: all that an engine needs.
+
+use super::{Condition, Tactic, Variable};
+use crate::duel::{Action, BySide, Counter, Counters, Rules, Side};
+
+/// One matchup, ready to play. Two that hash alike play alike.
+#[derive(Clone, Hash)]
+pub struct Duel<R> {
+    pub rules: R,
+    pub players: BySide<Player>,
+    pub max_rounds: u32,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub enum Player {
+    Scripted(Script),
+    /// Best play among these actions, which are in the order of their names.
+    Optimal(Vec<Action>),
+}
+
+/// A priority list for one fighter against one foe.
+#[derive(Clone, Debug, Hash)]
+pub struct Script {
+    entries: Vec<(Action, Condition<Reading>)>,
+}
+
+/// A variable that changes during a duel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reading {
+    Counter(Counter),
+    Rule(u8),
+}
+
+impl<R: Rules> Duel<R> {
+    pub fn new(rules: R, tactics: BySide<&Tactic>, levels: BySide<i32>, max_rounds: u32) -> Duel<R> {
+        let players = BySide::from_fn(|side| {
+            let actions = rules.actions(side);
+            match tactics[side] {
+                Tactic::List(entries) => {
+                    let bound = entries.iter().filter_map(|entry| {
+                        let action = actions.iter().position(|action| action.name == entry.name)? as Action;
+                        let bind = |variable| bind(variable, side, &rules, levels);
+                        let condition =
+                            entry.condition.as_ref().map_or(Condition::Number(1), |it| it.substitute(&bind));
+                        (condition != Condition::Number(0)).then_some((action, condition))
+                    });
+                    Player::Scripted(Script { entries: bound.collect() })
+                }
+                tactic @ Tactic::Optimal { .. } => {
+                    let name = |action: &Action| &actions[usize::from(*action)].name;
+                    let mut allowed: Vec<Action> =
+                        (0..actions.len() as Action).filter(|action| tactic.may_choose(name(action))).collect();
+                    allowed.sort_by_key(name);
+                    Player::Optimal(allowed)
+                }
+            }
+        });
+        Duel { rules, players, max_rounds }
+    }
+
+    pub fn has_optimal(&self) -> bool {
+        self.players.0.iter().any(|player| matches!(player, Player::Optimal(_)))
+    }
+
+    /// The counters at the start of a duel for which these healths were rolled.
+    pub fn counters(&self, health: BySide<i32>) -> Counters {
+        let [a, b] = health.0;
+        Counters([a.max(1), b.max(1), self.rules.armor(Side::A), self.rules.armor(Side::B)])
+    }
+
+    /// The highest that the counters can be.
+    pub fn full_counters(&self) -> Counters {
+        self.counters(BySide::from_fn(|side| self.rules.health(side).max()))
+    }
+}
+
+/// Fixes what is known before the duel starts.
+fn bind(variable: Variable, me: Side, rules: &impl Rules, levels: BySide<i32>) -> Condition<Reading> {
+    let whose = |foe: bool| if foe { me.foe() } else { me };
+    match variable {
+        Variable::Health { foe } => Condition::Variable(Reading::Counter(Counter::health(whose(foe)))),
+        Variable::Armor { foe } if rules.armor(whose(foe)) == 0 => Condition::Number(0),
+        Variable::Armor { foe } => Condition::Variable(Reading::Counter(Counter::armor(whose(foe)))),
+        Variable::MaxHealth { foe } => Condition::Number(rules.health(whose(foe)).mean().max(1).into()),
+        Variable::Level { foe } => Condition::Number(levels[whose(foe)].into()),
+        Variable::Rule(index) => Condition::Variable(Reading::Rule(index)),
+    }
+}
+
+impl Script {
+    /// The first entry that is legal and whose condition holds, or the system's fallback.
+    pub fn choose<R: Rules>(&self, rules: &R, state: &R::State, counters: &Counters) -> Action {
+        let applies = |(action, condition): &&(Action, Condition<Reading>)| {
+            let read = |reading| match reading {
+                Reading::Counter(counter) => counters.0[counter.index()].into(),
+                Reading::Rule(variable) => rules.variable(state, variable, *action).into(),
+            };
+            rules.is_legal(state, *action) && condition.value(&read) != 0
+        };
+        self.entries.iter().find(applies).map_or_else(|| rules.fallback(state), |entry| entry.0)
+    }
+
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition<Reading>> {
+        self.entries.iter().map(|(_, condition)| condition)
+    }
+}

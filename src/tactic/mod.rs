@@ -1,0 +1,72 @@
+//! Tactics: priority lists of actions with conditions, and a duel's rules joined to two of them.
+
+mod condition;
+mod duel;
+mod parse;
+
+pub use condition::{Condition, Operator};
+pub use duel::{Duel, Player, Reading};
+
+/// One line of a priority list: `NAME` or `NAME if CONDITION`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// The action, as its system spells it.
+    pub name: String,
+    pub condition: Option<Condition<Variable>>,
+    /// The condition as it was written.
+    pub condition_text: String,
+}
+
+/// What a condition can read. `foe` tells `foe.health` from `me.health`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Variable {
+    Health {
+        foe: bool,
+    },
+    Armor {
+        foe: bool,
+    },
+    MaxHealth {
+        foe: bool,
+    },
+    Level {
+        foe: bool,
+    },
+    /// One of the system's own.
+    Rule(u8),
+}
+
+/// How a fighter decides.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Tactic {
+    List(Vec<Entry>),
+    /// Best play, with every action but these.
+    Optimal {
+        without: Vec<String>,
+    },
+}
+
+impl Tactic {
+    /// Whether he might ever choose this action, a fallback aside.
+    pub fn may_choose(&self, name: &str) -> bool {
+        match self {
+            Tactic::List(entries) => entries.iter().any(|entry| entry.name == name),
+            Tactic::Optimal { without } => !without.iter().any(|other| other == name),
+        }
+    }
+
+    /// Whether a condition reads this variable.
+    pub fn reads(&self, variable: Variable) -> bool {
+        let Tactic::List(entries) = self else { return false };
+        entries.iter().filter_map(|entry| entry.condition.as_ref()).any(|it| it.reads(&|other| other == variable))
+    }
+}
+
+impl std::fmt::Display for Entry {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.condition {
+            Some(_) => write!(f, "{} if {}", self.name, self.condition_text),
+            None => f.write_str(&self.name),
+        }
+    }
+}
