@@ -4,6 +4,8 @@
 //! Health and armour are not in its state: engines hold them, as [`Counters`].
 
 mod counters;
+#[cfg(test)]
+pub mod scripted;
 mod sheet;
 mod side;
 mod table;
