@@ -1,7 +1,9 @@
 //! A balance simulator for tabletop melee rules.
 
+mod cli;
 mod dice;
 mod duel;
+mod engine;
 mod input;
 mod report;
 mod scenario;
@@ -9,3 +11,5 @@ mod stats;
 mod study;
 mod systems;
 mod tactic;
+
+pub use cli::command_line;

@@ -84,6 +84,10 @@ pub trait Rules: Clone + Hash + Send + Sync {
     /// Whether the fighter who went first has yet to finish his first turn.
     fn is_opening(&self, state: &Self::State) -> bool;
 
+    /// How much of the round is left at this node: a number that falls from node to node until
+    /// the round ends. Only the exact solver's speed depends on it.
+    fn remaining(&self, node: &Self::State) -> i64;
+
     /// Who must choose before the next step, if anyone.
     fn decider(&self, state: &Self::State) -> Option<Side>;
 
@@ -110,7 +114,7 @@ pub trait Rules: Clone + Hash + Send + Sync {
         false
     }
 
-    /// The node that best play treats this one as: the same, less what cannot matter
+    /// The state that best play treats this one as: the same, less what cannot matter
     /// without a round limit and what lies beyond the bound.
     fn coarsen(&self, node: &Self::State, bound: Bound) -> Self::State;
 }

@@ -1,4 +1,9 @@
 //! Questions put to a scenario. Each study returns plain records, and prints nothing.
 
+pub mod best_play;
+pub mod context;
+pub mod estimate;
 pub mod metagame;
 pub mod results;
+pub mod sampling;
+pub mod tournament;

@@ -115,7 +115,13 @@ pub enum Basis {
 }
 
 impl MatchupResult {
-    pub(crate) fn new(sheets: BySide<&Sheet>, max_rounds: u32, tally: &Tally<f64>, basis: Basis) -> MatchupResult {
+    /// `fighters` are the names and the levels.
+    pub(crate) fn new(
+        fighters: BySide<(&str, i32)>,
+        max_rounds: u32,
+        tally: &Tally<f64>,
+        basis: Basis,
+    ) -> MatchupResult {
         let duels = if let Basis::Duels(duels) = basis { duels } else { 0 };
         let total = duels.max(1) as f64;
         let [win_a, win_b, draw] =
@@ -130,10 +136,10 @@ impl MatchupResult {
         };
         let mean_damage = |side: Side| rounded(tally.fighters[side].damage_a_duel.sum / total);
         MatchupResult {
-            a: sheets[Side::A].name.clone(),
-            b: sheets[Side::B].name.clone(),
-            level_a: sheets[Side::A].level,
-            level_b: sheets[Side::B].level,
+            a: fighters[Side::A].0.to_owned(),
+            b: fighters[Side::B].0.to_owned(),
+            level_a: fighters[Side::A].1,
+            level_b: fighters[Side::B].1,
             duels,
             win_a: rounded(win_a),
             win_b: rounded(win_b),

@@ -50,7 +50,7 @@ fn results(duels: u64, all: &[Played]) -> Results {
             }
         }
         let basis = if duels == 0 { Basis::ErrorBound(5e-10) } else { Basis::Duels(duels) };
-        MatchupResult::new(BySide(sheets.each_ref()), 100, &tally, basis)
+        MatchupResult::new(BySide(sheets.each_ref().map(|it| (it.name.as_str(), it.level))), 100, &tally, basis)
     };
     let matchups = all.iter().map(&mut matchup).collect();
     Results {

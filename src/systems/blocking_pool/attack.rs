@@ -21,7 +21,7 @@ pub(super) struct Attack {
     /// On his base attack bonus: a later attack's penalty, or an opportunity's bonus.
     modifier: i8,
     opportunity: bool,
-    strikes_left: u8,
+    pub strikes_left: u8,
     /// It is a counter, and has hit.
     interrupts: bool,
     /// Whether the two were grappling when it was declared.

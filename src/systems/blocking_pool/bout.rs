@@ -292,6 +292,22 @@ impl Rules for Bout {
         state.stances[state.first.foe()].flat_footed
     }
 
+    fn remaining(&self, node: &State) -> i64 {
+        let moment = match node.moment {
+            Moment::Start => 0,
+            Moment::AfterPowerAttack => 1,
+            Moment::Standing => 2,
+            Moment::AfterMoveAction => 3,
+            Moment::FullAttack(made) => 3 + i64::from(made),
+            Moment::Spent => 9,
+        };
+        let opportunities = node.stances.0.iter().map(|stance| i64::from(stance.opportunities)).sum();
+        let strikes = node.attacks.iter().map(|attack| i64::from(attack.strikes_left)).sum();
+        let phase = [Phase::Choose, Phase::Drain, Phase::Strike].iter().position(|&it| it == node.phase).unwrap_or(3);
+        let digits = [i64::from(node.turn == node.first), 9 - moment, opportunities, strikes, phase as i64];
+        digits.into_iter().fold(0, |number, digit| number << 10 | digit)
+    }
+
     fn decider(&self, state: &State) -> Option<Side> {
         (!matches!(state.phase, Phase::Dazed | Phase::Strike)).then(|| state.chooser())
     }

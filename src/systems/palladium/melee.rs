@@ -182,6 +182,11 @@ impl Rules for Melee {
         state.first_attack
     }
 
+    fn remaining(&self, node: &State) -> i64 {
+        let attacks: i64 = node.stances.0.iter().map(|stance| i64::from(stance.attacks)).sum();
+        2 * attacks + i64::from(node.phase == Phase::Initiative)
+    }
+
     fn decider(&self, state: &State) -> Option<Side> {
         match state.phase {
             Phase::Initiative => None,
@@ -232,7 +237,6 @@ impl Rules for Melee {
     }
 
     fn coarsen(&self, node: &State, _bound: Bound) -> State {
-        let sneak = matches!(node.phase, Phase::Turn(side) if self.is_from_behind(node, side));
-        State { first_attack: sneak, ..*node }
+        State { first_attack: Side::BOTH.iter().any(|&side| self.is_from_behind(node, side)), ..*node }
     }
 }

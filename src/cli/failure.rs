@@ -1,0 +1,42 @@
+//! Why a command did not end with status 0.
+
+use std::process::ExitCode;
+
+use super::output;
+use crate::input::InputError;
+use crate::report::WriteError;
+use crate::study::context::Error;
+
+pub struct Failure {
+    pub status: u8,
+    pub message: String,
+}
+
+impl Failure {
+    pub const BAD_INPUT: u8 = 2;
+    pub const OTHER: u8 = 4;
+
+    pub fn report(self) -> ExitCode {
+        output::note(&self.message);
+        ExitCode::from(self.status)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        let status = if matches!(error, Error::Input(_)) { Failure::BAD_INPUT } else { Failure::OTHER };
+        Failure { status, message: error.to_string() }
+    }
+}
+
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Failure {
+        Error::Input(error).into()
+    }
+}
+
+impl From<WriteError> for Failure {
+    fn from(error: WriteError) -> Failure {
+        Failure { status: Failure::OTHER, message: format!("error: {error}") }
+    }
+}

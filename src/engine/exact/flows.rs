@@ -1,0 +1,98 @@
+//! The graph as the exact solver uses it: rows without their events, found by cell.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::duel::{Counters, Harm, Lost, Rules, Side};
+use crate::engine::Game;
+use crate::engine::graph::{Graph, NodeId, RowId};
+use crate::engine::grid::Grid;
+
+/// Edges that differ only in their events, as one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Flow {
+    pub probability: f64,
+    pub harm: Option<(Side, Harm)>,
+    pub to: Result<NodeId, Lost>,
+    pub round_end: Option<i32>,
+    pub opening: bool,
+}
+
+pub struct Flows<'g, R: Rules> {
+    game: &'g Game<R>,
+    pub graph: Graph<R>,
+    grid: Grid,
+    /// The number of each cell's regime.
+    regimes: Vec<u32>,
+    /// For each cell, how many from it on along its line share its regime.
+    run_lengths: Vec<u32>,
+    /// By node, regime and plan.
+    rows: FxHashMap<(NodeId, u32, u32), RowId>,
+    /// By row.
+    spans: Vec<Range<usize>>,
+    flows: Vec<Flow>,
+}
+
+impl<'g, R: Rules> Flows<'g, R> {
+    pub fn new(game: &'g Game<R>, graph: Graph<R>, grid: Grid) -> Flows<'g, R> {
+        let (regimes, _) = grid.regimes(&graph.regimes);
+        let mut run_lengths = vec![1; grid.cells];
+        for cell in (1..grid.cells).rev() {
+            if cell % grid.line() != 0 && regimes[cell] == regimes[cell - 1] {
+                run_lengths[cell - 1] += run_lengths[cell];
+            }
+        }
+        Flows {
+            game,
+            graph,
+            grid,
+            regimes,
+            run_lengths,
+            rows: FxHashMap::default(),
+            spans: Vec::new(),
+            flows: Vec::new(),
+        }
+    }
+
+    /// The row of a node at the first of these cells of one line, and how many of them share it.
+    pub fn run(&mut self, node: NodeId, cells: Range<usize>) -> (RowId, usize) {
+        let cell = cells.start;
+        let mut length = cells.len().min(self.run_lengths[cell] as usize);
+        let plan = self.graph.plan(self.game, node, || cell);
+        if self.game.policy.is_some() {
+            length =
+                (1..length).find(|step| self.graph.plan(self.game, node, || cell + step) != plan).unwrap_or(length);
+        }
+        let key = (node, self.regimes[cell], plan);
+        if let Some(&row) = self.rows.get(&key) {
+            return (row, length);
+        }
+        let row = self.add_row(node, &self.grid.counters(cell));
+        self.rows.insert(key, row);
+        (row, length)
+    }
+
+    fn add_row(&mut self, node: NodeId, counters: &Counters) -> RowId {
+        let row = self.graph.row(self.game, node, counters);
+        let start = self.flows.len();
+        let mut seen = FxHashMap::default();
+        for edge in self.graph.edges_of(row) {
+            let harm = edge.trace.harm.filter(|(_, harm)| harm.amount() != Some(0));
+            let flow =
+                Flow { probability: 0.0, harm, to: edge.to, round_end: edge.trace.round_end, opening: edge.opening };
+            let at = *seen.entry((harm, flow.to, flow.round_end, flow.opening)).or_insert_with(|| {
+                self.flows.push(flow);
+                self.flows.len() - 1
+            });
+            self.flows[at].probability += edge.probability;
+        }
+        self.spans.resize(self.graph.rows.len(), 0..0);
+        self.spans[row as usize] = start..self.flows.len();
+        row
+    }
+
+    pub fn of(&self, row: RowId) -> &[Flow] {
+        &self.flows[self.spans[row as usize].clone()]
+    }
+}

@@ -1,0 +1,126 @@
+//! The exact solver: pushes probability through the matchup's graph, round by round.
+
+mod flows;
+mod pass;
+mod vector;
+
+use rayon::prelude::*;
+
+use self::pass::Pass;
+use super::budget::Lease;
+use super::grid::{Grid, starting_healths};
+use super::sample::Plan;
+use super::{Budget, Game, Limit};
+use crate::duel::{BySide, Rules, Side};
+use crate::stats::{Histogram, Tally};
+
+/// How much of the tally is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// Only who wins, how and when, for half the work or less. Every ending says that A went first.
+    Outcome,
+    Full,
+}
+
+pub struct Solved {
+    pub tally: Tally<f64>,
+    /// No probability is off by more than this.
+    pub error: f64,
+}
+
+/// A step with more damage rolls than this has too many to list.
+pub const WIDEST_ROLL: u64 = 20_000;
+/// Multiplications: about an hour's worth.
+const MAX_WORK: f64 = 1e13;
+/// Far above what rounding adds up to, since all the terms are positive.
+const ROUNDING: f64 = 1e-12;
+
+/// Where one pass starts: some of the ways to begin, and some of the starting healths.
+struct Seed {
+    first: Option<Side>,
+    healths: BySide<Vec<(i32, f64)>>,
+    /// A pass that is only there for the damage dealt to A.
+    only_damage_to_a: bool,
+}
+
+/// The rarer rounds and nodes that the solver reaches, as a multiple of those that the pilot saw.
+fn reach<R: Rules>(game: &Game<R>, plan: &Plan<R>) -> (f64, f64) {
+    let spread = if game.duel.rules.is_unbounded() { 2.0 } else { 1.0 };
+    (f64::from((2 * plan.longest + 8).min(game.duel.max_rounds)), spread * plan.graph.node_count() as f64)
+}
+
+pub fn work<R: Rules>(game: &Game<R>, plan: &Plan<R>) -> Option<f64> {
+    let (rounds, nodes) = reach(game, plan);
+    let edges = plan.graph.edges.len() as f64 / plan.graph.rows.len().max(1) as f64;
+    plan.tables_pay.then(|| rounds * nodes * edges * Grid::new(game.duel.full_counters()).cells as f64)
+}
+
+/// `held` is the memory that the matchup's best play already holds.
+pub fn solve<R: Rules>(
+    game: &Game<R>,
+    plan: &Plan<R>,
+    detail: Detail,
+    budget: &Budget,
+    held: Option<&Lease<'_>>,
+    parallel: bool,
+) -> Result<Solved, Limit> {
+    if game.duel.rules.widest_roll() > WIDEST_ROLL {
+        return Err(Limit::Cases);
+    }
+    let grid = Grid::new(game.duel.full_counters());
+    // Nodes are emptied as play moves on, so about half hold probability at a time.
+    let needed = ((reach(game, plan).1 / 2.0 + 8.0) * grid.cells as f64 * 8.0) as u64;
+    let held_bytes = held.map_or(0, |lease| lease.bytes);
+    budget.admit(needed.saturating_add(held_bytes))?;
+    let seeds = seeds(game, detail);
+    if work(game, plan).is_some_and(|work| work * seeds.len() as f64 > MAX_WORK) {
+        return Err(Limit::Time);
+    }
+    let at_once = needed.saturating_mul(rayon::current_num_threads() as u64);
+    let parallel = parallel && budget.admit(at_once.saturating_mul(2).saturating_add(held_bytes)).is_ok();
+    let _lease = if held.is_none() { Some(budget.lease(if parallel { at_once } else { needed })?) } else { None };
+
+    let new_pass = || Pass::new(game, plan.graph.clone(), grid, budget, held_bytes);
+    let run = |pass: &mut Pass<'_, R>, seed: &Seed| pass.run(seed.first, &seed.healths);
+    let parts: Result<Vec<Solved>, Limit> = if parallel {
+        seeds.par_iter().map_init(new_pass, run).collect()
+    } else {
+        let mut pass = new_pass();
+        seeds.iter().map(|seed| run(&mut pass, seed)).collect()
+    };
+
+    let mut whole = Solved { tally: Tally::default(), error: ROUNDING };
+    let apart = seeds.iter().any(|seed| seed.only_damage_to_a);
+    for (seed, mut part) in seeds.iter().zip(parts?) {
+        if seed.only_damage_to_a {
+            whole.tally.fighters[Side::B].damage_a_duel.merge(&part.tally.fighters[Side::B].damage_a_duel);
+            continue;
+        }
+        if apart {
+            part.tally.fighters[Side::B].damage_a_duel = Histogram::default();
+        }
+        whole.tally.merge(&part.tally);
+        whole.error += part.error;
+    }
+    Ok(whole)
+}
+
+/// The grid knows the health that is left, not what it started from. So the damage dealt to a
+/// fighter with rolled health takes a pass for each of his rolls.
+fn seeds<R: Rules>(game: &Game<R>, detail: Detail) -> Vec<Seed> {
+    let [a, b] = Side::BOTH.map(|side| starting_healths(&game.duel, side));
+    let seed = |first, a: &[(i32, f64)], b: &[(i32, f64)], only_damage_to_a| Seed {
+        first,
+        healths: BySide([a.to_vec(), b.to_vec()]),
+        only_damage_to_a,
+    };
+    if detail == Detail::Outcome {
+        return vec![seed(None, &a, &b, false)];
+    }
+    let mut seeds: Vec<Seed> =
+        b.chunks(1).flat_map(|b| Side::BOTH.map(|first| seed(Some(first), &a, b, false))).collect();
+    if a.len() > 1 {
+        seeds.extend(a.chunks(1).map(|a| seed(None, a, &b, true)));
+    }
+    seeds
+}

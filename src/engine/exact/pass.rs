@@ -1,0 +1,294 @@
+//! One pass of probability through a duel, from its start until next to none is left.
+
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use multiversion::multiversion;
+
+use super::Solved;
+use super::flows::{Flow, Flows};
+use super::vector::{add_scaled, sum};
+use crate::duel::{BySide, Cause, Counter, Counters, Harm, Lost, Rules, Side};
+use crate::engine::graph::{Graph, NodeId};
+use crate::engine::grid::Grid;
+use crate::engine::{Budget, Game, Limit};
+use crate::stats::{Ending, GAUGE_ROUNDS, Tally};
+
+/// A cell with less probability than this is dropped, and counts towards the error.
+const NEGLIGIBLE: f64 = 1e-19;
+/// The pass stops when the duels still open have less probability than this.
+const SETTLED: f64 = 1e-12;
+/// Ways through steps: what listing may cost before the matchup counts as having too many cases.
+const MAX_WAYS: u64 = 400_000_000;
+
+/// Where probability waits: at a node in this round or the next, or at an end of the duel.
+struct Piles {
+    grid: Grid,
+    /// For this round and the next, by node. Empty where there is none.
+    nodes: [Vec<Vec<f64>>; 2],
+    /// The nodes that have just gained a pile, in this round and the next.
+    fresh: [Vec<NodeId>; 2],
+    /// How the duel ended, and whether in the opening.
+    ended: Vec<((Lost, bool), Vec<f64>)>,
+    spare: Vec<Vec<f64>>,
+    allocated: u64,
+}
+
+impl Piles {
+    #[inline(always)]
+    fn at(&mut self, to: Result<NodeId, Lost>, next_round: bool, opening: bool) -> &mut [f64] {
+        match to {
+            Ok(node) => {
+                let (round, node) = (usize::from(next_round), node as usize);
+                if self.nodes[round].get(node).is_none_or(Vec::is_empty) {
+                    self.open(round, node);
+                }
+                &mut self.nodes[round][node]
+            }
+            Err(lost) => {
+                let at = self.ended.iter().position(|(end, _)| *end == (lost, opening)).unwrap_or_else(|| {
+                    self.ended.push(((lost, opening), vec![0.0; self.grid.cells]));
+                    self.ended.len() - 1
+                });
+                &mut self.ended[at].1
+            }
+        }
+    }
+
+    #[cold]
+    fn open(&mut self, round: usize, node: usize) {
+        if self.nodes[round].len() <= node {
+            self.nodes[round].resize(node + 1, Vec::new());
+        }
+        self.nodes[round][node] = self.spare.pop().unwrap_or_else(|| {
+            self.allocated += self.grid.cells as u64 * 8;
+            vec![0.0; self.grid.cells]
+        });
+        self.fresh[round].push(node as NodeId);
+    }
+}
+
+/// Sends a run of cells along each flow of their row. `counters` are those of its first cell.
+/// `gauge` hears how much reaches the end of a round.
+#[multiversion(targets("x86_64+avx+avx2"))]
+fn spread(
+    piles: &mut Piles,
+    flows: &[Flow],
+    run: &[f64],
+    counters: &Counters,
+    gauge: Option<(&mut Tally<f64>, usize)>,
+) {
+    let (grid, mut gauge) = (piles.grid, gauge);
+    let cell = grid.cell(counters);
+    let lowest = counters.health(Side::B);
+    // The run's first cells, which a wound to B kills, summed as far as any flow has needed.
+    let (mut summed, mut killed) = (0, 0.0);
+    for flow in flows {
+        let (probability, round_ends) = (flow.probability, flow.round_end.is_some());
+        let fallen = |loser: Side| Err(Lost { loser, cause: Cause::Damage });
+        let mut alive = run;
+        let mut target = cell;
+        match flow.harm {
+            None => {}
+            Some((Side::B, Harm::Wound(amount))) => {
+                let dead = ((amount - lowest + 1).max(0) as usize).min(run.len());
+                if dead > 0 {
+                    if dead < summed {
+                        (summed, killed) = (0, 0.0);
+                    }
+                    killed = run[summed..dead].iter().fold(killed, |sum, share| sum + share);
+                    summed = dead;
+                    piles.at(fallen(Side::B), false, flow.opening)[cell - lowest as usize] += probability * killed;
+                }
+                alive = &run[dead..];
+                target = (cell + dead).saturating_sub(amount as usize);
+            }
+            Some((Side::B, Harm::Halve)) => {
+                let pile = piles.at(flow.to, round_ends, flow.opening);
+                for (health, share) in (lowest..).zip(run) {
+                    pile[cell - lowest as usize + Harm::Halve.leaves(health) as usize] += probability * share;
+                }
+                target = usize::MAX;
+            }
+            Some((side, harm)) => {
+                let counter = harm.counter(side);
+                let (before, after) = (counters.0[counter.index()], harm.leaves(counters.0[counter.index()]));
+                target -= (before - after) as usize * grid.strides[counter.index()];
+                if counter == Counter::health(Side::A) && after == 0 {
+                    add_scaled(&mut piles.at(fallen(Side::A), false, flow.opening)[target..], probability, run);
+                    alive = &[];
+                }
+            }
+        }
+        if alive.is_empty() {
+            continue;
+        }
+        if target != usize::MAX {
+            add_scaled(&mut piles.at(flow.to, round_ends, flow.opening)[target..], probability, alive);
+        }
+        if let (Some((tally, round)), Some(value)) = (&mut gauge, flow.round_end) {
+            tally.add_gauge(*round, value, probability * sum(alive));
+        }
+    }
+}
+
+pub struct Pass<'g, R: Rules> {
+    game: &'g Game<R>,
+    flows: Flows<'g, R>,
+    piles: Piles,
+    budget: &'g Budget,
+    /// Memory that counts against the budget beside the piles.
+    held: u64,
+    /// By row: how often a duel takes it.
+    visits: Vec<f64>,
+    /// The rest is of the present pass.
+    first: Side,
+    start: BySide<i32>,
+    tally: Tally<f64>,
+    error: f64,
+}
+
+impl<'g, R: Rules> Pass<'g, R> {
+    pub fn new(game: &'g Game<R>, graph: Graph<R>, grid: Grid, budget: &'g Budget, held: u64) -> Pass<'g, R> {
+        let (nodes, fresh) = Default::default();
+        Pass {
+            game,
+            flows: Flows::new(game, graph, grid),
+            piles: Piles { grid, nodes, fresh, ended: Vec::new(), spare: Vec::new(), allocated: 0 },
+            budget,
+            held,
+            visits: Vec::new(),
+            first: Side::A,
+            start: BySide::default(),
+            tally: Tally::default(),
+            error: 0.0,
+        }
+    }
+
+    /// Plays out the duels in which `first` goes first, or all, from these starting healths.
+    /// Damage is counted from each side's highest.
+    pub fn run(&mut self, first: Option<Side>, healths: &BySide<Vec<(i32, f64)>>) -> Result<Solved, Limit> {
+        self.first = first.unwrap_or(Side::A);
+        self.start = BySide::from_fn(|side| healths[side].last().map_or(1, |&(health, _)| health));
+        let mut whole = 0.0;
+        for start in self.flows.graph.starts.iter().filter(|start| first.is_none_or(|first| first == start.first)) {
+            for (&(a, of_a), &(b, of_b)) in
+                healths[Side::A].iter().flat_map(|a| healths[Side::B].iter().map(move |b| (a, b)))
+            {
+                let cell = self.piles.grid.cell(&self.game.duel.counters(BySide([a, b])));
+                self.piles.at(Ok(start.node), true, false)[cell] += start.probability * of_a * of_b;
+                whole += start.probability * of_a * of_b;
+            }
+        }
+
+        let mut drawn = true;
+        for round in 1..=self.game.duel.max_rounds {
+            self.play_round(round)?;
+            let open: f64 = self.piles.fresh[1].iter().map(|&node| sum(&self.piles.nodes[1][node as usize])).sum();
+            if open <= SETTLED * whole && round < self.game.duel.max_rounds {
+                self.error += open;
+                drawn = false;
+                break;
+            }
+        }
+        for node in std::mem::take(&mut self.piles.fresh[1]) {
+            let mut pile = std::mem::take(&mut self.piles.nodes[1][node as usize]);
+            if drawn {
+                self.record(&pile, None, false, 0);
+            }
+            pile.fill(0.0);
+            self.piles.spare.push(pile);
+        }
+
+        let mut tally = std::mem::take(&mut self.tally);
+        for (row, visits) in (0..).zip(std::mem::take(&mut self.visits)).filter(|&(_, visits)| visits > 0.0) {
+            for edge in self.flows.graph.edges_of(row) {
+                edge.tally(&self.game.duel.rules, visits * edge.probability, &mut tally);
+            }
+        }
+        Ok(Solved { tally, error: std::mem::take(&mut self.error) })
+    }
+
+    fn play_round(&mut self, round: u32) -> Result<(), Limit> {
+        self.piles.nodes.swap(0, 1);
+        self.piles.fresh.swap(0, 1);
+        // Taken in the order of play, each node is emptied once, after all that lead to it.
+        let mut waiting = BinaryHeap::new();
+        loop {
+            let (rules, graph) = (&self.game.duel.rules, &self.flows.graph);
+            waiting.extend(self.piles.fresh[0].drain(..).map(|node| (rules.remaining(graph.state(node)), node)));
+            let Some((_, node)) = waiting.pop() else { break };
+            let mut pile = std::mem::take(&mut self.piles.nodes[0][node as usize]);
+            self.empty(node, &mut pile, round as usize);
+            self.piles.spare.push(pile);
+            self.budget.admit(self.held + self.piles.allocated + self.flows.graph.bytes() as u64)?;
+            if self.flows.graph.work > MAX_WAYS {
+                return Err(Limit::Cases);
+            }
+        }
+        let mut ended = std::mem::take(&mut self.piles.ended);
+        for ((lost, opening), pile) in &mut ended {
+            self.record(pile, Some(*lost), *opening, round);
+            pile.fill(0.0);
+        }
+        ended.retain(|((_, opening), _)| !opening);
+        self.piles.ended = ended;
+        Ok(())
+    }
+
+    fn empty(&mut self, node: NodeId, pile: &mut [f64], round: usize) {
+        let grid = self.piles.grid;
+        for (index, line) in pile.chunks_exact_mut(grid.line()).enumerate() {
+            let total = sum(line);
+            if total == 0.0 {
+                continue;
+            }
+            let Range { mut start, end } = worth_keeping(line);
+            self.error += sum(&line[..start]) + sum(&line[end..]);
+            let origin = index * grid.line();
+            let mut counters = grid.counters(origin);
+            while start < end {
+                let (row, length) = self.flows.run(node, origin + start..origin + end);
+                let run = &line[start..start + length];
+                counters.0[Counter::health(Side::B).index()] = start as i32;
+                let gauged = R::GAUGE.is_some() && round <= GAUGE_ROUNDS;
+                spread(&mut self.piles, self.flows.of(row), run, &counters, gauged.then_some((&mut self.tally, round)));
+                if self.visits.len() <= row as usize {
+                    self.visits.resize(row as usize + 1, 0.0);
+                }
+                self.visits[row as usize] += sum(run);
+                start += length;
+            }
+            line.fill(0.0);
+        }
+    }
+
+    /// Tallies duels that are over.
+    fn record(&mut self, pile: &[f64], lost: Option<Lost>, opening: bool, round: u32) {
+        let grid = self.piles.grid;
+        let mut by_health = BySide::from_fn(|side| vec![0.0; grid.full.health(side) as usize + 1]);
+        for (line, a) in pile.chunks_exact(grid.line()).zip((0..by_health[Side::A].len()).cycle()) {
+            by_health[Side::A][a] += sum(line);
+            add_scaled(&mut by_health[Side::B], 1.0, line);
+        }
+        let (winner, total) = (lost.map(|lost| lost.loser.foe()), sum(&by_health[Side::A]));
+        self.tally.add_ending(Ending { first: self.first, winner, cause: lost.map(|lost| lost.cause), opening }, total);
+        if lost.is_some() {
+            self.tally.rounds.add(round, total);
+        }
+        for side in Side::BOTH {
+            for (health, &share) in (0..=self.start[side]).zip(&by_health[side]) {
+                self.tally.fighters[side.foe()].damage_a_duel.add_coarse((self.start[side] - health) as u32, share);
+                if winner == Some(side) {
+                    self.tally.fighters[side].health_left.add_coarse(health as u32, share);
+                }
+            }
+        }
+    }
+}
+
+/// From the first cell that is not negligible to the last.
+fn worth_keeping(line: &[f64]) -> Range<usize> {
+    let counts = |share: &f64| *share >= NEGLIGIBLE;
+    line.iter().position(counts).zip(line.iter().rposition(counts)).map_or(0..0, |(first, last)| first..last + 1)
+}

@@ -1,0 +1,188 @@
+//! A matchup compiled to a graph. A node is a state of the rules, less the counters; an edge is
+//! one way to the next node, with its probability and its harm. Both are built as they are reached.
+
+use std::ops::Range;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::Game;
+use super::branches::{Branches, Event, Trace};
+use super::regime::{Regime, Regimes};
+use crate::duel::{ActionKind, Counters, Lost, Rules, Side};
+use crate::stats::{Tally, Weight};
+
+pub type NodeId = u32;
+pub type RowId = u32;
+
+#[derive(Clone, Debug)]
+pub struct Edge {
+    pub probability: f64,
+    pub trace: Trace,
+    /// Where it leads, unless its harm is fatal.
+    pub to: Result<NodeId, Lost>,
+    /// It lies in the duel's first turn.
+    pub opening: bool,
+}
+
+/// The edges out of a node, for counters at which every choice on them is the same.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub edges: Range<usize>,
+}
+
+/// How a duel can begin.
+#[derive(Clone, Copy, Debug)]
+pub struct Start {
+    pub probability: f64,
+    pub node: NodeId,
+    pub first: Side,
+}
+
+/// What picks a node's row: the regime and, under best play, the plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RowKey {
+    node: NodeId,
+    plan: u32,
+    regime: Regime,
+}
+
+#[derive(Clone)]
+pub struct Graph<R: Rules> {
+    pub regimes: Regimes,
+    pub starts: Vec<Start>,
+    pub edges: Vec<Edge>,
+    pub rows: Vec<Row>,
+    nodes: IndexSet<R::State, FxBuildHasher>,
+    /// For each node, where best play keeps its plans.
+    plans: Vec<Option<u32>>,
+    row_ids: FxHashMap<RowKey, RowId>,
+    /// How many ways through steps were played to build all this.
+    pub work: u64,
+}
+
+impl<R: Rules> Graph<R> {
+    pub fn new(game: &Game<R>) -> Graph<R> {
+        let mut graph = Graph {
+            regimes: Regimes::of(&game.duel),
+            starts: Vec::new(),
+            edges: Vec::new(),
+            rows: Vec::new(),
+            nodes: IndexSet::default(),
+            plans: Vec::new(),
+            row_ids: FxHashMap::default(),
+            work: 0,
+        };
+        Branches::default().each(&game.duel.full_counters(), &Trace::default(), |table| {
+            let (state, first) = game.duel.rules.open(table);
+            let node = graph.node(game, state);
+            graph.starts.push(Start { probability: table.probability, node, first });
+        });
+        graph
+    }
+
+    pub fn node(&mut self, game: &Game<R>, mut state: R::State) -> NodeId {
+        game.duel.rules.forget(&mut state);
+        let (node, new) = self.nodes.insert_full(state);
+        if new {
+            self.plans
+                .push(game.policy.as_ref().and_then(|policy| policy.plans_of(&game.duel.rules, &self.nodes[node])));
+        }
+        node as NodeId
+    }
+
+    pub fn state(&self, node: NodeId) -> &R::State {
+        &self.nodes[node as usize]
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// About what it holds.
+    pub fn bytes(&self) -> usize {
+        self.edges.len() * size_of::<Edge>() + self.nodes.len() * (size_of::<R::State>() + 32) + self.rows.len() * 80
+    }
+
+    /// Under best play, a number that is the same for two cells only if the node's choices are.
+    pub fn plan(&self, game: &Game<R>, node: NodeId, cell: impl FnOnce() -> usize) -> u32 {
+        match (&game.policy, self.plans[node as usize]) {
+            (Some(policy), Some(plans)) => policy.plan(plans, cell()),
+            _ => 0,
+        }
+    }
+
+    pub fn row(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> RowId {
+        let plan = self.plan(game, node, || game.policy.as_ref().map_or(0, |policy| policy.grid.cell(counters)));
+        let key = RowKey { node, plan, regime: self.regimes.at(counters) };
+        if let Some(&row) = self.row_ids.get(&key) {
+            return row;
+        }
+        let edges = self.build(game, node, counters);
+        self.rows.push(Row { edges });
+        self.row_ids.insert(key, self.rows.len() as RowId - 1);
+        self.rows.len() as RowId - 1
+    }
+
+    pub fn edges_of(&self, row: RowId) -> &[Edge] {
+        &self.edges[self.rows[row as usize].edges.clone()]
+    }
+
+    /// The order of the edges depends on the node's state alone, never on what was built before.
+    fn build(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> Range<usize> {
+        let rules = &game.duel.rules;
+        let mut table = Branches::default();
+        let mut ends: IndexMap<(Trace, Result<R::State, Lost>, bool), f64, FxBuildHasher> = IndexMap::default();
+        let mut open = vec![(self.state(node).clone(), Trace::default(), 1.0, false)];
+        while let Some((state, mut trace, probability, rolled)) = open.pop() {
+            let action = rules.decider(&state).map(|side| {
+                let action = game.choose(side, &state, counters);
+                if rules.actions(side)[usize::from(action)].kind != ActionKind::Decline {
+                    trace.events.push(Event::Chose(side, action));
+                }
+                action
+            });
+            let opening = rules.is_opening(&state);
+            table.each(counters, &trace, |table| {
+                let mut next = state.clone();
+                let lost = rules.step(&mut next, action, table).err();
+                let (trace, probability) = (&table.trace, probability * table.probability);
+                let rolled = rolled || table.rolled();
+                // Steps without dice run on, which saves nodes; but best play's plans are by node.
+                let plays_best = || game.policy.is_some() && rules.decider(&next).is_some();
+                let settled = trace.harm.is_some() || trace.round_end.is_some();
+                if lost.is_some() || settled || (rules.is_node(&next) && (rolled || plays_best())) {
+                    *ends.entry((trace.clone(), lost.map_or(Ok(next), Err), opening)).or_default() += probability;
+                } else {
+                    open.push((next, trace.clone(), probability, rolled));
+                }
+            });
+        }
+        self.work += table.ways;
+        let first = self.edges.len();
+        for ((trace, to, opening), probability) in ends {
+            let to = to.map(|state| self.node(game, state));
+            self.edges.push(Edge { probability, trace, to, opening });
+        }
+        first..self.edges.len()
+    }
+}
+
+impl Edge {
+    /// Tallies what happens on this edge, taken `weight` times.
+    pub fn tally<W: Weight>(&self, rules: &impl Rules, weight: W, tally: &mut Tally<W>) {
+        for &event in &self.trace.events {
+            match event {
+                Event::Mark(side, mark) => tally.fighters[side].add_mark(mark, weight),
+                Event::Chose(side, action) => {
+                    tally.fighters[side].add_action(&rules.actions(side)[usize::from(action)].name, weight);
+                }
+            }
+        }
+        if let Some((target, harm)) = self.trace.harm
+            && let Some(amount) = harm.amount()
+        {
+            tally.fighters[target.foe()].damage_a_blow.add_coarse(amount as u32, weight);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Best play: the value of a duel with its choices left open, and a policy that reaches it.
+//!
+//! Counters only fall, so the grid is solved from the low cells up. Within one cell, play can go
+//! round in circles, and is iterated. Every round costs a sliver of the stake (see [`DISCOUNT`]),
+//! which gives that iteration one fixed point, in which stalling is worth a draw and of two equal
+//! choices the one that wins sooner is the better. What ties after that goes to the first name.
+
+mod program;
+mod regret;
+mod sweep;
+
+use rustc_hash::FxHashMap;
+
+use self::program::{Op, OpId, Program};
+pub use self::regret::{Regret, regrets};
+use super::budget::Lease;
+use super::grid::{Grid, starting_healths};
+use super::{Budget, Limit};
+use crate::duel::{Action, Bound, BySide, Counters, Rules, Side};
+use crate::tactic::Duel;
+
+/// The bound that is solved to see how much a bound matters, then the one that is played.
+pub const BOUNDS: [Bound; 2] = [Bound { lead: 9, depth: 3 }, Bound { lead: 14, depth: 6 }];
+
+/// What a round costs of the stake. It shifts a score by this times half the rounds, at most.
+const DISCOUNT: f64 = 2e-9;
+/// A choice must be better by this much to beat one with an earlier name.
+const TIE: f64 = 1e-13;
+
+/// Best play for one duel. Values run from -1 (B wins) to 1 (A wins).
+pub struct Policy<R: Rules> {
+    pub grid: Grid,
+    bound: Bound,
+    program: Program,
+    /// The operation that gives each state's value.
+    ops: FxHashMap<R::State, OpId>,
+    /// By cell and column; then a row for each side having lost.
+    values: Vec<f64>,
+    /// By planned node and cell.
+    plans: Vec<u32>,
+    value: f64,
+}
+
+impl<R: Rules> Policy<R> {
+    pub fn solve<'b>(duel: &Duel<R>, bound: Bound, budget: &'b Budget) -> Result<(Policy<R>, Lease<'b>), Limit> {
+        let grid = Grid::new(duel.full_counters());
+        let (program, ops) = program::build(duel, grid, bound, budget)?;
+        let lease = budget.lease(program.bytes(&grid))?;
+        let (values, plans) = sweep::solve(&program, &grid)?;
+        let mut policy = Policy { grid, bound, program, ops, values, plans, value: 0.0 };
+        let healths = starting_healths(duel, Side::B);
+        for (a, of_a) in starting_healths(duel, Side::A) {
+            for &(b, of_b) in &healths {
+                policy.value += of_a * of_b * policy.evaluate(policy.program.start, &duel.counters(BySide([a, b])));
+            }
+        }
+        Ok((policy, lease))
+    }
+
+    /// A's score with no round limit.
+    pub fn value(&self) -> f64 {
+        (1.0 + self.value) / 2.0
+    }
+
+    /// The operation for a state of the real duel. One beyond the bound is played as the nearest
+    /// one within it that the solver met.
+    fn op_of(&self, rules: &R, state: &R::State) -> Option<OpId> {
+        let Bound { lead, depth } = self.bound;
+        let mut bounds = (1..=lead).rev().flat_map(|lead| (1..=depth).rev().map(move |depth| Bound { lead, depth }));
+        bounds.find_map(|bound| self.ops.get(&rules.coarsen(state, bound)).copied())
+    }
+
+    /// Where the plans of a node are kept, if best play makes a choice before the next node.
+    pub fn plans_of(&self, rules: &R, node: &R::State) -> Option<u32> {
+        self.program.planned.get_index_of(&self.op_of(rules, node)?).map(|at| at as u32)
+    }
+
+    pub fn plan(&self, plans: u32, cell: usize) -> u32 {
+        self.plans[plans as usize * self.grid.cells + cell]
+    }
+
+    /// Every choice that the solver weighed here, with its value to the decider.
+    fn options(&self, rules: &R, state: &R::State, counters: &Counters) -> impl Iterator<Item = (Action, f64)> {
+        let (sign, options) = match self.op_of(rules, state).map(|op| &self.program.ops[op as usize]) {
+            Some(Op::Best { sign, options }) => (*sign, self.program.options(options)),
+            _ => (0.0, &[][..]),
+        };
+        options.iter().map(move |&(action, op)| (action, sign * self.recall(op, counters)))
+    }
+
+    pub fn choose(&self, rules: &R, state: &R::State, counters: &Counters) -> Action {
+        let options = self.options(rules, state, counters);
+        let best = options.reduce(|best, option| if option.1 > best.1 + TIE { option } else { best });
+        best.map(|(action, _)| action).filter(|&it| rules.is_legal(state, it)).unwrap_or_else(|| rules.fallback(state))
+    }
+
+    fn recall(&self, op: OpId, counters: &Counters) -> f64 {
+        match self.program.columns.get_index_of(&op) {
+            Some(column) => self.values[self.grid.cell(counters) * self.program.columns.len() + column],
+            None => self.evaluate(op, counters),
+        }
+    }
+
+    /// One lane of the sweep, bit for bit, so that a plan and the choices made under it agree.
+    fn evaluate(&self, op: OpId, counters: &Counters) -> f64 {
+        let program = &self.program;
+        match &program.ops[op as usize] {
+            Op::Fixed(value) => *value,
+            Op::Round => self.recall(op, counters),
+            &Op::Hurt { harm, column } => {
+                let (target, harm) = program.harms[harm as usize];
+                self.values
+                    [sweep::row_after(&self.grid, counters, target, harm) * program.columns.len() + column as usize]
+            }
+            Op::Sum(terms) => {
+                program.terms(terms).iter().fold(0.0, |sum, term| sum + term.times * self.recall(term.op, counters))
+            }
+            Op::Best { sign, options } => {
+                let values = program.options(options).iter().map(|&(_, op)| sign * self.recall(op, counters));
+                sign * values.fold(f64::NEG_INFINITY, |best, value| if value > best { value } else { best })
+            }
+            Op::Select(cases) => {
+                self.recall(program.cases(cases)[program.regimes[self.grid.cell(counters)] as usize], counters)
+            }
+            &Op::IfAtOne { side, then, otherwise } => {
+                self.recall(if counters.health(side) == 1 { then } else { otherwise }, counters)
+            }
+        }
+    }
+}

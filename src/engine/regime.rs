@@ -1,0 +1,164 @@
+//! Regimes: sets of counters between which neither the rules nor the tactics can tell.
+//!
+//! Rules ask only whether armour is left, and tactics compare. So a few thresholds cut all the
+//! counters into a few regimes, and within one the duel is a fixed Markov chain.
+
+use crate::duel::{Counter, Counters, Rules, Side};
+use crate::tactic::{Condition, Duel, Operator, Player, Reading};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Regime {
+    /// A bit for each threshold that is met.
+    met: u64,
+    /// The counters that are told apart value by value; 0 for the others.
+    exact: [i32; 4],
+}
+
+/// `factors · counters + constant`. As a threshold, it is met when it is at least 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Linear {
+    factors: [i64; 4],
+    constant: i64,
+}
+
+/// Larger terms could saturate in a condition, which then would not be linear.
+const MAX_TERM: i64 = 1 << 31;
+
+impl Linear {
+    fn of(condition: &Condition<Reading>) -> Option<Linear> {
+        let linear = match condition {
+            Condition::Number(constant) => Linear { constant: *constant, ..Linear::default() },
+            Condition::Variable(Reading::Counter(counter)) => Linear::counter(*counter),
+            Condition::Variable(Reading::Rule(_)) => return None,
+            Condition::Binary(operator, sides) => {
+                let (left, right) = (Linear::of(&sides.0)?, Linear::of(&sides.1)?);
+                match operator {
+                    Operator::Plus => left.plus(right, 1),
+                    Operator::Minus => left.plus(right, -1),
+                    Operator::Times if left.factors == [0; 4] => Linear::default().plus(right, left.constant),
+                    Operator::Times if right.factors == [0; 4] => Linear::default().plus(left, right.constant),
+                    _ => return None,
+                }
+            }
+        };
+        linear
+            .factors
+            .iter()
+            .chain([&linear.constant])
+            .all(|term| (-MAX_TERM..MAX_TERM).contains(term))
+            .then_some(linear)
+    }
+
+    fn counter(counter: Counter) -> Linear {
+        Linear { factors: std::array::from_fn(|index| (index == counter.index()).into()), constant: 0 }
+    }
+
+    fn plus(self, other: Linear, times: i64) -> Linear {
+        let factors = std::array::from_fn(|index| self.factors[index] + times * other.factors[index]);
+        Linear { factors, constant: self.constant + times * other.constant }
+    }
+
+    fn minus(self, amount: i64) -> Linear {
+        Linear { constant: self.constant - amount, ..self }
+    }
+
+    fn value(&self, counters: &Counters) -> i64 {
+        self.factors.iter().zip(counters.0).map(|(factor, counter)| factor * i64::from(counter)).sum::<i64>()
+            + self.constant
+    }
+}
+
+/// The thresholds of one duel.
+#[derive(Clone, Debug, Default)]
+pub struct Regimes {
+    thresholds: Vec<Linear>,
+    exact: [bool; 4],
+}
+
+impl Regimes {
+    pub fn of<R: Rules>(duel: &Duel<R>) -> Regimes {
+        let mut regimes = Regimes::default();
+        for side in Side::BOTH {
+            if duel.rules.armor(side) > 0 {
+                regimes.add(Linear::counter(Counter::armor(side)).minus(1));
+            }
+            if let Player::Scripted(script) = &duel.players[side] {
+                script.conditions().for_each(|condition| regimes.split_by_truth(condition));
+            }
+        }
+        regimes
+    }
+
+    /// Adds what settles whether `condition` is 0.
+    fn split_by_truth(&mut self, condition: &Condition<Reading>) {
+        let zero = Condition::Number(0);
+        match condition {
+            Condition::Binary(Operator::And | Operator::Or, sides) => {
+                self.split_by_truth(&sides.0);
+                self.split_by_truth(&sides.1);
+            }
+            Condition::Binary(Operator::Plus | Operator::Minus | Operator::Times, _) | Condition::Variable(_) => {
+                self.split_by_comparison(Operator::Unequal, condition, &zero);
+            }
+            Condition::Binary(operator, sides) => self.split_by_comparison(*operator, &sides.0, &sides.1),
+            Condition::Number(_) => {}
+        }
+    }
+
+    fn split_by_comparison(&mut self, operator: Operator, left: &Condition<Reading>, right: &Condition<Reading>) {
+        let (Some(minuend), Some(subtrahend)) = (Linear::of(left), Linear::of(right)) else {
+            self.split_by_value(left);
+            return self.split_by_value(right);
+        };
+        let gap = minuend.plus(subtrahend, -1);
+        if !matches!(operator, Operator::More | Operator::AtMost) {
+            self.add(gap);
+        }
+        if !matches!(operator, Operator::Less | Operator::AtLeast) {
+            self.add(gap.minus(1));
+        }
+    }
+
+    /// Adds what settles the value of `expression`.
+    fn split_by_value(&mut self, expression: &Condition<Reading>) {
+        match expression {
+            Condition::Variable(Reading::Counter(counter)) => self.exact[counter.index()] = true,
+            Condition::Number(_) | Condition::Variable(Reading::Rule(_)) => {}
+            Condition::Binary(Operator::Plus | Operator::Minus | Operator::Times, sides) => {
+                self.split_by_value(&sides.0);
+                self.split_by_value(&sides.1);
+            }
+            Condition::Binary(..) => self.split_by_truth(expression),
+        }
+    }
+
+    fn add(&mut self, threshold: Linear) {
+        if self.thresholds.len() == u64::BITS as usize {
+            self.exact.iter_mut().zip(threshold.factors).for_each(|(exact, factor)| *exact |= factor != 0);
+        } else if threshold.factors != [0; 4] && !self.thresholds.contains(&threshold) {
+            self.thresholds.push(threshold);
+        }
+    }
+
+    pub fn at(&self, counters: &Counters) -> Regime {
+        let met = self.thresholds.iter().fold(0, |met, threshold| met << 1 | u64::from(threshold.value(counters) >= 0));
+        Regime { met, exact: std::array::from_fn(|index| if self.exact[index] { counters.0[index] } else { 0 }) }
+    }
+
+    /// How far the counters can all fall at once and surely stay in their regime.
+    pub fn slack(&self, counters: &Counters) -> [i32; 4] {
+        let mut slack = self.exact.map(|exact| if exact { 0 } else { i32::MAX.into() });
+        for threshold in &self.thresholds {
+            let value = threshold.value(counters);
+            let (margin, sign) = if value >= 0 { (value, 1) } else { (-1 - value, -1) };
+            // The counters whose fall leads across share the margin.
+            let pull = threshold.factors.map(|factor| (sign * factor).max(0));
+            let total: i64 = pull.iter().sum();
+            let each = if total > 1 { margin / total } else { margin };
+            for (slack, pull) in slack.iter_mut().zip(pull) {
+                *slack = if pull > 0 { each.min(*slack) } else { *slack };
+            }
+        }
+        slack.map(|slack: i64| slack as i32)
+    }
+}

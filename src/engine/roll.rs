@@ -1,0 +1,193 @@
+//! Plays duels with real dice, one by one.
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::Game;
+use super::sample::{Ledger, Worker, block_seed};
+use crate::dice::Dice;
+use crate::duel::{Action, ActionKind, BySide, Cause, Counters, Harm, Lost, Mark, Rules, Side, Table};
+use crate::stats::Tally;
+
+/// Hears of a duel as it is played. Every hook does nothing by default.
+pub trait Observer {
+    fn health(&mut self, _side: Side, _dice: &Dice, _health: i32) {}
+    fn line(&mut self, _side: Side, _tell: impl FnOnce() -> String) {}
+    fn status(&mut self, _counters: &Counters, _tell: impl Fn(Side) -> String) {}
+    fn mark(&mut self, _side: Side, _mark: Mark) {}
+    fn hurt(&mut self, _target: Side, _harm: Harm, _before: &Counters, _after: &Counters) {}
+    /// `last` is whether the duel is now a draw.
+    fn end_round(&mut self, _round: u32, _gauge: i32, _last: bool) {}
+}
+
+impl Observer for () {}
+
+/// How a duel went.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    pub first: Side,
+    /// Nobody, in a draw.
+    pub lost: Option<Lost>,
+    pub opening: bool,
+    pub round: u32,
+    pub start: Counters,
+    pub end: Counters,
+}
+
+struct RealTable<'a, O> {
+    rng: &'a mut Xoshiro256PlusPlus,
+    observer: &'a mut O,
+    counters: Counters,
+    round: u32,
+    max_rounds: u32,
+}
+
+impl<O: Observer> Table for RealTable<'_, O> {
+    fn d20<T: Copy + PartialEq>(&mut self, side: Side, judge: impl Fn(i32) -> T, tell: impl Fn(i32, T) -> String) -> T {
+        let natural = self.rng.random_range(1..=20);
+        let verdict = judge(natural);
+        self.observer.line(side, || tell(natural, verdict));
+        verdict
+    }
+
+    fn opposed(
+        &mut self,
+        side: Side,
+        judge: impl Fn(i32, i32) -> Option<bool>,
+        tell: impl Fn(i32, i32, Option<bool>) -> String,
+    ) -> bool {
+        loop {
+            let (mine, his) = (self.rng.random_range(1..=20), self.rng.random_range(1..=20));
+            let verdict = judge(mine, his);
+            self.observer.line(side, || tell(mine, his, verdict));
+            if let Some(verdict) = verdict {
+                return verdict;
+            }
+        }
+    }
+
+    fn roll(&mut self, side: Side, dice: &Dice, tell: impl Fn(i32) -> String) -> i32 {
+        let rolled = dice.roll(self.rng);
+        self.observer.line(side, || tell(rolled));
+        rolled
+    }
+
+    fn has_armor(&mut self, side: Side) -> bool {
+        self.counters.armor(side) > 0
+    }
+
+    fn hurt(&mut self, target: Side, harm: Harm) -> Result<(), Lost> {
+        let before = self.counters;
+        self.counters.suffer(target, harm);
+        self.observer.hurt(target, harm, &before, &self.counters);
+        self.counters.fallen().map_or(Ok(()), |loser| Err(Lost { loser, cause: Cause::Damage }))
+    }
+
+    fn mark(&mut self, side: Side, mark: Mark) {
+        self.observer.mark(side, mark);
+    }
+
+    fn end_round(&mut self, gauge: i32) {
+        self.observer.end_round(self.round, gauge, self.round == self.max_rounds);
+        self.round += 1;
+    }
+
+    fn say(&mut self, side: Side, tell: impl FnOnce() -> String) {
+        self.observer.line(side, tell);
+    }
+
+    fn status(&mut self, tell: impl Fn(Side) -> String) {
+        self.observer.status(&self.counters, tell);
+    }
+}
+
+/// Plays one duel, in which `choose` makes every decision.
+pub fn play<R: Rules, O: Observer>(
+    game: &Game<R>,
+    rng: &mut Xoshiro256PlusPlus,
+    observer: &mut O,
+    mut choose: impl FnMut(Side, &R::State, &Counters) -> Action,
+) -> Outcome {
+    let (rules, max_rounds) = (&game.duel.rules, game.duel.max_rounds);
+    let start = game.duel.counters(BySide::from_fn(|side| rules.health(side).roll(rng)));
+    for side in Side::BOTH {
+        observer.health(side, rules.health(side), start.health(side));
+    }
+    let mut table = RealTable { rng, observer, counters: start, round: 1, max_rounds };
+    let (mut state, first) = rules.open(&mut table);
+    while table.round <= max_rounds {
+        let action = rules.decider(&state).map(|side| choose(side, &state, &table.counters));
+        let opening = rules.is_opening(&state);
+        if let Err(lost) = rules.step(&mut state, action, &mut table) {
+            return Outcome { first, lost: Some(lost), opening, round: table.round, start, end: table.counters };
+        }
+    }
+    Outcome { first, lost: None, opening: false, round: max_rounds, start, end: table.counters }
+}
+
+/// Samples by rolling every die: for matchups whose tables would not pay, and as a yardstick.
+pub struct Roller<'g, R: Rules> {
+    game: &'g Game<R>,
+    ledger: Ledger,
+    /// By action.
+    chosen: BySide<Vec<u64>>,
+    tally: Tally<u128>,
+}
+
+impl<'g, R: Rules> Roller<'g, R> {
+    pub fn new(game: &'g Game<R>) -> Roller<'g, R> {
+        let chosen = BySide::from_fn(|side| vec![0; game.duel.rules.actions(side).len()]);
+        Roller { game, ledger: Ledger::new(&game.duel), chosen, tally: Tally::default() }
+    }
+}
+
+struct Scorer<'a> {
+    tally: &'a mut Tally<u128>,
+    has_gauge: bool,
+}
+
+impl Observer for Scorer<'_> {
+    fn mark(&mut self, side: Side, mark: Mark) {
+        self.tally.fighters[side].add_mark(mark, 1);
+    }
+
+    fn hurt(&mut self, target: Side, harm: Harm, _: &Counters, _: &Counters) {
+        if let Some(amount) = harm.amount() {
+            self.tally.fighters[target.foe()].damage_a_blow.add_coarse(amount as u32, 1);
+        }
+    }
+
+    fn end_round(&mut self, round: u32, gauge: i32, _: bool) {
+        if self.has_gauge {
+            self.tally.add_gauge(round as usize, gauge, 1);
+        }
+    }
+}
+
+impl<R: Rules> Worker for Roller<'_, R> {
+    fn play(&mut self, seed: u64, block: u64, duels: u64) {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(block_seed(seed, block));
+        let mut scorer = Scorer { tally: &mut self.tally, has_gauge: R::GAUGE.is_some() };
+        for _ in 0..duels {
+            let outcome = play(self.game, &mut rng, &mut scorer, |side, state, counters| {
+                let action = self.game.choose(side, state, counters);
+                self.chosen[side][usize::from(action)] += 1;
+                action
+            });
+            self.ledger.record(&outcome);
+        }
+    }
+
+    fn take(&mut self) -> Tally<u128> {
+        let mut tally = std::mem::take(&mut self.tally);
+        for side in Side::BOTH {
+            for (action, count) in self.game.duel.rules.actions(side).iter().zip(&mut self.chosen[side]) {
+                if action.kind != ActionKind::Decline {
+                    tally.fighters[side].add_action(&action.name, std::mem::take(count).into());
+                }
+            }
+        }
+        self.ledger.drain(&mut tally);
+        tally
+    }
+}

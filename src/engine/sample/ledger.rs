@@ -1,0 +1,66 @@
+//! Counts how duels end, in flat arrays that cost one increment each.
+
+use crate::duel::{BySide, Cause, Rules, Side};
+use crate::engine::roll::Outcome;
+use crate::stats::{Ending, Tally};
+use crate::tactic::Duel;
+
+/// A draw, then each winner's causes.
+const RESULTS: usize = 1 + 2 * Cause::ALL.len();
+
+pub struct Ledger {
+    /// By who went first, whether it ended in the opening, and the result.
+    endings: [[[u64; RESULTS]; 2]; 2],
+    rounds: Vec<u64>,
+    /// By the health that this side lost.
+    lost: BySide<Vec<u64>>,
+    /// By the health that this side won with.
+    left: BySide<Vec<u64>>,
+}
+
+impl Ledger {
+    pub fn new<R: Rules>(duel: &Duel<R>) -> Ledger {
+        let by_health = BySide::from_fn(|side| vec![0; duel.full_counters().health(side) as usize + 1]);
+        let rounds = vec![0; duel.max_rounds as usize + 1];
+        Ledger { endings: Default::default(), rounds, lost: by_health.clone(), left: by_health }
+    }
+
+    #[inline]
+    pub fn record(&mut self, outcome: &Outcome) {
+        for side in Side::BOTH {
+            self.lost[side][(outcome.start.health(side) - outcome.end.health(side)) as usize] += 1;
+        }
+        let mut result = 0;
+        if let Some(lost) = outcome.lost {
+            let winner = lost.loser.foe();
+            result = 1 + winner as usize * Cause::ALL.len() + lost.cause as usize;
+            self.rounds[outcome.round as usize] += 1;
+            self.left[winner][outcome.end.health(winner) as usize] += 1;
+        }
+        self.endings[outcome.first as usize][usize::from(outcome.opening)][result] += 1;
+    }
+
+    pub fn drain(&mut self, tally: &mut Tally<u128>) {
+        for (first, by_opening) in Side::BOTH.into_iter().zip(&mut self.endings) {
+            for (opening, results) in [false, true].into_iter().zip(by_opening) {
+                for (result, count) in drained(results) {
+                    let won = (result as usize).checked_sub(1);
+                    let winner = won.map(|won| Side::BOTH[won / Cause::ALL.len()]);
+                    let cause = won.map(|won| Cause::ALL[won % Cause::ALL.len()]);
+                    tally.add_ending(Ending { first, winner, cause, opening }, count);
+                }
+            }
+        }
+        drained(&mut self.rounds).for_each(|(round, count)| tally.rounds.add(round, count));
+        for side in Side::BOTH {
+            let (dealt, left) = (drained(&mut self.lost[side.foe()]), drained(&mut self.left[side]));
+            dealt.for_each(|(damage, count)| tally.fighters[side].damage_a_duel.add_coarse(damage, count));
+            left.for_each(|(health, count)| tally.fighters[side].health_left.add_coarse(health, count));
+        }
+    }
+}
+
+/// Each index with its count, which it sets to 0.
+pub fn drained(counts: &mut [u64]) -> impl Iterator<Item = (u32, u128)> {
+    (0..).zip(counts).filter(|(_, count)| **count > 0).map(|(index, count)| (index, std::mem::take(count).into()))
+}

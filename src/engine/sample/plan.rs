@@ -1,0 +1,119 @@
+//! Decides how to sample a matchup, from a pilot run with a seed of its own. So the choice, and
+//! with it every sampled digit, depends on the matchup alone.
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::Worker;
+use super::lanes::Lanes;
+use crate::duel::{BySide, Rules};
+use crate::engine::Game;
+use crate::engine::graph::{Graph, RowId};
+use crate::engine::roll::Roller;
+use crate::stats::GAUGE_ROUNDS;
+
+/// Beyond this many damage rolls in a step, rolling them is quicker than listing them.
+const WIDEST_ROLL: u64 = 2000;
+/// The pilot's first stage, in edges. Each later one is as long as all before it.
+const FIRST_STAGE: u64 = 2048;
+/// Tables pay once a stage finds few new rows, and lists few ways for each edge that it takes.
+const MAX_NEW_ROWS: f64 = 0.02;
+const MAX_WORK: f64 = 4.0;
+/// The pilot gives up on tables after listing this many ways, or building this many rows.
+const GIVE_UP_WORK: u64 = 2_000_000;
+const GIVE_UP_ROWS: usize = 40_000;
+
+/// Legs shared out among the rows by how often they are visited: as many as stay in a core's cache.
+const LEGS: u64 = 8192;
+const MAX_COLUMNS: u64 = 1024;
+const MIN_COLUMNS: usize = 2;
+
+/// How many columns each row's table gets.
+pub struct Sizes {
+    /// By row, while the gauge is tallied and after.
+    visits: Vec<[u64; 2]>,
+    steps: u64,
+}
+
+impl Sizes {
+    pub fn columns(&self, row: RowId, gauged: bool) -> usize {
+        let visits = self.visits.get(row as usize).map_or(0, |visits| visits[usize::from(!gauged)]);
+        let share = (LEGS * visits / self.steps).clamp(1, MAX_COLUMNS) as usize;
+        (share * 3 / 4).next_power_of_two().max(MIN_COLUMNS)
+    }
+}
+
+pub struct Plan<R: Rules> {
+    /// As far as the pilot built it.
+    pub graph: Graph<R>,
+    pub sizes: Sizes,
+    /// Whether tables are quicker than dice.
+    pub tables_pay: bool,
+    /// The latest round that the pilot reached.
+    pub longest: u32,
+}
+
+impl<R: Rules> Plan<R> {
+    pub fn new(game: &Game<R>) -> Plan<R> {
+        let sizes = Sizes { visits: Vec::new(), steps: 0 };
+        let mut plan = Plan { graph: Graph::new(game), sizes, tables_pay: false, longest: 1 };
+        if game.duel.rules.widest_roll() > WIDEST_ROLL {
+            return plan;
+        }
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+        while !plan.tables_pay && !plan.is_hopeless() {
+            let (steps, rows, work) = (plan.sizes.steps, plan.graph.rows.len(), plan.graph.work);
+            while plan.sizes.steps < (2 * steps).max(FIRST_STAGE) && !plan.is_hopeless() {
+                plan.fly(game, &mut rng);
+            }
+            let steps = (plan.sizes.steps - steps) as f64;
+            plan.tables_pay = !plan.is_hopeless()
+                && (plan.graph.rows.len() - rows) as f64 <= MAX_NEW_ROWS * steps
+                && (plan.graph.work - work) as f64 <= MAX_WORK * steps;
+        }
+        plan
+    }
+
+    fn is_hopeless(&self) -> bool {
+        self.graph.work > GIVE_UP_WORK || self.graph.rows.len() > GIVE_UP_ROWS
+    }
+
+    /// Plays one duel edge by edge.
+    fn fly(&mut self, game: &Game<R>, rng: &mut Xoshiro256PlusPlus) {
+        let mut counters = game.duel.counters(BySide::from_fn(|side| game.duel.rules.health(side).roll(rng)));
+        let mut node = pick(&self.graph.starts, |start| start.probability, rng).node;
+        let mut round = 1;
+        while round <= game.duel.max_rounds && !self.is_hopeless() {
+            let row = self.graph.row(game, node, &counters);
+            self.sizes.visits.resize(self.graph.rows.len(), [0; 2]);
+            self.sizes.visits[row as usize][usize::from(!is_gauged::<R>(round))] += 1;
+            self.sizes.steps += 1;
+            self.longest = self.longest.max(round);
+            let edge = pick(self.graph.edges_of(row), |edge| edge.probability, rng);
+            if let Some((target, harm)) = edge.trace.harm {
+                counters.suffer(target, harm);
+            }
+            let (Ok(next), None) = (edge.to, counters.fallen()) else { return };
+            node = next;
+            round += u32::from(edge.trace.round_end.is_some());
+        }
+    }
+
+    pub fn worker<'a>(&'a self, game: &'a Game<R>, cache_bytes: usize) -> Box<dyn Worker + 'a> {
+        if self.tables_pay { Box::new(Lanes::new(game, self, cache_bytes)) } else { Box::new(Roller::new(game)) }
+    }
+}
+
+/// Whether the gauge is tallied at the end of this round.
+pub fn is_gauged<R: Rules>(round: u32) -> bool {
+    R::GAUGE.is_some() && round as usize <= GAUGE_ROUNDS
+}
+
+fn pick<'a, T>(items: &'a [T], probability: impl Fn(&T) -> f64, rng: &mut Xoshiro256PlusPlus) -> &'a T {
+    let mut left: f64 = rng.random();
+    let reached = |item: &&T| {
+        left -= probability(item);
+        left < 0.0
+    };
+    items.iter().find(reached).unwrap_or(&items[0])
+}

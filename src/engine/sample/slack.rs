@@ -1,0 +1,46 @@
+//! How far a duel may run before it needs a closer look, packed into one word.
+//!
+//! There is a field for each counter and one for rounds, each under a guard bit. Subtracting what a
+//! stretch of play uses clears a guard exactly when that field runs out, so one test covers deaths,
+//! broken armour, a tactic's thresholds and the round limit.
+
+/// The four counters, then rounds.
+pub const FIELDS: usize = 5;
+pub const ROUNDS: usize = 4;
+
+const BITS: usize = 12;
+/// A counter with more slack than this merely gets a closer look early.
+pub const MAX: i32 = (1 << (BITS - 1)) - 1;
+
+/// Used by what always needs a closer look: a halving, or a duel's end by other means than damage.
+pub const ALWAYS: u64 = 1 << (FIELDS * BITS);
+/// Used by a stretch that leads to a table not yet built. The dice must not notice that.
+pub const UNLINKED: u64 = ALWAYS << 2;
+
+const FIELD_GUARDS: u64 = 0x800_800_800_800_800;
+const GUARDS: u64 = FIELD_GUARDS | ALWAYS << 1 | UNLINKED << 1;
+
+/// A slack of these amounts, each from 0 to [`MAX`].
+pub fn pack(amounts: [i32; FIELDS]) -> u64 {
+    (0..FIELDS).fold(GUARDS, |word, field| word | (amounts[field] as u64) << (field * BITS))
+}
+
+/// The use of `amount` of one field.
+pub fn using(field: usize, amount: i32) -> u64 {
+    if amount > MAX { ALWAYS } else { (amount as u64) << (field * BITS) }
+}
+
+/// Two uses in a row, the first of which is not [`ALWAYS`].
+pub fn both(first: u64, second: u64) -> u64 {
+    let sum = first + second;
+    if sum & FIELD_GUARDS == 0 { sum } else { ALWAYS }
+}
+
+pub fn field(slack: u64, field: usize) -> i32 {
+    (slack >> (field * BITS)) as i32 & MAX
+}
+
+/// Whether any field has run out.
+pub fn is_spent(slack: u64) -> bool {
+    slack & GUARDS != GUARDS
+}
