@@ -4,6 +4,7 @@
 
 mod draft;
 mod edit;
+pub mod expect;
 mod inputs;
 mod levels;
 mod roster;
@@ -51,6 +52,7 @@ pub struct Scenario {
     /// Each fighter at each of his levels, in file order.
     pub(crate) entrants: Vec<Arc<Entrant>>,
     pub(crate) matchups: Vec<Matchup>,
+    pub(crate) expectations: expect::Expectations,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -77,6 +79,7 @@ impl Draft {
         let rulings = Rulings::read(root, self.system.rulings);
         let book = (self.system.read)(root, &rulings);
         let (entrants, pairs) = roster::read(root, self.system, &*book);
+        let matchups: Vec<_> = pairs.into_iter().map(|entrants| Matchup { entrants, max_rounds }).collect();
         Ok(Scenario {
             draft: self.clone(),
             title: root.text("title").map_or_else(|| self.stem(), str::to_owned),
@@ -84,8 +87,9 @@ impl Draft {
             duels: whole("duels", 1, MAX_DUELS as i64).unwrap_or(100_000),
             max_rounds,
             rulings,
+            expectations: expect::read(root, &entrants, &matchups, self.system.max_level),
             entrants,
-            matchups: pairs.into_iter().map(|entrants| Matchup { entrants, max_rounds }).collect(),
+            matchups,
             warnings: problems.finish()?,
         })
     }

@@ -1,0 +1,209 @@
+//! Reads and validates the `[[expect]]` tables.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::select::{Field, Selection};
+use super::{Bounds, Claim, Expectation, Expectations, Metric};
+use crate::duel::Side;
+use crate::input::{Keys, Node, Value};
+use crate::scenario::{Entrant, MAX_ROUNDS, Matchup};
+
+const MAX_EXPECTATIONS: usize = 500;
+const MAX_EXCEPTIONS: usize = 100;
+const MAX_CLAIMS: usize = 100_000;
+
+const KEYS: &[&str] =
+    &["name", "a", "b", "levels", "metric", "min", "max", "order", "improves", "baseline", "max_drift", "except"];
+const METRICS: &[(&str, Metric)] =
+    &[("score", Metric::Score), ("win", Metric::Win), ("draw", Metric::Draw), ("mean_rounds", Metric::MeanRounds)];
+
+struct Reader<'a> {
+    field: Field<'a>,
+    max_rounds: u32,
+    /// The scenario's matchups and then the extra ones, by who fights in them.
+    all: IndexMap<[(String, i32); 2], Matchup>,
+}
+
+pub fn read(root: Keys<'_>, entrants: &[Arc<Entrant>], matchups: &[Matchup], max_level: i32) -> Expectations {
+    let (Some(first), [_, ..]) = (matchups.first(), root.list("expect")) else { return Expectations::default() };
+    let field = Field::new(entrants, matchups, max_level);
+    let all = matchups.iter().map(|matchup| (who(matchup), matchup.clone())).collect();
+    let mut reader = Reader { field, max_rounds: first.max_rounds, all };
+    let (mut list, mut claims) = (Vec::new(), 0);
+    for node in root.list("expect") {
+        let keys = Keys::new(node, KEYS, root.problems);
+        if node.as_table().is_none() {
+            continue;
+        }
+        let expectation = reader.expectation(keys);
+        claims += expectation.claims.len();
+        list.push(expectation);
+        if list.len() > MAX_EXPECTATIONS || claims > MAX_CLAIMS {
+            let limits = format!("{MAX_EXPECTATIONS} expectations, selecting {MAX_CLAIMS} matchups between them");
+            root.problems.error(&node.place, format!("too much to check: keep within {limits}"));
+            break;
+        }
+    }
+    Expectations { list, extra: reader.all.into_values().skip(matchups.len()).collect() }
+}
+
+fn who(matchup: &Matchup) -> [(String, i32); 2] {
+    matchup.entrants.0.each_ref().map(|entrant| (entrant.name.clone(), entrant.level))
+}
+
+impl Reader<'_> {
+    fn expectation(&mut self, keys: Keys<'_>) -> Expectation {
+        let metric = keys.word("metric", METRICS).unwrap_or(Metric::Score);
+        let selection = self.field.selection(keys);
+        let listed = |key: &str, and: &str| {
+            let words: Vec<String> = keys.list(key).iter().map(written).collect();
+            (!words.is_empty()).then(|| words.join(and))
+        };
+        let against = listed("b", ", ").map_or(String::new(), |b| format!(" against {b}"));
+        let whose = listed("a", ", ").map_or("every".to_owned(), |a| format!("{a}'s"));
+        let subject = format!("{whose} {}{against}", metric.noun());
+        let mut baseline = None;
+
+        let (bounds, mut claims, asks) = if keys.get("order").is_some() {
+            refuse(keys, "order", &["a", "b", "metric", "improves", "baseline", "max_drift"]);
+            let bounds = bounds(keys, metric, false, Some(0.5));
+            let by = if bounds == (Bounds { min: Some(0.5), max: None }) {
+                String::new()
+            } else {
+                format!(", scoring {}", bounds.words(metric, false))
+            };
+            let order = listed("order", " over ").unwrap_or_default();
+            (bounds, self.ordered(keys, &selection), format!("{order}{by}"))
+        } else if keys.is("improves") {
+            refuse(keys, "improves", &["baseline", "max_drift"]);
+            let bounds = bounds(keys, metric, true, Some(0.0));
+            let asks = if bounds == (Bounds { min: Some(0.0), max: None }) && metric == Metric::Score {
+                format!("a level gained never makes {} worse{against}", listed("a", ", ").unwrap_or("anyone".into()))
+            } else {
+                format!("a level gained adds {} to {subject}", bounds.words(metric, true))
+            };
+            (bounds, self.gains(&selection), asks)
+        } else if keys.get("baseline").or(keys.get("max_drift")).is_some() {
+            refuse(keys, "max_drift", &["min", "max"]);
+            keys.require("baseline", "\"baseline.json\"");
+            keys.require("max_drift", "0.02");
+            let (drift, path) = (figure(keys, "max_drift", metric, false).unwrap_or(0.0), keys.text("baseline"));
+            baseline = path.zip(keys.get("baseline")).map(|(path, node)| (path.to_owned(), node.place.clone()));
+            let asks = format!("{subject} stays within {} of {}", metric.bound(drift, true), path.unwrap_or_default());
+            (Bounds { min: Some(0.0 - drift), max: Some(drift) }, self.field.claims(&selection), asks)
+        } else {
+            if keys.get("min").or(keys.get("max")).is_none() {
+                keys.error("min", "this expects nothing: add `min`, `max`, `order`, `improves` or `baseline`");
+            }
+            let bounds = bounds(keys, metric, false, None);
+            (bounds, self.field.claims(&selection), format!("{subject} is {}", bounds.words(metric, false)))
+        };
+
+        self.excuse(keys, &mut claims);
+        let at = match (listed("levels", ", "), selection.levels.as_deref()) {
+            (Some(level), Some([_])) => format!(" at level {level}"),
+            (Some(levels), _) => format!(" at levels {levels}"),
+            (None, _) => String::new(),
+        };
+        let title = keys.text("name").map_or_else(|| format!("{asks}{at}"), str::to_owned);
+        Expectation { title, place: keys.node.place.clone(), metric, bounds, baseline, claims }
+    }
+
+    /// Each fighter of `order` against each later one.
+    fn ordered(&self, keys: Keys<'_>, selection: &Selection<'_>) -> Vec<Claim> {
+        let mut ranks: IndexMap<&str, usize> = IndexMap::new();
+        for (rank, node) in keys.list("order").iter().enumerate() {
+            if self.field.named(node, keys).into_iter().filter_map(|name| ranks.insert(name, rank)).count() > 0 {
+                keys.problems.error(&node.place, format!("{node} has a place in this order already: name him once"));
+            }
+        }
+        if keys.list("order").len() < 2 {
+            keys.error("order", "an order needs two fighters or more: list them from the strongest down");
+        }
+        let among = Selection { a: Some(ranks.keys().copied().collect()), b: None, levels: selection.levels.clone() };
+        let mut claims = self.field.claims(&among);
+        claims.retain(|claim| {
+            let rank = |side: Side| ranks.get(self.field.matchups[claim.matchup].entrants[side].name.as_str());
+            rank(claim.side) < rank(claim.side.foe())
+        });
+        claims
+    }
+
+    fn gains(&mut self, selection: &Selection<'_>) -> Vec<Claim> {
+        let claim = |pair: [Matchup; 2]| {
+            let [after, before] = pair.map(|matchup| self.all.insert_full(who(&matchup), matchup).0);
+            Claim { matchup: after, side: Side::A, before: Some(before), exception: None }
+        };
+        self.field.gains(selection, self.max_rounds).take(MAX_CLAIMS + 1).map(claim).collect()
+    }
+
+    /// Marks the known exceptions.
+    fn excuse(&self, keys: Keys<'_>, claims: &mut [Claim]) {
+        if let Some(extra) = keys.list("except").get(MAX_EXCEPTIONS) {
+            keys.problems.error(&extra.place, format!("too many exceptions: keep them within {MAX_EXCEPTIONS}"));
+        }
+        for node in keys.list("except").iter().take(MAX_EXCEPTIONS) {
+            let keys = Keys::new(node, &["a", "b", "levels", "reason"], keys.problems);
+            let reason = keys.text("reason").unwrap_or_default();
+            if reason.trim().is_empty() && node.as_table().is_some() {
+                keys.error("reason", "an exception needs its reason: add `reason = \"...\"`");
+            }
+            let (selection, mut is_used) = (self.field.selection(keys), false);
+            for claim in claims.iter_mut() {
+                // A pair may be named either way round, but a level is gained by one fighter.
+                let picks = |side| self.field.picks(&selection, &self.all[claim.matchup], side);
+                if picks(claim.side) || (claim.before.is_none() && picks(claim.side.foe())) {
+                    claim.exception.get_or_insert_with(|| reason.to_owned());
+                    is_used = true;
+                }
+            }
+            if !is_used && !claims.is_empty() {
+                keys.problems.warn(&node.place, "this exception is none of its expectation's matchups: remove it");
+            }
+        }
+    }
+}
+
+fn written(node: &Node) -> String {
+    node.as_text().map_or_else(|| node.to_string(), str::to_owned)
+}
+
+/// Reports keys that belong to another kind of expectation.
+fn refuse(keys: Keys<'_>, kind: &str, others: &[&str]) {
+    for other in others.iter().filter(|other| keys.get(other).is_some()) {
+        keys.error(other, format!("`{other}` does not go with `{kind}`: remove it, or give it its own `[[expect]]`"));
+    }
+}
+
+fn bounds(keys: Keys<'_>, metric: Metric, is_change: bool, default_min: Option<f64>) -> Bounds {
+    let [min, max] = ["min", "max"].map(|key| figure(keys, key, metric, is_change));
+    let min = min.or(default_min);
+    if let Some((min, max)) = min.zip(max).filter(|(min, max)| min > max) {
+        keys.error("max", format!("nothing is at least {min} and at most {max}: raise `max` or lower `min`"));
+    }
+    Bounds { min, max }
+}
+
+/// A number, or for a rate a percentage in quotes.
+fn figure(keys: Keys<'_>, key: &str, metric: Metric, may_be_negative: bool) -> Option<f64> {
+    let (node, is_rate) = (keys.get(key)?, metric != Metric::MeanRounds);
+    let number = match &node.value {
+        Value::Integer(number) => Some(*number as f64),
+        Value::Float(number) => Some(*number),
+        Value::Text(text) => match text.trim().strip_suffix('%').filter(|_| is_rate) {
+            Some(percent) => format!("{}e-2", percent.trim()).parse().ok(),
+            None => text.trim().parse().ok(),
+        },
+        _ => None,
+    };
+    let high = if is_rate { 1.0 } else { f64::from(MAX_ROUNDS) };
+    let low = if may_be_negative { -high } else { 0.0 };
+    let number = number.filter(|number| (low..=high).contains(number));
+    if number.is_none() {
+        let example = if is_rate { ": write 45% as 0.45 or \"45%\"" } else { "" };
+        keys.error(key, format!("`{key}` must be a number from {low} to {high}, not {node}{example}"));
+    }
+    number
+}

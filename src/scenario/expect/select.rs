@@ -1,0 +1,100 @@
+//! Which matchups `a`, `b` and `levels` pick, and from whose side.
+
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::Claim;
+use crate::duel::{BySide, Side};
+use crate::input::{Keys, Node, same_name, unknown};
+use crate::scenario::{Entrant, Matchup, levels};
+
+/// Who fights in a scenario.
+pub struct Field<'a> {
+    /// Each fighter by name, from his lowest level up.
+    careers: IndexMap<&'a str, Vec<&'a Arc<Entrant>>>,
+    pub matchups: &'a [Matchup],
+    max_level: i32,
+}
+
+/// What is left out picks everything.
+pub struct Selection<'a> {
+    pub a: Option<IndexSet<&'a str>>,
+    pub b: Option<IndexSet<&'a str>>,
+    pub levels: Option<Vec<i32>>,
+}
+
+impl<'a> Field<'a> {
+    pub fn new(entrants: &'a [Arc<Entrant>], matchups: &'a [Matchup], max_level: i32) -> Field<'a> {
+        let mut careers: IndexMap<&str, Vec<&Arc<Entrant>>> = IndexMap::new();
+        entrants.iter().for_each(|entrant| careers.entry(&entrant.name).or_default().push(entrant));
+        careers.values_mut().for_each(|career| career.sort_by_key(|entrant| entrant.level));
+        Field { careers, matchups, max_level }
+    }
+
+    /// The fighters that a name stands for: several, for one with `tactics`.
+    pub fn named(&self, node: &Node, keys: Keys<'_>) -> Vec<&'a str> {
+        let Some(name) = node.text("a fighter's name", keys.problems) else { return Vec::new() };
+        let meant = self.careers.iter().filter(|(own, career)| same_name(own, name) || same_name(&career[0].key, name));
+        let meant: Vec<&str> = meant.map(|(own, _)| *own).collect();
+        if meant.is_empty() {
+            keys.problems.error(&node.place, unknown("fighter", name, self.careers.keys()));
+        }
+        meant
+    }
+
+    pub fn selection(&self, keys: Keys<'_>) -> Selection<'a> {
+        let group = |key| Some(keys.get(key)?.items().iter().flat_map(|node| self.named(node, keys)).collect());
+        let levels = keys.get("levels").map(|node| levels::read(node, self.max_level, keys.problems));
+        Selection { a: group("a"), b: group("b"), levels }
+    }
+
+    /// Whether a selection picks a matchup as seen from `side`.
+    pub fn picks(&self, selection: &Selection<'_>, matchup: &Matchup, side: Side) -> bool {
+        let (own, foe) = (&matchup.entrants[side], &matchup.entrants[side.foe()]);
+        // Against a fighter who keeps a level of his own, the level that counts is the one that runs.
+        let runs = |entrant: &Entrant| self.careers[entrant.name.as_str()].len() > 1;
+        let level = || if runs(foe) && !runs(own) { foe.level } else { own.level };
+        has(&selection.a, &own.name) && has(&selection.b, &foe.name) && selection.has_level(level())
+    }
+
+    /// A claim on each of the scenario's matchups that is picked.
+    pub fn claims(&self, selection: &Selection<'_>) -> Vec<Claim> {
+        let is_sided = selection.a.is_some() || selection.b.is_some();
+        let mut claims = Vec::new();
+        for (index, matchup) in self.matchups.iter().enumerate() {
+            let is_mirror = matchup.entrants[Side::A].name == matchup.entrants[Side::B].name;
+            let sides = Side::BOTH.into_iter().filter(|&side| side == Side::A || (is_sided && !is_mirror));
+            let picked = sides.filter(|&side| self.picks(selection, matchup, side));
+            claims.extend(picked.map(|side| Claim { matchup: index, side, before: None, exception: None }));
+        }
+        claims
+    }
+
+    /// For each level that a picked fighter gains, his matchups after and before it against one foe: each `b`
+    /// at the level before, or with no `b` his former self.
+    pub fn gains(&self, selection: &Selection<'_>, max_rounds: u32) -> impl Iterator<Item = [Matchup; 2]> {
+        let careers = self.careers.iter().filter(|(name, _)| has(&selection.a, name));
+        let steps = careers.flat_map(|(_, career)| career.windows(2)).filter(|step| selection.has_level(step[1].level));
+        steps.flat_map(move |step| {
+            let foe_then = |name: &&str| {
+                let career = &self.careers[name];
+                *career.iter().find(|foe| foe.level == step[0].level).unwrap_or(&career[0])
+            };
+            let foes = selection.b.as_ref().map_or_else(|| vec![step[0]], |names| names.iter().map(foe_then).collect());
+            foes.into_iter().map(move |foe| {
+                [step[1], step[0]].map(|own| Matchup { entrants: BySide([own, foe].map(Arc::clone)), max_rounds })
+            })
+        })
+    }
+}
+
+impl Selection<'_> {
+    fn has_level(&self, level: i32) -> bool {
+        self.levels.as_ref().is_none_or(|levels| levels.contains(&level))
+    }
+}
+
+fn has(group: &Option<IndexSet<&str>>, name: &str) -> bool {
+    group.as_ref().is_none_or(|names| names.contains(name))
+}
