@@ -146,6 +146,6 @@ fn finished(field: &Field, details: &Details) -> Option<Block> {
         shaded: None,
         panels: landmarks.iter().map(panel).collect(),
     };
-    let caption = "All matchups together. Draws are never decided.";
+    let caption = "All matchups together. A draw stays open to the end.";
     Some(Block::Chart(Chart::new("rounds", "Share of duels decided by each round", caption, Plot::Lines(plot))))
 }

@@ -14,13 +14,15 @@ const NOTABLE: f64 = 0.05;
 
 /// The most telling first.
 pub fn findings(field: &Field, games: &[(i32, MetaGame)]) -> Vec<String> {
+    let mut upsets = upsets(field);
     let findings = [
         leader(field),
         first_turn_win(field),
         draws(field),
-        upset(field),
+        upsets.next().map(|upset| format!("The lead changes hands: {upset}")),
         meta::cycles(field, games).into_iter().next(),
         balance(field),
+        upsets.next(),
         going_first(field),
         length(field),
     ];
@@ -102,8 +104,8 @@ fn draws(field: &Field) -> Option<String> {
     ))
 }
 
-/// The highest run of levels at which a fighter beats a foe who is the better of the two over all levels.
-fn upset(field: &Field) -> Option<String> {
+/// The runs of levels at which a fighter beats a foe who is the better of the two over all levels, largest first.
+fn upsets(field: &Field) -> impl Iterator<Item = String> {
     let mut runs: Vec<(Option<&Bout>, Vec<&Bout>)> = Vec::new();
     for (fighter, foe) in field.pairs.iter().flat_map(|&(a, b)| [(a, b), (b, a)]) {
         let bouts: Vec<&Bout> = field.between(fighter, foe).collect();
@@ -115,12 +117,19 @@ fn upset(field: &Field) -> Option<String> {
             }
         }
     }
-    let (before, run) = largest(runs, |(_, run)| run.iter().map(|bout| bout.score.value - 0.5).sum())?;
-    let (start, peak) = (run[0], largest(&run, |bout| bout.score.value)?);
+    let size = |run: &[&Bout]| run.iter().map(|bout| bout.score.value - 0.5).sum::<f64>();
+    runs.sort_by(|one, other| size(&other.1).total_cmp(&size(&one.1)));
+    runs.into_iter().filter_map(|(before, run)| upset(field, before, &run))
+}
+
+fn upset(field: &Field, before: Option<&Bout>, run: &[&Bout]) -> Option<String> {
+    let (start, peak) = (run[0], largest(run, |bout| bout.score.value)?);
+    // Across levels that were not played, no one gain can be named as the start.
+    let before = before.filter(|before| before.level + 1 == start.level);
     let name = field.name(start.fighter);
     let gains = before.and_then(|before| jumps::gains(field, start.fighter, before.level, start.level));
     Some(format!(
-        "The lead changes hands: {name} beats {}{}, scoring {}{}{}.",
+        "{name} beats {}{}, scoring {}{}{}.",
         field.name(start.foe),
         field.at(&run.iter().map(|bout| bout.stage).collect::<Vec<_>>()),
         if run.len() > 1 { "up to " } else { "" },

@@ -50,7 +50,7 @@ pub fn gains(field: &Field, fighter: usize, from: i32, to: i32) -> Option<String
             after.facts.iter().filter(|&(fact, value)| fact != "health" && before.facts.get(fact) != Some(value));
         facts.map(|(fact, value)| format!("{fact} now {value}")).chain(moves).collect()
     };
-    (!gains.is_empty()).then(|| text::listed(&gains, 3))
+    (!gains.is_empty()).then(|| text::listed(&gains, if to == from + 1 { 3 } else { 1 }))
 }
 
 /// The largest first.

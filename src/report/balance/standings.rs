@@ -81,6 +81,7 @@ pub fn who_leads(field: &Field) -> Section {
 }
 
 fn overall_table(field: &Field) -> Table {
+    let tactics_differ = field.results.fighters.windows(2).any(|sheets| sheets[0].tactic != sheets[1].tactic);
     let row = |one: &Contender| {
         let fighter = field.names.iter().position(|name| *name == one.label && field.shape != Shape::Listed);
         let tactic = fighter.and_then(|fighter| field.sheets(fighter).next()).map(|sheet| sheet.tactic.clone());
@@ -90,7 +91,7 @@ fn overall_table(field: &Field) -> Table {
         };
         vec![
             text::short(&one.label, 83),
-            tactic.unwrap_or_default(),
+            tactic.filter(|_| tactics_differ).unwrap_or_default(),
             one.overall.percent(),
             one.overall.range(),
             stages(|score| score.is_above(BALANCED.1)),

@@ -2,7 +2,7 @@
 
 use super::field::{FEW, Field};
 use super::tidy::{Details, MEASURES, quantile};
-use crate::report::chart::{Axis, Chart, Lines, Panel, Plot, Point, Series};
+use crate::report::chart::{Axis, Chart, Lines, Note, Panel, Plot, Point, Series};
 use crate::report::frame::{self, Row};
 use crate::report::page::{Block, Section};
 
@@ -42,10 +42,10 @@ pub fn section(field: &Field, details: &Details) -> Section {
                 Series::histogram(field.colour(fighter), width, points.filter(|point| point.x <= reach).collect());
             Panel { title, series: vec![series], notes: Vec::new() }
         };
-        let panels: Vec<Panel> = histograms.map(panel).collect();
+        let mut panels: Vec<Panel> = histograms.map(panel).collect();
         if !panels.is_empty() {
             let x = Axis::whole(axis).between(-0.5, reach + 0.5);
-            let plot = Lines { x, y: Axis::percent(""), shaded: None, panels };
+            let plot = Lines { x, y: cut_spikes(&mut panels), shaded: None, panels };
             let title = format!("{title}{}", field.at(&[field.middle_stage()]));
             let caption =
                 format!("The share at each whole number, against all his foes. {meaning} The top 0.5% may be cut off.");
@@ -56,4 +56,25 @@ pub fn section(field: &Field, details: &Details) -> Section {
         blocks = vec![Block::Folded("Histograms of damage and health for each fighter".to_owned(), blocks)];
     }
     Section::new("How swingy is it?", blocks)
+}
+
+/// Every win by damage takes the foe's whole health, and such a spike would flatten all else.
+/// So a histogram's two tallest bars may run off the axis, with their heights given in notes.
+fn cut_spikes(panels: &mut [Panel]) -> Axis {
+    let nth_tallest = |panel: &Panel, nth: usize| {
+        let mut heights: Vec<f64> = panel.series[0].points.iter().map(|point| point.y).collect();
+        heights.sort_by(|one, other| other.total_cmp(one));
+        heights.get(nth).copied().unwrap_or(0.0)
+    };
+    let [tallest, body] = [0, 2].map(|nth| panels.iter().map(|panel| nth_tallest(panel, nth)).fold(0.0, f64::max));
+    if body < 0.01 || tallest < 4.0 * body {
+        return Axis::percent("");
+    }
+    let top = 1.5 * body;
+    for panel in panels {
+        let spikes = panel.series[0].points.iter().filter(|point| point.y > top);
+        let text = |point: &Point| format!("{:.0}% at {}, cut off", point.y * 100.0, point.x);
+        panel.notes = spikes.map(|point| Note { x: point.x, y: top, text: text(point) }).collect();
+    }
+    Axis::percent("").between(0.0, top)
 }
