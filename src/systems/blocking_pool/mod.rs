@@ -9,6 +9,8 @@ mod memory;
 mod moves;
 mod rulings;
 mod sheet;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Arc, LazyLock};
 

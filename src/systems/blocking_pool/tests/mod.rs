@@ -1,0 +1,140 @@
+//! Single rules, with scripted dice.
+//!
+//! Unless a test says otherwise both fighters are of level 1, with 200 health: +3 to hit and +2 to damage,
+//! Defense 12 (11 flat-footed) and Fortitude +2. A goes first.
+
+mod attacks;
+mod fighters;
+mod opportunities;
+mod turns;
+
+use super::fighter::{Fighter, KEYS};
+use super::{Book, Bout, CONTENT, rulings};
+use crate::duel::scripted::Play;
+use crate::duel::{BySide, Cause, Lost, Mark, Rules, Side};
+use crate::input::{Keys, Node, Problems};
+use crate::systems::Rulings;
+use crate::tactic::Tactic;
+
+const A: Side = Side::A;
+const B: Side = Side::B;
+const TRAINED: &str = "feats = ['combat-martial-arts']";
+const BOXER: &str = "feats = ['combat-martial-arts'], movesets = ['boxing']";
+
+/// A fighter of these keys, in a scenario whose other lines are `rest`; or the errors.
+fn read(keys: &str, level: i32, rest: &str) -> Result<Fighter, String> {
+    let mut root = CONTENT.clone();
+    root.patch(&Node::parse("test", &format!("fighter = {{ {keys} }}\n{rest}")).unwrap());
+    let problems = Problems::default();
+    let root = Keys { node: &root, problems: &problems };
+    let book = Book::read(root, &Rulings::read(root, rulings::RULINGS));
+    let fighter = Fighter::read(&book, root.table("fighter", KEYS).unwrap(), level);
+    problems.finish().map(|_| fighter).map_err(|errors| errors.to_string())
+}
+
+fn bout(a: &str, b: &str, rest: &str) -> Bout {
+    let [a, b] = [a, b].map(|keys| {
+        let health = if keys.contains("hit_points") { "" } else { "hit_points = 200, " };
+        read(&format!("{health}{keys}"), 1, rest).unwrap()
+    });
+    let anything = Tactic::Optimal { without: Vec::new() };
+    Bout::new(a.readings, BySide([a.combatant, b.combatant]), BySide([&anything; 2]))
+}
+
+/// A's first turn, with B flat-footed.
+fn opening(a: &str, b: &str, rest: &str) -> Play<Bout> {
+    Play::open(bout(a, b, rest), &[20, 1])
+}
+
+/// A's second turn, after a round in which both passed.
+fn squared_up(a: &str, b: &str, rest: &str) -> Play<Bout> {
+    let mut play = opening(a, b, rest);
+    play.choose(A, "pass", &[]).choose(B, "pass", &[]);
+    play
+}
+
+/// B's first turn, after A has tackled him for 3 damage. A has paid 8 pool, and both are prone.
+fn grappling(a: &str, b: &str, rest: &str) -> Play<Bout> {
+    let mut play = opening(a, b, rest);
+    play.attack(A, "tackle", &[15, 1]);
+    play
+}
+
+impl Play<Bout> {
+    /// A move that provokes nothing, and its first strike.
+    #[track_caller]
+    fn attack(&mut self, side: Side, name: &str, dice: &[i32]) -> &mut Self {
+        self.choose(side, name, &[]).go(dice)
+    }
+
+    fn pools(&self) -> [i32; 2] {
+        self.state.stances.0.map(|stance| stance.pool)
+    }
+
+    fn count(&self, side: Side, mark: Mark) -> usize {
+        self.table.marks.iter().filter(|&&it| it == (side, mark)).count()
+    }
+
+    fn has_lost(&self, loser: Side, cause: Cause) -> bool {
+        self.lost == Some(Lost { loser, cause })
+    }
+
+    /// A tactic's variable, as the decider sees it in an entry for `action`.
+    fn sees(&self, variable: &str, action: &str) -> i32 {
+        let index = super::choices::VARIABLES.iter().position(|(name, _)| *name == variable).unwrap();
+        self.rules.variable(&self.state, index as u8, self.action(action).unwrap())
+    }
+
+    /// The lowest natural roll with which the decider's move would hit.
+    fn needs(&self, name: &str) -> i32 {
+        let (side, action) = (self.decider().unwrap(), self.action(name));
+        let hits = |&natural: &i32| {
+            let mut state = self.state.clone();
+            let mut table = Probe { natural, hit: false };
+            self.rules.step(&mut state, action, &mut table).unwrap();
+            assert_eq!(self.rules.decider(&state), None, "{side:?} provoked");
+            self.rules.step(&mut state, None, &mut table).ok();
+            table.hit
+        };
+        (1..=20).find(hits).unwrap()
+    }
+}
+
+/// A table on which every d20 shows one face, and which notes a hit.
+struct Probe {
+    natural: i32,
+    hit: bool,
+}
+
+impl crate::duel::Table for Probe {
+    fn d20<T: Copy + PartialEq>(&mut self, _: Side, judge: impl Fn(i32) -> T, _: impl Fn(i32, T) -> String) -> T {
+        judge(self.natural)
+    }
+
+    fn opposed(
+        &mut self,
+        _: Side,
+        _: impl Fn(i32, i32) -> Option<bool>,
+        _: impl Fn(i32, i32, Option<bool>) -> String,
+    ) -> bool {
+        unreachable!("only initiative is opposed")
+    }
+
+    fn roll(&mut self, _: Side, dice: &crate::dice::Dice, _: impl Fn(i32) -> String) -> i32 {
+        dice.min()
+    }
+
+    fn has_armor(&mut self, _: Side) -> bool {
+        false
+    }
+
+    fn hurt(&mut self, _: Side, _: crate::duel::Harm) -> Result<(), Lost> {
+        Ok(())
+    }
+
+    fn mark(&mut self, _: Side, mark: Mark) {
+        self.hit |= mark == Mark::Hit;
+    }
+
+    fn end_round(&mut self, _: i32) {}
+}
