@@ -1,5 +1,6 @@
 //! Why a command did not end with status 0.
 
+use std::fmt::Display;
 use std::process::ExitCode;
 
 use super::output;
@@ -15,6 +16,16 @@ pub struct Failure {
 impl Failure {
     pub const BAD_INPUT: u8 = 2;
     pub const OTHER: u8 = 4;
+    /// As shells report an interrupt.
+    pub const INTERRUPTED: u8 = 130;
+
+    pub fn bad_input(message: impl Display) -> Failure {
+        InputError::new(message).into()
+    }
+
+    pub fn other(message: impl Display) -> Failure {
+        Failure { status: Failure::OTHER, message: format!("error: {message}") }
+    }
 
     pub fn report(self) -> ExitCode {
         output::note(&self.message);
@@ -37,6 +48,6 @@ impl From<InputError> for Failure {
 
 impl From<WriteError> for Failure {
     fn from(error: WriteError) -> Failure {
-        Failure { status: Failure::OTHER, message: format!("error: {error}") }
+        Failure::other(error)
     }
 }

@@ -1,6 +1,8 @@
 //! The command line: a file for each command, and the only code that prints.
 
+mod duel;
 mod failure;
+mod naming;
 mod options;
 mod output;
 mod progress;
@@ -26,13 +28,18 @@ enum Command {
     Run(run::Run),
     /// The same as `run`, with exact probabilities
     Solve(run::Solve),
+    /// Give the odds between two fighters, or tell one duel
+    Duel(duel::Duel),
 }
 
 /// Runs the `duelsim` program on this process's arguments.
 pub fn command_line() -> ExitCode {
+    // Where no handler can be set, an interrupt ends the process at once, as a kill does.
+    ctrlc::set_handler(|| crate::report::exit_between_writes(Failure::INTERRUPTED.into())).ok();
     let done = match Cli::parse().command {
         Command::Run(command) => command.execute(),
         Command::Solve(command) => command.execute(),
+        Command::Duel(command) => command.execute(),
     };
     done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -1,36 +1,74 @@
 //! Flags that several commands share.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use clap::Args;
 
 use super::progress::Bar;
-use super::{Failure, output};
+use super::{Failure, naming, output};
 use crate::engine::Budget;
+use crate::input::count;
+use crate::report::number::grouped;
 use crate::report::page::Page;
-use crate::scenario::{Draft, Edit, Scenario};
+use crate::report::text::plain;
+use crate::scenario::{Draft, Edit, MAX_DUELS, MAX_SEED, Scenario};
 use crate::study::context::Context;
+
+const MAX_THREADS: i64 = 1024;
+
+/// A flag's parser for a whole number, which may be written `1,000,000`, `1e6` or `1M`.
+pub fn count_in(range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64, String> + Clone {
+    move |text| {
+        count(text).filter(|number| range.contains(number)).ok_or_else(|| {
+            let [low, high] = [range.start(), range.end()].map(|&end| grouped(end.into()));
+            format!("give a whole number from {low} to {high}, such as 5000, 1,000,000, 1e6 or 1M")
+        })
+    }
+}
 
 /// Changes to a scenario.
 #[derive(Args)]
 pub struct Changes {
-    /// Duels for each matchup
-    #[arg(long, value_name = "N")]
+    /// Duels for each matchup, such as 5000, 1e6 or 1M
+    #[arg(long, value_name = "N", value_parser = count_in(1..=MAX_DUELS), allow_negative_numbers = true)]
     pub duels: Option<u64>,
     /// The seed of the dice
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count_in(0..=MAX_SEED), allow_negative_numbers = true)]
     pub seed: Option<u64>,
-    /// Change one value of the scenario or of the built-in content
+    /// Change one value of the scenario or of the built-in content, such as rulings.knockout=stuns
     #[arg(long, value_name = "PATH=VALUE")]
     pub set: Vec<String>,
 }
 
 impl Changes {
+    /// It prints nothing: give the scenario's warnings, or its result's, to [`output::warn`].
     pub fn load(&self, file: &Path) -> Result<Scenario, Failure> {
-        let flags = [("duels", self.duels), ("seed", self.seed)];
-        let flags = flags.iter().filter_map(|(key, value)| Some(format!("{key}={}", (*value)?)));
+        self.apply(&Draft::load(file)?)
+    }
+
+    pub fn apply(&self, draft: &Draft) -> Result<Scenario, Failure> {
+        let flags = self.counts().map(|(key, value)| format!("{key}={value}"));
         let edits: Result<Vec<Edit>, _> = self.set.iter().cloned().chain(flags).map(|edit| edit.parse()).collect();
-        Ok(Draft::load(file)?.edited(&edits?)?.resolve()?)
+        Ok(draft.edited(&edits?)?.resolve()?)
+    }
+
+    /// The default report folder's name, for [`Destination::write`]. `command` is `"run"`, `"solve"` and so on.
+    pub fn folder(&self, command: &str, file: &Path) -> String {
+        naming::folder(command, file, &self.set)
+    }
+
+    /// The command line that repeats a run. `own` are the command's own arguments that change its answer.
+    pub fn command(&self, command: &str, file: &Path, own: &[String]) -> String {
+        let counts = self.counts().flat_map(|(key, value)| [format!("--{key}"), value.to_string()]);
+        let edits = self.set.iter().flat_map(|edit| ["--set".to_owned(), edit.clone()]);
+        let start = ["duelsim".to_owned(), command.to_owned(), naming::portable(file)];
+        naming::shell_line(start.into_iter().chain(own.iter().cloned()).chain(counts).chain(edits))
+    }
+
+    fn counts(&self) -> impl Iterator<Item = (&str, u64)> {
+        [("duels", self.duels), ("seed", self.seed)].into_iter().filter_map(|(key, value)| Some((key, value?)))
     }
 }
 
@@ -38,7 +76,7 @@ impl Changes {
 #[derive(Args)]
 pub struct Machine {
     /// Threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
     /// The memory that the solvers may use
     #[arg(long, value_name = "MB", default_value_t = Budget::DEFAULT_MEGABYTES)]
@@ -46,13 +84,13 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// Its progress bar is cleared when it is dropped.
+    /// Its progress bar is cleared when it is dropped. The first call starts the threads.
     pub fn context(&self) -> Result<Context, Failure> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build_global();
-        pool.map_err(|error| Failure {
-            status: Failure::OTHER,
-            message: format!("error: cannot start threads: {error}"),
-        })?;
+        static STARTED: OnceLock<Result<(), rayon::ThreadPoolBuildError>> = OnceLock::new();
+        let start = || rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build_global();
+        if let Err(error) = STARTED.get_or_init(start) {
+            return Err(Failure::other(format!("cannot start the threads: {error}; ask for fewer with `--threads`")));
+        }
         Ok(Context { budget: Budget::megabytes(self.memory), progress: Box::new(Bar::new()) })
     }
 }
@@ -62,13 +100,13 @@ impl Machine {
 pub struct Destination {
     /// The report folder [default: reports/NAME, after the file]
     #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// Write no files
     #[arg(long)]
-    no_report: bool,
+    pub no_report: bool,
     /// Also write the charts as PNG
     #[arg(long)]
-    png: bool,
+    pub png: bool,
     /// Print the result as JSON, and nothing else
     #[arg(long)]
     pub json: bool,
@@ -80,7 +118,7 @@ impl Destination {
         if !self.no_report {
             let folder = self.out.clone().unwrap_or_else(|| Path::new("reports").join(name));
             page().write(&folder, self.png)?;
-            output::note(&format!("report: {}", folder.join("index.html").display()));
+            output::note(&format!("report: {}", plain(&folder.join("index.html").to_string_lossy())));
         }
         Ok(())
     }

@@ -37,7 +37,7 @@ impl Run {
         let scenario = self.common.changes.load(&self.common.file)?;
         let sampler = if self.roll_every_die { Sampler::Dice } else { Sampler::Tables };
         let results = tournament::run(&scenario, sampler, &self.common.machine.context()?)?;
-        self.common.show(&results, "run", &scenario.draft.stem())
+        self.common.show(&results, "run")
     }
 }
 
@@ -45,12 +45,14 @@ impl Solve {
     pub fn execute(&self) -> Result<(), Failure> {
         let scenario = self.changes.load(&self.file)?;
         let results = tournament::solve(&scenario, &self.machine.context()?)?;
-        self.show(&results, "solve", &format!("{}-solve", scenario.draft.stem()))
+        self.show(&results, "solve")
     }
 
-    fn show(&self, results: &Results, command: &str, folder: &str) -> Result<(), Failure> {
+    fn show(&self, results: &Results, command: &str) -> Result<(), Failure> {
+        output::warn(&results.warnings);
         output::print(&if self.destination.json { report::json(results) } else { report::balance_terminal(results) })?;
-        self.destination
-            .write(folder, || report::balance_page(results, &format!("duelsim {command} {}", self.file.display())))
+        self.destination.write(&self.changes.folder(command, &self.file), || {
+            report::balance_page(results, &self.changes.command(command, &self.file, &[]))
+        })
     }
 }

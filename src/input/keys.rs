@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Entry, Node, Problems, Value, same_name, unknown};
+use super::{Entry, Node, Problems, Value, count, same_name, unknown};
 use crate::dice::Dice;
 
 /// A table being read.
@@ -118,7 +118,9 @@ impl Node {
         let number = match &self.value {
             Value::Integer(number) => Some(*number),
             Value::Float(number) if number.fract() == 0.0 => Some(*number as i64),
-            Value::Text(text) => text.trim().parse().ok(),
+            Value::Text(text) => {
+                text.trim().replace(['−', '–'], "-").parse().ok().or_else(|| count(text)?.try_into().ok())
+            }
             _ => None,
         };
         let number = number.filter(|number| range.contains(number));

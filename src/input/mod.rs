@@ -1,11 +1,13 @@
 //! What people write, as a tree of values that remember where they stand, and what is wrong with it.
 
+mod count;
 mod keys;
 mod names;
 mod problems;
 mod text;
 mod tree;
 
+pub use count::count;
 pub use keys::Keys;
 pub use names::{same_name, unknown};
 pub use problems::{InputError, Place, Problems, Source};

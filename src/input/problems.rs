@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::fmt;
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
@@ -35,7 +36,9 @@ impl Place {
     /// `file:line`.
     pub fn line(&self) -> String {
         let breaks = self.source.text.as_bytes()[..self.span.start].iter().filter(|&&byte| byte == b'\n').count();
-        format!("{}:{}", self.source.name, breaks + 1)
+        // Results record their warnings, and must not depend on the folder that a file was run from.
+        let name = Path::new(&self.source.name).file_name().unwrap_or_default();
+        format!("{}:{}", name.display(), breaks + 1)
     }
 
     /// The message over the place's first line, which it underlines.

@@ -186,6 +186,11 @@ fn quoted(text: &str) -> String {
 }
 
 impl Entry {
+    /// An entry that no file spells out: its key stands where its value does.
+    pub fn new(key: &str, node: Node) -> Entry {
+        Entry { key: key.to_owned(), place: node.place.clone(), node }
+    }
+
     /// The key as TOML and `--set` write it.
     pub fn written_key(&self) -> String {
         let bare = !self.key.is_empty() && self.key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');

@@ -6,6 +6,7 @@ mod folder;
 pub mod frame;
 mod json;
 pub mod number;
+pub mod odds;
 pub mod page;
 pub mod text;
 

@@ -8,6 +8,7 @@ pub mod expect;
 mod inputs;
 mod levels;
 mod roster;
+mod shorthand;
 mod tactics;
 
 use std::sync::Arc;
@@ -15,12 +16,15 @@ use std::sync::Arc;
 pub use draft::Draft;
 pub use edit::Edit;
 pub use roster::Entrant;
+pub use shorthand::shorthand;
 
 use crate::duel::{BySide, Side};
 use crate::input::{InputError, Keys, Problems};
 use crate::systems::{AnyDuel, Rulings, System};
 
 pub const MAX_DUELS: u64 = 1_000_000_000_000;
+/// The largest whole number of TOML.
+pub const MAX_SEED: u64 = i64::MAX as u64;
 pub const MAX_ROUNDS: i32 = 10_000;
 
 /// The top-level keys of every system.
@@ -83,7 +87,7 @@ impl Draft {
         Ok(Scenario {
             draft: self.clone(),
             title: root.text("title").map_or_else(|| self.stem(), str::to_owned),
-            seed: whole("seed", 0, i64::MAX).unwrap_or(1),
+            seed: whole("seed", 0, MAX_SEED as i64).unwrap_or(1),
             duels: whole("duels", 1, MAX_DUELS as i64).unwrap_or(100_000),
             max_rounds,
             rulings,

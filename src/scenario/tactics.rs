@@ -5,7 +5,7 @@ use crate::input::{Keys, Node, Problems, same_name, unknown};
 use crate::systems::{Book, System};
 use crate::tactic::{Entry, Tactic};
 
-const OPTIMAL: &str = "optimal";
+pub const OPTIMAL: &str = "optimal";
 const MAX_ENTRIES: usize = 200;
 
 /// A tactic, and what to call it.

@@ -1,0 +1,78 @@
+//! `duel`: the odds between two fighters, with no file.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::{Changes, Machine};
+use super::{Failure, output};
+use crate::report::{self, odds};
+use crate::scenario::{Draft, Scenario, shorthand};
+use crate::study::context::Context;
+use crate::study::estimate::{Effort, Estimator};
+use crate::study::sampling::Sampler;
+use crate::study::tournament;
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  duelsim duel basic:5 expert:5
+  duelsim duel expert:3:optimal assassin:3 --set rulings.knockout=stuns
+  duelsim duel boxer:10 slugger:10 --narrate --seed 7
+  duelsim duel Basic:7 Expert:7 --in scenarios/styles.toml")]
+pub struct Duel {
+    /// NAME, NAME:LEVEL or NAME:LEVEL:TACTIC. A name is a Palladium style or a Blocking Pool tactic
+    a: String,
+    /// His foe, in the same form
+    b: String,
+    /// Take the fighters, the rulings and the content from this scenario
+    #[arg(long = "in", value_name = "FILE")]
+    scenario: Option<PathBuf>,
+    /// Tell one duel, roll by roll
+    #[arg(long)]
+    narrate: bool,
+    /// Print the result as JSON, and nothing else
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    changes: Changes,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Duel {
+    pub fn execute(&self) -> Result<(), Failure> {
+        let words = [self.a.as_str(), self.b.as_str()];
+        let draft = match &self.scenario {
+            Some(file) => Draft::load(file)?.between(&words)?,
+            None => shorthand(&words)?,
+        };
+        let scenario = self.changes.apply(&draft)?;
+        output::warn(&scenario.warnings);
+        let answer = self.answer(&scenario, &self.machine.context()?)?;
+        output::print(&answer)
+    }
+
+    fn answer(&self, scenario: &Scenario, context: &Context) -> Result<String, Failure> {
+        if self.narrate {
+            let [matchup] = &scenario.matchups[..] else {
+                return Err(Failure::bad_input(
+                    "these two meet at several levels or with several tactics: name one, as in `NAME:5:standard`",
+                ));
+            };
+            let narration = tournament::narrate(matchup, scenario.seed, context)?;
+            return Ok(if self.json { report::json(&narration) } else { odds::told(matchup, &narration) });
+        }
+        let estimator = Estimator::new(context, Effort::of(scenario.duels, scenario.seed));
+        let estimates = estimator.all("weighing", &scenario.matchups)?;
+        if !self.json {
+            return Ok(odds::terminal(scenario, &estimates));
+        }
+        let is_exact = estimates.iter().all(|estimate| estimate.duels == 0);
+        let results = if is_exact {
+            tournament::solve(scenario, context)
+        } else {
+            tournament::run(scenario, Sampler::Tables, context)
+        };
+        Ok(report::json(&results?))
+    }
+}

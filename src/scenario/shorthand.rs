@@ -1,0 +1,126 @@
+//! Fighters named on a command line: `expert:7`, `boxer:10` or `expert:11:optimal`.
+
+use super::Draft;
+use super::tactics::OPTIMAL;
+use crate::input::{Entry, InputError, Map, Node, Place, Value, same_name, unknown};
+use crate::systems::{SYSTEMS, System};
+
+/// Who plays a tactic in a system that has no styles. All tactics get the same fighter, so that they compare fairly.
+const STOCK_FIGHTER: &str = r#"{ feats = ["combat-martial-arts"], movesets = ["boxing"] }"#;
+
+/// A scenario of built-in content in which the first of `words` meets the last: one word makes a mirror match.
+pub fn shorthand(words: &[&str]) -> Result<Draft, InputError> {
+    let offering = |word: &str| {
+        let name = word.split(':').next().unwrap_or(word);
+        let offers = |system: &&'static System| offered((system.content)()).iter().any(|it| same_name(it, name));
+        SYSTEMS.into_iter().find(offers).ok_or_else(|| {
+            let known = SYSTEMS.iter().flat_map(|system| offered((system.content)()));
+            InputError::at(&argument(word), &unknown("style or tactic", name, known))
+        })
+    };
+    let systems = words.iter().map(|word| offering(word)).collect::<Result<Vec<_>, _>>()?;
+    if let Some(at) = systems.iter().position(|system| system.name != systems[0].name) {
+        let (one, other) = (systems[0].name, systems[at].name);
+        let message =
+            format!("`{}` plays by the {one} rules, and this by the {other} rules: pick two of one system", words[0]);
+        return Err(InputError::at(&argument(words[at]), &message));
+    }
+    Draft::parse("duel", &format!("system = \"{}\"", systems[0].name))?.between(words)
+}
+
+impl Draft {
+    /// This scenario with only these fighters, the first against the last. Each word names one of its
+    /// own fighters, or else a style or a tactic as in [`shorthand`].
+    pub fn between(&self, words: &[&str]) -> Result<Draft, InputError> {
+        let mut fighters = words.iter().map(|word| self.fighter(word)).collect::<Result<Vec<Entry>, _>>()?;
+        if let [a, b] = &mut fighters[..]
+            && same_name(&a.key, &b.key)
+        {
+            a.key.push_str(" A");
+            b.key.push_str(" B");
+        }
+        let place = argument(&words.join(" "));
+        let node = |value: Value| Node { value, place: place.clone() };
+        let pair = [0, fighters.len() - 1].map(|at| node(Value::Text(fighters[at].key.clone())));
+        let title = fighters.iter().map(|fighter| fighter.key.as_str()).collect::<Vec<_>>().join(" against ");
+
+        let mut draft = self.clone();
+        if let Value::Table(root) = &mut draft.root.value {
+            root.remove("expect");
+            root.set(Entry::new("title", node(Value::Text(title))));
+            root.set(Entry::new("matchups", node(Value::List(vec![node(Value::List(pair.to_vec()))]))));
+            root.set(Entry::new("fighters", node(Value::Table(Map { entries: fighters }))));
+        }
+        Ok(draft)
+    }
+
+    fn fighter(&self, word: &str) -> Result<Entry, InputError> {
+        let place = argument(word);
+        let text =
+            |key: &str, text: &str| Entry::new(key, Node { value: Value::Text(text.to_owned()), place: place.clone() });
+        // A fighter's own name may hold a colon.
+        let own = word.match_indices(':').map(|(at, _)| at).chain([word.len()]).rev().find_map(|end| {
+            let entry = self.root.get("fighters")?.as_table()?.entry(&word[..end])?;
+            Some((entry, end))
+        });
+        let end = own.map_or_else(|| word.find(':').unwrap_or(word.len()), |(_, end)| end);
+        let (name, mut keys) = match (own, offered(&self.root).into_iter().find(|it| same_name(it, &word[..end]))) {
+            (Some((entry, _)), _) => (entry.key.clone(), self.extended_fighter(entry)?),
+            (None, Some(name)) if self.root.get("styles").is_some() => {
+                (title_case(name), Map { entries: vec![text("style", name)] })
+            }
+            (None, Some(name)) => {
+                let stock = Node::parse_value(STOCK_FIGHTER, &place)?;
+                (title_case(name), Map { entries: [stock.entries(), &[text("tactic", name)]].concat() })
+            }
+            (None, None) => {
+                let own = self.root.get("fighters").into_iter().flat_map(Node::entries).map(|it| it.key.as_str());
+                return Err(InputError::at(&place, &unknown("fighter", &word[..end], own.chain(offered(&self.root)))));
+            }
+        };
+        let parts: Vec<&str> = word[end..].split(':').skip(1).map(str::trim).collect();
+        let (level, tactic) = match parts[..] {
+            [] => (None, None),
+            [tactic] if tactic.starts_with(char::is_alphabetic) => (None, Some(tactic)),
+            [level] => (Some(level), None),
+            [level, tactic] => (Some(level), Some(tactic)),
+            _ => {
+                return Err(InputError::at(&place, "write a fighter as NAME:LEVEL:TACTIC, such as `expert:7:optimal`"));
+            }
+        };
+        level.inspect(|level| keys.set(text("level", level)));
+        if let Some(tactic) = tactic {
+            keys.remove("tactics");
+            keys.set(text("tactic", tactic));
+        }
+        Ok(Entry::new(&name, Node { value: Value::Table(keys), place }))
+    }
+
+    /// His keys with those of whom he extends, who will not be in the duel's scenario.
+    fn extended_fighter(&self, entry: &Entry) -> Result<Map, InputError> {
+        let problems = crate::input::Problems::default();
+        let siblings = self.root.get("fighters").map_or(&[][..], Node::entries);
+        let whole = entry.node.extended("fighter", siblings, &problems);
+        let entries = whole.named_entries(&problems).to_vec();
+        problems.finish().map(|_| Map { entries })
+    }
+}
+
+fn argument(word: &str) -> Place {
+    Place::whole("command line", word)
+}
+
+/// The names that stand for a fighter: the styles, or in a system with none the tactics.
+fn offered(root: &Node) -> Vec<&str> {
+    let names = |section: &str| root.get(section).into_iter().flat_map(Node::entries).map(|entry| entry.key.as_str());
+    if root.get("styles").is_some() { names("styles").collect() } else { names("tactics").chain([OPTIMAL]).collect() }
+}
+
+/// `Martial Arts` for `martial-arts`.
+fn title_case(name: &str) -> String {
+    let capitalised = |word: &str| {
+        let mut letters = word.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+    };
+    name.split('-').map(capitalised).collect::<Vec<_>>().join(" ")
+}
