@@ -140,9 +140,9 @@ impl<R: Rules> Tables<R> {
     ) {
         for index in self.graph.rows[row as usize].edges.clone() {
             let edge = &self.graph.edges[index];
-            // Best play may change its plan with any harm.
-            let replans = game.policy.is_some() && edge.trace.harm.is_some();
-            let uses = slack::both(self.paths[parent as usize].uses, if replans { slack::ALWAYS } else { uses(edge) });
+            // Best play's next row depends on the very cell, which a table does not know.
+            let more = if game.policy.is_some() { slack::ALWAYS } else { uses(edge) };
+            let uses = slack::both(self.paths[parent as usize].uses, more);
             open.push(((probability * edge.probability).to_bits(), Reverse(self.paths.len() as u32)));
             self.paths.push(Path { uses, count: 0, parent, edge: index as u32 });
         }
