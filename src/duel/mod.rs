@@ -100,6 +100,12 @@ pub trait Rules: Clone + Hash + Send + Sync {
     /// One of the system's own variables, as the decider sees it when he weighs `action`.
     fn variable(&self, state: &Self::State, variable: u8, action: Action) -> i32;
 
+    /// That variable's value, if it is the same throughout the duel. Health compared with it is then
+    /// compared with a number, which keeps the tables small.
+    fn constant(&self, _side: Side, _variable: u8, _action: Action) -> Option<i32> {
+        None
+    }
+
     /// The decision at hand in a few words, such as "defending". Advice is grouped by it.
     fn situation(&self, state: &Self::State) -> &'static str;
 

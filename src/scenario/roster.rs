@@ -55,7 +55,11 @@ fn usable(tactic: &Tactic, fighter: &dyn Fighter, without: &[String]) -> Tactic 
         Tactic::List(entries) => {
             let can_use =
                 |name: &String| !without.contains(name) && fighter.actions().iter().any(|it| it.name == *name);
-            Tactic::List(entries.iter().filter(|entry| can_use(&entry.name)).cloned().collect())
+            let spelt_out = entries.iter().flat_map(|entry| {
+                let names = fighter.stands_for(&entry.name, without).unwrap_or_else(|| vec![entry.name.clone()]);
+                names.into_iter().filter(can_use).map(|name| crate::tactic::Entry { name, ..entry.clone() })
+            });
+            Tactic::List(spelt_out.collect())
         }
         Tactic::Optimal { without: already } => Tactic::Optimal { without: [already, without].concat() },
     }

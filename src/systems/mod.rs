@@ -75,6 +75,11 @@ pub trait Fighter: Any + Debug + Send + Sync {
     /// All that he could ever choose.
     fn actions(&self) -> &[ActionName];
 
+    /// The actions, in order, for which a tactic's entry stands if its name is that of several.
+    fn stands_for(&self, _name: &str, _without: &[String]) -> Option<Vec<String>> {
+        None
+    }
+
     /// Sets him, as side A, against a foe from the same book.
     fn duel(&self, foe: &dyn Fighter, tactics: BySide<&Tactic>, levels: BySide<i32>, max_rounds: u32) -> AnyDuel;
 }

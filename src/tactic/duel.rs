@@ -39,7 +39,7 @@ impl<R: Rules> Duel<R> {
                 Tactic::List(entries) => {
                     let bound = entries.iter().filter_map(|entry| {
                         let action = actions.iter().position(|action| action.name == entry.name)? as Action;
-                        let bind = |variable| bind(variable, side, &rules, levels);
+                        let bind = |variable| bind(variable, side, action, &rules, levels);
                         let condition =
                             entry.condition.as_ref().map_or(Condition::Number(1), |it| it.substitute(&bind));
                         (condition != Condition::Number(0)).then_some((action, condition))
@@ -75,7 +75,7 @@ impl<R: Rules> Duel<R> {
 }
 
 /// Fixes what is known before the duel starts.
-fn bind(variable: Variable, me: Side, rules: &impl Rules, levels: BySide<i32>) -> Condition<Reading> {
+fn bind(variable: Variable, me: Side, action: Action, rules: &impl Rules, levels: BySide<i32>) -> Condition<Reading> {
     let whose = |foe: bool| if foe { me.foe() } else { me };
     match variable {
         Variable::Health { foe } => Condition::Variable(Reading::Counter(Counter::health(whose(foe)))),
@@ -83,7 +83,10 @@ fn bind(variable: Variable, me: Side, rules: &impl Rules, levels: BySide<i32>) -
         Variable::Armor { foe } => Condition::Variable(Reading::Counter(Counter::armor(whose(foe)))),
         Variable::MaxHealth { foe } => Condition::Number(rules.health(whose(foe)).mean().max(1).into()),
         Variable::Level { foe } => Condition::Number(levels[whose(foe)].into()),
-        Variable::Rule(index) => Condition::Variable(Reading::Rule(index)),
+        Variable::Rule(index) => match rules.constant(me, index, action) {
+            Some(value) => Condition::Number(value.into()),
+            None => Condition::Variable(Reading::Rule(index)),
+        },
     }
 }
 

@@ -1,15 +1,13 @@
-//! One attack, step by step: declare, strike, defend, damage, armour, roll with it, knockdown.
+//! An attack up to its defence: declare, strike, defend.
 
-use super::fighter::{Choice, Reaction};
-use super::melee::{Melee, Phase, State};
+use super::fighter::Choice;
+use super::melee::{Grip, Melee, Phase, State};
 use super::moves::{Move, Special};
-use crate::duel::{Action, Cause, Harm, Lost, Mark, Naturals, Side, Table};
+use super::reactions::{Check, Reaction};
+use crate::duel::{Action, Lost, Mark, Side, Table};
 
 /// A strike of this total or less misses.
 const MISS: i32 = 4;
-/// What d20 + pull must reach to halve a pulled punch.
-const PULL: i32 = 11;
-const MAX_MULTIPLIER: i32 = 3;
 
 /// An attack whose strike roll did not miss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,29 +15,22 @@ pub(super) struct Attack {
     pub by: Side,
     pub action: Action,
     pub natural: i8,
-    pub total: i16,
+    pub total: i32,
     /// The defender has lost an attack to it, and with that his turn.
-    defender_lost_one: bool,
-}
-
-/// The damage of an attack that landed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Blow {
-    /// Dice and damage bonus, before any multiplier.
-    base: i32,
-    pub damage: i32,
+    pub defender_lost_one: bool,
 }
 
 impl Melee {
-    fn made(&self, side: Side, action: Action) -> &Move {
+    /// The move as he makes it now, with his weapon or without.
+    pub(super) fn made(&self, state: &State, side: Side, action: Action) -> &Move {
         match self.choice(side, action) {
-            Choice::Move(made) => made,
-            Choice::Reaction(_) => unreachable!("only a move is legal as an attack"),
+            Choice::Move(made) => made.bare.as_deref().filter(|_| state.stances[side].disarmed).unwrap_or(made),
+            Choice::Reaction(_) => self.fighters[side].flip.as_ref().expect("only `auto-flip` strikes back"),
         }
     }
 
-    pub(super) fn move_of(&self, attack: Attack) -> &Move {
-        self.made(attack.by, attack.action)
+    pub(super) fn move_of(&self, state: &State, attack: Attack) -> &Move {
+        self.made(state, attack.by, attack.action)
     }
 
     fn name(&self, side: Side, action: Action) -> &str {
@@ -60,8 +51,17 @@ impl Melee {
             },
         );
         state.stances[held].attacks -= 1;
-        state.stances[held].held = !free;
+        if free {
+            state.stances[held].grip = Grip::Free;
+        }
         self.end_attack(state, held, false, table);
+    }
+
+    /// A fighter who has his foe in a hold spends his attack on keeping it.
+    pub(super) fn keep_hold(&self, state: &mut State, holder: Side, table: &mut impl Table) {
+        table.say(holder, || "keeps his hold".to_owned());
+        state.stances[holder].attacks -= 1;
+        self.end_attack(state, holder, false, table);
     }
 
     /// The attacker pays for his move and rolls to strike.
@@ -72,7 +72,7 @@ impl Melee {
         action: Action,
         table: &mut impl Table,
     ) -> Result<(), Lost> {
-        let made = self.made(by, action);
+        let made = self.made(state, by, action);
         let behind = self.is_from_behind(state, by);
         let stance = &mut state.stances[by];
         // Only the fallback can cost more than he has.
@@ -103,8 +103,7 @@ impl Melee {
             return Ok(());
         };
         let action = if in_range(natural) { action } else { self.fighters[by].punch };
-        let attack =
-            Attack { by, action, natural: natural as i8, total: (natural + bonus) as i16, defender_lost_one: false };
+        let attack = Attack { by, action, natural: natural as i8, total: natural + bonus, defender_lost_one: false };
         if behind {
             return self.land(state, attack, false, table);
         }
@@ -113,11 +112,16 @@ impl Melee {
     }
 
     /// The defender pays for a reaction with his next attack, if it costs one.
-    fn pay(&self, state: &mut State, attack: &mut Attack, action: Action) {
-        if self.cost(attack.by.foe(), action) > 0 {
-            state.stances[attack.by.foe()].attacks -= 1;
+    pub(super) fn pay(&self, state: &mut State, attack: &mut Attack, action: Action) -> Reaction {
+        let side = attack.by.foe();
+        let Choice::Reaction(reaction) = *self.choice(side, action) else {
+            unreachable!("no move is legal as a reaction")
+        };
+        if self.reaction_cost(side, reaction) > 0 {
+            state.stances[side].attacks -= 1;
             attack.defender_lost_one = true;
         }
+        reaction
     }
 
     pub(super) fn defend(
@@ -128,150 +132,62 @@ impl Melee {
         table: &mut impl Table,
     ) -> Result<(), Lost> {
         let side = attack.by.foe();
-        let defender = &self.fighters[side];
-        let (reaction, what, bonus) = match *self.choice(side, action) {
-            Choice::Reaction(it @ Reaction::Parry) => (it, "parries", defender.parry),
-            Choice::Reaction(it @ Reaction::Dodge) => (it, "dodges", defender.dodge),
-            Choice::Reaction(it @ Reaction::Entangle) => (it, "entangles", defender.parry),
-            _ => {
-                table.say(side, || "does not defend".to_owned());
-                return self.land(state, attack, false, table);
-            }
+        let reaction = self.pay(state, &mut attack, action);
+        let Some(check) = self.check_of(state, attack, reaction) else {
+            table.say(side, || "does not defend".to_owned());
+            return self.land(state, attack, false, table);
         };
-        self.pay(state, &mut attack, action);
-        let target = i32::from(attack.total) + i32::from(self.readings.attacker_wins_ties);
-        let naturals = if attack.natural == 20 { Naturals::OnlyTwentyPasses } else { Naturals::TwentyPasses };
-        if !table.check(side, what, state.stances[side].modifier(bonus), target, naturals) {
+        if reaction == Reaction::AutoFlip {
+            return self.flip(state, attack, action, check, table);
+        }
+        if !table.check(side, check.what, check.bonus, check.target, check.naturals) {
             return self.land(state, attack, false, table);
         }
-        if reaction == Reaction::Parry && self.move_of(attack).twin && !defender.paired {
-            table.say(side, || "stops only one of the two weapons".to_owned());
-            return self.land(state, attack, true, table);
+        let parries_both = self.fighters[side].paired && !state.stances[side].disarmed;
+        match reaction {
+            Reaction::Parry if self.move_of(state, attack).twin && !parries_both => {
+                table.say(side, || "stops only one of the two weapons".to_owned());
+                return self.land(state, attack, true, table);
+            }
+            Reaction::Entangle => state.stances[attack.by].grip = Grip::Entangle,
+            Reaction::CounterDisarm => self.disarm(state, attack.by, table),
+            _ => {}
         }
-        state.stances[attack.by].held = reaction == Reaction::Entangle;
         self.end_attack(state, attack.by, attack.defender_lost_one, table);
         Ok(())
     }
 
-    /// Rolls the damage, which armour takes or the defender meets.
-    fn land(&self, state: &mut State, attack: Attack, one_parried: bool, table: &mut impl Table) -> Result<(), Lost> {
-        let (made, defender) = (self.move_of(attack), attack.by.foe());
-        table.mark(attack.by, Mark::Hit);
-        let blow = self.roll_damage(state, attack, if made.twin && !one_parried { 2 } else { 1 }, table);
-
-        let reach = i32::from(attack.total) + i32::from(self.readings.equal_to_ar_hits_body);
-        if reach <= self.fighters[defender].armor_rating && table.has_armor(defender) {
-            table.hurt(defender, Harm::Dent(blow.damage))?;
-            self.knock_down(state, attack, table);
-            Ok(())
-        } else if made.blunt {
-            state.phase = Phase::RollWith(attack, blow);
-            Ok(())
-        } else {
-            self.suffer(state, attack, blow, false, table)
-        }
-    }
-
-    fn roll_damage(&self, state: &State, attack: Attack, blows: i32, table: &mut impl Table) -> Blow {
-        let (by, made) = (attack.by, self.move_of(attack));
-        let (dice, bonus) = (&made.dice, made.damage_bonus);
-        let mut base = 0;
-        for _ in 0..blows {
-            let tell = |rolled: i32| format!("rolls damage: {dice} {rolled} {bonus:+} = {}", (rolled + bonus).max(0));
-            base += (table.roll(by, dice, tell) + bonus).max(0);
-        }
-
-        let critical = i32::from(attack.natural) >= made.critical;
-        if critical {
-            table.mark(by, Mark::Critical);
-        }
-        let counts_behind = !made.ranged && made.effects.special != Some(Special::Knockout);
-        let behind = self.fighters[by].behind.filter(|_| counts_behind && self.is_from_behind(state, by));
-        let multiplier = (behind.unwrap_or(1) + i32::from(critical) + i32::from(made.effects.jump)).min(MAX_MULTIPLIER);
-        let mut damage = base * multiplier;
-        if multiplier > 1 {
-            table.say(by, || {
-                let reasons = [
-                    (critical, "a critical"),
-                    (made.effects.jump, "a jump"),
-                    (behind.is_some(), "striking from behind"),
-                ];
-                let reasons: Vec<&str> = reasons.iter().filter(|reason| reason.0).map(|reason| reason.1).collect();
-                format!("deals x{multiplier} for {}: {damage}", reasons.join(" and "))
-            });
-        }
-        let pull = state.stances[by].modifier(self.fighters[by].pull);
-        if made.effects.pulled && table.check(by, "pulls the punch", pull, PULL, Naturals::Nothing) {
-            damage /= 2;
-        }
-        Blow { base, damage }
-    }
-
-    pub(super) fn roll_with(
+    /// A parry whose roll, if it succeeds, is also the strike of a throw that nothing can stop.
+    fn flip(
         &self,
         state: &mut State,
-        mut attack: Attack,
-        blow: Blow,
+        attack: Attack,
         action: Action,
+        check: Check,
         table: &mut impl Table,
     ) -> Result<(), Lost> {
-        let side = attack.by.foe();
-        self.pay(state, &mut attack, action);
-        let bonus = state.stances[side].modifier(self.fighters[side].roll);
-        let rolled = matches!(self.choice(side, action), Choice::Reaction(Reaction::Roll))
-            && table.check(side, "rolls with it", bonus, attack.total.into(), Naturals::Nothing);
-        self.suffer(state, attack, blow, rolled, table)
+        let (by, Check { what, bonus, target, .. }) = (attack.by.foe(), check);
+        let flipped = table.d20(
+            by,
+            |natural| check.passes(natural).then_some(natural),
+            |natural, flipped| {
+                let verdict = if flipped.is_some() { "succeeds" } else { "fails" };
+                let needs = if attack.natural == 20 { "a natural 20".to_owned() } else { target.to_string() };
+                format!("{what}: d20 {natural} {bonus:+} = {}, needs {needs}: {verdict}", natural + bonus)
+            },
+        );
+        let Some(natural) = flipped else { return self.land(state, attack, false, table) };
+        table.mark(by, Mark::Strike);
+        state.first_attack = false;
+        // The turn is the thrower's, as it would be after a parry, even if the fall costs his foe nothing.
+        let throw = Attack { by, action, natural: natural as i8, total: natural + bonus, defender_lost_one: true };
+        self.land(state, throw, false, table)
     }
 
-    /// The blow reaches the defender's body.
-    fn suffer(
-        &self,
-        state: &mut State,
-        mut attack: Attack,
-        blow: Blow,
-        rolled: bool,
-        table: &mut impl Table,
-    ) -> Result<(), Lost> {
-        let loser = attack.by.foe();
-        let harm = match (self.move_of(attack).effects.special, rolled) {
-            (None, true) => Harm::Wound(blow.damage / 2),
-            (None, false) => Harm::Wound(blow.damage),
-            (Some(Special::Knockout), true) => Harm::Wound(2 * blow.base),
-            (Some(Special::Knockout), false) if self.readings.knockout_stuns => {
-                self.stun(state, &mut attack, table);
-                Harm::Wound(blow.damage)
-            }
-            (Some(Special::Knockout), false) => return Err(Lost { loser, cause: Cause::Knockout }),
-            (Some(Special::DeathBlow), true) => Harm::Halve,
-            (Some(Special::DeathBlow), false) => return Err(Lost { loser, cause: Cause::DeathBlow }),
-        };
-        table.hurt(loser, harm)?;
-        self.knock_down(state, attack, table);
-        Ok(())
-    }
-
-    fn stun(&self, state: &mut State, attack: &mut Attack, table: &mut impl Table) {
-        let side = attack.by.foe();
-        let more = table.roll(side, &self.stun_dice, |more| format!("is stunned for this melee and 1D4 more: {more}"));
-        let stance = &mut state.stances[side];
-        stance.stun = stance.stun.max(1 + more as u8);
-        attack.defender_lost_one |= stance.attacks > 1;
-        stance.attacks = stance.attacks.min(1);
-    }
-
-    /// The last step of an attack that landed.
-    fn knock_down(&self, state: &mut State, mut attack: Attack, table: &mut impl Table) {
-        let side = attack.by.foe();
-        if self.move_of(attack).effects.knockdown {
-            if self.readings.throw_takes_next_initiative {
-                state.next_opener = Some(attack.by);
-            }
-            if self.can_lose_attack(state, side) {
-                table.say(side, || "is knocked down and loses his next attack".to_owned());
-                state.stances[side].attacks -= 1;
-                attack.defender_lost_one = true;
-            }
+    pub(super) fn disarm(&self, state: &mut State, side: Side, table: &mut impl Table) {
+        if self.is_armed(state, side) {
+            table.say(side, || "loses his weapon".to_owned());
+            state.stances[side].disarmed = true;
         }
-        self.end_attack(state, attack.by, attack.defender_lost_one, table);
     }
 }

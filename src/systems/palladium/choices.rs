@@ -1,7 +1,8 @@
 //! What a fighter may choose, and what his tactic can see.
 
-use super::fighter::{Choice, Reaction};
+use super::fighter::Choice;
 use super::melee::{Melee, Phase, State};
+use super::reactions::Reaction;
 use crate::duel::{Action, Side};
 use crate::tactic::Variable;
 
@@ -18,7 +19,19 @@ crate::systems::variables! {
     Natural = "natural",
     Special = "special",
     Ranged = "ranged",
-    Damage = "damage";
+    Damage = "damage",
+    Blunt = "blunt",
+    Twin = "twin",
+    Chance = "chance",
+    ParryChance = "parry_chance",
+    MeArmed = "me.armed",
+    FoeArmed = "foe.armed",
+    Mean = "mean",
+    Range = "range",
+    MyHardest = "me.hardest",
+    FoeHardest = "foe.hardest",
+    MyMega = "me.mega_armor",
+    FoeMega = "foe.mega_armor";
     "me.armor" = Variable::Armor { foe: false },
     "foe.armor" = Variable::Armor { foe: true },
 }
@@ -43,10 +56,7 @@ impl Melee {
     pub(super) fn cost(&self, side: Side, action: Action) -> i32 {
         match self.choice(side, action) {
             Choice::Move(made) => made.cost,
-            Choice::Reaction(Reaction::Parry) => (!self.fighters[side].trained).into(),
-            Choice::Reaction(Reaction::Dodge | Reaction::Entangle) => 1,
-            Choice::Reaction(Reaction::Roll) => self.readings.roll_costs_attack.into(),
-            Choice::Reaction(Reaction::NoDefence | Reaction::NoRoll) => 0,
+            Choice::Reaction(reaction) => self.reaction_cost(side, *reaction),
         }
     }
 
@@ -54,25 +64,33 @@ impl Melee {
         let me = state.chooser();
         let can_pay = || self.cost(me, action) == 0 || self.can_lose_attack(state, me);
         match (state.phase, self.choice(me, action)) {
-            (Phase::Turn(_), Choice::Move(made)) => {
+            (Phase::Turn(_), Choice::Move(_)) => {
+                let made = self.made(state, me, action);
                 made.cost <= state.stances[me].attacks.into()
-                    && !(made.effects.free_hands && state.stances[me.foe()].held)
+                    && !(made.effects.free_hands && state.stances[me.foe()].is_held())
+                    && !(made.armed && state.stances[me].disarmed)
+                    && (!(made.effects.disarms && made.effects.harmless) || self.is_armed(state, me.foe()))
                     && (made.range.is_some() || self.is_from_behind(state, me))
             }
-            (Phase::Defend(attack), Choice::Reaction(reaction)) => {
-                let (ranged, held) = (self.move_of(attack).ranged, state.stances[me].held);
-                let possible = match reaction {
-                    Reaction::Parry => !ranged,
-                    Reaction::Dodge => !held,
-                    Reaction::Entangle => !ranged && !held,
-                    Reaction::NoDefence => true,
-                    Reaction::Roll | Reaction::NoRoll => false,
-                };
-                possible && can_pay()
-            }
+            (Phase::Defend(attack), Choice::Reaction(reaction)) => self.answers(state, attack, *reaction) && can_pay(),
             (Phase::RollWith(..), Choice::Reaction(Reaction::Roll | Reaction::NoRoll)) => can_pay(),
             _ => false,
         }
+    }
+
+    /// The value of a variable that never changes in this duel.
+    pub(super) fn fixed(&self, me: Side, variable: u8, action: Action) -> Option<i32> {
+        let made = self.choice(me, action).as_move();
+        Some(match Var::ALL[usize::from(variable)] {
+            Var::Cost => self.cost(me, action),
+            Var::Mean => made.map_or(0, |made| made.mean_damage() as i32),
+            Var::Range => made.and_then(|made| made.range).map_or(0, |lowest| 21 - lowest),
+            Var::MyHardest => self.fighters[me].hardest,
+            Var::FoeHardest => self.fighters[me.foe()].hardest,
+            Var::MyMega => self.fighters[me].armor.mega.into(),
+            Var::FoeMega => self.fighters[me.foe()].armor.mega.into(),
+            _ => return None,
+        })
     }
 
     pub(super) fn read(&self, state: &State, variable: u8, action: Action) -> i32 {
@@ -83,20 +101,34 @@ impl Melee {
             Phase::RollWith(attack, blow) => (Some(attack), blow.damage),
             Phase::Initiative | Phase::Turn(_) => (None, 0),
         };
+        let incoming = attack.map(|attack| self.move_of(state, attack));
+        let chance = |reaction| attack.and_then(|it| self.check_of(state, it, reaction)).map_or(0, |it| it.percent());
         match Var::ALL[usize::from(variable)] {
             Var::MyAttacks => mine.attacks.into(),
             Var::FoeAttacks => his.attacks.into(),
-            Var::MeHeld => mine.held.into(),
-            Var::FoeHeld => his.held.into(),
+            Var::MeHeld => mine.is_held().into(),
+            Var::FoeHeld => his.is_held().into(),
             Var::MeStunned => (mine.stun > 0).into(),
             Var::FoeStunned => (his.stun > 0).into(),
+            Var::MeArmed => self.is_armed(state, me).into(),
+            Var::FoeArmed => self.is_armed(state, me.foe()).into(),
             Var::Behind => self.is_from_behind(state, attack.map_or(me, |attack| attack.by)).into(),
-            Var::Cost => self.cost(me, action),
-            Var::Strike => attack.map_or(0, |attack| attack.total.into()),
+            Var::Strike => attack.map_or(0, |attack| attack.total),
             Var::Natural => attack.map_or(0, |attack| attack.natural.into()),
-            Var::Special => attack.is_some_and(|attack| self.move_of(attack).effects.special.is_some()).into(),
-            Var::Ranged => attack.is_some_and(|attack| self.move_of(attack).ranged).into(),
+            Var::Special => incoming.is_some_and(|made| made.effects.special.is_some()).into(),
+            Var::Ranged => incoming.is_some_and(|made| made.ranged).into(),
+            Var::Blunt => incoming.is_some_and(|made| made.blunt).into(),
+            Var::Twin => incoming.is_some_and(|made| made.twin).into(),
             Var::Damage => damage,
+            Var::Chance => match self.choice(me, action) {
+                Choice::Reaction(reaction) => chance(*reaction),
+                Choice::Move(_) => 0,
+            },
+            Var::ParryChance => match state.phase {
+                Phase::Defend(attack) if self.answers(state, attack, Reaction::Parry) => chance(Reaction::Parry),
+                _ => 0,
+            },
+            _ => self.fixed(me, variable, action).expect("every other variable is fixed"),
         }
     }
 }

@@ -1,42 +1,29 @@
 //! A fighter's keys, resolved into the numbers that the rules use.
 
 use super::Book;
+use super::gear::{Armor, FAMILIES, Weapon, WeaponKind};
 use super::moves::{MAX_ATTACKS, Move, MoveSpec, Special, With};
+use super::reactions::{REACTIONS, Reaction};
 use super::rulings::Readings;
-use super::style::{BONUSES, Row, Style};
+use super::style::{ATTRIBUTES, BONUSES, MAX_ATTRIBUTE, Row, Style};
 use crate::dice::Dice;
 use crate::duel::{Action, ActionKind, ActionName};
 use crate::input::Keys;
-use crate::systems::{MAX_BONUS, MAX_MOVES};
+use crate::systems::MAX_MOVES;
 
-pub const KEYS: &[&str] = &["style", "ps", "pp", "pe", "hit_points", "sdc", "armor", "weapon", "bonus", "opening"];
-
-const MAX_ATTRIBUTE: i32 = 100;
-const MAX_ARMOR: i32 = 1_000_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Reaction {
-    Parry,
-    Dodge,
-    Entangle,
-    NoDefence,
-    Roll,
-    NoRoll,
-}
-
-pub const REACTIONS: [(&str, Reaction); 6] = [
-    ("parry", Reaction::Parry),
-    ("dodge", Reaction::Dodge),
-    ("entangle", Reaction::Entangle),
-    ("no-defence", Reaction::NoDefence),
-    ("roll", Reaction::Roll),
-    ("no-roll", Reaction::NoRoll),
-];
+pub const KEYS: &[&str] =
+    &["style", "training", "ps", "pp", "pe", "hit_points", "sdc", "armor", "weapon", "bonus", "opening"];
 
 #[derive(Clone, Debug, Hash)]
 pub enum Choice {
     Move(Move),
     Reaction(Reaction),
+}
+
+impl Choice {
+    pub fn as_move(&self) -> Option<&Move> {
+        if let Choice::Move(made) = self { Some(made) } else { None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -47,44 +34,20 @@ pub enum Opening {
     LongRange,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WeaponKind {
-    Edged,
-    Blunt,
-    Ranged,
-}
-
-#[derive(Clone, Debug)]
-pub struct Weapon {
-    pub damage: Dice,
-    pub kind: WeaponKind,
-    pub pair: bool,
-    pub strike: i32,
-}
-
-impl Weapon {
-    fn read(fighter: Keys<'_>) -> Option<Weapon> {
-        let keys = fighter.table("weapon", &["damage", "kind", "pair", "strike"])?;
-        let kinds = [("edged", WeaponKind::Edged), ("blunt", WeaponKind::Blunt), ("ranged", WeaponKind::Ranged)];
-        Some(Weapon {
-            damage: keys.dice("damage").unwrap_or_else(|| Dice::plain(2, 6)),
-            kind: keys.word("kind", &kinds).unwrap_or(WeaponKind::Edged),
-            pair: keys.is("pair"),
-            strike: keys.int("strike", -MAX_BONUS..=MAX_BONUS).unwrap_or(0),
-        })
-    }
-}
-
 /// All that the rules know of a fighter.
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Combatant {
     pub health: Dice,
-    pub armor_rating: i32,
-    pub armor: i32,
+    pub armor: Armor,
+    pub armed: bool,
     /// Per melee.
     pub attacks: i32,
     pub parry: i32,
+    /// On top of `parry`: while he has his weapon, and against each family of blows.
+    pub parry_with_weapon: i32,
+    pub parry_against: [i32; FAMILIES.len()],
     pub dodge: i32,
+    pub auto_dodge: i32,
     pub roll: i32,
     pub pull: i32,
     pub initiative: i32,
@@ -94,6 +57,10 @@ pub struct Combatant {
     /// He could twin-strike, and so parries both weapons of one.
     pub paired: bool,
     pub opening: Opening,
+    /// The throw of his `auto-flip`.
+    pub flip: Option<Move>,
+    /// The mean damage for each attack of his hardest move.
+    pub hardest: i32,
     /// By [`Action`], as `names` is.
     pub choices: Vec<Choice>,
     pub names: Vec<ActionName>,
@@ -128,8 +95,11 @@ pub struct Fighter {
     pub combatant: Combatant,
     pub readings: Readings,
     pub style: String,
+    pub training: Option<String>,
+    /// Where his tables come from, and what they leave out.
+    pub notes: Vec<String>,
     pub weapon: Option<Weapon>,
-    /// His style's rows and his own `bonus`, summed.
+    /// The rows of his style and training and his own `bonus`, summed.
     pub learnt: Row,
     /// The row of his present level.
     pub gained: Row,
@@ -139,19 +109,30 @@ pub struct Fighter {
 }
 
 impl Fighter {
-    pub(super) fn read(book: &Book, keys: Keys<'_>, level: i32) -> Fighter {
+    pub(super) fn read<'a>(book: &'a Book, keys: Keys<'_>, level: i32) -> Fighter {
         keys.require("style", "\"basic\"");
-        let names = book.styles.iter().map(|style| &style.name);
+        let pick = |key: &str, tables: &'a [Style]| {
+            Some(&tables[keys.get(key)?.one_of(key, tables.iter().map(|table| &table.name), keys.problems)?])
+        };
         let stand_in = Style::default();
-        let style = keys.get("style").and_then(|node| node.one_of("style", names, keys.problems));
-        let style = style.map_or(&stand_in, |at| &book.styles[at]);
+        let style = pick("style", &book.styles).unwrap_or(&stand_in);
+        let training = pick("training", &book.trainings);
 
-        let mut learnt = style.up_to(level);
+        let (mut learnt, mut gained, mut notes) = (Row::default(), Row::default(), Vec::new());
+        let mut attributes = ATTRIBUTES.map(|key| keys.int(key, 1..=MAX_ATTRIBUTE).unwrap_or(10));
+        let mut learnt_sdc = Dice::fixed(0);
+        for table in [style].into_iter().chain(training) {
+            learnt.gain(&table.up_to(level));
+            gained.gain(table.row(level));
+            notes.extend(table.notes());
+            attributes.iter_mut().zip(table.learning.attributes).for_each(|(total, bonus)| *total += bonus);
+            learnt_sdc = learnt_sdc.plus(&table.learning.sdc);
+        }
         if let Some(bonus) = keys.table("bonus", &BONUSES) {
             learnt.gain(&Row::of_bonuses(bonus));
         }
-        let [attacks, strike, parry, dodge, roll, pull, damage, initiative] = learnt.bonuses;
-        let [ps, pp, pe] = ["ps", "pp", "pe"].map(|key| keys.int(key, 1..=MAX_ATTRIBUTE).unwrap_or(10));
+        let [attacks, strike, parry, dodge, roll, pull, damage, initiative, auto_dodge] = learnt.bonuses;
+        let [ps, pp, pe] = attributes;
         let prowess = if pp > 15 { (pp - 14) / 2 } else { 0 };
         let attacks = (attacks + if style.trained { book.readings.extra_attacks } else { 0 }).max(0);
         if attacks > MAX_ATTACKS {
@@ -165,18 +146,18 @@ impl Fighter {
                 keys.error(key, format!("`{key}` cannot be negative: use 0 or more"));
             }
         }
-        let armor = keys.table("armor", &["ar", "sdc"]).inspect(|armor| {
-            armor.require("ar", "13");
-            armor.require("sdc", "38");
-        });
+        let weapon = book.weapons.carried(keys, &mut notes);
         let openings = [("none", Opening::None), ("sneak", Opening::Sneak), ("long-range", Opening::LongRange)];
         let combatant = Combatant {
-            health: hit_points.plus(&sdc),
-            armor_rating: armor.and_then(|armor| armor.int("ar", 0..=MAX_BONUS)).unwrap_or(0),
-            armor: armor.and_then(|armor| armor.int("sdc", 0..=MAX_ARMOR)).unwrap_or(0),
+            health: hit_points.plus(&sdc).plus(&learnt_sdc),
+            armor: book.armors.carried(keys, &mut notes).unwrap_or_default(),
+            armed: weapon.is_some(),
             attacks,
             parry: parry + prowess,
+            parry_with_weapon: weapon.as_ref().and_then(|it| it.family).map_or(0, |it| learnt.parry_with[it.0]),
+            parry_against: learnt.parry_against,
             dodge: dodge + prowess,
+            auto_dodge: auto_dodge + prowess,
             roll,
             pull,
             initiative,
@@ -189,9 +170,11 @@ impl Fighter {
             combatant,
             readings: book.readings,
             style: style.name.clone(),
-            weapon: Weapon::read(keys),
+            training: training.map(|table| table.name.clone()),
+            notes,
+            weapon,
             learnt,
-            gained: style.row(level).clone(),
+            gained,
             strike: strike + prowess,
             damage: damage + (ps - 15).max(0),
         };
@@ -204,30 +187,49 @@ impl Fighter {
 
     fn learn_all(&mut self, moves: &[MoveSpec]) {
         for spec in moves.iter().take(MAX_MOVES) {
-            if let Some(made) = self.make(spec) {
+            let known = spec.common || self.learnt.unlocks(&spec.name);
+            if let Some(made) = known.then(|| self.make(spec, self.weapon.as_ref())).flatten() {
                 self.combatant.paired |= made.twin;
                 self.combatant.learn(&spec.name, Choice::Move(made));
             }
         }
         for (name, reaction) in REACTIONS {
-            if reaction != Reaction::Entangle || self.learnt.unlocks(name) {
-                self.combatant.learn(name, Choice::Reaction(reaction));
+            if reaction.needs_style() && !self.learnt.unlocks(name) {
+                continue;
             }
+            if reaction == Reaction::AutoFlip {
+                let throw = moves.iter().find(|spec| spec.name == "throw");
+                let Some(throw) = throw.and_then(|spec| self.make(spec, None)) else { continue };
+                self.combatant.flip = Some(throw);
+            }
+            self.combatant.learn(name, Choice::Reaction(reaction));
         }
+        let hardest = self.hardest(&[]).first().map(|(_, made)| made.mean_damage() / f64::from(made.cost.max(1)));
+        self.combatant.hardest = hardest.unwrap_or(0.0) as i32;
     }
 
-    /// The move as he makes it, if he ever can.
-    fn make(&self, spec: &MoveSpec) -> Option<Move> {
-        if !spec.common && !self.learnt.unlocks(&spec.name) {
-            return None;
-        }
-        let melee_weapon = self.weapon.as_ref().filter(|weapon| weapon.kind != WeaponKind::Ranged);
+    /// His ordinary moves but those he does `without`: the hardest first, down to one that is always legal.
+    pub fn hardest(&self, without: &[String]) -> Vec<(&String, &Move)> {
+        let moves = self.combatant.names.iter().zip(&self.combatant.choices);
+        let moves = moves.filter_map(|(action, choice)| Some((&action.name, choice.as_move()?)));
+        let usable = |made: &Move| made.is_ordinary() && made.cost <= self.combatant.attacks;
+        let mut moves: Vec<_> = moves.filter(|(name, made)| usable(made) && !without.contains(name)).collect();
+        // Of two as hard, the cheaper wastes less on a foe who is nearly done.
+        moves.sort_by(|x, y| y.1.hardness().total_cmp(&x.1.hardness()).then((x.1.cost, x.0).cmp(&(y.1.cost, y.0))));
+        let last = moves.iter().position(|(_, made)| made.is_always_legal());
+        moves.truncate(last.map_or(moves.len(), |last| last + 1));
+        moves
+    }
+
+    /// The move as he makes it with this in his hands, if he can.
+    fn make(&self, spec: &MoveSpec, carried: Option<&Weapon>) -> Option<Move> {
+        let melee_weapon = carried.filter(|weapon| weapon.kind != WeaponKind::Ranged);
         let weapon = match spec.with {
             With::Body => None,
             With::WeaponOrBody => melee_weapon,
             With::Weapon => Some(melee_weapon?),
             With::Pair => Some(melee_weapon.filter(|weapon| weapon.pair)?),
-            With::RangedWeapon => Some(self.weapon.as_ref().filter(|weapon| weapon.kind == WeaponKind::Ranged)?),
+            With::RangedWeapon => Some(carried.filter(|weapon| weapon.kind == WeaponKind::Ranged)?),
         };
         let range = match spec.effects.special {
             None => Some(1),
@@ -235,23 +237,29 @@ impl Fighter {
             Some(Special::Knockout) if self.learnt.behind.is_some() => self.learnt.knockout,
             Some(Special::Knockout) => Some(self.learnt.knockout?),
         };
-        let ranged = spec.with == With::RangedWeapon;
-        let dice = spec.damage.as_ref().or(weapon.map(|weapon| &weapon.damage));
+        let (ranged, mega) = (spec.with == With::RangedWeapon, weapon.is_some_and(|weapon| weapon.mega));
+        let knack = self.learnt.knacks.get(&spec.name).cloned().unwrap_or_default();
+        let dice = knack.dice.as_ref().or(spec.damage.as_ref()).or(weapon.map(|weapon| &weapon.damage));
+        let own_strike = spec.strike + knack.strike + weapon.map_or(0, |weapon| weapon.strike);
         Some(Move {
             dice: dice.cloned().unwrap_or_else(|| Dice::plain(1, 4)),
-            damage_bonus: if ranged { 0 } else { self.damage },
-            strike: spec.strike + weapon.map_or(0, |weapon| weapon.strike) + if ranged { 0 } else { self.strike },
+            damage_bonus: if ranged || mega { 0 } else { self.damage },
+            strike: own_strike + if ranged { 0 } else { self.strike },
             cost: match (spec.effects.jump, self.readings.jump_costs_melee) {
                 (true, true) => self.combatant.attacks,
                 (true, false) => 1,
                 (false, _) => spec.cost,
             },
-            critical: self.learnt.critical.filter(|_| !ranged).unwrap_or(20),
+            critical: self.learnt.critical.filter(|_| !ranged).unwrap_or(20).min(knack.critical.unwrap_or(20)),
             range,
             blunt: spec.blunt.unwrap_or(weapon.is_none_or(|weapon| weapon.kind == WeaponKind::Blunt)),
             twin: spec.with == With::Pair,
             ranged,
+            armed: weapon.is_some(),
+            mega,
+            family: weapon.map_or(spec.family, |weapon| weapon.family),
             effects: spec.effects,
+            bare: weapon.and_then(|_| self.make(spec, None)).map(Box::new),
         })
     }
 }

@@ -1,6 +1,7 @@
 //! A melee round: attacks per melee, initiative, and whose turn it is.
 
-use super::attack::{Attack, Blow};
+use super::attack::Attack;
+use super::damage::Blow;
 use super::fighter::{Choice, Combatant, Opening};
 use super::rulings::Readings;
 use crate::dice::Dice;
@@ -31,9 +32,21 @@ pub struct State {
 pub(super) struct Stance {
     /// Left in this melee. Below 0, a debt on the next.
     pub attacks: i8,
-    pub held: bool,
+    pub grip: Grip,
+    /// He had a weapon, and has lost it.
+    pub disarmed: bool,
     /// Stunned melees left, this one included.
     pub stun: u8,
+}
+
+/// What his foe holds him by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) enum Grip {
+    #[default]
+    Free,
+    Entangle,
+    /// The holder cannot attack either.
+    Hold,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,6 +58,10 @@ pub(super) enum Phase {
 }
 
 impl Stance {
+    pub fn is_held(self) -> bool {
+        self.grip != Grip::Free
+    }
+
     /// A stunned fighter has no modifier on any d20.
     pub fn modifier(self, bonus: i32) -> i32 {
         if self.stun > 0 { 0 } else { bonus }
@@ -60,6 +77,10 @@ impl Melee {
 
     pub(super) fn is_from_behind(&self, state: &State, attacker: Side) -> bool {
         state.first_attack && self.opener == Some(attacker) && self.fighters[attacker].opening == Opening::Sneak
+    }
+
+    pub(super) fn is_armed(&self, state: &State, side: Side) -> bool {
+        self.fighters[side].armed && !state.stances[side].disarmed
     }
 
     /// Whether he is short of the limit on debt.
@@ -127,8 +148,9 @@ impl Melee {
                 attacks => format!("{attacks} attacks"),
             };
             format!(
-                "{attacks}{}{}",
-                if stance.held { ", held" } else { "" },
+                "{attacks}{}{}{}",
+                if stance.is_held() { ", held" } else { "" },
+                if stance.disarmed { ", disarmed" } else { "" },
                 if stance.stun > 0 { ", stunned" } else { "" }
             )
         });
@@ -146,7 +168,7 @@ impl Rules for Melee {
     }
 
     fn armor(&self, side: Side) -> i32 {
-        self.fighters[side].armor
+        self.fighters[side].armor.capacity
     }
 
     fn widest_roll(&self) -> u64 {
@@ -190,7 +212,10 @@ impl Rules for Melee {
     fn decider(&self, state: &State) -> Option<Side> {
         match state.phase {
             Phase::Initiative => None,
-            Phase::Turn(side) => (state.stances[side].attacks > 0 && !state.stances[side].held).then_some(side),
+            Phase::Turn(side) => {
+                let (mine, his) = (state.stances[side], state.stances[side.foe()]);
+                (mine.attacks > 0 && !mine.is_held() && his.grip != Grip::Hold).then_some(side)
+            }
             Phase::Defend(attack) | Phase::RollWith(attack, _) => Some(attack.by.foe()),
         }
     }
@@ -211,6 +236,10 @@ impl Rules for Melee {
         self.read(state, variable, action)
     }
 
+    fn constant(&self, side: Side, variable: u8, action: Action) -> Option<i32> {
+        self.fixed(side, variable, action)
+    }
+
     fn situation(&self, state: &State) -> &'static str {
         match state.phase {
             Phase::Initiative | Phase::Turn(_) => "attacking",
@@ -224,10 +253,9 @@ impl Rules for Melee {
             (Phase::Turn(attacker), Some(action)) => return self.declare(state, attacker, action, table),
             (Phase::Defend(attack), Some(action)) => return self.defend(state, attack, action, table),
             (Phase::RollWith(attack, blow), Some(action)) => return self.roll_with(state, attack, blow, action, table),
-            (Phase::Turn(attacker), None) if state.stances[attacker].attacks > 0 => {
-                self.struggle(state, attacker, table)
-            }
-            (Phase::Turn(attacker), None) => self.pass_turn(state, attacker, table),
+            (Phase::Turn(side), None) if state.stances[side].attacks <= 0 => self.pass_turn(state, side, table),
+            (Phase::Turn(side), None) if state.stances[side].is_held() => self.struggle(state, side, table),
+            (Phase::Turn(side), None) => self.keep_hold(state, side, table),
             _ => {
                 let first = self.initiative(state, table);
                 self.pass_turn(state, first, table);

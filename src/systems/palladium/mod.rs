@@ -2,9 +2,12 @@
 
 mod attack;
 mod choices;
+mod damage;
 mod fighter;
+mod gear;
 mod melee;
 mod moves;
+mod reactions;
 mod rulings;
 mod sheet;
 mod style;
@@ -13,10 +16,12 @@ use std::sync::{Arc, LazyLock};
 
 pub use melee::Melee;
 
-use self::fighter::{Fighter, REACTIONS};
-use self::moves::MoveSpec;
+use self::fighter::Fighter;
+use self::gear::{Armor, Rack, Weapon};
+use self::moves::{HARDEST, MoveSpec};
+use self::reactions::REACTIONS;
 use self::rulings::Readings;
-use self::style::Style;
+use self::style::{Names, Style};
 use super::{AnyDuel, Rulings, System};
 use crate::duel::{ActionName, BySide, Sheet};
 use crate::input::{Keys, Node};
@@ -26,6 +31,8 @@ static CONTENT: LazyLock<Node> = LazyLock::new(|| {
     super::built_in(&[
         ("built-in moves", include_str!("content/moves.toml")),
         ("built-in styles", include_str!("content/styles.toml")),
+        ("built-in styles", include_str!("content/later-styles.toml")),
+        ("built-in gear", include_str!("content/gear.toml")),
         ("built-in tactics", include_str!("content/tactics.toml")),
     ])
 });
@@ -34,7 +41,7 @@ pub static SYSTEM: System = System {
     name: "palladium",
     max_level: style::MAX_LEVEL,
     content: || &CONTENT,
-    sections: &["styles", "moves"],
+    sections: &["styles", "trainings", "moves", "weapons", "armors"],
     aliases: &[],
     fighter_keys: fighter::KEYS,
     rulings: rulings::RULINGS,
@@ -42,26 +49,45 @@ pub static SYSTEM: System = System {
     read: |root, rulings| Box::new(Book::read(root, rulings)),
 };
 
+/// The reactions that a style unlocks, as it does moves.
+pub fn taught_reactions<'a>() -> impl Iterator<Item = &'a str> {
+    REACTIONS.into_iter().filter(|(_, reaction)| reaction.needs_style()).map(|(name, _)| name)
+}
+
 struct Book {
     readings: Readings,
     moves: Vec<MoveSpec>,
     styles: Vec<Style>,
+    trainings: Vec<Style>,
+    weapons: Rack<Weapon>,
+    armors: Rack<Armor>,
 }
 
 impl Book {
     fn read(root: Keys<'_>, rulings: &Rulings) -> Book {
-        super::check_move_names(root, &REACTIONS.map(|(name, _)| name));
+        super::check_move_names(root, &[&REACTIONS.map(|(name, _)| name)[..], &[HARDEST]].concat());
         let moves: Vec<MoveSpec> = root.section("moves").iter().map(|it| MoveSpec::read(it, root.problems)).collect();
-        let unlockable: Vec<&str> = moves.iter().map(|spec| spec.name.as_str()).chain(["entangle"]).collect();
-        let styles = root.section("styles");
-        let styles = styles.iter().map(|entry| Style::read(entry, styles, &unlockable, root.problems)).collect();
-        Book { readings: Readings::new(rulings), moves, styles }
+        let named: Vec<&str> = moves.iter().map(|spec| spec.name.as_str()).collect();
+        let names = Names { unlockable: named.iter().copied().chain(taught_reactions()).collect(), moves: named };
+        let [styles, trainings] = ["styles", "trainings"].map(|section| {
+            let tables = root.section(section);
+            tables.iter().map(|entry| Style::read(entry, tables, &names, root.problems)).collect()
+        });
+        Book {
+            readings: Readings::new(rulings),
+            moves,
+            styles,
+            trainings,
+            weapons: Rack::read(root, "weapons", "weapon", Weapon::read),
+            armors: Rack::read(root, "armors", "armor", Armor::read),
+        }
     }
 }
 
 impl super::Book for Book {
     fn action_names(&self) -> Vec<String> {
-        self.moves.iter().map(|spec| spec.name.clone()).chain(REACTIONS.map(|(name, _)| name.to_owned())).collect()
+        let others = REACTIONS.iter().map(|&(name, _)| name).chain([HARDEST]);
+        self.moves.iter().map(|spec| spec.name.as_str()).chain(others).map(str::to_owned).collect()
     }
 
     fn fighter(&self, keys: Keys<'_>, level: i32) -> Arc<dyn super::Fighter> {
@@ -76,6 +102,10 @@ impl super::Fighter for Fighter {
 
     fn actions(&self) -> &[ActionName] {
         &self.combatant.names
+    }
+
+    fn stands_for(&self, name: &str, without: &[String]) -> Option<Vec<String>> {
+        (name == HARDEST).then(|| self.hardest(without).into_iter().map(|(name, _)| name.clone()).collect())
     }
 
     fn duel(

@@ -1,14 +1,33 @@
 //! Moves as a scenario writes them, and as one fighter makes them.
 
+use super::gear::{Family, MEGA};
 use crate::dice::Dice;
 use crate::input::{Entry, Keys, Problems};
 use crate::systems::MAX_BONUS;
 
 /// The most attacks per melee that a fighter may have, and so the most that a move may cost.
 pub const MAX_ATTACKS: i32 = 50;
+pub const MAX_MULTIPLIER: i32 = 3;
+/// In a tactic, all of a fighter's ordinary moves, from the one that hits hardest.
+pub const HARDEST: &str = "hardest";
 
-const KEYS: &[&str] =
-    &["damage", "blunt", "cost", "strike", "jump", "knockdown", "common", "with", "special", "pulled", "free_hands"];
+const KEYS: &[&str] = &[
+    "damage",
+    "blunt",
+    "cost",
+    "strike",
+    "jump",
+    "knockdown",
+    "common",
+    "with",
+    "special",
+    "pulled",
+    "free_hands",
+    "power",
+    "disarms",
+    "holds",
+    "family",
+];
 
 /// The weapon that a move is made with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +57,7 @@ pub struct MoveSpec {
     /// Known without a style to unlock it.
     pub common: bool,
     pub with: With,
+    pub family: Option<Family>,
     pub effects: Effects,
 }
 
@@ -47,9 +67,21 @@ pub struct Effects {
     pub jump: bool,
     pub knockdown: bool,
     pub pulled: bool,
+    pub power: bool,
+    /// It has no dice, and so deals no damage whatever the bonus.
+    pub harmless: bool,
+    pub disarms: bool,
+    pub holds: bool,
     /// Not for a fighter who holds his foe.
     pub free_hands: bool,
     pub special: Option<Special>,
+}
+
+impl Effects {
+    /// What it adds to the damage multiplier.
+    pub fn doublings(self) -> i32 {
+        i32::from(self.jump) + i32::from(self.power)
+    }
 }
 
 impl MoveSpec {
@@ -63,7 +95,9 @@ impl MoveSpec {
             ("ranged-weapon", With::RangedWeapon),
         ];
         let with = keys.word("with", &with).unwrap_or(With::Body);
-        if with == With::Body {
+        let has_no_dice = with == With::Body && keys.get("damage").is_none();
+        let has_effect = ["knockdown", "disarms", "holds"].into_iter().any(|key| keys.is(key));
+        if has_no_dice && (!has_effect || keys.get("special").is_some()) {
             keys.require("damage", "\"1D6\"");
         }
         MoveSpec {
@@ -74,11 +108,16 @@ impl MoveSpec {
             strike: keys.int("strike", -MAX_BONUS..=MAX_BONUS).unwrap_or(0),
             common: keys.is("common"),
             with,
+            family: Family::read(keys),
             effects: Effects {
                 jump: keys.is("jump"),
                 knockdown: keys.is("knockdown"),
                 pulled: keys.is("pulled"),
-                free_hands: keys.is("free_hands") || keys.is("jump"),
+                free_hands: keys.is("free_hands") || keys.is("jump") || keys.is("holds"),
+                power: keys.is("power"),
+                harmless: has_no_dice,
+                disarms: keys.is("disarms"),
+                holds: keys.is("holds"),
                 special: keys.word("special", &[("knockout", Special::Knockout), ("death-blow", Special::DeathBlow)]),
             },
         }
@@ -100,5 +139,52 @@ pub struct Move {
     pub blunt: bool,
     pub twin: bool,
     pub ranged: bool,
+    /// Made with his weapon.
+    pub armed: bool,
+    /// Its dice count Mega-Damage.
+    pub mega: bool,
+    pub family: Option<Family>,
     pub effects: Effects,
+    /// The same move once he is disarmed, if it needs no weapon.
+    pub bare: Option<Box<Move>>,
+}
+
+impl Move {
+    /// The S.D.C. in a point of its damage.
+    pub fn scale(&self) -> i32 {
+        if self.mega { MEGA } else { 1 }
+    }
+
+    /// The mean S.D.C. of a hit that is not rolled with, over the twenty faces of the strike roll.
+    pub fn mean_damage(&self) -> f64 {
+        if self.effects.harmless {
+            return 0.0;
+        }
+        let dice = (f64::from(self.dice.min() + self.dice.max()) / 2.0 + f64::from(self.damage_bonus)).max(0.0);
+        let multiplier =
+            |natural| (1 + i32::from(natural >= self.critical) + self.effects.doublings()).min(MAX_MULTIPLIER);
+        let blows = if self.twin { 2 } else { 1 };
+        dice * f64::from(blows * self.scale() * (1..=20).map(multiplier).sum::<i32>()) / 20.0
+    }
+
+    /// Whether it is a plain way to do damage.
+    pub fn is_ordinary(&self) -> bool {
+        let effects = self.effects;
+        effects.special.is_none() && !effects.harmless && !effects.pulled && !effects.holds
+    }
+
+    /// What [`HARDEST`] ranks by: a rule of thumb for its worth an attack, against no foe in particular.
+    pub fn hardness(&self) -> f64 {
+        // Against an even foe about half of all attacks land. So a point to strike lands a tenth more of
+        // them, and the attack that a knockdown takes is worth half a hit.
+        let aim = 1.1_f64.powi(self.strike.clamp(-100, 100));
+        let knockdown = if self.effects.knockdown { 1.5 } else { 1.0 };
+        let rolled_with = if self.blunt { 0.85 } else { 1.0 };
+        self.mean_damage() * aim * knockdown * rolled_with / f64::from(self.cost.max(1))
+    }
+
+    /// Whether he can make it at every turn of his.
+    pub fn is_always_legal(&self) -> bool {
+        self.cost <= 1 && !self.effects.free_hands && !self.armed
+    }
 }

@@ -1,6 +1,7 @@
 //! A Palladium fighter in words.
 
-use super::fighter::{Choice, Fighter, Opening, Weapon, WeaponKind};
+use super::fighter::{Choice, Fighter, Opening};
+use super::gear::{Armor, FAMILIES, Weapon, WeaponKind};
 use super::style::{BONUSES, Row};
 use crate::duel::Sheet;
 
@@ -10,11 +11,13 @@ pub fn describe(fighter: &Fighter) -> Sheet {
     let bonus = |bonus: i32| Some(format!("{bonus:+}"));
     let facts = [
         ("style", Some(fighter.style.clone())),
+        ("training", fighter.training.clone()),
         ("health", Some(combatant.health.to_string())),
         ("attacks", Some(combatant.attacks.to_string())),
         ("strike", bonus(fighter.strike)),
         ("parry", bonus(combatant.parry)),
         ("dodge", bonus(combatant.dodge)),
+        ("automatic dodge", bonus(combatant.auto_dodge).filter(|_| learnt.unlocks("auto-dodge"))),
         ("roll", bonus(combatant.roll)),
         ("pull", bonus(combatant.pull)),
         ("damage", bonus(fighter.damage)),
@@ -23,11 +26,9 @@ pub fn describe(fighter: &Fighter) -> Sheet {
         ("knockout", learnt.knockout.map(naturals)),
         ("death blow", learnt.death_blow.map(naturals)),
         ("from behind", learnt.behind.map(|multiplier| format!("x{multiplier}"))),
+        ("also", Some(particulars(learnt).join(", ")).filter(|all| !all.is_empty())),
         ("weapon", fighter.weapon.as_ref().map(weapon)),
-        (
-            "armour",
-            (combatant.armor > 0).then(|| format!("A.R. {}, {} S.D.C.", combatant.armor_rating, combatant.armor)),
-        ),
+        ("armour", armor(combatant.armor)),
         ("opening", opening(combatant.opening)),
     ];
     let moves = combatant.choices.iter().zip(&combatant.names);
@@ -36,6 +37,7 @@ pub fn describe(fighter: &Fighter) -> Sheet {
         facts: facts.into_iter().filter_map(|(name, fact)| Some((name.to_owned(), fact?))).collect(),
         moves: moves.map(|(_, action)| action.name.clone()).collect(),
         gained: gains(&fighter.gained),
+        notes: fighter.notes.clone(),
         ..Sheet::default()
     }
 }
@@ -52,7 +54,32 @@ fn weapon(weapon: &Weapon) -> String {
     };
     let pair = if weapon.pair { ", a pair" } else { "" };
     let strike = if weapon.strike == 0 { String::new() } else { format!(", {:+} to strike", weapon.strike) };
-    format!("{} {kind}{pair}{strike}", weapon.damage)
+    let unit = if weapon.mega { " M.D." } else { "" };
+    let family = weapon.family.map_or(String::new(), |family| format!(" {}", FAMILIES[family.0]));
+    format!("{}{unit} {kind}{family}{pair}{strike}", weapon.damage)
+}
+
+fn armor(Armor { rating, capacity, mega }: Armor) -> Option<String> {
+    (capacity > 0)
+        .then(|| if mega { format!("{capacity} M.D.C.") } else { format!("A.R. {rating}, {capacity} S.D.C.") })
+}
+
+/// What holds for one move, or one family of weapons.
+fn particulars(row: &Row) -> Vec<String> {
+    let mut all = Vec::new();
+    for (name, knack) in &row.knacks {
+        all.extend(knack.dice.as_ref().map(|dice| format!("{name} {dice}")));
+        all.extend((knack.strike != 0).then(|| format!("{:+} to {name}", knack.strike)));
+        all.extend(knack.critical.map(|lowest| match lowest {
+            1 => format!("{name} always critical"),
+            _ => format!("{name} critical on {}", naturals(lowest)),
+        }));
+    }
+    for (word, bonuses) in [("with", row.parry_with), ("against", row.parry_against)] {
+        let given = FAMILIES.iter().zip(bonuses).filter(|&(_, bonus)| bonus != 0);
+        all.extend(given.map(|(family, bonus)| format!("{bonus:+} parry {word} {family}")));
+    }
+    all
 }
 
 fn opening(opening: Opening) -> Option<String> {
@@ -65,10 +92,14 @@ fn opening(opening: Opening) -> Option<String> {
 
 fn gains(row: &Row) -> Vec<String> {
     let bonuses = BONUSES.iter().zip(row.bonuses).filter(|&(_, bonus)| bonus != 0);
-    let bonuses = bonuses
-        .map(|(&key, bonus)| format!("{bonus:+} {}", if (key, bonus) == ("attacks", 1) { "attack" } else { key }));
+    let bonuses = bonuses.map(|(&key, bonus)| {
+        format!(
+            "{bonus:+} {}",
+            if (key, bonus) == ("attacks", 1) { "attack".to_owned() } else { key.replace('_', "-") }
+        )
+    });
     let ranges = [("critical", row.critical), ("knockout", row.knockout), ("death blow", row.death_blow)];
     let ranges = ranges.into_iter().filter_map(|(name, lowest)| Some(format!("{name} on {}", naturals(lowest?))));
     let behind = row.behind.map(|multiplier| format!("x{multiplier} from behind"));
-    bonuses.chain(ranges).chain(behind).chain(row.moves.iter().cloned()).collect()
+    bonuses.chain(ranges).chain(behind).chain(row.moves.iter().cloned()).chain(particulars(row)).collect()
 }

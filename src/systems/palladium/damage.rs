@@ -1,0 +1,158 @@
+//! An attack that was not stopped: damage, armour, rolling with it, knockdown.
+
+use super::attack::Attack;
+use super::gear::MEGA;
+use super::melee::{Grip, Melee, Phase, State};
+use super::moves::{MAX_MULTIPLIER, Special};
+use crate::duel::{Action, Cause, Harm, Lost, Mark, Naturals, Table};
+
+/// What d20 + pull must reach to halve a pulled punch.
+const PULL: i32 = 11;
+
+/// The damage of an attack that landed, in S.D.C.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Blow {
+    /// Dice and damage bonus, before any multiplier.
+    base: i32,
+    pub damage: i32,
+}
+
+impl Melee {
+    /// Rolls the damage, which armour takes or the defender meets.
+    pub(super) fn land(
+        &self,
+        state: &mut State,
+        attack: Attack,
+        one_parried: bool,
+        table: &mut impl Table,
+    ) -> Result<(), Lost> {
+        let (made, defender) = (self.move_of(state, attack), attack.by.foe());
+        table.mark(attack.by, Mark::Hit);
+        if made.effects.harmless {
+            self.take_effect(state, attack, table);
+            return Ok(());
+        }
+        let blow = self.roll_damage(state, attack, if made.twin && !one_parried { 2 } else { 1 }, table);
+
+        let armor = self.fighters[defender].armor;
+        let reach = attack.total + i32::from(self.readings.equal_to_ar_hits_body);
+        if (armor.mega || (reach <= armor.rating && !made.mega)) && table.has_armor(defender) {
+            table.hurt(defender, Harm::Dent(if armor.mega { blow.damage / MEGA } else { blow.damage }))?;
+            self.take_effect(state, attack, table);
+            Ok(())
+        } else if made.blunt {
+            state.phase = Phase::RollWith(attack, blow);
+            Ok(())
+        } else {
+            self.suffer(state, attack, blow, false, table)
+        }
+    }
+
+    fn roll_damage(&self, state: &State, attack: Attack, blows: i32, table: &mut impl Table) -> Blow {
+        let (by, made) = (attack.by, self.move_of(state, attack));
+        let (dice, bonus, unit) = (&made.dice, made.damage_bonus, if made.mega { " M.D." } else { "" });
+        let mut base = 0;
+        for _ in 0..blows {
+            let tell = |it: i32| format!("rolls damage: {dice} {it} {bonus:+} = {}{unit}", (it + bonus).max(0));
+            base += (table.roll(by, dice, tell) + bonus).max(0);
+        }
+
+        let critical = i32::from(attack.natural) >= made.critical;
+        if critical {
+            table.mark(by, Mark::Critical);
+        }
+        let counts_behind = !made.ranged && made.effects.special != Some(Special::Knockout);
+        let behind = self.fighters[by].behind.filter(|_| counts_behind && self.is_from_behind(state, by));
+        let multiplier = (behind.unwrap_or(1) + i32::from(critical) + made.effects.doublings()).min(MAX_MULTIPLIER);
+        if multiplier > 1 {
+            table.say(by, || {
+                let reasons = [
+                    (critical, "a critical"),
+                    (made.effects.jump, "a jump"),
+                    (made.effects.power, "a power strike"),
+                    (behind.is_some(), "striking from behind"),
+                ];
+                let reasons: Vec<&str> = reasons.iter().filter(|reason| reason.0).map(|reason| reason.1).collect();
+                format!("deals x{multiplier} for {}: {}{unit}", reasons.join(" and "), base * multiplier)
+            });
+        }
+        let base = base * made.scale();
+        let pull = state.stances[by].modifier(self.fighters[by].pull);
+        let pulled = made.effects.pulled && table.check(by, "pulls the punch", pull, PULL, Naturals::Nothing);
+        Blow { base, damage: if pulled { base * multiplier / 2 } else { base * multiplier } }
+    }
+
+    pub(super) fn roll_with(
+        &self,
+        state: &mut State,
+        mut attack: Attack,
+        blow: Blow,
+        action: Action,
+        table: &mut impl Table,
+    ) -> Result<(), Lost> {
+        let side = attack.by.foe();
+        let reaction = self.pay(state, &mut attack, action);
+        let check = self.check_of(state, attack, reaction);
+        let rolled = check.is_some_and(|it| table.check(side, it.what, it.bonus, it.target, it.naturals));
+        self.suffer(state, attack, blow, rolled, table)
+    }
+
+    /// The blow reaches the defender's body.
+    fn suffer(
+        &self,
+        state: &mut State,
+        mut attack: Attack,
+        blow: Blow,
+        rolled: bool,
+        table: &mut impl Table,
+    ) -> Result<(), Lost> {
+        let loser = attack.by.foe();
+        let harm = match (self.move_of(state, attack).effects.special, rolled) {
+            (None, true) => Harm::Wound(blow.damage / 2),
+            (None, false) => Harm::Wound(blow.damage),
+            (Some(Special::Knockout), true) => Harm::Wound(2 * blow.base),
+            (Some(Special::Knockout), false) if self.readings.knockout_stuns => {
+                self.stun(state, &mut attack, table);
+                Harm::Wound(blow.damage)
+            }
+            (Some(Special::Knockout), false) => return Err(Lost { loser, cause: Cause::Knockout }),
+            (Some(Special::DeathBlow), true) => Harm::Halve,
+            (Some(Special::DeathBlow), false) => return Err(Lost { loser, cause: Cause::DeathBlow }),
+        };
+        table.hurt(loser, harm)?;
+        self.take_effect(state, attack, table);
+        Ok(())
+    }
+
+    fn stun(&self, state: &mut State, attack: &mut Attack, table: &mut impl Table) {
+        let side = attack.by.foe();
+        let more = table.roll(side, &self.stun_dice, |more| format!("is stunned for this melee and 1D4 more: {more}"));
+        let stance = &mut state.stances[side];
+        stance.stun = stance.stun.max(1 + more as u8);
+        attack.defender_lost_one |= stance.attacks > 1;
+        stance.attacks = stance.attacks.min(1);
+    }
+
+    /// The last step of an attack that landed: all that the move does beside damage.
+    fn take_effect(&self, state: &mut State, mut attack: Attack, table: &mut impl Table) {
+        let (side, effects) = (attack.by.foe(), self.move_of(state, attack).effects);
+        if effects.disarms {
+            self.disarm(state, side, table);
+        }
+        if effects.holds {
+            table.say(side, || "is caught in a hold".to_owned());
+            state.stances[side].grip = Grip::Hold;
+        }
+        if effects.knockdown {
+            if self.readings.throw_takes_next_initiative {
+                state.next_opener = Some(attack.by);
+            }
+            if self.can_lose_attack(state, side) {
+                table.say(side, || "is knocked down and loses his next attack".to_owned());
+                state.stances[side].attacks -= 1;
+                attack.defender_lost_one = true;
+            }
+        }
+        self.end_attack(state, attack.by, attack.defender_lost_one, table);
+    }
+}

@@ -1,0 +1,118 @@
+//! Weapons and armour, by name or written out.
+
+use crate::dice::Dice;
+use crate::input::{Entry, Keys, Node, Problems, Value};
+use crate::systems::MAX_BONUS;
+
+/// The S.D.C. in a point of Mega-Damage.
+pub const MEGA: i32 = 100;
+const MAX_ARMOR: i32 = 1_000_000;
+
+/// What a weapon or a blow counts as, for the parry bonuses that depend on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Family(pub usize);
+
+pub const FAMILIES: [&str; 10] = ["sword", "staff", "knife", "club", "axe", "spear", "chain", "gun", "punch", "kick"];
+
+impl Family {
+    pub fn read(keys: Keys<'_>) -> Option<Family> {
+        keys.get("family")?.one_of("family", FAMILIES, keys.problems).map(Family)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WeaponKind {
+    Edged,
+    Blunt,
+    Ranged,
+}
+
+#[derive(Clone, Debug)]
+pub struct Weapon {
+    pub damage: Dice,
+    pub kind: WeaponKind,
+    pub pair: bool,
+    pub strike: i32,
+    pub family: Option<Family>,
+    /// Its damage is Mega-Damage.
+    pub mega: bool,
+}
+
+impl Weapon {
+    pub fn read(node: &Node, problems: &Problems) -> Weapon {
+        let keys = Keys::new(node, &["damage", "kind", "pair", "strike", "family", "mega", "source"], problems);
+        let kinds = [("edged", WeaponKind::Edged), ("blunt", WeaponKind::Blunt), ("ranged", WeaponKind::Ranged)];
+        Weapon {
+            damage: keys.dice("damage").unwrap_or_else(|| Dice::plain(2, 6)),
+            kind: keys.word("kind", &kinds).unwrap_or(WeaponKind::Edged),
+            pair: keys.is("pair"),
+            strike: keys.int("strike", -MAX_BONUS..=MAX_BONUS).unwrap_or(0),
+            family: Family::read(keys),
+            mega: keys.is("mega"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Hash)]
+pub struct Armor {
+    pub rating: i32,
+    /// S.D.C., or M.D.C. if it is `mega`.
+    pub capacity: i32,
+    pub mega: bool,
+}
+
+impl Armor {
+    pub fn read(node: &Node, problems: &Problems) -> Armor {
+        let keys = Keys::new(node, &["ar", "sdc", "mdc", "source"], problems);
+        if keys.get("mdc").is_some() {
+            for key in ["ar", "sdc"].into_iter().filter(|key| keys.get(key).is_some()) {
+                keys.error(key, format!("Mega-Damage armour takes every hit: remove `{key}` or `mdc`"));
+            }
+            return Armor { rating: 0, capacity: keys.int("mdc", 0..=MAX_ARMOR).unwrap_or(0), mega: true };
+        }
+        keys.require("ar", "13");
+        keys.require("sdc", "38");
+        Armor {
+            rating: keys.int("ar", 0..=MAX_BONUS).unwrap_or(0),
+            capacity: keys.int("sdc", 0..=MAX_ARMOR).unwrap_or(0),
+            mega: false,
+        }
+    }
+}
+
+/// The named gear of one kind, and how to read a piece of it.
+pub struct Rack<T> {
+    /// A fighter's key for it.
+    key: &'static str,
+    entries: Vec<Entry>,
+    read: fn(&Node, &Problems) -> T,
+}
+
+impl<T> Rack<T> {
+    pub fn read(root: Keys<'_>, section: &str, key: &'static str, read: fn(&Node, &Problems) -> T) -> Rack<T> {
+        let rack = Rack { key, entries: root.section(section).to_vec(), read };
+        for entry in &rack.entries {
+            rack.piece(&entry.node, root.problems);
+        }
+        rack
+    }
+
+    fn piece(&self, node: &Node, problems: &Problems) -> (T, Option<String>) {
+        let whole = node.extended(self.key, &self.entries, problems);
+        let source = Keys { node: &whole, problems }.text("source").filter(|source| *source != "none");
+        ((self.read)(&whole, problems), source.map(str::to_owned))
+    }
+
+    /// What a fighter carries: a name, or a table that may extend one. Its source goes into his `notes`.
+    pub fn carried(&self, fighter: Keys<'_>, notes: &mut Vec<String>) -> Option<T> {
+        let mut node = fighter.get(self.key)?;
+        let name = node.get("extends").unwrap_or(node).as_text().unwrap_or(self.key);
+        if let Value::Text(_) = node.value {
+            let names = self.entries.iter().map(|entry| &entry.key);
+            node = &self.entries[node.one_of(self.key, names, fighter.problems)?].node;
+        }
+        let (piece, source) = self.piece(node, fighter.problems);
+        notes.extend(source.map(|source| format!("{name}: {source}")));
+        Some(piece)
+    }
+}
