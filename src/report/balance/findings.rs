@@ -57,7 +57,7 @@ fn leader(field: &Field) -> Option<String> {
     let bottom: Vec<_> = ranking.iter().copied().filter(|one| !one.overall.exceeds(worst.overall)).collect();
     let lead = match top.len() {
         1 => format!("{} leads, scoring {}", names(&top), best.overall.spoken()),
-        _ => format!("{} lead, too close to rank, with up to {}", names(&top), best.overall.spoken()),
+        _ => format!("{} lead, too close to rank, with {}", names(&top), best.overall.at_most()),
     };
     let trail = match bottom.len() {
         1 => format!("; {} trails with {}", names(&bottom), worst.overall.spoken()),
@@ -129,12 +129,11 @@ fn upset(field: &Field, before: Option<&Bout>, run: &[&Bout]) -> Option<String> 
     let name = field.name(start.fighter);
     let gains = before.and_then(|before| jumps::gains(field, start.fighter, before.level, start.level));
     Some(format!(
-        "{name} beats {}{}, scoring {}{}{}.",
+        "{name} beats {}{}, scoring {}{}.",
         field.name(start.foe),
         field.at(&run.iter().map(|bout| bout.stage).collect::<Vec<_>>()),
-        if run.len() > 1 { "up to " } else { "" },
-        peak.score.spoken(),
-        gains.map_or(String::new(), |gains| format!(", from {name} {}: {gains}", start.level)),
+        if run.len() > 1 { peak.score.at_most() } else { peak.score.spoken() },
+        gains.map_or(String::new(), |gains| format!(", from his level {}: {gains}", start.level)),
     ))
 }
 
@@ -156,6 +155,7 @@ fn balance(field: &Field) -> Option<String> {
             field.name(worst.foe),
             field.at(&[worst.stage]),
         )),
+        None if bouts.iter().any(|bout| bout.draw.value > NOTABLE) => None,
         None if inside == bouts.len() => Some(format!("All {all} are within 45 to 55%.")),
         None => Some(format!(
             "No matchup is clearly outside 45 to 55%, but {} of {all} would need more duels to be placed inside.",

@@ -158,7 +158,7 @@ fn matchup_table(field: &Field) -> Table {
         let fighter =
             |name: &str, level: &str| format!("{} {}", field.name(field.number(row.text(name))), row.number(level));
         let shown = Interval(row.number("score_a_low"), row.number("score_a_high"));
-        let score = Estimate { value: row.number("score_a"), shown, sure: shown, is_exact: row.number("duels") == 0.0 };
+        let score = Estimate::stored(row.number("score_a"), shown, row.number("duels") == 0.0);
         let value = row.number("value_a");
         vec![
             fighter("a", "level_a"),

@@ -85,6 +85,18 @@ fn a_lead_is_claimed_only_with_enough_duels() {
 }
 
 #[test]
+fn a_clean_sweep_of_four_duels_proves_nothing() {
+    let all: Vec<_> = (1..=4).map(|level| played("A", "B", level, 1.0)).collect();
+    assert_says(&report(1, &all), "Neither A nor B is clearly ahead");
+}
+
+#[test]
+fn a_stalemate_is_not_called_balanced() {
+    let all = [1, 2].map(|level| Played { draw: 1.0, ..played("A", "B", level, 0.0) });
+    assert!(!report(10_000, &all).contains("are within 45 to 55%"));
+}
+
+#[test]
 fn one_unlucky_level_among_many_is_no_finding() {
     // 2.4 standard errors would clear a lone 95% interval.
     let at_ten =
@@ -98,7 +110,7 @@ fn an_upset_names_its_levels_and_what_was_gained() {
     let wins = [0.2, 0.2, 0.6, 0.68, 0.6, 0.2];
     let all: Vec<_> = (5..).zip(wins).map(|(level, win)| played("Basic", "Expert", level, win)).collect();
     let report = report(100_000, &all);
-    assert_says(&report, "Basic beats Expert at levels 7 to 9, scoring up to 68%, from Basic 7: +7 damage.");
+    assert_says(&report, "Basic beats Expert at levels 7 to 9, scoring up to 68%, from his level 7: +7 damage.");
 }
 
 #[test]
