@@ -69,9 +69,9 @@ pub fn section(field: &Field) -> Section {
     let mut blocks = Vec::new();
     if pairs.len() > MOST_PANELS {
         let table = jump_table(field, &pairs);
-        let lean =
-            |&(a, b): &(usize, usize)| mean_score(field.between(a, b)).map_or(0.0, |score| (score.value - 0.5).abs());
-        pairs.sort_by(|one, other| lean(other).total_cmp(&lean(one)));
+        let score = |&(a, b): &(usize, usize)| mean_score(field.between(a, b)).map_or(0.5, |score| score.value);
+        pairs.iter_mut().filter(|pair| score(pair) < 0.5).for_each(|pair| *pair = (pair.1, pair.0));
+        pairs.sort_by(|one, other| score(other).total_cmp(&score(one)));
         blocks.push(chart(field, "The most lopsided pairs, by level", &pairs[..FEW]));
         if !table.rows.is_empty() {
             blocks.push(Block::Folded("The largest jumps of any pair".to_owned(), vec![Block::Table(table)]));
