@@ -10,6 +10,7 @@ mod levels;
 mod roster;
 mod shorthand;
 mod tactics;
+mod warnings;
 
 use std::sync::Arc;
 

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::levels;
 use super::tactics::{Named, Tactics};
+use super::warnings::{Review, Subject};
 use crate::duel::{BySide, Sheet};
-use crate::input::{Entry, Keys, Node, Value, same_name, unknown};
+use crate::input::{Entry, Keys, Node, Problems, Value, same_name, unknown};
 use crate::systems::{Book, Fighter, System};
 use crate::tactic::Tactic;
 
@@ -53,11 +54,9 @@ impl Entrant {
 fn usable(tactic: &Tactic, fighter: &dyn Fighter, without: &[String]) -> Tactic {
     match tactic {
         Tactic::List(entries) => {
-            let can_use =
-                |name: &String| !without.contains(name) && fighter.actions().iter().any(|it| it.name == *name);
             let spelt_out = entries.iter().flat_map(|entry| {
-                let names = fighter.stands_for(&entry.name, without).unwrap_or_else(|| vec![entry.name.clone()]);
-                names.into_iter().filter(can_use).map(|name| crate::tactic::Entry { name, ..entry.clone() })
+                let names = fighter.meant_by(&entry.name, without);
+                names.into_iter().map(|name| crate::tactic::Entry { name, ..entry.clone() })
             });
             Tactic::List(spelt_out.collect())
         }
@@ -90,12 +89,13 @@ pub fn read(
 
     let fighters = root.section("fighters");
     let mut careers: Vec<Career> = Vec::new();
+    let mut review = Review::default();
     for entry in fighters {
         Keys::new(&entry.node, &allowed, root.problems);
         let node = whole_fighter(entry, fighters, defaults, root);
         let keys = Keys { node: &node, problems: root.problems };
         let levels = keys.int("level", 1..=system.max_level).map_or(levels.clone(), |level| vec![level]);
-        for career in careers_of(entry, keys, &levels, book, &tactics) {
+        for career in careers_of(entry, keys, &levels, book, &tactics, &mut review) {
             let name = &career[0].name;
             if name.trim().is_empty() || careers.iter().any(|other| other[0].name == *name) {
                 root.problems.error(&entry.place, format!("each fighter needs a name of his own: change `{name}`"));
@@ -107,6 +107,7 @@ pub fn read(
             break;
         }
     }
+    review.finish(root.problems);
     let matchups = matchups(root, &careers);
     (careers.concat(), matchups)
 }
@@ -133,14 +134,27 @@ fn whole_fighter(entry: &Entry, fighters: &[Entry], defaults: Option<Keys<'_>>, 
 }
 
 /// One career, or with `tactics` one for each.
-fn careers_of(entry: &Entry, keys: Keys<'_>, levels: &[i32], book: &dyn Book, tactics: &Tactics<'_>) -> Vec<Career> {
+fn careers_of(
+    entry: &Entry,
+    keys: Keys<'_>,
+    levels: &[i32],
+    book: &dyn Book,
+    tactics: &Tactics<'_>,
+    review: &mut Review,
+) -> Vec<Career> {
     let without = keys.list("without").iter().filter_map(|node| {
         tactics.action(node.text("without", keys.problems)?).map_err(|why| keys.problems.error(&node.place, why)).ok()
     });
     let without: Vec<String> = without.collect();
     let fighters: Vec<(i32, Arc<dyn Fighter>)> =
         levels.iter().map(|&level| (level, book.fighter(keys, level))).collect();
-    let career = |name: String, named: &Named| -> Career {
+    let at_every_level = || {
+        let unheard = Keys { node: keys.node, problems: &Problems::default() };
+        (1..=tactics.system.max_level).map(|level| book.fighter(unheard, level)).collect()
+    };
+    let mut career = |name: String, named: &Named| -> Career {
+        let (place, at_every_level) = (&entry.place, &at_every_level);
+        review.add(&Subject { name: &name, place, levels: &fighters, without: &without, at_every_level }, named);
         let entrant = |(level, fighter): &(i32, Arc<dyn Fighter>)| Entrant {
             name: name.clone(),
             key: entry.key.clone(),
@@ -152,7 +166,7 @@ fn careers_of(entry: &Entry, keys: Keys<'_>, levels: &[i32], book: &dyn Book, ta
         fighters.iter().map(entrant).map(Arc::new).collect()
     };
     if keys.get("tactics").is_none() {
-        let stand_in = Named { name: String::new(), tactic: Tactic::List(Vec::new()) };
+        let stand_in = Named { name: String::new(), tactic: Tactic::List(Vec::new()), written: None };
         return vec![career(entry.key.clone(), &tactics.get(keys.get("tactic")).unwrap_or(stand_in))];
     }
     if keys.list("tactics").is_empty() {

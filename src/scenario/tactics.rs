@@ -1,5 +1,7 @@
 //! The `[tactics]` table, and a fighter's `tactic`.
 
+use std::sync::Arc;
+
 use super::draft::proper_name;
 use crate::input::{Keys, Node, Problems, same_name, unknown};
 use crate::systems::{Book, System};
@@ -13,11 +15,13 @@ const MAX_ENTRIES: usize = 200;
 pub struct Named {
     pub name: String,
     pub tactic: Tactic,
+    /// The list as the user wrote it. A built-in one has none.
+    pub written: Option<Node>,
 }
 
 /// All the tactics that a scenario can name.
 pub struct Tactics<'a> {
-    system: &'static System,
+    pub system: &'static System,
     pub actions: Vec<String>,
     named: Vec<Named>,
     problems: &'a Problems,
@@ -25,7 +29,8 @@ pub struct Tactics<'a> {
 
 impl<'a> Tactics<'a> {
     pub fn read(root: Keys<'a>, system: &'static System, book: &dyn Book) -> Tactics<'a> {
-        let optimal = Named { name: OPTIMAL.to_owned(), tactic: Tactic::Optimal { without: Vec::new() } };
+        let optimal =
+            Named { name: OPTIMAL.to_owned(), tactic: Tactic::Optimal { without: Vec::new() }, written: None };
         let mut tactics =
             Tactics { system, actions: book.action_names(), named: vec![optimal], problems: root.problems };
         for entry in root.section("tactics") {
@@ -37,11 +42,14 @@ impl<'a> Tactics<'a> {
                 let keys = Keys::new(&entry.node, &["idea", "list"], root.problems);
                 keys.require("list", "[\"parry\"]");
                 keys.text("idea");
-                keys.list("list")
+                keys.get("list")
             } else {
-                entry.node.items()
+                Some(&entry.node)
             };
-            tactics.named.push(Named { name: entry.key.clone(), tactic: tactics.list(list) });
+            let built_in = (system.content)().get("tactics").and_then(|all| all.get(&entry.key));
+            let is_own = |list: &&Node| built_in.is_none_or(|it| !Arc::ptr_eq(&it.place.source, &list.place.source));
+            let tactic = tactics.list(list.map_or(&[], Node::items));
+            tactics.named.push(Named { name: entry.key.clone(), tactic, written: list.filter(is_own).cloned() });
         }
         tactics
     }
@@ -50,7 +58,11 @@ impl<'a> Tactics<'a> {
     pub fn get(&self, node: Option<&Node>) -> Option<Named> {
         let Some(node) = node else { return self.named.iter().find(|it| it.name == "standard").cloned() };
         if node.as_text().is_none() {
-            return Some(Named { name: "own list".to_owned(), tactic: self.list(node.items()) });
+            return Some(Named {
+                name: "own list".to_owned(),
+                tactic: self.list(node.items()),
+                written: Some(node.clone()),
+            });
         }
         node.one_of("tactic", self.named.iter().map(|it| &it.name), self.problems).map(|at| self.named[at].clone())
     }

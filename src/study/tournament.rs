@@ -64,6 +64,7 @@ pub fn results(
     let all = &scenario.matchups;
     let has_optimal = all.iter().any(|matchup| with_duel!(matchup.duel(), duel => duel.has_optimal()));
     let told = if has_optimal { best_play::largest_first(all.iter())[all.len() - 1] } else { typical(scenario) };
+    let draws = matchups.iter().map(|it| ([it.a.as_str(), it.b.as_str()], it.level_a, it.draw));
     Ok(Results {
         format: FORMAT,
         title: scenario.title.clone(),
@@ -75,7 +76,7 @@ pub fn results(
         fighters: scenario.entrants.iter().map(|entrant| entrant.sheet()).collect(),
         inputs: scenario.inputs(),
         narration: abridged(narrate(&all[told], scenario.seed, context)?),
-        warnings: scenario.warnings.clone(),
+        warnings: [scenario.warnings.clone(), scenario.draw_warnings(draws)].concat(),
         matchups,
     })
 }

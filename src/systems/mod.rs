@@ -2,12 +2,15 @@
 
 pub mod blocking_pool;
 pub mod palladium;
+mod pitfalls;
+mod rack;
 mod rulings;
 
 use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+pub use pitfalls::{Pitfall, Pitfalls, Preempted};
 pub use rulings::{Ruling, Rulings};
 
 use crate::duel::{ActionName, BySide, Sheet};
@@ -68,7 +71,7 @@ pub trait Book {
 }
 
 /// A fighter at one level, with all but his tactic.
-pub trait Fighter: Any + Debug + Send + Sync {
+pub trait Fighter: Any + Debug + Pitfalls + Send + Sync {
     /// Everything but his name, his level and his tactic.
     fn sheet(&self) -> Sheet;
 
@@ -82,6 +85,15 @@ pub trait Fighter: Any + Debug + Send + Sync {
 
     /// Sets him, as side A, against a foe from the same book.
     fn duel(&self, foe: &dyn Fighter, tactics: BySide<&Tactic>, levels: BySide<i32>, max_rounds: u32) -> AnyDuel;
+}
+
+impl dyn Fighter {
+    /// The actions that a tactic's entry of this name gives him: none if he lacks it, or is to do `without`.
+    pub fn meant_by(&self, name: &str, without: &[String]) -> Vec<String> {
+        let mut names = self.stands_for(name, without).unwrap_or_else(|| vec![name.to_owned()]);
+        names.retain(|name| !without.contains(name) && self.actions().iter().any(|it| it.name == *name));
+        names
+    }
 }
 
 /// The two fighters of a duel, as their own system's type.

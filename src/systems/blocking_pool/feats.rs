@@ -91,7 +91,7 @@ impl Training {
             "Defensive Martial Arts: add the feat `defensive-martial-arts` or `combat-expertise`",
         );
         match feat {
-            Feat::WeaponFocus => vec![(weapon.is_some(), "a weapon: add `weapon = { damage = \"1d8\" }`")],
+            Feat::WeaponFocus => vec![(weapon.is_some(), "a weapon: add `weapon = \"longsword\"`")],
             Feat::RecklessStrike => {
                 vec![proficient, (self.has(Feat::PowerAttack), "Power Attack: add the feat `power-attack`")]
             }

@@ -2,8 +2,9 @@
 
 use super::Book;
 use super::feats::{Feat, Training};
-use super::moves::{Damage, MAX_MULTIPLE, Manner, Move, MoveSet, MoveSpec, step_up};
+use super::moves::{Damage, Manner, Move, MoveSet, MoveSpec, step_up};
 use super::rulings::Readings;
+use super::weapon::Weapon;
 use crate::dice::Dice;
 use crate::duel::{Action, ActionKind, ActionName};
 use crate::input::Keys;
@@ -76,39 +77,6 @@ pub enum Choice {
     Manoeuvre(Manoeuvre),
 }
 
-/// A weapon, or bare hands.
-#[derive(Clone, Debug)]
-pub struct Weapon {
-    pub damage: Dice,
-    pub threat: i32,
-    pub multiplier: i32,
-    pub attack: i32,
-    pub lethal: bool,
-    pub proficient: bool,
-}
-
-impl Weapon {
-    fn read(fighter: Keys<'_>) -> Option<Weapon> {
-        let keys = fighter.table("weapon", &["damage", "threat", "multiplier", "attack", "lethal", "proficient"])?;
-        Some(Weapon {
-            damage: keys.dice("damage").unwrap_or_else(|| Dice::plain(1, 8)),
-            threat: keys.int("threat", 2..=20).unwrap_or(20),
-            multiplier: keys.int("multiplier", 1..=MAX_MULTIPLE).unwrap_or(2),
-            attack: keys.int("attack", -MAX_BONUS..=MAX_BONUS).unwrap_or(0),
-            lethal: keys.flag("lethal").unwrap_or(true),
-            proficient: keys.flag("proficient").unwrap_or(true),
-        })
-    }
-
-    fn hands(fighter: Keys<'_>, training: &Training) -> Weapon {
-        let proficient = training.is_proficient_unarmed();
-        let sides = if training.has(Feat::CombatMartialArts) { 4 } else { 3 };
-        let damage = fighter.dice("unarmed").unwrap_or_else(|| Dice::plain(1, sides));
-        let lethal = fighter.flag("lethal").unwrap_or(proficient);
-        Weapon { damage, threat: 20, multiplier: 2, attack: 0, lethal, proficient }
-    }
-}
-
 /// All that the rules know of a fighter.
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Combatant {
@@ -168,11 +136,14 @@ pub struct Fighter {
     pub hands: Weapon,
     pub weapon: Option<Weapon>,
     pub movesets: Vec<MoveSet>,
+    /// Where his weapon and his move sets come from.
+    pub notes: Vec<String>,
 }
 
 impl Fighter {
     pub(super) fn read(book: &Book, keys: Keys<'_>, level: i32) -> Fighter {
-        let weapon = Weapon::read(keys);
+        let mut notes = Vec::new();
+        let weapon = book.weapons.carried(keys, &mut notes);
         let training = Training::read(keys, weapon.as_ref().map(|weapon| weapon.proficient));
         let mut fighter = Fighter {
             combatant: combatant(keys, level, &training, weapon.as_ref()),
@@ -182,6 +153,7 @@ impl Fighter {
             training,
             weapon,
             movesets: Vec::new(),
+            notes,
         };
         fighter.read_movesets(book, keys);
         for spec in book.moves.iter().take(MAX_MOVES) {
@@ -227,6 +199,7 @@ impl Fighter {
             if !met {
                 keys.problems.error(&node.place, format!("`{}` needs {needs}", set.name));
             }
+            self.notes.extend(set.source.iter().map(|source| format!("{}: {source}", set.name)));
             self.movesets.push(set.clone());
         }
     }

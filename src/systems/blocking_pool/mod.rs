@@ -7,10 +7,12 @@ mod feats;
 mod fighter;
 mod memory;
 mod moves;
+mod pitfalls;
 mod rulings;
 mod sheet;
 #[cfg(test)]
 mod tests;
+mod weapon;
 
 use std::sync::{Arc, LazyLock};
 
@@ -19,6 +21,8 @@ pub use bout::Bout;
 use self::fighter::{Fighter, MANOEUVRES};
 use self::moves::{MoveSet, MoveSpec};
 use self::rulings::Readings;
+use self::weapon::Weapon;
+use super::rack::Rack;
 use super::{AnyDuel, Rulings, System};
 use crate::duel::{ActionName, BySide, Sheet};
 use crate::input::{Keys, Node};
@@ -27,6 +31,7 @@ use crate::tactic::{Duel, Tactic};
 static CONTENT: LazyLock<Node> = LazyLock::new(|| {
     super::built_in(&[
         ("built-in moves", include_str!("content/moves.toml")),
+        ("built-in weapons", include_str!("content/weapons.toml")),
         ("built-in tactics", include_str!("content/tactics.toml")),
     ])
 });
@@ -37,7 +42,7 @@ pub static SYSTEM: System = System {
     name: "blocking-pool",
     max_level: fighter::MAX_LEVEL,
     content: || &CONTENT,
-    sections: &["moves", "movesets"],
+    sections: &["moves", "movesets", "weapons"],
     aliases: ALIASES,
     fighter_keys: fighter::KEYS,
     rulings: rulings::RULINGS,
@@ -49,6 +54,7 @@ struct Book {
     readings: Readings,
     moves: Vec<MoveSpec>,
     movesets: Vec<MoveSet>,
+    weapons: Rack<Weapon>,
 }
 
 impl Book {
@@ -56,7 +62,12 @@ impl Book {
         super::check_move_names(root, &MANOEUVRES.map(|(name, _)| name));
         let moves: Vec<MoveSpec> = root.section("moves").iter().map(|it| MoveSpec::read(it, root.problems)).collect();
         let movesets = root.section("movesets").iter().map(|it| MoveSet::read(it, &moves, root.problems)).collect();
-        Book { readings: Readings::new(rulings), moves, movesets }
+        Book {
+            readings: Readings::new(rulings),
+            moves,
+            movesets,
+            weapons: Rack::read(root, "weapons", "weapon", Weapon::read),
+        }
     }
 }
 

@@ -88,17 +88,20 @@ pub struct MoveSet {
     pub name: String,
     pub moves: Vec<String>,
     pub weapon: bool,
+    /// Where it comes from, if not from the rules.
+    pub source: Option<String>,
 }
 
 impl MoveSet {
     pub fn read(entry: &Entry, moves: &[MoveSpec], problems: &Problems) -> MoveSet {
-        let keys = Keys::new(&entry.node, &["moves", "weapon"], problems);
+        let keys = Keys::new(&entry.node, &["moves", "weapon", "source"], problems);
         keys.require("moves", "[\"punch\"]");
         let known: Vec<&str> =
             moves.iter().map(|spec| spec.name.as_str()).chain(ALIASES.iter().map(|it| it.0)).collect();
         let proper = |name: String| ALIASES.iter().find(|it| it.0 == name).map_or(name, |it| it.1.to_owned());
         let moves = keys.names("moves", "move", &known).into_iter().map(proper).collect();
-        MoveSet { name: entry.key.clone(), moves, weapon: keys.is("weapon") }
+        let source = keys.text("source").filter(|source| *source != "none").map(str::to_owned);
+        MoveSet { name: entry.key.clone(), moves, weapon: keys.is("weapon"), source }
     }
 }
 

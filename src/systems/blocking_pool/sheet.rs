@@ -1,6 +1,7 @@
 //! A Blocking Pool fighter in words.
 
-use super::fighter::{EXTRA_ATTACKS, Fighter, Weapon};
+use super::fighter::{EXTRA_ATTACKS, Fighter};
+use super::weapon::Weapon;
 use crate::duel::{ActionKind, Sheet};
 
 pub fn describe(fighter: &Fighter) -> Sheet {
@@ -29,6 +30,7 @@ pub fn describe(fighter: &Fighter) -> Sheet {
         facts: facts.into_iter().filter_map(|(name, fact)| Some((name.to_owned(), fact?))).collect(),
         moves: moves.map(|action| action.name.clone()).collect(),
         gained: new_attack.then(|| "+1 attack".to_owned()).into_iter().collect(),
+        notes: fighter.notes.clone(),
         ..Sheet::default()
     }
 }

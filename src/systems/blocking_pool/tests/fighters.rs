@@ -118,6 +118,18 @@ fn an_action_comes_with_its_feat() {
 }
 
 #[test]
+fn a_weapon_is_named_extended_or_patched() {
+    let weapon = |keys: &str, rest: &str| {
+        let it = read(keys, 1, rest).unwrap().weapon.unwrap();
+        (it.damage.max(), it.threat, it.multiplier, it.proficient)
+    };
+    assert_eq!(weapon("weapon = 'Long Sword'", ""), (8, 19, 2, true));
+    assert_eq!(weapon("weapon = { extends = 'greataxe', proficient = false }", ""), (12, 20, 3, false));
+    assert_eq!(weapon("weapon = 'rapier'", "weapons.rapier.damage = '1d8'"), (8, 18, 2, true));
+    assert!(read("weapon = 'rapeir'", 1, "").unwrap_err().contains("did you mean `rapier`"));
+}
+
+#[test]
 fn dice_step_up_along_three_ladders() {
     let ladders: [&[&str]; 3] =
         [&["1d2", "1d3", "1d4", "1d6", "1d8", "2d6", "3d6", "4d6"], &["1d10", "2d8", "3d8"], &["1d12", "3d6"]];

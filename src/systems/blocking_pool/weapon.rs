@@ -1,0 +1,41 @@
+//! What a fighter strikes with.
+
+use super::feats::{Feat, Training};
+use super::moves::MAX_MULTIPLE;
+use crate::dice::Dice;
+use crate::input::{Keys, Node, Problems};
+use crate::systems::MAX_BONUS;
+
+/// A weapon, or bare hands.
+#[derive(Clone, Debug)]
+pub struct Weapon {
+    pub damage: Dice,
+    pub threat: i32,
+    pub multiplier: i32,
+    pub attack: i32,
+    pub lethal: bool,
+    pub proficient: bool,
+}
+
+impl Weapon {
+    pub fn read(node: &Node, problems: &Problems) -> Weapon {
+        let keys =
+            Keys::new(node, &["damage", "threat", "multiplier", "attack", "lethal", "proficient", "source"], problems);
+        Weapon {
+            damage: keys.dice("damage").unwrap_or_else(|| Dice::plain(1, 8)),
+            threat: keys.int("threat", 2..=20).unwrap_or(20),
+            multiplier: keys.int("multiplier", 1..=MAX_MULTIPLE).unwrap_or(2),
+            attack: keys.int("attack", -MAX_BONUS..=MAX_BONUS).unwrap_or(0),
+            lethal: keys.flag("lethal").unwrap_or(true),
+            proficient: keys.flag("proficient").unwrap_or(true),
+        }
+    }
+
+    pub fn hands(fighter: Keys<'_>, training: &Training) -> Weapon {
+        let proficient = training.is_proficient_unarmed();
+        let sides = if training.has(Feat::CombatMartialArts) { 4 } else { 3 };
+        let damage = fighter.dice("unarmed").unwrap_or_else(|| Dice::plain(1, sides));
+        let lethal = fighter.flag("lethal").unwrap_or(proficient);
+        Weapon { damage, threat: 20, multiplier: 2, attack: 0, lethal, proficient }
+    }
+}
