@@ -15,6 +15,7 @@ use crate::report::page::Page;
 use crate::report::text::plain;
 use crate::scenario::{Draft, Edit, MAX_DUELS, MAX_SEED, Scenario};
 use crate::study::context::Context;
+use crate::study::edits;
 
 const MAX_THREADS: i64 = 1024;
 
@@ -51,7 +52,7 @@ impl Changes {
     pub fn apply(&self, draft: &Draft) -> Result<Scenario, Failure> {
         let flags = self.counts().map(|(key, value)| format!("{key}={value}"));
         let edits: Result<Vec<Edit>, _> = self.set.iter().cloned().chain(flags).map(|edit| edit.parse()).collect();
-        Ok(draft.edited(&edits?)?.resolve()?)
+        Ok(edits::apply(draft, &edits?)?)
     }
 
     /// The default report folder's name, for [`Destination::write`]. `command` is `"run"`, `"solve"` and so on.

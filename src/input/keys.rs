@@ -1,10 +1,16 @@
 //! Typed values out of a table. A reader that meets a bad value reports it and gives `None`,
 //! so that reading goes on and finds the file's other errors.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::{Entry, Node, Problems, Value, count, same_name, unknown};
+use super::{Entry, Node, Problems, Value, count, folded, same_name};
 use crate::dice::Dice;
+
+/// The longest chain of `extends`.
+const MAX_ANCESTORS: usize = 16;
+/// Past this a float no longer holds every whole number.
+const EXACT_FLOATS: f64 = 9e15;
 
 /// A table being read.
 #[derive(Clone, Copy)]
@@ -18,7 +24,7 @@ impl<'a> Keys<'a> {
     pub fn new(node: &'a Node, allowed: &[&str], problems: &'a Problems) -> Keys<'a> {
         for entry in node.named_entries(problems) {
             if !allowed.iter().any(|key| same_name(key, &entry.key)) {
-                problems.error(&entry.place, unknown("key", &entry.key, allowed));
+                problems.unknown(&entry.place, "key", &entry.key, allowed);
             }
         }
         Keys { node, problems }
@@ -53,6 +59,22 @@ impl<'a> Keys<'a> {
     pub fn int(&self, key: &str, range: RangeInclusive<i32>) -> Option<i32> {
         let range = i64::from(*range.start())..=i64::from(*range.end());
         self.get(key)?.whole(key, range, self.problems).map(|number| number as i32)
+    }
+
+    /// The lowest natural roll that counts: `18`, or as books print it, `"18-20"` or `"18+"`.
+    pub fn lowest_roll(&self, key: &str, lowest: i32) -> Option<i32> {
+        let node = self.get(key)?;
+        let text = node.as_text().unwrap_or_default().replace(['–', '—', '−'], "-").replace(" to ", "-");
+        let range = text.trim().strip_suffix('+').map(|low| (low, "20")).or_else(|| text.split_once('-'));
+        let Some((low, high)) = range else { return self.int(key, lowest..=20) };
+        let low = low.trim().parse().ok().filter(|low| (lowest..=20).contains(low) && high.trim() == "20");
+        if low.is_none() {
+            self.error(
+                key,
+                format!("`{key}` is a range of natural rolls that ends at 20: write it like \"18-20\" or 18"),
+            );
+        }
+        low
     }
 
     pub fn flag(&self, key: &str) -> Option<bool> {
@@ -104,9 +126,10 @@ impl Node {
             problems.error(&self.place, format!("expected a table, not {self}: write it as `{{ key = value }}`"));
         }
         let entries = self.entries();
-        for (index, entry) in entries.iter().enumerate() {
-            if let Some(twin) = entries[..index].iter().find(|other| same_name(&other.key, &entry.key)) {
-                let (key, twin) = (&entry.key, &twin.key);
+        let mut seen = HashMap::new();
+        for entry in entries {
+            let key = &entry.key;
+            if let Some(twin) = seen.insert(folded(key), key) {
                 let message = format!("`{key}` and `{twin}` differ only in case or spelling: rename or remove one");
                 problems.error(&entry.place, message);
             }
@@ -117,7 +140,7 @@ impl Node {
     pub fn whole(&self, what: &str, range: RangeInclusive<i64>, problems: &Problems) -> Option<i64> {
         let number = match &self.value {
             Value::Integer(number) => Some(*number),
-            Value::Float(number) if number.fract() == 0.0 => Some(*number as i64),
+            Value::Float(number) if number.fract() == 0.0 && number.abs() < EXACT_FLOATS => Some(*number as i64),
             Value::Text(text) => {
                 text.trim().replace(['−', '–'], "-").parse().ok().or_else(|| count(text)?.try_into().ok())
             }
@@ -159,7 +182,7 @@ impl Node {
         let word = self.as_text().map_or_else(|| self.to_string(), str::to_owned);
         let found = known.clone().into_iter().position(|name| same_name(name.as_ref(), &word));
         if found.is_none() {
-            problems.error(&self.place, unknown(kind, &word, known));
+            problems.unknown(&self.place, kind, &word, known);
         }
         found
     }
@@ -175,6 +198,11 @@ impl Node {
             if seen.contains(&at) {
                 let name = &siblings[at].key;
                 problems.error(&extends.node.place, format!("{kind} `{name}` extends itself: remove an `extends`"));
+                break;
+            }
+            if seen.len() == MAX_ANCESTORS {
+                let message = format!("this chain of `extends` is too long: keep it within {MAX_ANCESTORS} steps");
+                problems.error(&extends.node.place, message);
                 break;
             }
             seen.push(at);

@@ -3,13 +3,15 @@
 mod count;
 mod keys;
 mod names;
+mod parse;
 mod problems;
+mod syntax;
 mod text;
 mod tree;
 
 pub use count::count;
 pub use keys::Keys;
-pub use names::{same_name, unknown};
-pub use problems::{InputError, Place, Problems, Source};
+pub use names::{folded, same_name, unknown};
+pub use problems::{InputError, Place, Problems};
 pub use text::read_text;
 pub use tree::{Entry, Map, Node, Value};

@@ -1,19 +1,31 @@
 //! Names as people spell them.
 
-/// A name without its case, its separators and its side of the Atlantic.
-fn folded(name: &str) -> String {
-    let letters: String = name.chars().filter(|c| !matches!(c, ' ' | '-' | '_')).flat_map(char::to_lowercase).collect();
-    letters.replace("armour", "armor").replace("defence", "defense")
+/// The letters of a name, without their case and what separates them.
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    let separates = |letter: char| letter.is_whitespace() || matches!(letter, '-' | '_' | '\u{2010}'..='\u{2014}');
+    name.chars().filter(move |&letter| !separates(letter)).flat_map(char::to_lowercase)
+}
+
+/// What all the spellings of a name share, on either side of the Atlantic.
+pub fn folded(name: &str) -> String {
+    letters(name).collect::<String>().replace("armour", "armor").replace("defence", "defense")
 }
 
 /// Whether two spellings are one name, as `Martial Arts` and `martial-arts` are.
 pub fn same_name(one: &str, other: &str) -> bool {
-    // Most pairs are settled by their first letters, and studies compare a great many.
-    let initials_differ = match (one.bytes().next(), other.bytes().next()) {
-        (Some(x), Some(y)) => x.is_ascii_alphanumeric() && y.is_ascii_alphanumeric() && !x.eq_ignore_ascii_case(&y),
-        _ => false,
-    };
-    one == other || (!initials_differ && folded(one) == folded(other))
+    // Studies compare a great many names, and nearly all pairs are settled where they first differ.
+    let shared = one.floor_char_boundary(one.bytes().zip(other.bytes()).take_while(|(x, y)| x == y).count());
+    let (mut left, mut right) = (letters(&one[shared..]), letters(&other[shared..]));
+    loop {
+        match (left.next(), right.next()) {
+            (None, None) => return true,
+            (x, y) if x == y => {}
+            (Some(x), Some(y)) if matches!((x.min(y), x.max(y)), ('r', 'u') | ('c', 's')) => {
+                return folded(one) == folded(other);
+            }
+            _ => return false,
+        }
+    }
 }
 
 /// The message for a `word` that is no known `kind`, with the nearest one that is.

@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
-
-use super::{InputError, Place, same_name};
+use super::syntax::is_bare;
+use super::{Place, same_name};
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -38,39 +36,12 @@ pub struct Entry {
 }
 
 impl Node {
-    /// Parses a whole document.
-    pub fn parse(name: &str, text: &str) -> Result<Node, InputError> {
-        let whole = Place::whole(name, text);
-        let table = DeTable::parse(text).map_err(|error| toml_error(&whole, &error))?;
-        Ok(Node { value: Value::Table(convert_table(table.get_ref(), &whole)), place: whole.at(0..0) })
-    }
-
-    /// Parses one value typed on a command line, where text needs no quotes. All of it stands at `place`.
-    pub fn parse_value(text: &str, place: &Place) -> Result<Node, InputError> {
-        match DeValue::parse(text) {
-            Ok(value) => Ok(convert(&value, &Place::whole(&place.source.name, text)).placed_at(place)),
-            Err(error) if text.starts_with(['[', '{', '"']) => Err(InputError::at(
-                place,
-                &format!("{}: write lists and tables as in TOML, with quotes around text", error.message()),
-            )),
-            Err(_) => Ok(Node { value: Value::Text(text.to_owned()), place: place.clone() }),
-        }
-    }
-
-    fn placed_at(self, place: &Place) -> Node {
-        let value = match self.value {
-            Value::List(items) => Value::List(items.into_iter().map(|item| item.placed_at(place)).collect()),
-            Value::Table(map) => {
-                let moved = |entry: Entry| Entry { node: entry.node.placed_at(place), place: place.clone(), ..entry };
-                Value::Table(Map { entries: map.entries.into_iter().map(moved).collect() })
-            }
-            value => value,
-        };
-        Node { value, place: place.clone() }
-    }
-
     pub fn as_table(&self) -> Option<&Map> {
         if let Value::Table(map) = &self.value { Some(map) } else { None }
+    }
+
+    pub fn as_table_mut(&mut self) -> Option<&mut Map> {
+        if let Value::Table(map) = &mut self.value { Some(map) } else { None }
     }
 
     pub fn as_text(&self) -> Option<&str> {
@@ -148,38 +119,6 @@ impl Map {
     }
 }
 
-fn toml_error(whole: &Place, error: &toml::de::Error) -> InputError {
-    InputError::at(&whole.at(error.span().unwrap_or(0..0)), &format!("this is not valid TOML: {}", error.message()))
-}
-
-fn convert_table(table: &DeTable<'_>, whole: &Place) -> Map {
-    let entries = table.iter().map(|(key, value)| Entry {
-        key: key.get_ref().to_string(),
-        place: whole.at(key.span()),
-        node: convert(value, whole),
-    });
-    let mut entries: Vec<Entry> = entries.collect();
-    entries.sort_by_key(|entry| entry.place.span.start);
-    Map { entries }
-}
-
-fn convert(spanned: &Spanned<DeValue<'_>>, whole: &Place) -> Node {
-    // What no key can take stays text, for the key's own reader to refuse in its own words.
-    let as_typed = || Value::Text(whole.source.text[spanned.span()].to_owned());
-    let value = match spanned.get_ref() {
-        DeValue::String(text) => Value::Text(text.to_string()),
-        DeValue::Integer(number) => {
-            i64::from_str_radix(number.as_str(), number.radix()).map_or_else(|_| as_typed(), Value::Integer)
-        }
-        DeValue::Float(number) => number.as_str().parse().map_or_else(|_| as_typed(), Value::Float),
-        DeValue::Boolean(flag) => Value::Bool(*flag),
-        DeValue::Datetime(_) => as_typed(),
-        DeValue::Array(items) => Value::List(items.iter().map(|item| convert(item, whole)).collect()),
-        DeValue::Table(table) => Value::Table(convert_table(table, whole)),
-    };
-    Node { value, place: whole.at(spanned.span()) }
-}
-
 /// Text as a TOML string on one line.
 fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
@@ -193,8 +132,7 @@ impl Entry {
 
     /// The key as TOML and `--set` write it.
     pub fn written_key(&self) -> String {
-        let bare = !self.key.is_empty() && self.key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
-        if bare { self.key.clone() } else { quoted(&self.key) }
+        if is_bare(&self.key) { self.key.clone() } else { quoted(&self.key) }
     }
 }
 

@@ -73,12 +73,15 @@ impl Draft {
             [key] if same_name(key, "system") => {
                 return Err(refuse("the system cannot be changed: write another scenario"));
             }
+            [key] if same_name(key, "include") => {
+                return Err(refuse("`include` cannot be changed from here: change it in the file"));
+            }
             [section, name, ..] if same_name(section, "moves") => *name = proper_name(self.system, name),
             _ => {}
         }
         // A mistyped name would quietly define something that nobody uses. A whole new one is set as a table.
         if let [section, name, _, ..] = path[..]
-            && ["fighters"].iter().chain(self.system.sections).any(|known| same_name(known, section))
+            && ["fighters", "tactics"].iter().chain(self.system.sections).any(|known| same_name(known, section))
             && self.root.get(section).and_then(|all| all.get(name)).is_none()
         {
             let known = self.root.get(section).map_or(&[][..], Node::entries).iter().map(|entry| &entry.key);
@@ -89,7 +92,25 @@ impl Draft {
         {
             self.set(&path[..3], inherited, edit)?;
         }
-        self.set(&path, edit.value.clone(), edit)
+        self.set(&path, edit.value.clone(), edit)?;
+        self.drop_rival_tactic(&path);
+        Ok(())
+    }
+
+    /// A fighter's `tactic` and `tactics` are one setting, so setting either replaces the other.
+    fn drop_rival_tactic(&mut self, path: &[&str]) {
+        let (owner, key) = match path {
+            [section, _, key] if same_name(section, "fighters") => (&path[..2], key),
+            [section, key] if same_name(section, "defaults") => (&path[..1], key),
+            _ => return,
+        };
+        let Some((_, rival)) =
+            [("tactic", "tactics"), ("tactics", "tactic")].into_iter().find(|it| same_name(it.0, key))
+        else {
+            return;
+        };
+        let owner = owner.iter().try_fold(&mut self.root, |node, key| node.as_table_mut()?.get_mut(key));
+        owner.and_then(Node::as_table_mut).and_then(|keys| keys.remove(rival));
     }
 
     /// A key's value with what `extends` and `[defaults]` bring, so that an edit inside it keeps the rest.

@@ -1,9 +1,11 @@
 //! The values that a scenario's numbers depend on, for results to record and `diff` to compare.
 
-use indexmap::IndexMap;
+use std::collections::HashMap;
+
+use indexmap::{IndexMap, IndexSet};
 
 use super::Scenario;
-use crate::input::{Entry, Node, Value, same_name};
+use crate::input::{Entry, Node, Value, folded};
 
 impl Scenario {
     /// Each by its `--set` path, as TOML. Content that no fighter reaches is left out.
@@ -15,7 +17,7 @@ impl Scenario {
             inputs.insert(format!("rulings.{}", ruling.name), value.to_owned());
         }
 
-        let mut mentioned = Vec::new();
+        let mut mentioned = IndexSet::new();
         for entrant in &self.entrants {
             mention(&entrant.tactic_name, &mut mentioned);
             entrant.fighter.actions().iter().for_each(|action| mention(&action.name, &mut mentioned));
@@ -24,27 +26,31 @@ impl Scenario {
             root.get(key).inspect(|node| flatten(key, node, &mut inputs, &mut mentioned));
         }
         let sections = self.system().sections.iter().chain(&["tactics"]);
-        let mut unreached: Vec<(&str, &Entry)> = sections
-            .flat_map(|&key| root.get(key).into_iter().flat_map(Node::entries).map(move |it| (key, it)))
-            .collect();
-        while let Some(at) = unreached.iter().position(|(_, it)| mentioned.iter().any(|name| same_name(name, &it.key)))
-        {
-            let (section, entry) = unreached.remove(at);
-            let content = entry.node.get("list").filter(|_| section == "tactics").unwrap_or(&entry.node);
-            flatten(&format!("{section}.{}", entry.written_key()), content, &mut inputs, &mut mentioned);
+        let mut content: HashMap<String, Vec<(&str, &Entry)>> = HashMap::new();
+        for &section in sections {
+            for entry in root.get(section).map_or(&[][..], Node::entries) {
+                content.entry(folded(&entry.key)).or_default().push((section, entry));
+            }
+        }
+        // What is reached mentions more, which joins the end of the queue.
+        let mut next = 0;
+        while let Some(name) = mentioned.get_index(next) {
+            next += 1;
+            for (section, entry) in content.remove(name).unwrap_or_default() {
+                let content = entry.node.get("list").filter(|_| section == "tactics").unwrap_or(&entry.node);
+                flatten(&format!("{section}.{}", entry.written_key()), content, &mut inputs, &mut mentioned);
+            }
         }
         inputs
     }
 }
 
-fn mention(name: &str, mentioned: &mut Vec<String>) {
-    if !mentioned.iter().any(|other| other == name) {
-        mentioned.push(name.to_owned());
-    }
+fn mention(name: &str, mentioned: &mut IndexSet<String>) {
+    mentioned.insert(folded(name));
 }
 
 /// Lists a node's values, and notes the names among them.
-fn flatten(path: &str, node: &Node, inputs: &mut IndexMap<String, String>, mentioned: &mut Vec<String>) {
+fn flatten(path: &str, node: &Node, inputs: &mut IndexMap<String, String>, mentioned: &mut IndexSet<String>) {
     if let Value::Table(map) = &node.value
         && !map.entries.is_empty()
     {

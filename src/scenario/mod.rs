@@ -5,6 +5,7 @@
 mod draft;
 mod edit;
 pub mod expect;
+mod include;
 mod inputs;
 mod levels;
 mod roster;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 pub use draft::Draft;
 pub use edit::Edit;
+pub use include::files_read;
 pub use roster::Entrant;
 pub use shorthand::shorthand;
 
@@ -32,6 +34,7 @@ pub const MAX_ROUNDS: i32 = 10_000;
 const KEYS: &[&str] = &[
     "title",
     "system",
+    "include",
     "seed",
     "duels",
     "max_rounds",
@@ -77,7 +80,11 @@ impl Scenario {
 impl Draft {
     /// Validates everything, and reports all the errors at once.
     pub fn resolve(&self) -> Result<Scenario, InputError> {
-        let problems = Problems::default();
+        self.resolve_after(Problems::default())
+    }
+
+    /// `problems` holds what is already known to be wrong.
+    fn resolve_after(&self, problems: Problems) -> Result<Scenario, InputError> {
         let root = Keys::new(&self.root, &[KEYS, self.system.sections].concat(), &problems);
         let whole = |key: &str, low: i64, high: i64| Some(root.get(key)?.whole(key, low..=high, &problems)? as u64);
         let max_rounds = root.int("max_rounds", 1..=MAX_ROUNDS).unwrap_or(100) as u32;

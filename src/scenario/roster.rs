@@ -6,12 +6,15 @@ use super::levels;
 use super::tactics::{Named, Tactics};
 use super::warnings::{Review, Subject};
 use crate::duel::{BySide, Sheet};
-use crate::input::{Entry, Keys, Node, Problems, Value, same_name, unknown};
+use crate::input::{Entry, Keys, Node, Problems, Value, same_name};
 use crate::systems::{Book, Fighter, System};
 use crate::tactic::Tactic;
 
 const MAX_FIGHTERS: usize = 500;
 const MAX_MATCHUPS: usize = 20_000;
+/// Bounds the time and the memory of all the entrants together: the letters of their keys, their moves and their
+/// tactics. One takes about 300.
+const MAX_BULK: usize = 4_000_000;
 
 /// A fighter's keys in every system.
 const KEYS: &[&str] = &["level", "tactic", "tactics", "without", "extends"];
@@ -90,17 +93,25 @@ pub fn read(
     let fighters = root.section("fighters");
     let mut careers: Vec<Career> = Vec::new();
     let mut review = Review::default();
+    let mut room = MAX_BULK;
     for entry in fighters {
         Keys::new(&entry.node, &allowed, root.problems);
         let node = whole_fighter(entry, fighters, defaults, root);
         let keys = Keys { node: &node, problems: root.problems };
         let levels = keys.int("level", 1..=system.max_level).map_or(levels.clone(), |level| vec![level]);
-        for career in careers_of(entry, keys, &levels, book, &tactics, &mut review) {
+        for career in careers_of(entry, keys, &levels, book, &tactics, &mut review, &mut room) {
             let name = &career[0].name;
             if name.trim().is_empty() || careers.iter().any(|other| other[0].name == *name) {
                 root.problems.error(&entry.place, format!("each fighter needs a name of his own: change `{name}`"));
             }
             careers.push(career);
+        }
+        if room == 0 {
+            let remedy = "use fewer fighters, levels or moves, or shorter tactics";
+            root.problems.error(&entry.place, format!("this scenario is too large from here on: {remedy}"));
+        }
+        if room == 0 || root.problems.is_full() {
+            return (careers.concat(), Vec::new());
         }
         if careers.len() > MAX_FIGHTERS {
             root.problems.error(&entry.place, format!("too many fighters: keep them within {MAX_FIGHTERS}"));
@@ -133,7 +144,13 @@ fn whole_fighter(entry: &Entry, fighters: &[Entry], defaults: Option<Keys<'_>>, 
     node
 }
 
-/// One career, or with `tactics` one for each.
+/// Roughly the values in an entrant's own copy of his tactic.
+fn bulk(entrant: &Entrant) -> usize {
+    let Tactic::List(entries) = &entrant.tactic else { return 0 };
+    entries.iter().map(|entry| 2 + entry.condition_text.len()).sum()
+}
+
+/// One career, or with `tactics` one for each. They take from `room`, and stop when it is gone.
 fn careers_of(
     entry: &Entry,
     keys: Keys<'_>,
@@ -141,18 +158,24 @@ fn careers_of(
     book: &dyn Book,
     tactics: &Tactics<'_>,
     review: &mut Review,
+    room: &mut usize,
 ) -> Vec<Career> {
-    let without = keys.list("without").iter().filter_map(|node| {
+    *room = room.saturating_sub(levels.len() * keys.node.to_string().len());
+    if *room == 0 {
+        return Vec::new();
+    }
+    let without = keys.list("without").iter().take_while(|_| !keys.problems.is_full()).filter_map(|node| {
         tactics.action(node.text("without", keys.problems)?).map_err(|why| keys.problems.error(&node.place, why)).ok()
     });
     let without: Vec<String> = without.collect();
     let fighters: Vec<(i32, Arc<dyn Fighter>)> =
         levels.iter().map(|&level| (level, book.fighter(keys, level))).collect();
+    *room = room.saturating_sub(fighters.iter().map(|(_, fighter)| 4 * fighter.actions().len()).sum());
     let at_every_level = || {
         let unheard = Keys { node: keys.node, problems: &Problems::default() };
         (1..=tactics.system.max_level).map(|level| book.fighter(unheard, level)).collect()
     };
-    let mut career = |name: String, named: &Named| -> Career {
+    let mut career = |name: String, named: &Named| {
         let (place, at_every_level) = (&entry.place, &at_every_level);
         review.add(&Subject { name: &name, place, levels: &fighters, without: &without, at_every_level }, named);
         let entrant = |(level, fighter): &(i32, Arc<dyn Fighter>)| Entrant {
@@ -163,11 +186,13 @@ fn careers_of(
             tactic_name: named.name.clone(),
             tactic: usable(&named.tactic, &**fighter, &without),
         };
-        fighters.iter().map(entrant).map(Arc::new).collect()
+        let career: Career = fighters.iter().map(entrant).map(Arc::new).collect();
+        *room = room.saturating_sub(career.iter().map(|entrant| bulk(entrant)).sum());
+        (career, *room > 0)
     };
     if keys.get("tactics").is_none() {
         let stand_in = Named { name: String::new(), tactic: Tactic::List(Vec::new()), written: None };
-        return vec![career(entry.key.clone(), &tactics.get(keys.get("tactic")).unwrap_or(stand_in))];
+        return vec![career(entry.key.clone(), &tactics.get(keys.get("tactic")).unwrap_or(stand_in)).0];
     }
     if keys.list("tactics").is_empty() {
         keys.error("tactics", "`tactics` is empty: name some, or remove the key");
@@ -175,15 +200,23 @@ fn careers_of(
     let names =
         keys.list("tactics").iter().take(MAX_FIGHTERS + 1).filter(|node| node.text("tactics", keys.problems).is_some());
     let each = names.filter_map(|node| tactics.get(Some(node)));
-    each.map(|named| career(format!("{} ({})", entry.key, named.name), &named)).collect()
+    each.map(|named| career(format!("{} ({})", entry.key, named.name), &named))
+        .map_while(|(career, fits)| fits.then_some(career))
+        .collect()
 }
 
 fn matchups(root: Keys<'_>, careers: &[Career]) -> Vec<BySide<Arc<Entrant>>> {
     let pairs: Vec<(usize, usize)> = match root.get("matchups") {
         None => (0..careers.len()).flat_map(|a| (a + 1..careers.len()).map(move |b| (a, b))).collect(),
         Some(list) => {
-            let pairs = list.items().iter().flat_map(|pair| listed_pairs(pair, careers, root));
-            pairs.take(MAX_MATCHUPS + 1).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+            let pairs = list.items().iter().take(MAX_MATCHUPS + 1).flat_map(|pair| listed_pairs(pair, careers, root));
+            let pairs: Vec<_> = pairs.take(MAX_MATCHUPS + 1).collect();
+            // Past the limit, repeats stay in: dropping them would hide that the list was cut short.
+            if pairs.len() > MAX_MATCHUPS {
+                pairs
+            } else {
+                indexmap::IndexSet::<_>::from_iter(pairs).into_iter().collect()
+            }
         }
     };
     let through_levels = |&(a, b): &(usize, usize)| {
@@ -218,7 +251,7 @@ fn listed_pairs(pair: &Node, careers: &[Career], root: Keys<'_>) -> Vec<(usize, 
         let is_meant = |at: &usize| same_name(&careers[*at][0].name, name) || same_name(&careers[*at][0].key, name);
         let found: Vec<usize> = (0..careers.len()).filter(is_meant).collect();
         if found.is_empty() {
-            root.problems.error(&node.place, unknown("fighter", name, careers.iter().map(|career| &career[0].name)));
+            root.problems.unknown(&node.place, "fighter", name, careers.iter().map(|career| &career[0].name));
         }
         found
     });

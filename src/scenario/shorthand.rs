@@ -2,7 +2,7 @@
 
 use super::Draft;
 use super::tactics::OPTIMAL;
-use crate::input::{Entry, InputError, Map, Node, Place, Value, same_name, unknown};
+use crate::input::{Entry, InputError, Map, Node, Place, Problems, Value, same_name, unknown};
 use crate::systems::{SYSTEMS, System};
 
 /// Who plays a tactic in a system that has no styles. All tactics get the same fighter, so that they compare fairly.
@@ -98,7 +98,7 @@ impl Draft {
 
     /// His keys with those of whom he extends, who will not be in the duel's scenario.
     fn extended_fighter(&self, entry: &Entry) -> Result<Map, InputError> {
-        let problems = crate::input::Problems::default();
+        let problems = Problems::default();
         let siblings = self.root.get("fighters").map_or(&[][..], Node::entries);
         let whole = entry.node.extended("fighter", siblings, &problems);
         let entries = whole.named_entries(&problems).to_vec();

@@ -79,7 +79,9 @@ impl<'a> Tactics<'a> {
             );
             parsed.map_err(|why| self.problems.error(&node.place, why)).ok()
         };
-        Tactic::List(items.iter().take(MAX_ENTRIES).filter_map(entry).collect())
+        Tactic::List(
+            items.iter().take(MAX_ENTRIES).take_while(|_| !self.problems.is_full()).filter_map(entry).collect(),
+        )
     }
 
     /// The system's spelling of an action's name, or the message for an unknown one.

@@ -2,6 +2,7 @@
 
 pub mod best_play;
 pub mod context;
+pub mod edits;
 pub mod estimate;
 pub mod metagame;
 pub mod results;

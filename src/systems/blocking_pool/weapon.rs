@@ -23,7 +23,7 @@ impl Weapon {
             Keys::new(node, &["damage", "threat", "multiplier", "attack", "lethal", "proficient", "source"], problems);
         Weapon {
             damage: keys.dice("damage").unwrap_or_else(|| Dice::plain(1, 8)),
-            threat: keys.int("threat", 2..=20).unwrap_or(20),
+            threat: keys.lowest_roll("threat", 2).unwrap_or(20),
             multiplier: keys.int("multiplier", 1..=MAX_MULTIPLE).unwrap_or(2),
             attack: keys.int("attack", -MAX_BONUS..=MAX_BONUS).unwrap_or(0),
             lethal: keys.flag("lethal").unwrap_or(true),

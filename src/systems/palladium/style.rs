@@ -73,9 +73,9 @@ impl Row {
         let keys = Keys::new(node, &row_keys(), problems);
         let by_family = |key| keys.table(key, &FAMILIES).map(|it| FAMILIES.map(|family| bonus(it, family)));
         let mut row = Row {
-            critical: keys.int("critical", 1..=20),
-            knockout: keys.int("knockout", 1..=20),
-            death_blow: keys.int("death_blow", 1..=20),
+            critical: keys.lowest_roll("critical", 1),
+            knockout: keys.lowest_roll("knockout", 1),
+            death_blow: keys.lowest_roll("death_blow", 1),
             behind: keys.int("behind", 2..=3),
             moves: keys.names("moves", "move", &names.unlockable),
             parry_with: by_family("parry_with").unwrap_or_default(),
@@ -89,7 +89,7 @@ impl Row {
             }
         };
         by_move("move_strike", |knack, table, name| knack.strike = bonus(table, name));
-        by_move("move_critical", |knack, table, name| knack.critical = table.int(name, 1..=20));
+        by_move("move_critical", |knack, table, name| knack.critical = table.lowest_roll(name, 1));
         by_move("move_dice", |knack, table, name| knack.dice = table.dice(name));
         row
     }

@@ -1,0 +1,189 @@
+//! `include`: files of content, laid one over another between the built-in content and the scenario.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::Draft;
+use super::draft::{MAX_FILE_BYTES, document, proper_name};
+use crate::input::{Keys, Node, Place, Problems, folded, read_text, same_name};
+use crate::systems::System;
+
+const MAX_DEPTH: usize = 8;
+const MAX_FILES: usize = 100;
+
+/// A scenario's file and all that it includes, as far as they can be read. A missing one is listed too.
+pub fn files_read(path: &Path) -> Vec<PathBuf> {
+    let mut files = vec![path.to_owned()];
+    Draft::load_noting(path, &mut files).ok();
+    files
+}
+
+/// Files, by their canonical paths.
+type Files = HashSet<PathBuf>;
+
+pub struct Layers<'a> {
+    system: &'static System,
+    problems: &'a Problems,
+    asked_for: &'a mut Vec<PathBuf>,
+    root: Node,
+    /// The files that are being read, from the scenario inwards.
+    open: Vec<PathBuf>,
+    /// Each file that has been laid, with itself and all that it includes.
+    laid: HashMap<PathBuf, Files>,
+    /// Who first defined each name of each section, and where.
+    definers: HashMap<(String, String), (PathBuf, Place)>,
+    bytes: u64,
+}
+
+impl<'a> Layers<'a> {
+    pub fn new(system: &'static System, problems: &'a Problems, asked_for: &'a mut Vec<PathBuf>) -> Layers<'a> {
+        let root = (system.content)().clone();
+        let (laid, definers) = (HashMap::new(), HashMap::new());
+        Layers { system, problems, asked_for, root, open: Vec::new(), laid, definers, bytes: 0 }
+    }
+
+    /// All the layers with the scenario on top. With a file missing there are none, since its names would all be unknown.
+    pub fn under(mut self, scenario: Node, path: Option<&Path>) -> Option<Node> {
+        if let (None, Some(include)) = (path, scenario.get("include")) {
+            self.problems.error(&include.place, "only a file can `include`: save this scenario as one");
+            return None;
+        }
+        let path = path.unwrap_or(Path::new(""));
+        self.lay(scenario, path, fs::canonicalize(path).unwrap_or_default())?;
+        Some(self.root)
+    }
+
+    fn lay(&mut self, mut document: Node, path: &Path, identity: PathBuf) -> Option<Files> {
+        self.open.push(identity.clone());
+        let list = Keys { node: &document, problems: self.problems }.list("include");
+        let below: Vec<Option<Files>> = list.iter().take(MAX_FILES + 1).map(|node| self.include(node, path)).collect();
+        self.open.pop();
+        if let Some(extra) = list.get(MAX_FILES) {
+            self.problems.error(&extra.place, format!("too many included files: keep them within {MAX_FILES}"));
+        }
+        let below = below.into_iter().collect::<Option<Vec<Files>>>()?;
+        let files: Files = below.into_iter().flatten().chain([identity.clone()]).collect();
+
+        let moves = document.as_table_mut()?.get_mut("moves").and_then(Node::as_table_mut);
+        for entry in moves.into_iter().flat_map(|moves| &mut moves.entries) {
+            entry.key = proper_name(self.system, &entry.key).to_owned();
+        }
+        self.check_definitions(&document, &identity, &files);
+        check_patches(&document, &self.root, self.problems);
+        self.root.patch(&document);
+        self.laid.insert(identity, files.clone());
+        Some(files)
+    }
+
+    /// `node` is one item of the `include` in the file at `from`.
+    fn include(&mut self, node: &Node, from: &Path) -> Option<Files> {
+        let problems = self.problems;
+        let name = node.text("include", problems)?.replace('\\', "/");
+        let path = from.parent().unwrap_or(Path::new("")).join(name);
+        if !self.asked_for.contains(&path) {
+            self.asked_for.push(path.clone());
+        }
+        let refuse = |message: String| problems.error(&node.place, message);
+        let identity = self.admit(&path).map_err(refuse).ok()?;
+        if let Some(files) = self.laid.get(&identity) {
+            return Some(files.clone());
+        }
+        let text = self.text_of(&path).map_err(refuse).ok()?;
+        let mut document = document(&path.display().to_string(), &text, problems)?;
+        self.keep_content(&mut document)?;
+        self.lay(document, &path, identity)
+    }
+
+    /// The file's canonical path, or why it cannot be included here.
+    fn admit(&self, path: &Path) -> Result<PathBuf, String> {
+        let shown = path.display();
+        let identity = fs::canonicalize(path)
+            .map_err(|error| format!("cannot include {shown}: {error}; give its path from this file's folder"))?;
+        if !identity.is_file() {
+            Err(format!("{shown} is no plain file: name a TOML file"))
+        } else if self.open.contains(&identity) {
+            Err(format!("{shown} includes itself, in a cycle that closes here: remove this `include`"))
+        } else if self.open.len() > MAX_DEPTH {
+            Err(format!("includes nest too deeply: keep them within {MAX_DEPTH} levels"))
+        } else if self.asked_for.len() > MAX_FILES + 1 {
+            Err(format!("too many included files: keep them within {MAX_FILES}"))
+        } else {
+            Ok(identity)
+        }
+    }
+
+    /// Every reading counts against one allowance, since a file with an error is read each time that it is asked for.
+    fn text_of(&mut self, path: &Path) -> Result<String, String> {
+        self.bytes += fs::metadata(path).map_or(0, |file| file.len()).max(100);
+        if self.bytes > MAX_FILE_BYTES {
+            return Err(format!(
+                "the included files are too large: keep them within {} MB together",
+                MAX_FILE_BYTES >> 20
+            ));
+        }
+        read_text(path, MAX_FILE_BYTES).map_err(|error| error.to_string().trim_start_matches("error: ").to_owned())
+    }
+
+    /// Reports and removes what only a scenario may say.
+    fn keep_content(&self, document: &mut Node) -> Option<()> {
+        let (system, problems) = (self.system.name, self.problems);
+        let map = document.as_table_mut()?;
+        if let Some(named) =
+            map.remove("system").filter(|it| !it.node.as_text().is_some_and(|it| same_name(it, system)))
+        {
+            problems
+                .error(&named.node.place, format!("the scenario plays by \"{system}\": include a file of that system"));
+            return None;
+        }
+        let allowed = [self.system.sections, &["tactics", "rulings", "include"]].concat();
+        for entry in map.entries.extract_if(.., |entry| !allowed.iter().any(|key| same_name(key, &entry.key))) {
+            if super::KEYS.iter().any(|key| same_name(key, &entry.key)) {
+                let (key, allowed) = (&entry.key, allowed.join("`, `"));
+                let message =
+                    format!("`{key}` belongs in the scenario itself: an included file holds only `{allowed}`");
+                problems.error(&entry.place, message);
+            } else {
+                problems.unknown(&entry.place, "key", &entry.key, &allowed);
+            }
+        }
+        Some(())
+    }
+
+    /// A file may patch what it includes. Two that know nothing of each other must not blend their definitions.
+    fn check_definitions(&mut self, document: &Node, identity: &Path, known: &Files) {
+        for section in self.system.sections.iter().chain(&["tactics"]) {
+            let built_in = (self.system.content)().get(section);
+            for entry in document.get(section).map_or(&[][..], Node::entries) {
+                if built_in.is_some_and(|all| all.get(&entry.key).is_some()) {
+                    continue;
+                }
+                let name = ((*section).to_owned(), folded(&entry.key));
+                let (file, place) =
+                    self.definers.entry(name).or_insert_with(|| (identity.to_owned(), entry.place.clone()));
+                if !known.contains(file) {
+                    let (key, other) = (&entry.key, place.line());
+                    let message = format!(
+                        "`{key}` is also defined at {other}: rename one, or `include` that file here to patch it"
+                    );
+                    self.problems.error(&entry.place, message);
+                }
+            }
+        }
+    }
+}
+
+/// Reports what patching would hide: a name given twice, and a known name that tries to start afresh.
+fn check_patches(document: &Node, content: &Node, problems: &Problems) {
+    for entry in document.named_entries(problems) {
+        let Some(known) = content.get(&entry.key) else { continue };
+        if entry.node.get("extends").is_some_and(|extends| extends.as_table().is_none()) {
+            let remedy = "remove `extends`, or pick a new name";
+            problems
+                .error(&entry.place, format!("`{}` is built in or included, so this patches it: {remedy}", entry.key));
+        }
+        if entry.node.as_table().is_some() {
+            check_patches(&entry.node, known, problems);
+        }
+    }
+}
