@@ -4,6 +4,7 @@ mod cli;
 mod dice;
 mod duel;
 mod engine;
+mod import;
 mod input;
 mod report;
 mod scenario;

@@ -2,11 +2,13 @@
 
 mod duel;
 mod failure;
+mod import;
 mod naming;
 mod options;
 mod output;
 mod progress;
 mod run;
+mod show;
 
 use std::process::ExitCode;
 
@@ -30,6 +32,10 @@ enum Command {
     Solve(run::Solve),
     /// Give the odds between two fighters, or tell one duel
     Duel(duel::Duel),
+    /// List the built-in content, or print a piece of it or a fighter
+    Show(show::Show),
+    /// Turn a pasted level table or a spreadsheet into a style
+    Import(import::Import),
 }
 
 /// Runs the `duelsim` program on this process's arguments.
@@ -40,6 +46,8 @@ pub fn command_line() -> ExitCode {
         Command::Run(command) => command.execute(),
         Command::Solve(command) => command.execute(),
         Command::Duel(command) => command.execute(),
+        Command::Show(command) => command.execute(),
+        Command::Import(command) => command.execute(),
     };
     done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -144,7 +144,7 @@ impl Melee {
             let stance = state.stances[side];
             let attacks = match stance.attacks {
                 1 => "1 attack".to_owned(),
-                debt @ ..0 => format!("owes {}", -debt),
+                debt @ ..=-1 => format!("owes {}", -debt),
                 attacks => format!("{attacks} attacks"),
             };
             format!(

@@ -16,6 +16,7 @@ mod style;
 use std::sync::{Arc, LazyLock};
 
 pub use melee::Melee;
+pub use style::{BONUSES, MAX_LEVEL, RANGES, STYLE_KEYS, TABLES, row_keys};
 
 use self::fighter::Fighter;
 use self::gear::{Armor, Weapon};
@@ -41,7 +42,7 @@ static CONTENT: LazyLock<Node> = LazyLock::new(|| {
 
 pub static SYSTEM: System = System {
     name: "palladium",
-    max_level: style::MAX_LEVEL,
+    max_level: MAX_LEVEL,
     content: || &CONTENT,
     sections: &["styles", "trainings", "moves", "weapons", "armors"],
     aliases: &[],

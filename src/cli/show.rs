@@ -1,0 +1,168 @@
+//! `show`: the built-in content, as a list, as TOML, as CSV or as a resolved fighter.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use indexmap::IndexMap;
+
+use super::{Failure, output};
+use crate::duel::Sheet;
+use crate::import::rows_of;
+use crate::input::{Entry, Node, Problems, Value, same_name, unknown};
+use crate::report::page::bullets;
+use crate::report::text::{plain_lines, spreadsheet};
+use crate::scenario::{Draft, shorthand};
+use crate::systems::{SYSTEMS, System};
+
+/// A longer list is written an item a line.
+const MAX_LINE: usize = 100;
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  duelsim show
+  duelsim show expert
+  duelsim show expert:7
+  duelsim show judo --csv > judo.csv")]
+pub struct Show {
+    /// A style, move, move set, tactic or piece of gear; or NAME:LEVEL for a fighter. With none, lists them all
+    name: Option<String>,
+    /// Write a Palladium style, or all of them, as CSV that `import` reads back
+    #[arg(long)]
+    csv: bool,
+    /// Show only this system's content
+    #[arg(long, value_parser = SYSTEMS.map(|system| system.name), ignore_case = true, conflicts_with = "scenario")]
+    system: Option<String>,
+    /// Show the content and the fighters as this scenario has them
+    #[arg(long = "in", value_name = "FILE")]
+    scenario: Option<PathBuf>,
+}
+
+/// A system, and its content.
+type Shelf<'a> = (&'static System, &'a Node);
+
+impl Show {
+    pub fn execute(&self) -> Result<(), Failure> {
+        let draft = self.scenario.as_deref().map(Draft::load).transpose()?;
+        let shelves: Vec<Shelf<'_>> = match &draft {
+            Some(draft) => draft.resolve().map(|_| vec![(draft.system, &draft.root)])?,
+            None => {
+                let wanted = |system: &&System| self.system.as_ref().is_none_or(|name| same_name(name, system.name));
+                SYSTEMS.into_iter().filter(wanted).map(|system| (system, (system.content)())).collect()
+            }
+        };
+        let is_own_fighter = |name| draft.as_ref().and_then(|it| it.root.get("fighters")?.get(name)).is_some();
+        let text = match self.name.as_deref() {
+            name if self.csv => return output::print(&csv(&shelves, name)?),
+            None => shelves.iter().map(listing).collect::<String>() + HINT,
+            Some(name) if name.contains(':') || (is_own_fighter(name) && definitions(&shelves, name).is_err()) => {
+                let draft = draft.as_ref().map_or_else(|| shorthand(&[name]), |draft| draft.between(&[name]))?;
+                draft.resolve()?.entrants.iter().map(|it| fighter(&it.sheet())).collect::<Vec<_>>().join("\n")
+            }
+            Some(name) => definitions(&shelves, name)?,
+        };
+        output::print(&(plain_lines(&text) + "\n"))
+    }
+}
+
+const HINT: &str = "`duelsim show NAME` prints any of these as TOML, and `duelsim show expert:7` a fighter.";
+
+fn sections<'a>(&(system, root): &Shelf<'a>) -> impl Iterator<Item = (&'static str, &'a [Entry])> + use<'a> {
+    let names = system.sections.iter().copied().chain(["tactics"]);
+    names.filter_map(move |section| Some((section, root.get(section)?.entries())))
+}
+
+fn listing(shelf: &Shelf<'_>) -> String {
+    let mut text = format!("{}\n{}\n\n", shelf.0.name, "=".repeat(shelf.0.name.len()));
+    for (section, entries) in sections(shelf) {
+        // Names with the same thing to be said of them share a line.
+        let mut by_remark: IndexMap<&str, Vec<&str>> = IndexMap::new();
+        let mut left_out = Vec::new();
+        for Entry { key, node, .. } in entries {
+            let remark = ["idea", "source"].into_iter().find_map(|key| node.get(key)?.as_text());
+            by_remark.entry(remark.unwrap_or_default()).or_default().push(key);
+            if let Some(list) = node.get("not_modelled") {
+                let names: Vec<&str> = list.items().iter().filter_map(Node::as_text).collect();
+                left_out.push(format!("not modelled in {key}: {}", names.join(", ")));
+            }
+        }
+        let line = |(remark, names): (&&str, &Vec<&str>)| match *remark {
+            "" => names.join(", "),
+            _ => format!("{}: {remark}", names.join(", ")),
+        };
+        text += &format!("{section}\n{}\n", bullets(&by_remark.iter().map(line).chain(left_out).collect::<Vec<_>>()));
+    }
+    let rulings = shelf.0.rulings.iter();
+    let rulings = rulings.map(|it| format!("{} = {}, or {}: {}", it.name, it.values[0], it.values[1], it.meaning));
+    text + &format!("rulings\n{}\n", bullets(&rulings.collect::<Vec<_>>()))
+}
+
+/// Everything of this name, as TOML.
+fn definitions(shelves: &[Shelf<'_>], name: &str) -> Result<String, Failure> {
+    let (mut found, mut known) = (Vec::new(), Vec::new());
+    for shelf in shelves {
+        let proper = shelf.0.aliases.iter().find(|(alias, _)| same_name(alias, name)).map_or(name, |(_, it)| it);
+        for (section, entries) in sections(shelf) {
+            known.extend(entries.iter().map(|entry| entry.key.as_str()));
+            let entry = entries.iter().find(|entry| same_name(&entry.key, proper));
+            found.extend(entry.map(|entry| format!("# system = \"{}\"\n{}", shelf.0.name, toml(section, entry))));
+        }
+    }
+    if found.is_empty() {
+        let message = unknown("style, move, tactic or gear", name, known);
+        return Err(Failure::bad_input(format!("{message} (`duelsim show` lists them all)")));
+    }
+    Ok(found.join("\n"))
+}
+
+fn toml(section: &str, entry: &Entry) -> String {
+    let pair = |entry: &Entry| match &entry.node.value {
+        Value::List(items) if entry.node.to_string().len() > MAX_LINE => {
+            let items: String = items.iter().map(|item| format!("    {item},\n")).collect();
+            format!("{} = [\n{items}]\n", entry.written_key())
+        }
+        _ => format!("{} = {}\n", entry.written_key(), entry.node),
+    };
+    match entry.node.as_table() {
+        Some(map) => {
+            format!("[{section}.{}]\n", entry.written_key()) + &map.entries.iter().map(pair).collect::<String>()
+        }
+        None => format!("[{section}]\n{}", pair(entry)),
+    }
+}
+
+fn fighter(sheet: &Sheet) -> String {
+    let width = sheet.facts.keys().map(String::len).max().unwrap_or(0);
+    let facts: String = sheet.facts.iter().map(|(name, fact)| format!("  {name:width$}  {fact}\n")).collect();
+    let mut text = format!("{}, level {}\n{facts}", sheet.name, sheet.level);
+    let lists = [
+        ("moves".to_owned(), vec![sheet.moves.join(", ")]),
+        ("gained at this level".to_owned(), vec![sheet.gained.join(", ")]),
+        (format!("tactic: {}", sheet.tactic), sheet.entries.clone()),
+        ("notes".to_owned(), sheet.notes.clone()),
+    ];
+    for (title, items) in lists.iter().filter(|(_, items)| items.iter().any(|item| !item.is_empty())) {
+        text += &format!("\n{title}\n{}", bullets(items));
+    }
+    text
+}
+
+/// Styles with what they extend worked in.
+fn csv(shelves: &[Shelf<'_>], name: Option<&str>) -> Result<String, Failure> {
+    let Some(all) = shelves.iter().find_map(|(_, root)| root.get("styles")).map(Node::entries) else {
+        return Err(Failure::bad_input("only Palladium styles are level tables: leave out `--csv`"));
+    };
+    let wanted = all.iter().filter(|style| name.is_none_or(|name| same_name(name, &style.key)));
+    let whole =
+        |style: &Entry| Entry { node: style.node.extended("style", all, &Problems::default()), ..style.clone() };
+    let styles: Vec<Entry> = wanted.map(whole).collect();
+    if let (Some(name), []) = (name, &styles[..]) {
+        let message = unknown("style", name, all.iter().map(|style| &style.key));
+        return Err(Failure::bad_input(format!("`--csv` writes a Palladium style's whole table: {message}")));
+    }
+    let failed = |error: &dyn std::fmt::Display| Failure::other(format!("cannot write CSV: {error}"));
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in rows_of(&styles) {
+        writer.write_record(row.iter().map(|cell| spreadsheet(cell))).map_err(|error| failed(&error))?;
+    }
+    Ok(String::from_utf8_lossy(&writer.into_inner().map_err(|error| failed(&error))?).into_owned())
+}
