@@ -1,5 +1,7 @@
 //! A table that gives every answer: it replays a step once for each way the dice can fall.
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::dice::Dice;
@@ -12,10 +14,32 @@ pub enum Event {
     Chose(Side, Action),
 }
 
-pub type Events = SmallVec<[Event; 7]>;
+/// A list of events, as its place in a [`Journal`]. 0 is the empty list.
+pub type Events = u32;
+
+/// Lists of events, each stored once as a shorter list and one more event.
+#[derive(Clone, Default)]
+pub struct Journal {
+    lists: IndexSet<(Events, Event), FxBuildHasher>,
+}
+
+impl Journal {
+    pub fn with(&mut self, events: Events, event: Event) -> Events {
+        1 + self.lists.insert_full((events, event)).0 as Events
+    }
+
+    /// From the last to the first.
+    pub fn read(&self, mut events: Events) -> impl Iterator<Item = Event> {
+        std::iter::from_fn(move || {
+            let (earlier, event) = self.lists[events.checked_sub(1)? as usize];
+            events = earlier;
+            Some(event)
+        })
+    }
+}
 
 /// What happened on one way through a step.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Trace {
     pub events: Events,
     pub harm: Option<(Side, Harm)>,
@@ -24,15 +48,16 @@ pub struct Trace {
 }
 
 /// One roll on the way that is being played.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Fork {
     /// For each branch, a roll that leads down it, and the branch's probability.
     branches: Vec<(i32, f64)>,
     taken: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Branches {
+    pub journal: Journal,
     /// Those up to `known` belong to the present way. The others only keep their allocations.
     forks: Vec<Fork>,
     known: usize,
@@ -52,7 +77,7 @@ impl Branches {
         (self.counters, self.known, self.read_counters) = (*counters, 0, false);
         loop {
             (self.depth, self.probability) = (0, 1.0);
-            self.trace.clone_from(before);
+            self.trace = *before;
             self.ways += 1;
             play(self);
             let open = self.forks[..self.known].iter().rposition(|fork| fork.taken + 1 < fork.branches.len());
@@ -140,7 +165,7 @@ impl Table for Branches {
 
     fn mark(&mut self, side: Side, mark: Mark) {
         debug_assert!(self.trace.harm.is_none(), "a step marked an event after it hurt");
-        self.trace.events.push(Event::Mark(side, mark));
+        self.trace.events = self.journal.with(self.trace.events, Event::Mark(side, mark));
     }
 
     fn end_round(&mut self, gauge: i32) {

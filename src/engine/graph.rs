@@ -41,7 +41,7 @@ pub struct Start {
 
 /// What picks a node's row: the regime and, under best play, the plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct RowKey {
+struct RowKey {
     node: NodeId,
     plan: u32,
     regime: Regime,
@@ -57,8 +57,7 @@ pub struct Graph<R: Rules> {
     /// For each node, where best play keeps its plans.
     plans: Vec<Option<u32>>,
     row_ids: FxHashMap<RowKey, RowId>,
-    /// How many ways through steps were played to build all this.
-    pub work: u64,
+    table: Branches,
 }
 
 impl<R: Rules> Graph<R> {
@@ -71,7 +70,7 @@ impl<R: Rules> Graph<R> {
             nodes: IndexSet::default(),
             plans: Vec::new(),
             row_ids: FxHashMap::default(),
-            work: 0,
+            table: Branches::default(),
         };
         Branches::default().each(&game.duel.full_counters(), &Trace::default(), |table| {
             let (state, first) = game.duel.rules.open(table);
@@ -99,6 +98,11 @@ impl<R: Rules> Graph<R> {
         self.nodes.len()
     }
 
+    /// How many ways through steps were played to build it.
+    pub fn work(&self) -> u64 {
+        self.table.ways
+    }
+
     /// About what it holds.
     pub fn bytes(&self) -> usize {
         self.edges.len() * size_of::<Edge>() + self.nodes.len() * (size_of::<R::State>() + 32) + self.rows.len() * 80
@@ -113,15 +117,19 @@ impl<R: Rules> Graph<R> {
     }
 
     pub fn row(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> RowId {
+        self.row_in(game, node, counters, self.regimes.at(counters))
+    }
+
+    /// The same, for a caller who knows the counters' regime.
+    pub fn row_in(&mut self, game: &Game<R>, node: NodeId, counters: &Counters, regime: Regime) -> RowId {
         let plan = self.plan(game, node, || game.policy.as_ref().map_or(0, |policy| policy.grid.cell(counters)));
-        let key = RowKey { node, plan, regime: self.regimes.at(counters) };
-        if let Some(&row) = self.row_ids.get(&key) {
-            return row;
-        }
-        let edges = self.build(game, node, counters);
-        self.rows.push(Row { edges });
-        self.row_ids.insert(key, self.rows.len() as RowId - 1);
-        self.rows.len() as RowId - 1
+        let key = RowKey { node, plan, regime };
+        self.row_ids.get(&key).copied().unwrap_or_else(|| {
+            let edges = self.build(game, node, counters);
+            self.rows.push(Row { edges });
+            self.row_ids.insert(key, self.rows.len() as RowId - 1);
+            self.rows.len() as RowId - 1
+        })
     }
 
     pub fn edges_of(&self, row: RowId) -> &[Edge] {
@@ -131,14 +139,14 @@ impl<R: Rules> Graph<R> {
     /// The order of the edges depends on the node's state alone, never on what was built before.
     fn build(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> Range<usize> {
         let rules = &game.duel.rules;
-        let mut table = Branches::default();
+        let table = &mut self.table;
         let mut ends: IndexMap<(Trace, Result<R::State, Lost>, bool), f64, FxBuildHasher> = IndexMap::default();
-        let mut open = vec![(self.state(node).clone(), Trace::default(), 1.0, false)];
+        let mut open = vec![(self.nodes[node as usize].clone(), Trace::default(), 1.0, false)];
         while let Some((state, mut trace, probability, rolled)) = open.pop() {
             let action = rules.decider(&state).map(|side| {
                 let action = game.choose(side, &state, counters);
                 if rules.actions(side)[usize::from(action)].kind != ActionKind::Decline {
-                    trace.events.push(Event::Chose(side, action));
+                    trace.events = table.journal.with(trace.events, Event::Chose(side, action));
                 }
                 action
             });
@@ -146,19 +154,19 @@ impl<R: Rules> Graph<R> {
             table.each(counters, &trace, |table| {
                 let mut next = state.clone();
                 let lost = rules.step(&mut next, action, table).err();
-                let (trace, probability) = (&table.trace, probability * table.probability);
+                let (trace, probability) = (table.trace, probability * table.probability);
                 let rolled = rolled || table.rolled();
                 // Steps without dice run on, which saves nodes; but best play's plans are by node.
                 let plays_best = || game.policy.is_some() && rules.decider(&next).is_some();
                 let settled = trace.harm.is_some() || trace.round_end.is_some();
                 if lost.is_some() || settled || (rules.is_node(&next) && (rolled || plays_best())) {
-                    *ends.entry((trace.clone(), lost.map_or(Ok(next), Err), opening)).or_default() += probability;
+                    *ends.entry((trace, lost.map_or(Ok(next), Err), opening)).or_default() += probability;
                 } else {
-                    open.push((next, trace.clone(), probability, rolled));
+                    open.push((next, trace, probability, rolled));
                 }
             });
         }
-        self.work += table.ways;
+        
         let first = self.edges.len();
         for ((trace, to, opening), probability) in ends {
             let to = to.map(|state| self.node(game, state));
@@ -166,12 +174,10 @@ impl<R: Rules> Graph<R> {
         }
         first..self.edges.len()
     }
-}
 
-impl Edge {
-    /// Tallies what happens on this edge, taken `weight` times.
-    pub fn tally<W: Weight>(&self, rules: &impl Rules, weight: W, tally: &mut Tally<W>) {
-        for &event in &self.trace.events {
+    /// Tallies what happens on an edge, taken `weight` times.
+    pub fn tally<W: Weight>(&self, rules: &R, edge: &Edge, weight: W, tally: &mut Tally<W>) {
+        for event in self.table.journal.read(edge.trace.events) {
             match event {
                 Event::Mark(side, mark) => tally.fighters[side].add_mark(mark, weight),
                 Event::Chose(side, action) => {
@@ -179,7 +185,7 @@ impl Edge {
                 }
             }
         }
-        if let Some((target, harm)) = self.trace.harm
+        if let Some((target, harm)) = edge.trace.harm
             && let Some(amount) = harm.amount()
         {
             tally.fighters[target.foe()].damage_a_blow.add_coarse(amount as u32, weight);

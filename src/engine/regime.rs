@@ -3,6 +3,8 @@
 //! Rules ask only whether armour is left, and tactics compare. So a few thresholds cut all the
 //! counters into a few regimes, and within one the duel is a fixed Markov chain.
 
+use std::array::from_fn;
+
 use crate::duel::{Counter, Counters, Rules, Side};
 use crate::tactic::{Condition, Duel, Operator, Player, Reading};
 
@@ -12,6 +14,14 @@ pub struct Regime {
     met: u64,
     /// The counters that are told apart value by value; 0 for the others.
     exact: [i32; 4],
+}
+
+impl Regime {
+    /// The whole regime as a number, if it fits in this many bits.
+    #[inline(always)]
+    pub fn bits(&self, bits: u32) -> Option<u32> {
+        (self.met >> bits == 0 && self.exact == [0; 4]).then_some(self.met as u32)
+    }
 }
 
 /// `factors · counters + constant`. As a threshold, it is met when it is at least 0.
@@ -50,11 +60,11 @@ impl Linear {
     }
 
     fn counter(counter: Counter) -> Linear {
-        Linear { factors: std::array::from_fn(|index| (index == counter.index()).into()), constant: 0 }
+        Linear { factors: from_fn(|index| (index == counter.index()).into()), constant: 0 }
     }
 
     fn plus(self, other: Linear, times: i64) -> Linear {
-        let factors = std::array::from_fn(|index| self.factors[index] + times * other.factors[index]);
+        let factors = from_fn(|index| self.factors[index] + times * other.factors[index]);
         Linear { factors, constant: self.constant + times * other.constant }
     }
 
@@ -68,10 +78,37 @@ impl Linear {
     }
 }
 
+#[derive(Clone, Copy, Debug)]
+struct Threshold {
+    linear: Linear,
+    /// From below, and from above.
+    crossings: [Crossing; 2],
+}
+
+/// How the counters whose fall leads across a threshold share the margin.
+#[derive(Clone, Copy, Debug)]
+struct Crossing {
+    /// `i32::MAX` for the other counters, and else 0.
+    spared: [i32; 4],
+    /// Each may fall by the margin shifted right by this.
+    shift: u32,
+}
+
+impl Threshold {
+    fn new(linear: Linear) -> Threshold {
+        let crossings = [-1, 1].map(|sign| {
+            let pull = linear.factors.map(|factor| (sign * factor).max(0) as u64);
+            let shift = pull.iter().sum::<u64>().next_power_of_two().ilog2();
+            Crossing { spared: pull.map(|pull| if pull > 0 { 0 } else { i32::MAX }), shift }
+        });
+        Threshold { linear, crossings }
+    }
+}
+
 /// The thresholds of one duel.
 #[derive(Clone, Debug, Default)]
 pub struct Regimes {
-    thresholds: Vec<Linear>,
+    thresholds: Vec<Threshold>,
     exact: [bool; 4],
 }
 
@@ -135,30 +172,28 @@ impl Regimes {
     fn add(&mut self, threshold: Linear) {
         if self.thresholds.len() == u64::BITS as usize {
             self.exact.iter_mut().zip(threshold.factors).for_each(|(exact, factor)| *exact |= factor != 0);
-        } else if threshold.factors != [0; 4] && !self.thresholds.contains(&threshold) {
-            self.thresholds.push(threshold);
+        } else if threshold.factors != [0; 4] && !self.thresholds.iter().any(|other| other.linear == threshold) {
+            self.thresholds.push(Threshold::new(threshold));
         }
     }
 
     pub fn at(&self, counters: &Counters) -> Regime {
-        let met = self.thresholds.iter().fold(0, |met, threshold| met << 1 | u64::from(threshold.value(counters) >= 0));
-        Regime { met, exact: std::array::from_fn(|index| if self.exact[index] { counters.0[index] } else { 0 }) }
+        self.with_slack(counters).0
     }
 
-    /// How far the counters can all fall at once and surely stay in their regime.
-    pub fn slack(&self, counters: &Counters) -> [i32; 4] {
-        let mut slack = self.exact.map(|exact| if exact { 0 } else { i32::MAX.into() });
-        for threshold in &self.thresholds {
-            let value = threshold.value(counters);
-            let (margin, sign) = if value >= 0 { (value, 1) } else { (-1 - value, -1) };
-            // The counters whose fall leads across share the margin.
-            let pull = threshold.factors.map(|factor| (sign * factor).max(0));
-            let total: i64 = pull.iter().sum();
-            let each = if total > 1 { margin / total } else { margin };
-            for (slack, pull) in slack.iter_mut().zip(pull) {
-                *slack = if pull > 0 { each.min(*slack) } else { *slack };
-            }
+    /// The regime, and how far the counters can all fall at once and surely stay in it.
+    #[inline(always)]
+    pub fn with_slack(&self, counters: &Counters) -> (Regime, [i32; 4]) {
+        let mut regime = Regime { met: 0, exact: from_fn(|index| counters.0[index] * i32::from(self.exact[index])) };
+        let mut slack = self.exact.map(|exact| if exact { 0 } else { i32::MAX });
+        for Threshold { linear, crossings } in &self.thresholds {
+            let value = linear.value(counters);
+            regime.met = regime.met << 1 | u64::from(value >= 0);
+            let Crossing { spared, shift } = crossings[usize::from(value >= 0)];
+            // Below 0, the margin is `-1 - value`.
+            let each = ((value ^ value >> 63) >> shift).min(i32::MAX.into()) as i32;
+            slack = from_fn(|index| slack[index].min(each | spared[index]));
         }
-        slack.map(|slack: i64| slack as i32)
+        (regime, slack)
     }
 }

@@ -30,7 +30,8 @@ pub struct Outcome {
     pub lost: Option<Lost>,
     pub opening: bool,
     pub round: u32,
-    pub start: Counters,
+    /// The healths that it began with.
+    pub start: BySide<i32>,
     pub end: Counters,
 }
 
@@ -109,11 +110,12 @@ pub fn play<R: Rules, O: Observer>(
     mut choose: impl FnMut(Side, &R::State, &Counters) -> Action,
 ) -> Outcome {
     let (rules, max_rounds) = (&game.duel.rules, game.duel.max_rounds);
-    let start = game.duel.counters(BySide::from_fn(|side| rules.health(side).roll(rng)));
+    let counters = game.duel.counters(BySide::from_fn(|side| rules.health(side).roll(rng)));
+let start = BySide::from_fn(|side| counters.health(side));
     for side in Side::BOTH {
-        observer.health(side, rules.health(side), start.health(side));
+        observer.health(side, rules.health(side), start[side]);
     }
-    let mut table = RealTable { rng, observer, counters: start, round: 1, max_rounds };
+    let mut table = RealTable { rng, observer, counters, round: 1, max_rounds };
     let (mut state, first) = rules.open(&mut table);
     while table.round <= max_rounds {
         let action = rules.decider(&state).map(|side| choose(side, &state, &table.counters));

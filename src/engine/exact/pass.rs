@@ -203,7 +203,7 @@ impl<'g, R: Rules> Pass<'g, R> {
         let mut tally = std::mem::take(&mut self.tally);
         for (row, visits) in (0..).zip(std::mem::take(&mut self.visits)).filter(|&(_, visits)| visits > 0.0) {
             for edge in self.flows.graph.edges_of(row) {
-                edge.tally(&self.game.duel.rules, visits * edge.probability, &mut tally);
+                self.flows.graph.tally(&self.game.duel.rules, edge, visits * edge.probability, &mut tally);
             }
         }
         Ok(Solved { tally, error: std::mem::take(&mut self.error) })
@@ -222,7 +222,7 @@ impl<'g, R: Rules> Pass<'g, R> {
             self.empty(node, &mut pile, round as usize);
             self.piles.spare.push(pile);
             self.budget.admit(self.held + self.piles.allocated + self.flows.graph.bytes() as u64)?;
-            if self.flows.graph.work > MAX_WAYS {
+            if self.flows.graph.work() > MAX_WAYS {
                 return Err(Limit::Cases);
             }
         }

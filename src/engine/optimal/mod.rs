@@ -62,6 +62,11 @@ impl<R: Rules> Policy<R> {
         (1.0 + self.value) / 2.0
     }
 
+    /// The nodes whose values it stores.
+    pub fn nodes(&self) -> usize {
+        self.program.columns.len()
+    }
+
     /// The operation for a state of the real duel. One beyond the bound is played as the nearest
     /// one within it that the solver met.
     fn op_of(&self, rules: &R, state: &R::State) -> Option<OpId> {

@@ -1,76 +1,84 @@
-//! The inner loop: one draw and one leg for each duel under way, without a branch on the dice.
-
-use std::hint::select_unpredictable;
+//! The inner loops: one draw and one leg for each duel under way, without a branch on the dice.
+//!
+//! They are separate passes over the lanes because a load must wait for the address of an earlier
+//! store. In one loop, each lane's count would hold up the next lane's look-up.
 
 use multiversion::multiversion;
 
+use super::alias::{self, Column, Handle};
 use super::slack;
 
 /// Duels under way at once. They are independent, so their memory loads overlap.
-pub const LANES: usize = 256;
+pub const LANES: usize = 512;
 
 /// Rows of gauge counts: a power of two above the rounds that are tallied.
 pub const GAUGE_ROWS: usize = 32;
 /// Columns of gauge counts. The last takes the legs that end no round.
 pub const GAUGE_COLUMNS: usize = 512;
-pub const NO_GAUGE: u32 = GAUGE_COLUMNS as u32 - 1;
+pub const NO_GAUGE: u16 = GAUGE_COLUMNS as u16 - 1;
 pub type GaugeCounts = [u64; GAUGE_ROWS * GAUGE_COLUMNS];
 
-/// A table of legs: where it starts, and in the low six bits the shift that makes a column of a draw.
-pub type Handle = u32;
-
-pub fn handle(start: usize, columns: usize) -> Handle {
-    (start as u32) << 6 | (u64::BITS - columns.ilog2())
-}
-
-pub fn start_of(handle: Handle) -> usize {
-    handle as usize >> 6
-}
-
-/// A stretch of play, which may cover several attacks, and its column of an alias table.
+/// A stretch of play, which may cover several attacks.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(32))]
+#[repr(align(16))]
 pub struct Leg {
     /// The slack that it uses.
     pub uses: u64,
-    pub count: u64,
     pub next: Handle,
-    /// A draw in this column takes this leg if its low half is below the threshold, and else the alias.
-    pub threshold: u32,
-    pub alias: u32,
-    pub gauge_column: u32,
+    pub count: u32,
 }
 
-/// What the loop needs of each duel.
+/// What the loops need of each duel.
 pub struct Hot {
     pub slack: [u64; LANES],
     pub table: [Handle; LANES],
-    /// The lanes whose slack is spent, each above the leg that it took.
-    pub spent: [u64; LANES],
+    /// The leg that it last drew.
+    pub leg: [u32; LANES],
+}
+
+/// Draws a leg for as many lanes as there are draws.
+#[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
+pub fn draw(hot: &mut Hot, draws: &[u64], columns: &[Column]) {
+    for ((leg, &table), &draw) in hot.leg.iter_mut().zip(&hot.table).zip(draws) {
+        *leg = alias::pick(columns, table, draw);
+    }
 }
 
 /// Where a leg that starts from this slack counts its gauge. The row is the rounds of slack left.
-pub fn gauge_cell(slack: u64, leg: &Leg) -> usize {
-    slack::field(slack, slack::ROUNDS) as usize % GAUGE_ROWS * GAUGE_COLUMNS + leg.gauge_column as usize % GAUGE_COLUMNS
+#[inline(always)]
+pub fn gauge_cell(slack: u64, column: u16) -> usize {
+    slack::field(slack, slack::ROUNDS) as usize % GAUGE_ROWS * GAUGE_COLUMNS + usize::from(column) % GAUGE_COLUMNS
 }
 
-/// Moves a lane on by one leg for each draw. Returns how many of them are listed as spent.
+/// Takes the legs that were drawn. `gauge` has each leg's column, and the counts.
 #[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
-pub fn advance<const GAUGE: bool>(hot: &mut Hot, draws: &[u64], legs: &mut [Leg], gauge: &mut GaugeCounts) -> usize {
-    let mut spent = 0;
-    for (lane, ((slack, table), &draw)) in hot.slack.iter_mut().zip(&mut hot.table).zip(draws).enumerate() {
-        let column = start_of(*table) + draw.wrapping_shr(*table) as usize;
-        let Leg { threshold, alias, .. } = legs[column];
-        let taken = select_unpredictable((draw as u32) < threshold, column, alias as usize);
-        let leg = &mut legs[taken];
-        leg.count += 1;
-        if GAUGE {
-            gauge[gauge_cell(*slack, leg)] += 1;
+pub fn advance(hot: &mut Hot, live: usize, legs: &mut [Leg], gauge: Option<(&[u16], &mut GaugeCounts)>) {
+    if let Some((columns, counts)) = gauge {
+        let mut cells = [0; LANES];
+        for ((cell, &slack), &leg) in cells.iter_mut().zip(&hot.slack).zip(&hot.leg[..live]) {
+            *cell = gauge_cell(slack, columns[leg as usize]) as u16;
         }
+        for &cell in &cells[..live] {
+            counts[usize::from(cell) % (GAUGE_ROWS * GAUGE_COLUMNS)] += 1;
+        }
+    }
+    for ((slack, table), &leg) in hot.slack.iter_mut().zip(&mut hot.table).zip(&hot.leg[..live]) {
+        let leg = &mut legs[leg as usize];
+        leg.count += 1;
         *slack -= leg.uses;
         *table = leg.next;
-        hot.spent[spent % LANES] = (lane << 32 | taken) as u64;
-        spent += usize::from(slack::is_spent(*slack));
     }
-    spent
+}
+
+/// Lists the lanes whose slack is spent, in order.
+#[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
+pub fn list_spent(slacks: &[u64], spent: &mut Vec<u16>) {
+    spent.clear();
+    for (slacks, first) in slacks.chunks(64).zip((0..).step_by(64)) {
+        let mut lanes = (0_u64..).zip(slacks).fold(0, |lanes, (lane, &slack)| lanes | u64::from(slack::is_spent(slack)) << lane);
+        while lanes != 0 {
+            spent.push(first + lanes.trailing_zeros() as u16);
+            lanes &= lanes - 1;
+        }
+    }
 }

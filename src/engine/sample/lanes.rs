@@ -1,18 +1,24 @@
 //! Plays a block of duels, many at once: starts them, runs the kernel, and takes the closer looks.
 
+use std::array::from_fn;
+use std::hint::select_unpredictable;
+
+use multiversion::multiversion;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::kernel::{self, GAUGE_COLUMNS, GaugeCounts, Handle, Hot, LANES, NO_GAUGE};
+use super::alias::{self, Column, Handle};
+use super::kernel::{self, GAUGE_COLUMNS, GaugeCounts, Hot, LANES, NO_GAUGE};
 use super::ledger::{Ledger, drained};
 use super::plan::{Plan, is_gauged};
 use super::slack::{self, FIELDS, ROUNDS};
 use super::streams::{STREAMS, Streams};
-use super::tables::{EMPTY, Tables, gauge_column};
+use super::tables::{Setting, Tables};
 use super::{Worker, block_seed};
-use crate::duel::{BySide, Cause, Counters, Lost, Rules, Side};
+use crate::duel::{BySide, Counters, Lost, Rules, Side};
 use crate::engine::Game;
 use crate::engine::graph::NodeId;
+use crate::engine::grid::starting_healths;
 use crate::engine::roll::Outcome;
 use crate::stats::{GAUGE_REACH, GAUGE_ROUNDS, Tally};
 
@@ -23,13 +29,13 @@ struct Cold {
     floor: [i32; 4],
     /// Less the slack, the round.
     last_round: u32,
-    start: Counters,
+    start: BySide<i32>,
     first: Side,
 }
 
 impl Cold {
     fn counters(&self, slack: u64) -> Counters {
-        Counters(std::array::from_fn(|field| self.floor[field] + slack::field(slack, field)))
+        Counters(from_fn(|field| self.floor[field] + slack::field(slack, field)))
     }
 
     fn round(&self, slack: u64) -> u32 {
@@ -45,17 +51,91 @@ struct Lane {
     cold: Cold,
 }
 
+/// A few outcomes with their odds.
+struct Lot<T> {
+    outcomes: Vec<T>,
+    columns: Vec<Column>,
+    table: Handle,
+}
+
+impl<T: Copy> Lot<T> {
+    fn new(odds: impl IntoIterator<Item = (T, f64)>) -> Lot<T> {
+        let (outcomes, probabilities): (Vec<T>, Vec<f64>) = odds.into_iter().unzip();
+        let mut columns = Vec::new();
+        Lot { table: alias::append(&mut columns, &probabilities), outcomes, columns }
+    }
+
+    #[inline(always)]
+    fn draw(&self, rng: &mut Xoshiro256PlusPlus) -> T {
+        self.outcomes[alias::pick(&self.columns, self.table, rng.next_u64()) as usize]
+    }
+}
+
+/// Where a leg spent a lane's slack.
+#[derive(Clone, Copy)]
+struct Stop {
+    lane: u16,
+    leg: u32,
+    /// The shortest beginning of the leg that spends the slack.
+    path: u32,
+    /// Before the leg.
+    slack: u64,
+}
+
+/// Where a duel stands after the edge that spent its slack.
+#[derive(Clone, Copy)]
+struct Landing {
+    lane: u16,
+    opening: bool,
+    round: u32,
+    to: Result<NodeId, Lost>,
+    counters: Counters,
+}
+
+/// The lanes that need a closer look, at each stage of it. Each stage is a loop of its own, so
+/// that its branches are predictable and its memory loads overlap.
+struct Lists {
+    spent: Vec<u16>,
+    unlinked: Vec<u16>,
+    stops: Vec<Stop>,
+    landings: [Landing; LANES],
+    /// The landings of the duels that go on, and of those that are over.
+    sorted: [[u16; LANES]; 2],
+}
+
+impl Lists {
+    fn new() -> Lists {
+        let landing = Landing { lane: 0, opening: false, round: 0, to: Ok(0), counters: Counters::default() };
+        let [spent, unlinked] = [(); 2].map(|()| Vec::with_capacity(LANES));
+        Lists { spent, unlinked, stops: Vec::with_capacity(LANES), landings: [landing; LANES], sorted: [[0; LANES]; 2] }
+    }
+}
+
+/// A block of duels being played.
+struct Block {
+    /// For the starts of duels. The streams draw the legs.
+    rng: Xoshiro256PlusPlus,
+    streams: Streams,
+    draws: [[u64; STREAMS]; LANES / STREAMS],
+    lists: Lists,
+    /// Duels under way, which are in the first lanes, and duels not yet begun.
+    live: usize,
+    waiting: usize,
+}
+
 pub struct Lanes<'g, R: Rules> {
     game: &'g Game<R>,
     plan: &'g Plan<R>,
     cache_bytes: usize,
-    tables: Tables<R>,
+    tables: Tables<'g, R>,
     hot: Box<Hot>,
     cold: Box<[Cold; LANES]>,
-    /// With health that is not rolled, each way to begin.
+    healths: BySide<Lot<i32>>,
+    /// The ways to begin, and with health that is not rolled the lane for each.
+    ways: Lot<usize>,
     beginnings: Vec<Lane>,
-    /// A draw above the nth of these begins in a later way than the nth.
-    beginning_odds: Vec<u64>,
+    /// Legs taken since their counts were last drained.
+    taken: u32,
     gauge: Box<GaugeCounts>,
     ledger: Ledger,
     tally: Tally<u128>,
@@ -63,20 +143,17 @@ pub struct Lanes<'g, R: Rules> {
 
 impl<'g, R: Rules> Lanes<'g, R> {
     pub fn new(game: &'g Game<R>, plan: &'g Plan<R>, cache_bytes: usize) -> Lanes<'g, R> {
-        let starts = &plan.graph.starts;
-        let beginning_odds = starts[..starts.len() - 1].iter().scan(0.0, |sum, start| {
-            *sum += start.probability;
-            Some((*sum * 2_f64.powi(64)) as u64)
-        });
         let mut lanes = Lanes {
             game,
             plan,
             cache_bytes: plan.graph.bytes() + cache_bytes,
-            tables: Tables::new(plan.graph.clone()),
-            hot: Box::new(Hot { slack: [0; LANES], table: [0; LANES], spent: [0; LANES] }),
+            tables: Tables::new(game, &plan.sizes, plan.graph.clone()),
+            hot: Box::new(Hot { slack: [0; LANES], table: [0; LANES], leg: [0; LANES] }),
             cold: Box::new([Cold::default(); LANES]),
+            healths: BySide::from_fn(|side| Lot::new(starting_healths(&game.duel, side))),
+            ways: Lot::new(plan.graph.starts.iter().map(|start| start.probability).enumerate()),
             beginnings: Vec::new(),
-            beginning_odds: beginning_odds.collect(),
+            taken: 0,
             gauge: Box::new([0; size_of::<GaugeCounts>() / size_of::<u64>()]),
             ledger: Ledger::new(&game.duel),
             tally: Tally::default(),
@@ -86,43 +163,42 @@ impl<'g, R: Rules> Lanes<'g, R> {
     }
 
     fn prepare_beginnings(&mut self) {
-        let duel = &self.game.duel;
-        if Side::BOTH.iter().all(|&side| duel.rules.health(side).terms().is_empty()) {
-            self.beginnings =
-                (0..self.plan.graph.starts.len()).map(|way| self.beginning(way, duel.full_counters())).collect();
+        if let [&[a], &[b]] = self.healths.0.each_ref().map(|lot| &lot.outcomes[..]) {
+            self.beginnings = (0..self.ways.outcomes.len()).map(|way| self.beginning(way, BySide([a, b]))).collect();
         }
     }
 
-    fn beginning(&mut self, way: usize, counters: Counters) -> Lane {
+    #[inline(always)]
+    fn beginning(&mut self, way: usize, health: BySide<i32>) -> Lane {
         let start = self.plan.graph.starts[way];
-        self.enter(start.node, counters, 1, Cold { start: counters, first: start.first, ..Cold::default() })
+        self.enter(start.node, self.game.duel.counters(health), 1, Cold { start: health, first: start.first, ..Cold::default() })
     }
 
-    #[inline]
+    #[inline(always)]
     fn begin(&mut self, lane: usize, rng: &mut Xoshiro256PlusPlus) {
-        let draw = rng.next_u64();
-        let way = self.beginning_odds.iter().filter(|&&odds| draw >= odds).count();
-        let begun = self.beginnings.get(way).copied().unwrap_or_else(|| {
-            let duel = &self.game.duel;
-            self.beginning(way, duel.counters(BySide::from_fn(|side| duel.rules.health(side).roll(rng))))
-        });
+        let way = self.ways.draw(rng);
+        let begun = match self.beginnings.get(way) {
+            Some(&begun) => begun,
+            None => self.beginning(way, BySide::from_fn(|side| self.healths[side].draw(rng))),
+        };
         self.put(lane, begun);
     }
 
     /// A duel at this node, with all the slack that it can have.
+    #[inline(always)]
     fn enter(&mut self, node: NodeId, counters: Counters, round: u32, cold: Cold) -> Lane {
         let gauged = is_gauged::<R>(round);
-        let within_regime = self.tables.graph.regimes.slack(&counters);
-        let mut amounts = [0; FIELDS];
-        for field in 0..4 {
+        let (regime, within_regime) = self.tables.graph.regimes.with_slack(&counters);
+        let amounts: [i32; FIELDS] = from_fn(|field| match field {
+            ROUNDS => (self.last_round(gauged) - round) as i32,
             // A fighter must keep 1 health. That armour keeps 1 is a regime.
-            amounts[field] = (counters.0[field] - i32::from(field < 2)).min(within_regime[field]).min(slack::MAX);
-        }
-        amounts[ROUNDS] = ((self.last_round(gauged) - round) as i32).min(slack::MAX);
-        let floor = std::array::from_fn(|field| counters.0[field] - amounts[field]);
+            _ => (counters.0[field] - i32::from(field < 2)).min(within_regime[field]),
+        });
+        let amounts = amounts.map(|amount| amount.min(slack::MAX));
+        let floor = from_fn(|field| counters.0[field] - amounts[field]);
         Lane {
             slack: slack::pack(amounts),
-            table: self.tables.table(self.game, &self.plan.sizes, node, &counters, gauged),
+            table: self.tables.table(node, Setting { counters: &counters, regime, gauged }),
             cold: Cold { floor, last_round: round + amounts[ROUNDS] as u32, ..cold },
         }
     }
@@ -132,6 +208,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
         self.game.duel.max_rounds.min(if gauged { GAUGE_ROUNDS as u32 } else { u32::MAX })
     }
 
+    #[inline(always)]
     fn put(&mut self, lane: usize, Lane { slack, table, cold }: Lane) {
         (self.hot.slack[lane], self.hot.table[lane], self.cold[lane]) = (slack, table, cold);
     }
@@ -139,136 +216,157 @@ impl<'g, R: Rules> Lanes<'g, R> {
     /// The table for a lane that is at this node and has slack left.
     fn table_for(&mut self, lane: usize, node: NodeId) -> Handle {
         let (cold, slack) = (self.cold[lane], self.hot.slack[lane]);
-        self.tables.table(self.game, &self.plan.sizes, node, &cold.counters(slack), is_gauged::<R>(cold.round(slack)))
+        let (counters, gauged) = (&cold.counters(slack), is_gauged::<R>(cold.round(slack)));
+        self.tables.table(node, Setting { counters, regime: self.tables.graph.regimes.at(counters), gauged })
     }
 
-    /// Takes a closer look at a lane whose slack a leg has spent. Returns whether its duel is over.
-    ///
-    /// The leg counts only up to its first edge that spends the slack. The rest was drawn for a
-    /// regime that no longer holds, or for a duel that is over.
-    #[inline]
-    fn settle(&mut self, lane: usize, leg: usize) -> bool {
-        let taken = self.tables.legs[leg];
-        let before = self.hot.slack[lane] + taken.uses;
-        let mut path = self.tables.leg_paths[leg] as usize;
-        if !slack::is_spent(before - (taken.uses & !slack::UNLINKED)) {
-            self.link(lane, leg, before);
-            return false;
-        }
-        let paths = &mut self.tables.paths;
-        let slack = loop {
-            let parent = paths[path].parent as usize;
-            let slack = before - paths[parent].uses;
-            if !slack::is_spent(slack) {
-                break slack;
+    /// Finds the edge at which each spent lane's leg stops counting. The rest of the leg was drawn
+    /// for a regime that no longer holds, or for a duel that is over.
+    #[inline(always)]
+    fn find_stops(&mut self, lists: &mut Lists) {
+        lists.stops.clear();
+        for &lane in &lists.spent {
+            let (after, leg) = (self.hot.slack[usize::from(lane)], self.hot.leg[usize::from(lane)]);
+            let uses = self.tables.legs[leg as usize].uses;
+            if slack::is_spent(after + (uses & slack::UNLINKED)) {
+                lists.stops.push(Stop { lane, leg, path: self.tables.leg_stops[leg as usize], slack: after + uses });
+            } else {
+                lists.unlinked.push(lane);
             }
-            debug_assert_ne!(parent, EMPTY as usize);
-            path = parent;
-        };
-        paths[path].count += 1;
-        self.tables.legs[leg].count -= 1;
-        if R::GAUGE.is_some() {
-            self.gauge[kernel::gauge_cell(before, &taken)] -= 1;
         }
+        lists.unlinked.drain(..).for_each(|lane| self.link(lane.into()));
 
-        let edge = &self.tables.graph.edges[paths[path].edge as usize];
-        let cold = self.cold[lane];
-        let (mut counters, mut round) = (cold.counters(slack), cold.round(slack));
-        if let Some((target, harm)) = edge.trace.harm {
-            counters.suffer(target, harm);
-        }
-        let to = counters.fallen().map_or(edge.to, |loser| Err(Lost { loser, cause: Cause::Damage }));
-        let opening = edge.opening && to.is_err();
-        if let Ok(node) = to {
-            if let Some(gauge) = edge.trace.round_end {
-                if is_gauged::<R>(round) {
-                    self.gauge[slack::field(slack, ROUNDS) as usize * GAUGE_COLUMNS + gauge_column(gauge) as usize] +=
-                        1;
-                }
-                round += 1;
-            }
-            if round <= self.game.duel.max_rounds {
-                let entered = self.enter(node, counters, round, cold);
-                self.put(lane, entered);
-                return false;
+        // Every stop moves back together, so that no branch depends on one leg's length.
+        let mut moved = true;
+        while std::mem::take(&mut moved) {
+            for stop in &mut lists.stops {
+                let path = &self.tables.paths[stop.path as usize];
+                let earlier = slack::is_spent(stop.slack - path.before);
+                stop.path = select_unpredictable(earlier, path.back, stop.path);
+                moved |= earlier;
             }
         }
-        self.ledger.record(&Outcome {
-            first: cold.first,
-            lost: to.err(),
-            opening,
-            round,
-            start: cold.start,
-            end: counters,
-        });
-        true
+    }
+
+    /// Takes the edge that spent each lane's slack, and sorts the duels into those that go on and those that are over.
+    #[inline(always)]
+    fn land(&mut self, lists: &mut Lists) -> [usize; 2] {
+        let mut counts = [0; 2];
+        for (at, stop) in lists.stops.iter().enumerate() {
+            self.tables.legs[stop.leg as usize].count -= 1;
+            let path = &mut self.tables.paths[stop.path as usize];
+            path.count += 1;
+            let (slack, effect) = (stop.slack - path.before, &self.tables.effects[path.edge as usize]);
+            let cold = &self.cold[usize::from(stop.lane) % LANES];
+            let (mut counters, round) = (cold.counters(slack), cold.round(slack));
+            let to = effect.apply(&mut counters);
+            if R::GAUGE.is_some() {
+                self.gauge[kernel::gauge_cell(stop.slack, self.tables.leg_gauges[stop.leg as usize])] -= 1;
+                self.gauge[kernel::gauge_cell(slack, effect.gauge)] += u64::from(to.is_ok() & is_gauged::<R>(round));
+            }
+            let round = round + u32::from(to.is_ok() & effect.ends_round());
+            lists.landings[at % LANES] = Landing { lane: stop.lane, opening: effect.opening, round, to, counters };
+            let over = usize::from(to.is_err() | (round > self.game.duel.max_rounds));
+            lists.sorted[0][counts[0] % LANES] = at as u16;
+            lists.sorted[1][counts[1] % LANES] = at as u16;
+            counts = [counts[0] + 1 - over, counts[1] + over];
+        }
+        counts
+    }
+
+    /// Moves every duel on by one leg.
+    #[inline(always)]
+    fn pass(&mut self, block: &mut Block) {
+        let Block { rng, streams, draws, lists, live, waiting } = block;
+        streams.fill(&mut draws[..live.div_ceil(STREAMS)]);
+        kernel::draw(&mut self.hot, &draws.as_flattened()[..*live], &self.tables.columns);
+        let gauge = R::GAUGE.map(|_| (&self.tables.leg_gauges[..], &mut *self.gauge));
+        kernel::advance(&mut self.hot, *live, &mut self.tables.legs, gauge);
+        kernel::list_spent(&self.hot.slack[..*live], &mut lists.spent);
+        self.find_stops(lists);
+        let [going_on, over] = self.land(lists);
+
+        for &at in &lists.sorted[0][..going_on] {
+            let Landing { lane, round, to, counters, .. } = lists.landings[usize::from(at) % LANES];
+            let entered = self.enter(to.unwrap_or_default(), counters, round, self.cold[usize::from(lane)]);
+            self.put(lane.into(), entered);
+        }
+        // From the last, so that a lane that fills a gap is still in play.
+        for &at in lists.sorted[1][..over].iter().rev() {
+            let Landing { lane, opening, round, to, counters } = lists.landings[usize::from(at) % LANES];
+            let Cold { first, start, .. } = self.cold[usize::from(lane)];
+            self.ledger.record(&Outcome { first, lost: to.err(), opening, round, start, end: counters });
+            if *waiting > 0 {
+                *waiting -= 1;
+                self.begin(lane.into(), rng);
+            } else {
+                *live -= 1;
+                self.put(lane.into(), Lane { slack: self.hot.slack[*live], table: self.hot.table[*live], cold: self.cold[*live] });
+            }
+        }
+        self.keep_house(*live);
     }
 
     /// Joins a leg to the table after it, and leaves the lane as if it always had been.
     #[cold]
-    fn link(&mut self, lane: usize, leg: usize, before: u64) {
-        let uses = self.tables.legs[leg].uses & !slack::UNLINKED;
-        self.hot.slack[lane] = before - uses;
+    fn link(&mut self, lane: usize) {
+let leg = self.hot.leg[lane] as usize;
+        self.hot.slack[lane] += slack::UNLINKED;
         let edge = self.tables.paths[self.tables.leg_paths[leg] as usize].edge;
-        let node = self.tables.graph.edges[edge as usize].to.expect("a leg that ends the duel spends the slack");
+        let node = self.tables.effects[edge as usize].to.expect("a leg that ends the duel spends the slack");
         self.hot.table[lane] = self.table_for(lane, node);
-        self.tables.links.push((leg, self.hot.table[lane]));
+        self.tables.legs[leg].uses &= !slack::UNLINKED;
+        self.tables.legs[leg].next = self.hot.table[lane];
     }
 
     /// Drops all that was built, and builds again what the live lanes stand on.
     #[cold]
     fn flush(&mut self, live: usize) {
-        self.tables.drain(&self.game.duel.rules, &mut self.tally);
-        let old = std::mem::replace(&mut self.tables, Tables::new(self.plan.graph.clone()));
+        self.tables.drain(&mut self.tally);
+        let old = std::mem::replace(&mut self.tables, Tables::new(self.game, &self.plan.sizes, self.plan.graph.clone()));
         for lane in 0..live {
             let node = self.tables.graph.node(self.game, old.graph.state(old.node_of(self.hot.table[lane])).clone());
             self.hot.table[lane] = self.table_for(lane, node);
         }
         self.prepare_beginnings();
     }
+
+    /// Keeps the narrow counts from overflowing, and the tables within their budget.
+    fn keep_house(&mut self, live: usize) {
+        self.taken += LANES as u32;
+        if self.taken >= 1 << 31 {
+            self.taken = 0;
+            self.tables.drain(&mut self.tally);
+        }
+        if self.tables.bytes() > self.cache_bytes {
+            self.flush(live);
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
+fn play_out<R: Rules>(lanes: &mut Lanes<'_, R>, block: &mut Block) {
+    while block.live > 0 {
+        lanes.pass(block);
+    }
 }
 
 impl<R: Rules> Worker for Lanes<'_, R> {
     fn play(&mut self, seed: u64, block: u64, duels: u64) {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(block_seed(seed, block));
-        let mut streams = Streams::new(&mut rng);
-        let mut draws = [[0; STREAMS]; LANES / STREAMS];
-        let mut live = LANES.min(duels as usize);
-        let mut waiting = duels as usize - live;
+        let live = LANES.min(duels as usize);
         (0..live).for_each(|lane| self.begin(lane, &mut rng));
-        while live > 0 {
-            streams.fill(&mut draws[..live.div_ceil(STREAMS)]);
-            let advance = if R::GAUGE.is_some() { kernel::advance::<true> } else { kernel::advance::<false> };
-            let spent = advance(&mut self.hot, &draws.as_flattened()[..live], &mut self.tables.legs, &mut self.gauge);
-            // From the last, so that a lane that fills a gap has been settled.
-            for at in (0..spent).rev() {
-                let (lane, leg) = ((self.hot.spent[at] >> 32) as usize % LANES, self.hot.spent[at] as u32 as usize);
-                if !self.settle(lane, leg) {
-                } else if waiting > 0 {
-                    waiting -= 1;
-                    self.begin(lane, &mut rng);
-                } else {
-                    live -= 1;
-                    self.put(
-                        lane,
-                        Lane { slack: self.hot.slack[live], table: self.hot.table[live], cold: self.cold[live] },
-                    );
-                }
-            }
-            self.tables.apply_links();
-            if self.tables.bytes() > self.cache_bytes {
-                self.flush(live);
-            }
-        }
+        let (streams, draws) = (Streams::new(&mut rng), [[0; STREAMS]; LANES / STREAMS]);
+        play_out(self, &mut Block { rng, streams, draws, lists: Lists::new(), live, waiting: duels as usize - live });
     }
 
     fn take(&mut self) -> Tally<u128> {
         let mut tally = std::mem::take(&mut self.tally);
-        self.tables.drain(&self.game.duel.rules, &mut tally);
+        self.tables.drain(&mut tally);
         self.ledger.drain(&mut tally);
         let last_round = self.last_round(true) as usize;
         for (rounds_left, row) in self.gauge.chunks_exact_mut(GAUGE_COLUMNS).enumerate().take(last_round) {
-            for (column, count) in drained(&mut row[..NO_GAUGE as usize]) {
+            for (column, count) in drained(&mut row[..usize::from(NO_GAUGE)]) {
                 tally.add_gauge(last_round - rounds_left, column as i32 - GAUGE_REACH, count);
             }
         }

@@ -25,10 +25,10 @@ impl Ledger {
         Ledger { endings: Default::default(), rounds, lost: by_health.clone(), left: by_health }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, outcome: &Outcome) {
         for side in Side::BOTH {
-            self.lost[side][(outcome.start.health(side) - outcome.end.health(side)) as usize] += 1;
+            self.lost[side][(outcome.start[side] - outcome.end.health(side)) as usize] += 1;
         }
         let mut result = 0;
         if let Some(lost) = outcome.lost {
@@ -37,7 +37,7 @@ impl Ledger {
             self.rounds[outcome.round as usize] += 1;
             self.left[winner][outcome.end.health(winner) as usize] += 1;
         }
-        self.endings[outcome.first as usize][usize::from(outcome.opening)][result] += 1;
+        self.endings[outcome.first as usize][usize::from(outcome.opening && result > 0)][result] += 1;
     }
 
     pub fn drain(&mut self, tally: &mut Tally<u128>) {

@@ -3,6 +3,8 @@
 //! Duels come in blocks, each with its own random streams, and tallies are integers. So the result
 //! is the same however the blocks are shared among threads and machines.
 
+mod alias;
+mod effect;
 mod kernel;
 mod lanes;
 mod ledger;

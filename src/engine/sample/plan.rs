@@ -23,23 +23,25 @@ const MAX_WORK: f64 = 4.0;
 const GIVE_UP_WORK: u64 = 2_000_000;
 const GIVE_UP_ROWS: usize = 40_000;
 
-/// Legs shared out among the rows by how often they are visited: as many as stay in a core's cache.
-const LEGS: u64 = 8192;
-const MAX_COLUMNS: u64 = 1024;
-const MIN_COLUMNS: usize = 2;
+/// A row's table gets this many columns for each visit in a duel, within these limits. Larger tables
+/// play more attacks to a draw, but take longer to build and fall out of the processor's cache.
+const COLUMNS_A_VISIT: u64 = 100;
+const MIN_COLUMNS: u64 = 16;
+const MAX_COLUMNS: u64 = 2048;
 
 /// How many columns each row's table gets.
 pub struct Sizes {
     /// By row, while the gauge is tallied and after.
     visits: Vec<[u64; 2]>,
     steps: u64,
+    duels: u64,
 }
 
 impl Sizes {
     pub fn columns(&self, row: RowId, gauged: bool) -> usize {
-        let visits = self.visits.get(row as usize).map_or(0, |visits| visits[usize::from(!gauged)]);
-        let share = (LEGS * visits / self.steps).clamp(1, MAX_COLUMNS) as usize;
-        (share * 3 / 4).next_power_of_two().max(MIN_COLUMNS)
+        let Some(visits) = self.visits.get(row as usize).map(|visits| visits[usize::from(!gauged)]) else { return 0 };
+        static K: std::sync::LazyLock<Vec<u64>> = std::sync::LazyLock::new(|| std::env::var("K").unwrap().split(',').map(|x| x.parse().unwrap()).collect());
+        (K[0] * visits / self.duels).clamp(K[1], K[2]).next_power_of_two() as usize
     }
 }
 
@@ -55,27 +57,29 @@ pub struct Plan<R: Rules> {
 
 impl<R: Rules> Plan<R> {
     pub fn new(game: &Game<R>) -> Plan<R> {
-        let sizes = Sizes { visits: Vec::new(), steps: 0 };
+        let sizes = Sizes { visits: Vec::new(), steps: 0, duels: 0 };
         let mut plan = Plan { graph: Graph::new(game), sizes, tables_pay: false, longest: 1 };
-        if game.duel.rules.widest_roll() > WIDEST_ROLL {
+        // Best play weighs every choice anew when it rolls dice, so tables always pay for it.
+        plan.tables_pay = game.policy.is_some();
+        if game.duel.rules.widest_roll() > WIDEST_ROLL || plan.tables_pay {
             return plan;
         }
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
         while !plan.tables_pay && !plan.is_hopeless() {
-            let (steps, rows, work) = (plan.sizes.steps, plan.graph.rows.len(), plan.graph.work);
+            let (steps, rows, work) = (plan.sizes.steps, plan.graph.rows.len(), plan.graph.work());
             while plan.sizes.steps < (2 * steps).max(FIRST_STAGE) && !plan.is_hopeless() {
                 plan.fly(game, &mut rng);
             }
             let steps = (plan.sizes.steps - steps) as f64;
             plan.tables_pay = !plan.is_hopeless()
                 && (plan.graph.rows.len() - rows) as f64 <= MAX_NEW_ROWS * steps
-                && (plan.graph.work - work) as f64 <= MAX_WORK * steps;
+                && (plan.graph.work() - work) as f64 <= MAX_WORK * steps;
         }
         plan
     }
 
     fn is_hopeless(&self) -> bool {
-        self.graph.work > GIVE_UP_WORK || self.graph.rows.len() > GIVE_UP_ROWS
+        self.graph.work() > GIVE_UP_WORK || self.graph.rows.len() > GIVE_UP_ROWS
     }
 
     /// Plays one duel edge by edge.
@@ -83,6 +87,7 @@ impl<R: Rules> Plan<R> {
         let mut counters = game.duel.counters(BySide::from_fn(|side| game.duel.rules.health(side).roll(rng)));
         let mut node = pick(&self.graph.starts, |start| start.probability, rng).node;
         let mut round = 1;
+self.sizes.duels += 1;
         while round <= game.duel.max_rounds && !self.is_hopeless() {
             let row = self.graph.row(game, node, &counters);
             self.sizes.visits.resize(self.graph.rows.len(), [0; 2]);

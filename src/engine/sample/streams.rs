@@ -3,8 +3,8 @@
 use multiversion::multiversion;
 use rand::Rng;
 
-/// Fixed, so that every processor draws the same numbers.
-pub const STREAMS: usize = 8;
+/// Fixed, so that every processor draws the same numbers; and many, so that the compiler makes a vector loop.
+pub const STREAMS: usize = 64;
 
 pub struct Streams {
     /// Each of the generator's four words, for all the streams.
@@ -24,7 +24,7 @@ impl Streams {
 
 #[multiversion(targets("x86_64+avx+avx2"))]
 fn fill(words: &mut [[u64; STREAMS]; 4], groups: &mut [[u64; STREAMS]]) {
-    let [mut a, mut b, mut c, mut d] = *words;
+    let [a, b, c, d] = words;
     for group in groups {
         for stream in 0..STREAMS {
             group[stream] = a[stream].wrapping_add(d[stream]).rotate_left(23).wrapping_add(a[stream]);
@@ -37,7 +37,6 @@ fn fill(words: &mut [[u64; STREAMS]; 4], groups: &mut [[u64; STREAMS]]) {
             d[stream] = d[stream].rotate_left(45);
         }
     }
-    *words = [a, b, c, d];
 }
 
 #[cfg(test)]

@@ -7,149 +7,197 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::kernel::{self, Handle, Leg, NO_GAUGE};
+use super::alias::{self, Column, Handle};
+use super::effect::Effect;
+use super::kernel::{Leg, NO_GAUGE};
 use super::plan::Sizes;
 use super::slack;
-use crate::duel::{Counters, Harm, Rules};
+use crate::duel::{Counters, Rules};
 use crate::engine::Game;
-use crate::engine::graph::{Edge, Graph, NodeId, RowId};
-use crate::stats::{GAUGE_REACH, Tally};
+use crate::engine::graph::{Graph, NodeId, RowId};
+use crate::engine::regime::Regime;
+use crate::stats::Tally;
 
 /// A path: a shorter one, and one more edge.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Path {
-    /// The slack that the whole path uses.
-    pub uses: u64,
+    /// The slack that the shorter path uses.
+    pub before: u64,
     /// How often it was taken as far as here and no further, beside what its leg counts.
-    pub count: u64,
-    pub parent: u32,
+    pub count: u32,
+    parent: u32,
+    /// The shorter path, less the edges at its end that use no slack.
+    pub back: u32,
     pub edge: u32,
 }
 
 /// The path of no edges.
-pub const EMPTY: u32 = 0;
+const EMPTY: u32 = 0;
 
-pub struct Tables<R: Rules> {
+const RECENT: usize = 1 << 12;
+
+/// Where a duel stands, as far as its table depends on it.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub counters: &'a Counters,
+    pub regime: Regime,
+    /// While the gauge is tallied, no leg runs past the end of a round.
+    pub gauged: bool,
+}
+
+pub struct Tables<'g, R: Rules> {
+    game: &'g Game<R>,
+    sizes: &'g Sizes,
     pub graph: Graph<R>,
+    /// By edge.
+    pub effects: Vec<Effect>,
+    /// These are by leg.
+    pub columns: Vec<Column>,
     pub legs: Vec<Leg>,
-    /// For each leg.
     pub leg_paths: Vec<u32>,
+    /// Its path, less the edges at its end that use no slack.
+    pub leg_stops: Vec<u32>,
+    pub leg_gauges: Vec<u16>,
     /// Parents come before their children.
     pub paths: Vec<Path>,
-    /// Legs to join to their next tables, once no lane has yet to be settled by what they used.
-    pub links: Vec<(usize, Handle)>,
     /// By row: the table for while the gauge is tallied, and the one for after. 0 until it is built.
     handles: Vec<[Handle; 2]>,
     /// Where each table starts, in order, with its node.
     nodes: Vec<(usize, NodeId)>,
+    /// Tables that were asked for lately, by [`Tables::key`]. They spare most of the hashing.
+    recent: Box<[(u64, Handle); RECENT]>,
 }
 
-impl<R: Rules> Tables<R> {
-    pub fn new(graph: Graph<R>) -> Tables<R> {
-        let paths = vec![Path { uses: 0, count: 0, parent: EMPTY, edge: 0 }];
-        Tables {
-            graph,
-            legs: Vec::new(),
-            leg_paths: Vec::new(),
-            paths,
-            links: Vec::new(),
-            handles: Vec::new(),
-            nodes: Vec::new(),
-        }
+/// The paths of a table that is being built.
+struct Growth {
+    first: usize,
+    /// By path: its probability while it is a leaf, and the slack that it uses.
+    leaves: Vec<(Option<f64>, u64)>,
+    count: usize,
+    /// The leaves that may grow. Probabilities are positive, so their bits sort as they do.
+    open: BinaryHeap<(u64, Reverse<u32>)>,
+}
+
+impl<'g, R: Rules> Tables<'g, R> {
+    pub fn new(game: &'g Game<R>, sizes: &'g Sizes, graph: Graph<R>) -> Tables<'g, R> {
+        let (effects, columns, legs, leg_paths, leg_stops, leg_gauges, handles, nodes) = Default::default();
+        let (paths, recent) = (vec![Path::default()], Box::new([(u64::MAX, 0); RECENT]));
+        Tables { game, sizes, graph, effects, columns, legs, leg_paths, leg_stops, leg_gauges, paths, handles, nodes, recent }
     }
 
     pub fn bytes(&self) -> usize {
-        self.graph.bytes() + self.legs.len() * (size_of::<Leg>() + 4) + self.paths.len() * size_of::<Path>()
-    }
-
-    pub fn apply_links(&mut self) {
-        for (leg, next) in self.links.drain(..) {
-            self.legs[leg].uses &= !slack::UNLINKED;
-            self.legs[leg].next = next;
-        }
+        let by_leg = size_of::<Column>() + size_of::<Leg>() + 2 * size_of::<u32>() + size_of::<u16>();
+        self.graph.bytes() + size_of_val(&self.effects[..]) + self.legs.len() * by_leg + size_of_val(&self.paths[..])
     }
 
     pub fn node_of(&self, table: Handle) -> NodeId {
-        self.nodes[self.nodes.partition_point(|&(start, _)| start < kernel::start_of(table))].1
+        self.nodes[self.nodes.partition_point(|&(start, _)| start < alias::start_of(table))].1
     }
 
-    /// The table for a node. While `gauged`, no leg runs past the end of a round.
-    pub fn table(&mut self, game: &Game<R>, sizes: &Sizes, node: NodeId, counters: &Counters, gauged: bool) -> Handle {
-        let row = self.graph.row(game, node, counters);
-        match self.handles.get(row as usize).map(|handles| handles[usize::from(!gauged)]) {
-            Some(0) | None => {
-                let columns = sizes.columns(row, gauged).max(self.graph.edges_of(row).len().next_power_of_two());
-                let table = self.build(game, row, counters, gauged, columns);
-                self.nodes.push((kernel::start_of(table), node));
-                self.handles.resize(self.graph.rows.len(), [0; 2]);
-                self.handles[row as usize][usize::from(!gauged)] = table;
-                table
-            }
-            Some(table) => table,
+    /// All that picks a table, where that fits in a word, and its slot among the recent ones.
+    #[inline(always)]
+    fn key(&self, node: NodeId, setting: Setting<'_>) -> Option<(u64, usize)> {
+        let variant = match &self.game.policy {
+            None => setting.regime.bits(31)?,
+            Some(policy) => self.graph.plan(self.game, node, || policy.grid.cell(setting.counters)).checked_mul(1 << 8)? | setting.regime.bits(8)?,
+        };
+        let key = u64::from(variant) << 32 | u64::from(node) << 1 | u64::from(setting.gauged);
+        Some((key, (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - RECENT.ilog2())) as usize))
+    }
+
+    #[inline(always)]
+    fn recent(&self, node: NodeId, setting: Setting<'_>) -> Option<Handle> {
+        let (key, slot) = self.key(node, setting)?;
+        (self.recent[slot].0 == key).then_some(self.recent[slot].1)
+    }
+
+    #[inline(always)]
+    pub fn table(&mut self, node: NodeId, setting: Setting<'_>) -> Handle {
+        self.recent(node, setting).unwrap_or_else(|| self.find(node, setting))
+    }
+
+    #[inline(never)]
+    fn find(&mut self, node: NodeId, setting: Setting<'_>) -> Handle {
+        let row = self.graph.row_in(self.game, node, setting.counters, setting.regime);
+        let built = self.handles.get(row as usize).map(|handles| handles[usize::from(!setting.gauged)]);
+        let table = built.filter(|&table| table != 0).unwrap_or_else(|| self.build(node, row, setting));
+        if let Some((key, slot)) = self.key(node, setting) {
+            self.recent[slot] = (key, table);
         }
+        table
+    }
+
+    /// A path, less the edges at its end that use no slack.
+    fn trimmed(&self, path: u32, uses: u64) -> u32 {
+        let Path { before, back, .. } = self.paths[path as usize];
+        if uses == before { back } else { path }
     }
 
     #[cold]
-    fn build(&mut self, game: &Game<R>, row: RowId, counters: &Counters, gauged: bool, columns: usize) -> Handle {
-        // Probabilities are positive, so their bits sort as they do. Ties go to the older path.
-        let mut open: BinaryHeap<(u64, Reverse<u32>)> = BinaryHeap::with_capacity(columns);
-        let mut closed: Vec<(f64, u32)> = Vec::with_capacity(columns);
-        let first_path = self.paths.len();
-        self.extend(game, EMPTY, 1.0, row, &mut open);
-        while let Some((bits, Reverse(path))) = open.pop() {
-            let (probability, Path { uses, edge, .. }) = (f64::from_bits(bits), self.paths[path as usize]);
-            let edge = &self.graph.edges[edge as usize];
-            let room = columns - open.len() - closed.len();
-            // The limit on paths ends a chain of certain steps, which fills no column.
-            let may_grow = room > 1 && uses & slack::ALWAYS == 0 && self.paths.len() - first_path < 2 * columns;
-            if let Ok(node) = edge.to
-                && may_grow
-                && !(gauged && edge.trace.round_end.is_some())
-            {
-                let row = self.graph.row(game, node, counters);
-                if self.graph.edges_of(row).len() <= room {
-                    self.extend(game, path, probability, row, &mut open);
-                    continue;
-                }
-            }
-            closed.push((probability, path));
-        }
+    fn build(&mut self, node: NodeId, row: RowId, setting: Setting<'_>) -> Handle {
+        let growth = self.grow(row, setting);
+        let probabilities: Vec<f64> = growth.leaves.iter().filter_map(|&(probability, _)| probability).collect();
+        let table = alias::append(&mut self.columns, &probabilities);
+        self.nodes.push((alias::start_of(table), node));
+        self.handles.resize(self.graph.rows.len(), [0; 2]);
+        self.handles[row as usize][usize::from(!setting.gauged)] = table;
 
-        let start = self.legs.len();
-        for &(_, path) in &closed {
-            let Path { uses, edge, .. } = self.paths[path as usize];
-            let gauge = self.graph.edges[edge as usize].trace.round_end.filter(|_| gauged);
-            let gauge_column = gauge.map_or(NO_GAUGE, gauge_column);
-            self.legs.push(Leg { uses: uses | slack::UNLINKED, gauge_column, ..Leg::default() });
-            self.leg_paths.push(path);
+        for (path, &(_, uses)) in (growth.first..).zip(&growth.leaves).filter(|(_, leaf)| leaf.0.is_some()) {
+            let effect = self.effects[self.paths[path].edge as usize];
+            let next = effect.to.ok().and_then(|node| self.recent(node, setting));
+            self.legs.push(match next {
+                Some(next) => Leg { uses, next, count: 0 },
+                None => Leg { uses: uses | slack::UNLINKED, next: 0, count: 0 },
+            });
+            self.leg_paths.push(path as u32);
+self.leg_stops.push(self.trimmed(path as u32, uses));
+            self.leg_gauges.push(if setting.gauged { effect.gauge } else { NO_GAUGE });
         }
-        self.legs.resize(start + columns, Leg::default());
-        self.leg_paths.resize(start + columns, EMPTY);
-        set_aliases(&mut self.legs[start..], start, closed.iter().map(|&(probability, _)| probability));
-        kernel::handle(start, columns)
+        self.legs.resize(self.columns.len(), Leg::default());
+        self.leg_paths.resize(self.columns.len(), EMPTY);
+self.leg_stops.resize(self.columns.len(), EMPTY);
+        self.leg_gauges.resize(self.columns.len(), NO_GAUGE);
+        table
+    }
+
+    fn grow(&mut self, row: RowId, setting: Setting<'_>) -> Growth {
+        let size = self.sizes.columns(row, setting.gauged).max(self.graph.edges_of(row).len().next_power_of_two());
+        let mut growth = Growth { first: self.paths.len(), leaves: Vec::new(), count: 0, open: BinaryHeap::new() };
+        self.branch(&mut growth, (EMPTY, 1.0, 0), row, setting);
+        // The limit on paths ends a chain of certain steps, which fills no column.
+        while let Some((bits, Reverse(path))) = growth.open.pop().filter(|_| growth.leaves.len() < 2 * size) {
+            let node = self.effects[self.paths[path as usize].edge as usize].to.expect("only a path that goes on is open");
+            let row = self.graph.row_in(self.game, node, setting.counters, setting.regime);
+            if growth.count - 1 + self.graph.edges_of(row).len() > size {
+                break;
+            }
+            let (probability, uses) = &mut growth.leaves[path as usize - growth.first];
+            (*probability, growth.count) = (None, growth.count - 1);
+            let parent = (path, f64::from_bits(bits), *uses);
+            self.branch(&mut growth, parent, row, setting);
+        }
+        growth
     }
 
     /// Adds every way in which a path goes on through a row.
-    fn extend(
-        &mut self,
-        game: &Game<R>,
-        parent: u32,
-        probability: f64,
-        row: RowId,
-        open: &mut BinaryHeap<(u64, Reverse<u32>)>,
-    ) {
-        for index in self.graph.rows[row as usize].edges.clone() {
-            let edge = &self.graph.edges[index];
+    fn branch(&mut self, growth: &mut Growth, (parent, probability, before): (u32, f64, u64), row: RowId, setting: Setting<'_>) {
+        self.effects.extend(self.graph.edges[self.effects.len()..].iter().map(Effect::of));
+let back = self.trimmed(parent, before);
+        for edge in self.graph.rows[row as usize].edges.clone() {
+            let (effect, probability) = (&self.effects[edge], probability * self.graph.edges[edge].probability);
             // Best play's next row depends on the very cell, which a table does not know.
-            let more = if game.policy.is_some() { slack::ALWAYS } else { uses(edge) };
-            let uses = slack::both(self.paths[parent as usize].uses, more);
-            open.push(((probability * edge.probability).to_bits(), Reverse(self.paths.len() as u32)));
-            self.paths.push(Path { uses, count: 0, parent, edge: index as u32 });
+            let uses = slack::both(before, if self.game.policy.is_some() { slack::ALWAYS } else { effect.uses });
+            if uses & slack::ALWAYS == 0 && !(setting.gauged && effect.ends_round()) {
+                growth.open.push((probability.to_bits(), Reverse(self.paths.len() as u32)));
+            }
+            growth.leaves.push((Some(probability), uses));
+            growth.count += 1;
+            self.paths.push(Path { before, count: 0, parent, back, edge: edge as u32 });
         }
     }
 
     /// Moves the counts of legs and paths to the tally of their edges.
-    pub fn drain(&mut self, rules: &R, tally: &mut Tally<u128>) {
+    pub fn drain(&mut self, tally: &mut Tally<u128>) {
         for (leg, &path) in self.legs.iter_mut().zip(&self.leg_paths) {
             self.paths[path as usize].count += std::mem::take(&mut leg.count);
         }
@@ -157,72 +205,12 @@ impl<R: Rules> Tables<R> {
         for path in (1..self.paths.len()).rev() {
             let count = std::mem::take(&mut self.paths[path].count);
             let Path { parent, edge, .. } = self.paths[path];
-            counts[edge as usize] += count;
+            counts[edge as usize] += u64::from(count);
             self.paths[parent as usize].count += count;
         }
         self.paths[EMPTY as usize].count = 0;
         for (edge, count) in self.graph.edges.iter().zip(counts).filter(|&(_, count)| count > 0) {
-            edge.tally(rules, count.into(), tally);
+            self.graph.tally(&self.game.duel.rules, edge, count.into(), tally);
         }
-    }
-}
-
-pub fn gauge_column(gauge: i32) -> u32 {
-    (gauge.clamp(-GAUGE_REACH, GAUGE_REACH) + GAUGE_REACH) as u32
-}
-
-/// The slack that one edge uses.
-fn uses(edge: &Edge) -> u64 {
-    let harm = match edge.trace.harm {
-        _ if edge.to.is_err() => slack::ALWAYS,
-        Some((_, Harm::Halve)) => slack::ALWAYS,
-        Some((target, harm @ (Harm::Wound(amount) | Harm::Dent(amount)))) => {
-            slack::using(harm.counter(target).index(), amount)
-        }
-        None => 0,
-    };
-    harm + slack::using(slack::ROUNDS, edge.trace.round_end.is_some().into())
-}
-
-/// Vose's method, in whole numbers, so that the table's odds add up to exactly 1.
-/// `rand`'s own alias table does not show its columns, which the kernel needs.
-fn set_aliases(legs: &mut [Leg], start: usize, probabilities: impl Iterator<Item = f64>) {
-    const COLUMN: u64 = 1 << 32;
-    let whole = legs.len() as u64 * COLUMN;
-    let mut weights: Vec<u64> = probabilities.map(|probability| (probability * whole as f64 + 0.5) as u64).collect();
-    let heaviest = (0..weights.len()).max_by_key(|&at| weights[at]).expect("a row has an edge");
-    weights[heaviest] = weights[heaviest] + whole - weights.iter().sum::<u64>();
-    weights.resize(legs.len(), 0);
-
-    let (mut light, mut heavy): (Vec<usize>, Vec<usize>) = (0..legs.len()).partition(|&at| weights[at] < COLUMN);
-    while let (Some(&donor), Some(column)) = (heavy.last(), light.pop()) {
-        (legs[column].threshold, legs[column].alias) = (weights[column] as u32, (start + donor) as u32);
-        weights[donor] -= COLUMN - weights[column];
-        if weights[donor] < COLUMN {
-            light.extend(heavy.pop());
-        }
-    }
-    for column in heavy {
-        legs[column].alias = (start + column) as u32;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn aliases_give_back_the_odds() {
-        let odds = [0.5, 0.3, 0.199_999_9, 1e-7, 1e-15];
-        let mut legs = [Leg::default(); 8];
-        set_aliases(&mut legs, 0, odds.into_iter());
-        let mut found = [0.0; 8];
-        for (column, leg) in legs.iter().enumerate() {
-            let own = f64::from(leg.threshold) / 2_f64.powi(32);
-            found[column] += own / 8.0;
-            found[leg.alias as usize] += (1.0 - own) / 8.0;
-        }
-        assert!(odds.iter().zip(found).all(|(wanted, found)| (wanted - found).abs() < 1e-10));
-        assert_eq!(found[5..], [0.0; 3]);
     }
 }

@@ -1,0 +1,71 @@
+//! Alias tables: any of many outcomes from one draw and one look-up.
+//! `rand`'s own do not let many tables share one array, as the kernel needs.
+
+use std::hint::select_unpredictable;
+
+/// A table: where it starts, and in the low six bits the shift that makes a column of a draw.
+pub type Handle = u32;
+
+/// A draw that falls here picks this column's own outcome if its low half is below the threshold.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(8))]
+pub struct Column {
+    threshold: u32,
+    alias: u32,
+}
+
+#[inline(always)]
+pub fn start_of(table: Handle) -> usize {
+    table as usize >> 6
+}
+
+/// The index in `columns` of the outcome.
+#[inline(always)]
+pub fn pick(columns: &[Column], table: Handle, draw: u64) -> u32 {
+    let column = start_of(table) + draw.wrapping_shr(table) as usize;
+    let Column { threshold, alias } = columns[column];
+    select_unpredictable((draw as u32) < threshold, column as u32, alias)
+}
+
+/// Appends a table whose first outcomes have these probabilities; the rest, up to a power of two, never come.
+/// It is Vose's method in whole numbers, so the odds add up to exactly 1.
+pub fn append(columns: &mut Vec<Column>, probabilities: &[f64]) -> Handle {
+    const FULL: u64 = 1 << 32;
+    let (start, size) = (columns.len(), probabilities.len().next_power_of_two().max(2));
+    let whole = size as u64 * FULL;
+    let mut weights: Vec<u64> = probabilities.iter().map(|probability| (probability * whole as f64 + 0.5) as u64).collect();
+    let heaviest = (0..weights.len()).max_by_key(|&at| weights[at]).expect("a table has an outcome");
+    weights[heaviest] = weights[heaviest] + whole - weights.iter().sum::<u64>();
+    weights.resize(size, 0);
+
+    columns.extend((start..start + size).map(|own| Column { threshold: 0, alias: own as u32 }));
+    let (mut light, mut heavy): (Vec<usize>, Vec<usize>) = (0..size).partition(|&at| weights[at] < FULL);
+    while let (Some(&donor), Some(column)) = (heavy.last(), light.pop()) {
+        columns[start + column] = Column { threshold: weights[column] as u32, alias: (start + donor) as u32 };
+        weights[donor] -= FULL - weights[column];
+        if weights[donor] < FULL {
+            light.extend(heavy.pop());
+        }
+    }
+    (start as u32) << 6 | (u64::BITS - size.ilog2())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_gives_back_its_odds() {
+        let odds = [0.5, 0.3, 0.199_999_9, 1e-7, 1e-15];
+        let mut columns = Vec::new();
+        append(&mut columns, &odds);
+        let mut found = [0.0; 8];
+        for (at, column) in columns.iter().enumerate() {
+            let own = f64::from(column.threshold) / 2_f64.powi(32);
+            found[at] += own / 8.0;
+            found[column.alias as usize] += (1.0 - own) / 8.0;
+        }
+        assert!(odds.iter().zip(found).all(|(wanted, found)| (wanted - found).abs() < 1e-10));
+        assert_eq!(found[5..], [0.0; 3]);
+    }
+}
