@@ -166,7 +166,7 @@ impl<R: Rules> Graph<R> {
                 }
             });
         }
-        
+
         let first = self.edges.len();
         for ((trace, to, opening), probability) in ends {
             let to = to.map(|state| self.node(game, state));

@@ -111,7 +111,7 @@ pub fn play<R: Rules, O: Observer>(
 ) -> Outcome {
     let (rules, max_rounds) = (&game.duel.rules, game.duel.max_rounds);
     let counters = game.duel.counters(BySide::from_fn(|side| rules.health(side).roll(rng)));
-let start = BySide::from_fn(|side| counters.health(side));
+    let start = BySide::from_fn(|side| counters.health(side));
     for side in Side::BOTH {
         observer.health(side, rules.health(side), start[side]);
     }

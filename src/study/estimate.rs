@@ -43,6 +43,9 @@ impl Estimate {
     }
 }
 
+/// Fewer duels than this are rolled sooner than tables are built.
+const WORTH_TABLES: u64 = 2500;
+
 /// How hard to try.
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
@@ -93,7 +96,9 @@ impl<'c> Estimator<'c> {
         let (tally, duels): (Tally<f64>, u64) = match solved.filter(|solved| solved.error <= Estimate::TOLERANCE) {
             Some(solved) => (solved.tally, 0),
             None => {
-                let (mut worker, duels) = (engines.sampler(), self.effort.duels);
+                let duels = self.effort.duels;
+                let rolls = duels < WORTH_TABLES && engines.value().is_none();
+                let mut worker = if rolls { engines.roller() } else { engines.sampler() };
                 (0..duels.div_ceil(BLOCK)).for_each(|block| worker.play(seed, block, BLOCK.min(duels - block * BLOCK)));
                 (worker.take().map(|count| count as f64 / duels as f64), duels)
             }

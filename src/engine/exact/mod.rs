@@ -46,8 +46,9 @@ struct Seed {
 /// The rarer rounds and nodes that the solver reaches, as a multiple of those that the pilot saw.
 fn reach<R: Rules>(game: &Game<R>, plan: &Plan<R>) -> (f64, f64) {
     let spread = if game.duel.rules.is_unbounded() { 2.0 } else { 1.0 };
-    let nodes = game.policy.as_ref().map_or(spread * plan.graph.node_count() as f64, |policy| policy.nodes() as f64 / 4.0);
-(f64::from((2 * plan.longest + 8).min(game.duel.max_rounds)), nodes)
+    let nodes =
+        game.policy.as_ref().map_or(spread * plan.graph.node_count() as f64, |policy| policy.nodes() as f64 / 4.0);
+    (f64::from((2 * plan.longest + 8).min(game.duel.max_rounds)), nodes)
 }
 
 pub fn work<R: Rules>(game: &Game<R>, plan: &Plan<R>) -> Option<f64> {

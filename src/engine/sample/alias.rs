@@ -33,7 +33,8 @@ pub fn append(columns: &mut Vec<Column>, probabilities: &[f64]) -> Handle {
     const FULL: u64 = 1 << 32;
     let (start, size) = (columns.len(), probabilities.len().next_power_of_two().max(2));
     let whole = size as u64 * FULL;
-    let mut weights: Vec<u64> = probabilities.iter().map(|probability| (probability * whole as f64 + 0.5) as u64).collect();
+    let mut weights: Vec<u64> =
+        probabilities.iter().map(|probability| (probability * whole as f64 + 0.5) as u64).collect();
     let heaviest = (0..weights.len()).max_by_key(|&at| weights[at]).expect("a table has an outcome");
     weights[heaviest] = weights[heaviest] + whole - weights.iter().sum::<u64>();
     weights.resize(size, 0);

@@ -75,7 +75,8 @@ pub fn advance(hot: &mut Hot, live: usize, legs: &mut [Leg], gauge: Option<(&[u1
 pub fn list_spent(slacks: &[u64], spent: &mut Vec<u16>) {
     spent.clear();
     for (slacks, first) in slacks.chunks(64).zip((0..).step_by(64)) {
-        let mut lanes = (0_u64..).zip(slacks).fold(0, |lanes, (lane, &slack)| lanes | u64::from(slack::is_spent(slack)) << lane);
+        let mut lanes =
+            (0_u64..).zip(slacks).fold(0, |lanes, (lane, &slack)| lanes | u64::from(slack::is_spent(slack)) << lane);
         while lanes != 0 {
             spent.push(first + lanes.trailing_zeros() as u16);
             lanes &= lanes - 1;

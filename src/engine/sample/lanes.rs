@@ -171,7 +171,12 @@ impl<'g, R: Rules> Lanes<'g, R> {
     #[inline(always)]
     fn beginning(&mut self, way: usize, health: BySide<i32>) -> Lane {
         let start = self.plan.graph.starts[way];
-        self.enter(start.node, self.game.duel.counters(health), 1, Cold { start: health, first: start.first, ..Cold::default() })
+        self.enter(
+            start.node,
+            self.game.duel.counters(health),
+            1,
+            Cold { start: health, first: start.first, ..Cold::default() },
+        )
     }
 
     #[inline(always)]
@@ -301,7 +306,10 @@ impl<'g, R: Rules> Lanes<'g, R> {
                 self.begin(lane.into(), rng);
             } else {
                 *live -= 1;
-                self.put(lane.into(), Lane { slack: self.hot.slack[*live], table: self.hot.table[*live], cold: self.cold[*live] });
+                self.put(
+                    lane.into(),
+                    Lane { slack: self.hot.slack[*live], table: self.hot.table[*live], cold: self.cold[*live] },
+                );
             }
         }
         self.keep_house(*live);
@@ -310,7 +318,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
     /// Joins a leg to the table after it, and leaves the lane as if it always had been.
     #[cold]
     fn link(&mut self, lane: usize) {
-let leg = self.hot.leg[lane] as usize;
+        let leg = self.hot.leg[lane] as usize;
         self.hot.slack[lane] += slack::UNLINKED;
         let edge = self.tables.paths[self.tables.leg_paths[leg] as usize].edge;
         let node = self.tables.effects[edge as usize].to.expect("a leg that ends the duel spends the slack");
@@ -323,7 +331,8 @@ let leg = self.hot.leg[lane] as usize;
     #[cold]
     fn flush(&mut self, live: usize) {
         self.tables.drain(&mut self.tally);
-        let old = std::mem::replace(&mut self.tables, Tables::new(self.game, &self.plan.sizes, self.plan.graph.clone()));
+        let old =
+            std::mem::replace(&mut self.tables, Tables::new(self.game, &self.plan.sizes, self.plan.graph.clone()));
         for lane in 0..live {
             let node = self.tables.graph.node(self.game, old.graph.state(old.node_of(self.hot.table[lane])).clone());
             self.hot.table[lane] = self.table_for(lane, node);

@@ -39,9 +39,10 @@ pub struct Sizes {
 
 impl Sizes {
     pub fn columns(&self, row: RowId, gauged: bool) -> usize {
-        let Some(visits) = self.visits.get(row as usize).map(|visits| visits[usize::from(!gauged)]) else { return 0 };
-        static K: std::sync::LazyLock<Vec<u64>> = std::sync::LazyLock::new(|| std::env::var("K").unwrap().split(',').map(|x| x.parse().unwrap()).collect());
-        (K[0] * visits / self.duels).clamp(K[1], K[2]).next_power_of_two() as usize
+        let visits = self.visits.get(row as usize).map_or(0, |visits| visits[usize::from(!gauged)]);
+        // With no pilot, there are no paths longer than one edge.
+        let wanted = (COLUMNS_A_VISIT * visits).checked_div(self.duels);
+        wanted.map_or(0, |wanted| wanted.clamp(MIN_COLUMNS, MAX_COLUMNS).next_power_of_two() as usize)
     }
 }
 
@@ -87,7 +88,7 @@ impl<R: Rules> Plan<R> {
         let mut counters = game.duel.counters(BySide::from_fn(|side| game.duel.rules.health(side).roll(rng)));
         let mut node = pick(&self.graph.starts, |start| start.probability, rng).node;
         let mut round = 1;
-self.sizes.duels += 1;
+        self.sizes.duels += 1;
         while round <= game.duel.max_rounds && !self.is_hopeless() {
             let row = self.graph.row(game, node, &counters);
             self.sizes.visits.resize(self.graph.rows.len(), [0; 2]);

@@ -82,7 +82,21 @@ impl<'g, R: Rules> Tables<'g, R> {
     pub fn new(game: &'g Game<R>, sizes: &'g Sizes, graph: Graph<R>) -> Tables<'g, R> {
         let (effects, columns, legs, leg_paths, leg_stops, leg_gauges, handles, nodes) = Default::default();
         let (paths, recent) = (vec![Path::default()], Box::new([(u64::MAX, 0); RECENT]));
-        Tables { game, sizes, graph, effects, columns, legs, leg_paths, leg_stops, leg_gauges, paths, handles, nodes, recent }
+        Tables {
+            game,
+            sizes,
+            graph,
+            effects,
+            columns,
+            legs,
+            leg_paths,
+            leg_stops,
+            leg_gauges,
+            paths,
+            handles,
+            nodes,
+            recent,
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -99,7 +113,10 @@ impl<'g, R: Rules> Tables<'g, R> {
     fn key(&self, node: NodeId, setting: Setting<'_>) -> Option<(u64, usize)> {
         let variant = match &self.game.policy {
             None => setting.regime.bits(31)?,
-            Some(policy) => self.graph.plan(self.game, node, || policy.grid.cell(setting.counters)).checked_mul(1 << 8)? | setting.regime.bits(8)?,
+            Some(policy) => {
+                self.graph.plan(self.game, node, || policy.grid.cell(setting.counters)).checked_mul(1 << 8)?
+                    | setting.regime.bits(8)?
+            }
         };
         let key = u64::from(variant) << 32 | u64::from(node) << 1 | u64::from(setting.gauged);
         Some((key, (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - RECENT.ilog2())) as usize))
@@ -150,12 +167,12 @@ impl<'g, R: Rules> Tables<'g, R> {
                 None => Leg { uses: uses | slack::UNLINKED, next: 0, count: 0 },
             });
             self.leg_paths.push(path as u32);
-self.leg_stops.push(self.trimmed(path as u32, uses));
+            self.leg_stops.push(self.trimmed(path as u32, uses));
             self.leg_gauges.push(if setting.gauged { effect.gauge } else { NO_GAUGE });
         }
         self.legs.resize(self.columns.len(), Leg::default());
         self.leg_paths.resize(self.columns.len(), EMPTY);
-self.leg_stops.resize(self.columns.len(), EMPTY);
+        self.leg_stops.resize(self.columns.len(), EMPTY);
         self.leg_gauges.resize(self.columns.len(), NO_GAUGE);
         table
     }
@@ -166,7 +183,8 @@ self.leg_stops.resize(self.columns.len(), EMPTY);
         self.branch(&mut growth, (EMPTY, 1.0, 0), row, setting);
         // The limit on paths ends a chain of certain steps, which fills no column.
         while let Some((bits, Reverse(path))) = growth.open.pop().filter(|_| growth.leaves.len() < 2 * size) {
-            let node = self.effects[self.paths[path as usize].edge as usize].to.expect("only a path that goes on is open");
+            let node =
+                self.effects[self.paths[path as usize].edge as usize].to.expect("only a path that goes on is open");
             let row = self.graph.row_in(self.game, node, setting.counters, setting.regime);
             if growth.count - 1 + self.graph.edges_of(row).len() > size {
                 break;
@@ -180,9 +198,15 @@ self.leg_stops.resize(self.columns.len(), EMPTY);
     }
 
     /// Adds every way in which a path goes on through a row.
-    fn branch(&mut self, growth: &mut Growth, (parent, probability, before): (u32, f64, u64), row: RowId, setting: Setting<'_>) {
+    fn branch(
+        &mut self,
+        growth: &mut Growth,
+        (parent, probability, before): (u32, f64, u64),
+        row: RowId,
+        setting: Setting<'_>,
+    ) {
         self.effects.extend(self.graph.edges[self.effects.len()..].iter().map(Effect::of));
-let back = self.trimmed(parent, before);
+        let back = self.trimmed(parent, before);
         for edge in self.graph.rows[row as usize].edges.clone() {
             let (effect, probability) = (&self.effects[edge], probability * self.graph.edges[edge].probability);
             // Best play's next row depends on the very cell, which a table does not know.
