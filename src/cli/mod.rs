@@ -9,6 +9,7 @@ mod output;
 mod progress;
 mod run;
 mod show;
+mod studies;
 
 use std::process::ExitCode;
 
@@ -32,6 +33,16 @@ enum Command {
     Solve(run::Solve),
     /// Give the odds between two fighters, or tell one duel
     Duel(duel::Duel),
+    /// Run one or two values through a range, and find where the scores break even
+    Sweep(studies::Sweep),
+    /// Set every level against every level, and find dead levels, spikes and crossovers
+    Levels(studies::Levels),
+    /// Rank each row, bonus, move and feat by the points of score that it is worth
+    Worth(studies::Worth),
+    /// Flip each ruling, and show which conclusions depend on it
+    Rulings(studies::Rulings),
+    /// Search for the fewest edits that balance a scenario
+    Tune(studies::Tune),
     /// List the built-in content, or print a piece of it or a fighter
     Show(show::Show),
     /// Turn a pasted level table or a spreadsheet into a style
@@ -46,6 +57,11 @@ pub fn command_line() -> ExitCode {
         Command::Run(command) => command.execute(),
         Command::Solve(command) => command.execute(),
         Command::Duel(command) => command.execute(),
+        Command::Sweep(command) => command.execute(),
+        Command::Levels(command) => command.execute(),
+        Command::Worth(command) => command.execute(),
+        Command::Rulings(command) => command.execute(),
+        Command::Tune(command) => command.execute(),
         Command::Show(command) => command.execute(),
         Command::Import(command) => command.execute(),
     };

@@ -8,6 +8,7 @@ mod json;
 pub mod number;
 pub mod odds;
 pub mod page;
+pub mod studies;
 pub mod text;
 
 pub use balance::{balance_page, balance_terminal, frames};

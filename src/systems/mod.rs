@@ -1,6 +1,7 @@
 //! The rule systems. Each reads its own part of a scenario and plays by its own rules.
 
 pub mod blocking_pool;
+pub mod knobs;
 pub mod palladium;
 mod pitfalls;
 mod rack;
@@ -57,6 +58,8 @@ pub struct System {
     pub rulings: &'static [Ruling],
     /// What its tactics can read, beside what all can.
     pub variables: &'static [(&'static str, Variable)],
+    /// What the design studies may edit.
+    pub knobs: knobs::Knobs,
     /// Reads the sections of a scenario.
     pub read: fn(Keys<'_>, &Rulings) -> Box<dyn Book>,
 }

@@ -33,7 +33,7 @@ pub const FEATS: [(&str, Feat); 12] = [
     ("tough-it-out", Feat::ToughItOut),
 ];
 
-const RANKS_NEEDED: i32 = 4;
+pub const RANKS_NEEDED: i32 = 4;
 const MAX_RANKS: i32 = 100;
 
 /// A fighter's feats and skill ranks.

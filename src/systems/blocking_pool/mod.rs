@@ -5,6 +5,7 @@ mod bout;
 mod choices;
 mod feats;
 mod fighter;
+mod knobs;
 mod memory;
 mod moves;
 mod pitfalls;
@@ -47,6 +48,7 @@ pub static SYSTEM: System = System {
     fighter_keys: fighter::KEYS,
     rulings: rulings::RULINGS,
     variables: choices::VARIABLES,
+    knobs: knobs::KNOBS,
     read: |root, rulings| Box::new(Book::read(root, rulings)),
 };
 

@@ -5,6 +5,7 @@ mod choices;
 mod damage;
 mod fighter;
 mod gear;
+mod knobs;
 mod melee;
 mod moves;
 mod pitfalls;
@@ -49,6 +50,7 @@ pub static SYSTEM: System = System {
     fighter_keys: fighter::KEYS,
     rulings: rulings::RULINGS,
     variables: choices::VARIABLES,
+    knobs: knobs::KNOBS,
     read: |root, rulings| Box::new(Book::read(root, rulings)),
 };
 

@@ -1,0 +1,150 @@
+//! The design studies: `sweep`, `levels`, `worth`, `rulings` and `tune`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::{Changes, Destination, Machine};
+use super::{Failure, output};
+use crate::report;
+use crate::report::studies::Answer;
+use crate::study::context::Error;
+use crate::study::lab::Lab;
+use crate::study::{levels, rulings, sweep, tune, worth};
+
+const DEFAULT_EDITS: u8 = 6;
+const DEFAULT_ADAPTED: u16 = 8;
+
+/// What every study takes.
+#[derive(Args)]
+struct Study {
+    /// The scenario
+    file: PathBuf,
+    #[command(flatten)]
+    changes: Changes,
+    #[command(flatten)]
+    machine: Machine,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+impl Study {
+    /// `own` are the command's own arguments.
+    fn answer<A: Answer>(&self, own: &[String], ask: impl FnOnce(Lab<'_>) -> Result<A, Error>) -> Result<(), Failure> {
+        let scenario = self.changes.load(&self.file)?;
+        let answer = ask(Lab::new(&scenario, self.changes.duels, &self.machine.context()?))?;
+        let heading = answer.heading();
+        output::warn(&heading.warnings);
+        output::print(&if self.destination.json { report::json(&answer) } else { answer.terminal() })?;
+        let command = self.changes.command(heading.study, &self.file, own);
+        self.destination.write(&self.changes.folder(heading.study, &self.file), || answer.page(&command))
+    }
+}
+
+/// A flag once for each of its values.
+fn flag<T: ToString>(name: &str, values: impl IntoIterator<Item = T>) -> Vec<String> {
+    values.into_iter().flat_map(|value| [format!("--{name}"), value.to_string()]).collect()
+}
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  duelsim sweep scenarios/styles.toml styles.assassin.4.damage=0..6
+  duelsim sweep scenarios/blocking-pool.toml moves.haymaker.cost=2..6 moves.haymaker.drain=0..4")]
+pub struct Sweep {
+    #[command(flatten)]
+    study: Study,
+    /// One or two paths, each with its values: PATH=0..6, PATH=0..20:5 or PATH=1D6,1D8
+    #[arg(value_name = "PATH=VALUES", required = true, num_args = 1..=2, action = clap::ArgAction::Set)]
+    ranges: Vec<String>,
+    /// Whose score to show [default: the fighter whom the sweep moves most]
+    #[arg(long, value_name = "NAME")]
+    fighter: Option<String>,
+}
+
+impl Sweep {
+    pub fn execute(&self) -> Result<(), Failure> {
+        let ranges = self.ranges.iter().map(|range| range.parse()).collect::<Result<Vec<sweep::Range>, _>>()?;
+        let own = [self.ranges.clone(), flag("fighter", &self.fighter)].concat();
+        self.study.answer(&own, |lab| sweep::sweep(lab, &ranges, self.fighter.as_deref()))
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  duelsim levels scenarios/styles.toml --against Basic")]
+pub struct Levels {
+    #[command(flatten)]
+    study: Study,
+    /// The fighter in whose levels to measure the others [default: the first]
+    #[arg(long, value_name = "NAME")]
+    against: Option<String>,
+}
+
+impl Levels {
+    pub fn execute(&self) -> Result<(), Failure> {
+        self.study.answer(&flag("against", &self.against), |lab| levels::levels(lab, self.against.as_deref()))
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  duelsim worth scenarios/styles.toml --fighter Basic --set levels=7-9")]
+pub struct Worth {
+    #[command(flatten)]
+    study: Study,
+    /// Measure only this fighter; may be repeated
+    #[arg(long, value_name = "NAME")]
+    fighter: Vec<String>,
+}
+
+impl Worth {
+    pub fn execute(&self) -> Result<(), Failure> {
+        self.study.answer(&flag("fighter", &self.fighter), |lab| worth::worth(lab, &self.fighter))
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  duelsim rulings scenarios/styles.toml")]
+pub struct Rulings {
+    #[command(flatten)]
+    study: Study,
+}
+
+impl Rulings {
+    pub fn execute(&self) -> Result<(), Failure> {
+        self.study.answer(&[], rulings::rulings)
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  duelsim tune scenarios/styles.toml --edits 4 --keep styles.basic
+  duelsim tune scenarios/blocking-pool.toml --may 'moves.*.cost' --may 'moves.*.drain'")]
+pub struct Tune {
+    #[command(flatten)]
+    study: Study,
+    /// The most edits to make; each changes one key, or moves it to another level
+    #[arg(long, visible_alias = "max-edits", value_name = "N", default_value_t = DEFAULT_EDITS, value_parser = clap::value_parser!(u8).range(1..=20))]
+    edits: u8,
+    /// Change only what lies under this path (* is any key), or try PATH=VALUES; may be repeated
+    #[arg(long, value_name = "PATH")]
+    may: Vec<String>,
+    /// Change nothing under this path; may be repeated
+    #[arg(long, value_name = "PATH")]
+    keep: Vec<String>,
+    /// The matchups in which to check the result with the tactics re-adapted; 0 for none
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_ADAPTED)]
+    adapt: u16,
+}
+
+impl Tune {
+    pub fn execute(&self) -> Result<(), Failure> {
+        let scope = tune::Scope { may: self.may.clone(), keep: self.keep.clone() };
+        let request = tune::Request { scope, max_edits: self.edits.into(), adapt: self.adapt.into() };
+        let own = [
+            flag("edits", Some(self.edits).filter(|&edits| edits != DEFAULT_EDITS)),
+            flag("may", &self.may),
+            flag("keep", &self.keep),
+            flag("adapt", Some(self.adapt).filter(|&adapt| adapt != DEFAULT_ADAPTED)),
+        ];
+        self.study.answer(&own.concat(), |lab| tune::tune(lab, &request))
+    }
+}

@@ -1,0 +1,190 @@
+//! What the design studies share: a scenario under edits, its matchups estimated, and intervals on what changed.
+
+mod figure;
+mod solo;
+
+use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
+
+pub use figure::{BreakEven, Figure, Measure, Width, break_evens};
+pub use solo::Solo;
+
+use super::context::{Context, Error, fingerprint, matchup_seed};
+use super::estimate::{Effort, Estimate, Estimator};
+use super::results::FORMAT;
+use crate::duel::Side;
+use crate::engine::REVISION;
+use crate::input::{InputError, Node, Place, Value, same_name, unknown};
+use crate::scenario::{Draft, Edit, Matchup, Scenario};
+use crate::systems::knobs::Setting;
+
+/// The duels that one stage of a study shares among its matchups: a few seconds' worth.
+const STAGE_DUELS: u64 = 16_000_000;
+/// With fewer, setting a matchup up would cost more than playing it.
+pub const LEAST_DUELS: u64 = 4096;
+/// More draws than this are a stalemate.
+pub const MAX_DRAWS: f64 = 0.05;
+
+/// How a study's numbers were made. Every study's record starts with it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Heading {
+    pub format: u32,
+    pub study: &'static str,
+    pub title: String,
+    pub system: &'static str,
+    pub seed: u64,
+    pub sampler_revision: u32,
+    /// The matchups that were solved exactly, and those that were sampled.
+    pub solved: usize,
+    pub sampled: usize,
+    /// The fewest duels of a sampled matchup; 0 if there was none.
+    pub duels: u64,
+    pub tactics: Vec<String>,
+    /// The rulings that differ from their defaults.
+    pub rulings: IndexMap<String, String>,
+    /// Every value that the numbers depend on, before the study's own edits.
+    pub inputs: IndexMap<String, String>,
+    pub warnings: Vec<String>,
+}
+
+/// One study of one scenario.
+pub struct Lab<'a> {
+    pub scenario: &'a Scenario,
+    pub context: &'a Context,
+    /// The scenario's document less its expectations, which an edit to the levels would leave selecting nothing.
+    pub draft: Draft,
+    /// For each matchup, where the user has chosen.
+    duels: Option<u64>,
+    heading: Heading,
+}
+
+impl<'a> Lab<'a> {
+    pub fn new(scenario: &'a Scenario, duels: Option<u64>, context: &'a Context) -> Lab<'a> {
+        let mut draft = scenario.draft.clone();
+        if let Value::Table(root) = &mut draft.root.value {
+            root.remove("expect");
+        }
+        let tactics: IndexSet<&String> = scenario.entrants.iter().map(|entrant| &entrant.tactic_name).collect();
+        let heading = Heading {
+            format: FORMAT,
+            study: "",
+            title: scenario.title.clone(),
+            system: scenario.system().name,
+            seed: scenario.seed,
+            sampler_revision: REVISION,
+            solved: 0,
+            sampled: 0,
+            duels: 0,
+            tactics: tactics.into_iter().cloned().collect(),
+            rulings: scenario.rulings.changed.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect(),
+            inputs: scenario.inputs(),
+            warnings: scenario.warnings.clone(),
+        };
+        Lab { scenario, context, draft, duels, heading }
+    }
+
+    pub fn edited(&self, settings: &[Setting]) -> Result<Scenario, InputError> {
+        self.draft.edited(&edits(settings))?.resolve()
+    }
+
+    /// The duels for each of this many matchups.
+    pub fn duels(&self, matchups: usize) -> u64 {
+        let share = (STAGE_DUELS / matchups.max(1) as u64 / 1024 * 1024).max(LEAST_DUELS);
+        self.duels.unwrap_or(share.min(self.scenario.duels))
+    }
+
+    /// All with the same effort and, between the same two names and levels, on the same dice.
+    pub fn estimate(&mut self, stage: &str, matchups: &[Matchup]) -> Result<Vec<Estimate>, Error> {
+        let (seed, mut distinct) = (self.scenario.seed, IndexMap::new());
+        let mut place = |matchup| distinct.insert_full((fingerprint(matchup), matchup_seed(seed, matchup)), matchup).0;
+        let places: Vec<usize> = matchups.iter().map(&mut place).collect();
+        let distinct: Vec<Matchup> = distinct.into_values().cloned().collect();
+        let effort = Effort::of(self.duels(distinct.len()), seed);
+        let estimates = Estimator::new(self.context, effort).all(stage, &distinct)?;
+        self.record(&estimates);
+        Ok(places.into_iter().map(|at| estimates[at]).collect())
+    }
+
+    /// Counts estimates that the study's figures rest on.
+    pub fn record(&mut self, estimates: &[Estimate]) {
+        let heading = &mut self.heading;
+        for estimate in estimates {
+            if estimate.duels == 0 {
+                heading.solved += 1;
+            } else {
+                heading.duels = if heading.sampled == 0 { estimate.duels } else { heading.duels.min(estimate.duels) };
+                heading.sampled += 1;
+            }
+        }
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        self.heading.warnings.push(warning);
+    }
+
+    pub fn warn_of_draws<'e>(&mut self, estimates: impl IntoIterator<Item = &'e Estimate>) {
+        let count = estimates.into_iter().filter(|estimate| estimate.draw > MAX_DRAWS).count();
+        if count > 0 {
+            self.warn(format!("over 5% of duels are draws in {count} of the matchups: a stalemate scores 50% too"));
+        }
+    }
+
+    pub fn finish(self, study: &'static str) -> Heading {
+        Heading { study, ..self.heading }
+    }
+
+    /// The scenario's spelling of a fighter's name.
+    pub fn fighter(&self, name: &str) -> Result<String, InputError> {
+        let names = names(&self.scenario.matchups);
+        let found = names.iter().find(|known| same_name(known, name));
+        found.cloned().ok_or_else(|| InputError::new(unknown("fighter", name, &names)))
+    }
+}
+
+pub fn edits(settings: &[Setting]) -> Vec<Edit> {
+    let edit = |setting: &Setting| {
+        let place = Place::whole("edit", &format!("{}={}", setting.path.join("."), setting.value));
+        let value = Node::parse_value(&setting.value, &place).expect("a setting's value is TOML");
+        Edit { path: setting.path.clone(), value }
+    };
+    settings.iter().map(edit).collect()
+}
+
+/// As `--set` takes them.
+pub fn written(settings: &[Setting]) -> Vec<String> {
+    edits(settings).iter().map(Edit::to_string).collect()
+}
+
+/// The fighters of some matchups, in order of first appearance.
+pub fn names(matchups: &[Matchup]) -> Vec<String> {
+    let all = matchups.iter().flat_map(|matchup| &matchup.entrants.0).map(|entrant| &entrant.name);
+    all.collect::<IndexSet<_>>().into_iter().cloned().collect()
+}
+
+/// The side that a fighter takes against someone else.
+pub fn side_of(matchup: &Matchup, name: &str) -> Option<Side> {
+    let is_his = |side: Side| matchup.entrants[side].name == name;
+    Side::BOTH.into_iter().find(|&side| is_his(side) && !is_his(side.foe()))
+}
+
+/// At most `most` of some items, evenly spread.
+pub fn spread<T: Clone>(items: &[T], most: usize) -> Vec<T> {
+    let count = items.len().min(most);
+    (0..count).map(|step| items[(2 * step + 1) * items.len() / (2 * count)].clone()).collect()
+}
+
+/// Who meets whom, for a record.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Pairing {
+    pub a: String,
+    pub b: String,
+    pub level_a: i32,
+    pub level_b: i32,
+}
+
+impl Pairing {
+    pub fn of(matchup: &Matchup) -> Pairing {
+        let [a, b] = &matchup.entrants.0;
+        Pairing { a: a.name.clone(), b: b.name.clone(), level_a: a.level, level_b: b.level }
+    }
+}

@@ -1,0 +1,282 @@
+//! `sweep`: the scores as one or two values run through their ranges.
+
+use std::str::FromStr;
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::context::{Error, fingerprint};
+use super::estimate::Estimate;
+use super::lab::{BreakEven, Figure, Heading, Lab, Measure, Pairing, Width, break_evens, names, side_of, written};
+use crate::duel::Side;
+use crate::input::{InputError, Node, Place, Value};
+use crate::scenario::{Edit, Matchup, Scenario};
+use crate::systems::knobs::Setting;
+
+const MAX_VALUES: usize = 101;
+const MAX_MATCHUPS: usize = 200_000;
+
+/// `PATH=0..6`, `PATH=0..20:5`, or `PATH=` a list of any values.
+#[derive(Clone, Debug)]
+pub struct Range {
+    pub path: Vec<String>,
+    /// Each as TOML.
+    pub values: Vec<String>,
+}
+
+impl FromStr for Range {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Range, InputError> {
+        let place = Place::whole("range", text);
+        let refuse = |why: &str| {
+            InputError::at(
+                &place,
+                &format!("{why}: write it like `moves.kick.cost=1..4`, `=0..20:5` or `=1D6,1D8,2D6`"),
+            )
+        };
+        if !text.contains('=') {
+            return Err(refuse("a range is a path and its values"));
+        }
+        let edit: Edit = text.parse()?;
+        let values: IndexSet<String> = match &edit.value.value {
+            Value::List(items) => items.iter().map(Node::to_string).collect(),
+            Value::Text(list) if list.contains(',') => {
+                let items = list.split(',').map(str::trim).filter(|item| !item.is_empty());
+                items.map(|item| Ok(Node::parse_value(item, &place)?.to_string())).collect::<Result<_, InputError>>()?
+            }
+            Value::Text(span) => {
+                whole_numbers(span).ok_or_else(|| refuse("this is no rising range of whole numbers"))?
+            }
+            _ => IndexSet::new(),
+        };
+        if !(2..=MAX_VALUES).contains(&values.len()) {
+            return Err(refuse(&format!("a range has 2 to {MAX_VALUES} values")));
+        }
+        let mut values: Vec<String> = values.into_iter().collect();
+        if let Some(numbers) = numbers(&values) {
+            let mut sorted: Vec<(f64, String)> = numbers.into_iter().zip(values).collect();
+            sorted.sort_by(|x, y| x.0.total_cmp(&y.0));
+            values = sorted.into_iter().map(|(_, value)| value).collect();
+        }
+        Ok(Range { path: edit.path, values })
+    }
+}
+
+fn whole_numbers(text: &str) -> Option<IndexSet<String>> {
+    let text = text.replace(['–', '−'], "-");
+    let (span, step) = text.split_once(':').unwrap_or((&text, "1"));
+    let dash = || span.get(1..)?.find('-').map(|at| (&span[..=at], &span[at + 2..]));
+    let (low, high) = span.split_once("..=").or_else(|| span.split_once("..")).or_else(dash)?;
+    let [low, high]: [i64; 2] = [low.trim().parse().ok()?, high.trim().parse().ok()?];
+    let step = step.trim().parse().ok().filter(|&step| step > 0 && low <= high)?;
+    Some((low..=high).step_by(step).take(MAX_VALUES + 1).map(|value| value.to_string()).collect())
+}
+
+fn numbers(values: &[String]) -> Option<Vec<f64>> {
+    values.iter().map(|value| value.parse().ok().filter(|number: &f64| number.is_finite())).collect()
+}
+
+#[derive(Debug, Serialize)]
+pub struct Sweep {
+    #[serde(flatten)]
+    pub heading: Heading,
+    pub axes: Vec<Axis>,
+    /// The fighter whom the sweep is about.
+    pub fighter: String,
+    /// The matchups that the sweep changes. No figure counts the others.
+    pub changed: usize,
+    pub unchanged: usize,
+    /// The last axis runs fastest.
+    pub points: Vec<Point>,
+    /// The first is that of `fighter` against all his foes.
+    pub curves: Vec<Curve>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Axis {
+    pub path: String,
+    pub values: Vec<String>,
+    /// Where every value is a number.
+    #[serde(skip)]
+    pub numbers: Option<Vec<f64>>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Point {
+    /// As `--set` takes them.
+    pub edits: Vec<String>,
+    /// Whether the scenario plays like this already.
+    pub is_current: bool,
+    /// The mean distance from 50%.
+    pub imbalance: Figure,
+    pub draws: f64,
+    pub matchups: Vec<Played>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Played {
+    #[serde(flatten)]
+    pub pairing: Pairing,
+    pub score_a: f64,
+    pub draw: f64,
+}
+
+/// A fighter's mean score at each point.
+#[derive(Debug, Serialize)]
+pub struct Curve {
+    pub fighter: String,
+    /// With none, all his foes.
+    pub foe: Option<String>,
+    pub scores: Vec<Figure>,
+    /// From the current point, or with none from the first.
+    pub changes: Vec<Figure>,
+    /// Along the last axis, for each value of the one before it.
+    pub break_evens: Vec<Vec<BreakEven>>,
+}
+
+/// `ranges` are one or two.
+pub fn sweep(mut lab: Lab<'_>, ranges: &[Range], fighter: Option<&str>) -> Result<Sweep, Error> {
+    let fighter = fighter.map(|name| lab.fighter(name)).transpose()?;
+    let settings = points(ranges, lab.scenario)?;
+    let scenarios: Vec<_> = settings.par_iter().map(|point| lab.edited(point).map(|it| it.matchups)).collect();
+    let scenarios = scenarios.into_iter().collect::<Result<Vec<Vec<Matchup>>, InputError>>()?;
+    let changed = changed(&scenarios)?;
+    let only_changed = |all: &[Matchup]| changed.iter().map(|&at| all[at].clone()).collect::<Vec<Matchup>>();
+    let played: Vec<Vec<Matchup>> = scenarios.iter().map(|all| only_changed(all)).collect();
+    let estimates = lab.estimate("sweeping", &played.concat())?;
+    lab.warn_of_draws(&estimates);
+    let estimates: Vec<&[Estimate]> = estimates.chunks(changed.len()).collect();
+
+    let prints = |matchups: &[Matchup]| matchups.iter().map(fingerprint).collect::<Vec<u64>>();
+    let now = prints(&lab.scenario.matchups);
+    let current = scenarios.iter().position(|matchups| prints(matchups) == now);
+    let subjects = subjects(&played, &estimates, fighter)?;
+    let width = Width::of(settings.len() * (2 * subjects.len() + 1));
+    let axes: Vec<Axis> = ranges.iter().map(axis).collect();
+    let last = &axes[axes.len() - 1];
+
+    let curve = |(fighter, foe): (String, Option<String>)| {
+        let sides = sides(&played[0], &fighter, foe.as_deref());
+        let from = estimates[current.unwrap_or(0)];
+        let score = |at: &&[Estimate]| Measure::mean(sides.iter().map(|&(m, side)| Measure::score(&at[m], side)));
+        let change =
+            |at: &&[Estimate]| Measure::mean(sides.iter().map(|&(m, side)| Measure::change(&from[m], &at[m], side)));
+        let scores: Vec<Figure> = estimates.iter().map(|at| width.share(score(at))).collect();
+        let along = |row: &[Figure]| {
+            break_evens(&last.numbers.iter().flatten().copied().zip(row.iter().copied()).collect::<Vec<_>>())
+        };
+        let break_evens = scores.chunks(last.values.len()).map(along).collect();
+        let changes = estimates.iter().map(|at| width.change(change(at))).collect();
+        Curve { fighter, foe, scores, changes, break_evens }
+    };
+    let curves: Vec<Curve> = subjects.into_iter().map(curve).collect();
+    let point = |at: usize| {
+        let one = |(matchup, estimate): (&Matchup, &Estimate)| Played {
+            pairing: Pairing::of(matchup),
+            score_a: super::results::rounded(estimate.score(Side::A)),
+            draw: super::results::rounded(estimate.draw),
+        };
+        Point {
+            edits: written(&settings[at]),
+            is_current: current == Some(at),
+            imbalance: width.imbalance(estimates[at]),
+            draws: super::results::rounded(estimates[at].iter().map(|it| it.draw).sum::<f64>() / changed.len() as f64),
+            matchups: played[at].iter().zip(estimates[at]).map(one).collect(),
+        }
+    };
+    Ok(Sweep {
+        heading: lab.finish("sweep"),
+        fighter: curves[0].fighter.clone(),
+        changed: changed.len(),
+        unchanged: scenarios[0].len() - changed.len(),
+        points: (0..settings.len()).map(point).collect(),
+        curves,
+        axes,
+    })
+}
+
+fn axis(range: &Range) -> Axis {
+    let edit = &written(&[Setting { path: range.path.clone(), value: "0".to_owned() }])[0];
+    let values = range.values.iter().map(|value| value.trim_matches('"').to_owned()).collect();
+    Axis { path: edit.trim_end_matches("=0").to_owned(), values, numbers: numbers(&range.values) }
+}
+
+fn points(ranges: &[Range], scenario: &Scenario) -> Result<Vec<Vec<Setting>>, InputError> {
+    if matches!(ranges, [first, second] if first.path == second.path) {
+        return Err(InputError::new("the two ranges have one path: give it once"));
+    }
+    if ranges.iter().map(|range| range.values.len()).product::<usize>() * scenario.matchups.len() > MAX_MATCHUPS {
+        let message = format!("this sweep is over {MAX_MATCHUPS} matchups: use fewer values, fighters or levels");
+        return Err(InputError::new(message));
+    }
+    let mut points = vec![Vec::new()];
+    for range in ranges {
+        let setting = |value: &String| vec![Setting { path: range.path.clone(), value: value.clone() }];
+        let longer =
+            |point: &Vec<Setting>| range.values.iter().map(|it| [point.clone(), setting(it)].concat()).collect();
+        points = points.iter().flat_map::<Vec<_>, _>(longer).collect();
+    }
+    Ok(points)
+}
+
+/// The matchups that do not play alike at every point.
+fn changed(scenarios: &[Vec<Matchup>]) -> Result<Vec<usize>, InputError> {
+    let cast = |all: &[Matchup]| all.iter().map(Pairing::of).map(|it| (it.a, it.b)).collect::<Vec<_>>();
+    let first = &scenarios[0];
+    if scenarios.iter().any(|other| cast(other) != cast(first)) {
+        return Err(InputError::new("these values change who meets whom: sweep something that keeps the matchups"));
+    }
+    let differs = |&at: &usize| scenarios.iter().any(|other| fingerprint(&other[at]) != fingerprint(&first[at]));
+    let changed: Vec<usize> = (0..first.len()).filter(differs).collect();
+    if changed.is_empty() {
+        return Err(InputError::new(
+            "these values change no matchup: sweep something that a fighter has at his levels",
+        ));
+    }
+    Ok(changed)
+}
+
+/// A fighter's matchups against one foe, or against all.
+fn sides(matchups: &[Matchup], fighter: &str, foe: Option<&str>) -> Vec<(usize, Side)> {
+    let his = matchups.iter().enumerate().filter_map(|(at, matchup)| Some((at, side_of(matchup, fighter)?)));
+    his.filter(|&(at, side)| foe.is_none_or(|foe| matchups[at].entrants[side.foe()].name == foe)).collect()
+}
+
+/// Whose curves to draw: the chosen fighter's, his against each foe, and then everyone else's.
+fn subjects(
+    played: &[Vec<Matchup>],
+    estimates: &[&[Estimate]],
+    chosen: Option<String>,
+) -> Result<Vec<(String, Option<String>)>, InputError> {
+    let matchups = &played[0];
+    let mut fighters = names(matchups);
+    fighters.retain(|name| !sides(matchups, name, None).is_empty());
+    // Unless the user chooses, it is one whom the sweep edits, and among those the one whose scores it moves most.
+    let claim = |name: &String| {
+        let sides = sides(matchups, name, None);
+        let own = |at: &[Matchup], &(m, side): &(usize, Side)| {
+            let entrant = &at[m].entrants[side];
+            fingerprint(&at[m].with(side.foe(), entrant.as_ref().clone()))
+        };
+        let is_edited = sides.iter().any(|one| played.iter().any(|at| own(at, one) != own(matchups, one)));
+        let totals = estimates.iter().map(|at| sides.iter().map(|&(m, side)| at[m].score(side)).sum::<f64>());
+        let (low, high) = totals.fold((f64::MAX, f64::MIN), |(low, high), total| (low.min(total), high.max(total)));
+        (is_edited, ((high - low) * 1e6).round() as i64)
+    };
+    let first = match chosen {
+        Some(name) => fighters.iter().find(|known| **known == name),
+        None => fighters.iter().rev().max_by_key(|name| claim(name)),
+    };
+    let remedy = "these values change no matchup between this fighter and another: pick a `--fighter` whom they touch";
+    let first = first.ok_or_else(|| InputError::new(remedy))?;
+    let others = || fighters.iter().filter(|name| *name != first);
+    let foes: Vec<&String> = others().filter(|foe| !sides(matchups, first, Some(foe)).is_empty()).collect();
+    let mut subjects = vec![(first.clone(), None)];
+    subjects.extend(foes.iter().filter(|_| foes.len() > 1).map(|&foe| (first.clone(), Some(foe.clone()))));
+    if matchups.iter().any(|matchup| side_of(matchup, first).is_none()) {
+        subjects.extend(others().map(|name| (name.clone(), None)));
+    }
+    Ok(subjects)
+}

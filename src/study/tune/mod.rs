@@ -1,0 +1,184 @@
+//! `tune`: the fewest whole-number edits that meet a scenario's expectations, or make its matchups even.
+
+mod adapt;
+mod goal;
+mod scope;
+mod search;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+pub use self::adapt::{Adaptation, Adapted};
+use self::goal::{Goal, outcome};
+pub use self::goal::{Judgement, Verdict};
+pub use self::scope::Scope;
+use self::search::Search;
+use super::context::Error;
+use super::estimate::{Effort, Estimate, Estimator};
+use super::lab::{Figure, Heading, Lab, Measure, Pairing, Width, edits, written};
+use super::results::rounded;
+use crate::duel::Side;
+use crate::input::Entry;
+use crate::scenario::{Draft, Matchup};
+use crate::systems::knobs::{Change, Setting};
+
+pub struct Request {
+    pub scope: Scope,
+    pub max_edits: usize,
+    /// The matchups in which to check the result with the tactics re-adapted.
+    pub adapt: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Tune {
+    #[serde(flatten)]
+    pub heading: Heading,
+    pub goal: Vec<String>,
+    /// Whether the goal is the scenario's expectations.
+    pub from_expectations: bool,
+    pub verdict: Verdict,
+    /// Those of the last step, as `--set` takes them. A key that moves to another row takes two.
+    pub edits: Vec<String>,
+    /// The same, to paste into the scenario.
+    pub toml: String,
+    pub max_edits: usize,
+    /// The single edits that the search chose among.
+    pub candidates: usize,
+    /// The best found with no edit, with one, and so on, each confirmed on dice that the search never saw.
+    pub steps: Vec<Step>,
+    pub matchups: Vec<Tuned>,
+    pub adapted: Option<Adapted>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Step {
+    pub changes: Vec<Printed>,
+    /// The mean distance from 50%, and how far it is from that with no edit.
+    pub imbalance: Figure,
+    pub change: Figure,
+    /// The mean distance past the goal's bounds.
+    pub miss: f64,
+    #[serde(flatten)]
+    pub judgement: Judgement,
+}
+
+/// One key changed or moved.
+#[derive(Debug, Serialize)]
+pub struct Printed {
+    pub words: String,
+    pub edits: Vec<String>,
+}
+
+/// A's score with no edit, and with those of the last step.
+#[derive(Debug, Serialize)]
+pub struct Tuned {
+    #[serde(flatten)]
+    pub pairing: Pairing,
+    pub before: Figure,
+    pub after: Figure,
+    pub change: Figure,
+}
+
+/// A set of changes, confirmed.
+struct Trial {
+    changes: Vec<Change>,
+    matchups: Vec<Matchup>,
+    estimates: Vec<Estimate>,
+}
+
+impl Tuned {
+    fn new(matchup: &Matchup, before: &Estimate, after: &Estimate, width: Width) -> Tuned {
+        Tuned {
+            pairing: Pairing::of(matchup),
+            before: width.share(Measure::score(before, Side::A)),
+            after: width.share(Measure::score(after, Side::A)),
+            change: width.change(Measure::change(before, after, Side::A)),
+        }
+    }
+}
+
+fn settings(changes: &[Change]) -> Vec<Setting> {
+    changes.iter().flat_map(|change| change.settings.clone()).collect()
+}
+
+pub fn tune(mut lab: Lab<'_>, request: &Request) -> Result<Tune, Error> {
+    let goal = Goal::of(lab.scenario)?;
+    let changes = request.scope.changes(&lab)?;
+    let width = Width::of((request.max_edits + 3) * (goal.figures() + 2));
+    let estimator = Estimator::new(lab.context, Effort::of(lab.duels(goal.matchups.len()), lab.scenario.seed));
+    let confirm = |changes: Vec<Change>| -> Result<Trial, Error> {
+        let matchups = search::matchups(&lab, &goal, &settings(&changes)).expect("the search plays only valid edits");
+        Ok(Trial { estimates: estimator.all("confirming", &matchups)?, matchups, changes })
+    };
+    let miss = |trial: &Trial| goal.miss(&trial.estimates.iter().map(outcome).collect::<Vec<_>>());
+    let judge = |trial: &Trial| goal.judge(&|at| Some(trial.estimates[at]), width);
+    let is_done = |trial: &Trial| miss(trial) <= 0.0 || judge(trial).verdict == Verdict::Met;
+
+    let (mut trials, mut candidates) = (vec![confirm(Vec::new())?], 0);
+    if !is_done(&trials[0]) {
+        let mut search = Search::new(&lab, &goal, changes)?;
+        candidates = search.size();
+        while trials.len() <= request.max_edits
+            && !is_done(&trials[trials.len() - 1])
+            && let Some(changes) = search.grow()?
+        {
+            trials.push(confirm(changes)?);
+        }
+    }
+
+    let (first, last) = (&trials[0], &trials[trials.len() - 1]);
+    let step = |trial: &Trial| Step {
+        changes: trial
+            .changes
+            .iter()
+            .map(|it| Printed { words: it.words.clone(), edits: written(&it.settings) })
+            .collect(),
+        imbalance: width.imbalance(&trial.estimates),
+        change: width.imbalance_change(&first.estimates, &trial.estimates),
+        miss: rounded(miss(trial)),
+        judgement: judge(trial),
+    };
+    let steps: Vec<Step> = trials.iter().map(step).collect();
+    let tuned = |at: usize| Tuned::new(&first.matchups[at], &first.estimates[at], &last.estimates[at], width);
+    let matchups = (0..first.matchups.len()).map(tuned).collect();
+    let settings = settings(&last.changes);
+    let edited = lab.draft.edited(&edits(&settings))?;
+    let adapted = adapt::check(&mut lab, &goal, [first, last], &edited, request.adapt, width)?;
+    trials.iter().for_each(|trial| lab.record(&trial.estimates));
+    lab.warn_of_draws(&last.estimates);
+    Ok(Tune {
+        heading: lab.finish("tune"),
+        goal: goal.titles.clone(),
+        from_expectations: goal.is_expected,
+        verdict: judge(last).verdict,
+        edits: written(&settings),
+        toml: toml(&edited, &settings),
+        max_edits: request.max_edits,
+        candidates,
+        steps,
+        matchups,
+        adapted,
+    })
+}
+
+/// Rows are written whole, since a row of a style that extends another replaces its parent's.
+fn toml(edited: &Draft, settings: &[Setting]) -> String {
+    let mut tables: IndexMap<String, IndexMap<String, String>> = IndexMap::new();
+    for setting in settings {
+        let mut entries: Vec<&Entry> = Vec::new();
+        for key in setting.path.iter().take(3) {
+            let table = entries.last().map_or(&edited.root, |entry| &entry.node);
+            entries.extend(table.as_table().and_then(|table| table.entry(key)));
+        }
+        let Some((line, table)) = entries.split_last() else { continue };
+        let header: Vec<String> = table.iter().map(|entry| entry.written_key()).collect();
+        tables.entry(header.join(".")).or_default().insert(line.written_key(), line.node.to_string());
+    }
+    tables.sort_keys();
+    let table = |(header, mut lines): (String, IndexMap<String, String>)| {
+        lines.sort_by(|x, _, y, _| (x.len(), x).cmp(&(y.len(), y)));
+        let header = (!header.is_empty()).then(|| format!("[{header}]\n"));
+        header.into_iter().chain(lines.iter().map(|(key, value)| format!("{key} = {value}\n"))).collect::<String>()
+    };
+    tables.into_iter().map(table).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,185 @@
+//! `worth`: the points of score that each row, bonus, move and feat is worth to the fighter who has it.
+//!
+//! Only his side changes: a foe of the same style keeps the row that he loses.
+
+mod trials;
+
+use serde::Serialize;
+
+use self::trials::Trial;
+use super::context::{Error, matchup_seed};
+use super::estimate::Estimate;
+use super::lab::{Figure, Heading, Lab, Measure, Width, spread, written};
+use super::results::rounded;
+use crate::duel::Side;
+use crate::scenario::Matchup;
+pub use crate::systems::knobs::Kind;
+
+/// Past this many comparisons, each item is measured in only some of its matchups.
+const MAX_COMPARISONS: usize = 6000;
+/// The combinations whose duels are looked into, in how many matchups, and for how many duels in each.
+const WATCHED: (usize, usize, u64) = (48, 3, 4096);
+
+#[derive(Debug, Serialize)]
+pub struct Worth {
+    #[serde(flatten)]
+    pub heading: Heading,
+    /// A fighter after another, each by rank.
+    pub items: Vec<Item>,
+    /// The same for feats tried with one move.
+    pub combinations: Vec<Item>,
+    /// For the most lopsided pairs, what each thing that the leader has instead of the foe's is worth to him.
+    pub differences: Vec<Item>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Item {
+    pub fighter: String,
+    /// With none, all his foes.
+    pub foe: Option<String>,
+    pub kind: Kind,
+    pub label: String,
+    /// One more than the number of items in its list that surely outweigh it. Noise has no rank.
+    pub rank: Option<usize>,
+    /// His mean score with it, less that without it.
+    pub worth: Figure,
+    /// False where every duel went the same with it and without. That is not to say that it is worthless.
+    pub exercised: bool,
+    /// His levels in the matchups that measured it, and their number.
+    pub levels: Vec<i32>,
+    pub matchups: usize,
+    pub score_with: Figure,
+    pub score_without: Figure,
+    /// The edits, at the first of those levels. They were made for him alone.
+    pub with: Vec<String>,
+    pub without: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub play: Option<Play>,
+}
+
+/// What he did in some duels, without the item and then with it.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Play {
+    pub duels: u64,
+    pub damage_a_blow: [f64; 2],
+    /// The opportunity attacks that he provoked.
+    pub provoked_a_duel: [f64; 2],
+}
+
+/// With no `fighters`, all of them.
+pub fn worth(mut lab: Lab<'_>, fighters: &[String]) -> Result<Worth, Error> {
+    let fighters = fighters.iter().map(|name| lab.fighter(name)).collect::<Result<Vec<String>, _>>()?;
+    let scenario = lab.scenario;
+    let base = lab.estimate("as it stands", &scenario.matchups)?;
+    lab.warn_of_draws(&base);
+    let mut trials = trials::assets(&lab, &fighters);
+    trials.extend(trials::differences(&lab, &fighters, &base));
+    thin(&mut lab, &mut trials);
+
+    let matchups: Vec<Matchup> = trials.iter().flat_map(|it| &it.cases).flat_map(|it| it.matchups.clone()).collect();
+    let estimates = lab.estimate("with and without", &matchups)?;
+    let (width, mut pairs) = (Width::of(3 * trials.len()), estimates.chunks(2));
+    let mut items: Vec<Item> = trials
+        .iter()
+        .map(|trial| item(trial, &pairs.by_ref().take(trial.cases.len()).collect::<Vec<_>>(), width))
+        .collect();
+    watch(&lab, &trials, &mut items)?;
+
+    let (differences, items): (Vec<Item>, Vec<Item>) = items.into_iter().partition(|it| it.kind == Kind::Difference);
+    let (combinations, items) = items.into_iter().partition(|it| it.kind == Kind::Combination);
+    let [items, combinations, differences] = [items, combinations, differences].map(ranked);
+    Ok(Worth { heading: lab.finish("worth"), items, combinations, differences })
+}
+
+fn thin(lab: &mut Lab<'_>, trials: &mut [Trial]) {
+    let total = |most: usize| trials.iter().map(|trial| trial.cases.len().min(most)).sum::<usize>();
+    let longest = trials.iter().map(|trial| trial.cases.len()).max().unwrap_or(0);
+    let most = (3..=longest).take_while(|&most| total(most) <= MAX_COMPARISONS).last().unwrap_or(3);
+    if most < longest {
+        trials.iter_mut().for_each(|trial| trial.cases = spread(&trial.cases, most));
+        lab.warn(format!(
+            "each item is the mean of at most {most} of its matchups, evenly spread, and its interval is for those: \
+             narrow the study with `--fighter` or `--set levels=`, and it will use them all"
+        ));
+    }
+}
+
+/// `pairs` are the estimates without it and with it, for each case.
+fn item(trial: &Trial, pairs: &[&[Estimate]], width: Width) -> Item {
+    let mean = |measure: &dyn Fn(&[Estimate], Side) -> Measure| {
+        Measure::mean(pairs.iter().zip(&trial.cases).map(|(pair, case)| measure(pair, case.side)))
+    };
+    let mut levels: Vec<i32> = trial.cases.iter().map(|case| case.matchups[0].entrants[case.side].level).collect();
+    levels.sort_unstable();
+    levels.dedup();
+    Item {
+        fighter: trial.fighter.clone(),
+        foe: trial.foe.clone(),
+        kind: trial.asset.kind,
+        label: trial.asset.label.clone(),
+        rank: None,
+        worth: width.change(mean(&|pair, side| Measure::change(&pair[0], &pair[1], side))),
+        exercised: pairs.iter().any(|pair| !pair[0].is_same_play(&pair[1])),
+        levels,
+        matchups: pairs.len(),
+        score_with: width.share(mean(&|pair, side| Measure::score(&pair[1], side))),
+        score_without: width.share(mean(&|pair, side| Measure::score(&pair[0], side))),
+        with: written(&trial.asset.with),
+        without: written(&trial.asset.without),
+        play: None,
+    }
+}
+
+/// Looks into the duels of the combinations that gain most, to tell why they do.
+fn watch(lab: &Lab<'_>, trials: &[Trial], items: &mut [Item]) -> Result<(), Error> {
+    let (most, cases, duels) = WATCHED;
+    let gains = |it: &(&mut Item, &Trial)| it.0.kind == Kind::Combination && it.0.worth.beside(0.0) > 0;
+    let mut best: Vec<(&mut Item, &Trial)> = items.iter_mut().zip(trials).filter(gains).collect();
+    best.sort_by(|x, y| y.0.worth.value.total_cmp(&x.0.worth.value));
+    best.truncate(most);
+    lab.context.progress.begin("watching combinations", best.len() as u64);
+    let duels = duels.min(lab.duels(1));
+    for (item, trial) in best {
+        let (cases, mut sums) = (spread(&trial.cases, cases), [[0.0; 3]; 2]);
+        for case in &cases {
+            for (matchup, [damage, blows, provoked]) in case.matchups.iter().zip(&mut sums) {
+                let engines = lab.context.engines(matchup)?;
+                let mut worker = engines.sampler();
+                worker.play(matchup_seed(lab.scenario.seed, matchup), 0, duels);
+                let tally = worker.take().map(|count| count as f64);
+                let own = &tally.fighters[case.side];
+                *damage += own.damage_a_blow.sum;
+                *blows += own.damage_a_blow.total();
+                *provoked += own.provoked;
+            }
+        }
+        let duels = duels * cases.len() as u64;
+        item.play = Some(Play {
+            duels,
+            damage_a_blow: sums.map(|[damage, blows, _]| rounded(damage / blows.max(1.0))),
+            provoked_a_duel: sums.map(|[.., provoked]| rounded(provoked / duels as f64)),
+        });
+        lab.context.progress.advance(1);
+    }
+    Ok(())
+}
+
+/// Each list from its weightiest item down, then the noise, then what was not exercised.
+fn ranked(items: Vec<Item>) -> Vec<Item> {
+    let mut lists: indexmap::IndexMap<(String, Option<String>), Vec<Item>> = indexmap::IndexMap::new();
+    for item in items {
+        lists.entry((item.fighter.clone(), item.foe.clone())).or_default().push(item);
+    }
+    for list in lists.values_mut() {
+        let all: Vec<Figure> = list.iter().map(|item| item.worth).collect();
+        for item in list.iter_mut().filter(|item| item.worth.beside(0.0) != 0) {
+            item.rank = Some(1 + all.iter().filter(|other| other.outweighs(item.worth)).count());
+        }
+        let weight = |item: &Item| item.rank.map_or(-f64::from(!item.exercised), |_| item.worth.value.abs());
+        list.sort_by(|x, y| {
+            let place = |item: &Item| item.rank.unwrap_or(usize::MAX);
+            place(x).cmp(&place(y)).then(weight(y).total_cmp(&weight(x)))
+        });
+    }
+    lists.into_values().flatten().collect()
+}

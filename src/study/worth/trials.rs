@@ -1,0 +1,146 @@
+//! What `worth` measures: each thing that a fighter has or could have, and the matchups with it and without.
+
+use indexmap::{IndexMap, IndexSet};
+use rayon::prelude::*;
+
+use crate::duel::{ActionKind, Side};
+use crate::input::Node;
+use crate::scenario::{Entrant, Matchup};
+use crate::study::estimate::Estimate;
+use crate::study::lab::{Lab, Solo, side_of};
+use crate::systems::knobs::{Asset, Kind, Setting, given};
+
+/// The pairs whose differences are measured.
+const MAX_PAIRS: usize = 6;
+
+/// One asset of one fighter, through his levels and his foes.
+pub struct Trial {
+    pub fighter: String,
+    pub foe: Option<String>,
+    pub asset: Asset,
+    pub cases: Vec<Case>,
+}
+
+#[derive(Clone)]
+pub struct Case {
+    pub side: Side,
+    /// Without the asset, and with it.
+    pub matchups: [Matchup; 2],
+}
+
+/// Those of the `chosen` fighters, or with none of all.
+pub fn assets(lab: &Lab<'_>, chosen: &[String]) -> Vec<Trial> {
+    let knobs = &lab.scenario.system().knobs;
+    let entrants = lab.scenario.entrants.par_iter().filter(|it| chosen.is_empty() || chosen.contains(&it.name));
+    let trials = entrants.flat_map_iter(|entrant| {
+        let his = |matchup: &Matchup, side: Side| std::sync::Arc::ptr_eq(&matchup.entrants[side], entrant);
+        let places =
+            lab.scenario.matchups.iter().filter_map(|it| Some((it, *Side::BOTH.iter().find(|&&s| his(it, s))?)));
+        let places: Vec<(&Matchup, Side)> = places.collect();
+        let solo = Solo::new(&lab.draft, entrant);
+        let mut assets = (knobs.assets)(solo.subject());
+        assets.extend(actions(&solo, entrant, knobs.fallbacks));
+        assets.into_iter().filter_map(|asset| trial(&solo, asset, None, &places)).collect::<Vec<Trial>>()
+    });
+    joined(trials.collect())
+}
+
+/// His moves, and whatever else his tactic may choose.
+fn actions(solo: &Solo<'_>, entrant: &Entrant, fallbacks: &[&str]) -> Vec<Asset> {
+    let barred = given(solo.subject().keys, "without").map_or(&[][..], Node::items);
+    let counts = |name: &str, kind: ActionKind| match kind {
+        _ if fallbacks.contains(&name) => false,
+        ActionKind::Move => true,
+        ActionKind::Decline => false,
+        ActionKind::Manoeuvre | ActionKind::Reaction => entrant.tactic.may_choose(name),
+    };
+    let asset = |name: &str| {
+        let names: Vec<&str> = barred.iter().filter_map(Node::as_text).chain([name]).collect();
+        Asset::had(Kind::Move, name, vec![Setting::list(&["fighters", &entrant.key, "without"], &names)])
+    };
+    entrant.fighter.actions().iter().filter(|it| counts(&it.name, it.kind)).map(|it| asset(&it.name)).collect()
+}
+
+/// For the most lopsided pairs, from the side of a chosen fighter, or else of the one who leads.
+pub fn differences(lab: &Lab<'_>, chosen: &[String], base: &[Estimate]) -> Vec<Trial> {
+    let mut pairs: IndexMap<[&String; 2], Vec<(&Matchup, f64)>> = IndexMap::new();
+    for (matchup, estimate) in lab.scenario.matchups.iter().zip(base) {
+        let [a, b] = matchup.entrants.0.each_ref().map(|entrant| &entrant.name);
+        let lead = estimate.score(Side::A) - 0.5;
+        if a != b && (chosen.is_empty() || chosen.contains(a) || chosen.contains(b)) {
+            let (pair, lead) = if pairs.contains_key(&[b, a]) { ([b, a], -lead) } else { ([a, b], lead) };
+            pairs.entry(pair).or_default().push((matchup, lead));
+        }
+    }
+    let mean = |leads: &[(&Matchup, f64)], of: fn(f64) -> f64| {
+        leads.iter().map(|it| of(it.1)).sum::<f64>() / leads.len() as f64
+    };
+    pairs.sort_by(|_, x, _, y| mean(y, f64::abs).total_cmp(&mean(x, f64::abs)));
+    pairs.truncate(MAX_PAIRS);
+    let places = pairs.iter().flat_map(|(&[a, b], leads)| {
+        let a_first =
+            if chosen.contains(a) == chosen.contains(b) { mean(leads, |x| x) >= 0.0 } else { chosen.contains(a) };
+        leads.iter().filter_map(move |&(matchup, _)| Some((matchup, side_of(matchup, if a_first { a } else { b })?)))
+    });
+    let places: Vec<(&Matchup, Side)> = places.collect();
+    let trials = places.par_iter().flat_map_iter(|&(matchup, side)| {
+        let (own, foe) = (&matchup.entrants[side], &matchup.entrants[side.foe()]);
+        let [solo, other] = [own, foe].map(|entrant| Solo::new(&lab.draft, entrant));
+        let mut assets = (lab.scenario.system().knobs.differences)(solo.subject(), other.subject());
+        assets.extend(keys_that_differ(lab, &solo, &other));
+        let [his, theirs] = [&solo, &other].map(tactic);
+        if his != theirs {
+            let label = format!("tactic: {} instead of {}", own.tactic_name, foe.tactic_name);
+            assets.push(Asset::had(Kind::Difference, label, vec![solo.set("tactic", theirs)]));
+        }
+        let trial = |asset| trial(&solo, asset, Some(&foe.name), &[(matchup, side)]);
+        assets.into_iter().filter_map(trial).collect::<Vec<Trial>>()
+    });
+    joined(trials.collect())
+}
+
+fn tactic(solo: &Solo<'_>) -> String {
+    given(solo.subject().keys, "tactic").map_or("\"standard\"".to_owned(), Node::to_string)
+}
+
+/// His own keys, each swapped for the foe's. A style is compared row by row instead.
+fn keys_that_differ(lab: &Lab<'_>, solo: &Solo<'_>, foe: &Solo<'_>) -> Vec<Asset> {
+    let keys: IndexSet<&str> = lab.scenario.system().fighter_keys.iter().copied().chain(["without"]).collect();
+    let swap = |key: &str| {
+        let [own, theirs] = [solo, foe].map(|it| given(it.subject().keys, key).map(Node::to_string));
+        let words = |value: &Option<String>| value.as_deref().unwrap_or("the default").replace('"', "");
+        let label = format!("{key}: {} instead of {}", words(&own), words(&theirs));
+        let swapped = solo.set(key, theirs.as_deref().unwrap_or("\"none\""));
+        (own != theirs).then(|| Asset::had(Kind::Difference, label, vec![swapped]))
+    };
+    keys.into_iter().filter(|&key| key != "style").filter_map(swap).collect()
+}
+
+/// None where the fighter cannot be made, as with a feat whose weapon he lacks.
+fn trial(solo: &Solo<'_>, asset: Asset, foe: Option<&String>, places: &[(&Matchup, Side)]) -> Option<Trial> {
+    places.first()?;
+    let entrants = [solo.edited(&asset.without).ok()?, solo.edited(&asset.with).ok()?];
+    let case = |&(matchup, side): &(&Matchup, Side)| Case {
+        side,
+        matchups: entrants.clone().map(|it| matchup.with(side, it)),
+    };
+    Some(Trial {
+        fighter: entrants[0].name.clone(),
+        foe: foe.cloned(),
+        asset,
+        cases: places.iter().map(case).collect(),
+    })
+}
+
+/// One trial for all the levels of each.
+fn joined(trials: Vec<Trial>) -> Vec<Trial> {
+    let mut all: IndexMap<_, Trial> = IndexMap::new();
+    for trial in trials {
+        let key = (trial.fighter.clone(), trial.foe.clone(), trial.asset.kind, trial.asset.label.clone());
+        match all.get_mut(&key) {
+            Some(first) => first.cases.extend(trial.cases),
+            None => drop(all.insert(key, trial)),
+        }
+    }
+    all.into_values().collect()
+}

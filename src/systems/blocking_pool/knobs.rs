@@ -1,0 +1,217 @@
+//! What the design studies may edit in the Blocking Pool: a fighter's numbers, feats and move sets, and moves.
+
+use std::any::Any;
+
+use super::feats::{FEATS, Feat, RANKS_NEEDED};
+use super::fighter::{Choice, Fighter};
+use crate::input::same_name;
+use crate::systems::knobs::{Asset, Change, Kind, Knobs, Setting, Subject, given, whole};
+
+pub const KNOBS: Knobs = Knobs { assets, differences: |_, _| Vec::new(), changes, fallbacks: &["jab", "grip-limb"] };
+
+/// What a fighter has learnt, as a study varies it.
+#[derive(Clone)]
+struct Kit<'a> {
+    name: &'a str,
+    fighter: &'a Fighter,
+    feats: Vec<Feat>,
+    /// Each with whether it is for a weapon.
+    movesets: Vec<(&'a str, bool)>,
+    power_attack: i32,
+    reckless: i32,
+}
+
+fn name_of(feat: Feat) -> &'static str {
+    FEATS.iter().find(|it| it.1 == feat).expect("every feat is listed").0
+}
+
+impl<'a> Kit<'a> {
+    fn of(name: &'a str, fighter: &'a Fighter) -> Kit<'a> {
+        Kit {
+            name,
+            fighter,
+            feats: FEATS.iter().map(|it| it.1).filter(|&feat| fighter.training.has(feat)).collect(),
+            movesets: fighter.movesets.iter().map(|set| (set.name.as_str(), set.weapon)).collect(),
+            power_attack: fighter.combatant.power_attack,
+            reckless: fighter.combatant.reckless,
+        }
+    }
+
+    /// The first of these feats, unless he has one of them.
+    fn lacks(&self, any: &[Feat]) -> Option<Feat> {
+        (!any.iter().any(|feat| self.feats.contains(feat))).then_some(any[0])
+    }
+
+    fn lacks_unarmed(&self) -> Option<Feat> {
+        self.lacks(&[Feat::ImprovedUnarmedStrike, Feat::CombatMartialArts])
+    }
+
+    /// The least that he must learn before this feat.
+    fn needs(&self, feat: Feat) -> Vec<Feat> {
+        let is_armed = self.fighter.weapon.as_ref().is_some_and(|weapon| weapon.proficient);
+        let proficiency = self.lacks_unarmed().filter(|_| !is_armed);
+        let needs = match feat {
+            Feat::RecklessStrike => [proficiency, self.lacks(&[Feat::PowerAttack])],
+            Feat::ObservantRecovery => [proficiency, None],
+            Feat::BounceBack | Feat::ToughItOut => {
+                [self.lacks(&[Feat::CombatExpertise, Feat::DefensiveMartialArts]), None]
+            }
+            _ => [None; 2],
+        };
+        needs.into_iter().flatten().collect()
+    }
+
+    /// With a feat and what it needs.
+    fn with(&self, feat: Feat) -> Kit<'a> {
+        let mut kit = self.clone();
+        kit.feats.extend(self.needs(feat).into_iter().chain(self.lacks(&[feat])));
+        kit
+    }
+
+    /// Without a feat and what needs it.
+    fn without(&self, feat: Feat) -> Kit<'a> {
+        let mut bare = self.clone();
+        bare.feats.retain(|&other| other != feat);
+        let mut kit = bare.clone();
+        kit.feats.retain(|&other| bare.needs(other).is_empty());
+        kit.movesets.retain(|&(_, weapon)| weapon || bare.lacks_unarmed().is_none());
+        kit
+    }
+
+    fn trading(self, power_attack: i32, reckless: i32) -> Kit<'a> {
+        Kit { power_attack, reckless, ..self }
+    }
+
+    fn names(&self) -> Vec<&'a str> {
+        self.feats.iter().map(|&feat| name_of(feat)).chain(self.movesets.iter().map(|set| set.0)).collect()
+    }
+
+    fn settings(&self) -> Vec<Setting> {
+        let path = |key| ["fighters", self.name, key];
+        let names = self.names();
+        let (feats, movesets) = names.split_at(self.feats.len());
+        let amount = |feat, amount| if self.feats.contains(&feat) { amount } else { 0 };
+        let training = &self.fighter.training;
+        let skills = [("tumble", training.tumble), ("spot", training.spot), ("concentration", training.concentration)];
+        // A skill does nothing without its feat, so he may as well have the ranks that each needs.
+        let ranks = skills.map(|(skill, ranks)| Setting::new(&path(skill), ranks.max(RANKS_NEEDED)));
+        let learnt = [
+            Setting::list(&path("feats"), feats),
+            Setting::list(&path("movesets"), movesets),
+            Setting::new(&path("power_attack"), amount(Feat::PowerAttack, self.power_attack)),
+            Setting::new(&path("reckless"), amount(Feat::RecklessStrike, self.reckless)),
+        ];
+        learnt.into_iter().chain(ranks).collect()
+    }
+
+    /// One thing, between two kits that differ in nothing else. The label says how both differ from this one.
+    fn asset(&self, name: &str, with: &Kit<'_>, without: &Kit<'_>) -> Asset {
+        let (own, both) = (self.names(), without.names());
+        let mut label = if own.contains(&name) { name.to_owned() } else { format!("adding {name}") };
+        for (words, some, others) in [("on top of", &both, &own), ("apart from", &own, &both)] {
+            let rest: Vec<&str> = some.iter().copied().filter(|it| *it != name && !others.contains(it)).collect();
+            if !rest.is_empty() {
+                label += &format!(", {words} {}", rest.join(" and "));
+            }
+        }
+        Asset { kind: Kind::Feat, label, with: with.settings(), without: without.settings() }
+    }
+
+    fn feat(&self, feat: Feat) -> Asset {
+        let without = self.with(feat).without(feat);
+        let (mut with, bab) = (without.with(feat), self.fighter.combatant.bab);
+        // Newly learnt, these two would trade nothing.
+        let amount = match self.lacks(&[feat]) {
+            Some(Feat::PowerAttack) => Some(((bab + 1) / 2, 0, "half")),
+            Some(Feat::RecklessStrike) => Some((0, bab, "all")),
+            _ => None,
+        };
+        let mut trade = String::new();
+        if let Some((power_attack, reckless, share)) = amount {
+            with = with.trading(power_attack, reckless);
+            trade = format!(" ({share} his base attack bonus)");
+        }
+        let asset = self.asset(name_of(feat), &with, &without);
+        Asset { label: asset.label + &trade, ..asset }
+    }
+
+    fn moveset(&self, name: &'a str, weapon: bool) -> Asset {
+        let mut without = self.clone();
+        without.movesets.retain(|set| !same_name(set.0, name));
+        without.feats.extend(self.lacks_unarmed().filter(|_| !weapon));
+        let mut with = without.clone();
+        with.movesets.push((name, weapon));
+        Asset { kind: Kind::Move, ..self.asset(name, &with, &without) }
+    }
+
+    /// Each feat that trades something for damage, with each plain attack, against that attack alone.
+    fn combinations(&self) -> Vec<Asset> {
+        let (combatant, mut assets) = (&self.fighter.combatant, Vec::new());
+        let trades = [(Feat::PowerAttack, (combatant.bab + 1) / 2, 0), (Feat::RecklessStrike, 0, combatant.bab)];
+        for (choice, action) in combatant.choices.iter().zip(&combatant.names) {
+            let Choice::Move(made) = choice else { continue };
+            if made.damage.is_none() || made.effects.grapple || made.effects.counter || made.effects.takedown {
+                continue;
+            }
+            for (feat, power_attack, reckless) in trades {
+                let playing = |power_attack, reckless, tactic: &[&str]| {
+                    let mut settings = self.with(Feat::RecklessStrike).trading(power_attack, reckless).settings();
+                    settings.push(Setting::list(&["fighters", self.name, "tactic"], tactic));
+                    settings.push(Setting::none(&["fighters", self.name, "without"]));
+                    settings
+                };
+                assets.push(Asset {
+                    kind: Kind::Combination,
+                    label: format!("{} with {}", name_of(feat), action.name),
+                    with: playing(power_attack, reckless, &["power-attack", &action.name]),
+                    without: playing(0, 0, &[&action.name]),
+                });
+            }
+        }
+        assets
+    }
+}
+
+fn assets(subject: Subject<'_>) -> Vec<Asset> {
+    let fighter = (subject.fighter as &dyn Any).downcast_ref::<Fighter>().expect("a scenario has one system");
+    let kit = Kit::of(subject.name, fighter);
+    let mut assets = subject.gear(&["weapon"]);
+    assets.extend(bonuses(subject, fighter));
+    assets.extend(FEATS.map(|(_, feat)| kit.feat(feat)));
+    for set in subject.root.get("movesets").map_or(&[][..], |sets| sets.entries()) {
+        let is_for_a_weapon = set.node.get("weapon").is_some_and(|flag| flag.to_string().contains("true"));
+        assets.push(kit.moveset(&set.key, is_for_a_weapon));
+    }
+    assets.extend(kit.combinations());
+    assets
+}
+
+/// One more of each number. His present ones are read back from the combatant, since they vary with the level.
+fn bonuses(subject: Subject<'_>, fighter: &Fighter) -> [Asset; 7] {
+    let now = &fighter.combatant;
+    let constitution = (now.constitution_score - 10).div_euclid(2);
+    let pool = given(subject.keys, "pool").and_then(whole).unwrap_or(0) as i32;
+    let more = [
+        ("Str modifier", "str", 12 + 2 * now.strength),
+        ("Dex modifier", "dex", 12 + 2 * now.dexterity),
+        ("Con modifier", "con", 12 + 2 * constitution),
+        ("base attack bonus", "bab", now.bab + 1),
+        ("Defense", "defense_bonus", now.flat_footed_defense - 10 - now.dexterity.min(0) + 1),
+        ("Fortitude", "fortitude", now.fortitude - constitution + 1),
+        ("starting pool", "pool", pool + 1),
+    ];
+    more.map(|(words, key, value)| {
+        let setting = Setting::new(&["fighters", subject.name, key], value);
+        Asset::added(Kind::Bonus, format!("another +1 {words}"), vec![setting])
+    })
+}
+
+fn changes(subject: Subject<'_>) -> Vec<Change> {
+    const STEPS: &[i64] = &[1, -1, 2, -2, 3, -3];
+    subject.move_changes(&[
+        ("cost", 0, 0, STEPS),
+        ("drain", 0, 0, STEPS),
+        ("attack", 0, i64::MIN, &[1, -1, 2, -2, 4, -4]),
+        ("damage", 1, 1, &[1, -1]),
+    ])
+}

@@ -1,0 +1,145 @@
+//! What a design study may take away, add or change in a system, as edits of the scenario's document.
+
+use std::fmt::Display;
+
+use serde::Serialize;
+
+use super::Fighter;
+use crate::input::{Node, Value};
+
+/// A system's answers to the studies. An edit that they propose need not be valid: the studies drop those.
+#[derive(Debug)]
+pub struct Knobs {
+    /// What a fighter has or could have, beside the actions of his tactic.
+    pub assets: fn(Subject<'_>) -> Vec<Asset>,
+    /// Where his content differs from a foe's. Each is `without` the difference once he has what the foe has.
+    pub differences: fn(Subject<'_>, Subject<'_>) -> Vec<Asset>,
+    /// The small changes to his content that a designer could print in the book.
+    pub changes: fn(Subject<'_>) -> Vec<Change>,
+    /// The moves that he makes when his tactic gives none, which so cannot be taken away.
+    pub fallbacks: &'static [&'static str],
+}
+
+/// One fighter at one level.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    /// The scenario's whole document.
+    pub root: &'a Node,
+    /// His key in `[fighters]`.
+    pub name: &'a str,
+    /// His keys, with those that he inherits.
+    pub keys: &'a Node,
+    pub level: i32,
+    pub fighter: &'a dyn Fighter,
+}
+
+/// One `--set`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Setting {
+    pub path: Vec<String>,
+    /// As TOML.
+    pub value: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Row,
+    Bonus,
+    Move,
+    Feat,
+    Gear,
+    /// A feat and a move, in a tactic of those alone.
+    Combination,
+    Difference,
+}
+
+/// Something whose worth is the fighter's score with it, less his score without it.
+#[derive(Clone, Debug)]
+pub struct Asset {
+    pub kind: Kind,
+    /// The same at each of his levels.
+    pub label: String,
+    pub with: Vec<Setting>,
+    pub without: Vec<Setting>,
+}
+
+/// One key changed, or moved from one row to another.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Change {
+    pub words: String,
+    pub settings: Vec<Setting>,
+    /// It writes a key where there was none.
+    pub is_new: bool,
+}
+
+impl Setting {
+    pub fn new(path: &[&str], value: impl Display) -> Setting {
+        Setting { path: path.iter().map(|&key| key.to_owned()).collect(), value: value.to_string() }
+    }
+
+    /// Takes a value away.
+    pub fn none(path: &[&str]) -> Setting {
+        Setting::new(path, "\"none\"")
+    }
+
+    pub fn list(path: &[&str], names: &[impl AsRef<str>]) -> Setting {
+        Setting::new(path, serde_json::Value::from_iter(names.iter().map(AsRef::as_ref)))
+    }
+}
+
+impl Asset {
+    /// What he has, and these settings take away.
+    pub fn had(kind: Kind, label: impl Into<String>, without: Vec<Setting>) -> Asset {
+        Asset { kind, label: label.into(), with: Vec::new(), without }
+    }
+
+    /// What these settings give him.
+    pub fn added(kind: Kind, label: impl Into<String>, with: Vec<Setting>) -> Asset {
+        Asset { kind, label: label.into(), with, without: Vec::new() }
+    }
+}
+
+impl Change {
+    /// A whole number, from its present value to another.
+    pub fn number(path: &[&str], from: i64, to: i64) -> Change {
+        let words = format!("{}: {from} to {to}", path[usize::from(path.len() > 2)..].join(" "));
+        Change { words, settings: vec![Setting::new(path, to)], is_new: false }
+    }
+}
+
+impl Subject<'_> {
+    /// The pieces of gear that he has among these keys.
+    pub(super) fn gear(&self, keys: &[&str]) -> Vec<Asset> {
+        let piece = |key: &&str| Asset::had(Kind::Gear, *key, vec![Setting::none(&["fighters", self.name, key])]);
+        keys.iter().filter(|key| given(self.keys, key).is_some()).map(piece).collect()
+    }
+
+    /// Steps from the present value of each key of his moves. A key comes with its default and its least value.
+    pub(super) fn move_changes(&self, keys: &[(&str, i64, i64, &[i64])]) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for action in self.fighter.actions() {
+            let Some(spec) = self.root.get("moves").and_then(|moves| moves.get(&action.name)) else { continue };
+            for &(key, default, least, steps) in keys {
+                let Some(from) = given(spec, key).map_or(Some(default), whole) else { continue };
+                let values = steps.iter().map(|step| from + step).filter(|&to| to >= least);
+                let change = |to| Change::number(&["moves", &action.name, key], from, to);
+                changes.extend(values.map(|to| Change { is_new: given(spec, key).is_none(), ..change(to) }));
+            }
+        }
+        changes
+    }
+}
+
+/// The value under `key`, unless it is `"none"`.
+pub fn given<'a>(table: &'a Node, key: &str) -> Option<&'a Node> {
+    table.get(key).filter(|node| !node.is_none())
+}
+
+/// The whole number that a valid document holds here, if it holds one.
+pub fn whole(node: &Node) -> Option<i64> {
+    match &node.value {
+        Value::Text(text) => text.trim().parse().ok(),
+        _ => node.to_string().parse().ok(),
+    }
+}

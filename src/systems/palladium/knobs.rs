@@ -1,0 +1,186 @@
+//! What the design studies may edit in Palladium: the rows of a style, a fighter's bonuses, and moves.
+
+use super::style::{BONUSES, MAX_LEVEL};
+use crate::input::{Entry, Node, Problems, Value, same_name};
+use crate::systems::knobs::{Asset, Change, Kind, Knobs, Setting, Subject, given, whole};
+
+pub const KNOBS: Knobs = Knobs { assets, differences, changes, fallbacks: &["punch"] };
+
+/// The bonuses that any fighter can use.
+const COMMON_BONUSES: [&str; 7] = ["attacks", "strike", "parry", "dodge", "roll", "damage", "initiative"];
+
+/// A style's table, with the rows that it inherits.
+struct Table {
+    name: String,
+    node: Node,
+}
+
+/// One thing that a row gives: a key, or one name of a list.
+#[derive(Clone)]
+struct Gift {
+    key: String,
+    value: Node,
+    is_listed: bool,
+}
+
+impl Table {
+    fn of(subject: Subject<'_>) -> Option<Table> {
+        let styles = subject.root.get("styles")?.as_table()?;
+        let style = styles.entry(given(subject.keys, "style")?.as_text()?)?;
+        let node = style.node.extended("style", &styles.entries, &Problems::default());
+        Some(Table { name: style.key.clone(), node })
+    }
+
+    fn gifts(&self, level: i32) -> Vec<Gift> {
+        let of_entry = |entry: &Entry| -> Vec<Gift> {
+            let is_listed = same_name(&entry.key, "moves");
+            let values = if is_listed { entry.node.items() } else { std::slice::from_ref(&entry.node) };
+            let values = values.iter().filter(|value| !value.is_none() && whole(value) != Some(0));
+            values.map(|value| Gift { key: entry.key.clone(), value: value.clone(), is_listed }).collect()
+        };
+        given(&self.node, &level.to_string()).map_or(&[][..], Node::entries).iter().flat_map(of_entry).collect()
+    }
+
+    fn words(&self, level: i32) -> String {
+        let mut words: Vec<String> = self.gifts(level).iter().map(Gift::words).collect();
+        if words.is_empty() {
+            words.push("nothing".to_owned());
+        }
+        words.join(", ")
+    }
+
+    fn set(&self, level: i32, key: &str, value: impl std::fmt::Display) -> Setting {
+        Setting::new(&["styles", &self.name, &level.to_string(), key], value)
+    }
+
+    fn clear(&self, level: i32) -> Setting {
+        Setting::new(&["styles", &self.name, &level.to_string()], "{}")
+    }
+
+    /// Sets the key of `gift` in a row that is to hold `gifts`.
+    fn write(&self, level: i32, gift: &Gift, gifts: &[Gift]) -> Setting {
+        let values: Vec<Node> =
+            gifts.iter().filter(|other| same_name(&other.key, &gift.key)).map(|it| it.value.clone()).collect();
+        match values.first() {
+            _ if gift.is_listed => {
+                self.set(level, &gift.key, Node { value: Value::List(values), ..gift.value.clone() })
+            }
+            Some(value) => self.set(level, &gift.key, value),
+            None => self.set(level, &gift.key, if gift.is_bonus() { "0" } else { "\"none\"" }),
+        }
+    }
+}
+
+impl Gift {
+    fn is_bonus(&self) -> bool {
+        BONUSES.iter().any(|key| same_name(key, &self.key))
+    }
+
+    /// The same ability, at whatever strength.
+    fn is_like(&self, other: &Gift) -> bool {
+        let names = (self.value.as_text(), other.value.as_text());
+        same_name(&self.key, &other.key) && (!self.is_listed || matches!(names, (Some(x), Some(y)) if same_name(x, y)))
+    }
+
+    fn words(&self) -> String {
+        let key = self.key.replace('_', " ");
+        match (whole(&self.value), self.value.as_text()) {
+            (Some(bonus), _) if self.is_bonus() => bonus_words(&key, bonus),
+            (Some(times), _) if key == "behind" => format!("x{times} from behind"),
+            (Some(20), _) => format!("{key} on 20"),
+            (Some(lowest), _) => format!("{key} on {lowest}-20"),
+            (_, Some(name)) if self.is_listed => name.to_owned(),
+            _ => format!("{key} {}", self.value.to_string().replace('"', "")),
+        }
+    }
+}
+
+fn bonus_words(key: &str, bonus: i64) -> String {
+    format!("{bonus:+} {}", if (key, bonus) == ("attacks", 1) { "attack" } else { key })
+}
+
+fn assets(subject: Subject<'_>) -> Vec<Asset> {
+    let mut assets = subject.gear(&["weapon", "armor"]);
+    if let Some(table) = Table::of(subject) {
+        let rows = (1..=subject.level).filter(|&level| !table.gifts(level).is_empty());
+        assets.extend(rows.map(|level| {
+            Asset::had(Kind::Row, format!("{} {level}: {}", table.name, table.words(level)), vec![table.clear(level)])
+        }));
+    }
+    assets.extend(COMMON_BONUSES.map(|key| {
+        let own = given(subject.keys, "bonus").and_then(|bonus| given(bonus, key)).and_then(whole).unwrap_or(0);
+        let more = Setting::new(&["fighters", subject.name, "bonus", key], own + 1);
+        Asset::added(Kind::Bonus, format!("another {}", bonus_words(key, 1)), vec![more])
+    }));
+    assets
+}
+
+/// Each row in which the two styles differ, swapped for the foe's.
+fn differences(subject: Subject<'_>, foe: Subject<'_>) -> Vec<Asset> {
+    let (Some(own), Some(other)) = (Table::of(subject), Table::of(foe)) else { return Vec::new() };
+    let sorted = |table: &Table, level| {
+        let mut words: Vec<String> = table.gifts(level).iter().map(Gift::words).collect();
+        words.sort();
+        words
+    };
+    let swap = |level: i32| {
+        let theirs = other.gifts(level);
+        let mut without = vec![own.clear(level)];
+        without.extend(theirs.iter().map(|gift| own.write(level, gift, &theirs)));
+        // An ability that the foe learns at another level is no loss: it comes when his does.
+        let lost = own.gifts(level).into_iter().filter(|it| !it.is_bonus() && !theirs.iter().any(|t| t.is_like(it)));
+        for gift in lost {
+            let taught = |at| Some((at, other.gifts(at).into_iter().find(|it| it.is_like(&gift))?));
+            if let Some((at, instead)) = (1..=MAX_LEVEL).find_map(taught) {
+                without.push(own.write(at, &gift, &[own.gifts(at), vec![instead]].concat()));
+            }
+        }
+        let label = format!("row {level}: {} instead of {}", own.words(level), other.words(level));
+        Asset::had(Kind::Difference, label, without)
+    };
+    (1..=subject.level.min(foe.level)).filter(|&level| sorted(&own, level) != sorted(&other, level)).map(swap).collect()
+}
+
+fn changes(subject: Subject<'_>) -> Vec<Change> {
+    let mut changes = subject.move_changes(&[("cost", 1, 1, &[1, -1]), ("strike", 0, i64::MIN, &[1, -1, 2, -2])]);
+    let Some(table) = Table::of(subject) else { return changes };
+    for level in 1..=subject.level {
+        let gifts = table.gifts(level);
+        let mut add = |words: String, settings: Vec<Setting>, is_new: bool| {
+            changes.push(Change { words: format!("{} {level}: {words}", table.name), settings, is_new });
+        };
+        for (index, gift) in gifts.iter().enumerate() {
+            let taken = table.write(level, gift, &[&gifts[..index], &gifts[index + 1..]].concat());
+            // Nobody is left without an attack.
+            let is_vital = level == 1 && same_name(&gift.key, "attacks");
+            if !is_vital {
+                add(format!("drop {}", gift.words()), vec![taken.clone()], false);
+            }
+            for to in other_values(gift) {
+                let changed = Gift { value: Node { value: Value::Integer(to), ..gift.value.clone() }, ..gift.clone() };
+                add(
+                    format!("{} becomes {}", gift.words(), changed.words()),
+                    vec![table.set(level, &gift.key, to)],
+                    false,
+                );
+            }
+            for to in (1..=MAX_LEVEL).filter(|&to| !is_vital && !table.gifts(to).iter().any(|it| it.is_like(gift))) {
+                let put = table.write(to, gift, &[table.gifts(to), vec![gift.clone()]].concat());
+                add(format!("{} moves to level {to}", gift.words()), vec![taken.clone(), put], false);
+            }
+        }
+        for key in COMMON_BONUSES.into_iter().filter(|key| !gifts.iter().any(|gift| same_name(&gift.key, key))) {
+            for bonus in 1..=if key == "attacks" { 1 } else { 3 } {
+                add(format!("add {}", bonus_words(key, bonus)), vec![table.set(level, key, bonus)], true);
+            }
+        }
+    }
+    changes
+}
+
+/// The numbers near a gift's own. A bonus does not become a penalty.
+fn other_values(gift: &Gift) -> Vec<i64> {
+    let Some(from) = whole(&gift.value) else { return Vec::new() };
+    let steps: &[i64] = if same_name(&gift.key, "attacks") { &[-1, 1] } else { &[-1, 1, -2, 2, -3, 3] };
+    steps.iter().map(|step| from + step).filter(|to| to.signum() == from.signum()).collect()
+}
