@@ -1,5 +1,6 @@
 //! The command line: a file for each command, and the only code that prints.
 
+mod advise;
 mod duel;
 mod failure;
 mod import;
@@ -31,6 +32,8 @@ enum Command {
     Run(run::Run),
     /// The same as `run`, with exact probabilities
     Solve(run::Solve),
+    /// Say what each tactic loses against the best reply, and find a better one
+    Advise(advise::Advise),
     /// Give the odds between two fighters, or tell one duel
     Duel(duel::Duel),
     /// Run one or two values through a range, and find where the scores break even
@@ -56,6 +59,7 @@ pub fn command_line() -> ExitCode {
     let done = match Cli::parse().command {
         Command::Run(command) => command.execute(),
         Command::Solve(command) => command.execute(),
+        Command::Advise(command) => command.execute(),
         Command::Duel(command) => command.execute(),
         Command::Sweep(command) => command.execute(),
         Command::Levels(command) => command.execute(),

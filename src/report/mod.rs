@@ -1,5 +1,6 @@
 //! Records made readable: polars frames, charts, and pages that are written as a folder.
 
+pub mod advice;
 mod balance;
 pub mod chart;
 mod folder;

@@ -30,6 +30,10 @@ pub struct Entrant {
     pub tactic_name: String,
     /// Only the entries that he can use.
     pub tactic: Tactic,
+    /// The actions that he is to do without, under any tactic.
+    pub without: Vec<String>,
+    /// The scenario's `standard` tactic, whole.
+    pub standard: Arc<Tactic>,
 }
 
 impl Entrant {
@@ -49,7 +53,11 @@ impl Entrant {
 
     /// The same fighter with another tactic.
     pub fn playing(&self, tactic_name: &str, tactic: &Tactic) -> Entrant {
-        Entrant { tactic_name: tactic_name.to_owned(), tactic: usable(tactic, &*self.fighter, &[]), ..self.clone() }
+        Entrant {
+            tactic_name: tactic_name.to_owned(),
+            tactic: usable(tactic, &*self.fighter, &self.without),
+            ..self.clone()
+        }
     }
 }
 
@@ -168,6 +176,7 @@ fn careers_of(
         tactics.action(node.text("without", keys.problems)?).map_err(|why| keys.problems.error(&node.place, why)).ok()
     });
     let without: Vec<String> = without.collect();
+    let standard = Arc::new(tactics.get(None).map_or(Tactic::List(Vec::new()), |named| named.tactic));
     let fighters: Vec<(i32, Arc<dyn Fighter>)> =
         levels.iter().map(|&level| (level, book.fighter(keys, level))).collect();
     *room = room.saturating_sub(fighters.iter().map(|(_, fighter)| 4 * fighter.actions().len()).sum());
@@ -184,6 +193,8 @@ fn careers_of(
             level: *level,
             fighter: Arc::clone(fighter),
             tactic_name: named.name.clone(),
+            without: without.clone(),
+            standard: Arc::clone(&standard),
             tactic: usable(&named.tactic, &**fighter, &without),
         };
         let career: Career = fighters.iter().map(entrant).map(Arc::new).collect();

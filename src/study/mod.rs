@@ -1,5 +1,6 @@
 //! Questions put to a scenario. Each study returns plain records, and prints nothing.
 
+pub mod advise;
 pub mod best_play;
 pub mod context;
 pub mod edits;

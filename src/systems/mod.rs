@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub use pitfalls::{Pitfall, Pitfalls, Preempted};
 pub use rulings::{Ruling, Rulings};
 
-use crate::duel::{ActionName, BySide, Sheet};
+use crate::duel::{ActionKind, ActionName, BySide, Sheet};
 use crate::input::{Keys, Node};
 use crate::tactic::{Duel, Tactic, Variable};
 
@@ -60,6 +60,8 @@ pub struct System {
     pub variables: &'static [(&'static str, Variable)],
     /// What the design studies may edit.
     pub knobs: knobs::Knobs,
+    /// The conditions that `advise` tries on each kind of action.
+    pub conditions: &'static [(ActionKind, &'static [&'static str])],
     /// Reads the sections of a scenario.
     pub read: fn(Keys<'_>, &Rulings) -> Box<dyn Book>,
 }

@@ -5,12 +5,14 @@
 //! which gives that iteration one fixed point, in which stalling is worth a draw and of two equal
 //! choices the one that wins sooner is the better. What ties after that goes to the first name.
 
+mod plans;
 mod program;
 mod regret;
 mod sweep;
 
 use rustc_hash::FxHashMap;
 
+use self::plans::Plans;
 use self::program::{Op, OpId, Program};
 pub use self::regret::{Regret, regrets};
 use super::budget::Lease;
@@ -36,8 +38,7 @@ pub struct Policy<R: Rules> {
     ops: FxHashMap<R::State, OpId>,
     /// By cell and column; then a row for each side having lost.
     values: Vec<f64>,
-    /// By planned node and cell.
-    plans: Vec<u32>,
+    plans: Plans,
     value: f64,
 }
 
@@ -81,7 +82,7 @@ impl<R: Rules> Policy<R> {
     }
 
     pub fn plan(&self, plans: u32, cell: usize) -> u32 {
-        self.plans[plans as usize * self.grid.cells + cell]
+        self.plans.number(plans as usize, cell)
     }
 
     /// Every choice that the solver weighed here, with its value to the decider.
@@ -94,9 +95,11 @@ impl<R: Rules> Policy<R> {
     }
 
     pub fn choose(&self, rules: &R, state: &R::State, counters: &Counters) -> Action {
-        let options = self.options(rules, state, counters);
-        let best = options.reduce(|best, option| if option.1 > best.1 + TIE { option } else { best });
-        best.map(|(action, _)| action).filter(|&it| rules.is_legal(state, it)).unwrap_or_else(|| rules.fallback(state))
+        let planned =
+            self.plans_of(rules, state).map(|plans| self.plans.choice(plans as usize, self.grid.cell(counters)));
+        let better = |best: (Action, f64), option: (Action, f64)| if option.1 > best.1 + TIE { option } else { best };
+        let best = planned.or_else(|| self.options(rules, state, counters).reduce(better).map(|(action, _)| action));
+        best.filter(|&it| rules.is_legal(state, it)).unwrap_or_else(|| rules.fallback(state))
     }
 
     fn recall(&self, op: OpId, counters: &Counters) -> f64 {

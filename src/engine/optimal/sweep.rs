@@ -3,20 +3,20 @@
 use std::array::from_fn;
 
 use multiversion::multiversion;
-use rustc_hash::FxHashMap;
 
+use super::DISCOUNT;
+use super::plans::{Planner, Plans};
 use super::program::{Op, OpId, Program};
-use super::{DISCOUNT, TIE};
 use crate::duel::{Counter, Counters, Harm, Side};
 use crate::engine::Limit;
 use crate::engine::grid::Grid;
 
 /// Cells whose counters have the same sum do not depend on each other, and are solved together.
-const LANES: usize = 8;
+pub const LANES: usize = 8;
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Values([f64; LANES]);
+pub struct Values(pub [f64; LANES]);
 
 /// Iterating one group of cells may take this many operations: minutes' worth.
 const MAX_WORK: usize = 20_000_000_000;
@@ -37,12 +37,12 @@ struct Group {
 }
 
 /// Gives the stored values, and the plans.
-pub fn solve(program: &Program, grid: &Grid) -> Result<(Vec<f64>, Vec<u32>), Limit> {
+pub fn solve(program: &Program, grid: &Grid) -> Result<(Vec<f64>, Plans), Limit> {
     let width = program.columns.len();
     let mut stored = vec![0.0; (grid.cells + 2) * width];
     stored[grid.cells * width..][..width].fill(-1.0);
     stored[(grid.cells + 1) * width..].fill(1.0);
-    let mut plans = Plans::new(program, grid);
+    let mut planner = Planner::new(program, grid);
     let (looping, once): (Vec<OpId>, Vec<OpId>) =
         (0..program.ops.len() as OpId).partition(|&op| program.loops[op as usize]);
     let mut values = vec![Values::default(); program.ops.len()];
@@ -66,9 +66,9 @@ pub fn solve(program: &Program, grid: &Grid) -> Result<(Vec<f64>, Vec<u32>), Lim
                 stored[cell * width + column] = value;
             }
         }
-        plans.record(program, &group, &values);
+        planner.record(program, &group.cells, &values);
     }
-    Ok((stored, plans.numbers))
+    Ok((stored, planner.plans))
 }
 
 /// Starts from the plane through three solved neighbours.
@@ -173,84 +173,5 @@ fn run(program: &Program, ops: &[OpId], group: &Group, stored: &[f64], values: &
             }
         };
         values[op as usize].0 = value;
-    }
-}
-
-/// Numbers each node's ways of choosing, by a fingerprint of all the choices that play can reach
-/// before the next node. Cells with the same plan then share one row of the graph.
-struct Plans {
-    cells: usize,
-    choosing: Vec<OpId>,
-    /// Where each operation stands in `choosing`, plus 1; 0 for one without choices of its own.
-    places: Vec<u32>,
-    fingerprints: Vec<[u64; LANES]>,
-    known: FxHashMap<u64, u32>,
-    numbers: Vec<u32>,
-}
-
-impl Plans {
-    fn new(program: &Program, grid: &Grid) -> Plans {
-        let choosing: Vec<OpId> = (0..program.ops.len() as OpId).filter(|&op| program.chooses[op as usize]).collect();
-        let mut places = vec![0; program.ops.len()];
-        (1..).zip(&choosing).for_each(|(place, &op)| places[op as usize] = place);
-        Plans {
-            cells: grid.cells,
-            fingerprints: vec![[0; LANES]; choosing.len() + 1],
-            choosing,
-            places,
-            known: FxHashMap::default(),
-            numbers: vec![0; program.planned.len() * grid.cells],
-        }
-    }
-
-    fn record(&mut self, program: &Program, group: &Group, values: &[Values]) {
-        fingerprint(self, program, group, values);
-        for (numbers, &op) in self.numbers.chunks_exact_mut(self.cells).zip(&program.planned) {
-            let mut last = None;
-            for (&cell, fingerprint) in group.cells.iter().zip(self.fingerprints[self.places[op as usize] as usize]) {
-                let count = self.known.len() as u32;
-                let number = match last {
-                    Some((same, number)) if same == fingerprint => number,
-                    _ => *self.known.entry(fingerprint).or_insert(count),
-                };
-                numbers[cell] = number;
-                last = Some((fingerprint, number));
-            }
-        }
-    }
-}
-
-#[multiversion(targets("x86_64+avx+avx2"))]
-fn fingerprint(plans: &mut Plans, program: &Program, group: &Group, values: &[Values]) {
-    let stir = |hash: u64| {
-        let hash = (hash ^ hash >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        hash ^ hash >> 29
-    };
-    for (place, &op) in (1..).zip(&plans.choosing) {
-        let of = |op: OpId| &plans.fingerprints[plans.places[op as usize] as usize];
-        let mut hash = [0_u64; LANES];
-        match &program.ops[op as usize] {
-            Op::Sum(terms) => {
-                for term in program.terms(terms).iter().filter(|term| term.chooses) {
-                    hash = from_fn(|lane| hash[lane].wrapping_mul(0x9e37_79b5).wrapping_add(of(term.op)[lane]));
-                }
-            }
-            Op::Best { sign, options } => {
-                let mut best = [f64::NEG_INFINITY; LANES];
-                for &(action, option) in program.options(options) {
-                    let (values, below, salt) = (&values[option as usize].0, of(option), stir(1 + u64::from(action)));
-                    for lane in 0..LANES {
-                        let better = sign * values[lane] > best[lane] + TIE;
-                        best[lane] = if better { sign * values[lane] } else { best[lane] };
-                        hash[lane] = if better { below[lane] ^ salt } else { hash[lane] };
-                    }
-                }
-            }
-            Op::Select(cases) => {
-                hash = from_fn(|lane| of(program.cases(cases)[program.regimes[group.cells[lane]] as usize])[lane]);
-            }
-            Op::Fixed(_) | Op::Round | Op::Hurt { .. } | Op::IfAtOne { .. } => {}
-        }
-        plans.fingerprints[place] = hash.map(stir);
     }
 }

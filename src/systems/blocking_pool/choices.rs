@@ -2,7 +2,7 @@
 
 use super::bout::{Bout, Moment, Phase, State};
 use super::fighter::{Choice, Manoeuvre};
-use crate::duel::{Action, Side};
+use crate::duel::{Action, ActionKind, Side};
 use crate::tactic::Variable;
 
 crate::systems::variables! {
@@ -20,6 +20,29 @@ crate::systems::variables! {
     Cost = "cost",
     Safe = "safe",
 }
+
+pub const CONDITIONS: &[(ActionKind, &[&str])] = &[
+    (
+        ActionKind::Move,
+        &[
+            "safe",
+            "lead >= cost",
+            "lead >= 0",
+            "lead < 0",
+            "lead < -8",
+            "opportunity",
+            "not opportunity",
+            "safe or opportunity",
+            "foe.flat_footed",
+            "foe.prone",
+            "foe.health <= 5",
+            "foe.health <= 12",
+            "foe.health > 20",
+        ],
+    ),
+    (ActionKind::Manoeuvre, &["safe", "lead < 0", "lead < -4", "lead >= 0", "foe.flat_footed"]),
+    (ActionKind::Reaction, &["me.opportunities > 1", "lead >= 0"]),
+];
 
 impl State {
     /// Whose choice it is, where there is one.

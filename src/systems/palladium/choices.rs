@@ -3,7 +3,7 @@
 use super::fighter::Choice;
 use super::melee::{Melee, Phase, State};
 use super::reactions::Reaction;
-use crate::duel::{Action, Side};
+use crate::duel::{Action, ActionKind, Side};
 use crate::tactic::Variable;
 
 crate::systems::variables! {
@@ -35,6 +35,44 @@ crate::systems::variables! {
     "me.armor" = Variable::Armor { foe: false },
     "foe.armor" = Variable::Armor { foe: true },
 }
+
+pub const CONDITIONS: &[(ActionKind, &[&str])] = &[
+    (
+        ActionKind::Move,
+        &[
+            "foe.health > 8",
+            "foe.health > 15",
+            "foe.health > 30",
+            "foe.health <= 8",
+            "foe.health <= 20",
+            "me.health <= 10",
+            "foe.attacks > 0",
+            "foe.attacks <= 0",
+            "foe.armor > 0",
+            "foe.armor == 0",
+            "behind",
+            "not foe.stunned",
+        ],
+    ),
+    (
+        ActionKind::Reaction,
+        &[
+            "strike <= 8",
+            "strike <= 10",
+            "strike <= 12",
+            "strike <= 14",
+            "strike <= 16",
+            "chance >= 35",
+            "chance >= 50",
+            "chance >= 65",
+            "cost == 0",
+            "special",
+            "ranged",
+            "me.health <= 10",
+            "me.attacks <= 0",
+        ],
+    ),
+];
 
 impl State {
     /// Whose choice it is, where there is one.

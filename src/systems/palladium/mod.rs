@@ -50,6 +50,7 @@ pub static SYSTEM: System = System {
     fighter_keys: fighter::KEYS,
     rulings: rulings::RULINGS,
     variables: choices::VARIABLES,
+    conditions: choices::CONDITIONS,
     knobs: knobs::KNOBS,
     read: |root, rulings| Box::new(Book::read(root, rulings)),
 };

@@ -1,0 +1,250 @@
+//! Best play, turned into advice that a person can use at the table.
+
+mod dead;
+mod search;
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use serde::Serialize;
+
+pub use self::search::better_list;
+use super::context::{Context, Error, matchup_seed};
+use super::estimate::{Effort, Estimator};
+use super::results::{FORMAT, rounded};
+use crate::duel::Side;
+use crate::engine::{Budget, Regret, seed_of};
+use crate::scenario::{Entrant, Matchup, Scenario};
+use crate::stats::normal_quantile;
+use crate::systems::with_duel;
+use crate::tactic::{Entry, Tactic};
+
+/// Duels in which a tactic's decisions are weighed against best play's, over all of a fighter's matchups.
+const REGRET_DUELS: u64 = 4000;
+const MISTAKES_SHOWN: usize = 5;
+
+/// One matchup, seen from the fighter who is advised.
+#[derive(Clone, Debug)]
+pub struct Seat {
+    pub matchup: Matchup,
+    pub side: Side,
+}
+
+impl Seat {
+    fn entrant(&self) -> &Entrant {
+        &self.matchup.entrants[self.side]
+    }
+
+    fn playing(&self, tactic: &Tactic) -> Matchup {
+        self.matchup.with(self.side, self.entrant().playing("advised", tactic))
+    }
+
+    /// Best play without some actions, nor those that the scenario has taken from him.
+    fn playing_best(&self, without: &[String]) -> Matchup {
+        self.playing(&Tactic::Optimal { without: without.to_vec() })
+    }
+
+    fn score(&self, score_a: f64) -> f64 {
+        if self.side == Side::A { score_a } else { 1.0 - score_a }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Advice {
+    pub format: u32,
+    pub title: String,
+    pub system: String,
+    pub seed: u64,
+    pub fighters: Vec<FighterAdvice>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct FighterAdvice {
+    pub name: String,
+    pub tactic: String,
+    /// The best list that the search found, which no search can prove to be the best there is.
+    pub list: Vec<String>,
+    /// Means over his matchups.
+    pub score: Figure,
+    pub list_score: Figure,
+    /// How many of his matchups best play was solved for. The four fields after it are about those.
+    pub solved: usize,
+    /// What his tactic and the list lose against the best reply, as means.
+    pub loss: Option<Figure>,
+    pub list_loss: Option<Figure>,
+    pub mistakes: Vec<Mistake>,
+    /// The actions of which best play can spare each one, in every solved matchup.
+    pub dead: Option<Vec<String>>,
+    pub matchups: Vec<SeatAdvice>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SeatAdvice {
+    pub level: i32,
+    pub foe: String,
+    pub foe_level: i32,
+    pub score: Figure,
+    pub list_score: Figure,
+    /// With no round limit. Left out where the matchup is too large to solve.
+    pub best_reply: Option<f64>,
+}
+
+/// A score or a loss, with the half-width of its 95% interval: 0 if it is exact.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Figure {
+    pub value: f64,
+    pub margin: f64,
+}
+
+impl Figure {
+    fn new(value: f64, standard_error: f64) -> Figure {
+        Figure { value: rounded(value), margin: rounded(standard_error * normal_quantile(0.05)) }
+    }
+
+    /// Of independent figures.
+    fn mean(figures: impl Iterator<Item = Figure>) -> Option<Figure> {
+        let add = |[count, sum, squares]: [f64; 3], it: Figure| {
+            [count + 1.0, sum + it.value, squares + it.margin * it.margin]
+        };
+        let [count, sum, squares] = figures.fold([0.0; 3], add);
+        (count > 0.0).then(|| Figure { value: rounded(sum / count), margin: rounded(squares.sqrt() / count) })
+    }
+}
+
+/// A kind of decision at which his tactic gives score away.
+#[derive(Debug, Serialize)]
+pub struct Mistake {
+    pub situation: String,
+    pub chosen: String,
+    pub better: String,
+    pub times_a_duel: f64,
+    pub loss: Figure,
+}
+
+/// Advises the fighters that `wanted` names, each against his foes as they play now.
+/// Best play is solved for the matchups that fit in `solving`.
+pub fn advise(
+    scenario: &Scenario,
+    wanted: impl Fn(&Entrant) -> bool,
+    solving: Budget,
+    context: &Context,
+) -> Result<Advice, Error> {
+    let mut seats: IndexMap<&str, Vec<Seat>> = IndexMap::new();
+    for matchup in &scenario.matchups {
+        let [a, b] = &matchup.entrants.0;
+        // A mirror match has one seat.
+        for side in Side::BOTH
+            .into_iter()
+            .take(if a.name == b.name { 1 } else { 2 })
+            .filter(|&it| wanted(&matchup.entrants[it]))
+        {
+            seats.entry(&matchup.entrants[side].name).or_default().push(Seat { matchup: matchup.clone(), side });
+        }
+    }
+    let solver = Context { budget: solving, ..Context::default() };
+    let fighters = seats.values().map(|seats| advise_fighter(scenario, seats, &solver, context));
+    Ok(Advice {
+        format: FORMAT,
+        title: scenario.title.clone(),
+        system: scenario.system().name.to_owned(),
+        seed: scenario.seed,
+        fighters: fighters.collect::<Result<_, _>>()?,
+    })
+}
+
+fn advise_fighter(
+    scenario: &Scenario,
+    seats: &[Seat],
+    solver: &Context,
+    context: &Context,
+) -> Result<FighterAdvice, Error> {
+    let entrant = seats[0].entrant();
+    context.progress.begin(&format!("{}: best replies", entrant.name), seats.len() as u64);
+    let regret_duels = REGRET_DUELS.div_ceil(seats.len() as u64).max(200);
+    let reply = |seat: &Seat| {
+        let reply = best_reply(seat, regret_duels, scenario.seed, solver);
+        context.progress.advance(1);
+        reply
+    };
+    let replies: Vec<Option<(f64, Vec<Regret>)>> = seats.par_iter().with_max_len(1).map(reply).collect();
+    let solved: Vec<(&Seat, f64)> =
+        seats.iter().zip(&replies).filter_map(|(seat, it)| Some((seat, it.as_ref()?.0))).collect();
+
+    let list = better_list(scenario.system(), seats, scenario.seed, context)?;
+    // The search favours what was lucky on its own dice.
+    let fresh = Estimator::new(context, Effort::of(scenario.duels, seed_of(scenario.seed, &["confirm"])));
+    let scores = |matchups: Vec<Matchup>| -> Result<Vec<Figure>, Error> {
+        let estimates = fresh.all(&format!("{}: confirming", entrant.name), &matchups)?;
+        Ok(seats
+            .iter()
+            .zip(estimates)
+            .map(|(seat, it)| Figure::new(it.score(seat.side), it.standard_error()))
+            .collect())
+    };
+    let own = scores(seats.iter().map(|seat| seat.matchup.clone()).collect())?;
+    let listed = scores(seats.iter().map(|seat| seat.playing(&Tactic::List(list.clone()))).collect())?;
+
+    let matchups: Vec<SeatAdvice> = (0..seats.len())
+        .map(|at| {
+            let foe = &seats[at].matchup.entrants[seats[at].side.foe()];
+            SeatAdvice {
+                level: seats[at].entrant().level,
+                foe: foe.name.clone(),
+                foe_level: foe.level,
+                score: own[at],
+                list_score: listed[at],
+                best_reply: replies[at].as_ref().map(|(score, _)| rounded(*score)),
+            }
+        })
+        .collect();
+    let loss = |score: fn(&SeatAdvice) -> Figure| {
+        Figure::mean(
+            matchups.iter().filter_map(|it| Some(Figure { value: it.best_reply? - score(it).value, ..score(it) })),
+        )
+    };
+    let mean = |scores: Vec<Figure>| Figure::mean(scores.into_iter()).expect("an advised fighter has a matchup");
+    Ok(FighterAdvice {
+        name: entrant.name.clone(),
+        tactic: entrant.tactic_name.clone(),
+        list: list.iter().map(Entry::to_string).collect(),
+        score: mean(own),
+        list_score: mean(listed),
+        solved: solved.len(),
+        loss: loss(|it| it.score),
+        list_loss: loss(|it| it.list_score),
+        mistakes: mistakes(replies.iter().flatten().map(|(_, regrets)| regrets), solved.len()),
+        dead: (!solved.is_empty()).then(|| dead::actions(&solved, solver, context)).transpose()?,
+        matchups,
+    })
+}
+
+/// The best reply's score, and what his own tactic gives away; nothing if it is too large to solve.
+fn best_reply(seat: &Seat, duels: u64, seed: u64, solver: &Context) -> Option<(f64, Vec<Regret>)> {
+    let engines = solver.engines(&seat.playing_best(&[])).ok()?;
+    let own = with_duel!(seat.matchup.duel(), duel => duel.players[seat.side].clone());
+    Some((seat.score(engines.value()?), engines.regrets(seat.side, &own, duels, matchup_seed(seed, &seat.matchup))))
+}
+
+/// The costliest, averaged over the matchups, of those that the dice leave in no doubt.
+fn mistakes<'a>(regrets: impl Iterator<Item = &'a Vec<Regret>>, matchups: usize) -> Vec<Mistake> {
+    let mut sums: BTreeMap<(&str, &str, &str), [f64; 3]> = BTreeMap::new();
+    for regret in regrets.flatten() {
+        let [times, loss, variance] = sums.entry((regret.situation, &regret.chosen, &regret.better)).or_default();
+        *times += regret.times;
+        *loss += regret.loss;
+        *variance += regret.error * regret.error;
+    }
+    let count = matchups as f64;
+    let mistakes = sums.into_iter().map(|((situation, chosen, better), [times, loss, variance])| Mistake {
+        situation: situation.to_owned(),
+        chosen: chosen.to_owned(),
+        better: better.to_owned(),
+        times_a_duel: rounded(times / count),
+        loss: Figure::new(loss / count, variance.sqrt() / count),
+    });
+    let mut mistakes: Vec<Mistake> = mistakes.filter(|it| it.loss.value > it.loss.margin.max(0.0005)).collect();
+    mistakes.sort_by(|x, y| y.loss.value.total_cmp(&x.loss.value));
+    mistakes.truncate(MISTAKES_SHOWN);
+    mistakes
+}

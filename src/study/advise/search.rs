@@ -1,0 +1,188 @@
+//! Searches priority lists by sampling: one change at a time, the candidates racing on more and more duels.
+
+use indexmap::{IndexMap, IndexSet};
+use rayon::prelude::*;
+
+use super::Seat;
+use crate::duel::{ActionKind, ActionName};
+use crate::engine::seed_of;
+use crate::study::context::{Context, Error, fingerprint};
+use crate::study::estimate::{Effort, Estimator};
+use crate::systems::System;
+use crate::tactic::{Entry, Tactic};
+
+/// The search plays at most this many of a fighter's matchups, evenly spread.
+const MAX_SEATS: usize = 6;
+/// The duels that a candidate gets at each heat of a race, over all the matchups, and how many go on.
+const HEATS: [(u64, usize); 5] = [(500, 100), (2000, 24), (9000, 6), (60_000, 2), (300_000, 1)];
+const MAX_CHANGES: usize = 12;
+/// Races in a row that may find nothing. A good change can drop out of one by bad luck.
+const PATIENCE: usize = 2;
+/// The score that an entry must earn to be worth remembering.
+const ENTRY_PRICE: f64 = 0.002;
+
+type List = Vec<Entry>;
+
+struct Search<'a> {
+    system: &'static System,
+    seats: Vec<&'a Seat>,
+    /// All that he can do in any of his matchups.
+    actions: IndexSet<&'a ActionName>,
+    seed: u64,
+    context: &'a Context,
+}
+
+/// A short list that scores as well as the search can make it, on average over these matchups of one fighter.
+pub fn better_list(system: &'static System, seats: &[Seat], seed: u64, context: &Context) -> Result<List, Error> {
+    let count = seats.len().min(MAX_SEATS);
+    let spread: Vec<Seat> =
+        (0..count).map(|at| against_a_list(&seats[(2 * at + 1) * seats.len() / (2 * count)])).collect();
+    let actions = seats.iter().flat_map(|seat| {
+        let entrant = seat.entrant();
+        entrant.fighter.actions().iter().filter(|action| !entrant.without.contains(&action.name))
+    });
+    let search = Search { system, seats: spread.iter().collect(), actions: actions.collect(), seed, context };
+
+    let mut list = own_list(seats);
+    let mut failures = 0;
+    context.progress.begin(&format!("{}: searching lists", seats[0].entrant().name), MAX_CHANGES as u64 + 1);
+    for race in 0..MAX_CHANGES {
+        match search.race(&list, race)? {
+            Some(better) => (list, failures) = (better, 0),
+            None => failures += 1,
+        }
+        context.progress.advance(1);
+        if failures == PATIENCE {
+            break;
+        }
+    }
+    search.shorten(list, seats)
+}
+
+/// A foe who plays his best would have to be solved anew for every candidate, so the search lets him play `standard`.
+fn against_a_list(seat: &Seat) -> Seat {
+    let foe = &seat.matchup.entrants[seat.side.foe()];
+    match foe.tactic {
+        Tactic::List(_) => seat.clone(),
+        Tactic::Optimal { .. } => {
+            Seat { matchup: seat.matchup.with(seat.side.foe(), foe.playing("standard", &foe.standard)), ..*seat }
+        }
+    }
+}
+
+/// His list at the level at which he can use the most of it; `standard` if he has none.
+fn own_list(seats: &[Seat]) -> List {
+    let lists = seats.iter().map(Seat::entrant).filter_map(|entrant| match &entrant.tactic {
+        Tactic::List(entries) => Some(entries.clone()),
+        Tactic::Optimal { .. } => match entrant.playing("standard", &entrant.standard).tactic {
+            Tactic::List(entries) => Some(entries),
+            Tactic::Optimal { .. } => None,
+        },
+    });
+    lists.max_by_key(Vec::len).unwrap_or_default()
+}
+
+impl Search<'_> {
+    /// Each list's mean score, and the standard error of that. `label` picks the dice.
+    fn scores(&self, lists: &[List], seats: &[&Seat], duels: u64, label: &str) -> Result<Vec<(f64, f64)>, Error> {
+        let count = seats.len() as f64;
+        let estimator =
+            Estimator::new(self.context, Effort::of(duels.div_ceil(seats.len() as u64), seed_of(self.seed, &[label])));
+        let score = |list: &List| {
+            let tactic = Tactic::List(list.clone());
+            let estimates: Result<Vec<_>, Error> =
+                seats.par_iter().map(|seat| estimator.one(&seat.playing(&tactic))).collect();
+            let estimates = estimates?;
+            let mean = seats.iter().zip(&estimates).map(|(seat, it)| it.score(seat.side)).sum::<f64>() / count;
+            Ok((mean, estimates.iter().map(|it| it.standard_error().powi(2)).sum::<f64>().sqrt() / count))
+        };
+        lists.par_iter().map(score).collect()
+    }
+
+    /// The best list one change away, if it is clearly better than this one.
+    fn race(&self, list: &List, race: usize) -> Result<Option<List>, Error> {
+        let worth = |list: &List, score: f64| score - ENTRY_PRICE * list.len() as f64;
+        let mut field = self.neighbours(list);
+        for (heat, (duels, places)) in HEATS.into_iter().enumerate() {
+            let scores = self.scores(&field, &self.seats, duels, &format!("race {race} heat {heat}"))?;
+            let mut ranked: Vec<(f64, List)> =
+                field.into_iter().zip(scores).map(|(it, (score, _))| (worth(&it, score), it)).collect();
+            ranked.sort_by(|x, y| y.0.total_cmp(&x.0));
+            field = ranked.into_iter().take(places).map(|(_, list)| list).collect();
+        }
+        let Some(winner) = field.pop() else { return Ok(None) };
+        let finalists = [winner, list.clone()];
+        let scores = self.scores(&finalists, &self.seats, HEATS[HEATS.len() - 1].0, &format!("race {race} final"))?;
+        let gain = worth(&finalists[0], scores[0].0) - worth(&finalists[1], scores[1].0);
+        let [winner, _] = finalists;
+        Ok((gain > 2.0 * scores[0].1.hypot(scores[1].1) + ENTRY_PRICE / 4.0).then_some(winner))
+    }
+
+    /// Every list that differs by one entry added, removed, moved up or given another condition.
+    fn neighbours(&self, list: &List) -> Vec<List> {
+        let mut found = Vec::new();
+        let mut change = |remove: Option<usize>, insert: Option<(usize, &Entry)>| {
+            let mut changed = list.clone();
+            remove.map(|at| changed.remove(at));
+            insert.inspect(|&(at, entry)| changed.insert(at, entry.clone()));
+            found.push(changed);
+        };
+        for (at, entry) in list.iter().enumerate() {
+            change(Some(at), None);
+            (0..at).for_each(|higher| change(Some(at), Some((higher, entry))));
+        }
+        for action in &self.actions {
+            // The top, the bottom, and just above the last entry for the same kind of decision.
+            let rival = |entry: &Entry| {
+                self.actions.iter().any(|it| it.name == entry.name && on_turn(it.kind) == on_turn(action.kind))
+            };
+            let places: IndexSet<usize> =
+                [Some(0), list.iter().rposition(rival), Some(list.len())].into_iter().flatten().collect();
+            for entry in self.entries_for(action) {
+                places.iter().for_each(|&at| change(None, Some((at, &entry))));
+                let same_action = (0..list.len()).filter(|&at| list[at].name == entry.name);
+                same_action.for_each(|at| change(Some(at), Some((at, &entry))));
+            }
+        }
+        // Of lists that play alike, the shortest stands for all.
+        found.sort_by_key(Vec::len);
+        let play = |list: &List| -> Vec<u64> {
+            self.seats.iter().map(|seat| fingerprint(&seat.playing(&Tactic::List(list.clone())))).collect()
+        };
+        let mut distinct = IndexMap::from([(play(list), None)]);
+        for (play, list) in found.par_iter().map(play).collect::<Vec<_>>().into_iter().zip(found) {
+            distinct.entry(play).or_insert(Some(list));
+        }
+        distinct.into_values().flatten().collect()
+    }
+
+    fn entries_for(&self, action: &ActionName) -> Vec<Entry> {
+        let conditions =
+            self.system.conditions.iter().filter(|(kind, _)| *kind == action.kind).flat_map(|(_, all)| *all);
+        let always = (action.kind != ActionKind::Decline).then(|| "_".to_owned());
+        let texts = conditions.map(|condition| format!("_ if {condition}")).chain(always);
+        let parse = |text: String| Entry::parse(&text, |_| Ok(action.name.clone()), self.system.variables);
+        texts.map(|text| parse(text).expect("a system's own conditions are valid")).collect()
+    }
+
+    /// Drops, one by one, the entries that earn next to nothing over all his matchups.
+    fn shorten(&self, mut list: List, seats: &[Seat]) -> Result<List, Error> {
+        let seats: Vec<Seat> = seats.iter().map(against_a_list).collect();
+        let seats: Vec<&Seat> = seats.iter().collect();
+        let score =
+            |list: &List| Ok::<_, Error>(self.scores(std::slice::from_ref(list), &seats, 1_000_000, "shorten")?[0].0);
+        let mut with = score(&list)?;
+        for at in (0..list.len()).rev() {
+            let shorter = [&list[..at], &list[at + 1..]].concat();
+            let without = score(&shorter)?;
+            if with - without < ENTRY_PRICE / 2.0 {
+                (list, with) = (shorter, without);
+            }
+        }
+        Ok(list)
+    }
+}
+
+fn on_turn(kind: ActionKind) -> bool {
+    matches!(kind, ActionKind::Move | ActionKind::Manoeuvre)
+}
