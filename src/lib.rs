@@ -1,5 +1,28 @@
 //! A balance simulator for tabletop melee rules.
+//!
+//! Load a [`Scenario`], [`run`](Scenario::run) or [`solve`](Scenario::solve) it, and read its [`Results`] as polars
+//! frames:
+//!
+//! ```
+//! let scenario = duelsim::Scenario::parse(
+//!     r#"
+//!     system = "palladium"
+//!     [fighters]
+//!     Basic = { style = "basic", level = 5 }
+//!     Expert = { style = "expert", level = 5 }
+//!     "#,
+//! )?;
+//! let score = |results: duelsim::Results| results.frame("matchups")?.column("score_a").ok()?.f64().ok()?.get(0);
+//!
+//! let exact = score(scenario.solve()?).unwrap();
+//! let stronger = score(scenario.edited(&["fighters.Basic.ps=20", "duels=10k"])?.run()?).unwrap();
+//! assert!(exact < 0.5 && stronger > 0.5);
+//! # Ok::<(), duelsim::Error>(())
+//! ```
 
+#![warn(missing_docs)]
+
+mod api;
 mod cli;
 mod dice;
 mod duel;
@@ -13,4 +36,8 @@ mod study;
 mod systems;
 mod tactic;
 
+pub use api::{Error, Results, Scenario};
+#[doc(hidden)]
 pub use cli::command_line;
+/// The version of polars that the frames belong to.
+pub use polars;

@@ -11,6 +11,9 @@ mod progress;
 mod run;
 mod show;
 mod studies;
+mod setup;
+#[cfg(test)]
+mod tests;
 
 use std::process::ExitCode;
 
@@ -20,7 +23,16 @@ use self::failure::Failure;
 
 /// A balance simulator for tabletop melee rules.
 #[derive(Parser)]
-#[command(name = "duelsim", version)]
+#[command(
+    name = "duelsim",
+    version,
+    after_help = "To begin:
+  duelsim duel basic:5 expert:5
+  duelsim init
+  duelsim run palladium.toml
+
+Exit status: 0 done, 1 an expectation failed, 2 bad input, 3 undecided, 4 anything else."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -50,6 +62,12 @@ enum Command {
     Show(show::Show),
     /// Turn a pasted level table or a spreadsheet into a style
     Import(import::Import),
+    /// Write commented scenarios to start from
+    Init(setup::Init),
+    /// Print the JSON Schema of a scenario, for editors
+    Schema(setup::Schema),
+    /// Print a shell's completion script
+    Completions(setup::Completions),
 }
 
 /// Runs the `duelsim` program on this process's arguments.
@@ -68,6 +86,9 @@ pub fn command_line() -> ExitCode {
         Command::Tune(command) => command.execute(),
         Command::Show(command) => command.execute(),
         Command::Import(command) => command.execute(),
+        Command::Init(command) => command.execute(),
+        Command::Schema(command) => command.execute(),
+        Command::Completions(command) => command.execute(),
     };
     done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -10,8 +10,19 @@ use crate::systems::{SYSTEMS, System};
 pub(super) const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// The top-level keys that are no tables, and so belong to whichever table's heading they are typed under.
-const SETTINGS: [&str; 9] =
-    ["title", "system", "include", "seed", "duels", "precision", "max_rounds", "levels", "matchups"];
+const SETTINGS: [&str; 11] = [
+    "title",
+    "system",
+    "include",
+    "seed",
+    "duels",
+    "precision",
+    "confidence",
+    "max_duels",
+    "max_rounds",
+    "levels",
+    "matchups",
+];
 
 /// A scenario that has yet to be validated.
 #[derive(Clone, Debug)]

@@ -9,8 +9,11 @@ mod include;
 mod inputs;
 mod levels;
 mod roster;
+mod schema;
 mod shorthand;
 mod tactics;
+#[cfg(test)]
+mod tests;
 mod warnings;
 
 use std::sync::Arc;
@@ -19,6 +22,7 @@ pub use draft::Draft;
 pub use edit::Edit;
 pub use include::files_read;
 pub use roster::Entrant;
+pub use schema::json_schema;
 pub use shorthand::shorthand;
 
 use crate::duel::{BySide, Side};

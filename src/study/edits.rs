@@ -7,7 +7,7 @@ use crate::scenario::{Draft, Edit, Scenario};
 /// Each check resolves the scenario again, so a script's long list goes unchecked.
 const MAX_CHECKED: usize = 24;
 /// These change a run and no duel. A ruling is always recorded, whether or not it comes into play.
-const SETTINGS: [&str; 6] = ["title", "seed", "duels", "precision", "expect", "rulings"];
+const SETTINGS: [&str; 8] = ["title", "seed", "duels", "precision", "confidence", "max_duels", "expect", "rulings"];
 
 /// The edited scenario. An edit that reaches no duel draws a warning, or an error where it looks like a mistyped name.
 pub fn apply(draft: &Draft, edits: &[Edit]) -> Result<Scenario, InputError> {

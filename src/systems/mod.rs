@@ -55,6 +55,8 @@ pub struct System {
     pub aliases: &'static [(&'static str, &'static str)],
     /// A fighter's keys, beside those of every system.
     pub fighter_keys: &'static [&'static str],
+    /// Its keys, described for editors in the notation of `scenario::schema`.
+    pub schema: &'static str,
     pub rulings: &'static [Ruling],
     /// What its tactics can read, beside what all can.
     pub variables: &'static [(&'static str, Variable)],

@@ -1,4 +1,6 @@
 //! The program as its users run it. One binary, to save link time.
 
+mod inputs;
+mod project;
 mod report;
 mod warnings;

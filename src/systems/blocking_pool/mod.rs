@@ -46,6 +46,7 @@ pub static SYSTEM: System = System {
     sections: &["moves", "movesets", "weapons"],
     aliases: ALIASES,
     fighter_keys: fighter::KEYS,
+    schema: include_str!("schema.toml"),
     rulings: rulings::RULINGS,
     variables: choices::VARIABLES,
     conditions: choices::CONDITIONS,

@@ -3,6 +3,7 @@
 mod attack;
 mod choices;
 mod damage;
+mod dropped;
 mod fighter;
 mod gear;
 mod knobs;
@@ -48,6 +49,7 @@ pub static SYSTEM: System = System {
     sections: &["styles", "trainings", "moves", "weapons", "armors"],
     aliases: &[],
     fighter_keys: fighter::KEYS,
+    schema: include_str!("schema.toml"),
     rulings: rulings::RULINGS,
     variables: choices::VARIABLES,
     conditions: choices::CONDITIONS,

@@ -158,6 +158,7 @@ pub struct Style {
 
 impl Style {
     pub fn read(entry: &Entry, styles: &[Entry], names: &Names<'_>, problems: &Problems) -> Style {
+        super::dropped::warn(entry, styles, problems);
         let node = entry.node.extended("style", styles, problems);
         let keys = Keys { node: &node, problems };
         let text = |key, node: &Node| node.text(key, problems).map(str::to_owned);
