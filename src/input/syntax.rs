@@ -32,6 +32,9 @@ pub fn diagnose(line: &str, complaint: &str) -> Slip {
         return slip("a comment starts with `#`: change this one".to_owned(), blank());
     }
     let other = format!("this is not valid TOML: {complaint}");
+    if complaint.contains("recurs") {
+        return slip("these tables or lists nest too deeply: no key of a scenario takes more than a few".to_owned(), None);
+    }
     if complaint.contains("duplicate") {
         let is_one_line = !text.starts_with('[') && is_balanced(text);
         return slip("this is given twice: rename or remove one".to_owned(), blank().filter(|_| is_one_line));
@@ -51,13 +54,13 @@ pub fn diagnose(line: &str, complaint: &str) -> Slip {
         return slip(format!("a key with spaces, accents or signs needs quotes: write `\"{name}\" = ...`"), None);
     }
     let word = value.split('#').next().unwrap_or(value).trim();
-    let message = match count(word) {
+    let message = match count(word).filter(|number| number.to_string() != word) {
         Some(number) => format!("TOML cannot read this number: write `{name} = {number}`"),
         None if ["true", "false"].contains(&word.to_lowercase().as_str()) && word != word.to_lowercase() => {
             format!("TOML writes this in small letters: `{name} = {}`", word.to_lowercase())
         }
         None if word.is_empty() => format!("`{name}` has no value: give one, or remove the line"),
-        None if !word.contains(['"', '\'', '[', '{', '=']) => format!("text needs quotes: write `{name} = \"{word}\"`"),
+        None if word.parse::<f64>().is_err() && !word.contains(['"', '\'', '[', '{', '=']) => format!("text needs quotes: write `{name} = \"{word}\"`"),
         None => other,
     };
     let stand_in = (!value.is_empty() && is_balanced(value)).then(|| format!("{key}=0{}", " ".repeat(value.len() - 1)));

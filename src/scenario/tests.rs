@@ -120,8 +120,8 @@ fn limits_are_named() {
     let fighters = |count| many(count, &|at| format!("[fighters.f{at}]\nstyle = 'basic'\n"));
     let long_tactic = many(200, &|_| format!("'parry if {}1',", "me.health + ".repeat(100)));
     for (more, limit) in [
-        (format!("a = {}", "[".repeat(100_000)), "not valid TOML"),
-        (format!("a{} = 1", ".a".repeat(100_000)), "not valid TOML"),
+        (format!("a = {}", "[".repeat(20_000)), "nest too deeply"),
+        (format!("a{} = 1", ".a".repeat(20_000)), "nest too deeply"),
         (format!("tactic = ['kick if {}1']", "(".repeat(100)), "nests too deeply"),
         (many(2000, &|at| format!("k{at} = 1\n")), "too many keys"),
         (format!("{} = 1", "k".repeat(300)), "name is too long"),
