@@ -14,7 +14,9 @@ pub struct Failure {
 }
 
 impl Failure {
+    pub const FAILED: u8 = 1;
     pub const BAD_INPUT: u8 = 2;
+    pub const UNDECIDED: u8 = 3;
     pub const OTHER: u8 = 4;
     /// As shells report an interrupt.
     pub const INTERRUPTED: u8 = 130;
@@ -27,8 +29,15 @@ impl Failure {
         Failure { status: Failure::OTHER, message: format!("error: {message}") }
     }
 
+    /// An exit status whose cause has been told already.
+    pub fn silent(status: u8) -> Result<(), Failure> {
+        if status == 0 { Ok(()) } else { Err(Failure { status, message: String::new() }) }
+    }
+
     pub fn report(self) -> ExitCode {
-        output::note(&self.message);
+        if !self.message.is_empty() {
+            output::note(&self.message);
+        }
         ExitCode::from(self.status)
     }
 }

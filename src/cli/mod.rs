@@ -1,9 +1,14 @@
 //! The command line: a file for each command, and the only code that prints.
 
 mod advise;
+mod batch;
+mod check;
+mod diff;
 mod duel;
 mod failure;
+mod files;
 mod import;
+mod merge;
 mod naming;
 mod options;
 mod output;
@@ -14,6 +19,7 @@ mod studies;
 mod setup;
 #[cfg(test)]
 mod tests;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -46,6 +52,12 @@ enum Command {
     Solve(run::Solve),
     /// Say what each tactic loses against the best reply, and find a better one
     Advise(advise::Advise),
+    /// Judge a scenario's expectations, for CI
+    Check(check::Check),
+    /// Show which inputs changed between two results or scenarios, and which matchups moved
+    Diff(diff::Diff),
+    /// Join the shards of a run into its result and report
+    Merge(merge::Merge),
     /// Give the odds between two fighters, or tell one duel
     Duel(duel::Duel),
     /// Run one or two values through a range, and find where the scores break even
@@ -78,6 +90,9 @@ pub fn command_line() -> ExitCode {
         Command::Run(command) => command.execute(),
         Command::Solve(command) => command.execute(),
         Command::Advise(command) => command.execute(),
+        Command::Check(command) => command.execute(),
+        Command::Diff(command) => command.execute(),
+        Command::Merge(command) => command.execute(),
         Command::Duel(command) => command.execute(),
         Command::Sweep(command) => command.execute(),
         Command::Levels(command) => command.execute(),

@@ -13,6 +13,7 @@ use crate::input::count;
 use crate::report::number::grouped;
 use crate::report::page::Page;
 use crate::report::text::plain;
+use crate::scenario::effort::parse_rate;
 use crate::scenario::{Draft, Edit, MAX_DUELS, MAX_SEED, Scenario};
 use crate::study::context::Context;
 use crate::study::edits;
@@ -26,6 +27,15 @@ pub fn count_in(range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64, Stri
             let [low, high] = [range.start(), range.end()].map(|&end| grouped(end.into()));
             format!("give a whole number from {low} to {high}, such as 5000, 1,000,000, 1e6 or 1M")
         })
+    }
+}
+
+/// A flag's parser for a share of 1, which may be written `0.99` or `99%`.
+pub fn rate_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let remedy =
+            || format!("give a number from {} to {}, or a percentage with its sign", range.start(), range.end());
+        parse_rate(text).filter(|rate| range.contains(rate)).ok_or_else(remedy)
     }
 }
 
@@ -51,6 +61,8 @@ impl Changes {
 
     pub fn apply(&self, draft: &Draft) -> Result<Scenario, Failure> {
         let flags = self.counts().map(|(key, value)| format!("{key}={value}"));
+        // A number of duels on the command line overrides a precision in the file too.
+        let flags = flags.chain(self.duels.and(draft.root.get("precision")).map(|_| "precision=none".to_owned()));
         let edits: Result<Vec<Edit>, _> = self.set.iter().cloned().chain(flags).map(|edit| edit.parse()).collect();
         Ok(edits::apply(draft, &edits?)?)
     }

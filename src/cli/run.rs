@@ -1,58 +1,140 @@
 //! `run` and `solve`.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use clap::Args;
+use serde::Serialize;
 
-use super::options::{Changes, Destination, Machine};
-use super::{Failure, output};
-use crate::report;
+use super::batch::{Answer, Batch};
+use super::options::rate_in;
+use super::{Failure, naming, output};
+use crate::report::page::{Page, Tone, bullets};
+use crate::report::{self, number};
+use crate::scenario::Scenario;
+use crate::scenario::effort::PRECISIONS;
+use crate::study::check::Gate;
 use crate::study::results::Results;
 use crate::study::sampling::Sampler;
+use crate::study::shard::{Origin, Part, Shard};
 use crate::study::tournament;
 
 #[derive(Args)]
+#[command(after_help = "Example:\n  duelsim solve scenarios/styles.toml --set levels=1-5")]
 pub struct Solve {
-    /// The scenario
-    file: PathBuf,
     #[command(flatten)]
-    changes: Changes,
-    #[command(flatten)]
-    machine: Machine,
-    #[command(flatten)]
-    destination: Destination,
+    batch: Batch,
 }
 
 #[derive(Args)]
+#[command(
+    after_help = "Examples:\n  duelsim run scenarios/styles.toml --duels 1M\n  duelsim run scenarios --precision 0.001"
+)]
 pub struct Run {
     #[command(flatten)]
-    common: Solve,
+    batch: Batch,
+    /// Sample each matchup until its score's 95% interval reaches no further than this each way, such as 0.001
+    #[arg(long, value_name = "X", value_parser = rate_in(PRECISIONS), conflicts_with = "duels")]
+    precision: Option<f64>,
+    /// Do only the Kth of N parts, for `merge` to join: to standard output with --json, and else to a file
+    #[arg(long, value_name = "K/N", conflicts_with = "watch")]
+    shard: Option<Part>,
     /// Roll every die instead of using tables: much slower, and a second opinion
     #[arg(long)]
     roll_every_die: bool,
 }
 
-impl Run {
-    pub fn execute(&self) -> Result<(), Failure> {
-        let scenario = self.common.changes.load(&self.common.file)?;
-        let sampler = if self.roll_every_die { Sampler::Dice } else { Sampler::Tables };
-        let results = tournament::run(&scenario, sampler, &self.common.machine.context()?)?;
-        self.common.show(&results, "run")
-    }
+/// What `run`, `solve` and `merge` show.
+pub struct Balance {
+    pub results: Results,
+    pub gate: Gate,
+    /// It repeats the run.
+    pub command: String,
 }
 
 impl Solve {
     pub fn execute(&self) -> Result<(), Failure> {
-        let scenario = self.changes.load(&self.file)?;
-        let results = tournament::solve(&scenario, &self.machine.context()?)?;
-        self.show(&results, "solve")
+        let Batch { changes, machine, .. } = &self.batch;
+        let answer = |file: &Path| {
+            let scenario = changes.load(file)?;
+            let results = tournament::solve(&scenario, &machine.context()?)?;
+            Ok(Balance { results, gate: Gate::lenient(&scenario), command: changes.command("solve", file, &[]) })
+        };
+        self.batch.repeat(|| self.batch.each("solve", answer).1)
+    }
+}
+
+impl Run {
+    pub fn execute(&self) -> Result<(), Failure> {
+        let answer = |file: &Path| {
+            let (scenario, command) = self.load(file)?;
+            let results = tournament::run(&scenario, self.sampler(), &self.batch.machine.context()?)?;
+            Ok(Balance { results, gate: Gate::lenient(&scenario), command })
+        };
+        match self.shard {
+            Some(part) => self.play_shard(part),
+            None => self.batch.repeat(|| self.batch.each("run", answer).1),
+        }
     }
 
-    fn show(&self, results: &Results, command: &str) -> Result<(), Failure> {
-        output::warn(&results.warnings);
-        output::print(&if self.destination.json { report::json(results) } else { report::balance_terminal(results) })?;
-        self.destination.write(&self.changes.folder(command, &self.file), || {
-            report::balance_page(results, &self.changes.command(command, &self.file, &[]))
-        })
+    /// The scenario, and the command that repeats its whole run.
+    fn load(&self, file: &Path) -> Result<(Scenario, String), Failure> {
+        let mut scenario = self.batch.changes.load(file)?;
+        scenario.effort.precision = self.precision.or(scenario.effort.precision);
+        let mut own = Vec::from_iter(self.precision.map(|precision| format!("--precision={precision}")));
+        own.extend(self.roll_every_die.then(|| "--roll-every-die".to_owned()));
+        Ok((scenario, self.batch.changes.command("run", file, &own)))
+    }
+
+    fn sampler(&self) -> Sampler {
+        if self.roll_every_die { Sampler::Dice } else { Sampler::Tables }
+    }
+
+    fn play_shard(&self, part: Part) -> Result<(), Failure> {
+        let Batch { files, changes, machine, destination, .. } = &self.batch;
+        if !self.batch.is_one_file() {
+            return Err(Failure::bad_input("`--shard` divides one scenario: name a single file"));
+        }
+        let (scenario, command) = self.load(&files[0])?;
+        let origin = Origin { file: naming::portable(&files[0]), edits: changes.set.clone(), command };
+        output::warn(&scenario.warnings);
+        let shard = Shard::play(&scenario, part, origin, self.sampler(), &machine.context()?)?;
+        let text = report::json(&shard);
+        let done = format!("shard {part}: {} duels\n", number::grouped(shard.duels()));
+        output::print(if destination.json { &text } else { &done })?;
+        if !destination.no_report && (destination.out.is_some() || !destination.json) {
+            let default = || Path::new("reports").join(changes.folder("shards", &files[0]));
+            let file =
+                destination.out.clone().unwrap_or_else(default).join(format!("{}-of-{}.json", part.index, part.of));
+            report::write_file(&file, text.as_bytes())?;
+            output::note(&format!("shard: {}", file.display()));
+        }
+        Ok(())
+    }
+}
+
+impl Answer for Balance {
+    fn record(&self) -> &impl Serialize {
+        &self.results
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        [&self.results.warnings[..], &self.gate.warnings].concat()
+    }
+
+    fn terminal(&self) -> String {
+        let banner = self.gate.judge(&self.results).as_ref().map(report::check::banner);
+        let verdict = banner.map(|banner| format!("\n{}\n{}", banner.headline, bullets(&banner.details)));
+        report::balance_terminal(&self.results) + &verdict.unwrap_or_default()
+    }
+
+    fn page(&self) -> Page {
+        let (mut page, checked) = (report::balance_page(&self.results, &self.command), self.gate.judge(&self.results));
+        page.verdict = checked.as_ref().map(report::check::banner);
+        page.cautions.extend(checked.map_or_else(|| self.gate.warnings.clone(), |checked| checked.warnings));
+        page
+    }
+
+    fn gist(&self) -> (String, Option<Tone>) {
+        (report::balance_gist(&self.results), None)
     }
 }

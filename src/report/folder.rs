@@ -79,6 +79,26 @@ pub fn write(folder: &Path, files: &[NamedFile]) -> Result<(), WriteError> {
     replaced.and(cleared).map_err(failed)
 }
 
+/// Replaces one file whole. A device or a pipe, such as `/dev/stdout`, is written to as it is.
+pub fn write_file(path: &Path, contents: &[u8]) -> Result<(), WriteError> {
+    let replace = || {
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return fs::write(path, contents);
+        }
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().unwrap_or(&path);
+        fs::create_dir_all(folder)?;
+        let _writing = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut staged = tempfile::Builder::new().prefix(STAGING).make_in(folder, |path| File::create_new(path))?;
+        staged.as_file_mut().write_all(contents)?;
+        staged.persist(&path).map(drop).map_err(|failed| failed.error)
+    };
+    match replace() {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(WriteError::Io(path.to_owned(), error)),
+        _ => Ok(()),
+    }
+}
+
 fn replace(folder: &Path, staging: &Path, files: &[NamedFile], old: &[Entry]) -> io::Result<()> {
     let new: Vec<Entry> =
         files.iter().map(|(name, contents)| Entry { name: name.clone(), digest: digest(contents) }).collect();

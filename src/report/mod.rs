@@ -3,8 +3,11 @@
 pub mod advice;
 mod balance;
 pub mod chart;
+pub mod check;
+pub mod diff;
 mod folder;
 pub mod frame;
+pub mod index;
 mod json;
 pub mod number;
 pub mod odds;
@@ -12,6 +15,6 @@ pub mod page;
 pub mod studies;
 pub mod text;
 
-pub use balance::{balance_page, balance_terminal, frames};
-pub use folder::{WriteError, exit_between_writes};
+pub use balance::{balance_gist, balance_page, balance_terminal, frames};
+pub use folder::{WriteError, exit_between_writes, write_file};
 pub use json::json;

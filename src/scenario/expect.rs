@@ -60,7 +60,7 @@ pub struct Bounds {
 }
 
 /// How a matchup comes out.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Deserialize)]
 pub struct Outcome {
     pub win_a: f64,
     pub win_b: f64,

@@ -4,6 +4,7 @@
 
 mod draft;
 mod edit;
+pub mod effort;
 pub mod expect;
 mod include;
 mod inputs;
@@ -24,6 +25,7 @@ pub use include::files_read;
 pub use roster::Entrant;
 pub use schema::json_schema;
 pub use shorthand::shorthand;
+pub use warnings::FighterLines;
 
 use crate::duel::{BySide, Side};
 use crate::input::{InputError, Keys, Problems};
@@ -41,6 +43,9 @@ const KEYS: &[&str] = &[
     "include",
     "seed",
     "duels",
+    "precision",
+    "confidence",
+    "max_duels",
     "max_rounds",
     "levels",
     "matchups",
@@ -59,6 +64,7 @@ pub struct Scenario {
     pub(crate) seed: u64,
     /// For each matchup.
     pub(crate) duels: u64,
+    pub(crate) effort: effort::Effort,
     pub(crate) max_rounds: u32,
     pub(crate) rulings: Rulings,
     /// Each fighter at each of his levels, in file order.
@@ -101,6 +107,7 @@ impl Draft {
             title: root.text("title").map_or_else(|| self.stem(), str::to_owned),
             seed: whole("seed", 0, MAX_SEED as i64).unwrap_or(1),
             duels: whole("duels", 1, MAX_DUELS as i64).unwrap_or(100_000),
+            effort: effort::Effort::read(root),
             max_rounds,
             rulings,
             expectations: expect::read(root, &entrants, &matchups, self.system.max_level),

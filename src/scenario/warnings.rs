@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 
 use super::Scenario;
 use super::tactics::Named;
@@ -124,9 +125,30 @@ fn unreached(entry: &Entry, above: &Entry, how: Preempted) -> String {
     format!("`{entry}` is never reached{except}, since `{above}` above it is always taken first: {remedy}")
 }
 
+/// Each fighter's `file:line`, by his name. A shard keeps them, to warn of draws once it is merged.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FighterLines(IndexMap<String, String>);
+
 impl Scenario {
+    pub(crate) fn fighter_lines(&self) -> FighterLines {
+        let mut lines = IndexMap::new();
+        for entrant in &self.entrants {
+            lines.entry(entrant.name.clone()).or_insert_with(|| {
+                let fighter = self.draft.root.get("fighters").and_then(|all| all.as_table()?.entry(&entrant.key));
+                fighter.map_or(&self.draft.root.place, |fighter| &fighter.place).line()
+            });
+        }
+        FighterLines(lines)
+    }
+}
+
+impl FighterLines {
     /// For the pairs whose duels mostly end in draws, given each matchup's fighters, its level and its share of draws.
-    pub(crate) fn draw_warnings<'a>(&self, shares: impl Iterator<Item = ([&'a str; 2], i32, f64)>) -> Vec<String> {
+    pub fn draw_warnings<'a>(
+        &self,
+        max_rounds: u32,
+        shares: impl Iterator<Item = ([&'a str; 2], i32, f64)>,
+    ) -> Vec<String> {
         let mut worst: IndexMap<[&str; 2], (i32, f64)> = IndexMap::new();
         for (pair, level, share) in shares.filter(|&(.., share)| share > 0.5) {
             let most = worst.entry(pair).or_insert((level, share));
@@ -135,14 +157,12 @@ impl Scenario {
             }
         }
         let warning = |([a, b], (level, share)): (&[&str; 2], &(i32, f64))| {
-            let key = self.entrants.iter().find(|entrant| entrant.name == *a).map_or(*a, |entrant| &entrant.key);
-            let fighter = self.draft.root.get("fighters").and_then(|all| all.as_table()?.entry(key));
             format!(
                 "{}: {a} against {b} mostly ends in draws ({:.0}% at level {level}), which score 50% without being \
                  balanced: see that their tactics can do damage, or raise `max_rounds` from {}",
-                fighter.map_or(&self.draft.root.place, |fighter| &fighter.place).line(),
+                self.0.get(*a).map_or("", String::as_str),
                 100.0 * share,
-                self.max_rounds
+                max_rounds
             )
         };
         let mut warnings: Vec<String> = worst.iter().take(MAX_DRAWN_PAIRS).map(warning).collect();

@@ -2,6 +2,7 @@
 
 mod histogram;
 mod interval;
+pub mod sequential;
 mod tally;
 
 pub use histogram::{Histogram, Weight};

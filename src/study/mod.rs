@@ -2,15 +2,21 @@
 
 pub mod advise;
 pub mod best_play;
+pub mod check;
 pub mod context;
+pub mod diff;
 pub mod edits;
 pub mod estimate;
 pub mod lab;
 pub mod levels;
 pub mod metagame;
+pub mod pairing;
+mod precision;
 pub mod results;
 pub mod rulings;
 pub mod sampling;
+pub mod shard;
+pub mod stored;
 pub mod sweep;
 pub mod tournament;
 pub mod tune;

@@ -1,22 +1,40 @@
 //! Every matchup of a scenario, sampled or solved.
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::best_play::{self, BestPlay};
 use super::context::{Context, Error, matchup_seed};
+use super::pairing::Pairing;
+use super::precision;
 use super::results::{Basis, FORMAT, MatchupResult, Method, Narration, Results};
 use super::sampling::{self, Job, Sampled, Sampler};
-use crate::duel::{BySide, Rules};
+use crate::duel::{BySide, Rules, Side};
 use crate::engine::{Detail, REVISION};
-use crate::scenario::{Matchup, Scenario};
+use crate::scenario::{FighterLines, Matchup, Scenario};
 use crate::stats::Tally;
 use crate::systems::with_duel;
 
 pub fn run(scenario: &Scenario, sampler: Sampler, context: &Context) -> Result<Results, Error> {
     let jobs: Vec<Job<'_>> = scenario.matchups.iter().map(|matchup| Job::whole(matchup, scenario.duels)).collect();
-    let sampled = sampling::sample(&jobs, scenario.seed, sampler, context)?;
+    let sampled = sample(scenario, &jobs, sampler, context)?;
     let matchups = scenario.matchups.iter().zip(&sampled).map(|(matchup, sampled)| sampled_result(matchup, sampled));
-    results(scenario, Method::Sampled { seed: scenario.seed, sampler_revision: REVISION }, matchups.collect(), context)
+    let method = Method::Sampled { seed: scenario.seed, sampler_revision: REVISION };
+    Ok(outline(scenario, method, context)?.complete(matchups.collect()))
+}
+
+/// Plays the jobs' blocks, or where the scenario asks for a precision their whole matchups to that.
+pub fn sample(
+    scenario: &Scenario,
+    jobs: &[Job<'_>],
+    sampler: Sampler,
+    context: &Context,
+) -> Result<Vec<Sampled>, Error> {
+    let Some(precision) = scenario.effort.precision else {
+        return sampling::sample(jobs, scenario.seed, sampler, context);
+    };
+    let matchups: Vec<&Matchup> = jobs.iter().map(|job| job.matchup).collect();
+    precision::sample(&matchups, precision, scenario.seed, sampler, context)
 }
 
 pub fn solve(scenario: &Scenario, context: &Context) -> Result<Results, Error> {
@@ -28,35 +46,56 @@ pub fn solve(scenario: &Scenario, context: &Context) -> Result<Results, Error> {
         let solved =
             engines.solve(Detail::Full, &context.budget, alone).map_err(|limit| Error::unsolvable(matchup, &limit))?;
         context.progress.advance(1);
-        Ok((index, result(matchup, &solved.tally, Basis::ErrorBound(solved.error), best_play)))
+        let basis = Basis::ErrorBound(solved.error);
+        Ok((index, result(&Pairing::of(matchup, Side::A), matchup.max_rounds, &solved.tally, basis, best_play)))
     };
     let order = best_play::largest_first(scenario.matchups.iter());
     let mut solved = order.into_iter().par_bridge().map(solve).collect::<Result<Vec<_>, Error>>()?;
     solved.sort_by_key(|(index, _)| *index);
-    results(scenario, Method::Exact, solved.into_iter().map(|(_, result)| result).collect(), context)
+    Ok(outline(scenario, Method::Exact, context)?.complete(solved.into_iter().map(|(_, result)| result).collect()))
 }
 
 pub fn sampled_result(matchup: &Matchup, sampled: &Sampled) -> MatchupResult {
-    let duels = sampled.tally.weight(|_| true) as u64;
-    result(matchup, &sampled.tally.map(|count| count as f64), Basis::Duels(duels), sampled.best_play)
+    tallied(&Pairing::of(matchup, Side::A), matchup.max_rounds, sampled)
 }
 
-fn result(matchup: &Matchup, tally: &Tally<f64>, basis: Basis, best_play: Option<BestPlay>) -> MatchupResult {
-    let fighters = BySide::from_fn(|side| (matchup.entrants[side].name.as_str(), matchup.entrants[side].level));
+pub fn tallied(who: &Pairing, max_rounds: u32, sampled: &Sampled) -> MatchupResult {
+    let duels = sampled.tally.weight(|_| true) as u64;
+    result(who, max_rounds, &sampled.tally.map(|count| count as f64), Basis::Duels(duels), sampled.best_play)
+}
+
+fn result(
+    who: &Pairing,
+    max_rounds: u32,
+    tally: &Tally<f64>,
+    basis: Basis,
+    best_play: Option<BestPlay>,
+) -> MatchupResult {
+    let fighters = BySide([(who.a.as_str(), who.level_a), (who.b.as_str(), who.level_b)]);
     MatchupResult {
         value_a: best_play.map(|best_play| best_play.value),
         bound: best_play.and_then(|best_play| best_play.bound),
-        ..MatchupResult::new(fighters, matchup.max_rounds, tally, basis)
+        ..MatchupResult::new(fighters, max_rounds, tally, basis)
     }
 }
 
-/// Puts a scenario's matchups together with all else that a result records.
-pub fn results(
-    scenario: &Scenario,
-    method: Method,
-    matchups: Vec<MatchupResult>,
-    context: &Context,
-) -> Result<Results, Error> {
+/// All of a result that is known before its matchups are played. `merge` has this, and no scenario.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outline {
+    pub results: Results,
+    lines: FighterLines,
+}
+
+impl Outline {
+    pub fn complete(self, matchups: Vec<MatchupResult>) -> Results {
+        let Outline { mut results, lines } = self;
+        let draws = matchups.iter().map(|it| ([it.a.as_str(), it.b.as_str()], it.level_a, it.draw));
+        results.warnings.extend(lines.draw_warnings(results.max_rounds, draws));
+        Results { matchups, ..results }
+    }
+}
+
+pub fn outline(scenario: &Scenario, method: Method, context: &Context) -> Result<Outline, Error> {
     fn gauge<R: Rules>(_: &R) -> Option<&'static str> {
         R::GAUGE
     }
@@ -64,8 +103,7 @@ pub fn results(
     let all = &scenario.matchups;
     let has_optimal = all.iter().any(|matchup| with_duel!(matchup.duel(), duel => duel.has_optimal()));
     let told = if has_optimal { best_play::largest_first(all.iter())[all.len() - 1] } else { typical(scenario) };
-    let draws = matchups.iter().map(|it| ([it.a.as_str(), it.b.as_str()], it.level_a, it.draw));
-    Ok(Results {
+    let results = Results {
         format: FORMAT,
         title: scenario.title.clone(),
         system: scenario.system().name.to_owned(),
@@ -76,9 +114,10 @@ pub fn results(
         fighters: scenario.entrants.iter().map(|entrant| entrant.sheet()).collect(),
         inputs: scenario.inputs(),
         narration: abridged(narrate(&all[told], scenario.seed, context)?),
-        warnings: [scenario.warnings.clone(), scenario.draw_warnings(draws)].concat(),
-        matchups,
-    })
+        warnings: scenario.warnings.clone(),
+        matchups: Vec::new(),
+    };
+    Ok(Outline { results, lines: scenario.fighter_lines() })
 }
 
 /// The first pair, halfway through its levels.

@@ -77,6 +77,13 @@ pub fn balance_terminal(results: &Results) -> String {
     [heading, standings::terminal(&field), findings].join("\n")
 }
 
+/// The first finding.
+pub fn balance_gist(results: &Results) -> String {
+    let schedule = Schedule::new(results);
+    let field = Field::new(&schedule);
+    findings::findings(&field, &meta::games(&field)).into_iter().next().unwrap_or_else(|| trust::summary(results))
+}
+
 fn data_section(field: &Field, frames: &[Frame]) -> Section {
     let names: Vec<&str> = frames.iter().map(|frame| frame.name).collect();
     let files = format!(

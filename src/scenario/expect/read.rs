@@ -7,7 +7,8 @@ use indexmap::IndexMap;
 use super::select::{Field, Selection};
 use super::{Bounds, Claim, Expectation, Expectations, Metric};
 use crate::duel::Side;
-use crate::input::{Keys, Node, Value};
+use crate::input::{Keys, Node};
+use crate::scenario::effort::number;
 use crate::scenario::{Entrant, MAX_ROUNDS, Matchup};
 
 const MAX_EXPECTATIONS: usize = 500;
@@ -186,24 +187,8 @@ fn bounds(keys: Keys<'_>, metric: Metric, is_change: bool, default_min: Option<f
     Bounds { min, max }
 }
 
-/// A number, or for a rate a percentage in quotes.
 fn figure(keys: Keys<'_>, key: &str, metric: Metric, may_be_negative: bool) -> Option<f64> {
-    let (node, is_rate) = (keys.get(key)?, metric != Metric::MeanRounds);
-    let number = match &node.value {
-        Value::Integer(number) => Some(*number as f64),
-        Value::Float(number) => Some(*number),
-        Value::Text(text) => match text.trim().strip_suffix('%').filter(|_| is_rate) {
-            Some(percent) => format!("{}e-2", percent.trim()).parse().ok(),
-            None => text.trim().parse().ok(),
-        },
-        _ => None,
-    };
+    let is_rate = metric != Metric::MeanRounds;
     let high = if is_rate { 1.0 } else { f64::from(MAX_ROUNDS) };
-    let low = if may_be_negative { -high } else { 0.0 };
-    let number = number.filter(|number| (low..=high).contains(number));
-    if number.is_none() {
-        let example = if is_rate { ": write 45% as 0.45 or \"45%\"" } else { "" };
-        keys.error(key, format!("`{key}` must be a number from {low} to {high}, not {node}{example}"));
-    }
-    number
+    number(keys, key, if may_be_negative { -high..=high } else { 0.0..=high }, is_rate)
 }

@@ -1,0 +1,149 @@
+//! One scenario or many: finds the files, goes on past a bad one, and writes an index of their reports.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::options::{Changes, Destination, Machine};
+use super::{Failure, files, output, watch};
+use crate::report::index::{self, Entry, State};
+use crate::report::page::{Page, Tone};
+use crate::report::{self, text};
+
+/// The version of a batch's JSON.
+const FORMAT: u32 = 1;
+
+#[derive(Args)]
+pub struct Batch {
+    /// Scenarios, or folders of them
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub changes: Changes,
+    #[command(flatten)]
+    pub machine: Machine,
+    #[command(flatten)]
+    pub destination: Destination,
+    /// Do it again whenever a file is saved, until interrupted
+    #[arg(long)]
+    pub watch: bool,
+}
+
+/// What a command makes of one scenario.
+pub trait Answer {
+    fn record(&self) -> &impl Serialize;
+    fn warnings(&self) -> Vec<String>;
+    fn terminal(&self) -> String;
+    fn page(&self) -> Page;
+    /// For the index: a sentence, and the verdict if it is to set the exit status.
+    fn gist(&self) -> (String, Option<Tone>);
+
+    /// Prints it, and writes its report to the folder of this name, or to `--out`.
+    fn show(&self, destination: &Destination, folder: &str) -> Result<(), Failure> {
+        output::warn(&self.warnings());
+        output::print(&if destination.json { report::json(self.record()) } else { self.terminal() })?;
+        destination.write(folder, || self.page())
+    }
+}
+
+impl Batch {
+    pub fn is_one_file(&self) -> bool {
+        matches!(&self.files[..], [file] if !file.is_dir())
+    }
+
+    /// Does `work` once, or with `--watch` for ever.
+    pub fn repeat(&self, work: impl Fn() -> Result<(), Failure>) -> Result<(), Failure> {
+        if self.watch { watch::watch(&self.files, work) } else { work() }
+    }
+
+    /// Answers and shows each file. It gives what became of each, and the worst of their statuses.
+    pub fn each<A: Answer>(
+        &self,
+        command: &str,
+        mut answer: impl FnMut(&Path) -> Result<A, Failure>,
+    ) -> (Vec<Entry>, Result<(), Failure>) {
+        if self.is_one_file() {
+            let (file, folder) = (&self.files[0], self.changes.folder(command, &self.files[0]));
+            let done = answer(file).and_then(|it| it.show(&self.destination, &folder).map(|()| it.gist()));
+            let (entry, status) = outcome(file, folder, done.as_ref());
+            return (vec![entry], done.and_then(|_| Failure::silent(status)));
+        }
+        let root = self.destination.out.clone().unwrap_or_else(|| "reports".into());
+        let found = files::scenarios(&self.files);
+        found.skipped.iter().for_each(|file| output::note(&format!("skipping {}: it is no scenario", file.display())));
+        let (mut entries, mut statuses, mut records) = (Vec::new(), Vec::new(), Vec::new());
+        let folders = self.folders(command, found.files.iter().map(|(file, _)| file));
+        for ((file, fault), folder) in found.files.into_iter().zip(folders) {
+            output::note(&format!("== {}", text::plain(&file.to_string_lossy())));
+            let mut record = Value::Null;
+            let done = fault.map_or_else(|| answer(&file), Err).and_then(|answer| {
+                output::warn(&answer.warnings());
+                match self.destination.json {
+                    true => record = json!(answer.record()),
+                    false => output::print(&(answer.terminal() + "\n"))?,
+                }
+                let destination = Destination { out: Some(root.join(&folder)), ..self.destination };
+                destination.write(&folder, || answer.page()).map(|()| answer.gist())
+            });
+            done.as_ref().inspect_err(|failure| output::note(&failure.message)).ok();
+            let (entry, status) = outcome(&file, folder, done.as_ref());
+            let error = done.is_err().then_some(&entry.said);
+            records.push(json!({ "file": entry.file, "status": status, "error": error, "result": record }));
+            statuses.push(status);
+            entries.push(entry);
+        }
+        let shown = match self.destination.json {
+            true => output::print(&report::json(&json!({ "format": FORMAT, "files": records }))),
+            false => output::print(&index::terminal(&entries)),
+        };
+        let index = Destination { out: Some(root), ..self.destination };
+        let written = shown.and(index.write("", || index::page(command, &entries, true)));
+        let by_weight = [Failure::OTHER, Failure::BAD_INPUT, Failure::FAILED, Failure::UNDECIDED];
+        let status = by_weight.into_iter().find(|status| statuses.contains(status)).unwrap_or(0);
+        (entries, written.and_then(|()| Failure::silent(status)))
+    }
+
+    /// Each file's own report folder. Files of one name get their folder's name too, and then a number.
+    fn folders<'a>(&self, command: &str, files: impl Iterator<Item = &'a PathBuf>) -> Vec<String> {
+        let plain: Vec<(&PathBuf, String)> = files.map(|file| (file, self.changes.folder(command, file))).collect();
+        // Some file systems ignore case.
+        let mut taken: HashSet<String> = ["index.html", "report.md"].map(str::to_owned).into();
+        let name = |(file, name): &(&PathBuf, String)| {
+            let is_shared = plain.iter().filter(|(_, other)| other.to_lowercase() == name.to_lowercase()).count() > 1;
+            let name = match file.parent().and_then(Path::file_name).filter(|_| is_shared) {
+                Some(parent) => {
+                    let both = format!("{}-{}", parent.display(), file.file_name().unwrap_or_default().display());
+                    self.changes.folder(command, Path::new(&both))
+                }
+                None => name.clone(),
+            };
+            let mut numbered = (1..).map(|count| if count == 1 { name.clone() } else { format!("{name}-{count}") });
+            numbered.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
+        };
+        plain.iter().map(name).collect()
+    }
+}
+
+/// What to call a file: as it was given, but from the working folder if it is below that.
+pub fn label(file: &Path) -> String {
+    file.strip_prefix(std::env::current_dir().unwrap_or_default()).unwrap_or(file).display().to_string()
+}
+
+/// A file's line in the index, and its exit status.
+fn outcome(file: &Path, folder: String, done: Result<&(String, Option<Tone>), &Failure>) -> (Entry, u8) {
+    let (said, state, status) = match done {
+        Err(failure) => (failure.message.clone(), State::Error, failure.status),
+        Ok((said, tone)) => {
+            let status = match tone {
+                Some(Tone::Fail) => Failure::FAILED,
+                Some(Tone::Undecided) => Failure::UNDECIDED,
+                Some(Tone::Pass) | None => 0,
+            };
+            (said.clone(), State::Done { folder, tone: *tone }, status)
+        }
+    };
+    (Entry { file: label(file), said, state }, status)
+}

@@ -1,0 +1,109 @@
+//! `check`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::Failure;
+use super::batch::{Answer, Batch, label};
+use super::options::rate_in;
+use crate::report::index::{self, Entry};
+use crate::report::page::{Page, Tone};
+use crate::report::{check as words, write_file};
+use crate::scenario::effort::CONFIDENCES;
+use crate::study::check::{self, Checked};
+
+#[derive(Args)]
+#[command(
+    mut_arg("duels", |arg| arg.help("The cap on duels for each matchup [default: `max_duels`, or 10M]")),
+    after_help = "Exit status: 0 all pass; 1 one fails; 3 one is undecided and none fails.\n\n\
+                  Example:\n  duelsim check scenarios/gate.toml --junit balance.xml --summary balance.md"
+)]
+pub struct Check {
+    #[command(flatten)]
+    batch: Batch,
+    /// The chance that no verdict in a file is wrong [default: 0.99]
+    #[arg(long, value_name = "P", value_parser = rate_in(CONFIDENCES))]
+    confidence: Option<f64>,
+    /// Sample even what could be solved exactly
+    #[arg(long)]
+    sample: bool,
+    /// Write the verdicts as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write a summary in Markdown
+    #[arg(long, value_name = "FILE", alias = "markdown")]
+    summary: Option<PathBuf>,
+}
+
+struct Verdicts {
+    checked: Checked,
+    command: String,
+}
+
+impl Check {
+    pub fn execute(&self) -> Result<(), Failure> {
+        self.batch.repeat(|| {
+            let mut all = IndexMap::new();
+            let (entries, status) = self.batch.each("check", |file| {
+                self.answer(file).inspect(|it| drop(all.insert(label(file), it.checked.clone())))
+            });
+            match (self.export(&entries, &all), status) {
+                (Err(unwritten), Err(earlier)) => {
+                    earlier.report();
+                    Err(unwritten)
+                }
+                (exported, status) => exported.and(status),
+            }
+        })
+    }
+
+    fn answer(&self, file: &Path) -> Result<Verdicts, Failure> {
+        let changes = &self.batch.changes;
+        let mut scenario = changes.load(file)?;
+        scenario.effort.max_duels = changes.duels.unwrap_or(scenario.effort.max_duels);
+        scenario.effort.confidence = self.confidence.unwrap_or(scenario.effort.confidence);
+        let mut own = Vec::from_iter(self.confidence.map(|confidence| format!("--confidence={confidence}")));
+        own.extend(self.sample.then(|| "--sample".to_owned()));
+        let checked = check::check(&scenario, !self.sample, &self.batch.machine.context()?)?;
+        Ok(Verdicts { checked, command: changes.command("check", file, &own) })
+    }
+
+    /// Also for a file with an error, lest CI show the verdicts of an earlier run.
+    fn export(&self, entries: &[Entry], all: &IndexMap<String, Checked>) -> Result<(), Failure> {
+        if let Some(path) = &self.junit {
+            let files = entries.iter().map(|entry| (&*entry.file, all.get(&entry.file).ok_or(&*entry.said)));
+            write_file(path, words::junit(files).as_bytes())?;
+        }
+        if let Some(path) = &self.summary {
+            let index = (entries.len() > 1 || all.is_empty()).then(|| index::page("check", entries, false).markdown());
+            let parts: Vec<String> = index.into_iter().chain(all.values().map(words::summary)).collect();
+            write_file(path, parts.join("\n").as_bytes())?;
+        }
+        Ok(())
+    }
+}
+
+impl Answer for Verdicts {
+    fn record(&self) -> &impl Serialize {
+        &self.checked
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.checked.warnings.clone()
+    }
+
+    fn terminal(&self) -> String {
+        words::terminal(&self.checked)
+    }
+
+    fn page(&self) -> Page {
+        words::page(&self.checked, &self.command)
+    }
+
+    fn gist(&self) -> (String, Option<Tone>) {
+        (words::headline(&self.checked), Some(words::tone(self.checked.verdict)))
+    }
+}

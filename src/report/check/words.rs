@@ -1,0 +1,182 @@
+//! Verdicts and their figures in words.
+
+use crate::report::{number, text};
+use crate::scenario::expect::Metric;
+use crate::stats::Interval;
+use crate::study::check::{Checked, Finding, Judged, Measure, Verdict};
+
+pub fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Pass => "pass",
+        Verdict::Undecided => "undecided",
+        Verdict::Fail => "FAIL",
+    }
+}
+
+pub fn label(finding: &Finding) -> &'static str {
+    if finding.exception.is_some() { "known" } else { verdict(finding.verdict) }
+}
+
+pub fn duels(measure: Measure) -> String {
+    if measure.duels == 0 { "exact".to_owned() } else { number::grouped(measure.duels.into()) }
+}
+
+fn findings(checked: &Checked) -> impl Iterator<Item = &Finding> {
+    checked.expectations.iter().flat_map(|judged| &judged.matchups)
+}
+
+/// "2 of 5 expectations fail, and 1 is undecided".
+pub fn headline(checked: &Checked) -> String {
+    let count = |verdict| checked.expectations.iter().filter(|judged| judged.verdict == verdict).count();
+    let (all, failed, open) = (checked.expectations.len(), count(Verdict::Fail), count(Verdict::Undecided));
+    let are_open = if open == 1 { "is undecided" } else { "are undecided" };
+    let fail = if failed == 1 { "fails" } else { "fail" };
+    let said = match (all, failed, open) {
+        (1, 0, 0) => "The expectation holds".to_owned(),
+        (1, 0, _) => "The expectation is undecided".to_owned(),
+        (1, ..) => "The expectation fails".to_owned(),
+        (_, 0, 0) => format!("All {all} expectations hold"),
+        (_, 0, _) => format!("{open} of {all} expectations {are_open}, and none fails"),
+        (_, _, 0) => format!("{failed} of {all} expectations {fail}"),
+        _ => format!("{failed} of {all} expectations {fail}, and {open} {are_open}"),
+    };
+    match findings(checked).filter(|finding| finding.exception.is_some()).count() {
+        0 => said,
+        known => format!("{said} ({})", number::counted(known, "known exception")),
+    }
+}
+
+/// The one line under the title.
+pub fn method(checked: &Checked) -> String {
+    let all = findings(checked).count();
+    let sampled = findings(checked).filter(|finding| finding.measure.is_some_and(|it| it.duels > 0)).count();
+    let risk = Metric::Win.bound(1.0 - checked.confidence, false);
+    match (number::counted(all, "verdict"), number::grouped(sampled as u128)) {
+        (all, _) if sampled == 0 => format!("{all}, exact"),
+        (all, sampled) => format!("{all}, {sampled} of them sampled · the chance that any is wrong is at most {risk}"),
+    }
+}
+
+/// The words for one expectation's figures.
+#[derive(Clone, Copy)]
+pub struct Words<'a>(pub &'a Judged);
+
+impl<'a> Words<'a> {
+    /// Failures, then undecided ones, then exceptions, then passes; each from the worst figure to the best.
+    pub fn ranked(self) -> Vec<&'a Finding> {
+        let bounds = self.0.heading.bounds;
+        let slack = |finding: &Finding| {
+            let figure = finding.measure.map_or(f64::NAN, |measure| measure.figure);
+            bounds.min.map_or(f64::MAX, |min| figure - min).min(bounds.max.map_or(f64::MAX, |max| max - figure))
+        };
+        let class = |finding: &Finding| ["FAIL", "undecided", "known"].map(|first| label(finding) != first);
+        let mut ranked: Vec<&Finding> = self.0.matchups.iter().collect();
+        ranked.sort_by(|x, y| class(x).cmp(&class(y)).then(slack(x).total_cmp(&slack(y))));
+        ranked
+    }
+
+    fn is_rate(self) -> bool {
+        self.0.heading.metric != Metric::MeanRounds
+    }
+
+    /// What the figures are, to head a column or an axis.
+    pub fn column(self) -> String {
+        let noun = self.0.heading.metric.noun();
+        match (self.0.heading.is_change, self.is_rate()) {
+            (true, true) => format!("Change in {noun}, in points"),
+            (true, false) => "Change in rounds".to_owned(),
+            (false, true) => noun[..1].to_uppercase() + &noun[1..],
+            (false, false) => "Mean rounds".to_owned(),
+        }
+    }
+
+    fn scale(self) -> f64 {
+        if self.is_rate() { 100.0 } else { 1.0 }
+    }
+
+    /// Enough to tell the figure from its bounds, as far as its interval allows.
+    fn decimals(self, measure: Measure) -> usize {
+        let bounds = [self.0.heading.bounds.min, self.0.heading.bounds.max].into_iter().flatten();
+        let gap = bounds.map(|bound| (bound - measure.figure).abs()).fold(f64::MAX, f64::min);
+        let finest = if measure.duels > 0 { measure.interval.half_width() } else { gap };
+        (1..8).find(|&decimals| finest == 0.0 || finest * self.scale() >= 0.1f64.powi(decimals)).unwrap_or(7) as usize
+    }
+
+    fn number(self, value: f64, decimals: usize) -> String {
+        let shown =
+            if self.0.heading.is_change { format!("{value:+.decimals$}") } else { format!("{value:.decimals$}") };
+        shown.replace('-', "−")
+    }
+
+    pub fn figure(self, measure: Measure) -> String {
+        let sign = if self.is_rate() && !self.0.heading.is_change { "%" } else { "" };
+        self.number(measure.figure * self.scale(), self.decimals(measure)) + sign
+    }
+
+    /// Rounded outwards, and nothing for an exact figure.
+    pub fn interval(self, measure: Measure) -> String {
+        let (Interval(low, high), decimals) = (measure.interval, self.decimals(measure));
+        let unit = 10f64.powi(decimals as i32);
+        let ends = [(low * self.scale() * unit + 1e-6).floor(), (high * self.scale() * unit - 1e-6).ceil()];
+        if low == high { String::new() } else { ends.map(|end| self.number(end / unit + 0.0, decimals)).join(" to ") }
+    }
+
+    /// By how much it fails, what would settle it, or why it is excused.
+    pub fn remark(self, finding: &Finding) -> String {
+        let heading = &self.0.heading;
+        match (&finding.exception, finding.measure, finding.verdict) {
+            (Some(reason), ..) => reason.clone(),
+            (_, None, _) => "only `duelsim check` plays it".to_owned(),
+            (_, _, Verdict::Pass) => String::new(),
+            (_, Some(measure), Verdict::Fail) => {
+                let (way, bound) = match heading.bounds.min.filter(|&min| measure.figure < min) {
+                    Some(min) => ("below", min),
+                    None => ("above", heading.bounds.max.unwrap_or_default()),
+                };
+                let unit = if self.is_rate() { "points" } else { "rounds" };
+                let (miss, decimals) = (measure.miss * self.scale(), self.decimals(measure));
+                format!(
+                    "{miss:.decimals$} {unit} {way} {}",
+                    heading.metric.bound(bound, heading.is_change).replace('-', "−")
+                )
+            }
+            (_, Some(measure), Verdict::Undecided) => match measure.duels_needed {
+                Some(duels) => format!("about {} duels would settle it", number::grouped(duels.into())),
+                None => "on its bound: more duels may never settle it".to_owned(),
+            },
+        }
+    }
+
+    /// One finding as a sentence.
+    pub fn sentence(self, finding: &Finding) -> String {
+        let who = text::short(&finding.pairing.to_string(), 120);
+        let measured = finding.measure.map(|measure| {
+            let (heading, interval) = (&self.0.heading, self.interval(measure));
+            let unit = match (self.is_rate(), heading.is_change) {
+                (false, _) => " rounds",
+                (true, true) => " points",
+                (true, false) => "",
+            };
+            let interval = if interval.is_empty() { interval } else { format!(" ({interval})") };
+            let change = if heading.is_change { " changes by" } else { " is" };
+            format!("the {}{change} {}{unit}{interval}", heading.metric.noun(), self.figure(measure))
+        });
+        let parts: Vec<String> =
+            measured.into_iter().chain([self.remark(finding)]).filter(|it| !it.is_empty()).collect();
+        format!("{who}: {}", parts.join(", "))
+    }
+
+    /// A line on an expectation that does not pass.
+    pub fn trouble(self) -> String {
+        let (title, all) = (&self.0.heading.title, self.0.matchups.len());
+        let count = self.0.matchups.iter().filter(|finding| label(finding) == verdict(self.0.verdict)).count();
+        let said = if self.0.verdict == Verdict::Fail { "fails" } else { "is undecided" };
+        match self.ranked().first() {
+            Some(worst) if worst.measure.is_some() => {
+                let share = format!("{} of {}", number::grouped(count as u128), number::counted(all, "matchup"));
+                format!("“{title}” {said} in {share}. {}.", self.sentence(worst))
+            }
+            _ => format!("“{title}” needs matchups that only `duelsim check` plays."),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Verdicts against the truth, which the exact solver gives.
+
+use super::*;
+use crate::scenario::Draft;
+use crate::study::tournament;
+
+/// Duels of a blow or two.
+const BRAWL: &str = r#"
+system = "palladium"
+[defaults]
+hit_points = 2
+sdc = 0
+tactic = ["punch"]
+[fighters]
+Weak = { style = "untrained" }
+Strong = { style = "basic", level = 5 }
+"#;
+
+fn scenario(expectation: &str) -> Scenario {
+    Draft::parse("brawl.toml", &format!("{BRAWL}[[expect]]\n{expectation}")).unwrap().resolve().unwrap()
+}
+
+fn truth(metric: &str) -> f64 {
+    let checked = check(&scenario(&format!("metric = '{metric}'\nmin = 0")), true, &Context::default()).unwrap();
+    let measure = checked.expectations[0].matchups[0].measure.unwrap();
+    assert_eq!(measure.duels, 0);
+    measure.figure
+}
+
+/// The verdict on each expectation at each of many seeds, with sampling forced.
+fn over_seeds(mut scenario: Scenario, seeds: u64) -> Vec<Vec<Verdict>> {
+    let verdicts = |seed| {
+        scenario.seed = seed;
+        check(&scenario, false, &Context::default()).unwrap().expectations.iter().map(|it| it.verdict).collect()
+    };
+    (0..seeds).map(verdicts).collect()
+}
+
+#[test]
+fn wrong_verdicts_stay_within_the_level_at_bounds_just_beside_the_truth() {
+    const SEEDS: u64 = 100;
+    let (score, rounds) = (truth("score"), truth("mean_rounds"));
+    let tables = [("score", score), ("mean_rounds", rounds)].map(|(metric, truth)| {
+        [truth - 1e-6, truth + 1e-6].map(|bound| format!("metric = '{metric}'\nmin = {bound}\n"))
+    });
+    let mut scenario = scenario(&tables.as_flattened().join("[[expect]]\n"));
+    (scenario.effort.confidence, scenario.effort.max_duels) = (0.9, 4 * BLOCK);
+    let wrong = [Verdict::Fail, Verdict::Pass, Verdict::Fail, Verdict::Pass];
+    let files = over_seeds(scenario, SEEDS);
+    let with_any = files.iter().filter(|verdicts| verdicts.iter().zip(&wrong).any(|(x, y)| x == y)).count();
+    println!("{with_any} of {SEEDS} files have a wrong verdict");
+    assert!(with_any as u64 <= SEEDS / 10, "{with_any}");
+}
+
+#[test]
+fn bounds_a_point_from_the_truth_are_decided_and_rightly() {
+    const SEEDS: u64 = 60;
+    let score = truth("score");
+    assert!((0.1..0.9).contains(&score), "{score}");
+    let scenario = scenario(&format!("min = {}\n[[expect]]\nmin = {}", score - 0.01, score + 0.01));
+    let right = over_seeds(scenario, SEEDS).iter().filter(|it| **it == [Verdict::Pass, Verdict::Fail]).count();
+    println!("{right} of {SEEDS} files are decided, and rightly");
+    assert!(right as f64 >= 0.95 * SEEDS as f64, "{right}");
+}
+
+#[test]
+fn the_risk_is_shared_among_all_of_a_files_figures() {
+    let width = |expectations: &str| {
+        let mut scenario = scenario(expectations);
+        scenario.effort.max_duels = 1000;
+        let checked = check(&scenario, false, &Context::default()).unwrap();
+        checked.expectations[0].matchups[0].measure.unwrap().interval.half_width()
+    };
+    assert!(width("min = 0\n[[expect]]\nmetric = 'draw'\nmax = 1") > width("min = 0"));
+}
+
+#[test]
+fn an_exact_figure_has_a_tolerance_of_a_billionth() {
+    let score = truth("score");
+    let verdict = |min: f64| check(&scenario(&format!("min = {min}")), true, &Context::default()).unwrap().verdict;
+    assert_eq!([score + 5e-10, score + 2e-9].map(verdict), [Verdict::Pass, Verdict::Fail]);
+}
+
+#[test]
+fn the_duels_that_an_undecided_verdict_asks_for_do_settle_it() {
+    let mut scenario = scenario(&format!("min = {}", truth("score") - 0.02));
+    scenario.effort.max_duels = 2000;
+    let first = check(&scenario, false, &Context::default()).unwrap();
+    assert_eq!(first.verdict, Verdict::Undecided);
+    let needed = first.expectations[0].matchups[0].measure.unwrap().duels_needed.unwrap();
+    assert!((5_000..=200_000).contains(&needed), "{needed}");
+    scenario.effort.max_duels = 4 * needed;
+    assert_eq!(check(&scenario, false, &Context::default()).unwrap().verdict, Verdict::Pass);
+}
+
+#[test]
+fn a_finished_run_is_judged_as_check_would_at_one_look() {
+    let mut scenario = scenario("metric = 'mean_rounds'\nmax = 3\n[[expect]]\na = 'Strong'\nmax = 0.5");
+    (scenario.duels, scenario.effort.max_duels) = (5000, 5000);
+    let results = tournament::run(&scenario, Sampler::Tables, &Context::default()).unwrap();
+    let [judged, checked] =
+        [Gate::lenient(&scenario).judge(&results), check(&scenario, false, &Context::default()).ok()];
+    assert_eq!(serde_json::json!(judged), serde_json::json!(checked));
+    assert_eq!(judged.unwrap().verdict, Verdict::Fail);
+}

@@ -1,0 +1,185 @@
+//! What changed between two results, and which matchups moved by more than noise.
+
+use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
+
+use super::context::{Context, Error};
+use super::estimate::{Effort, Estimate, Estimator};
+use super::pairing::Pairing;
+use super::results::rounded;
+use super::stored::{Stored, StoredMatchup};
+use crate::duel::Side;
+use crate::engine::REVISION;
+use crate::scenario::Scenario;
+use crate::scenario::expect::{Metric, Outcome};
+use crate::stats::{Interval, normal_quantile};
+
+const FORMAT: u32 = 1;
+/// The chance that no matchup is said to move when it did not.
+pub const CONFIDENCE: f64 = 0.95;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Diff {
+    pub format: u32,
+    pub title: String,
+    pub confidence: f64,
+    /// How many matchups both sides have.
+    pub compared: usize,
+    /// The widest half-width of a change of score: a smaller change than this may have gone unseen.
+    pub resolution: f64,
+    pub inputs: Vec<ChangedInput>,
+    /// Those that moved, the furthest first.
+    pub matchups: Vec<Moved>,
+    pub only_old: Vec<Pairing>,
+    pub only_new: Vec<Pairing>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ChangedInput {
+    /// As `--set` takes it.
+    pub path: String,
+    pub old: Option<String>,
+    pub new: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Moved {
+    #[serde(flatten)]
+    pub pairing: Pairing,
+    pub score_a: Change,
+    pub draw: Change,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Change {
+    pub old: f64,
+    pub new: f64,
+    pub change: f64,
+    pub interval: Interval,
+}
+
+impl Change {
+    pub fn is_clear(&self) -> bool {
+        self.interval.0 > 0.0 || self.interval.1 < 0.0
+    }
+
+    /// Newcombe's interval, from Wilson's on each side.
+    fn between(old: &StoredMatchup, new: &StoredMatchup, metric: Metric, z: f64) -> Change {
+        let [(old, then), (new, now)] = [old, new].map(|it| {
+            let figure = metric.of(&it.outcome, Side::A).min(1.0);
+            let draws = if metric == Metric::Score { it.outcome.draw } else { 0.0 };
+            let interval = match it.duels {
+                0 => Interval::around(figure, it.score_a_ci.half_width().max(Estimate::TOLERANCE)),
+                duels => Interval::on_score(figure, draws, duels as f64, z),
+            };
+            (figure, interval)
+        });
+        let change = new - old;
+        let (low, high) = (change - (new - now.0).hypot(then.1 - old), change + (now.1 - new).hypot(old - then.0));
+        let interval = Interval(rounded(low), rounded(high));
+        Change { old: rounded(old), new: rounded(new), change: rounded(change), interval }
+    }
+}
+
+/// A scenario's matchups, solved where that is cheap and else sampled.
+pub fn play(scenario: &Scenario, context: &Context) -> Result<Stored, Error> {
+    let z = normal_quantile(0.05);
+    let duels = scenario.effort.precision.map_or(scenario.duels, |to| (z / 2.0 / to).powi(2).ceil() as u64);
+    let estimates = Estimator::new(context, Effort::of(duels, scenario.seed)).all("playing", &scenario.matchups)?;
+    let matchups = scenario.matchups.iter().zip(&estimates).map(|(matchup, estimate)| {
+        let &Estimate { win_a, win_b, draw, mean_rounds, duels, .. } = estimate;
+        StoredMatchup {
+            pairing: Pairing::of(matchup, Side::A),
+            duels,
+            outcome: Outcome { win_a, win_b, draw, mean_rounds },
+            score_a_ci: Interval::around(estimate.score(Side::A), z * estimate.standard_error()),
+        }
+    });
+    Ok(Stored {
+        title: scenario.title.clone(),
+        system: scenario.system().name.to_owned(),
+        sampler_revision: estimates.iter().any(|estimate| estimate.duels > 0).then_some(REVISION),
+        inputs: scenario.inputs(),
+        matchups: matchups.collect(),
+    })
+}
+
+pub fn diff(old: &Stored, new: &Stored) -> Diff {
+    let pairs = pair_up(old, new);
+    let z = normal_quantile((1.0 - CONFIDENCE) / (2 * pairs.len().max(1)) as f64);
+    let compare = |(old, new): &(StoredMatchup, &StoredMatchup)| Moved {
+        pairing: new.pairing.clone(),
+        score_a: Change::between(old, new, Metric::Score, z),
+        draw: Change::between(old, new, Metric::Draw, z),
+    };
+    let mut matchups: Vec<Moved> = pairs.iter().map(compare).collect();
+    let resolution = matchups.iter().map(|it| it.score_a.interval.half_width()).fold(0.0, f64::max);
+    matchups.retain(|it| it.score_a.is_clear() || it.draw.is_clear());
+    matchups.sort_by(|x, y| y.score_a.change.abs().total_cmp(&x.score_a.change.abs()));
+
+    let unpaired = |stored: &Stored, paired: IndexSet<&Pairing>| -> Vec<Pairing> {
+        let all = stored.matchups.iter().map(|it| it.pairing.clone());
+        all.filter(|it| !paired.contains(it) && !paired.contains(&it.swapped())).collect()
+    };
+    let inputs = changed_inputs(old, new);
+    Diff {
+        format: FORMAT,
+        title: new.title.clone(),
+        confidence: CONFIDENCE,
+        compared: pairs.len(),
+        resolution: rounded(resolution),
+        warnings: warnings(old, new, inputs.is_empty() && !matchups.is_empty()),
+        inputs,
+        matchups,
+        only_old: unpaired(old, pairs.iter().map(|(old, _)| &old.pairing).collect()),
+        only_new: unpaired(new, pairs.iter().map(|(_, new)| &new.pairing).collect()),
+    }
+}
+
+/// Each new matchup with the old one of the same fighters and levels, from the same side. Two who meet just once on
+/// each side are compared at whatever levels.
+fn pair_up<'a>(old: &Stored, new: &'a Stored) -> Vec<(StoredMatchup, &'a StoredMatchup)> {
+    fn by_names(all: &IndexMap<Pairing, StoredMatchup>) -> IndexMap<(&str, &str), Vec<&StoredMatchup>> {
+        let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
+        all.iter().for_each(|(who, matchup)| groups.entry((who.a.as_str(), who.b.as_str())).or_default().push(matchup));
+        groups
+    }
+    let (then, now) = (old.by_pairing(), new.by_pairing());
+    let (met_then, met_now) = (by_names(&then), by_names(&now));
+    let earlier = |who: &Pairing| {
+        let names = (who.a.as_str(), who.b.as_str());
+        let only = || met_then.get(&names).filter(|met| met.len() == 1 && met_now[&names].len() == 1).map(|met| met[0]);
+        then.get(who).or_else(only).cloned()
+    };
+    new.matchups.iter().filter_map(|matchup| Some((earlier(&matchup.pairing)?, matchup))).collect()
+}
+
+fn changed_inputs(old: &Stored, new: &Stored) -> Vec<ChangedInput> {
+    if old.inputs.is_empty() || new.inputs.is_empty() {
+        return Vec::new();
+    }
+    let paths: IndexSet<&String> = new.inputs.keys().chain(old.inputs.keys()).collect();
+    let both = |path: &String| ChangedInput {
+        path: path.clone(),
+        old: old.inputs.get(path).cloned(),
+        new: new.inputs.get(path).cloned(),
+    };
+    let system =
+        ChangedInput { path: "system".to_owned(), old: Some(old.system.clone()), new: Some(new.system.clone()) };
+    [system].into_iter().chain(paths.into_iter().map(both)).filter(|input| input.old != input.new).collect()
+}
+
+fn warnings(old: &Stored, new: &Stored, is_unexplained: bool) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if old.inputs.is_empty() || new.inputs.is_empty() {
+        warnings.push("one result records no inputs, so they are not compared".to_owned());
+    } else if is_unexplained {
+        warnings
+            .push("matchups moved although no input changed: duelsim's own rules may differ between the two".into());
+    }
+    if let Some((then, now)) = old.sampler_revision.zip(new.sampler_revision).filter(|(then, now)| then != now) {
+        warnings.push(format!("the sampler's revision went from {then} to {now}: one seed gives other digits in each"));
+    }
+    warnings
+}

@@ -1,0 +1,159 @@
+//! One part of a run, for another machine to play, and the joining of all the parts.
+//!
+//! A shard holds whole-number tallies, which add up to the same in any order, and all else that the result records.
+
+mod merge;
+mod read;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::merge::{Merger, Run};
+use super::best_play::BestPlay;
+use super::check::Gate;
+use super::context::{Context, Error};
+use super::pairing::Pairing;
+use super::results::Method;
+use super::sampling::{Job, Sampler};
+use super::tournament::{self, Outline};
+use crate::duel::Side;
+use crate::engine::{BLOCK, REVISION};
+use crate::scenario::Scenario;
+use crate::stats::Tally;
+
+/// The version of the stored format.
+const FORMAT: u32 = 1;
+const MAX_SHARDS: u32 = 100_000;
+
+/// The Kth of N, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Part {
+    pub index: u32,
+    pub of: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Shard {
+    format: u32,
+    shard: Part,
+    origin: Origin,
+    plan: Plan,
+    outline: Outline,
+    gate: Gate,
+    pieces: Vec<Piece>,
+}
+
+/// How the run was asked for, which names its report. Machines may differ in it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Origin {
+    pub file: String,
+    pub edits: Vec<String>,
+    /// It repeats the whole run.
+    pub command: String,
+}
+
+/// The duels of the whole run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Plan {
+    amount: Amount,
+    rolls_every_die: bool,
+    matchups: Vec<Pairing>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Amount {
+    Duels { each: u64, block: u64 },
+    Precision(f64),
+}
+
+/// What one shard found of one matchup.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Piece {
+    matchup: usize,
+    best_play: Option<BestPlay>,
+    tally: Tally<u128>,
+}
+
+impl Plan {
+    /// A part's matchups, each with its blocks. A run to a precision has none, and is dealt out by whole matchups.
+    fn share(&self, part: Part) -> Vec<(usize, Range<u64>)> {
+        let all = 0..self.matchups.len();
+        let Amount::Duels { each, block } = self.amount else {
+            return all.skip(part.index as usize - 1).step_by(part.of as usize).map(|index| (index, 0..0)).collect();
+        };
+        // One stretch of all the blocks, so that few matchups have their tables built twice.
+        let blocks = u128::from(each.div_ceil(block));
+        let [from, to] =
+            [part.index - 1, part.index].map(|k| blocks * all.end as u128 * u128::from(k) / u128::from(part.of));
+        let within = |index: usize, at: u128| at.saturating_sub(index as u128 * blocks).min(blocks) as u64;
+        all.map(|index| (index, within(index, from)..within(index, to)))
+            .filter(|(_, blocks)| !blocks.is_empty())
+            .collect()
+    }
+}
+
+impl Shard {
+    pub fn play(
+        scenario: &Scenario,
+        part: Part,
+        origin: Origin,
+        sampler: Sampler,
+        context: &Context,
+    ) -> Result<Shard, Error> {
+        let Scenario { seed, duels, ref matchups, .. } = *scenario;
+        let plan = Plan {
+            amount: scenario.effort.precision.map_or(Amount::Duels { each: duels, block: BLOCK }, Amount::Precision),
+            rolls_every_die: sampler == Sampler::Dice,
+            matchups: matchups.iter().map(|matchup| Pairing::of(matchup, Side::A)).collect(),
+        };
+        let share = plan.share(part);
+        let jobs =
+            share.iter().map(|(index, blocks)| Job { matchup: &matchups[*index], duels, blocks: blocks.clone() });
+        let pieces = share.iter().zip(tournament::sample(scenario, &jobs.collect::<Vec<_>>(), sampler, context)?);
+        Ok(Shard {
+            format: FORMAT,
+            shard: part,
+            origin,
+            plan,
+            outline: tournament::outline(scenario, Method::Sampled { seed, sampler_revision: REVISION }, context)?,
+            gate: Gate::lenient(scenario),
+            pieces: pieces
+                .map(|((matchup, _), it)| Piece { matchup: *matchup, best_play: it.best_play, tally: it.tally })
+                .collect(),
+        })
+    }
+
+    /// In this shard.
+    pub fn duels(&self) -> u128 {
+        self.pieces.iter().map(|piece| piece.tally.weight(|_| true)).sum()
+    }
+}
+
+impl Part {
+    fn is_sound(self) -> bool {
+        self.of <= MAX_SHARDS && (1..=self.of).contains(&self.index)
+    }
+}
+
+impl FromStr for Part {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Part, String> {
+        let number = |text: &str| text.trim().parse().ok();
+        let part = text.split_once('/').and_then(|(index, of)| Some(Part { index: number(index)?, of: number(of)? }));
+        let remedy = || format!("write K/N, such as 1/8, with K from 1 to N and N at most {MAX_SHARDS}");
+        part.filter(|part| part.is_sound()).ok_or_else(remedy)
+    }
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.of)
+    }
+}

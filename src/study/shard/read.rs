@@ -1,0 +1,113 @@
+//! From text to a shard that is safe to add up and to report on.
+
+use rustc_hash::FxHashSet;
+
+use super::{Amount, FORMAT, Piece, Shard};
+use crate::duel::Side;
+use crate::input::InputError;
+use crate::scenario::{MAX_DUELS, MAX_ROUNDS};
+use crate::stats::{GAUGE_REACH, GAUGE_ROUNDS, Histogram, Tally};
+use crate::study::results::Method;
+use crate::study::stored;
+
+/// Far above any real count, and low enough that those of all shards add up without overflow.
+const MAX_COUNT: u128 = 1 << 90;
+const MAX_LEVEL: i32 = 1000;
+const MAX_BINS: usize = 1 << 14;
+const MAX_VALUE: u64 = 1 << 30;
+
+impl Shard {
+    /// `name` is what messages call the text.
+    pub fn parse(name: &str, text: &str) -> Result<Shard, InputError> {
+        let shard: Shard = stored::parse(name, text, true, FORMAT)?;
+        match shard.fault() {
+            Some(fault) => Err(InputError::new(format!("{name} is damaged: {fault}; make this shard again"))),
+            None => Ok(shard),
+        }
+    }
+
+    fn fault(&self) -> Option<String> {
+        if !self.shard.is_sound() || !self.describes_a_run() {
+            return Some("it describes no possible run".to_owned());
+        }
+        let share = self.plan.share(self.shard);
+        if !share.iter().map(|(index, _)| index).eq(self.pieces.iter().map(|piece| &piece.matchup)) {
+            return Some(format!("it does not hold the matchups of shard {}", self.shard));
+        }
+        let (piece, _) = self.pieces.iter().zip(share).find(|(piece, (_, blocks))| {
+            let duels = match self.plan.amount {
+                Amount::Duels { each, block } => {
+                    let duels = (blocks.end * block).min(each) - blocks.start * block;
+                    duels..=duels
+                }
+                Amount::Precision(_) => 1..=2 * MAX_DUELS,
+            };
+            !piece.duels(self.outline.results.max_rounds).is_some_and(|found| duels.contains(&found))
+        })?;
+        Some(format!("its tallies for {} do not add up", self.plan.matchups[piece.matchup]))
+    }
+
+    fn describes_a_run(&self) -> bool {
+        let (outline, matchups) = (&self.outline.results, &self.plan.matchups);
+        let fighters: FxHashSet<(&str, i32)> = outline.fighters.iter().map(|it| (it.name.as_str(), it.level)).collect();
+        let is_amount = match self.plan.amount {
+            Amount::Duels { each, block } => [each, block].iter().all(|duels| (1..=MAX_DUELS).contains(duels)),
+            Amount::Precision(precision) => precision > 0.0,
+        };
+        is_amount
+            && matches!(outline.method, Method::Sampled { .. })
+            && (1..=MAX_ROUNDS as u32).contains(&outline.max_rounds)
+            && (0.0..1.0).contains(&self.gate.confidence)
+            && fighters.len() == outline.fighters.len()
+            && fighters.iter().all(|(_, level)| (1..=MAX_LEVEL).contains(level))
+            && !matchups.is_empty()
+            && matchups.iter().collect::<FxHashSet<_>>().len() == matchups.len()
+            && matchups
+                .iter()
+                .all(|it| fighters.contains(&(&it.a, it.level_a)) && fighters.contains(&(&it.b, it.level_b)))
+    }
+}
+
+impl Piece {
+    /// How many duels it holds, if its tallies could be those of real ones.
+    fn duels(&self, max_rounds: u32) -> Option<u64> {
+        let tally = &self.tally;
+        if !is_bounded(tally) {
+            return None;
+        }
+        let (duels, rounds) = (tally.weight(|_| true), &tally.rounds);
+        let adds_up = rounds.width == 1
+            && rounds.weights.len() <= max_rounds as usize + 1
+            && rounds.total() + tally.wins(None) == duels
+            && rounds.sum == (0..).zip(&rounds.weights).map(|(round, weight)| round * weight).sum::<u128>()
+            && tally.endings.iter().all(|(ending, _)| ending.winner.is_some() == ending.cause.is_some())
+            && Side::BOTH.into_iter().all(|side| {
+                let fighter = &tally.fighters[side];
+                fighter.damage_a_duel.total() == duels && fighter.health_left.total() == tally.wins(Some(side))
+            })
+            && self.best_play.is_none_or(|best_play| (0.0..=1.0).contains(&best_play.value));
+        u64::try_from(duels).ok().filter(|_| adds_up)
+    }
+}
+
+/// Whether every count, bin and value is small enough to compute with.
+fn is_bounded(tally: &Tally<u128>) -> bool {
+    fn is_small<'a>(counts: impl IntoIterator<Item = &'a u128>) -> bool {
+        counts.into_iter().try_fold(0u128, |sum, &count| sum.checked_add(count)).is_some_and(|sum| sum <= MAX_COUNT)
+    }
+    let is_histogram = |it: &Histogram<u128>| {
+        it.width.is_power_of_two()
+            && it.weights.len() <= MAX_BINS
+            && u64::from(it.width) * it.weights.len().max(1) as u64 <= MAX_VALUE
+            && is_small(it.weights.iter().chain([&it.sum]))
+    };
+    let gauge = || tally.gauge.iter().flatten();
+    is_small(tally.endings.iter().map(|(_, count)| count).chain(gauge().map(|(_, count)| count)))
+        && tally.gauge.len() <= GAUGE_ROUNDS
+        && gauge().all(|(value, _)| (-GAUGE_REACH..=GAUGE_REACH).contains(value))
+        && is_histogram(&tally.rounds)
+        && tally.fighters.0.iter().all(|it| {
+            is_small([&it.strikes, &it.hits, &it.criticals, &it.provoked].into_iter().chain(it.actions.values()))
+                && [&it.damage_a_blow, &it.damage_a_duel, &it.health_left].into_iter().all(is_histogram)
+        })
+}
