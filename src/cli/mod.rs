@@ -14,9 +14,9 @@ mod options;
 mod output;
 mod progress;
 mod run;
+mod setup;
 mod show;
 mod studies;
-mod setup;
 #[cfg(test)]
 mod tests;
 mod watch;

@@ -4,11 +4,13 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::{Entry, Node, Problems, Value, count, folded, same_name};
+use super::{Entry, Map, Node, Problems, Value, count, folded, same_name};
 use crate::dice::Dice;
 
 /// The longest chain of `extends`.
 const MAX_ANCESTORS: usize = 16;
+/// Of a definition with all that it inherits, since that is copied to each heir. A large style takes 2 kB.
+const MAX_KILOBYTES: usize = 20;
 /// Past this a float no longer holds every whole number.
 const EXACT_FLOATS: f64 = 9e15;
 
@@ -180,7 +182,9 @@ impl Node {
         problems: &Problems,
     ) -> Option<usize> {
         let word = self.as_text().map_or_else(|| self.to_string(), str::to_owned);
-        let found = known.clone().into_iter().position(|name| same_name(name.as_ref(), &word));
+        let position =
+            |is_same: fn(&str, &str) -> bool| known.clone().into_iter().position(|it| is_same(it.as_ref(), &word));
+        let found = position(str::eq).or_else(|| position(same_name));
         if found.is_none() {
             problems.unknown(&self.place, kind, &word, known);
         }
@@ -193,7 +197,7 @@ impl Node {
         let mut whole = self.clone();
         let Value::Table(map) = &mut whole.value else { return whole };
         let mut seen = Vec::new();
-        while let Some(extends) = map.remove("extends") {
+        while let Some(extends) = map.remove("extends").filter(|_| !problems.is_full()) {
             let Some(at) = extends.node.one_of(kind, siblings.iter().map(|entry| &entry.key), problems) else { break };
             if seen.contains(&at) {
                 let name = &siblings[at].key;
@@ -211,6 +215,11 @@ impl Node {
                     map.entries.push(entry.clone());
                 }
             }
+        }
+        if whole.size() > MAX_KILOBYTES * 1000 {
+            let message = format!("this {kind} is too large: keep it, with what it extends, within {MAX_KILOBYTES} kB");
+            problems.error(&self.place, message);
+            whole.value = Value::Table(Map::default());
         }
         whole
     }

@@ -9,6 +9,8 @@ use super::{Entry, InputError, Map, Node, Place, Problems, Value};
 /// Names are compared with each other, so these two bound the cost of reading a table.
 const MAX_KEYS: usize = 1000;
 const MAX_KEY_LETTERS: usize = 256;
+/// Every fighter at every level may hold a copy of a text.
+const MAX_TEXT_LETTERS: usize = 2000;
 
 impl Node {
     /// Parses a whole document.
@@ -74,10 +76,14 @@ impl Node {
         Node { value, place: place.clone() }
     }
 
-    /// Reports the first table or name that is too large. The parser itself bounds the depth.
+    /// Reports the first table, name or text that is too large. The parser itself bounds the depth.
     fn fits(&self, problems: &Problems) -> bool {
         if let Value::List(items) = &self.value {
             return items.iter().all(|item| item.fits(problems));
+        }
+        if self.as_text().is_some_and(|text| text.chars().count() > MAX_TEXT_LETTERS) {
+            problems.error(&self.place, format!("this text is too long: keep it within {MAX_TEXT_LETTERS} letters"));
+            return false;
         }
         self.entries().iter().enumerate().all(|(index, entry)| {
             let excess = if index == MAX_KEYS {

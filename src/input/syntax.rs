@@ -33,7 +33,10 @@ pub fn diagnose(line: &str, complaint: &str) -> Slip {
     }
     let other = format!("this is not valid TOML: {complaint}");
     if complaint.contains("recurs") {
-        return slip("these tables or lists nest too deeply: no key of a scenario takes more than a few".to_owned(), None);
+        return slip(
+            "these tables or lists nest too deeply: no key of a scenario takes more than a few".to_owned(),
+            None,
+        );
     }
     if complaint.contains("duplicate") {
         let is_one_line = !text.starts_with('[') && is_balanced(text);
@@ -60,7 +63,9 @@ pub fn diagnose(line: &str, complaint: &str) -> Slip {
             format!("TOML writes this in small letters: `{name} = {}`", word.to_lowercase())
         }
         None if word.is_empty() => format!("`{name}` has no value: give one, or remove the line"),
-        None if word.parse::<f64>().is_err() && !word.contains(['"', '\'', '[', '{', '=']) => format!("text needs quotes: write `{name} = \"{word}\"`"),
+        None if word.parse::<f64>().is_err() && !word.contains(['"', '\'', '[', '{', '=']) => {
+            format!("text needs quotes: write `{name} = \"{word}\"`")
+        }
         None => other,
     };
     let stand_in = (!value.is_empty() && is_balanced(value)).then(|| format!("{key}=0{}", " ".repeat(value.len() - 1)));

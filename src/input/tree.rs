@@ -63,6 +63,16 @@ impl Node {
         if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
     }
 
+    /// About the bytes that it takes to write.
+    pub fn size(&self) -> usize {
+        4 + match &self.value {
+            Value::Text(text) => text.len(),
+            Value::List(items) => items.iter().map(Node::size).sum(),
+            Value::Table(map) => map.entries.iter().map(|entry| entry.key.len() + entry.node.size()).sum(),
+            _ => 0,
+        }
+    }
+
     /// Whether this is `"none"`, which takes an inherited value away.
     pub fn is_none(&self) -> bool {
         self.as_text().is_some_and(|text| same_name(text, "none"))

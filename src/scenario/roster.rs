@@ -168,7 +168,7 @@ fn careers_of(
     review: &mut Review,
     room: &mut usize,
 ) -> Vec<Career> {
-    *room = room.saturating_sub(levels.len() * keys.node.to_string().len());
+    *room = room.saturating_sub(levels.len() * keys.node.size());
     if *room == 0 {
         return Vec::new();
     }

@@ -118,13 +118,15 @@ fn all_errors_come_in_one_go() {
 fn limits_are_named() {
     let many = |count: usize, line: &dyn Fn(usize) -> String| (0..count).map(line).collect::<String>();
     let fighters = |count| many(count, &|at| format!("[fighters.f{at}]\nstyle = 'basic'\n"));
-    let long_tactic = many(200, &|_| format!("'parry if {}1',", "me.health + ".repeat(100)));
+    let long_tactic = many(50, &|_| format!("'parry if {} < me.health',", "0".repeat(1900)));
     for (more, limit) in [
         (format!("a = {}", "[".repeat(20_000)), "nest too deeply"),
         (format!("a{} = 1", ".a".repeat(20_000)), "nest too deeply"),
         (format!("tactic = ['kick if {}1']", "(".repeat(100)), "nests too deeply"),
         (many(2000, &|at| format!("k{at} = 1\n")), "too many keys"),
         (format!("{} = 1", "k".repeat(300)), "name is too long"),
+        (format!("tactic = '{}'", "k".repeat(3000)), "text is too long"),
+        (format!("without = [{}]", "'kick',".repeat(3000)), "fighter is too large"),
         (fighters(60), "too many matchups"),
         (many(20, &|at| format!("[styles.s{at}]\nextends = 's{}'\n", at + 1)), "`extends` is too long"),
         (format!("[tactics]\nstandard = [{long_tactic}]\n{}", fighters(3)), "too large from here on"),

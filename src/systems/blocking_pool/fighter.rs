@@ -33,6 +33,7 @@ pub const KEYS: &[&str] = &[
 ];
 
 const MAX_SCORE: i32 = 60;
+const MAX_MOVESETS: usize = 20;
 const MAX_BAB: i32 = 100;
 /// By level: a Strong Hero up to 10, and a Martial Artist from there.
 const DEFENSE_BONUS: [i32; MAX_LEVEL as usize] = [1, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 7, 7, 8, 9, 9, 10, 11, 11, 12];
@@ -183,7 +184,10 @@ impl Fighter {
     }
 
     fn read_movesets(&mut self, book: &Book, keys: Keys<'_>) {
-        for node in keys.list("movesets") {
+        if let Some(extra) = keys.list("movesets").get(MAX_MOVESETS) {
+            keys.problems.error(&extra.place, format!("too many movesets: keep a fighter's within {MAX_MOVESETS}"));
+        }
+        for node in keys.list("movesets").iter().take(MAX_MOVESETS) {
             let Some(at) = node.one_of("moveset", book.movesets.iter().map(|set| &set.name), keys.problems) else {
                 continue;
             };
