@@ -117,7 +117,7 @@ pub trait Table {
                     (false, true) if natural == 1 => "fails on a natural 1",
                     (false, true) => "fails, as only a natural 20 stops a natural 20",
                 };
-                format!("{what}: d20 {natural} {bonus:+} = {total}, needs {target}: {verdict}")
+                format!("{what}: d20 ({natural}) {bonus:+} = {total}, needs {target}: {verdict}")
             },
         )
     }

@@ -150,7 +150,7 @@ impl Bout {
             |natural, roll| {
                 let verdict = ["misses", "hits", "hits, and threatens a critical"][roll as usize];
                 format!(
-                    "rolls to hit: d20 {natural} {bonus:+} = {} against Defense {defense}: {verdict}",
+                    "rolls to hit: d20 ({natural}) {bonus:+} = {} against Defense {defense}: {verdict}",
                     natural + bonus
                 )
             },

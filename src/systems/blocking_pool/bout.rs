@@ -259,7 +259,7 @@ impl Rules for Bout {
             |mine, his, won| {
                 let verdict = won.map_or("a tie, rolled again", |won| if won { "goes first" } else { "goes second" });
                 format!(
-                    "rolls initiative: d20 {mine} {a:+} = {} against d20 {his} {b:+} = {}: {verdict}",
+                    "rolls initiative: d20 ({mine}) {a:+} = {} against d20 ({his}) {b:+} = {}: {verdict}",
                     mine + a,
                     his + b
                 )

@@ -47,7 +47,9 @@ impl Melee {
             |mine, his, free| {
                 let verdict = if free == Some(true) { "breaks free" } else { "stays held" };
                 let (total, target) = (mine + dodge, his + parry);
-                format!("struggles: d20 {mine} {dodge:+} = {total} against d20 {his} {parry:+} = {target}: {verdict}")
+                format!(
+                    "struggles: d20 ({mine}) {dodge:+} = {total} against d20 ({his}) {parry:+} = {target}: {verdict}"
+                )
             },
         );
         state.stances[held].attacks -= 1;
@@ -95,7 +97,7 @@ impl Melee {
                     (false, true, _) => "",
                 };
                 let (name, behind) = (self.name(by, action), if behind { " from behind" } else { "" });
-                format!("attacks with {name}{behind}: d20 {natural} {bonus:+} = {}{verdict}", natural + bonus)
+                format!("attacks with {name}{behind}: d20 ({natural}) {bonus:+} = {}{verdict}", natural + bonus)
             },
         );
         let Some(natural) = natural else {
@@ -173,7 +175,7 @@ impl Melee {
             |natural, flipped| {
                 let verdict = if flipped.is_some() { "succeeds" } else { "fails" };
                 let needs = if attack.natural == 20 { "a natural 20".to_owned() } else { target.to_string() };
-                format!("{what}: d20 {natural} {bonus:+} = {}, needs {needs}: {verdict}", natural + bonus)
+                format!("{what}: d20 ({natural}) {bonus:+} = {}, needs {needs}: {verdict}", natural + bonus)
             },
         );
         let Some(natural) = flipped else { return self.land(state, attack, false, table) };

@@ -53,7 +53,7 @@ impl Melee {
         let (dice, bonus, unit) = (&made.dice, made.damage_bonus, if made.mega { " M.D." } else { "" });
         let mut base = 0;
         for _ in 0..blows {
-            let tell = |it: i32| format!("rolls damage: {dice} {it} {bonus:+} = {}{unit}", (it + bonus).max(0));
+            let tell = |it: i32| format!("rolls damage: {dice} ({it}) {bonus:+} = {}{unit}", (it + bonus).max(0));
             base += (table.roll(by, dice, tell) + bonus).max(0);
         }
 
