@@ -9,6 +9,8 @@ pub mod edits;
 pub mod estimate;
 pub mod lab;
 pub mod levels;
+#[cfg(test)]
+mod mechanics_tests;
 pub mod metagame;
 pub mod pairing;
 mod precision;

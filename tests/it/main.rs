@@ -2,5 +2,6 @@
 
 mod inputs;
 mod project;
+mod content;
 mod report;
 mod warnings;

@@ -14,6 +14,8 @@ mod reactions;
 mod rulings;
 mod sheet;
 mod style;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Arc, LazyLock};
 
