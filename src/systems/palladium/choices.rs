@@ -30,6 +30,8 @@ crate::systems::variables! {
     Range = "range",
     MyHardest = "me.hardest",
     FoeHardest = "foe.hardest",
+    MyBare = "me.bare",
+    FoeBare = "foe.bare",
     MyMega = "me.mega_armor",
     FoeMega = "foe.mega_armor";
     "me.armor" = Variable::Armor { foe: false },
@@ -125,6 +127,8 @@ impl Melee {
             Var::Range => made.and_then(|made| made.range).map_or(0, |lowest| 21 - lowest),
             Var::MyHardest => self.fighters[me].hardest,
             Var::FoeHardest => self.fighters[me.foe()].hardest,
+            Var::MyBare => self.fighters[me].bare,
+            Var::FoeBare => self.fighters[me.foe()].bare,
             Var::MyMega => self.fighters[me].armor.mega.into(),
             Var::FoeMega => self.fighters[me.foe()].armor.mega.into(),
             _ => return None,

@@ -59,8 +59,9 @@ pub struct Combatant {
     pub opening: Opening,
     /// The throw of his `auto-flip`.
     pub flip: Option<Move>,
-    /// The mean damage for each attack of his hardest move.
+    /// The mean damage for each attack of his hardest move, and of his hardest without a weapon.
     pub hardest: i32,
+    pub bare: i32,
     /// By [`Action`], as `names` is.
     pub choices: Vec<Choice>,
     pub names: Vec<ActionName>,
@@ -204,8 +205,12 @@ impl Fighter {
             }
             self.combatant.learn(name, Choice::Reaction(reaction));
         }
-        let hardest = self.hardest(&[]).first().map(|(_, made)| made.mean_damage() / f64::from(made.cost.max(1)));
-        self.combatant.hardest = hardest.unwrap_or(0.0) as i32;
+        let moves = self.hardest(&[]);
+        let [hardest, bare] = [true, false].map(|armed| {
+            let first = moves.iter().find(|(_, made)| armed || !made.armed);
+            first.map_or(0, |(_, made)| (made.mean_damage() / f64::from(made.cost.max(1))) as i32)
+        });
+        (self.combatant.hardest, self.combatant.bare) = (hardest, bare);
     }
 
     /// His ordinary moves but those he does `without`: the hardest first, down to one that is always legal.
