@@ -127,7 +127,9 @@ impl Reader<'_> {
         let Some(next) = words.get(at) else { return true };
         let starts_line = text[words[at - 1].span.end..next.span.start].contains('\n')
             && text[next.span.start..].starts_with(char::is_uppercase);
-        let goes_on = |name: &String| about_move(&mut { ahead }, name).is_some();
+        let mut past_comma = ahead;
+        past_comma.eat(",");
+        let goes_on = |name: &String| about_move(&mut past_comma, name).is_some();
         if self.last_move.as_ref().is_some_and(goes_on) || ahead.sees(".|+") {
             return true;
         }

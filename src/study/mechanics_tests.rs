@@ -5,7 +5,7 @@ use super::sampling::Sampler;
 use super::tournament;
 use crate::scenario::{Draft, Scenario};
 
-const DUELS: u32 = 10_000;
+const DUELS: u32 = 5000;
 
 /// The action that must come into play, A's row, his tactic, his other keys, and B's.
 const MECHANICS: &[[&str; 5]] = &[

@@ -1,7 +1,7 @@
 //! The program as its users run it. One binary, to save link time.
 
+mod content;
 mod inputs;
 mod project;
-mod content;
 mod report;
 mod warnings;

@@ -176,9 +176,9 @@ impl Move {
     /// What [`HARDEST`] ranks by: a rule of thumb for its worth an attack, against no foe in particular.
     pub fn hardness(&self) -> f64 {
         // Against an even foe about half of all attacks land. So a point to strike lands a tenth more of
-        // them, and the attack that a knockdown takes is worth half a hit.
+        // them, and the attack that a knockdown takes is worth half a hit, and more for the turn.
         let aim = 1.1_f64.powi(self.strike.clamp(-100, 100));
-        let knockdown = if self.effects.knockdown { 1.5 } else { 1.0 };
+        let knockdown = if self.effects.knockdown { 1.75 } else { 1.0 };
         let rolled_with = if self.blunt { 0.85 } else { 1.0 };
         self.mean_damage() * aim * knockdown * rolled_with / f64::from(self.cost.max(1))
     }

@@ -165,6 +165,6 @@ fn gear_is_named_or_extended() {
 fn hardest_stands_for_his_own_best_moves() {
     let own = "moves.elbow = { damage = '2D6' }\nstyles.basic.3.moves = ['kick', 'elbow']";
     let hardest = |keys, without: &[String]| read(keys, 8, own).unwrap().stands_for("hardest", without).unwrap();
-    assert_eq!(hardest("style = 'basic'", &[]), ["elbow"]);
+    assert_eq!(hardest("style = 'basic'", &[]), ["throw", "elbow"]);
     assert_eq!(hardest("style = 'basic', weapon = 'battle-axe'", &["elbow".to_owned()]), ["weapon", "throw", "kick"]);
 }
