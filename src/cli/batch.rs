@@ -55,8 +55,8 @@ impl Batch {
     }
 
     /// Does `work` once, or with `--watch` for ever.
-    pub fn repeat(&self, work: impl Fn() -> Result<(), Failure>) -> Result<(), Failure> {
-        if self.watch { watch::watch(&self.files, work) } else { work() }
+    pub fn repeat(&self, with_baselines: bool, work: impl Fn() -> Result<(), Failure>) -> Result<(), Failure> {
+        if self.watch { watch::watch(&self.files, with_baselines, work) } else { work() }
     }
 
     /// Answers and shows each file. It gives what became of each, and the worst of their statuses.

@@ -45,7 +45,7 @@ struct Verdicts {
 
 impl Check {
     pub fn execute(&self) -> Result<(), Failure> {
-        self.batch.repeat(|| {
+        self.batch.repeat(true, || {
             let mut all = IndexMap::new();
             let (entries, status) = self.batch.each("check", |file| {
                 self.answer(file).inspect(|it| drop(all.insert(label(file), it.checked.clone())))

@@ -8,6 +8,7 @@ use super::options::{Changes, Destination, Machine};
 use super::{Failure, naming, output};
 use crate::input::read_text;
 use crate::report;
+use crate::scenario::{Draft, Scenario};
 use crate::study::diff;
 use crate::study::stored::{MAX_STORED_BYTES, Stored};
 
@@ -32,23 +33,17 @@ pub struct Diff {
 
 impl Diff {
     pub fn execute(&self) -> Result<(), Failure> {
-        let (old, new) = (stored(&self.old)?, stored(&self.new)?);
+        // Both are read before either is played, so that a mistake in the second shows at once.
+        let old = Version::read(&self.old, &Changes { set: Vec::new(), ..self.changes })?;
+        let new = Version::read(&self.new, &self.changes)?;
         let has_counts = self.changes.duels.or(self.changes.seed).is_some();
-        if new.is_some() && (!self.changes.set.is_empty() || (old.is_some() && has_counts)) {
+        if matches!(new, Version::Stored(_))
+            && (!self.changes.set.is_empty() || (has_counts && matches!(old, Version::Stored(_))))
+        {
             let (name, flags) = (self.new.display(), "`--set`, `--duels` and `--seed`");
             return Err(Failure::bad_input(format!("{name} is a stored result: {flags} need its scenario")));
         }
-        // Both are read before either is played, so that a mistake in the second shows at once.
-        let unedited = Changes { set: Vec::new(), ..self.changes };
-        let [old, new] = [(old, &self.old, &unedited), (new, &self.new, &self.changes)]
-            .map(|(stored, file, changes)| stored.map_or_else(|| changes.load(file).map(Err), |it| Ok(Ok(it))));
-        let [old, new] = [old?, new?].map(|side| {
-            side.or_else(|scenario| {
-                output::warn(&scenario.warnings);
-                Ok::<_, Failure>(diff::play(&scenario, &self.machine.context()?)?)
-            })
-        });
-        let diff = diff::diff(&old?, &new?);
+        let diff = diff::diff(&old.played(&self.machine)?, &new.played(&self.machine)?);
         output::warn(&diff.warnings);
         output::print(&if self.destination.json { report::json(&diff) } else { report::diff::terminal(&diff) })?;
         self.destination.write(&self.changes.folder("diff", &self.new), || {
@@ -57,10 +52,32 @@ impl Diff {
     }
 }
 
-/// The result in a file or a report folder; none if it is a scenario. No TOML document starts with a brace.
-fn stored(path: &Path) -> Result<Option<Stored>, Failure> {
-    let file = if path.is_dir() { path.join("result.json") } else { path.to_owned() };
-    let text = read_text(&file, MAX_STORED_BYTES)?;
-    let is_json = text.trim_start().starts_with('{') || file.extension().is_some_and(|it| it == "json");
-    Ok(is_json.then(|| Stored::parse(&file.display().to_string(), &text)).transpose()?)
+/// One side of a comparison.
+enum Version {
+    Stored(Stored),
+    Scenario(Box<Scenario>),
+}
+
+impl Version {
+    fn read(path: &Path, changes: &Changes) -> Result<Version, Failure> {
+        let file = if path.is_dir() { path.join("result.json") } else { path.to_owned() };
+        let (name, text) = (file.display().to_string(), read_text(&file, MAX_STORED_BYTES)?);
+        // No TOML document starts with a brace.
+        if text.trim_start().starts_with('{') || file.extension().is_some_and(|it| it == "json") {
+            return Ok(Version::Stored(Stored::parse(&name, &text)?));
+        }
+        // A pipe, as from `<(git show main:rules.toml)`, cannot be read twice.
+        let draft = if file.is_file() { Draft::load(&file) } else { Draft::parse(&name, &text) };
+        Ok(Version::Scenario(Box::new(changes.apply(&draft?)?)))
+    }
+
+    fn played(self, machine: &Machine) -> Result<Stored, Failure> {
+        match self {
+            Version::Stored(stored) => Ok(stored),
+            Version::Scenario(scenario) => {
+                output::warn(&scenario.warnings);
+                Ok(diff::play(&scenario, &machine.context()?)?)
+            }
+        }
+    }
 }

@@ -59,7 +59,7 @@ impl Solve {
             let results = tournament::solve(&scenario, &machine.context()?)?;
             Ok(Balance { results, gate: Gate::lenient(&scenario), command: changes.command("solve", file, &[]) })
         };
-        self.batch.repeat(|| self.batch.each("solve", answer).1)
+        self.batch.repeat(false, || self.batch.each("solve", answer).1)
     }
 }
 
@@ -72,7 +72,7 @@ impl Run {
         };
         match self.shard {
             Some(part) => self.play_shard(part),
-            None => self.batch.repeat(|| self.batch.each("run", answer).1),
+            None => self.batch.repeat(false, || self.batch.each("run", answer).1),
         }
     }
 

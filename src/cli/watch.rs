@@ -16,13 +16,16 @@ const POLL: Duration = Duration::from_millis(150);
 type Stamps = BTreeMap<PathBuf, (Option<SystemTime>, u64)>;
 
 /// Never returns: an error is shown, and the next save may mend it.
-pub fn watch(paths: &[PathBuf], work: impl Fn() -> Result<(), Failure>) -> ! {
+/// A run leaves baselines unwatched, since its own result may be one.
+pub fn watch(paths: &[PathBuf], with_baselines: bool, work: impl Fn() -> Result<(), Failure>) -> ! {
     // A half-typed scenario names no other files, so those of earlier versions stay watched.
     let mut read = BTreeSet::new();
     loop {
         for (file, _) in files::scenarios(paths).files {
             read.extend(files_read(&file));
-            read.extend(Draft::load(&file).and_then(|draft| draft.resolve()).iter().flat_map(baselines));
+            if with_baselines {
+                read.extend(Draft::load(&file).and_then(|draft| draft.resolve()).iter().flat_map(baselines));
+            }
         }
         let before = stamps(paths, &read);
         if let Err(failure) = work() {

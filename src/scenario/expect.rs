@@ -94,7 +94,7 @@ impl Metric {
         match self {
             Metric::MeanRounds if value == 1.0 => "1 round".to_owned(),
             Metric::MeanRounds => format!("{} rounds", tidy(value)),
-            _ if is_change && value == 0.01 => "1 point".to_owned(),
+            _ if is_change && value.abs() == 0.01 => format!("{} point", value.signum()),
             _ if is_change => format!("{} points", tidy(value * 100.0)),
             _ => format!("{}%", tidy(value * 100.0)),
         }

@@ -1,7 +1,11 @@
 //! The program as its users run it. One binary, to save link time.
 
 mod content;
+mod batches;
+mod check;
+mod desk;
 mod inputs;
 mod project;
 mod report;
+mod shards;
 mod warnings;

@@ -11,6 +11,7 @@ use super::frame::{Builder, Frame};
 use super::page::{self, Block, Page, Section, Table, Tone, bullets};
 use super::{json, number, text};
 use crate::scenario::expect::Metric;
+use crate::stats::Interval;
 use crate::study::check::{Checked, Finding, Judged, Measure, Verdict};
 
 /// For one expectation: the rows of its table on a page, those in a summary, and the bars of its chart.
@@ -124,15 +125,15 @@ pub fn page(checked: &Checked, command: &str) -> Page {
     let mut details = Vec::new();
     for (rank, judged) in worst_first(checked).into_iter().enumerate() {
         let (ranked, notable) = (Words(judged).ranked(), notable(judged));
-        details.extend((rank < CHARTS && ranked.len() > 1).then(|| Block::Chart(chart(rank + 1, judged, &ranked))));
-        let mut every = blocks(listing(judged, &ranked, PAGE_ROWS));
+        let has_chart = rank < CHARTS && ranked.len() > 1;
         let title = format!("{} ({})", judged.heading.title, judged.heading.place);
+        details.push(if has_chart { Block::Chart(chart(rank + 1, judged, &ranked)) } else { Block::Text(title) });
         if !notable.is_empty() {
-            details.push(Block::Text(title.clone()));
             details.extend(blocks(listing(judged, &notable, SUMMARY_ROWS)));
         }
-        if !(notable.len() == ranked.len() && ranked.len() <= SUMMARY_ROWS) {
-            details.push(Block::Folded(format!("Every matchup: {title}"), std::mem::take(&mut every)));
+        if ranked.len() > notable.len().min(SUMMARY_ROWS) {
+            let title = format!("Every matchup of {}", judged.heading.place);
+            details.push(Block::Folded(title, blocks(listing(judged, &ranked, PAGE_ROWS))));
         }
     }
     let method = "An exact figure is judged to within 1e-9. Any other is sampled until its interval lies wholly inside \
@@ -157,7 +158,7 @@ fn chart(number: usize, judged: &Judged, ranked: &[&Finding]) -> Chart {
             (Verdict::Undecided, _) => Colour::nth(4),
             (Verdict::Fail, _) => Colour::LOW,
         };
-        let interval = crate::stats::Interval(measure.interval.0 * scale, measure.interval.1 * scale);
+        let interval = Interval(measure.interval.0 * scale, measure.interval.1 * scale);
         let text = format!("{} {}", words.figure(measure), label(finding));
         Some(Bar {
             label: finding.pairing.to_string(),
@@ -184,7 +185,7 @@ fn chart(number: usize, judged: &Judged, ranked: &[&Finding]) -> Chart {
         all => format!("The {BARS} worst of {}. ", number::counted(all, "matchup")),
     };
     let caption =
-        format!("{which}Grey is what is expected: {}.", heading.bounds.words(heading.metric, heading.is_change));
+        format!("{which}The shaded stretch is expected: {}.", heading.bounds.words(heading.metric, heading.is_change));
     let plot = Ranked { axis, origin, shaded: Some((min.unwrap_or(low), max.unwrap_or(high))), bars };
     Chart::new(format!("expectation-{number}"), text::short(&heading.title, 200), caption, Plot::Ranked(plot))
 }
@@ -199,7 +200,7 @@ fn frame(checked: &Checked) -> Frame {
         .text("b", &|row| &row.1.pairing.b)
         .whole("level_a", &|row| row.1.pairing.level_a.into())
         .whole("level_b", &|row| row.1.pairing.level_b.into())
-        .text("verdict", &|row| words::verdict(row.1.verdict))
+        .text("verdict", &|row| if row.1.verdict == Verdict::Fail { "fail" } else { words::verdict(row.1.verdict) })
         .maybe_text("exception", &|row| row.1.exception.as_deref())
         .real("figure", &|row| measured(row.1, |it| it.figure))
         .real("figure_low", &|row| measured(row.1, |it| it.interval.0))

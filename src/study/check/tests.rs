@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::scenario::Draft;
+use crate::scenario::expect::Outcome;
 use crate::study::tournament;
 
 /// Duels of a blow or two.
@@ -64,6 +65,16 @@ fn bounds_a_point_from_the_truth_are_decided_and_rightly() {
 }
 
 #[test]
+fn misses_agree_with_the_verdicts() {
+    let scenario = scenario(
+        "a = 'Strong'\nmax = 0.5\n[[expect]]\nmax = 0.5\n[[expect]]\nmin = 0.9\nexcept = [{ reason = 'known' }]",
+    );
+    let score = truth("score");
+    let outcome = Outcome { win_a: score, win_b: 1.0 - score, draw: 0.0, mean_rounds: 1.0 };
+    assert_eq!(scenario.expectations.misses(&[outcome]), [1.0 - score - 0.5, 0.0]);
+}
+
+#[test]
 fn the_risk_is_shared_among_all_of_a_files_figures() {
     let width = |expectations: &str| {
         let mut scenario = scenario(expectations);
@@ -100,6 +111,7 @@ fn a_finished_run_is_judged_as_check_would_at_one_look() {
     let results = tournament::run(&scenario, Sampler::Tables, &Context::default()).unwrap();
     let [judged, checked] =
         [Gate::lenient(&scenario).judge(&results), check(&scenario, false, &Context::default()).ok()];
-    assert_eq!(serde_json::json!(judged), serde_json::json!(checked));
-    assert_eq!(judged.unwrap().verdict, Verdict::Fail);
+    let (judged, checked) = (judged.unwrap(), checked.unwrap());
+    assert_eq!(serde_json::json!(judged.expectations), serde_json::json!(checked.expectations));
+    assert_eq!(judged.verdict, Verdict::Fail);
 }
