@@ -174,7 +174,7 @@ impl Bout {
             self.deal(state, &damage[usize::from(critical)], table)?;
         }
         if made.effects.knockout {
-            self.save(target, 10 + attacker.bab / 2 + attacker.strength, Cause::Knockout, table)?;
+            self.save(target, attacker.knockout_dc(), Cause::Knockout, table)?;
         }
         if made.effects.drain >= 2 && self.memory.bounces_back[target] && self.can_use_opportunity(state, target) {
             state.phase = Phase::Drain;

@@ -19,6 +19,7 @@ crate::systems::variables! {
     Opportunity = "opportunity",
     Cost = "cost",
     Safe = "safe",
+    FoePursues = "foe.pursues",
 }
 
 pub const CONDITIONS: &[(ActionKind, &[&str])] = &[
@@ -121,6 +122,7 @@ impl Bout {
             Var::Grappling => state.grappling.into(),
             Var::Apart => state.apart.into(),
             Var::Opportunity => opportunity.into(),
+            Var::FoePursues => self.readings.pursuit_at_once.into(),
             Var::Cost => cost(),
             Var::Safe => match choice {
                 Choice::Move(_) => (!self.provokes(state, side, cost(), opportunity)).into(),

@@ -115,6 +115,11 @@ impl Combatant {
         self.names.iter().position(|action| action.name == name).map(|at| at as Action)
     }
 
+    /// Of the Fortitude save against his `knockout` moves.
+    pub fn knockout_dc(&self) -> i32 {
+        10 + self.bab / 2 + self.strength
+    }
+
     fn learn(&mut self, name: &str, choice: Choice) {
         let kind = match choice {
             Choice::Move(_) => ActionKind::Move,
@@ -158,7 +163,7 @@ impl Fighter {
         };
         fighter.read_movesets(book, keys);
         for spec in book.moves.iter().take(MAX_MOVES) {
-            if spec.common || fighter.movesets.iter().any(|set| set.moves.contains(&spec.name)) {
+            if spec.common || fighter.has_learnt(&spec.name) {
                 let made = fighter.make(spec, keys);
                 fighter.combatant.learn(&spec.name, Choice::Move(made));
             }
@@ -181,6 +186,11 @@ impl Fighter {
             }
         }
         fighter
+    }
+
+    /// Whether one of his move sets has this move.
+    pub fn has_learnt(&self, name: &str) -> bool {
+        self.movesets.iter().any(|set| set.moves.iter().any(|other| other == name))
     }
 
     fn read_movesets(&mut self, book: &Book, keys: Keys<'_>) {

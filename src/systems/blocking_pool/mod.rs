@@ -5,6 +5,7 @@ mod bout;
 mod choices;
 mod feats;
 mod fighter;
+mod hardest;
 mod knobs;
 mod memory;
 mod moves;
@@ -20,6 +21,7 @@ use std::sync::{Arc, LazyLock};
 pub use bout::Bout;
 
 use self::fighter::{Fighter, MANOEUVRES};
+use self::hardest::HARDEST;
 use self::moves::{MoveSet, MoveSpec};
 use self::rulings::Readings;
 use self::weapon::Weapon;
@@ -63,7 +65,7 @@ struct Book {
 
 impl Book {
     fn read(root: Keys<'_>, rulings: &Rulings) -> Book {
-        super::check_move_names(root, &MANOEUVRES.map(|(name, _)| name));
+        super::check_move_names(root, &[&MANOEUVRES.map(|(name, _)| name)[..], &[HARDEST]].concat());
         let moves: Vec<MoveSpec> = root.section("moves").iter().map(|it| MoveSpec::read(it, root.problems)).collect();
         let movesets = root.section("movesets").iter().map(|it| MoveSet::read(it, &moves, root.problems)).collect();
         Book {
@@ -77,7 +79,8 @@ impl Book {
 
 impl super::Book for Book {
     fn action_names(&self) -> Vec<String> {
-        self.moves.iter().map(|spec| spec.name.clone()).chain(MANOEUVRES.map(|(name, _)| name.to_owned())).collect()
+        let others = MANOEUVRES.iter().map(|&(name, _)| name).chain([HARDEST]);
+        self.moves.iter().map(|spec| spec.name.as_str()).chain(others).map(str::to_owned).collect()
     }
 
     fn fighter(&self, keys: Keys<'_>, level: i32) -> Arc<dyn super::Fighter> {
@@ -92,6 +95,10 @@ impl super::Fighter for Fighter {
 
     fn actions(&self) -> &[ActionName] {
         &self.combatant.names
+    }
+
+    fn stands_for(&self, name: &str, without: &[String]) -> Option<Vec<String>> {
+        (name == HARDEST).then(|| self.hardest(without))
     }
 
     fn duel(

@@ -135,6 +135,18 @@ pub struct Move {
     pub effects: Effects,
 }
 
+impl Move {
+    /// On his own turn.
+    pub fn cost(&self) -> i32 {
+        self.manners[0].cost
+    }
+
+    /// Whether it is legal whenever `other` is.
+    pub fn is_legal_with(&self, other: &Move) -> bool {
+        self.effects.grapple == other.effects.grapple && (!self.effects.counter || other.effects.counter)
+    }
+}
+
 /// What depends on whether a move tries to be lethal.
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Manner {

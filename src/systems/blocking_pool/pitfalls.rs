@@ -9,10 +9,8 @@ impl Pitfalls for Fighter {
         let always = |holds: bool| holds.then_some(Preempted::Always);
         match (choice(first)?, choice(later)?) {
             (Choice::Move(made), Choice::Move(other)) => {
-                let is_learnt = self.movesets.iter().any(|set| set.moves.iter().any(|name| name == first));
-                let stands_in = is_learnt && made.manners[0].cost == 0 && ["jab", "grip-limb"].contains(&later);
-                let (made, other) = (made.effects, other.effects);
-                always(made.grapple == other.grapple && (!made.counter || other.counter) && !stands_in)
+                let stands_in = self.has_learnt(first) && made.cost() == 0 && ["jab", "grip-limb"].contains(&later);
+                always(made.is_legal_with(other) && !stands_in)
             }
             (Choice::Move(made), Choice::Manoeuvre(manoeuvre)) => match (made.effects, manoeuvre) {
                 (effects, _) if effects.counter => None,

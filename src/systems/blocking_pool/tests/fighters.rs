@@ -130,6 +130,21 @@ fn a_weapon_is_named_extended_or_patched() {
 }
 
 #[test]
+fn hardest_ranks_whatever_moves_he_has() {
+    let standing = |keys: &str, level: i32, rest: &str| {
+        let mut names = read(keys, level, rest).unwrap().hardest(&["tackle".to_owned()]);
+        names.retain(|name| !["grip-limb", "restrain-limb", "arm-bar", "choke-hold"].contains(&name.as_str()));
+        names
+    };
+    assert_eq!(standing(TRAINED, 1, ""), ["haymaker", "hook", "jab"]);
+    assert_eq!(standing(BOXER, 10, "")[0], "knockout-punch");
+    // A greatsword outdoes the fists of a boxer, and a move of the scenario's own takes its place among the rest.
+    assert_eq!(standing(&format!("{BOXER}, weapon = 'greatsword'"), 1, "")[0], "haymaker");
+    let own = "moves.elbow = { cost = 1, damage = 3, common = true }";
+    assert_eq!(standing(TRAINED, 1, own), ["elbow", "jab"]);
+}
+
+#[test]
 fn dice_step_up_along_three_ladders() {
     let ladders: [&[&str]; 3] =
         [&["1d2", "1d3", "1d4", "1d6", "1d8", "2d6", "3d6", "4d6"], &["1d10", "2d8", "3d8"], &["1d12", "3d6"]];

@@ -81,6 +81,7 @@ fn closing_leaves_one_attack_and_denies_the_foe_his_recovery() {
 #[test]
 fn pursuit_at_once_denies_the_recovery() {
     let mut play = winded("", "rulings.pursuit = 'at-once'");
+    assert_eq!([winded("", "").sees("foe.pursues", "disengage"), play.sees("foe.pursues", "disengage")], [0, 1]);
     play.choose(A, "disengage", &[]).choose(B, "close", &[]).choose(B, "pass", &[]);
     assert_eq!(play.pools(), [-4, -2]);
 }

@@ -1,0 +1,61 @@
+//! `hardest`: one entry of a tactic for all of a fighter's moves, so that a list serves any move set.
+
+use super::fighter::{Choice, Fighter};
+use super::moves::Move;
+use crate::duel::Naturals;
+
+pub const HARDEST: &str = "hardest";
+
+/// What a point of drain is worth, as a share of a plain hit.
+const DRAIN_WORTH: f64 = 0.25;
+/// The share of his health that a foe is taken to have left when he is knocked out.
+const KNOCKOUT_WORTH: f64 = 0.5;
+
+impl Fighter {
+    /// His moves but those he does `without`, the hardest first. One is left out if a harder one is legal
+    /// whenever it is, at no more cost.
+    pub(super) fn hardest(&self, without: &[String]) -> Vec<String> {
+        let mut moves: Vec<_> = self.moves().filter(|(name, _)| !without.contains(name)).collect();
+        moves.sort_by(|x, y| self.hardness(y.1).total_cmp(&self.hardness(x.1)).then(x.0.cmp(y.0)));
+        let is_outdone = |at: usize| {
+            let made = moves[at].1;
+            moves[..at].iter().any(|(_, harder)| harder.is_legal_with(made) && harder.cost() <= made.cost())
+        };
+        (0..moves.len()).filter(|&at| !is_outdone(at)).map(|at| moves[at].0.clone()).collect()
+    }
+
+    fn moves(&self) -> impl Iterator<Item = (&String, &Move)> {
+        self.combatant.names.iter().zip(&self.combatant.choices).filter_map(|(action, choice)| match choice {
+            Choice::Move(made) => Some((&action.name, made)),
+            Choice::Manoeuvre(_) => None,
+        })
+    }
+
+    /// What a move is worth in damage, on average, against a foe like himself.
+    fn hardness(&self, made: &Move) -> f64 {
+        let me = &self.combatant;
+        let chance = |bonus: i32, target: i32| {
+            let passes = (1..=20).filter(|&natural| Naturals::TwentyPassesOneFails.passes(natural, bonus, target));
+            passes.count() as f64 / 20.0
+        };
+        let mean = |dice: &crate::dice::Dice, rolls: i32| {
+            (f64::from(dice.min() + dice.max()) / 2.0 + f64::from(rolls * me.strength)).max(1.0)
+        };
+        let plain_hit = mean(&self.weapon.as_ref().unwrap_or(&self.hands).damage, 1);
+        let effects = made.effects;
+        let damage = made.damage.as_ref().map_or(0.0, |[damage, _]| mean(&damage.dice, damage.rolls));
+        let falls = if effects.knockout { 1.0 - chance(me.fortitude, me.knockout_dc()) } else { 0.0 };
+        // A counter saves him a blow, and a takedown opens the grappling moves that he has learnt.
+        let gains_a_blow = effects.counter || (effects.takedown && self.has_learnt_grappling());
+        let worth = if effects.half { damage / 2.0 } else { damage }
+            + falls * KNOCKOUT_WORTH * f64::from(me.health.mean())
+            + plain_hit * (DRAIN_WORTH * f64::from(effects.drain) + f64::from(u8::from(gains_a_blow)));
+        let hits = (0..i32::from(me.attacks))
+            .map(|made_before| chance(me.bab - 5 * made_before + made.manners[0].attack, me.defense));
+        worth * f64::from(effects.strikes) * hits.sum::<f64>()
+    }
+
+    fn has_learnt_grappling(&self) -> bool {
+        self.moves().any(|(name, made)| made.effects.grapple && self.has_learnt(name))
+    }
+}
