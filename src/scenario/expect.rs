@@ -40,8 +40,32 @@ pub struct Claim {
     pub side: Side,
     /// For a level gained: the matchup before it, whose figure is taken off.
     pub before: Option<usize>,
+    /// Against the field: his other matchups, with his side in each. The figure is the mean of all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<(usize, Side)>,
     /// Why it is known not to hold.
     pub exception: Option<String>,
+}
+
+impl Claim {
+    pub fn on(matchup: usize, side: Side) -> Claim {
+        Claim { matchup, side, before: None, others: Vec::new(), exception: None }
+    }
+
+    /// The matchups whose mean figure it bounds, each with his side.
+    pub fn seats(&self) -> impl Iterator<Item = (usize, Side)> {
+        [(self.matchup, self.side)].into_iter().chain(self.others.iter().copied())
+    }
+
+    /// All the matchups that it rests on.
+    pub fn matchups(&self) -> impl Iterator<Item = usize> {
+        self.seats().map(|(matchup, _)| matchup).chain(self.before)
+    }
+
+    /// The mean of a figure over its seats.
+    pub fn mean(&self, figure: impl Fn(usize, Side) -> f64) -> f64 {
+        self.seats().map(|(matchup, side)| figure(matchup, side)).sum::<f64>() / (1 + self.others.len()) as f64
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -122,20 +146,5 @@ impl Scenario {
     /// The scenario's matchups, then those that only its expectations ask about.
     pub(crate) fn expected_matchups(&self) -> impl Iterator<Item = &Matchup> {
         self.matchups.iter().chain(&self.expectations.extra)
-    }
-}
-
-impl Expectations {
-    /// How far each claim is from holding, given an outcome for each of [`Scenario::expected_matchups`]: 0 where it
-    /// holds, else in shares of 1, and for a length as a share of itself. Known exceptions and drift are left out.
-    pub fn misses(&self, outcomes: &[Outcome]) -> Vec<f64> {
-        let miss = |expectation: &Expectation, claim: &Claim| {
-            let figure = |matchup: usize| expectation.metric.of(&outcomes[matchup], claim.side);
-            let scale = if expectation.metric == Metric::MeanRounds { figure(claim.matchup) } else { 1.0 };
-            expectation.bounds.miss(figure(claim.matchup) - claim.before.map_or(0.0, figure)) / scale
-        };
-        let claims = self.list.iter().flat_map(|it| it.claims.iter().map(move |claim| (it, claim)));
-        let binding = claims.filter(|(it, claim)| it.baseline.is_none() && claim.exception.is_none());
-        binding.map(|(it, claim)| miss(it, claim)).collect()
     }
 }

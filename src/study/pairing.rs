@@ -15,11 +15,18 @@ pub struct Pairing {
     pub level_b: i32,
 }
 
+const FIELD: &str = "the field";
+
 impl Pairing {
     /// The fighter on `side` comes first.
     pub fn of(matchup: &Matchup, side: Side) -> Pairing {
         let (a, b) = (&matchup.entrants[side], &matchup.entrants[side.foe()]);
         Pairing { a: a.name.clone(), b: b.name.clone(), level_a: a.level, level_b: b.level }
+    }
+
+    /// The first fighter against all of his foes, at level 0.
+    pub fn against_the_field(self) -> Pairing {
+        Pairing { b: FIELD.to_owned(), level_b: 0, ..self }
     }
 
     pub fn swapped(&self) -> Pairing {
@@ -29,6 +36,7 @@ impl Pairing {
 
 impl fmt::Display for Pairing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} against {} {}", self.a, self.level_a, self.b, self.level_b)
+        write!(f, "{} {} against {}", self.a, self.level_a, self.b)?;
+        if self.level_b > 0 { write!(f, " {}", self.level_b) } else { Ok(()) }
     }
 }

@@ -15,8 +15,21 @@ const MAX_EXPECTATIONS: usize = 500;
 const MAX_EXCEPTIONS: usize = 100;
 const MAX_CLAIMS: usize = 100_000;
 
-const KEYS: &[&str] =
-    &["name", "a", "b", "levels", "metric", "min", "max", "order", "improves", "baseline", "max_drift", "except"];
+const KEYS: &[&str] = &[
+    "name",
+    "a",
+    "b",
+    "levels",
+    "metric",
+    "min",
+    "max",
+    "order",
+    "improves",
+    "baseline",
+    "max_drift",
+    "field",
+    "except",
+];
 const METRICS: &[(&str, Metric)] =
     &[("score", Metric::Score), ("win", Metric::Win), ("draw", Metric::Draw), ("mean_rounds", Metric::MeanRounds)];
 
@@ -67,7 +80,19 @@ impl Reader<'_> {
         let subject = format!("{whose} {}{against}", metric.noun());
         let mut baseline = None;
 
-        let (bounds, mut claims, asks) = if keys.get("order").is_some() {
+        let (bounds, mut claims, asks) = if keys.is("field") {
+            refuse(keys, "field", &["order", "improves", "baseline", "max_drift"]);
+            if keys.get("min").or(keys.get("max")).is_none() {
+                keys.error("field", "this expects nothing of the field: add `min` or `max`");
+            }
+            let bounds = bounds(keys, metric, false, None);
+            let asks = if against.is_empty() { "against the field is" } else { "is on average" };
+            (
+                bounds,
+                self.field.against_the_field(&selection),
+                format!("{subject} {asks} {}", bounds.words(metric, false)),
+            )
+        } else if keys.get("order").is_some() {
             refuse(keys, "order", &["a", "b", "metric", "improves", "baseline", "max_drift"]);
             let bounds = bounds(keys, metric, false, Some(0.5));
             let by = if bounds == (Bounds { min: Some(0.5), max: None }) {
@@ -135,7 +160,7 @@ impl Reader<'_> {
     fn gains(&mut self, selection: &Selection<'_>) -> Vec<Claim> {
         let claim = |pair: [Matchup; 2]| {
             let [after, before] = pair.map(|matchup| self.all.insert_full(who(&matchup), matchup).0);
-            Claim { matchup: after, side: Side::A, before: Some(before), exception: None }
+            Claim { before: Some(before), ..Claim::on(after, Side::A) }
         };
         self.field.gains(selection, self.max_rounds).take(MAX_CLAIMS + 1).map(claim).collect()
     }
@@ -155,7 +180,7 @@ impl Reader<'_> {
             for claim in claims.iter_mut() {
                 // A pair may be named either way round, but a level is gained by one fighter.
                 let picks = |side| self.field.picks(&selection, &self.all[claim.matchup], side);
-                if picks(claim.side) || (claim.before.is_none() && picks(claim.side.foe())) {
+                if picks(claim.side) || (claim.matchups().count() == 1 && picks(claim.side.foe())) {
                     claim.exception.get_or_insert_with(|| reason.to_owned());
                     is_used = true;
                 }

@@ -66,9 +66,24 @@ impl<'a> Field<'a> {
             let is_mirror = matchup.entrants[Side::A].name == matchup.entrants[Side::B].name;
             let sides = Side::BOTH.into_iter().filter(|&side| side == Side::A || (is_sided && !is_mirror));
             let picked = sides.filter(|&side| self.picks(selection, matchup, side));
-            claims.extend(picked.map(|side| Claim { matchup: index, side, before: None, exception: None }));
+            claims.extend(picked.map(|side| Claim::on(index, side)));
         }
         claims
+    }
+
+    /// A claim on each picked fighter at each of his levels, against all of his picked foes together.
+    pub fn against_the_field(&self, selection: &Selection<'_>) -> Vec<Claim> {
+        let mut claims: IndexMap<(&str, i32), Claim> = IndexMap::new();
+        for (index, matchup) in self.matchups.iter().enumerate() {
+            for side in Side::BOTH.into_iter().filter(|&side| self.picks(selection, matchup, side)) {
+                let own = &matchup.entrants[side];
+                if own.name != matchup.entrants[side.foe()].name {
+                    let claim = claims.entry((&own.name, own.level));
+                    claim.and_modify(|claim| claim.others.push((index, side))).or_insert(Claim::on(index, side));
+                }
+            }
+        }
+        claims.into_values().collect()
     }
 
     /// For each level that a picked fighter gains, his matchups after and before it against one foe: each `b`

@@ -117,8 +117,9 @@ fn question(claim: &Claim, metric: Metric, matchups: &[&Matchup]) -> Question {
     // A fighter scores a half against himself, which no sample could show.
     let is_even =
         metric == Metric::Score && claim.before.is_some_and(|it| pairing(it, Side::A) == pairing(it, Side::B));
+    let who = pairing(claim.matchup, claim.side);
     Question {
-        pairing: pairing(claim.matchup, claim.side),
+        pairing: if claim.others.is_empty() { who } else { who.against_the_field() },
         claim: Claim { before: claim.before.filter(|_| !is_even), ..claim.clone() },
         less: is_even.then_some(0.5),
     }

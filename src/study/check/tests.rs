@@ -115,3 +115,20 @@ fn a_finished_run_is_judged_as_check_would_at_one_look() {
     assert_eq!(serde_json::json!(judged.expectations), serde_json::json!(checked.expectations));
     assert_eq!(judged.verdict, Verdict::Fail);
 }
+
+#[test]
+fn the_field_is_a_fighters_mean_over_his_foes() {
+    let third = "min = 0\n[fighters.Fair]\nstyle = 'basic'";
+    let tables = format!("a = 'Strong'\nmin = 0\n[[expect]]\nfield = true\nmax = 0.5\n[[expect]]\n{third}");
+    for may_solve in [true, false] {
+        let checked = check(&scenario(&tables), may_solve, &Context::default()).unwrap();
+        let [each, field] = [0, 1].map(|at| &checked.expectations[at].matchups);
+        let figure = |finding: &Finding| finding.measure.unwrap().figure;
+        assert_eq!(field[1].pairing.to_string(), "Strong 5 against the field");
+        assert_eq!([field[0].verdict, field[1].verdict], [Verdict::Pass, Verdict::Fail]);
+        if may_solve {
+            assert!((figure(&field[1]) - (figure(&each[0]) + figure(&each[1])) / 2.0).abs() < 1e-9);
+            assert!((field.iter().map(figure).sum::<f64>() - 1.5).abs() < 1e-9);
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! From what is known of the matchups to verdicts.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::gate::{Gate, Heading, Question};
@@ -117,7 +117,8 @@ impl Gate {
     /// Shares the file's risk among the figures of the matchups that are sampled.
     pub(super) fn risk(&self, is_sampled: impl Fn(usize) -> bool, looks: usize) -> Risk {
         let figures = self.questions().flat_map(|(heading, question)| {
-            question.matchups().map(|matchup| (matchup, heading.metric as u8, question.claim.side))
+            let before = question.claim.before.map(|matchup| (matchup, question.claim.side));
+            question.claim.seats().chain(before).map(|(matchup, side)| (matchup, heading.metric as u8, side))
         });
         let sampled: FxHashSet<_> = figures.filter(|figure| is_sampled(figure.0)).collect();
         Risk::shared(self.confidence, sampled.len(), looks)
@@ -125,14 +126,15 @@ impl Gate {
 }
 
 impl Question {
-    pub(super) fn matchups(&self) -> impl Iterator<Item = usize> + use<> {
-        [self.claim.matchup].into_iter().chain(self.claim.before)
+    pub(super) fn matchups(&self) -> impl Iterator<Item = usize> {
+        self.claim.matchups()
     }
 
     /// `known` goes by the matchups' numbers.
     pub(super) fn judge(&self, heading: &Heading, known: &[Option<Evidence>], risk: Risk) -> Finding {
-        let evidence: Option<Vec<Evidence>> = self.matchups().map(|matchup| *known.get(matchup)?).collect();
-        let measured = evidence.map(|evidence| self.measure(heading, &evidence[0], evidence.get(1), risk));
+        let evidence: Option<FxHashMap<usize, Evidence>> =
+            self.matchups().map(|matchup| Some((matchup, (*known.get(matchup)?)?))).collect();
+        let measured = evidence.map(|evidence| self.measure(heading, &evidence, risk));
         Finding {
             pairing: self.pairing.clone(),
             verdict: measured.map_or(Verdict::Undecided, |(verdict, _)| verdict),
@@ -141,15 +143,19 @@ impl Question {
         }
     }
 
-    fn measure(&self, heading: &Heading, now: &Evidence, before: Option<&Evidence>, risk: Risk) -> (Verdict, Measure) {
+    fn measure(&self, heading: &Heading, known: &FxHashMap<usize, Evidence>, risk: Risk) -> (Verdict, Measure) {
         let (metric, side, less) = (heading.metric, self.claim.side, self.less.unwrap_or(0.0));
-        let figure = metric.of(&now.outcome, side) - before.map_or(less, |it| metric.of(&it.outcome, side));
+        let before = self.claim.before.map(|matchup| &known[&matchup]);
+        let figure = self.claim.mean(|at, side| metric.of(&known[&at].outcome, side))
+            - before.map_or(less, |it| metric.of(&it.outcome, side));
         let interval_at = |duels: u64| {
             let off = before.map_or(Interval(less, less), |it| it.interval(metric, side, risk, duels));
-            let Interval(low, high) = now.interval(metric, side, risk, duels);
+            let interval = |at: usize, side| known[&at].interval(metric, side, risk, duels);
+            let (low, high) =
+                (self.claim.mean(|at, side| interval(at, side).0), self.claim.mean(|at, side| interval(at, side).1));
             Interval(low - off.1, high - off.0)
         };
-        let (interval, duels) = (interval_at(0), now.duels.max(before.map_or(0, |it| it.duels)));
+        let (interval, duels) = (interval_at(0), known.values().map(|it| it.duels).max().unwrap_or(0));
         let found = verdict(interval, heading.bounds);
         // Steps of 1, 2 and 5: the figure is too uncertain for more.
         let larger = (0..12).flat_map(|power| [2, 5, 10].map(|step| step * 10u64.pow(power)));
@@ -161,7 +167,7 @@ impl Question {
             figure: rounded(figure),
             interval: Interval(rounded(interval.0), rounded(interval.1)),
             miss: rounded(heading.bounds.miss(figure)),
-            draw: rounded(now.outcome.draw),
+            draw: rounded(self.claim.mean(|at, _| known[&at].outcome.draw)),
             duels,
             duels_needed,
         };

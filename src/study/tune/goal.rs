@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::duel::Side;
 use crate::input::InputError;
 use crate::scenario::Scenario;
-use crate::scenario::expect::{Bounds, Metric, Outcome};
+use crate::scenario::expect::{Bounds, Claim, Metric, Outcome};
 use crate::study::estimate::Estimate;
 use crate::study::lab::{MAX_DRAWS, Measure, Width};
 
@@ -19,10 +19,7 @@ const STALEMATE: f64 = 3.0;
 
 /// One figure, and the bounds that it must keep.
 struct Aim {
-    matchup: usize,
-    side: Side,
-    /// A matchup whose figure is taken off.
-    before: Option<usize>,
+    claim: Claim,
     metric: Metric,
     bounds: Bounds,
 }
@@ -67,9 +64,10 @@ pub fn outcome(estimate: &Estimate) -> Outcome {
 
 impl Aim {
     fn miss(&self, outcomes: &[Outcome], bounds: Bounds) -> f64 {
-        let figure = |at: usize| self.metric.of(&outcomes[at], self.side);
-        let scale = if self.metric == Metric::MeanRounds { figure(self.matchup) } else { 1.0 };
-        bounds.miss(figure(self.matchup) - self.before.map_or(0.0, figure)) / scale
+        let figure = |at: usize, side| self.metric.of(&outcomes[at], side);
+        let now = self.claim.mean(figure);
+        let scale = if self.metric == Metric::MeanRounds { now } else { 1.0 };
+        bounds.miss(now - self.claim.before.map_or(0.0, |at| figure(at, self.claim.side))) / scale
     }
 
     /// Where the search would most like the figure.
@@ -91,10 +89,10 @@ impl Goal {
             titles.push(expectation.title.clone());
             let (metric, bounds) = (expectation.metric, expectation.bounds);
             let claims = expectation.claims.iter().filter(|claim| claim.exception.is_none());
-            aims.extend(claims.map(|it| Aim { matchup: it.matchup, side: it.side, before: it.before, metric, bounds }));
+            aims.extend(claims.map(|it| Aim { claim: it.clone(), metric, bounds }));
         }
         let is_expected = !titles.is_empty();
-        let aim = |matchup, metric, bounds| Aim { matchup, side: Side::A, before: None, metric, bounds };
+        let aim = |matchup, metric, bounds| Aim { claim: Claim::on(matchup, Side::A), metric, bounds };
         if !is_expected {
             titles.push("every matchup scores from 45% to 55%".to_owned());
             aims.extend((0..scenario.matchups.len()).map(|at| aim(at, Metric::Score, EVEN)));
@@ -102,19 +100,23 @@ impl Goal {
         if aims.is_empty() {
             return Err(InputError::new("every expectation is a known exception: remove one of those to tune for it"));
         }
-        let mut matchups: IndexSet<usize> =
-            aims.iter().flat_map(|it| [Some(it.matchup), it.before]).flatten().collect();
+        let mut matchups: IndexSet<usize> = aims.iter().flat_map(|it| it.claim.matchups()).collect();
         matchups.sort_unstable();
-        let own_rule: IndexSet<usize> =
-            aims.iter().filter(|it| it.metric == Metric::Draw).map(|it| it.matchup).collect();
+        let own_rule: IndexSet<usize> = aims
+            .iter()
+            .filter(|it| it.metric == Metric::Draw)
+            .flat_map(|it| it.claim.seats())
+            .map(|(at, _)| at)
+            .collect();
         let few = Bounds { min: None, max: Some(MAX_DRAWS) };
         let draws = matchups.difference(&own_rule).map(|&at| aim(at, Metric::Draw, few)).collect();
         let mut goal =
             Goal { titles, is_expected, matchups: Vec::new(), aims, draws, max_rounds: scenario.max_rounds.into() };
         // From here on, matchups are numbered among the goal's own.
         let own = |at: usize| matchups.get_index_of(&at).expect("each aim's matchups are listed");
-        for aim in goal.aims.iter_mut().chain(&mut goal.draws) {
-            (aim.matchup, aim.before) = (own(aim.matchup), aim.before.map(own));
+        for Aim { claim, .. } in goal.aims.iter_mut().chain(&mut goal.draws) {
+            (claim.matchup, claim.before) = (own(claim.matchup), claim.before.map(own));
+            claim.others.iter_mut().for_each(|(at, _)| *at = own(*at));
         }
         Ok(Goal { matchups: matchups.into_iter().collect(), ..goal })
     }
@@ -143,16 +145,21 @@ impl Goal {
     /// Of the bounds whose matchups all have an estimate.
     pub fn judge(&self, estimate: &dyn Fn(usize) -> Option<Estimate>, width: Width) -> Judgement {
         let verdict = |aim: &Aim| {
-            let now = estimate(aim.matchup)?;
-            let mut measure = self.measure(aim, &now);
-            if let Some(before) = aim.before {
+            let now = estimate(aim.claim.matchup)?;
+            let each = aim.claim.seats().map(|(at, side)| Some(self.measure(aim.metric, side, &estimate(at)?)));
+            let mut measure = Measure::mean(each.collect::<Option<Vec<_>>>()?);
+            if let Some(before) = aim.claim.before {
                 let before = estimate(before)?;
                 let is_same = before.fingerprint == now.fingerprint;
-                measure = if is_same { Measure::default() } else { measure.minus(self.measure(aim, &before)) };
+                measure = if is_same {
+                    Measure::default()
+                } else {
+                    measure.minus(self.measure(aim.metric, aim.claim.side, &before))
+                };
             }
             let (miss, reach) = (|figure: f64| aim.bounds.miss(figure), width.reach(measure));
             let most = if aim.metric == Metric::MeanRounds { self.max_rounds } else { 1.0 };
-            let least = if aim.before.is_some() { -most } else { 0.0 };
+            let least = if aim.claim.before.is_some() { -most } else { 0.0 };
             let worst = miss((measure.value - reach).max(least)).max(miss((measure.value + reach).min(most)));
             Some(match miss(measure.value) {
                 _ if worst <= Estimate::TOLERANCE => Verdict::Met,
@@ -173,10 +180,10 @@ impl Goal {
         }
     }
 
-    fn measure(&self, aim: &Aim, estimate: &Estimate) -> Measure {
-        let value = aim.metric.of(&outcome(estimate), aim.side);
-        match aim.metric {
-            Metric::Score => Measure::score(estimate, aim.side),
+    fn measure(&self, metric: Metric, side: Side, estimate: &Estimate) -> Measure {
+        let value = metric.of(&outcome(estimate), side);
+        match metric {
+            Metric::Score => Measure::score(estimate, side),
             Metric::Win | Metric::Draw => Measure::bounded(value, (0.0, 1.0), estimate.duels),
             Metric::MeanRounds => Measure::bounded(value, (1.0, self.max_rounds), estimate.duels),
         }

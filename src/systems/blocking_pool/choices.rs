@@ -41,7 +41,18 @@ pub const CONDITIONS: &[(ActionKind, &[&str])] = &[
             "foe.health > 20",
         ],
     ),
-    (ActionKind::Manoeuvre, &["safe", "lead < 0", "lead < -4", "lead >= 0", "foe.flat_footed"]),
+    (
+        ActionKind::Manoeuvre,
+        &[
+            "safe",
+            "me.pool < 0",
+            "me.pool < 0 and me.level < 6",
+            "lead < 0",
+            "lead < -4",
+            "lead >= 0",
+            "foe.flat_footed",
+        ],
+    ),
     (ActionKind::Reaction, &["me.opportunities > 1", "lead >= 0"]),
 ];
 

@@ -34,6 +34,7 @@ use crate::tactic::{Duel, Tactic};
 static CONTENT: LazyLock<Node> = LazyLock::new(|| {
     super::built_in(&[
         ("built-in moves", include_str!("content/moves.toml")),
+        ("built-in styles", include_str!("content/styles.toml")),
         ("built-in weapons", include_str!("content/weapons.toml")),
         ("built-in tactics", include_str!("content/tactics.toml")),
     ])
