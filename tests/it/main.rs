@@ -8,4 +8,5 @@ mod inputs;
 mod project;
 mod report;
 mod shards;
+mod studies;
 mod warnings;
