@@ -77,7 +77,9 @@ impl Answer for Sweep {
             [axis] => self.lines(axis),
             _ => self.heat(|at| self.curves[0].scores[at].cell(), Shading::SCORE),
         };
-        let caption = format!("The mean over the matchups that the sweep changes{}.", self.current_note());
+        let is_a_curve = matches!(scores, Plot::Lines(_));
+        let note = if is_a_curve { "" } else { self.current_note() };
+        let caption = format!("The mean over the matchups that the sweep changes{note}.");
         let chart = Chart::new("sweep", format!("{}'s score", name(&self.fighter)), &caption, scores);
         let distances = match &self.axes[..] {
             [Axis { numbers: Some(numbers), path, .. }] => {
@@ -188,7 +190,12 @@ impl Sweep {
         let others = self.curves.iter().skip(1).take(3);
         let mut header: Vec<String> = self.axes.iter().map(|axis| axis.path.clone()).collect();
         header.extend(["Score", "Change"].map(str::to_owned));
-        header.extend(others.clone().map(label).chain(["From even".to_owned(), "Draws".to_owned()]));
+        header.extend(
+            others
+                .clone()
+                .map(|it| label(it).replacen("against", "v", 1))
+                .chain(["From even".to_owned(), "Draws".to_owned()]),
+        );
         let row = |at: usize| {
             let (point, first) = (&self.points[at], &self.curves[0]);
             let mut cells: Vec<String> = self.values(at).into_iter().map(str::to_owned).collect();
@@ -228,7 +235,7 @@ impl Sweep {
         notes.extend(current.map(|at| Note {
             x: numbers[at],
             y: first.scores[at].value,
-            text: "* as it stands".to_owned(),
+            text: "the scenario as it stands".to_owned(),
         }));
         Plot::Lines(Lines {
             x: x_axis(&axis.path, numbers),

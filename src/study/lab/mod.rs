@@ -19,7 +19,7 @@ use crate::scenario::{Draft, Edit, Matchup, Scenario};
 use crate::systems::knobs::Setting;
 
 /// The duels that one stage of a study shares among its matchups: a few seconds' worth.
-const STAGE_DUELS: u64 = 16_000_000;
+const STAGE_DUELS: u64 = 8_000_000;
 /// With fewer, setting a matchup up would cost more than playing it.
 pub const LEAST_DUELS: u64 = 4096;
 /// More draws than this are a stalemate.

@@ -133,8 +133,8 @@ fn item(trial: &Trial, pairs: &[&[Estimate]], width: Width) -> Item {
 /// Looks into the duels of the combinations that gain most, to tell why they do.
 fn watch(lab: &Lab<'_>, trials: &[Trial], items: &mut [Item]) -> Result<(), Error> {
     let (most, cases, duels) = WATCHED;
-    let gains = |it: &(&mut Item, &Trial)| it.0.kind == Kind::Combination && it.0.worth.beside(0.0) > 0;
-    let mut best: Vec<(&mut Item, &Trial)> = items.iter_mut().zip(trials).filter(gains).collect();
+    let counts = |it: &(&mut Item, &Trial)| it.0.kind == Kind::Combination && it.0.exercised;
+    let mut best: Vec<(&mut Item, &Trial)> = items.iter_mut().zip(trials).filter(counts).collect();
     best.sort_by(|x, y| y.0.worth.value.total_cmp(&x.0.worth.value));
     best.truncate(most);
     lab.context.progress.begin("watching combinations", best.len() as u64);
