@@ -147,8 +147,7 @@ impl Worth {
         let is_free =
             |play: &Play| play.provoked_a_duel[1] == 0.0 && play.damage_a_blow[1] > 1.1 * play.damage_a_blow[0];
         let gaining = self.combinations.iter().filter(|item| item.worth.beside(0.0) > 0);
-        let free: Vec<(&Item, Play)> =
-            gaining.filter_map(|it| Some((it, it.play.filter(is_free)?))).collect();
+        let free: Vec<(&Item, Play)> = gaining.filter_map(|it| Some((it, it.play.filter(is_free)?))).collect();
         let &(best, play) = free.iter().max_by(|x, y| x.0.score_with.value.total_cmp(&y.0.score_with.value))?;
         let others: IndexSet<&str> = free.iter().map(|it| it.0.label.as_str()).filter(|it| *it != best.label).collect();
         let others: Vec<&str> = others.into_iter().collect();

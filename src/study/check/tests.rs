@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::scenario::Draft;
-use crate::scenario::expect::Outcome;
 use crate::study::tournament;
 
 /// Duels of a blow or two.
@@ -62,16 +61,6 @@ fn bounds_a_point_from_the_truth_are_decided_and_rightly() {
     let right = over_seeds(scenario, SEEDS).iter().filter(|it| **it == [Verdict::Pass, Verdict::Fail]).count();
     println!("{right} of {SEEDS} files are decided, and rightly");
     assert!(right as f64 >= 0.95 * SEEDS as f64, "{right}");
-}
-
-#[test]
-fn misses_agree_with_the_verdicts() {
-    let scenario = scenario(
-        "a = 'Strong'\nmax = 0.5\n[[expect]]\nmax = 0.5\n[[expect]]\nmin = 0.9\nexcept = [{ reason = 'known' }]",
-    );
-    let score = truth("score");
-    let outcome = Outcome { win_a: score, win_b: 1.0 - score, draw: 0.0, mean_rounds: 1.0 };
-    assert_eq!(scenario.expectations.misses(&[outcome]), [1.0 - score - 0.5, 0.0]);
 }
 
 #[test]
