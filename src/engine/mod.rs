@@ -38,7 +38,12 @@ pub trait Engines: Send + Sync {
     fn value(&self) -> Option<f64>;
 
     /// The sampler. Workers may share a matchup's blocks in any way.
-    fn sampler(&self) -> Box<dyn Worker + '_>;
+    fn sampler(&self) -> Box<dyn Worker + '_> {
+        self.sampler_within(sample::CACHE_BYTES)
+    }
+
+    /// The same sampler, with this much memory for its tables. The digits do not depend on it.
+    fn sampler_within(&self, cache_bytes: usize) -> Box<dyn Worker + '_>;
 
     /// A sampler that rolls every die.
     fn roller(&self) -> Box<dyn Worker + '_>;
@@ -106,8 +111,8 @@ impl<R: Rules> Engines for Prepared<'_, R> {
         self.game.policy.as_ref().map(Policy::value)
     }
 
-    fn sampler(&self) -> Box<dyn Worker + '_> {
-        self.plan().worker(&self.game, sample::CACHE_BYTES)
+    fn sampler_within(&self, cache_bytes: usize) -> Box<dyn Worker + '_> {
+        self.plan().worker(&self.game, cache_bytes)
     }
 
     fn roller(&self) -> Box<dyn Worker + '_> {

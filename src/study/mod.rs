@@ -23,3 +23,5 @@ pub mod sweep;
 pub mod tournament;
 pub mod tune;
 pub mod worth;
+#[cfg(test)]
+mod tests;
