@@ -7,6 +7,7 @@ mod diff;
 mod duel;
 mod failure;
 mod files;
+mod fingerprint;
 mod import;
 mod merge;
 mod naming;
@@ -72,6 +73,8 @@ enum Command {
     Tune(studies::Tune),
     /// List the built-in content, or print a piece of it or a fighter
     Show(show::Show),
+    /// Print a hash of all that a scenario's numbers depend on
+    Fingerprint(fingerprint::Fingerprint),
     /// Turn a pasted level table or a spreadsheet into a style
     Import(import::Import),
     /// Write commented scenarios to start from
@@ -100,6 +103,7 @@ pub fn command_line() -> ExitCode {
         Command::Rulings(command) => command.execute(),
         Command::Tune(command) => command.execute(),
         Command::Show(command) => command.execute(),
+        Command::Fingerprint(command) => command.execute(),
         Command::Import(command) => command.execute(),
         Command::Init(command) => command.execute(),
         Command::Schema(command) => command.execute(),

@@ -10,7 +10,7 @@ use super::precision;
 use super::results::{Basis, FORMAT, MatchupResult, Method, Narration, Results};
 use super::sampling::{self, Job, Sampled, Sampler};
 use crate::duel::{BySide, Rules, Side};
-use crate::engine::{Detail, REVISION};
+use crate::engine::{Detail, REVISION, seed_of};
 use crate::scenario::{FighterLines, Matchup, Scenario};
 use crate::stats::Tally;
 use crate::systems::with_duel;
@@ -118,6 +118,13 @@ pub fn outline(scenario: &Scenario, method: Method, context: &Context) -> Result
         matchups: Vec::new(),
     };
     Ok(Outline { results, lines: scenario.fighter_lines() })
+}
+
+/// Changes whenever a result could: with any input, the seed, the number of duels or the sampler's revision.
+pub fn fingerprint(scenario: &Scenario) -> u64 {
+    let (inputs, run) = (scenario.inputs(), format!("{} {REVISION} {FORMAT}", scenario.duels));
+    let labels: Vec<&str> = inputs.iter().flat_map(|(path, value)| [path.as_str(), value]).chain([&*run]).collect();
+    seed_of(scenario.seed, &labels)
 }
 
 /// The first pair, halfway through its levels.

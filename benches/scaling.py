@@ -1,0 +1,104 @@
+"""How time and memory grow with the job, and whether a billion duels agree with the solver.
+
+`python3 benches/scaling.py [growth] [threads] [billion] [studies]` after `cargo build --release`; with no word, all of them.
+"""
+
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = os.environ.get("DUELSIM", str(ROOT / "target/release/duelsim"))
+DUEL = "benches/workloads/duel.toml"
+
+
+@dataclass
+class Run:
+    seconds: float
+    megabytes: float
+    result: Any
+
+
+def once(arguments: str) -> Run:
+    with tempfile.TemporaryFile() as output:
+        began = time.perf_counter()
+        command = [PROGRAM, *arguments.split(), "--json", "--no-report"]
+        child = subprocess.Popen(command, cwd=ROOT, stdout=output, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - began
+        assert status == 0, arguments
+        output.seek(0)
+        return Run(seconds, usage.ru_maxrss / 1000, json.load(output))
+
+
+def best(arguments: str) -> Run:
+    return min((once(arguments) for _ in range(3)), key=lambda run: run.seconds)
+
+
+def growth() -> None:
+    """Each job against the first, on one thread."""
+    one = f"run {DUEL} --threads 1 --set max_rounds=10000 --duels"
+    health = "--set defaults.sdc=0 --set defaults.hit_points="
+    ten = ",".join(f'F{n}={{style="{"basic" if n % 2 else "expert"}"}}' for n in range(20))
+    pairs = ",".join(f'["F{n + 1}","F{n}"]' for n in range(0, 20, 2))
+    jobs = {
+        "1M duels, 61 health": f"{one} 1M",
+        "10 times the duels": f"{one} 10M",
+        "10 times the matchups": f"{one} 1M --set fighters={{{ten}}} --set matchups=[{pairs}]",
+        "10 times the health": f"{one} 1M {health}610",
+        "10,000 health (164 times)": f"{one} 1M {health}10000",
+    }
+    runs = {name: best(arguments) for name, arguments in jobs.items()}
+    unit = next(iter(runs.values())).seconds
+    for name, run in runs.items():
+        print(f"{name:28} {run.seconds:7.3f} s  {run.seconds / unit:6.1f} times  {run.megabytes:4.0f} MB")
+
+
+def threads() -> None:
+    for name, duels in [("duel", "30M"), ("styles", "300k"), ("pool", "500k"), ("gear", "1M")]:
+        one, two = (best(f"run benches/workloads/{name}.toml --duels {duels} --threads {n}") for n in (1, 2))
+        assert one.result == two.result
+        print(f"{name:8} two threads: {one.seconds / two.seconds:.2f} times, {two.megabytes:.0f} MB")
+
+
+def billion() -> None:
+    """The largest deviation, in standard errors, of any bin of the outcomes, the rounds and the damage."""
+    for file in (DUEL, "tests/cases/pool-provoke.toml"):
+        run = once(f"run {file} --duels 1e9")
+        sampled, exact = run.result["matchups"][0], once(f"solve {file}").result["matchups"][0]
+        pairs = [(sampled["win_a"] * 1e9, exact["win_a"])]
+        histograms: list[Callable[[Any], Any]] = [
+            lambda tally: tally["rounds"],
+            lambda tally: tally["fighters"][0]["damage_a_duel"],
+            lambda tally: tally["fighters"][1]["damage_a_duel"],
+        ]
+        for of in histograms:
+            pairs += zip(of(sampled["tally"])["weights"], of(exact["tally"])["weights"], strict=False)
+        errors = [(count - 1e9 * p) / math.sqrt(1e9 * p * (1 - p)) for count, p in pairs if 1e9 * p > 20]
+        worst, spread = max(map(abs, errors)), math.sqrt(sum(z * z for z in errors) / len(errors))
+        assert worst < 5
+        print(f"{file}: win {errors[0]:+.2f}, worst of {len(errors)} bins {worst:.2f}, root mean square {spread:.2f};")
+        print(f"    {run.seconds:.0f} s, {run.megabytes:.0f} MB")
+
+
+def studies() -> None:
+    styles = "scenarios/styles.toml"
+    sweep = f"sweep {styles} styles.assassin.4.damage=0..6"
+    others = [f"{study} {styles}" for study in ("levels", "worth", "rulings", "tune")]
+    for arguments in [sweep, *others, "solve scenarios/styles-best-play.toml"]:
+        run = once(arguments)
+        print(f"{run.seconds:6.1f} s  {run.megabytes:5.0f} MB  {arguments}")
+
+
+if __name__ == "__main__":
+    for part in (growth, threads, billion, studies):
+        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            part()
