@@ -10,7 +10,7 @@ use serde_json::Value;
 
 /// Each workload, its matchups, and the exact score of its first one.
 const WORKLOADS: [(&str, u64, f64); 4] =
-    [("duel", 1, 0.682_333_100_8), ("styles", 90, 0.5), ("pool", 40, POOL), ("gear", 9, GEAR)];
+    [("duel", 1, 0.682_333_100_8), ("styles", 90, 0.5), ("pool", 40, 0.5), ("gear", 9, 0.5)];
 
 /// Runs `duelsim` on one thread, and gives its JSON.
 fn duelsim(arguments: &str) -> Value {

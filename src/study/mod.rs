@@ -20,8 +20,8 @@ pub mod sampling;
 pub mod shard;
 pub mod stored;
 pub mod sweep;
+#[cfg(test)]
+mod tests;
 pub mod tournament;
 pub mod tune;
 pub mod worth;
-#[cfg(test)]
-mod tests;

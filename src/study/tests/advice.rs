@@ -18,19 +18,27 @@ B = { tactic = ['kick', 'parry', 'roll'] }";
 
 fn advice(megabytes: u64) -> FighterAdvice {
     let scenario = scenario(NEVER_PARRIES, &[]);
-    advise(&scenario, |entrant| entrant.name == "A", Budget::megabytes(megabytes), &Context::default()).unwrap().fighters.remove(0)
+    advise(&scenario, |entrant| entrant.name == "A", Budget::megabytes(megabytes), &Context::default())
+        .unwrap()
+        .fighters
+        .remove(0)
 }
 
 #[test]
 fn the_fault_is_named_and_the_list_mends_it() {
     let advice = advice(100);
     let (loss, worst) = (advice.loss.unwrap().value, &advice.mistakes[0]);
-    assert_eq!((worst.situation.as_str(), worst.chosen.as_str(), worst.better.as_str()), ("defending", "no-defence", "parry"));
+    assert_eq!(
+        (worst.situation.as_str(), worst.chosen.as_str(), worst.better.as_str()),
+        ("defending", "no-defence", "parry")
+    );
     let explained: f64 = advice.mistakes.iter().map(|mistake| mistake.loss.value).sum();
     assert!(loss > 0.15 && (explained - loss).abs() < 0.02, "{explained} of {loss}");
     assert!(advice.list_loss.unwrap().value < 0.01, "{:?}", advice.list);
     let dead = advice.dead.unwrap();
-    assert!(dead.contains(&"punch".to_owned()) && !dead.contains(&"kick".to_owned()) && !dead.contains(&"parry".to_owned()));
+    assert!(
+        dead.contains(&"punch".to_owned()) && !dead.contains(&"kick".to_owned()) && !dead.contains(&"parry".to_owned())
+    );
 
     // Pasted into the scenario, the list scores what the advice says.
     let pasted = solve(&scenario(NEVER_PARRIES, &[&format!("fighters.A.tactic={:?}", advice.list)]));

@@ -12,7 +12,8 @@ const CLOSE: f64 = 1e-6;
 
 /// With pools that best play can tell apart in full.
 fn finite(pairing: &Pairing, edits: &[&str]) -> Scenario {
-    let bounded: &[&str] = if pairing.head.contains("pool") { &["rulings.pool_floor=-4", "rulings.pool_cap=start"] } else { &[] };
+    let bounded: &[&str] =
+        if pairing.head.contains("pool") { &["rulings.pool_floor=-4", "rulings.pool_cap=start"] } else { &[] };
     scenario(&pairing.text(0, 1), &[&["max_rounds=3000"], bounded, edits].concat())
 }
 
@@ -81,8 +82,12 @@ fn a_won_position_is_won_and_not_stalled() {
 #[test]
 fn a_fighter_who_can_stall_gets_a_draw_and_no_more() {
     // Once A has stepped away, he is safe for ever. He is favoured at B's low healths, which overrates the guesses above.
-    let edits = ["fighters.B.tactic=['rest', 'haymaker']", "fighters.B.hit_points=30", "fighters.B.dex=1", "fighters.A.dex=60"];
-    let scenario = scenario(PASSIVE_FOE, &[&edits[..], &["fighters.A.defense_bonus=-30", "fighters.A.without=['tackle']"]].concat());
+    let edits =
+        ["fighters.B.tactic=['rest', 'haymaker']", "fighters.B.hit_points=30", "fighters.B.dex=1", "fighters.A.dex=60"];
+    let scenario = scenario(
+        PASSIVE_FOE,
+        &[&edits[..], &["fighters.A.defense_bonus=-30", "fighters.A.without=['tackle']"]].concat(),
+    );
     let solved = solve(&scenario);
     assert!((solved.value_a.unwrap() - 0.5).abs() < CLOSE, "{:?}", solved.value_a);
     assert!(solved.draw > 1.0 - 1e-9);
@@ -102,7 +107,9 @@ fn a_matchup_over_the_budget_is_refused_with_a_way_forward() {
     let context = Context { budget: Budget::megabytes(50), ..Context::default() };
     for (name, remedy) in [("palladium-plain", "duelsim run"), ("optimal-palladium-reply", "advise")] {
         let huge = case(name, &["fighters.A.hit_points=50000", "fighters.B.hit_points=50000"]);
-        let Err(Error::TooLarge(message)) = tournament::solve(&huge, &context) else { panic!("{name} was not refused") };
+        let Err(Error::TooLarge(message)) = tournament::solve(&huge, &context) else {
+            panic!("{name} was not refused")
+        };
         assert!(message.contains("50 MB") && message.contains(remedy), "{message}");
     }
 }

@@ -65,8 +65,12 @@ fn events(tally: &Tally<f64>) -> Vec<(String, f64)> {
         let fighter = &tally.fighters[side];
         let marks = [fighter.strikes, fighter.hits, fighter.criticals, fighter.provoked];
         let marks = marks.into_iter().enumerate().map(|(mark, weight)| (format!("mark {mark}"), weight));
-        let blows = fighter.damage_a_blow.weights.iter().enumerate().map(|(it, weight)| (format!("blow {it}"), *weight));
-        marks.chain(blows).chain(fighter.actions.clone()).map(move |(name, weight)| (format!("{side:?} {name}"), weight))
+        let blows =
+            fighter.damage_a_blow.weights.iter().enumerate().map(|(it, weight)| (format!("blow {it}"), *weight));
+        marks
+            .chain(blows)
+            .chain(fighter.actions.clone())
+            .map(move |(name, weight)| (format!("{side:?} {name}"), weight))
     };
     Side::BOTH.into_iter().flat_map(of).collect()
 }

@@ -28,7 +28,8 @@ fn a_matchup_does_not_depend_on_the_rest_of_the_file() {
 #[test]
 fn neither_a_tiny_cache_nor_the_order_of_the_blocks_changes_a_digit() {
     let context = Context::default();
-    let scenarios = [case("palladium-knockout-knockout", &[]), case("pool-disengage", &[]), case("optimal-pool-reply", &[])];
+    let scenarios =
+        [case("palladium-knockout-knockout", &[]), case("pool-disengage", &[]), case("optimal-pool-reply", &[])];
     for scenario in scenarios {
         let engines = context.engines(&scenario.matchups[0]).unwrap();
         let tally = |mut worker: Box<dyn Worker + '_>, blocks: [u64; 2]| {
@@ -68,7 +69,13 @@ fn intervals_cover_the_truth_95_times_in_100() {
 #[test]
 fn counters_beyond_the_packed_word_stay_exact() {
     // Health and single blows above what a field of slack holds, and rounds past those of the gauge.
-    let edits = ["fighters.A.hit_points=9000", "moves.punch.damage=1D2x1500", "fighters.B.hit_points=4", "fighters.B.sdc=0", "duels=100000"];
+    let edits = [
+        "fighters.A.hit_points=9000",
+        "moves.punch.damage=1D2x1500",
+        "fighters.B.hit_points=4",
+        "fighters.B.sdc=0",
+        "duels=100000",
+    ];
     let scenario = case("palladium-plain", &edits);
     let (sampled, exact) = (run(&scenario, Sampler::Tables), solve(&scenario));
     assert!((sampled.score_a - exact.score_a).abs() < ERRORS * 0.0016, "{} against {}", sampled.score_a, exact.score_a);
@@ -85,7 +92,9 @@ fn no_count_overflows_at_a_trillion_duels() {
     let block = worker.take();
     let mut tally = block.clone();
     (0..27).for_each(|_| tally.merge(&tally.clone()));
-    let result = |tally| tournament::sampled_result(&scenario.matchups[0], &crate::study::sampling::Sampled { tally, best_play: None });
+    let result = |tally| {
+        tournament::sampled_result(&scenario.matchups[0], &crate::study::sampling::Sampled { tally, best_play: None })
+    };
     let (small, large) = (result(block), result(tally));
     assert!(large.duels > 1_000_000_000_000);
     assert_eq!((large.mean_rounds, large.mean_damage_b), (small.mean_rounds, small.mean_damage_b));

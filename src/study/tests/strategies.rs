@@ -30,7 +30,11 @@ fn tactic(entries: &'static [&'static str]) -> impl Strategy<Value = String> {
     subsequence(entries, 3..=entries.len() * 2 / 3).prop_shuffle().prop_map(|list| format!("tactic = {list:?}"))
 }
 
-fn pairing(system: &'static str, rulings: &'static [&'static str], fighter: BoxedStrategy<String>) -> BoxedStrategy<Pairing> {
+fn pairing(
+    system: &'static str,
+    rulings: &'static [&'static str],
+    fighter: BoxedStrategy<String>,
+) -> BoxedStrategy<Pairing> {
     let pairing = move |(max_rounds, rulings, a, b): (u32, Vec<&str>, String, String)| Pairing {
         head: format!("system = '{system}'\nmax_rounds = {max_rounds}\n[rulings]\n{}", rulings.join("\n")),
         fighters: [a, b],
@@ -40,18 +44,36 @@ fn pairing(system: &'static str, rulings: &'static [&'static str], fighter: Boxe
 
 pub fn palladium() -> BoxedStrategy<Pairing> {
     const RULINGS: &[&str] = &[
-        "knockout = 'stuns'", "failed_special = 'hits'", "defender_wins_ties = false", "equal_to_ar = 'body'",
-        "natural_1_misses = true", "roll_costs_attack = true", "no_attacks_left = 'cannot'",
-        "throw_initiative = 'next-melee'", "jump_cost = 'attack'",
+        "knockout = 'stuns'",
+        "failed_special = 'hits'",
+        "defender_wins_ties = false",
+        "equal_to_ar = 'body'",
+        "natural_1_misses = true",
+        "roll_costs_attack = true",
+        "no_attacks_left = 'cannot'",
+        "throw_initiative = 'next-melee'",
+        "jump_cost = 'attack'",
     ];
     const EXTRAS: &[&str] = &[
-        "armor = { ar = 12, sdc = 3 }", "weapon = { damage = '1D4', pair = true, kind = 'blunt' }", "opening = 'sneak'",
-        "pp = 18", "bonus = { initiative = 3, attacks = -2 }",
+        "armor = { ar = 12, sdc = 3 }",
+        "weapon = { damage = '1D4', pair = true, kind = 'blunt' }",
+        "opening = 'sneak'",
+        "pp = 18",
+        "bonus = { initiative = 3, attacks = -2 }",
     ];
     const ENTRIES: &[&str] = &[
-        "knockout if me.health < foe.health", "death-blow if foe.health > 3", "jump-kick", "throw if foe.armor == 0",
-        "twin-strike", "kick", "pulled-punch if me.health * foe.health == 12", "dodge if strike < 9",
-        "entangle if not me.stunned and natural < 12", "parry", "roll if damage >= me.health or special", "roll if cost == 0",
+        "knockout if me.health < foe.health",
+        "death-blow if foe.health > 3",
+        "jump-kick",
+        "throw if foe.armor == 0",
+        "twin-strike",
+        "kick",
+        "pulled-punch if me.health * foe.health == 12",
+        "dodge if strike < 9",
+        "entangle if not me.stunned and natural < 12",
+        "parry",
+        "roll if damage >= me.health or special",
+        "roll if cost == 0",
     ];
     let styles = select(&["basic", "expert", "martial-arts", "assassin", "untrained"][..]);
     let health = select(&["6", "9", "'2D3+2'"][..]);
@@ -63,8 +85,13 @@ pub fn palladium() -> BoxedStrategy<Pairing> {
 
 pub fn blocking_pool() -> BoxedStrategy<Pairing> {
     const RULINGS: &[&str] = &[
-        "provoke = 'crossing'", "opportunities_provoke = false", "grapplers_threaten = false", "pursuit = 'at-once'",
-        "recover_on_disengage = true", "damage_rules = 'modern'", "pool_cap = 'none'",
+        "provoke = 'crossing'",
+        "opportunities_provoke = false",
+        "grapplers_threaten = false",
+        "pursuit = 'at-once'",
+        "recover_on_disengage = true",
+        "damage_rules = 'modern'",
+        "pool_cap = 'none'",
     ];
     const TRAINING: &[&str] = &[
         "feats = []",
@@ -73,9 +100,19 @@ pub fn blocking_pool() -> BoxedStrategy<Pairing> {
         "feats = ['power-attack', 'reckless-strike']\nreckless = 1\nweapon = { damage = '1d4', threat = 19 }",
     ];
     const ENTRIES: &[&str] = &[
-        "power-attack if lead >= 0", "stand", "retreat", "bounce-back if me.health > 2", "tough-it-out if lead < -3",
-        "disengage if lead < -2", "counter-swipe", "tackle if foe.health > me.health", "choke-hold if safe", "arm-bar",
-        "haymaker if safe", "hook", "double-jab",
+        "power-attack if lead >= 0",
+        "stand",
+        "retreat",
+        "bounce-back if me.health > 2",
+        "tough-it-out if lead < -3",
+        "disengage if lead < -2",
+        "counter-swipe",
+        "tackle if foe.health > me.health",
+        "choke-hold if safe",
+        "arm-bar",
+        "haymaker if safe",
+        "hook",
+        "double-jab",
     ];
     let keys = |(level, health, training, tactic): (i32, &str, &str, String)| {
         format!("level = {level}\ncon = 6\nhit_points = {health}\n{training}\n{tactic}")
