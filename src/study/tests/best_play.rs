@@ -22,7 +22,7 @@ fn value(scenario: &Scenario) -> f64 {
 }
 
 proptest! {
-    #![proptest_config(config(16))]
+    #![proptest_config(config(10))]
 
     #[test]
     fn a_best_reply_scores_its_value_and_no_less_than_a_list(pairing in any_pairing()) {

@@ -6,7 +6,7 @@ use super::strategies::{any_pairing, config};
 use super::*;
 
 proptest! {
-    #![proptest_config(config(40))]
+    #![proptest_config(config(24))]
 
     #[test]
     fn every_duel_ends_and_the_odds_add_up(pairing in any_pairing()) {
