@@ -1,8 +1,8 @@
 //! The program as its users run it. One binary, to save link time.
 
-mod content;
 mod batches;
 mod check;
+mod content;
 mod desk;
 mod inputs;
 mod project;

@@ -119,6 +119,13 @@ fn label(curve: &Curve) -> String {
     curve.foe.as_ref().map_or_else(|| name(&curve.fighter), |foe| format!("against {}", name(foe)))
 }
 
+impl Axis {
+    /// The end of its path.
+    fn key(&self) -> &str {
+        self.path.rsplit('.').next().unwrap_or_default()
+    }
+}
+
 impl Sweep {
     fn last(&self) -> &Axis {
         &self.axes[self.axes.len() - 1]
@@ -168,9 +175,10 @@ impl Sweep {
         let [outer, _] = &self.axes[..] else {
             return Some(format!("{fighter} breaks even at {path} = {}.", evens(curve, 0)));
         };
+        let key = outer.key();
         let rows: Vec<String> =
-            rows.iter().map(|&row| format!("{} for {}", evens(curve, row), outer.values[row])).collect();
-        Some(format!("{fighter} breaks even, for each {}, where {path} is {}.", outer.path, text::listed(&rows, 5)))
+            rows.iter().map(|&row| format!("{} where {key} is {}", evens(curve, row), outer.values[row])).collect();
+        Some(format!("{fighter} breaks even at {path} = {}.", text::listed(&rows, 5)))
     }
 
     /// The points nearest to even that are no stalemates, unless noise could make any the nearest.
@@ -178,11 +186,15 @@ impl Sweep {
         let fair: Vec<usize> = (0..self.points.len()).filter(|&at| self.points[at].draws <= MAX_DRAWS).collect();
         let distance = |at: usize| self.points[at].imbalance;
         let &best = fair.iter().min_by(|&&x, &&y| distance(x).value.total_cmp(&distance(y).value))?;
-        let ties: Vec<String> =
-            fair.iter().filter(|&&at| !distance(at).outweighs(distance(best))).map(|&at| self.place(at)).collect();
-        (ties.len() < fair.len()).then(|| {
-            let (places, distance) = (text::listed(&ties, 4), distance(best).points());
-            format!("The matchups are most even at {places}, where they lie {distance} points from 50% on average.")
+        let ties = fair.iter().filter(|&&at| at != best && !distance(at).outweighs(distance(best)));
+        let ties: Vec<String> = ties.map(|&at| self.place(at)).collect();
+        (ties.len() + 1 < fair.len()).then(|| {
+            let (place, distance) = (self.place(best), distance(best).points());
+            let doubt = format!(" Noise cannot tell that from {}.", text::listed(&ties, 4));
+            let doubt = if ties.is_empty() { "" } else { &doubt };
+            format!(
+                "The matchups are most even at {place}, where they lie {distance} points from 50% on average.{doubt}"
+            )
         })
     }
 
@@ -247,10 +259,7 @@ impl Sweep {
 
     fn heat(&self, cell: impl Fn(usize) -> Cell, shading: Shading) -> Plot {
         let rows = match &self.axes[..] {
-            [outer, _] => {
-                let key = outer.path.rsplit('.').next().unwrap_or_default();
-                outer.values.iter().map(|value| format!("{key} {value}")).collect()
-            }
+            [outer, _] => outer.values.iter().map(|value| format!("{} {value}", outer.key())).collect(),
             _ => vec![String::new()],
         };
         let (columns, columns_title) = (self.last().values.clone(), self.last().path.clone());

@@ -148,12 +148,15 @@ impl Worth {
             |play: &Play| play.provoked_a_duel[1] == 0.0 && play.damage_a_blow[1] > 1.1 * play.damage_a_blow[0];
         let gaining = self.combinations.iter().filter(|item| item.worth.beside(0.0) > 0);
         let free: Vec<(&Item, Play)> = gaining.filter_map(|it| Some((it, it.play.filter(is_free)?))).collect();
-        let &(best, play) = free.iter().max_by(|x, y| x.0.score_with.value.total_cmp(&y.0.score_with.value))?;
+        // The one to name adds much damage, and wins with it.
+        let weight =
+            |(item, play): &(&Item, Play)| (play.damage_a_blow[1] - play.damage_a_blow[0]) * item.score_with.value;
+        let &(best, play) = free.iter().max_by(|x, y| weight(x).total_cmp(&weight(y)))?;
         let others: IndexSet<&str> = free.iter().map(|it| it.0.label.as_str()).filter(|it| *it != best.label).collect();
         let others: Vec<&str> = others.into_iter().collect();
         let [from, to] = play.damage_a_blow.map(number::rate);
         Some(format!(
-            "Damage at no risk: {} adds damage and never provokes. It takes {}'s blows from {from} to {to} points \
+            "A loophole: {} adds damage and never provokes. It takes {}'s blows from {from} to {to} points \
              and his score from {} to {}, with no opportunity attack provoked in {} duels.{}",
             best.label,
             name(&best.fighter),

@@ -90,7 +90,10 @@ pub fn differences(lab: &Lab<'_>, chosen: &[String], base: &[Estimate]) -> Vec<T
         assets.extend(keys_that_differ(lab, &solo, &other));
         let [his, theirs] = [&solo, &other].map(tactic);
         if his != theirs {
-            let label = format!("tactic: {} instead of {}", own.tactic_name, foe.tactic_name);
+            let label = match own.tactic_name == foe.tactic_name {
+                true => "his tactic instead of the foe's".to_owned(),
+                false => format!("tactic: {} instead of {}", own.tactic_name, foe.tactic_name),
+            };
             assets.push(Asset::had(Kind::Difference, label, vec![solo.set("tactic", theirs)]));
         }
         let trial = |asset| trial(&solo, asset, Some(&foe.name), &[(matchup, side)]);
