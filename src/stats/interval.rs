@@ -13,12 +13,7 @@ pub fn normal_quantile(alpha: f64) -> f64 {
 pub struct Interval(pub f64, pub f64);
 
 impl Interval {
-    /// Wilson's interval on a share of `duels`, `z` standard errors wide each way.
-    pub fn on_share(share: f64, duels: f64, z: f64) -> Interval {
-        Interval::on_score(share, 0.0, duels, z)
-    }
-
-    /// Wilson's interval on a score. Draws, which count a half, take their part out of the variance.
+    /// Wilson's interval on a score, `z` standard errors wide each way. Draws, which count a half, take their part out of the variance.
     pub fn on_score(score: f64, draws: f64, duels: f64, z: f64) -> Interval {
         let pull = z * z / duels;
         let variance = (score * (1.0 - score) - draws / 4.0).max(0.0);

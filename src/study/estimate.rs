@@ -46,6 +46,9 @@ impl Estimate {
 /// Fewer duels than this are rolled sooner than tables are built.
 const WORTH_TABLES: u64 = 2500;
 
+/// Finding out what solving would cost takes about as long as this many multiplications.
+const PILOT_WORK: f64 = 2.5e6;
+
 /// How hard to try.
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
@@ -91,7 +94,7 @@ impl<'c> Estimator<'c> {
         }
         let engines = self.context.engines(matchup)?;
         let is_cheap =
-            self.effort.exact_work > 0.0 && engines.solving_work().is_some_and(|work| work <= self.effort.exact_work);
+            self.effort.exact_work >= PILOT_WORK && engines.solving_work().is_some_and(|work| work <= self.effort.exact_work);
         let solved = is_cheap.then(|| engines.solve(Detail::Outcome, &self.context.budget, false).ok()).flatten();
         let (tally, duels): (Tally<f64>, u64) = match solved.filter(|solved| solved.error <= Estimate::TOLERANCE) {
             Some(solved) => (solved.tally, 0),
