@@ -124,7 +124,7 @@ impl<R: Rules> Engines for Prepared<'_, R> {
     }
 
     fn solving_work(&self) -> Option<f64> {
-        exact::work(&self.game, self.plan())
+        self.plan().tables_pay.then(|| exact::work(&self.game, self.plan()))
     }
 
     fn narrate(&self, names: BySide<&str>, seed: u64) -> Vec<String> {

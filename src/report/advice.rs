@@ -7,15 +7,25 @@ use super::number::{counted, rate};
 use super::page::{Block, Page, Section, Table, bullets};
 use super::text::plain;
 use crate::stats::Interval;
-use crate::study::advise::{Advice, FighterAdvice, Figure, SeatAdvice};
+use crate::study::advise::{Advice, FighterAdvice, NO_ROUND_LIMIT, SeatAdvice};
+use crate::study::lab::Figure;
 
-/// In percentage points, with the interval where it is wide enough to show.
+/// In percentage points, with the interval of a sampled figure.
 fn points(figure: Figure) -> String {
-    // The solver's last digits can put a loss of nothing below 0.
-    let value = if figure.value.abs() < 0.0005 { 0.0 } else { 100.0 * figure.value };
-    let margin =
-        if figure.margin > 0.0 { format!(" ±{:.1}", (1000.0 * figure.margin).ceil() / 10.0) } else { String::new() };
-    format!("{value:.1}{margin}")
+    let margin = if is_sampled(figure) {
+        format!(" ±{:.1}", (1000.0 * figure.interval.half_width()).ceil() / 10.0)
+    } else {
+        String::new()
+    };
+    format!("{:.1}{margin}", (1000.0 * figure.value).round() / 10.0 + 0.0).replace('-', "−")
+}
+
+fn is_sampled(figure: Figure) -> bool {
+    figure.interval.half_width() > 1e-8
+}
+
+fn exact(value: f64) -> Figure {
+    Figure { value, interval: Interval(value, value) }
 }
 
 fn verdict(fighter: &FighterAdvice) -> String {
@@ -83,7 +93,7 @@ pub fn page(advice: &Advice, command: &str) -> Page {
     Page {
         title: format!("Advice: {}", advice.title),
         summary: format!(
-            "Each fighter against his foes' present tactics. Seed {}; ± gives a 95% interval.",
+            "Each fighter against his foes' present tactics, in duels of up to {NO_ROUND_LIMIT} rounds. Seed {}; ± gives a 95% interval.",
             advice.seed
         ),
         findings: advice.fighters.iter().map(verdict).collect(),
@@ -96,7 +106,7 @@ pub fn page(advice: &Advice, command: &str) -> Page {
 
 fn section(fighter: &FighterAdvice) -> Section {
     let row = |seat: &SeatAdvice| {
-        let best = seat.best_reply.map_or(String::new(), |value| points(Figure { value, margin: 0.0 }));
+        let best = seat.best_reply.map_or(String::new(), |value| points(exact(value)));
         vec![
             seat.level.to_string(),
             format!("{} {}", seat.foe, seat.foe_level),
@@ -120,7 +130,7 @@ fn section(fighter: &FighterAdvice) -> Section {
 fn chart(advice: &Advice) -> Chart {
     let bars = advice.fighters.iter().enumerate().flat_map(|(index, fighter)| {
         let everywhere = fighter.loss.filter(|_| fighter.solved == fighter.matchups.len());
-        let best = everywhere.map(|loss| Figure { value: fighter.score.value + loss.value, margin: 0.0 });
+        let best = everywhere.map(|loss| exact(fighter.score.value + loss.value));
         let scores = [
             ("his tactic", Some(fighter.score), 0.6),
             ("best list found", Some(fighter.list_score), 0.3),
@@ -132,7 +142,7 @@ fn chart(advice: &Advice) -> Chart {
                 label: format!("{}: {label}", fighter.name),
                 colour: Colour::nth(index).towards(Colour::WHITE, paleness),
                 value: figure.value,
-                interval: (figure.margin > 0.0).then(|| Interval::around(figure.value, figure.margin)),
+                interval: is_sampled(figure).then_some(figure.interval),
                 text: format!("{}%", points(figure)),
             })
         })
@@ -156,9 +166,9 @@ fn frame(advice: &Advice) -> Frame {
         .text("foe", &|(_, seat)| &seat.foe)
         .whole("foe_level", &|(_, seat)| seat.foe_level.into())
         .real("score", &|(_, seat)| seat.score.value)
-        .real("score_margin", &|(_, seat)| seat.score.margin)
+        .real("score_margin", &|(_, seat)| seat.score.interval.half_width())
         .real("list_score", &|(_, seat)| seat.list_score.value)
-        .real("list_score_margin", &|(_, seat)| seat.list_score.margin)
+        .real("list_score_margin", &|(_, seat)| seat.list_score.interval.half_width())
         .real("best_reply", &|(_, seat)| seat.best_reply.unwrap_or(f64::NAN))
         .named("advice")
 }

@@ -11,7 +11,7 @@ use super::stored::{Stored, StoredMatchup};
 use crate::duel::Side;
 use crate::engine::REVISION;
 use crate::scenario::Scenario;
-use crate::scenario::expect::{Metric, Outcome};
+use crate::scenario::expect::Metric;
 use crate::stats::{Interval, normal_quantile};
 
 const FORMAT: u32 = 1;
@@ -87,14 +87,11 @@ pub fn play(scenario: &Scenario, context: &Context) -> Result<Stored, Error> {
     let z = normal_quantile(0.05);
     let duels = scenario.effort.precision.map_or(scenario.duels, |to| (z / 2.0 / to).powi(2).ceil() as u64);
     let estimates = Estimator::new(context, Effort::of(duels, scenario.seed)).all("playing", &scenario.matchups)?;
-    let matchups = scenario.matchups.iter().zip(&estimates).map(|(matchup, estimate)| {
-        let &Estimate { win_a, win_b, draw, mean_rounds, duels, .. } = estimate;
-        StoredMatchup {
-            pairing: Pairing::of(matchup, Side::A),
-            duels,
-            outcome: Outcome { win_a, win_b, draw, mean_rounds },
-            score_a_ci: Interval::around(estimate.score(Side::A), z * estimate.standard_error()),
-        }
+    let matchups = scenario.matchups.iter().zip(&estimates).map(|(matchup, estimate)| StoredMatchup {
+        pairing: Pairing::of(matchup, Side::A),
+        duels: estimate.duels,
+        outcome: estimate.outcome(),
+        score_a_ci: Interval::around(estimate.score(Side::A), z * estimate.standard_error()),
     });
     Ok(Stored {
         title: scenario.title.clone(),

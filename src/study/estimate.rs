@@ -9,6 +9,7 @@ use super::context::{Context, Error, fingerprint, matchup_seed};
 use crate::duel::Side;
 use crate::engine::{BLOCK, Detail};
 use crate::scenario::Matchup;
+use crate::scenario::expect::Outcome;
 use crate::stats::{Interval, Tally};
 
 /// How one matchup comes out.
@@ -27,6 +28,10 @@ pub struct Estimate {
 impl Estimate {
     /// No exact estimate is off by more than this.
     pub const TOLERANCE: f64 = 1e-9;
+
+    pub fn outcome(&self) -> Outcome {
+        Outcome { win_a: self.win_a, win_b: self.win_b, draw: self.draw, mean_rounds: self.mean_rounds }
+    }
 
     pub fn score(&self, side: Side) -> f64 {
         self.draw / 2.0 + if side == Side::A { self.win_a } else { self.win_b }
@@ -93,8 +98,8 @@ impl<'c> Estimator<'c> {
             return Ok(estimate);
         }
         let engines = self.context.engines(matchup)?;
-        let is_cheap =
-            self.effort.exact_work >= PILOT_WORK && engines.solving_work().is_some_and(|work| work <= self.effort.exact_work);
+        let is_cheap = self.effort.exact_work >= PILOT_WORK
+            && engines.solving_work().is_some_and(|work| work <= self.effort.exact_work);
         let solved = is_cheap.then(|| engines.solve(Detail::Outcome, &self.context.budget, false).ok()).flatten();
         let (tally, duels): (Tally<f64>, u64) = match solved.filter(|solved| solved.error <= Estimate::TOLERANCE) {
             Some(solved) => (solved.tally, 0),

@@ -8,10 +8,11 @@ use serde::Serialize;
 
 use super::context::Error;
 use super::estimate::Estimate;
-use super::lab::{BreakEven, Figure, Heading, Lab, Measure, Pairing, Solo, Width, break_evens};
+use super::lab::{BreakEven, Figure, Heading, Lab, Measure, Solo, Width, break_evens};
 use crate::duel::{BySide, Rules, Side};
 use crate::input::InputError;
 use crate::scenario::{Entrant, Matchup};
+use crate::study::pairing::Pairing;
 use crate::systems::knobs::Setting;
 use crate::systems::with_duel;
 
@@ -141,7 +142,7 @@ pub fn levels(mut lab: Lab<'_>, reference: Option<&str>) -> Result<Levels, Error
         }
     };
     let fighters = all.iter().enumerate().map(rung).collect();
-    let cell = |(matchup, &(a, b))| Cell { pairing: Pairing::of(matchup), score_a: width.share(score(a, b)) };
+    let cell = |(matchup, &(a, b))| Cell { pairing: Pairing::of(matchup, Side::A), score_a: width.share(score(a, b)) };
     let grid: Vec<Cell> = matchups.iter().zip(&pairs).map(cell).collect();
     let crossovers = crossovers(&grid);
     Ok(Levels { heading: lab.finish("levels"), reference, levels, full_grid, fighters, crossovers, grid })

@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::context::Error;
 use super::estimate::Estimate;
-use super::lab::{Figure, Heading, Lab, MAX_DRAWS, Measure, Pairing, Width, names, side_of, written};
+use super::lab::{Figure, Heading, Lab, MAX_DRAWS, Measure, Width, names, side_of, written};
 use crate::duel::Side;
 use crate::scenario::Matchup;
+use crate::study::pairing::Pairing;
 use crate::systems::knobs::Setting;
 
 #[derive(Debug, Serialize)]
@@ -97,7 +98,7 @@ pub fn rulings(mut lab: Lab<'_>) -> Result<Rulings, Error> {
 
     let flips = flips.into_iter().zip(after.chunks(matchups.len())).map(|((ruling, from, to, edits), after)| {
         let shift = |at: usize| Shift {
-            pairing: Pairing::of(&matchups[at]),
+            pairing: Pairing::of(&matchups[at], Side::A),
             before: width.share(Measure::score(&before[at], Side::A)),
             after: width.share(Measure::score(&after[at], Side::A)),
             change: width.change(Measure::change(&before[at], &after[at], Side::A)),

@@ -8,10 +8,11 @@ use serde::Serialize;
 
 use super::context::{Error, fingerprint};
 use super::estimate::Estimate;
-use super::lab::{BreakEven, Figure, Heading, Lab, Measure, Pairing, Width, break_evens, names, side_of, written};
+use super::lab::{BreakEven, Figure, Heading, Lab, Measure, Width, break_evens, names, side_of, written};
 use crate::duel::Side;
 use crate::input::{InputError, Node, Place, Value};
 use crate::scenario::{Edit, Matchup, Scenario};
+use crate::study::pairing::Pairing;
 use crate::systems::knobs::Setting;
 
 const MAX_VALUES: usize = 101;
@@ -174,7 +175,7 @@ pub fn sweep(mut lab: Lab<'_>, ranges: &[Range], fighter: Option<&str>) -> Resul
     let curves: Vec<Curve> = subjects.into_iter().map(curve).collect();
     let point = |at: usize| {
         let one = |(matchup, estimate): (&Matchup, &Estimate)| Played {
-            pairing: Pairing::of(matchup),
+            pairing: Pairing::of(matchup, Side::A),
             score_a: super::results::rounded(estimate.score(Side::A)),
             draw: super::results::rounded(estimate.draw),
         };
@@ -223,7 +224,8 @@ fn points(ranges: &[Range], scenario: &Scenario) -> Result<Vec<Vec<Setting>>, In
 
 /// The matchups that do not play alike at every point.
 fn changed(scenarios: &[Vec<Matchup>]) -> Result<Vec<usize>, InputError> {
-    let cast = |all: &[Matchup]| all.iter().map(Pairing::of).map(|it| (it.a, it.b)).collect::<Vec<_>>();
+    let cast =
+        |all: &[Matchup]| all.iter().map(|it| Pairing::of(it, Side::A)).map(|it| (it.a, it.b)).collect::<Vec<_>>();
     let first = &scenarios[0];
     if scenarios.iter().any(|other| cast(other) != cast(first)) {
         return Err(InputError::new("these values change who meets whom: sweep something that keeps the matchups"));

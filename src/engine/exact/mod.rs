@@ -43,18 +43,24 @@ struct Seed {
     only_damage_to_a: bool,
 }
 
-/// The rarer rounds and nodes that the solver reaches, as a multiple of those that the pilot saw.
-fn reach<R: Rules>(game: &Game<R>, plan: &Plan<R>) -> (f64, f64) {
+/// About how many nodes hold probability in a round: the solver reaches rarer ones than the pilot saw.
+fn nodes<R: Rules>(game: &Game<R>, plan: &Plan<R>) -> f64 {
     let spread = if game.duel.rules.is_unbounded() { 2.0 } else { 1.0 };
-    let nodes =
-        game.policy.as_ref().map_or(spread * plan.graph.node_count() as f64, |policy| policy.nodes() as f64 / 4.0);
-    (f64::from((2 * plan.longest + 8).min(game.duel.max_rounds)), nodes)
+    game.policy.as_ref().map_or(spread * plan.graph.node_count() as f64, |policy| policy.nodes() as f64 / 4.0)
 }
 
-pub fn work<R: Rules>(game: &Game<R>, plan: &Plan<R>) -> Option<f64> {
-    let (rounds, nodes) = reach(game, plan);
-    let edges = plan.graph.edges.len() as f64 / plan.graph.rows.len().max(1) as f64;
-    plan.tables_pay.then(|| rounds * nodes * edges * Grid::new(game.duel.full_counters()).cells as f64)
+/// About how many multiplications one pass takes.
+pub fn work<R: Rules>(game: &Game<R>, plan: &Plan<R>) -> f64 {
+    const USUAL_ROUNDS: u32 = 30;
+    let (rounds, edges) = match plan.graph.rows.len() {
+        // No pilot flew.
+        0 => (USUAL_ROUNDS, 4.0 * game.duel.rules.widest_roll() as f64),
+        rows => (2 * plan.longest + 8, plan.graph.edges.len() as f64 / rows as f64),
+    };
+    f64::from(rounds.min(game.duel.max_rounds))
+        * nodes(game, plan)
+        * edges
+        * Grid::new(game.duel.full_counters()).cells as f64
 }
 
 /// `held` is the memory that the matchup's best play already holds.
@@ -71,11 +77,11 @@ pub fn solve<R: Rules>(
     }
     let grid = Grid::new(game.duel.full_counters());
     // Nodes are emptied as play moves on, so about half hold probability at a time.
-    let needed = ((reach(game, plan).1 / 2.0 + 8.0) * grid.cells as f64 * 8.0) as u64;
+    let needed = ((nodes(game, plan) / 2.0 + 8.0) * grid.cells as f64 * 8.0) as u64;
     let held_bytes = held.map_or(0, |lease| lease.bytes);
     budget.admit(needed.saturating_add(held_bytes))?;
     let seeds = seeds(game, detail);
-    if work(game, plan).is_some_and(|work| work * seeds.len() as f64 > MAX_WORK) {
+    if work(game, plan) * seeds.len() as f64 > MAX_WORK {
         return Err(Limit::Time);
     }
     let at_once = needed.saturating_mul(rayon::current_num_threads() as u64);

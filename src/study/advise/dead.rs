@@ -11,6 +11,8 @@ use crate::study::context::{Context, Error};
 /// A removal that costs less score than this costs nothing, as far as the solver can tell.
 const NOTHING: f64 = 1e-6;
 
+const FALLBACK_DUELS: u64 = 2000;
+
 /// The actions that can each be spared in every one of these matchups, which come with the best reply's score.
 /// An action is cleared by the first matchup that needs it, so the small ones go first.
 pub fn actions(solved: &[(&Seat, f64)], solver: &Context, context: &Context) -> Result<Vec<String>, Error> {
@@ -25,8 +27,15 @@ pub fn actions(solved: &[(&Seat, f64)], solver: &Context, context: &Context) -> 
             attacks_and_answers.map(|it| it.name.clone()).filter(|it| !needed.contains(it)).collect();
         known.extend(suspects.iter().cloned());
         let costs = |without: &[String]| -> Result<bool, Error> {
-            let value = solver.engines(&seat.playing_best(without))?.value();
-            Ok(value.is_some_and(|value| score - seat.score(value) > NOTHING))
+            let engines = solver.engines(&seat.playing_best(without))?;
+            // With nothing else that is legal he still makes the system's fallback, so that one was not spared.
+            let still_made = || {
+                let mut worker = engines.sampler();
+                worker.play(0, 0, FALLBACK_DUELS);
+                let made = worker.take();
+                without.iter().any(|name| made.fighters[seat.side].actions.contains_key(name))
+            };
+            Ok(engines.value().is_some_and(|value| score - seat.score(value) > NOTHING) || still_made())
         };
         // If all of them can go at once, so can each.
         if !suspects.is_empty() && costs(&suspects)? {

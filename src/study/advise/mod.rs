@@ -12,16 +12,20 @@ use serde::Serialize;
 pub use self::search::better_list;
 use super::context::{Context, Error, matchup_seed};
 use super::estimate::{Effort, Estimator};
+use super::lab::{Figure, Measure, Width};
 use super::results::{FORMAT, rounded};
 use crate::duel::Side;
 use crate::engine::{Budget, Regret, seed_of};
 use crate::scenario::{Entrant, Matchup, Scenario};
-use crate::stats::normal_quantile;
 use crate::systems::with_duel;
 use crate::tactic::{Entry, Tactic};
 
 /// Duels in which a tactic's decisions are weighed against best play's, over all of a fighter's matchups.
 const REGRET_DUELS: u64 = 4000;
+/// Best play knows no round limit, so what is compared with it must have next to none.
+pub const NO_ROUND_LIMIT: u32 = 2000;
+/// The search would spend its time on candidates that stall, if it too played so long.
+const SEARCH_ROUNDS: u32 = 100;
 const MISTAKES_SHOWN: usize = 5;
 
 /// One matchup, seen from the fighter who is advised.
@@ -86,30 +90,8 @@ pub struct SeatAdvice {
     pub foe_level: i32,
     pub score: Figure,
     pub list_score: Figure,
-    /// With no round limit. Left out where the matchup is too large to solve.
+    /// Left out where the matchup is too large to solve.
     pub best_reply: Option<f64>,
-}
-
-/// A score or a loss, with the half-width of its 95% interval: 0 if it is exact.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Figure {
-    pub value: f64,
-    pub margin: f64,
-}
-
-impl Figure {
-    fn new(value: f64, standard_error: f64) -> Figure {
-        Figure { value: rounded(value), margin: rounded(standard_error * normal_quantile(0.05)) }
-    }
-
-    /// Of independent figures.
-    fn mean(figures: impl Iterator<Item = Figure>) -> Option<Figure> {
-        let add = |[count, sum, squares]: [f64; 3], it: Figure| {
-            [count + 1.0, sum + it.value, squares + it.margin * it.margin]
-        };
-        let [count, sum, squares] = figures.fold([0.0; 3], add);
-        (count > 0.0).then(|| Figure { value: rounded(sum / count), margin: rounded(squares.sqrt() / count) })
-    }
 }
 
 /// A kind of decision at which his tactic gives score away.
@@ -159,7 +141,7 @@ fn advise_fighter(
     solver: &Context,
     context: &Context,
 ) -> Result<FighterAdvice, Error> {
-    let entrant = seats[0].entrant();
+    let (entrant, unlimited) = (seats[0].entrant(), lasting(seats, NO_ROUND_LIMIT));
     context.progress.begin(&format!("{}: best replies", entrant.name), seats.len() as u64);
     let regret_duels = REGRET_DUELS.div_ceil(seats.len() as u64).max(200);
     let reply = |seat: &Seat| {
@@ -167,24 +149,21 @@ fn advise_fighter(
         context.progress.advance(1);
         reply
     };
-    let replies: Vec<Option<(f64, Vec<Regret>)>> = seats.par_iter().with_max_len(1).map(reply).collect();
+    let replies: Vec<Option<(f64, Vec<Regret>)>> = unlimited.par_iter().with_max_len(1).map(reply).collect();
     let solved: Vec<(&Seat, f64)> =
         seats.iter().zip(&replies).filter_map(|(seat, it)| Some((seat, it.as_ref()?.0))).collect();
 
-    let list = better_list(scenario.system(), seats, scenario.seed, context)?;
+    let list = better_list(scenario.system(), &lasting(seats, SEARCH_ROUNDS), scenario.seed, context)?;
     // The search favours what was lucky on its own dice.
     let fresh = Estimator::new(context, Effort::of(scenario.duels, seed_of(scenario.seed, &["confirm"])));
-    let scores = |matchups: Vec<Matchup>| -> Result<Vec<Figure>, Error> {
+    let scores = |matchups: Vec<Matchup>| -> Result<Vec<Measure>, Error> {
         let estimates = fresh.all(&format!("{}: confirming", entrant.name), &matchups)?;
-        Ok(seats
-            .iter()
-            .zip(estimates)
-            .map(|(seat, it)| Figure::new(it.score(seat.side), it.standard_error()))
-            .collect())
+        Ok(seats.iter().zip(&estimates).map(|(seat, estimate)| Measure::score(estimate, seat.side)).collect())
     };
-    let own = scores(seats.iter().map(|seat| seat.matchup.clone()).collect())?;
-    let listed = scores(seats.iter().map(|seat| seat.playing(&Tactic::List(list.clone()))).collect())?;
+    let own = scores(unlimited.iter().map(|seat| seat.matchup.clone()).collect())?;
+    let listed = scores(unlimited.iter().map(|seat| seat.playing(&Tactic::List(list.clone()))).collect())?;
 
+    let width = Width::of(1);
     let matchups: Vec<SeatAdvice> = (0..seats.len())
         .map(|at| {
             let foe = &seats[at].matchup.entrants[seats[at].side.foe()];
@@ -192,31 +171,36 @@ fn advise_fighter(
                 level: seats[at].entrant().level,
                 foe: foe.name.clone(),
                 foe_level: foe.level,
-                score: own[at],
-                list_score: listed[at],
+                score: width.share(own[at]),
+                list_score: width.share(listed[at]),
                 best_reply: replies[at].as_ref().map(|(score, _)| rounded(*score)),
             }
         })
         .collect();
-    let loss = |score: fn(&SeatAdvice) -> Figure| {
-        Figure::mean(
-            matchups.iter().filter_map(|it| Some(Figure { value: it.best_reply? - score(it).value, ..score(it) })),
-        )
+    let loss = |scores: &[Measure]| {
+        let losses =
+            matchups.iter().zip(scores).filter_map(|(it, &score)| Some(Measure::exactly(it.best_reply?).minus(score)));
+        (!solved.is_empty()).then(|| width.change(Measure::mean(losses)))
     };
-    let mean = |scores: Vec<Figure>| Figure::mean(scores.into_iter()).expect("an advised fighter has a matchup");
     Ok(FighterAdvice {
         name: entrant.name.clone(),
         tactic: entrant.tactic_name.clone(),
         list: list.iter().map(Entry::to_string).collect(),
-        score: mean(own),
-        list_score: mean(listed),
+        score: width.share(Measure::mean(own.iter().copied())),
+        list_score: width.share(Measure::mean(listed.iter().copied())),
         solved: solved.len(),
-        loss: loss(|it| it.score),
-        list_loss: loss(|it| it.list_score),
+        loss: loss(&own),
+        list_loss: loss(&listed),
         mistakes: mistakes(replies.iter().flatten().map(|(_, regrets)| regrets), solved.len()),
         dead: (!solved.is_empty()).then(|| dead::actions(&solved, solver, context)).transpose()?,
         matchups,
     })
+}
+
+/// The same seats, with at least this many rounds to play.
+fn lasting(seats: &[Seat], rounds: u32) -> Vec<Seat> {
+    let matchup = |seat: &Seat| Matchup { max_rounds: seat.matchup.max_rounds.max(rounds), ..seat.matchup.clone() };
+    seats.iter().map(|seat| Seat { matchup: matchup(seat), side: seat.side }).collect()
 }
 
 /// The best reply's score, and what his own tactic gives away; nothing if it is too large to solve.
@@ -241,9 +225,9 @@ fn mistakes<'a>(regrets: impl Iterator<Item = &'a Vec<Regret>>, matchups: usize)
         chosen: chosen.to_owned(),
         better: better.to_owned(),
         times_a_duel: rounded(times / count),
-        loss: Figure::new(loss / count, variance.sqrt() / count),
+        loss: Width::of(1).change(Measure::sampled(loss / count, variance.sqrt() / count)),
     });
-    let mut mistakes: Vec<Mistake> = mistakes.filter(|it| it.loss.value > it.loss.margin.max(0.0005)).collect();
+    let mut mistakes: Vec<Mistake> = mistakes.filter(|it| it.loss.beside(0.0) > 0 && it.loss.value > 0.0005).collect();
     mistakes.sort_by(|x, y| y.loss.value.total_cmp(&x.loss.value));
     mistakes.truncate(MISTAKES_SHOWN);
     mistakes

@@ -8,6 +8,7 @@ use crate::duel::{ActionKind, ActionName};
 use crate::engine::seed_of;
 use crate::study::context::{Context, Error, fingerprint};
 use crate::study::estimate::{Effort, Estimator};
+use crate::study::lab::spread;
 use crate::systems::System;
 use crate::tactic::{Entry, Tactic};
 
@@ -34,9 +35,7 @@ struct Search<'a> {
 
 /// A short list that scores as well as the search can make it, on average over these matchups of one fighter.
 pub fn better_list(system: &'static System, seats: &[Seat], seed: u64, context: &Context) -> Result<List, Error> {
-    let count = seats.len().min(MAX_SEATS);
-    let spread: Vec<Seat> =
-        (0..count).map(|at| against_a_list(&seats[(2 * at + 1) * seats.len() / (2 * count)])).collect();
+    let spread: Vec<Seat> = spread(seats, MAX_SEATS).iter().map(against_a_list).collect();
     let actions = seats.iter().flat_map(|seat| {
         let entrant = seat.entrant();
         entrant.fighter.actions().iter().filter(|action| !entrant.without.contains(&action.name))

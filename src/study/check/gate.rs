@@ -135,8 +135,11 @@ fn anchor(expectation: &Expectation, questions: &mut Vec<Question>, stored: &Sto
         question.less = Some(expectation.metric.of(&then.outcome, Side::A));
         noise = noise.max(if then.duels > 0 { then.score_a_ci.half_width() } else { 0.0 });
     }
-    let is_noisy =
-        expectation.metric != Metric::MeanRounds && expectation.bounds.max.is_some_and(|it| it < 2.0 * noise);
+    if expectation.metric == Metric::MeanRounds {
+        let warning = "the baseline was sampled, and its own noise may pass for drift: store one from `solve`";
+        return Ok((noise > 0.0).then(|| warning.to_owned()));
+    }
+    let is_noisy = expectation.bounds.max.is_some_and(|it| it < 2.0 * noise);
     Ok(is_noisy.then(|| {
         let noise = noise * 100.0;
         format!("the baseline's own noise of ±{noise:.1} points may pass for drift: store one from `solve`, or of more duels")

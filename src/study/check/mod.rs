@@ -13,6 +13,7 @@ use self::verdict::Evidence;
 pub use self::verdict::{Finding, Measure, Verdict};
 use super::context::{Context, Error};
 use super::estimate::{Effort, Estimator};
+use super::lab::MAX_DRAWS;
 use super::results::Results;
 use super::sampling::{self, Job, Sampled, Sampler};
 use super::tournament::sampled_result;
@@ -27,8 +28,6 @@ const CHEAP_WORK: f64 = 1e9;
 const LAST_RESORT_WORK: f64 = 5e10;
 /// One round of sampling is at most this many times all before it, since early figures say little of what is needed.
 const LONGEST_LEAP: u64 = 8;
-/// A score with more draws than this gets a warning.
-const MANY_DRAWS: f64 = 0.05;
 
 /// The verdicts on one scenario.
 #[derive(Clone, Debug, Serialize)]
@@ -182,7 +181,7 @@ impl Judged {
         let mut warnings = Vec::new();
         let draws = self.matchups.iter().filter_map(|finding| Some((finding, finding.measure?.draw)));
         let drawn: Vec<_> =
-            draws.filter(|&(_, draw)| self.heading.metric == Metric::Score && draw > MANY_DRAWS).collect();
+            draws.filter(|&(_, draw)| self.heading.metric == Metric::Score && draw > MAX_DRAWS).collect();
         if let Some((worst, draw)) = drawn.iter().max_by(|x, y| x.1.total_cmp(&y.1)) {
             let others = if drawn.len() > 1 { format!(", the most of {} such", drawn.len()) } else { String::new() };
             warnings.push(format!(

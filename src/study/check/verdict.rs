@@ -80,9 +80,13 @@ impl Evidence {
     }
 
     pub fn exact(estimate: &Estimate, max_rounds: u32) -> Evidence {
-        let &Estimate { win_a, win_b, draw, mean_rounds, .. } = estimate;
-        let outcome = Outcome { win_a, win_b, draw, mean_rounds };
-        Evidence { outcome, duels: 0, error: 0.0, rounds_variance: 0.0, max_rounds: max_rounds.into() }
+        Evidence {
+            outcome: estimate.outcome(),
+            duels: 0,
+            error: 0.0,
+            rounds_variance: 0.0,
+            max_rounds: max_rounds.into(),
+        }
     }
 
     /// As it would be, were the same figure to rest on at least so many `duels`.

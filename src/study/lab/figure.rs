@@ -59,6 +59,10 @@ impl Measure {
         Measure { value, variance: ((high - value) * (value - low) / duels).max((3.0 * (high - low) / duels).powi(2)) }
     }
 
+    pub fn sampled(value: f64, standard_error: f64) -> Measure {
+        Measure { value, variance: standard_error * standard_error }
+    }
+
     pub fn exactly(value: f64) -> Measure {
         Measure { value, variance: 0.0 }
     }

@@ -172,19 +172,3 @@ pub fn spread<T: Clone>(items: &[T], most: usize) -> Vec<T> {
     let count = items.len().min(most);
     (0..count).map(|step| items[(2 * step + 1) * items.len() / (2 * count)].clone()).collect()
 }
-
-/// Who meets whom, for a record.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Pairing {
-    pub a: String,
-    pub b: String,
-    pub level_a: i32,
-    pub level_b: i32,
-}
-
-impl Pairing {
-    pub fn of(matchup: &Matchup) -> Pairing {
-        let [a, b] = &matchup.entrants.0;
-        Pairing { a: a.name.clone(), b: b.name.clone(), level_a: a.level, level_b: b.level }
-    }
-}

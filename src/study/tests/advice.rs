@@ -42,7 +42,7 @@ fn the_fault_is_named_and_the_list_mends_it() {
 
     // Pasted into the scenario, the list scores what the advice says.
     let pasted = solve(&scenario(NEVER_PARRIES, &[&format!("fighters.A.tactic={:?}", advice.list)]));
-    assert!((pasted.score_a - advice.list_score.value).abs() <= 2.5 * advice.list_score.margin + 1e-9);
+    assert!((pasted.score_a - advice.list_score.value).abs() <= 2.5 * advice.list_score.interval.half_width());
 }
 
 #[test]
@@ -50,4 +50,14 @@ fn what_is_too_large_to_solve_is_searched_and_claims_no_loss() {
     let advice = advice(0);
     assert!(advice.loss.is_none() && advice.dead.is_none() && advice.matchups[0].best_reply.is_none());
     assert!(advice.list_score.value > advice.score.value + 0.15);
+}
+
+#[test]
+fn a_round_limit_is_no_loss_and_an_only_attack_is_not_dead() {
+    let edits = ["max_rounds=1", "fighters.A.tactic=['parry', 'roll']", "fighters.A.without=['kick', 'pulled-punch']"];
+    let advice =
+        advise(&scenario(NEVER_PARRIES, &edits), |entrant| entrant.name == "A", Budget::default(), &Context::default());
+    let advice = advice.unwrap().fighters.remove(0);
+    assert!((-1e-6..0.01).contains(&advice.loss.unwrap().value), "{:?}", advice.loss);
+    assert_eq!(advice.dead.unwrap(), ["dodge"]);
 }

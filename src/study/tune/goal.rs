@@ -57,11 +57,6 @@ pub struct Judgement {
     pub stalemates: usize,
 }
 
-pub fn outcome(estimate: &Estimate) -> Outcome {
-    let &Estimate { win_a, win_b, draw, mean_rounds, .. } = estimate;
-    Outcome { win_a, win_b, draw, mean_rounds }
-}
-
 impl Aim {
     fn miss(&self, outcomes: &[Outcome], bounds: Bounds) -> f64 {
         let figure = |at: usize, side| self.metric.of(&outcomes[at], side);
@@ -181,7 +176,7 @@ impl Goal {
     }
 
     fn measure(&self, metric: Metric, side: Side, estimate: &Estimate) -> Measure {
-        let value = metric.of(&outcome(estimate), side);
+        let value = metric.of(&estimate.outcome(), side);
         match metric {
             Metric::Score => Measure::score(estimate, side),
             Metric::Win | Metric::Draw => Measure::bounded(value, (0.0, 1.0), estimate.duels),

@@ -9,17 +9,18 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 pub use self::adapt::{Adaptation, Adapted};
-use self::goal::{Goal, outcome};
+use self::goal::Goal;
 pub use self::goal::{Judgement, Verdict};
 pub use self::scope::Scope;
 use self::search::Search;
 use super::context::Error;
 use super::estimate::{Effort, Estimate, Estimator};
-use super::lab::{Figure, Heading, Lab, Measure, Pairing, Width, edits, written};
+use super::lab::{Figure, Heading, Lab, Measure, Width, edits, written};
 use super::results::rounded;
 use crate::duel::Side;
 use crate::input::Entry;
 use crate::scenario::{Draft, Matchup};
+use crate::study::pairing::Pairing;
 use crate::systems::knobs::{Change, Setting};
 
 pub struct Request {
@@ -89,7 +90,7 @@ struct Trial {
 impl Tuned {
     fn new(matchup: &Matchup, before: &Estimate, after: &Estimate, width: Width) -> Tuned {
         Tuned {
-            pairing: Pairing::of(matchup),
+            pairing: Pairing::of(matchup, Side::A),
             before: width.share(Measure::score(before, Side::A)),
             after: width.share(Measure::score(after, Side::A)),
             change: width.change(Measure::change(before, after, Side::A)),
@@ -110,7 +111,7 @@ pub fn tune(mut lab: Lab<'_>, request: &Request) -> Result<Tune, Error> {
         let matchups = search::matchups(&lab, &goal, &settings(&changes)).expect("the search plays only valid edits");
         Ok(Trial { estimates: estimator.all("confirming", &matchups)?, matchups, changes })
     };
-    let miss = |trial: &Trial| goal.miss(&trial.estimates.iter().map(outcome).collect::<Vec<_>>());
+    let miss = |trial: &Trial| goal.miss(&trial.estimates.iter().map(Estimate::outcome).collect::<Vec<_>>());
     let judge = |trial: &Trial| goal.judge(&|at| Some(trial.estimates[at]), width);
     let is_done = |trial: &Trial| miss(trial) <= 0.0 || judge(trial).verdict == Verdict::Met;
 

@@ -7,7 +7,7 @@
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::goal::{Goal, outcome};
+use super::goal::Goal;
 use super::scope::value_at;
 use crate::duel::Side;
 use crate::engine::seed_of;
@@ -135,14 +135,14 @@ impl<'a> Search<'a> {
         let mut shifts = Vec::new();
         for group in changed.chunk_by(|&x, &y| x / stride == y / stride && names(x) == names(y)) {
             let at = group[group.len() - 1];
-            let shift = Shift::between(at, &before[at], &outcome(&self.rough.one(&edited[at])?));
+            let shift = Shift::between(at, &before[at], &self.rough.one(&edited[at])?.outcome());
             shifts.extend(group.iter().map(|&matchup| Shift { matchup, ..shift }));
         }
         Ok((effect, shifts))
     }
 
     fn outcomes(&self, estimator: &Estimator<'_>, matchups: &[Matchup]) -> Result<Vec<Outcome>, Error> {
-        matchups.par_iter().map(|matchup| Ok(outcome(&estimator.one(matchup)?))).collect()
+        matchups.par_iter().map(|matchup| Ok(estimator.one(matchup)?.outcome())).collect()
     }
 
     fn play(&self, estimator: &Estimator<'_>, set: &[usize]) -> Result<Option<Vec<Outcome>>, Error> {
