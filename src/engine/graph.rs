@@ -140,7 +140,7 @@ impl<R: Rules> Graph<R> {
     fn build(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> Range<usize> {
         let rules = &game.duel.rules;
         let table = &mut self.table;
-        let mut ends: IndexMap<(Trace, Result<R::State, Lost>, bool), f64, FxBuildHasher> = IndexMap::default();
+        let mut ends = IndexMap::<_, f64, FxBuildHasher>::default();
         let mut open = vec![(self.nodes[node as usize].clone(), Trace::default(), 1.0, false)];
         while let Some((state, mut trace, probability, rolled)) = open.pop() {
             let action = rules.decider(&state).map(|side| {

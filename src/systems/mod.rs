@@ -22,16 +22,22 @@ pub static SYSTEMS: [&System; 2] = [&palladium::SYSTEM, &blocking_pool::SYSTEM];
 
 /// A duel of any system.
 pub enum AnyDuel {
-    Palladium(Duel<palladium::Melee>),
-    BlockingPool(Duel<blocking_pool::Bout>),
+    Palladium(Box<Duel<palladium::Melee>>),
+    BlockingPool(Box<Duel<blocking_pool::Bout>>),
 }
 
 /// Runs code that is generic over the rules on an [`AnyDuel`].
 macro_rules! with_duel {
     ($any:expr, $duel:ident => $body:expr) => {
         match $any {
-            $crate::systems::AnyDuel::Palladium($duel) => $body,
-            $crate::systems::AnyDuel::BlockingPool($duel) => $body,
+            $crate::systems::AnyDuel::Palladium(boxed) => {
+                let $duel = *boxed;
+                $body
+            }
+            $crate::systems::AnyDuel::BlockingPool(boxed) => {
+                let $duel = *boxed;
+                $body
+            }
         }
     };
 }

@@ -3,6 +3,7 @@
 //! An operation uses only earlier ones, values of lower cells, and the values at the starts of
 //! rounds in this cell. Equal operations are made once, which shrinks the tree many times over.
 
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use indexmap::IndexSet;
@@ -251,8 +252,8 @@ impl<R: Rules> Builder<'_, R> {
                 let actions: Vec<Action> = self.examples.iter().map(|it| script.choose(rules, state, it)).collect();
                 let mut steps = FxHashMap::default();
                 for &action in &actions {
-                    if !steps.contains_key(&action) {
-                        steps.insert(action, self.step(state, Some(action))?);
+                    if let Entry::Vacant(slot) = steps.entry(action) {
+                        slot.insert(self.step(state, Some(action))?);
                     }
                 }
                 self.select(actions.iter().map(|action| steps[action]).collect())

@@ -110,6 +110,11 @@ impl super::Fighter for Fighter {
         max_rounds: u32,
     ) -> AnyDuel {
         let combatants = BySide(super::pair(self, foe).0.map(|fighter| fighter.combatant));
-        AnyDuel::BlockingPool(Duel::new(Bout::new(self.readings, combatants, tactics), tactics, levels, max_rounds))
+        AnyDuel::BlockingPool(Box::new(Duel::new(
+            Bout::new(self.readings, combatants, tactics),
+            tactics,
+            levels,
+            max_rounds,
+        )))
     }
 }

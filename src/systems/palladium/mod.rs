@@ -126,6 +126,6 @@ impl super::Fighter for Fighter {
         max_rounds: u32,
     ) -> AnyDuel {
         let combatants = BySide(super::pair(self, foe).0.map(|fighter| fighter.combatant));
-        AnyDuel::Palladium(Duel::new(Melee::new(self.readings, combatants), tactics, levels, max_rounds))
+        AnyDuel::Palladium(Box::new(Duel::new(Melee::new(self.readings, combatants), tactics, levels, max_rounds)))
     }
 }
