@@ -193,7 +193,7 @@ impl Bout {
         let amount = total(table.roll(attack.by, &damage.dice, |rolled| {
             let halved = if made.effects.half { ", halved," } else { "" };
             let kind = if manner.lethal { "" } else { " nonlethal" };
-            format!("rolls damage: {} {rolled} {bonus:+}{halved} = {}{kind}", damage.dice, total(rolled))
+            format!("rolls damage: {} ({rolled}) {bonus:+}{halved} = {}{kind}", damage.dice, total(rolled))
         }));
 
         let constitution = self.fighters[target].constitution_score;

@@ -5,7 +5,8 @@ use crate::input::{Entry, Node, Problems, same_name};
 
 /// Bonuses are what such a row is meant to change. An ability is kept if any row has it, and `"none"` drops it on purpose.
 pub fn warn(style: &Entry, styles: &[Entry], problems: &Problems) {
-    let parent = style.node.get("extends").and_then(Node::as_text);
+    // After an error no warning is shown, and the parent may be too large to copy for every heir.
+    let parent = style.node.get("extends").and_then(Node::as_text).filter(|_| !problems.has_errors());
     let Some(parent) = styles.iter().find(|other| parent.is_some_and(|name| same_name(name, &other.key))) else {
         return;
     };
