@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use polars::frame::DataFrame;
+use polars_core::frame::DataFrame;
 
 use crate::input::InputError;
 use crate::report;

@@ -39,5 +39,5 @@ mod tactic;
 pub use api::{Error, Results, Scenario};
 #[doc(hidden)]
 pub use cli::command_line;
-/// The version of polars that the frames belong to.
-pub use polars;
+/// The core of the version of polars that the frames belong to.
+pub use polars_core;

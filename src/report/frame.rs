@@ -4,10 +4,8 @@
 
 use std::io;
 
-use polars::prelude::{
-    AnyValue, Column, CsvWriter, DataFrame, GroupsIndicator, ParquetCompression, ParquetWriter, SerWriter,
-    StatisticsOptions,
-};
+use polars_core::prelude::{AnyValue, Column, DataFrame, GroupsIndicator};
+use polars_io::prelude::{CsvWriter, ParquetCompression, ParquetWriter, SerWriter, StatisticsOptions};
 
 use super::text;
 use crate::study::results::rounded;

@@ -55,17 +55,17 @@ impl Entrant {
     pub fn playing(&self, tactic_name: &str, tactic: &Tactic) -> Entrant {
         Entrant {
             tactic_name: tactic_name.to_owned(),
-            tactic: usable(tactic, &*self.fighter, &self.without),
+            tactic: usable(tactic, &*self.fighter, self.level, &self.without),
             ..self.clone()
         }
     }
 }
 
 /// A tactic less what the fighter cannot do, or is to do `without`.
-fn usable(tactic: &Tactic, fighter: &dyn Fighter, without: &[String]) -> Tactic {
+fn usable(tactic: &Tactic, fighter: &dyn Fighter, level: i32, without: &[String]) -> Tactic {
     match tactic {
         Tactic::List(entries) => {
-            let spelt_out = entries.iter().flat_map(|entry| {
+            let spelt_out = entries.iter().filter(|entry| entry.may_apply_at(level)).flat_map(|entry| {
                 let names = fighter.meant_by(&entry.name, without);
                 names.into_iter().map(|name| crate::tactic::Entry { name, ..entry.clone() })
             });
@@ -195,7 +195,7 @@ fn careers_of(
             tactic_name: named.name.clone(),
             without: without.clone(),
             standard: Arc::clone(&standard),
-            tactic: usable(&named.tactic, &**fighter, &without),
+            tactic: usable(&named.tactic, &**fighter, *level, &without),
         };
         let career: Career = fighters.iter().map(entrant).map(Arc::new).collect();
         *room = room.saturating_sub(career.iter().map(|entrant| bulk(entrant)).sum());

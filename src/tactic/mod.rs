@@ -62,6 +62,17 @@ impl Tactic {
     }
 }
 
+impl Entry {
+    /// Whether its condition is not ruled out by the fighter's level alone.
+    pub fn may_apply_at(&self, level: i32) -> bool {
+        let at_level = |variable| match variable {
+            Variable::Level { foe: false } => Condition::Number(level.into()),
+            other => Condition::Variable(other),
+        };
+        self.condition.as_ref().is_none_or(|condition| condition.substitute(&at_level) != Condition::Number(0))
+    }
+}
+
 impl std::fmt::Display for Entry {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.condition {
