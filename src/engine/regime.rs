@@ -72,9 +72,9 @@ impl Linear {
         Linear { constant: self.constant - amount, ..self }
     }
 
+    #[inline(always)]
     fn value(&self, counters: &Counters) -> i64 {
-        self.factors.iter().zip(counters.0).map(|(factor, counter)| factor * i64::from(counter)).sum::<i64>()
-            + self.constant
+        (0..4).fold(self.constant, |sum, index| sum + self.factors[index] * i64::from(counters.0[index]))
     }
 }
 
@@ -109,7 +109,8 @@ impl Threshold {
 #[derive(Clone, Debug, Default)]
 pub struct Regimes {
     thresholds: Vec<Threshold>,
-    exact: [bool; 4],
+    /// `i32::MAX` for the counters that are told apart value by value, and else 0.
+    exact: [i32; 4],
 }
 
 impl Regimes {
@@ -159,7 +160,7 @@ impl Regimes {
     /// Adds what settles the value of `expression`.
     fn split_by_value(&mut self, expression: &Condition<Reading>) {
         match expression {
-            Condition::Variable(Reading::Counter(counter)) => self.exact[counter.index()] = true,
+            Condition::Variable(Reading::Counter(counter)) => self.exact[counter.index()] = i32::MAX,
             Condition::Number(_) | Condition::Variable(Reading::Rule(_)) => {}
             Condition::Binary(Operator::Plus | Operator::Minus | Operator::Times, sides) => {
                 self.split_by_value(&sides.0);
@@ -171,7 +172,10 @@ impl Regimes {
 
     fn add(&mut self, threshold: Linear) {
         if self.thresholds.len() == u64::BITS as usize {
-            self.exact.iter_mut().zip(threshold.factors).for_each(|(exact, factor)| *exact |= factor != 0);
+            self.exact
+                .iter_mut()
+                .zip(threshold.factors)
+                .for_each(|(exact, factor)| *exact |= if factor == 0 { 0 } else { i32::MAX });
         } else if threshold.factors != [0; 4] && !self.thresholds.iter().any(|other| other.linear == threshold) {
             self.thresholds.push(Threshold::new(threshold));
         }
@@ -184,12 +188,12 @@ impl Regimes {
     /// The regime, and how far the counters can all fall at once and surely stay in it.
     #[inline(always)]
     pub fn with_slack(&self, counters: &Counters) -> (Regime, [i32; 4]) {
-        let mut regime = Regime { met: 0, exact: from_fn(|index| counters.0[index] * i32::from(self.exact[index])) };
-        let mut slack = self.exact.map(|exact| if exact { 0 } else { i32::MAX });
+        let mut regime = Regime { met: 0, exact: from_fn(|index| counters.0[index] & self.exact[index]) };
+        let mut slack = from_fn(|index| i32::MAX - self.exact[index]);
         for Threshold { linear, crossings } in &self.thresholds {
             let value = linear.value(counters);
             regime.met = regime.met << 1 | u64::from(value >= 0);
-            let Crossing { spared, shift } = crossings[usize::from(value >= 0)];
+            let Crossing { spared, shift } = &crossings[usize::from(value >= 0)];
             // Below 0, the margin is `-1 - value`.
             let each = ((value ^ value >> 63) >> shift).min(i32::MAX.into()) as i32;
             slack = from_fn(|index| slack[index].min(each | spared[index]));

@@ -15,7 +15,8 @@ pub struct Effect {
     pub uses: u64,
     /// What it takes from each counter.
     takes: [i32; 4],
-    halves: Option<Side>,
+    /// Which counter it halves.
+    halves: [bool; 4],
     pub to: Result<NodeId, Lost>,
     /// The column in which the end of a round is counted.
     pub gauge: u16,
@@ -26,16 +27,17 @@ impl Effect {
     pub fn of(edge: &Edge) -> Effect {
         let column = |gauge: i32| (gauge.clamp(-GAUGE_REACH, GAUGE_REACH) + GAUGE_REACH) as u16;
         let gauge = edge.trace.round_end.map_or(NO_GAUGE, column);
-        let mut effect = Effect { uses: 0, takes: [0; 4], halves: None, to: edge.to, gauge, opening: edge.opening };
+        let mut effect =
+            Effect { uses: 0, takes: [0; 4], halves: [false; 4], to: edge.to, gauge, opening: edge.opening };
         match edge.trace.harm {
             Some((target, harm @ (Harm::Wound(amount) | Harm::Dent(amount)))) => {
                 effect.takes[harm.counter(target).index()] = amount;
                 effect.uses = slack::using(harm.counter(target).index(), amount);
             }
-            Some((target, Harm::Halve)) => effect.halves = Some(target),
+            Some((target, Harm::Halve)) => effect.halves[Harm::Halve.counter(target).index()] = true,
             None => {}
         }
-        if edge.to.is_err() || effect.halves.is_some() {
+        if edge.to.is_err() || effect.halves.contains(&true) {
             effect.uses = slack::ALWAYS;
         }
         effect.uses += slack::using(slack::ROUNDS, effect.ends_round().into());
@@ -50,10 +52,13 @@ impl Effect {
     #[inline(always)]
     pub fn apply(&self, counters: &mut Counters) -> Result<NodeId, Lost> {
         counters.0 = from_fn(|index| (counters.0[index] - self.takes[index]).max(0));
-        if let Some(target) = self.halves {
-            counters.suffer(target, Harm::Halve);
+        if self.halves != [false; 4] {
+            counters.0 =
+                from_fn(
+                    |index| if self.halves[index] { Harm::Halve.leaves(counters.0[index]) } else { counters.0[index] },
+                );
         }
-        let [a, b] = Side::BOTH.map(|side| counters.health(side));
+        let (a, b) = (counters.health(Side::A), counters.health(Side::B));
         let fallen = Lost { loser: select_unpredictable(a == 0, Side::A, Side::B), cause: Cause::Damage };
         select_unpredictable(a.min(b) == 0, Err(fallen), self.to)
     }

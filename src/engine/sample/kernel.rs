@@ -29,17 +29,19 @@ pub struct Leg {
 }
 
 /// What the loops need of each duel.
+#[repr(C, align(64))]
 pub struct Hot {
+    pub draws: [u64; LANES],
     pub slack: [u64; LANES],
     pub table: [Handle; LANES],
     /// The leg that it last drew.
     pub leg: [u32; LANES],
 }
 
-/// Draws a leg for as many lanes as there are draws.
+/// Picks a leg for each live lane by its draw.
 #[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
-pub fn draw(hot: &mut Hot, draws: &[u64], columns: &[Column]) {
-    for ((leg, &table), &draw) in hot.leg.iter_mut().zip(&hot.table).zip(draws) {
+pub fn draw(hot: &mut Hot, live: usize, columns: &[Column]) {
+    for ((leg, &table), &draw) in hot.leg.iter_mut().zip(&hot.table).zip(&hot.draws[..live]) {
         *leg = alias::pick(columns, table, draw);
     }
 }

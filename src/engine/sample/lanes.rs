@@ -11,7 +11,7 @@ use super::alias::{self, Column, Handle};
 use super::kernel::{self, GAUGE_COLUMNS, GaugeCounts, Hot, LANES, NO_GAUGE};
 use super::ledger::{Ledger, drained};
 use super::plan::{Plan, is_gauged};
-use super::slack::{self, FIELDS, ROUNDS};
+use super::slack::{self, ROUNDS};
 use super::streams::{STREAMS, Streams};
 use super::tables::{Setting, Tables};
 use super::{Worker, block_seed};
@@ -24,6 +24,7 @@ use crate::stats::{GAUGE_REACH, GAUGE_ROUNDS, Tally};
 
 /// What the kernel does not need to know of a duel.
 #[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
 struct Cold {
     /// With the slack, the counters.
     floor: [i32; 4],
@@ -116,7 +117,6 @@ struct Block {
     /// For the starts of duels. The streams draw the legs.
     rng: Xoshiro256PlusPlus,
     streams: Streams,
-    draws: [[u64; STREAMS]; LANES / STREAMS],
     lists: Lists,
     /// Duels under way, which are in the first lanes, and duels not yet begun.
     live: usize,
@@ -148,7 +148,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
             plan,
             cache_bytes: plan.graph.bytes() + cache_bytes,
             tables: Tables::new(game, &plan.sizes, plan.graph.clone()),
-            hot: Box::new(Hot { slack: [0; LANES], table: [0; LANES], leg: [0; LANES] }),
+            hot: Box::new(Hot { draws: [0; LANES], slack: [0; LANES], table: [0; LANES], leg: [0; LANES] }),
             cold: Box::new([Cold::default(); LANES]),
             healths: BySide::from_fn(|side| Lot::new(starting_healths(&game.duel, side))),
             ways: Lot::new(plan.graph.starts.iter().map(|start| start.probability).enumerate()),
@@ -184,7 +184,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
         let way = self.ways.draw(rng);
         let begun = match self.beginnings.get(way) {
             Some(&begun) => begun,
-            None => self.beginning(way, BySide::from_fn(|side| self.healths[side].draw(rng))),
+            None => self.beginning(way, BySide([self.healths[Side::A].draw(rng), self.healths[Side::B].draw(rng)])),
         };
         self.put(lane, begun);
     }
@@ -194,17 +194,15 @@ impl<'g, R: Rules> Lanes<'g, R> {
     fn enter(&mut self, node: NodeId, counters: Counters, round: u32, cold: Cold) -> Lane {
         let gauged = is_gauged::<R>(round);
         let (regime, within_regime) = self.tables.graph.regimes.with_slack(&counters);
-        let amounts: [i32; FIELDS] = from_fn(|field| match field {
-            ROUNDS => (self.last_round(gauged) - round) as i32,
-            // A fighter must keep 1 health. That armour keeps 1 is a regime.
-            _ => (counters.0[field] - i32::from(field < 2)).min(within_regime[field]),
-        });
-        let amounts = amounts.map(|amount| amount.min(slack::MAX));
+        // A fighter must keep 1 health. That armour keeps 1 is a regime.
+        let amounts: [i32; 4] =
+            from_fn(|field| (counters.0[field] - i32::from(field < 2)).min(within_regime[field]).min(slack::MAX));
+        let rounds = (self.last_round(gauged) - round).min(slack::MAX as u32);
         let floor = from_fn(|field| counters.0[field] - amounts[field]);
         Lane {
-            slack: slack::pack(amounts),
+            slack: slack::pack(amounts, rounds),
             table: self.tables.table(node, Setting { counters: &counters, regime, gauged }),
-            cold: Cold { floor, last_round: round + amounts[ROUNDS] as u32, ..cold },
+            cold: Cold { floor, last_round: round + rounds, ..cold },
         }
     }
 
@@ -282,9 +280,9 @@ impl<'g, R: Rules> Lanes<'g, R> {
     /// Moves every duel on by one leg.
     #[inline(always)]
     fn pass(&mut self, block: &mut Block) {
-        let Block { rng, streams, draws, lists, live, waiting } = block;
-        streams.fill(&mut draws[..live.div_ceil(STREAMS)]);
-        kernel::draw(&mut self.hot, &draws.as_flattened()[..*live], &self.tables.columns);
+        let Block { rng, streams, lists, live, waiting } = block;
+        streams.fill(&mut self.hot.draws.as_chunks_mut().0[..live.div_ceil(STREAMS)]);
+        kernel::draw(&mut self.hot, *live, &self.tables.columns);
         let gauge = R::GAUGE.map(|_| (&self.tables.leg_gauges[..], &mut *self.gauge));
         kernel::advance(&mut self.hot, *live, &mut self.tables.legs, gauge);
         kernel::list_spent(&self.hot.slack[..*live], &mut lists.spent);
@@ -365,8 +363,8 @@ impl<R: Rules> Worker for Lanes<'_, R> {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(block_seed(seed, block));
         let live = LANES.min(duels as usize);
         (0..live).for_each(|lane| self.begin(lane, &mut rng));
-        let (streams, draws) = (Streams::new(&mut rng), [[0; STREAMS]; LANES / STREAMS]);
-        play_out(self, &mut Block { rng, streams, draws, lists: Lists::new(), live, waiting: duels as usize - live });
+        let streams = Streams::new(&mut rng);
+        play_out(self, &mut Block { rng, streams, lists: Lists::new(), live, waiting: duels as usize - live });
     }
 
     fn take(&mut self) -> Tally<u128> {

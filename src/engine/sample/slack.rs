@@ -5,7 +5,7 @@
 //! broken armour, a tactic's thresholds and the round limit.
 
 /// The four counters, then rounds.
-pub const FIELDS: usize = 5;
+const FIELDS: usize = 5;
 pub const ROUNDS: usize = 4;
 
 const BITS: usize = 12;
@@ -21,8 +21,10 @@ const FIELD_GUARDS: u64 = 0x800_800_800_800_800;
 const GUARDS: u64 = FIELD_GUARDS | ALWAYS << 1 | UNLINKED << 1;
 
 /// A slack of these amounts, each from 0 to [`MAX`].
-pub fn pack(amounts: [i32; FIELDS]) -> u64 {
-    (0..FIELDS).fold(GUARDS, |word, field| word | (amounts[field] as u64) << (field * BITS))
+pub fn pack(counters: [i32; 4], rounds: u32) -> u64 {
+    (0..4).fold(GUARDS | u64::from(rounds) << (ROUNDS * BITS), |word, field| {
+        word | u64::from(counters[field] as u32) << (field * BITS)
+    })
 }
 
 /// The use of `amount` of one field.

@@ -6,6 +6,8 @@ use rand::Rng;
 /// Fixed, so that every processor draws the same numbers; and many, so that the compiler makes a vector loop.
 pub const STREAMS: usize = 64;
 
+/// Aligned, since a vector that straddles two cache lines takes twice as long.
+#[repr(align(64))]
 pub struct Streams {
     /// Each of the generator's four words, for all the streams.
     words: [[u64; STREAMS]; 4],
