@@ -8,9 +8,9 @@ use std::time::Duration;
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use serde_json::Value;
 
-/// Each workload, its matchups, and the exact score of its first one.
+/// Each workload, its matchups, and the score of its first one: exact, but for `gear`, which is of 20,000,000 duels.
 const WORKLOADS: [(&str, u64, f64); 4] =
-    [("duel", 1, 0.682_333_100_8), ("styles", 90, 0.5), ("pool", 40, 0.5), ("gear", 9, 0.5)];
+    [("duel", 1, 0.682_333_100_8), ("styles", 90, 0.5), ("pool", 40, 0.255_536_372), ("gear", 9, 0.327_7)];
 
 /// Runs `duelsim` on one thread, and gives its JSON.
 fn duelsim(arguments: &str) -> Value {

@@ -40,7 +40,7 @@ def once(arguments: str) -> Run:
 
 
 def best(arguments: str) -> Run:
-    return min((once(arguments) for _ in range(3)), key=lambda run: run.seconds)
+    return min((once(arguments) for _ in range(2)), key=lambda run: run.seconds)
 
 
 def growth() -> None:
@@ -50,11 +50,11 @@ def growth() -> None:
     ten = ",".join(f'F{n}={{style="{"basic" if n % 2 else "expert"}"}}' for n in range(20))
     pairs = ",".join(f'["F{n + 1}","F{n}"]' for n in range(0, 20, 2))
     jobs = {
-        "1M duels, 61 health": f"{one} 1M",
-        "10 times the duels": f"{one} 10M",
-        "10 times the matchups": f"{one} 1M --set fighters={{{ten}}} --set matchups=[{pairs}]",
-        "10 times the health": f"{one} 1M {health}610",
-        "10,000 health (164 times)": f"{one} 1M {health}10000",
+        "300k duels, 61 health": f"{one} 300k",
+        "10 times the duels": f"{one} 3M",
+        "10 times the matchups": f"{one} 300k --set fighters={{{ten}}} --set matchups=[{pairs}]",
+        "10 times the health": f"{one} 300k {health}610",
+        "10,000 health (164 times)": f"{one} 300k {health}10000",
     }
     runs = {name: best(arguments) for name, arguments in jobs.items()}
     unit = next(iter(runs.values())).seconds
@@ -63,7 +63,7 @@ def growth() -> None:
 
 
 def threads() -> None:
-    for name, duels in [("duel", "30M"), ("styles", "300k"), ("pool", "500k"), ("gear", "1M")]:
+    for name, duels in [("duel", "20M"), ("styles", "200k"), ("pool", "400k"), ("gear", "1M")]:
         one, two = (best(f"run benches/workloads/{name}.toml --duels {duels} --threads {n}") for n in (1, 2))
         assert one.result == two.result
         print(f"{name:8} two threads: {one.seconds / two.seconds:.2f} times, {two.megabytes:.0f} MB")

@@ -20,7 +20,7 @@ use crate::study::tournament;
   duelsim duel boxer:10 slugger:10 --narrate --seed 7
   duelsim duel Basic:7 Expert:7 --in scenarios/styles.toml")]
 pub struct Duel {
-    /// NAME, NAME:LEVEL or NAME:LEVEL:TACTIC. A name is a Palladium style or a Blocking Pool tactic
+    /// NAME, NAME:LEVEL or NAME:LEVEL:TACTIC. A name is a Palladium style, or a Blocking Pool tactic for a trained boxer
     a: String,
     /// His foe, in the same form
     b: String,

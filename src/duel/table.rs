@@ -103,6 +103,25 @@ pub trait Table {
     /// Shows, for each side, what a reader should keep track of beside health.
     fn status(&mut self, _tell: impl Fn(Side) -> String) {}
 
+    /// Who wins initiative: d20 + bonus each, with ties to the higher `tiebreak`, and then rolled again.
+    fn initiative(&mut self, [a, b]: [i32; 2], tiebreak: [i32; 2]) -> Side {
+        let a_wins = self.opposed(
+            Side::A,
+            |mine, his| {
+                let (mine, his) = ((mine + a, tiebreak[0]), (his + b, tiebreak[1]));
+                (mine != his).then_some(mine > his)
+            },
+            |mine, his, won| {
+                let verdict = won.map_or("a tie, rolled again", |won| if won { "goes first" } else { "goes second" });
+                let (total, target) = (mine + a, his + b);
+                format!(
+                    "rolls initiative: d20 ({mine}) {a:+} = {total} against d20 ({his}) {b:+} = {target}: {verdict}"
+                )
+            },
+        );
+        if a_wins { Side::A } else { Side::B }
+    }
+
     /// Whether d20 + `bonus` reaches `target`.
     fn check(&mut self, side: Side, what: &str, bonus: i32, target: i32, naturals: Naturals) -> bool {
         self.d20(

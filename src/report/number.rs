@@ -27,9 +27,10 @@ pub fn range(interval: Interval) -> String {
 
 /// A whole percentage without its sign, for a chart. Near 0 and 100 it gives the interval's end: ">99".
 pub fn whole(share: f64, interval: Interval) -> String {
-    if share >= 0.995 {
+    // An end on the far side of a half would make the winner look like the loser.
+    if share >= 0.995 && interval.0 >= 0.5 {
         format!(">{}", (interval.0 * 100.0).floor().min(99.0))
-    } else if share < 0.005 {
+    } else if share < 0.005 && interval.1 <= 0.5 {
         format!("<{}", (interval.1 * 100.0).ceil().max(1.0))
     } else {
         format!("{:.0}", share * 100.0)

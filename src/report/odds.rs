@@ -26,6 +26,10 @@ pub fn terminal(scenario: &Scenario, estimates: &[Estimate]) -> String {
     if let [estimate] = estimates {
         notes.push(format!("A duel lasts {:.1} rounds on average.", estimate.mean_rounds));
     }
+    let move_sets = |side: Side| scenario.matchups[0].entrants[side].sheet().facts.swap_remove("move sets");
+    if let Some(sets) = move_sets(Side::A).filter(|sets| Some(sets) == move_sets(Side::B).as_ref()) {
+        notes.push(format!("Both know {}.", plain(&sets)));
+    }
     let rulings: Vec<String> =
         scenario.rulings.changed.iter().map(|(name, value)| format!("{name} = {value}")).collect();
     if !rulings.is_empty() {

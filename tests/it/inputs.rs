@@ -224,6 +224,7 @@ fn init_writes_starters_that_run_and_overwrites_nothing() {
     for file in ["palladium.toml", "blocking-pool.toml"] {
         let result = folder.result(&["run", file, "--duels", "100"]);
         assert_eq!(result["warnings"], Value::Array(Vec::new()), "{file}");
+        folder.expect(0, &["check", file, "--no-report"]);
     }
     folder.write("palladium.toml", b"mine");
     assert!(folder.expect(0, &["init"]).0.contains("kept palladium.toml"));

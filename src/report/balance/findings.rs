@@ -47,7 +47,9 @@ fn leader(field: &Field) -> Option<String> {
         });
     }
     if field.shape == Shape::Listed {
-        return None;
+        let told = |one: &Contender| format!("{} in {}", one.overall.spoken(), text::short(&one.label, 60));
+        let range = format!("The first of each pair scores from {} down to {}{over_levels}.", told(best), told(worst));
+        return best.overall.exceeds(worst.overall).then_some(range);
     }
     let against = field.opposition();
     if !best.overall.exceeds(worst.overall) {
@@ -128,6 +130,9 @@ fn upset(field: &Field, before: Option<&Bout>, run: &[&Bout]) -> Option<String> 
     let before = before.filter(|before| before.level + 1 == start.level);
     let name = field.name(start.fighter);
     let gains = before.and_then(|before| jumps::gains(field, start.fighter, before.level, start.level));
+    // What both gain explains nothing.
+    let foes = before.and_then(|before| jumps::gains(field, start.foe, before.foe_level, start.foe_level));
+    let gains = gains.filter(|gains| Some(gains) != foes.as_ref());
     Some(format!(
         "{name} beats {}{}, scoring {}{}.",
         field.name(start.foe),

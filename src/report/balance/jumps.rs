@@ -41,16 +41,17 @@ impl Jump<'_> {
 pub fn gains(field: &Field, fighter: usize, from: i32, to: i32) -> Option<String> {
     let sheet = |level: i32| field.sheets(fighter).find(|sheet| sheet.level == level);
     let (before, after) = (sheet(from)?, sheet(to)?);
-    let gains: Vec<String> = if to == from + 1 {
+    let is_named = to == from + 1 && !after.gained.is_empty();
+    let gains: Vec<String> = if is_named {
         after.gained.clone()
     } else {
-        // The levels between were not played, so the two sheets are compared.
+        // The levels between were not played, or the system names no gain, so the two sheets are compared.
         let moves = after.moves.iter().filter(|name| !before.moves.contains(name)).cloned();
         let facts =
             after.facts.iter().filter(|&(fact, value)| fact != "health" && before.facts.get(fact) != Some(value));
         facts.map(|(fact, value)| format!("{fact} now {value}")).chain(moves).collect()
     };
-    (!gains.is_empty()).then(|| text::listed(&gains, if to == from + 1 { 3 } else { 1 }))
+    (!gains.is_empty()).then(|| text::listed(&gains, if is_named { 3 } else { 2 }))
 }
 
 /// The largest first.
@@ -71,8 +72,11 @@ pub fn section(field: &Field) -> Section {
         let table = jump_table(field, &pairs);
         let score = |&(a, b): &(usize, usize)| mean_score(field.between(a, b)).map_or(0.5, |score| score.value);
         pairs.iter_mut().filter(|pair| score(pair) < 0.5).for_each(|pair| *pair = (pair.1, pair.0));
-        pairs.sort_by(|one, other| score(other).total_cmp(&score(one)));
-        blocks.push(chart(field, "The most lopsided pairs, by level", &pairs[..FEW]));
+        let largest = |pair: &(usize, usize)| jumps(field, &[*pair]).first().map_or(0.0, |jump| jump.size().abs());
+        let mut ranked: Vec<_> = pairs.iter().map(|pair| ((largest(pair), score(pair)), *pair)).collect();
+        ranked.sort_by(|(one, _), (other, _)| other.0.total_cmp(&one.0).then(other.1.total_cmp(&one.1)));
+        let shown: Vec<_> = ranked.into_iter().take(FEW).map(|(_, pair)| pair).collect();
+        blocks.push(chart(field, "The pairs with the largest jumps, by level", &shown));
         if !table.rows.is_empty() {
             blocks.push(Block::Folded("The largest jumps of any pair".to_owned(), vec![Block::Table(table)]));
         }

@@ -214,7 +214,10 @@ pub fn terminal(field: &Field) -> String {
         let scores = field.contenders.iter().flat_map(|one| &one.by_stage);
         let widest = scores.map(|(_, score)| score.shown.half_width()).fold(0.0, f64::max);
         let margin = match field.has_levels() && field.results.method != Method::Exact {
-            true => format!(", in percent (±{} at 95%; ? is within noise of 50)", number::rate(widest * 100.0)),
+            true => format!(
+                ", in percent (±{} at 95%; ? is not clear of 50, given so many comparisons)",
+                number::rate(widest * 100.0)
+            ),
             false if field.has_levels() => ", in percent".to_owned(),
             false => String::new(),
         };
@@ -227,7 +230,11 @@ pub fn terminal(field: &Field) -> String {
 fn terminal_by_level(field: &Field) -> Table {
     let row = |one: &&Contender| -> Vec<String> {
         let scores = one.by_stage.iter().map(|&(_, score)| marked(score));
-        [text::short(&one.label, 24)].into_iter().chain(scores).chain([one.overall.whole()]).collect()
+        [text::short(&one.label, if one.by_stage.len() > 10 { 24 } else { 48 })]
+            .into_iter()
+            .chain(scores)
+            .chain([one.overall.whole()])
+            .collect()
     };
     let mut table = by_level_table(field, "Level", field.ranking().iter().map(row).collect());
     table.header.push("Mean".to_owned());

@@ -32,7 +32,7 @@ pub fn headline(checked: &Checked) -> String {
     let are_open = if open == 1 { "is undecided" } else { "are undecided" };
     let fail = if failed == 1 { "fails" } else { "fail" };
     let said = match (all, failed, open) {
-        (1, 0, 0) => "The expectation holds".to_owned(),
+        (1, 0, 0) => format!("The expectation holds. {}", checked.expectations[0].heading.title),
         (1, 0, _) => "The expectation is undecided".to_owned(),
         (1, ..) => "The expectation fails".to_owned(),
         (_, 0, 0) => format!("All {all} expectations hold"),

@@ -251,21 +251,8 @@ impl Rules for Bout {
     }
 
     fn open(&self, table: &mut impl Table) -> (State, Side) {
-        let [a, b] = Side::BOTH.map(|side| self.fighters[side].dexterity);
-        let a_wins = table.opposed(
-            Side::A,
-            // A tie goes to the higher modifier.
-            |mine, his| ((mine + a, a) != (his + b, b)).then_some((mine + a, a) > (his + b, b)),
-            |mine, his, won| {
-                let verdict = won.map_or("a tie, rolled again", |won| if won { "goes first" } else { "goes second" });
-                format!(
-                    "rolls initiative: d20 ({mine}) {a:+} = {} against d20 ({his}) {b:+} = {}: {verdict}",
-                    mine + a,
-                    his + b
-                )
-            },
-        );
-        let first = if a_wins { Side::A } else { Side::B };
+        let dexterity = Side::BOTH.map(|side| self.fighters[side].dexterity);
+        let first = table.initiative(dexterity, dexterity);
         let stances = BySide::from_fn(|side| {
             let fighter = &self.fighters[side];
             Stance { pool: fighter.pool, opportunities: fighter.opportunities, flat_footed: true, ..Stance::default() }

@@ -105,20 +105,7 @@ impl Melee {
             table.say(opener, || "has the initiative without a roll".to_owned());
             return opener;
         }
-        let [a, b] = Side::BOTH.map(|side| state.stances[side].modifier(self.fighters[side].initiative));
-        let a_wins = table.opposed(
-            Side::A,
-            |mine, his| (mine + a != his + b).then_some(mine + a > his + b),
-            |mine, his, won| {
-                let verdict = won.map_or("a tie, rolled again", |won| if won { "goes first" } else { "goes second" });
-                format!(
-                    "rolls initiative: d20 ({mine}) {a:+} = {} against d20 ({his}) {b:+} = {}: {verdict}",
-                    mine + a,
-                    his + b
-                )
-            },
-        );
-        if a_wins { Side::A } else { Side::B }
+        table.initiative(Side::BOTH.map(|side| state.stances[side].modifier(self.fighters[side].initiative)), [0; 2])
     }
 
     /// Gives the turn to `side` if he has an attack left, else to his foe; with neither, ends the melee.
