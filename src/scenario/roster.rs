@@ -32,8 +32,8 @@ pub struct Entrant {
     pub tactic: Tactic,
     /// The actions that he is to do without, under any tactic.
     pub without: Vec<String>,
-    /// The scenario's `standard` tactic, whole.
-    pub standard: Arc<Tactic>,
+    /// His list as it was written, for all his levels; `standard` if he plays his best.
+    pub list: Arc<Tactic>,
 }
 
 impl Entrant {
@@ -187,6 +187,11 @@ fn careers_of(
     let mut career = |name: String, named: &Named| {
         let (place, at_every_level) = (&entry.place, &at_every_level);
         review.add(&Subject { name: &name, place, levels: &fighters, without: &without, at_every_level }, named);
+        let list = if matches!(named.tactic, Tactic::List(_)) {
+            Arc::new(named.tactic.clone())
+        } else {
+            Arc::clone(&standard)
+        };
         let entrant = |(level, fighter): &(i32, Arc<dyn Fighter>)| Entrant {
             name: name.clone(),
             key: entry.key.clone(),
@@ -194,7 +199,7 @@ fn careers_of(
             fighter: Arc::clone(fighter),
             tactic_name: named.name.clone(),
             without: without.clone(),
-            standard: Arc::clone(&standard),
+            list: Arc::clone(&list),
             tactic: usable(&named.tactic, &**fighter, *level, &without),
         };
         let career: Career = fighters.iter().map(entrant).map(Arc::new).collect();

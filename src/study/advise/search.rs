@@ -64,21 +64,19 @@ fn against_a_list(seat: &Seat) -> Seat {
     match foe.tactic {
         Tactic::List(_) => seat.clone(),
         Tactic::Optimal { .. } => {
-            Seat { matchup: seat.matchup.with(seat.side.foe(), foe.playing("standard", &foe.standard)), ..*seat }
+            Seat { matchup: seat.matchup.with(seat.side.foe(), foe.playing("standard", &foe.list)), ..*seat }
         }
     }
 }
 
-/// His list at the level at which he can use the most of it; `standard` if he has none.
+/// The entries of his list that he can use in any of these matchups.
 fn own_list(seats: &[Seat]) -> List {
-    let lists = seats.iter().map(Seat::entrant).filter_map(|entrant| match &entrant.tactic {
-        Tactic::List(entries) => Some(entries.clone()),
-        Tactic::Optimal { .. } => match entrant.playing("standard", &entrant.standard).tactic {
-            Tactic::List(entries) => Some(entries),
-            Tactic::Optimal { .. } => None,
-        },
-    });
-    lists.max_by_key(Vec::len).unwrap_or_default()
+    let Tactic::List(entries) = &*seats[0].entrant().list else { return Vec::new() };
+    let is_usable = |entry: &&Entry| {
+        let alone = Tactic::List(vec![(*entry).clone()]);
+        seats.iter().any(|seat| seat.entrant().playing("", &alone).tactic != Tactic::List(Vec::new()))
+    };
+    entries.iter().filter(is_usable).cloned().collect()
 }
 
 impl Search<'_> {
@@ -165,12 +163,15 @@ impl Search<'_> {
     }
 
     /// Drops, one by one, the entries that earn next to nothing over all his matchups.
-    fn shorten(&self, mut list: List, seats: &[Seat]) -> Result<List, Error> {
+    fn shorten(&self, found_list: List, seats: &[Seat]) -> Result<List, Error> {
+        let own = own_list(seats);
         let seats: Vec<Seat> = seats.iter().map(against_a_list).collect();
         let seats: Vec<&Seat> = seats.iter().collect();
         let score =
             |list: &List| Ok::<_, Error>(self.scores(std::slice::from_ref(list), &seats, 1_000_000, "shorten")?[0].0);
-        let mut with = score(&list)?;
+        // The search saw only some of the matchups, and what it gained there may cost more in the others.
+        let (found, before) = (score(&found_list)?, score(&own)?);
+        let (mut list, mut with) = if found >= before { (found_list, found) } else { (own, before) };
         for at in (0..list.len()).rev() {
             let shorter = [&list[..at], &list[at + 1..]].concat();
             let without = score(&shorter)?;
