@@ -23,6 +23,7 @@ while read -r cost folder command file flags; do
       continue
     fi
   fi
+  echo "reports/$folder ($SECONDS s)"
   "$duelsim" "$command" "$file" "${flags[@]}" --out "reports/$folder" >/dev/null </dev/null
   [[ $cost == costly ]] && echo "$inputs" >"$stamp"
 done <reports/commands.txt
