@@ -29,7 +29,7 @@ fn results(duels: u64, all: &[Played]) -> Results {
             level,
             tactic: "standard".to_owned(),
             moves: vec!["punch".to_owned(), "kick".to_owned()],
-            gained: vec![format!("+{level} damage")],
+            gained: vec![format!("+{level} {}", if name == "Expert" { "parry" } else { "damage" })],
             ..Sheet::default()
         });
         let (mut tally, total) = (Tally::<f64>::default(), duels.max(1) as f64);
