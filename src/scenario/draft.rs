@@ -10,7 +10,7 @@ use crate::systems::{SYSTEMS, System};
 pub(super) const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// The top-level keys that are no tables, and so belong to whichever table's heading they are typed under.
-const SETTINGS: [&str; 11] = [
+pub(super) const SETTINGS: [&str; 11] = [
     "title",
     "system",
     "include",

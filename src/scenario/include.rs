@@ -138,7 +138,7 @@ impl<'a> Layers<'a> {
         }
         let allowed = [self.system.sections, &["tactics", "rulings", "include"]].concat();
         for entry in map.entries.extract_if(.., |entry| !allowed.iter().any(|key| same_name(key, &entry.key))) {
-            if super::KEYS.iter().any(|key| same_name(key, &entry.key)) {
+            if super::draft::SETTINGS.iter().chain(super::TABLES).any(|key| same_name(key, &entry.key)) {
                 let (key, allowed) = (&entry.key, allowed.join("`, `"));
                 let message =
                     format!("`{key}` belongs in the scenario itself: an included file holds only `{allowed}`");

@@ -36,25 +36,8 @@ pub const MAX_DUELS: u64 = 1_000_000_000_000;
 pub const MAX_SEED: u64 = i64::MAX as u64;
 pub const MAX_ROUNDS: i32 = 10_000;
 
-/// The top-level keys of every system.
-const KEYS: &[&str] = &[
-    "title",
-    "system",
-    "include",
-    "seed",
-    "duels",
-    "precision",
-    "confidence",
-    "max_duels",
-    "max_rounds",
-    "levels",
-    "matchups",
-    "rulings",
-    "defaults",
-    "fighters",
-    "tactics",
-    "expect",
-];
+/// The top-level tables of every system.
+const TABLES: &[&str] = &["rulings", "defaults", "fighters", "tactics", "expect"];
 
 /// A scenario that is known to be valid.
 #[derive(Clone, Debug)]
@@ -95,7 +78,7 @@ impl Draft {
 
     /// `problems` holds what is already known to be wrong.
     fn resolve_after(&self, problems: Problems) -> Result<Scenario, InputError> {
-        let root = Keys::new(&self.root, &[KEYS, self.system.sections].concat(), &problems);
+        let root = Keys::new(&self.root, &[&draft::SETTINGS, TABLES, self.system.sections].concat(), &problems);
         let whole = |key: &str, low: i64, high: i64| Some(root.get(key)?.whole(key, low..=high, &problems)? as u64);
         let max_rounds = root.int("max_rounds", 1..=MAX_ROUNDS).unwrap_or(100) as u32;
         let rulings = Rulings::read(root, self.system.rulings);
