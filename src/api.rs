@@ -3,14 +3,14 @@
 use std::fmt;
 use std::path::Path;
 
+#[cfg(feature = "app")]
 use polars_core::frame::DataFrame;
 
-use crate::input::InputError;
-use crate::report;
+use crate::input::{InputError, plain_lines};
 use crate::scenario::{self, Draft};
 use crate::study::context::{self, Context};
 use crate::study::sampling::Sampler;
-use crate::study::{edits, results, tournament};
+use crate::study::{edits, json, results, tournament};
 
 /// A valid scenario: fighters, rules, and who meets whom.
 #[derive(Clone)]
@@ -50,11 +50,13 @@ pub struct Results(results::Results);
 
 impl Results {
     /// The tidy tables that a report stores as CSV and Parquet, by name. The first is `"matchups"`.
+    #[cfg(feature = "app")]
     pub fn frames(&self) -> impl Iterator<Item = (&'static str, DataFrame)> + use<> {
-        report::frames(&self.0).into_iter().map(|frame| (frame.name, frame.data))
+        crate::report::frames(&self.0).into_iter().map(|frame| (frame.name, frame.data))
     }
 
     /// One of the [`frames`](Results::frames), such as `"matchups"` or `"standings"`.
+    #[cfg(feature = "app")]
     pub fn frame(&self, name: &str) -> Option<DataFrame> {
         self.frames().find_map(|(other, frame)| (other == name).then_some(frame))
     }
@@ -66,7 +68,7 @@ impl Results {
 
     /// The JSON result, as `--json` prints it.
     pub fn to_json(&self) -> String {
-        report::json(&self.0)
+        json::json(&self.0)
     }
 }
 
@@ -87,7 +89,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&report::text::plain_lines(&self.0.to_string()))
+        f.write_str(&plain_lines(&self.0.to_string()))
     }
 }
 

@@ -4,6 +4,7 @@
 //! frames:
 //!
 //! ```
+//! # #[cfg(feature = "app")] {
 //! let scenario = duelsim::Scenario::parse(
 //!     r#"
 //!     system = "palladium"
@@ -17,18 +18,26 @@
 //! let exact = score(scenario.solve()?).unwrap();
 //! let stronger = score(scenario.edited(&["fighters.Basic.ps=20", "duels=10k"])?.run()?).unwrap();
 //! assert!(exact < 0.5 && stronger > 0.5);
+//! # }
 //! # Ok::<(), duelsim::Error>(())
 //! ```
+//!
+//! The frames, the reports and the command line are the default feature `app`. Without it the crate needs no polars,
+//! and results are read as JSON.
 
 #![warn(missing_docs)]
+// Most studies are reached only from the command line.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 mod api;
+#[cfg(feature = "app")]
 mod cli;
 mod dice;
 mod duel;
 mod engine;
 mod import;
 mod input;
+#[cfg(feature = "app")]
 mod report;
 mod scenario;
 mod stats;
@@ -37,7 +46,9 @@ mod systems;
 mod tactic;
 
 pub use api::{Error, Results, Scenario};
+#[cfg(feature = "app")]
 #[doc(hidden)]
 pub use cli::command_line;
 /// The core of the version of polars that the frames belong to.
+#[cfg(feature = "app")]
 pub use polars_core;

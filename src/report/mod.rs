@@ -8,7 +8,6 @@ pub mod diff;
 mod folder;
 pub mod frame;
 pub mod index;
-mod json;
 pub mod number;
 pub mod odds;
 pub mod page;
@@ -17,4 +16,5 @@ pub mod text;
 
 pub use balance::{balance_gist, balance_page, balance_terminal, frames};
 pub use folder::{WriteError, exit_between_writes, write_file};
-pub use json::json;
+
+pub use crate::study::json::json;

@@ -7,6 +7,7 @@ pub mod context;
 pub mod diff;
 pub mod edits;
 pub mod estimate;
+pub mod json;
 pub mod lab;
 pub mod levels;
 #[cfg(test)]
