@@ -1,10 +1,12 @@
 //! Tallies of duels, and intervals on what they show.
 
+mod estimate;
 mod histogram;
 mod interval;
 pub mod sequential;
 mod tally;
 
+pub use estimate::{Basis, Confidence, Estimate, Figure, TOLERANCE, rounded};
 pub use histogram::{Histogram, Weight};
 pub use interval::{Interval, normal_quantile};
 pub use tally::{Ending, FighterTally, GAUGE_REACH, GAUGE_ROUNDS, Tally};
