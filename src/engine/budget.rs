@@ -1,52 +1,113 @@
-//! The solvers' memory budget, which matchups solved side by side share.
+//! The memory that engines may hold between them, and the switch that stops them.
 
 use std::fmt;
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 
-/// How much memory the solvers may hold between them.
-#[derive(Debug)]
-pub struct Budget {
-    bytes: u64,
-    in_use: Mutex<u64>,
-    freed: Condvar,
-}
+const MEGABYTE: u64 = 1_000_000;
+/// A lease grows in steps of this many bytes, so that threads seldom meet at the pool.
+const STEP: u64 = 1 << 16;
 
-/// Why a solver will not take a matchup on.
+/// Why an engine gave no answer.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Limit {
-    /// In bytes. What is needed is a lower bound.
-    Memory { needed: u64, budget: u64 },
+    /// The matchup would not fit even alone. All figures are bytes.
+    Memory {
+        needed: u64,
+        budget: u64,
+        /// A budget that will do, where that is known. Without it, `needed` is only what was counted so far.
+        enough: Option<u64>,
+    },
+    /// Others hold the memory just now. The same call never fails like this when it runs alone.
+    Crowded,
     /// Its dice, or its conditions on health, have too many cases to list.
     Cases,
     /// It would run for hours.
     Time,
+    /// [`Budget::stop`] was called.
+    Stopped,
 }
 
-/// A share of a [`Budget`], given back when dropped.
-pub(super) struct Lease<'a> {
-    budget: &'a Budget,
-    pub bytes: u64,
+type Hook = Arc<dyn Fn() -> bool + Send + Sync>;
+
+struct Pool {
+    bytes: u64,
+    in_use: AtomicU64,
+    stopped: AtomicBool,
+    on_shortage: Mutex<Option<Hook>>,
+}
+
+/// A handle on a pool of memory. Its clones share the pool, and stop together.
+#[derive(Clone)]
+pub struct Budget {
+    pool: Arc<Pool>,
+    /// The most that one matchup may need.
+    cap: u64,
+    /// What the matchup holds already, under other leases.
+    held: u64,
 }
 
 impl Budget {
     pub const DEFAULT_MEGABYTES: u64 = 2000;
 
     pub fn megabytes(megabytes: u64) -> Budget {
-        Budget { bytes: megabytes.saturating_mul(1_000_000), in_use: Mutex::new(0), freed: Condvar::new() }
+        let bytes = megabytes.saturating_mul(MEGABYTE);
+        let (in_use, stopped, on_shortage) = Default::default();
+        Budget { pool: Arc::new(Pool { bytes, in_use, stopped, on_shortage }), cap: bytes, held: 0 }
+    }
+
+    /// A handle on the same pool, under which one matchup may need no more than this.
+    pub fn capped(&self, megabytes: u64) -> Budget {
+        Budget { cap: self.cap.min(megabytes.saturating_mul(MEGABYTE)), ..self.clone() }
+    }
+
+    /// A lease that does not fit calls `hook`, which drops something idle and says whether it did.
+    /// Engines keep their budget, so a hook that reaches a cache of them must hold it weakly.
+    pub fn on_shortage(&self, hook: impl Fn() -> bool + Send + Sync + 'static) {
+        *self.pool.on_shortage.lock().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(hook));
+    }
+
+    /// Makes every engine on this pool fail with [`Limit::Stopped`], until [`Budget::resume`].
+    pub fn stop(&self) {
+        self.pool.stopped.store(true, Relaxed);
+    }
+
+    pub fn resume(&self) {
+        self.pool.stopped.store(false, Relaxed);
+    }
+
+    /// Fails while the budget is stopped.
+    #[inline]
+    pub fn running(&self) -> Result<(), Limit> {
+        if self.pool.stopped.load(Relaxed) { Err(Limit::Stopped) } else { Ok(()) }
+    }
+
+    /// The bytes that all leases hold now.
+    pub fn in_use(&self) -> u64 {
+        self.pool.in_use.load(Relaxed)
+    }
+
+    /// The handle for further work on a matchup that holds this much more.
+    pub(super) fn beside(&self, bytes: u64) -> Budget {
+        Budget { held: self.held + bytes, ..self.clone() }
+    }
+
+    /// The most that a lease on this handle can hold.
+    pub(super) fn room(&self) -> u64 {
+        self.cap.saturating_sub(self.held)
     }
 
     /// Refuses what would not fit even alone.
-    pub(super) fn admit(&self, needed: u64) -> Result<(), Limit> {
-        if needed > self.bytes { Err(Limit::Memory { needed, budget: self.bytes }) } else { Ok(()) }
+    pub(super) fn admit(&self, bytes: u64) -> Result<(), Limit> {
+        if bytes <= self.room() {
+            return Ok(());
+        }
+        Err(Limit::Memory { needed: bytes.saturating_add(self.held), budget: self.cap, enough: None })
     }
 
-    /// Waits until the others have left room. Whoever holds a lease must not ask for another.
-    pub(super) fn lease(&self, bytes: u64) -> Result<Lease<'_>, Limit> {
-        self.admit(bytes)?;
-        let in_use = self.in_use.lock().unwrap_or_else(PoisonError::into_inner);
-        let waited = self.freed.wait_while(in_use, |in_use| *in_use + bytes > self.bytes);
-        *waited.unwrap_or_else(PoisonError::into_inner) += bytes;
-        Ok(Lease { budget: self, bytes })
+    /// A lease that holds nothing yet.
+    pub(super) fn lease(&self) -> Lease {
+        Lease { budget: self.clone(), bytes: 0 }
     }
 }
 
@@ -56,22 +117,69 @@ impl Default for Budget {
     }
 }
 
-impl Drop for Lease<'_> {
+impl Pool {
+    /// It never waits, since a thread that waits inside a parallel loop may be holding up the one that it waits for.
+    fn take(&self, bytes: u64) -> Result<(), Limit> {
+        let taken = |in_use: u64| in_use.checked_add(bytes).filter(|&sum| sum <= self.bytes);
+        let mut may_free = true;
+        // One more try follows a hook that dropped nothing, since another thread may just have dropped the last.
+        while self.in_use.fetch_update(Relaxed, Relaxed, taken).is_err() {
+            if !may_free {
+                return Err(Limit::Crowded);
+            }
+            let hook = self.on_shortage.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            may_free = hook.is_some_and(|hook| hook());
+        }
+        Ok(())
+    }
+}
+
+/// A share of a [`Budget`], given back when it is dropped.
+pub(super) struct Lease {
+    pub budget: Budget,
+    bytes: u64,
+}
+
+impl Lease {
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// Grows to hold this much in all. It also fails once the budget is stopped.
+    #[inline]
+    pub fn cover(&mut self, bytes: u64) -> Result<(), Limit> {
+        self.budget.running()?;
+        if bytes > self.bytes {
+            self.budget.admit(bytes)?;
+            let bytes = bytes.saturating_add(STEP).min(self.budget.room());
+            self.budget.pool.take(bytes - self.bytes)?;
+            self.bytes = bytes;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Lease {
     fn drop(&mut self) {
-        *self.budget.in_use.lock().unwrap_or_else(PoisonError::into_inner) -= self.bytes;
-        self.budget.freed.notify_all();
+        self.budget.pool.in_use.fetch_sub(self.bytes, Relaxed);
     }
 }
 
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let megabytes = |bytes: &u64| bytes.div_ceil(MEGABYTE);
         match self {
-            Limit::Memory { needed, budget } => {
-                let [needed, budget] = [needed, budget].map(|bytes| bytes.div_ceil(1_000_000));
-                write!(f, "it needs {needed} MB or more, and the budget is {budget} MB (see `--memory`)")
+            Limit::Memory { needed, budget, enough: Some(enough) } => {
+                let [needed, budget, enough] = [needed, budget, enough].map(megabytes);
+                write!(f, "it needs about {needed} MB, and the budget is {budget} MB (`--memory {enough}` will do)")
             }
+            Limit::Memory { budget, .. } => {
+                write!(f, "it outgrew the budget of {} MB (see `--memory`)", megabytes(budget))
+            }
+            Limit::Crowded => f.write_str("other matchups hold the memory that it needs"),
             Limit::Cases => f.write_str("its dice, its pools or its tactics' conditions have too many cases"),
             Limit::Time => f.write_str("it would take too long"),
+            Limit::Stopped => f.write_str("it was stopped"),
         }
     }
 }

@@ -19,7 +19,7 @@ mod regime;
 mod roll;
 mod sample;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub use budget::{Budget, Limit};
 pub use exact::{Detail, Solved};
@@ -37,43 +37,39 @@ pub trait Engines: Send + Sync {
     /// Where a side plays its best: A's score with no round limit.
     fn value(&self) -> Option<f64>;
 
+    /// The memory that these engines hold now. A worker and a running `solve` lease their own.
+    fn bytes(&self) -> u64;
+
     /// The sampler. Workers may share a matchup's blocks in any way.
-    fn sampler(&self) -> Box<dyn Worker + '_> {
+    fn sampler(&self) -> Result<Box<dyn Worker + '_>, Limit> {
         self.sampler_within(sample::CACHE_BYTES)
     }
 
     /// The same sampler, with this much memory for its tables. The digits do not depend on it.
-    fn sampler_within(&self, cache_bytes: usize) -> Box<dyn Worker + '_>;
+    fn sampler_within(&self, cache_bytes: usize) -> Result<Box<dyn Worker + '_>, Limit>;
 
     /// A sampler that rolls every die.
-    fn roller(&self) -> Box<dyn Worker + '_>;
+    fn roller(&self) -> Result<Box<dyn Worker + '_>, Limit>;
 
-    /// Exact probabilities. `parallel` must be off inside another parallel loop that shares the budget.
-    fn solve(&self, detail: Detail, budget: &Budget, parallel: bool) -> Result<Solved, Limit>;
+    /// Exact probabilities. With `parallel`, they are worked out on all the threads if memory allows.
+    fn solve(&self, detail: Detail, parallel: bool) -> Result<Solved, Limit>;
 
     /// About how many multiplications an exact [`Detail::Outcome`] takes, where that is in reach at all.
-    fn solving_work(&self) -> Option<f64>;
+    fn solving_work(&self) -> Result<Option<f64>, Limit>;
 
     /// One duel, roll by roll.
-    fn narrate(&self, names: BySide<&str>, seed: u64) -> Vec<String>;
+    fn narrate(&self, names: BySide<&str>, seed: u64) -> Result<Vec<String>, Limit>;
 
     /// Where `side` plays his best here, what the `scripted` matchup's tactic for him loses at each
     /// kind of decision, over this many duels. `scripted` differs only in that tactic.
-    fn regrets(&self, side: Side, scripted: &Player, duels: u64, seed: u64) -> Vec<Regret>;
+    fn regrets(&self, side: Side, scripted: &Player, duels: u64, seed: u64) -> Result<Vec<Regret>, Limit>;
 }
 
 /// Settles a duel's choices, solving best play where a side asks for it.
-pub fn prepare<'b, R: Rules + 'b>(
-    duel: Duel<R>,
-    bound: Bound,
-    budget: &'b Budget,
-) -> Result<Box<dyn Engines + 'b>, Limit> {
-    let (policy, lease) = if duel.has_optimal() {
-        Policy::solve(&duel, bound, budget).map(|(policy, lease)| (Some(policy), Some(lease)))?
-    } else {
-        (None, None)
-    };
-    Ok(Box::new(Prepared { game: Game { duel, policy }, plan: OnceLock::new(), lease }))
+pub fn prepare<R: Rules + 'static>(duel: Duel<R>, bound: Bound, budget: &Budget) -> Result<Arc<dyn Engines>, Limit> {
+    let mut lease = budget.lease();
+    let policy = duel.has_optimal().then(|| Policy::solve(&duel, bound, &mut lease)).transpose()?;
+    Ok(Arc::new(Prepared { game: Game { duel, policy }, plan: OnceLock::new(), lease }))
 }
 
 /// A duel and, for those who play their best, how they do.
@@ -93,45 +89,49 @@ impl<R: Rules> Game<R> {
     }
 }
 
-struct Prepared<'b, R: Rules> {
+struct Prepared<R: Rules> {
     game: Game<R>,
     plan: OnceLock<Plan<R>>,
     /// The memory that the policy holds.
-    lease: Option<Lease<'b>>,
+    lease: Lease,
 }
 
-impl<R: Rules> Prepared<'_, R> {
+impl<R: Rules> Prepared<R> {
     fn plan(&self) -> &Plan<R> {
         self.plan.get_or_init(|| Plan::new(&self.game))
     }
 }
 
-impl<R: Rules> Engines for Prepared<'_, R> {
+impl<R: Rules> Engines for Prepared<R> {
     fn value(&self) -> Option<f64> {
         self.game.policy.as_ref().map(Policy::value)
     }
 
-    fn sampler_within(&self, cache_bytes: usize) -> Box<dyn Worker + '_> {
-        self.plan().worker(&self.game, cache_bytes)
+    fn bytes(&self) -> u64 {
+        self.lease.bytes() + self.plan.get().map_or(0, |plan| plan.graph.bytes() as u64)
     }
 
-    fn roller(&self) -> Box<dyn Worker + '_> {
-        Box::new(roll::Roller::new(&self.game))
+    fn sampler_within(&self, cache_bytes: usize) -> Result<Box<dyn Worker + '_>, Limit> {
+        Ok(self.plan().worker(&self.game, cache_bytes))
     }
 
-    fn solve(&self, detail: Detail, budget: &Budget, parallel: bool) -> Result<Solved, Limit> {
-        exact::solve(&self.game, self.plan(), detail, budget, self.lease.as_ref(), parallel)
+    fn roller(&self) -> Result<Box<dyn Worker + '_>, Limit> {
+        Ok(Box::new(roll::Roller::new(&self.game)))
     }
 
-    fn solving_work(&self) -> Option<f64> {
-        self.plan().tables_pay.then(|| exact::work(&self.game, self.plan()))
+    fn solve(&self, detail: Detail, parallel: bool) -> Result<Solved, Limit> {
+        exact::solve(&self.game, self.plan(), detail, &self.lease.budget.beside(self.lease.bytes()), parallel)
     }
 
-    fn narrate(&self, names: BySide<&str>, seed: u64) -> Vec<String> {
-        narrate::narrate(&self.game, names, seed)
+    fn solving_work(&self) -> Result<Option<f64>, Limit> {
+        Ok(self.plan().tables_pay.then(|| exact::work(&self.game, self.plan())))
     }
 
-    fn regrets(&self, side: Side, scripted: &Player, duels: u64, seed: u64) -> Vec<Regret> {
-        optimal::regrets(&self.game, side, scripted, duels, seed)
+    fn narrate(&self, names: BySide<&str>, seed: u64) -> Result<Vec<String>, Limit> {
+        Ok(narrate::narrate(&self.game, names, seed))
+    }
+
+    fn regrets(&self, side: Side, scripted: &Player, duels: u64, seed: u64) -> Result<Vec<Regret>, Limit> {
+        Ok(optimal::regrets(&self.game, side, scripted, duels, seed))
     }
 }

@@ -3,8 +3,8 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::Game;
 use super::sample::{Ledger, Worker, block_seed};
+use super::{Game, Limit};
 use crate::dice::Dice;
 use crate::duel::{Action, ActionKind, BySide, Cause, Counters, Harm, Lost, Mark, Rules, Side, Table};
 use crate::stats::Tally;
@@ -167,7 +167,7 @@ impl Observer for Scorer<'_> {
 }
 
 impl<R: Rules> Worker for Roller<'_, R> {
-    fn play(&mut self, seed: u64, block: u64, duels: u64) {
+    fn play(&mut self, seed: u64, block: u64, duels: u64) -> Result<(), Limit> {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(block_seed(seed, block));
         let mut scorer = Scorer { tally: &mut self.tally, has_gauge: R::GAUGE.is_some() };
         for _ in 0..duels {
@@ -178,6 +178,7 @@ impl<R: Rules> Worker for Roller<'_, R> {
             });
             self.ledger.record(&outcome);
         }
+        Ok(())
     }
 
     fn take(&mut self) -> Tally<u128> {

@@ -1,6 +1,7 @@
 //! What a result says of best play: its value, and what the bound on the pools is worth.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,10 +20,7 @@ pub struct BestPlay {
 }
 
 /// A matchup's engines, and its best play if a side asks for that.
-pub fn prepare<'c>(
-    matchup: &Matchup,
-    context: &'c Context,
-) -> Result<(Box<dyn Engines + 'c>, Option<BestPlay>), Error> {
+pub fn prepare(matchup: &Matchup, context: &Context) -> Result<(Arc<dyn Engines>, Option<BestPlay>), Error> {
     let [narrow, wide] = BOUNDS;
     let is_bounded = with_duel!(matchup.duel(), duel => duel.has_optimal() && duel.rules.is_unbounded());
     let before = if is_bounded { context.engines_within(matchup, narrow)?.value() } else { None };

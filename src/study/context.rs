@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use crate::duel::Bound;
 use crate::engine::{self, BOUNDS, Budget, Engines, Limit};
@@ -30,13 +31,12 @@ impl Default for Context {
 }
 
 impl Context {
-    /// A matchup's engines. Best play is solved here, and holds its memory until they are dropped:
-    /// a thread must drop one matchup's engines before it asks for another's.
-    pub fn engines(&self, matchup: &Matchup) -> Result<Box<dyn Engines + '_>, Error> {
+    /// A matchup's engines. Best play is solved here, and holds its memory until they are dropped.
+    pub fn engines(&self, matchup: &Matchup) -> Result<Arc<dyn Engines>, Error> {
         self.engines_within(matchup, BOUNDS[1])
     }
 
-    pub fn engines_within(&self, matchup: &Matchup, bound: Bound) -> Result<Box<dyn Engines + '_>, Error> {
+    pub fn engines_within(&self, matchup: &Matchup, bound: Bound) -> Result<Arc<dyn Engines>, Error> {
         let engines = with_duel!(matchup.duel(), duel => engine::prepare(duel, bound, &self.budget));
         engines.map_err(|limit| {
             let way_forward =
@@ -74,6 +74,12 @@ impl Error {
         Error::TooLarge(format!(
             "cannot solve {matchup} exactly: {limit}; sample it with `duelsim run`, or lower the health"
         ))
+    }
+}
+
+impl From<Limit> for Error {
+    fn from(limit: Limit) -> Error {
+        Error::TooLarge(format!("cannot play a matchup: {limit}"))
     }
 }
 

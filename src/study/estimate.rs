@@ -99,15 +99,16 @@ impl<'c> Estimator<'c> {
         }
         let engines = self.context.engines(matchup)?;
         let is_cheap = self.effort.exact_work >= PILOT_WORK
-            && engines.solving_work().is_some_and(|work| work <= self.effort.exact_work);
-        let solved = is_cheap.then(|| engines.solve(Detail::Outcome, &self.context.budget, false).ok()).flatten();
+            && engines.solving_work()?.is_some_and(|work| work <= self.effort.exact_work);
+        let solved = is_cheap.then(|| engines.solve(Detail::Outcome, false).ok()).flatten();
         let (tally, duels): (Tally<f64>, u64) = match solved.filter(|solved| solved.error <= Estimate::TOLERANCE) {
             Some(solved) => (solved.tally, 0),
             None => {
                 let duels = self.effort.duels;
                 let rolls = duels < WORTH_TABLES && engines.value().is_none();
-                let mut worker = if rolls { engines.roller() } else { engines.sampler() };
-                (0..duels.div_ceil(BLOCK)).for_each(|block| worker.play(seed, block, BLOCK.min(duels - block * BLOCK)));
+                let mut worker = if rolls { engines.roller() } else { engines.sampler() }?;
+                (0..duels.div_ceil(BLOCK))
+                    .try_for_each(|block| worker.play(seed, block, BLOCK.min(duels - block * BLOCK)))?;
                 (worker.take().map(|count| count as f64 / duels as f64), duels)
             }
         };

@@ -43,11 +43,11 @@ pub enum Sampler {
 }
 
 #[derive(Default)]
-struct Shared<'c> {
+struct Shared {
     /// Blocks handed out.
     taken: AtomicU64,
     /// While there are blocks left. Holding the lock, the first thread makes them.
-    engines: Mutex<Option<Arc<dyn Engines + 'c>>>,
+    engines: Mutex<Option<Arc<dyn Engines>>>,
     found: Mutex<Sampled>,
 }
 
@@ -58,7 +58,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// Each thread takes a matchup of its own, so that it builds its tables once; with none left, it helps with the others.
 pub fn sample(jobs: &[Job<'_>], seed: u64, sampler: Sampler, context: &Context) -> Result<Vec<Sampled>, Error> {
     context.progress.begin("sampling", jobs.iter().map(|job| job.blocks.end - job.blocks.start).sum());
-    let shared: Vec<Shared<'_>> = jobs.iter().map(|_| Shared::default()).collect();
+    let shared: Vec<Shared> = jobs.iter().map(|_| Shared::default()).collect();
     let order = best_play::largest_first(jobs.iter().map(|job| job.matchup));
     let (started, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
     let work = |index: usize| -> Result<(), Error> {
@@ -74,14 +74,14 @@ pub fn sample(jobs: &[Job<'_>], seed: u64, sampler: Sampler, context: &Context) 
                 let (engines, best_play) =
                     best_play::prepare(job.matchup, context).inspect_err(|_| failed.store(true, Relaxed))?;
                 lock(&shared.found).best_play = best_play;
-                *slot = Some(engines.into());
+                *slot = Some(engines);
             }
             slot.clone().expect("the engines were just made")
         };
-        let mut worker = if sampler == Sampler::Dice { engines.roller() } else { engines.sampler() };
+        let mut worker = if sampler == Sampler::Dice { engines.roller() } else { engines.sampler() }?;
         let seed = matchup_seed(seed, job.matchup);
         while let Some(block) = next_block().filter(|_| !failed.load(Relaxed)) {
-            worker.play(seed, block, BLOCK.min(job.duels - block * BLOCK));
+            worker.play(seed, block, BLOCK.min(job.duels - block * BLOCK))?;
             context.progress.advance(1);
         }
         lock(&shared.engines).take();

@@ -43,8 +43,7 @@ pub fn solve(scenario: &Scenario, context: &Context) -> Result<Results, Error> {
     let solve = |index: usize| {
         let matchup = &scenario.matchups[index];
         let (engines, best_play) = best_play::prepare(matchup, context)?;
-        let solved =
-            engines.solve(Detail::Full, &context.budget, alone).map_err(|limit| Error::unsolvable(matchup, &limit))?;
+        let solved = engines.solve(Detail::Full, alone).map_err(|limit| Error::unsolvable(matchup, &limit))?;
         context.progress.advance(1);
         let basis = Basis::ErrorBound(solved.error);
         Ok((index, result(&Pairing::of(matchup, Side::A), matchup.max_rounds, &solved.tally, basis, best_play)))
@@ -147,7 +146,7 @@ fn typical(scenario: &Scenario) -> usize {
 pub fn narrate(matchup: &Matchup, seed: u64, context: &Context) -> Result<Narration, Error> {
     let [a, b] = matchup.entrants.0.each_ref().map(|entrant| entrant.name.as_str());
     let names = if a == b { [format!("{a} A"), format!("{b} B")] } else { [a.to_owned(), b.to_owned()] };
-    let lines = context.engines(matchup)?.narrate(BySide([&names[0], &names[1]]), matchup_seed(seed, matchup));
+    let lines = context.engines(matchup)?.narrate(BySide([&names[0], &names[1]]), matchup_seed(seed, matchup))?;
     Ok(Narration { title: matchup.to_string(), seed, lines })
 }
 

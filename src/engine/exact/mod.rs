@@ -7,7 +7,6 @@ mod vector;
 use rayon::prelude::*;
 
 use self::pass::Pass;
-use super::budget::Lease;
 use super::grid::{Grid, starting_healths};
 use super::sample::Plan;
 use super::{Budget, Game, Limit};
@@ -63,13 +62,11 @@ pub fn work<R: Rules>(game: &Game<R>, plan: &Plan<R>) -> f64 {
         * Grid::new(game.duel.full_counters()).cells as f64
 }
 
-/// `held` is the memory that the matchup's best play already holds.
 pub fn solve<R: Rules>(
     game: &Game<R>,
     plan: &Plan<R>,
     detail: Detail,
     budget: &Budget,
-    held: Option<&Lease<'_>>,
     parallel: bool,
 ) -> Result<Solved, Limit> {
     if game.duel.rules.widest_roll() > WIDEST_ROLL {
@@ -78,17 +75,17 @@ pub fn solve<R: Rules>(
     let grid = Grid::new(game.duel.full_counters());
     // Nodes are emptied as play moves on, so about half hold probability at a time.
     let needed = ((nodes(game, plan) / 2.0 + 8.0) * grid.cells as f64 * 8.0) as u64;
-    let held_bytes = held.map_or(0, |lease| lease.bytes);
-    budget.admit(needed.saturating_add(held_bytes))?;
+    budget.admit(needed)?;
     let seeds = seeds(game, detail);
     if work(game, plan) * seeds.len() as f64 > MAX_WORK {
         return Err(Limit::Time);
     }
     let at_once = needed.saturating_mul(rayon::current_num_threads() as u64);
-    let parallel = parallel && budget.admit(at_once.saturating_mul(2).saturating_add(held_bytes)).is_ok();
-    let _lease = if held.is_none() { Some(budget.lease(if parallel { at_once } else { needed })?) } else { None };
+    let parallel = parallel && budget.admit(at_once.saturating_mul(2)).is_ok();
+    let mut lease = budget.lease();
+    lease.cover(if parallel { at_once } else { needed })?;
 
-    let new_pass = || Pass::new(game, plan.graph.clone(), grid, budget, held_bytes);
+    let new_pass = || Pass::new(game, plan.graph.clone(), grid, budget);
     let run = |pass: &mut Pass<'_, R>, seed: &Seed| pass.run(seed.first, &seed.healths);
     let parts: Result<Vec<Solved>, Limit> = if parallel {
         seeds.par_iter().map_init(new_pass, run).collect()

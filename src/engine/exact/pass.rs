@@ -137,8 +137,6 @@ pub struct Pass<'g, R: Rules> {
     flows: Flows<'g, R>,
     piles: Piles,
     budget: &'g Budget,
-    /// Memory that counts against the budget beside the piles.
-    held: u64,
     /// By row: how often a duel takes it.
     visits: Vec<f64>,
     /// The rest is of the present pass.
@@ -149,14 +147,13 @@ pub struct Pass<'g, R: Rules> {
 }
 
 impl<'g, R: Rules> Pass<'g, R> {
-    pub fn new(game: &'g Game<R>, graph: Graph<R>, grid: Grid, budget: &'g Budget, held: u64) -> Pass<'g, R> {
+    pub fn new(game: &'g Game<R>, graph: Graph<R>, grid: Grid, budget: &'g Budget) -> Pass<'g, R> {
         let (nodes, fresh) = Default::default();
         Pass {
             game,
             flows: Flows::new(game, graph, grid),
             piles: Piles { grid, nodes, fresh, ended: Vec::new(), spare: Vec::new(), allocated: 0 },
             budget,
-            held,
             visits: Vec::new(),
             first: Side::A,
             start: BySide::default(),
@@ -221,7 +218,7 @@ impl<'g, R: Rules> Pass<'g, R> {
             let mut pile = std::mem::take(&mut self.piles.nodes[0][node as usize]);
             self.empty(node, &mut pile, round as usize);
             self.piles.spare.push(pile);
-            self.budget.admit(self.held + self.piles.allocated + self.flows.graph.bytes() as u64)?;
+            self.budget.admit(self.piles.allocated + self.flows.graph.bytes() as u64)?;
             if self.flows.graph.work() > MAX_WAYS {
                 return Err(Limit::Cases);
             }

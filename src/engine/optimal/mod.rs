@@ -15,9 +15,9 @@ use rustc_hash::FxHashMap;
 use self::plans::Plans;
 use self::program::{Op, OpId, Program};
 pub use self::regret::{Regret, regrets};
+use super::Limit;
 use super::budget::Lease;
 use super::grid::{Grid, starting_healths};
-use super::{Budget, Limit};
 use crate::duel::{Action, Bound, BySide, Counters, Rules, Side};
 use crate::tactic::Duel;
 
@@ -43,10 +43,10 @@ pub struct Policy<R: Rules> {
 }
 
 impl<R: Rules> Policy<R> {
-    pub fn solve<'b>(duel: &Duel<R>, bound: Bound, budget: &'b Budget) -> Result<(Policy<R>, Lease<'b>), Limit> {
+    pub fn solve(duel: &Duel<R>, bound: Bound, lease: &mut Lease) -> Result<Policy<R>, Limit> {
         let grid = Grid::new(duel.full_counters());
-        let (program, ops) = program::build(duel, grid, bound, budget)?;
-        let lease = budget.lease(program.bytes(&grid))?;
+        let (program, ops) = program::build(duel, grid, bound, &lease.budget)?;
+        lease.cover(program.bytes(&grid))?;
         let (values, plans) = sweep::solve(&program, &grid)?;
         let mut policy = Policy { grid, bound, program, ops, values, plans, value: 0.0 };
         let healths = starting_healths(duel, Side::B);
@@ -55,7 +55,7 @@ impl<R: Rules> Policy<R> {
                 policy.value += of_a * of_b * policy.evaluate(policy.program.start, &duel.counters(BySide([a, b])));
             }
         }
-        Ok((policy, lease))
+        Ok(policy)
     }
 
     /// A's score with no round limit.

@@ -16,10 +16,10 @@ use super::streams::{STREAMS, Streams};
 use super::tables::{Setting, Tables};
 use super::{Worker, block_seed};
 use crate::duel::{BySide, Counters, Lost, Rules, Side};
-use crate::engine::Game;
 use crate::engine::graph::NodeId;
 use crate::engine::grid::starting_healths;
 use crate::engine::roll::Outcome;
+use crate::engine::{Game, Limit};
 use crate::stats::{GAUGE_REACH, GAUGE_ROUNDS, Tally};
 
 /// What the kernel does not need to know of a duel.
@@ -359,12 +359,13 @@ fn play_out<R: Rules>(lanes: &mut Lanes<'_, R>, block: &mut Block) {
 }
 
 impl<R: Rules> Worker for Lanes<'_, R> {
-    fn play(&mut self, seed: u64, block: u64, duels: u64) {
+    fn play(&mut self, seed: u64, block: u64, duels: u64) -> Result<(), Limit> {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(block_seed(seed, block));
         let live = LANES.min(duels as usize);
         (0..live).for_each(|lane| self.begin(lane, &mut rng));
         let streams = Streams::new(&mut rng);
         play_out(self, &mut Block { rng, streams, lists: Lists::new(), live, waiting: duels as usize - live });
+        Ok(())
     }
 
     fn take(&mut self) -> Tally<u128> {

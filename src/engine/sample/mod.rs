@@ -16,6 +16,7 @@ mod tables;
 pub use ledger::Ledger;
 pub use plan::Plan;
 
+use super::Limit;
 use crate::stats::Tally;
 
 /// Sampled digits may change when this does, and never otherwise.
@@ -29,8 +30,9 @@ pub const CACHE_BYTES: usize = 32 << 20;
 
 /// Samples blocks of one matchup.
 pub trait Worker {
-    /// Plays the first `duels` of a block, at most [`BLOCK`].
-    fn play(&mut self, seed: u64, block: u64, duels: u64);
+    /// Plays the first `duels` of a block, at most [`BLOCK`]. If that fails, nothing of the block is
+    /// tallied, the earlier blocks are kept, and the worker can be used again.
+    fn play(&mut self, seed: u64, block: u64, duels: u64) -> Result<(), Limit>;
 
     /// The tally of all that was played since the last call.
     fn take(&mut self) -> Tally<u128>;

@@ -29,13 +29,13 @@ pub fn actions(solved: &[(&Seat, f64)], solver: &Context, context: &Context) -> 
         let costs = |without: &[String]| -> Result<bool, Error> {
             let engines = solver.engines(&seat.playing_best(without))?;
             // With nothing else that is legal he still makes the system's fallback, so that one was not spared.
-            let still_made = || {
-                let mut worker = engines.sampler();
-                worker.play(0, 0, FALLBACK_DUELS);
+            let still_made = || -> Result<bool, Error> {
+                let mut worker = engines.sampler()?;
+                worker.play(0, 0, FALLBACK_DUELS)?;
                 let made = worker.take();
-                without.iter().any(|name| made.fighters[seat.side].actions.contains_key(name))
+                Ok(without.iter().any(|name| made.fighters[seat.side].actions.contains_key(name)))
             };
-            Ok(engines.value().is_some_and(|value| score - seat.score(value) > NOTHING) || still_made())
+            Ok(engines.value().is_some_and(|value| score - seat.score(value) > NOTHING) || still_made()?)
         };
         // If all of them can go at once, so can each.
         if !suspects.is_empty() && costs(&suspects)? {

@@ -207,7 +207,10 @@ fn lasting(seats: &[Seat], rounds: u32) -> Vec<Seat> {
 fn best_reply(seat: &Seat, duels: u64, seed: u64, solver: &Context) -> Option<(f64, Vec<Regret>)> {
     let engines = solver.engines(&seat.playing_best(&[])).ok()?;
     let own = with_duel!(seat.matchup.duel(), duel => duel.players[seat.side].clone());
-    Some((seat.score(engines.value()?), engines.regrets(seat.side, &own, duels, matchup_seed(seed, &seat.matchup))))
+    Some((
+        seat.score(engines.value()?),
+        engines.regrets(seat.side, &own, duels, matchup_seed(seed, &seat.matchup)).ok()?,
+    ))
 }
 
 /// The costliest, averaged over the matchups, of those that the dice leave in no doubt.

@@ -33,10 +33,10 @@ fn neither_a_tiny_cache_nor_the_order_of_the_blocks_changes_a_digit() {
     for scenario in scenarios {
         let engines = context.engines(&scenario.matchups[0]).unwrap();
         let tally = |mut worker: Box<dyn Worker + '_>, blocks: [u64; 2]| {
-            blocks.into_iter().for_each(|block| worker.play(5, block, 600));
+            blocks.into_iter().for_each(|block| worker.play(5, block, 600).unwrap());
             worker.take()
         };
-        assert_eq!(tally(engines.sampler(), [0, 1]), tally(engines.sampler_within(0), [1, 0]));
+        assert_eq!(tally(engines.sampler().unwrap(), [0, 1]), tally(engines.sampler_within(0).unwrap(), [1, 0]));
     }
 }
 
@@ -54,9 +54,9 @@ fn intervals_cover_the_truth_95_times_in_100() {
         let scenario = case(name, &[rounds]);
         let (truth, context) = (solve(&scenario).score_a, Context::default());
         let engines = context.engines(&scenario.matchups[0]).unwrap();
-        let mut worker = engines.sampler();
+        let mut worker = engines.sampler().unwrap();
         let covers = |seed: &u32| {
-            worker.play((*seed).into(), 0, 1000);
+            worker.play((*seed).into(), 0, 1000).unwrap();
             let sampled = crate::study::sampling::Sampled { tally: worker.take(), best_play: None };
             let interval = tournament::sampled_result(&scenario.matchups[0], &sampled).score_a_ci;
             (interval.0..=interval.1).contains(&truth)
@@ -87,8 +87,8 @@ fn no_count_overflows_at_a_trillion_duels() {
     let scenario = case("palladium-plain", &["fighters.A.hit_points=100000", "max_rounds=50"]);
     let context = Context::default();
     let engines = context.engines(&scenario.matchups[0]).unwrap();
-    let mut worker = engines.sampler();
-    worker.play(1, 0, BLOCK);
+    let mut worker = engines.sampler().unwrap();
+    worker.play(1, 0, BLOCK).unwrap();
     let block = worker.take();
     let mut tally = block.clone();
     (0..27).for_each(|_| tally.merge(&tally.clone()));

@@ -144,8 +144,8 @@ fn watch(lab: &Lab<'_>, trials: &[Trial], items: &mut [Item]) -> Result<(), Erro
         for case in &cases {
             for (matchup, [damage, blows, provoked]) in case.matchups.iter().zip(&mut sums) {
                 let engines = lab.context.engines(matchup)?;
-                let mut worker = engines.sampler();
-                worker.play(matchup_seed(lab.scenario.seed, matchup), 0, duels);
+                let mut worker = engines.sampler()?;
+                worker.play(matchup_seed(lab.scenario.seed, matchup), 0, duels)?;
                 let tally = worker.take().map(|count| count as f64);
                 let own = &tally.fighters[case.side];
                 *damage += own.damage_a_blow.sum;
