@@ -6,8 +6,8 @@ use std::thread::sleep;
 use std::time::{Duration, SystemTime};
 
 use super::{Failure, files, output};
-use crate::scenario::{Draft, files_read};
-use crate::study::check::baselines;
+use crate::input::{Files, Purpose};
+use crate::scenario::Draft;
 
 /// Polling needs no help from the system, and sees network drives and editors that save by renaming.
 const POLL: Duration = Duration::from_millis(150);
@@ -22,10 +22,10 @@ pub fn watch(paths: &[PathBuf], with_baselines: bool, work: impl Fn() -> Result<
     let mut read = BTreeSet::new();
     loop {
         for (file, _) in files::scenarios(paths).files {
-            read.extend(files_read(&file));
-            if with_baselines {
-                read.extend(Draft::load(&file).and_then(|draft| draft.resolve()).iter().flat_map(baselines));
-            }
+            let sources = Files::disk();
+            Draft::load_from(&sources, &file).and_then(|draft| draft.resolve()).ok();
+            let watched = sources.asked().into_iter().filter(|it| with_baselines || it.1 == Purpose::Scenario);
+            read.extend(watched.map(|(path, _)| path));
         }
         let before = stamps(paths, &read);
         if let Err(failure) = work() {

@@ -13,8 +13,8 @@ mod words;
 pub use sheet::rows_of;
 
 use self::style::{Style, Unread};
-use crate::input::{Entry, InputError, Keys, Place, Problems, Value, same_name, unknown};
-use crate::systems::{Rulings, palladium};
+use crate::input::{Entry, InputError, Place, Value, same_name, unknown};
+use crate::systems::palladium;
 
 /// More warnings than this are one cause many times over. The comments keep them all.
 const MAX_WARNINGS: usize = 50;
@@ -99,9 +99,7 @@ fn validate(entries: &[Entry]) -> Result<(), InputError> {
     {
         entries.iter().for_each(|entry| styles.set(entry.clone()));
     }
-    let problems = Problems::default();
-    (palladium::SYSTEM.read)(Keys { node: &root, problems: &problems }, &Rulings::default());
-    problems.finish().map(drop)
+    palladium::SYSTEM.check_content(&root)
 }
 
 /// Where a table that loads may still not do what its author thinks.

@@ -64,7 +64,7 @@ impl Node {
         problems.finish().map(|_| node)
     }
 
-    fn placed_at(self, place: &Place) -> Node {
+    pub(super) fn placed_at(self, place: &Place) -> Node {
         let value = match self.value {
             Value::List(items) => Value::List(items.into_iter().map(|item| item.placed_at(place)).collect()),
             Value::Table(map) => {

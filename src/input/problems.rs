@@ -1,73 +1,13 @@
-//! Errors and warnings that point at a line.
+//! Gathers the errors and the warnings of one reading.
 
 use std::cell::RefCell;
 use std::fmt;
-use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use indexmap::IndexMap;
 
-use super::unknown;
-
-/// A file, a piece of built-in content or a command-line argument.
-#[derive(Debug)]
-pub struct Source {
-    pub name: String,
-    pub text: String,
-}
-
-/// A stretch of a [`Source`].
-#[derive(Clone, Debug)]
-pub struct Place {
-    pub source: Arc<Source>,
-    pub span: Range<usize>,
-}
-
-impl Place {
-    /// All of a text.
-    pub fn whole(name: &str, text: &str) -> Place {
-        Place { source: Arc::new(Source { name: name.to_owned(), text: text.to_owned() }), span: 0..text.len() }
-    }
-
-    pub fn at(&self, span: Range<usize>) -> Place {
-        Place { source: Arc::clone(&self.source), span }
-    }
-
-    /// `file:line`.
-    pub fn line(&self) -> String {
-        let breaks = self.source.text.as_bytes()[..self.span.start].iter().filter(|&&byte| byte == b'\n').count();
-        // Results record their warnings, and must not depend on the folder that a file was run from.
-        let name = Path::new(&self.source.name).file_name().unwrap_or_default();
-        format!("{}:{}", name.display(), breaks + 1)
-    }
-
-    fn is(&self, other: &Place) -> bool {
-        self.span == other.span && Arc::ptr_eq(&self.source, &other.source)
-    }
-
-    /// The message over the place's first line, which it underlines.
-    fn show(&self, message: &str) -> String {
-        let text = &self.source.text;
-        let start = text.floor_char_boundary(self.span.start);
-        let end = text.ceil_char_boundary(self.span.end).max(start);
-        let end = text[start..end].find(['\r', '\n']).map_or(end, |length| start + length);
-        let snippet =
-            Snippet::source(text).path(&self.source.name).annotation(AnnotationKind::Primary.span(start..end));
-        Renderer::plain().render(&[Level::ERROR.primary_title(abridged(message)).element(snippet)])
-    }
-}
-
-/// A message that quotes a very long value keeps its start, and its end with the remedy.
-fn abridged(message: &str) -> String {
-    const END: usize = 400;
-    if message.len() <= 2 * END {
-        return message.to_owned();
-    }
-    let (head, tail) = (message.floor_char_boundary(END), message.ceil_char_boundary(message.len() - END));
-    format!("{}…{}", &message[..head], &message[tail..])
-}
+use super::diagnostic::{Diagnostic, InputError, MAX_ERRORS, Place};
+use super::names::unknown;
 
 /// Collects all that is wrong with an input, so that one run reports it all.
 #[derive(Debug, Default)]
@@ -75,12 +15,10 @@ pub struct Problems {
     errors: RefCell<Vec<(Place, String)>>,
     /// Lines that were not TOML. What stands in for them draws no second error.
     muted: RefCell<Vec<Place>>,
-    /// By where they start, since finding a line's number costs a pass over its file.
+    /// Each message once for each place, by where that starts.
     warnings: RefCell<IndexMap<(usize, String), Place>>,
 }
 
-/// More errors than this are one mistake many times over.
-const MAX_ERRORS: usize = 50;
 const MAX_WARNINGS: usize = 100;
 
 impl Problems {
@@ -122,44 +60,15 @@ impl Problems {
     }
 
     /// The errors in the order of their lines, or with none the warnings.
-    pub fn finish(self) -> Result<Vec<String>, InputError> {
+    pub fn finish(self) -> Result<Vec<Diagnostic>, InputError> {
         let mut errors = self.errors.into_inner();
         if errors.is_empty() {
             let warnings = self.warnings.into_inner();
-            let line = |((_, message), place): (&(usize, String), &Place)| format!("{}: {message}", place.line());
-            let more = warnings.len().checked_sub(MAX_WARNINGS + 1).map(|more| format!("and {} more", more + 1));
-            return Ok(warnings.iter().take(MAX_WARNINGS).map(line).chain(more).collect());
+            let more = warnings.len().saturating_sub(MAX_WARNINGS);
+            let first = warnings.iter().take(MAX_WARNINGS).map(|((_, message), place)| Diagnostic::at(place, message));
+            return Ok(first.chain((more > 0).then(|| Diagnostic::new(format!("and {more} more")))).collect());
         }
         errors.sort_by(|(x, _), (y, _)| (&x.source.name, x.span.start).cmp(&(&y.source.name, y.span.start)));
-        let mut shown: Vec<String> = errors.iter().map(|(place, message)| place.show(message)).collect();
-        if shown.len() == MAX_ERRORS {
-            shown.push(format!("These are the first {MAX_ERRORS} errors, and there may be more."));
-        }
-        Err(InputError { shown: shown.join("\n\n") })
+        Err(InputError { errors: errors.iter().map(|(place, message)| Diagnostic::at(place, message)).collect() })
     }
 }
-
-/// What is wrong with a file or an argument. It displays every error with its line and its remedy.
-#[derive(Clone, Debug)]
-pub struct InputError {
-    shown: String,
-}
-
-impl InputError {
-    /// An error that has no line to show.
-    pub(crate) fn new(message: impl fmt::Display) -> InputError {
-        InputError { shown: format!("error: {message}") }
-    }
-
-    pub(crate) fn at(place: &Place, message: &str) -> InputError {
-        InputError { shown: place.show(message) }
-    }
-}
-
-impl fmt::Display for InputError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.shown)
-    }
-}
-
-impl std::error::Error for InputError {}

@@ -11,7 +11,14 @@ pub struct Node {
     pub place: Place,
 }
 
-#[derive(Clone, Debug)]
+/// Equal values are equal wherever they stand.
+impl PartialEq for Node {
+    fn eq(&self, other: &Node) -> bool {
+        self.value == other.value
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Integer(i64),
     Float(f64),
@@ -22,7 +29,7 @@ pub enum Value {
 }
 
 /// A table, in the order of its file. Keys are found under any spelling of their name.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Map {
     pub entries: Vec<Entry>,
 }
@@ -33,6 +40,42 @@ pub struct Entry {
     /// Where the key stands.
     pub place: Place,
     pub node: Node,
+}
+
+impl PartialEq for Entry {
+    fn eq(&self, other: &Entry) -> bool {
+        self.key == other.key && self.node == other.node
+    }
+}
+
+impl Value {
+    pub fn text(text: &str) -> Value {
+        Value::Text(text.to_owned())
+    }
+
+    /// A word as a whole number or a truth value, if it is one.
+    pub fn of_word(word: &str) -> Value {
+        let typed = word.parse().map(Value::Integer).ok().or_else(|| word.parse().map(Value::Bool).ok());
+        typed.unwrap_or_else(|| Value::text(word))
+    }
+}
+
+impl From<i64> for Value {
+    fn from(number: i64) -> Value {
+        Value::Integer(number)
+    }
+}
+
+impl From<i32> for Value {
+    fn from(number: i32) -> Value {
+        Value::Integer(number.into())
+    }
+}
+
+impl From<&Node> for Value {
+    fn from(node: &Node) -> Value {
+        node.value.clone()
+    }
 }
 
 impl Node {
@@ -140,16 +183,26 @@ impl Entry {
         Entry { key: key.to_owned(), place: node.place.clone(), node }
     }
 
-    /// The key as TOML and `--set` write it.
     pub fn written_key(&self) -> String {
-        if is_bare(&self.key) { self.key.clone() } else { quoted(&self.key) }
+        written_key(&self.key)
+    }
+}
+
+/// A key as TOML and `--set` write it.
+pub(super) fn written_key(key: &str) -> String {
+    if is_bare(key) { key.to_owned() } else { quoted(key) }
+}
+
+impl fmt::Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
     }
 }
 
 /// As TOML, on one line.
-impl fmt::Display for Node {
+impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.value {
+        match self {
             Value::Integer(number) => write!(f, "{number}"),
             Value::Float(number) => write!(f, "{number}"),
             Value::Bool(flag) => write!(f, "{flag}"),

@@ -1,63 +1,7 @@
-//! `--set PATH=VALUE`: one changed value of a scenario or of the built-in content.
+//! A draft under edits.
 
-use std::fmt;
-use std::str::FromStr;
-
-use super::Draft;
-use super::draft::proper_name;
-use crate::input::{Entry, InputError, Map, Node, Place, Problems, Value, same_name, unknown};
-
-/// No document is deeper.
-const MAX_PATH: usize = 8;
-
-#[derive(Clone, Debug)]
-pub struct Edit {
-    pub path: Vec<String>,
-    pub value: Node,
-}
-
-impl FromStr for Edit {
-    type Err = InputError;
-
-    fn from_str(text: &str) -> Result<Edit, InputError> {
-        let place = Place::whole("--set", text);
-        let malformed = || InputError::at(&place, "write an edit as PATH=VALUE, such as `fighters.Basic.ps=18`");
-        let (mut path, mut rest) = (Vec::new(), text.trim_start());
-        loop {
-            // A name with a dot or an equals sign in it is quoted, as in TOML.
-            let mut quoted = serde_json::Deserializer::from_str(rest).into_iter::<String>();
-            let (key, length) = match quoted.next() {
-                Some(Ok(key)) => (key, quoted.byte_offset()),
-                _ => rest.find(['.', '=']).map(|end| (rest[..end].trim().to_owned(), end)).ok_or_else(malformed)?,
-            };
-            if key.is_empty() || path.len() == MAX_PATH {
-                return Err(malformed());
-            }
-            path.push(key);
-            match rest[length..].trim_start().split_at_checked(1) {
-                Some((".", more)) => rest = more.trim_start(),
-                Some(("=", value)) if !value.trim().is_empty() => {
-                    return Ok(Edit { path, value: Node::parse_value(value.trim(), &place)? });
-                }
-                _ => return Err(malformed()),
-            }
-        }
-    }
-}
-
-/// As `--set` takes it.
-impl fmt::Display for Edit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let keys: Vec<String> = self.path.iter().map(|key| self.entry(key, self.value.clone()).written_key()).collect();
-        write!(f, "{}={}", keys.join("."), self.value)
-    }
-}
-
-impl Edit {
-    fn entry(&self, key: &str, node: Node) -> Entry {
-        Entry { key: key.to_owned(), place: self.value.place.clone(), node }
-    }
-}
+use super::draft::Draft;
+use crate::input::{Edit, Entry, InputError, Map, Node, Problems, Value, same_name, unknown};
 
 impl Draft {
     pub fn edited(&self, edits: &[Edit]) -> Result<Draft, InputError> {
@@ -76,7 +20,7 @@ impl Draft {
             [key] if same_name(key, "include") => {
                 return Err(refuse("`include` cannot be changed from here: change it in the file"));
             }
-            [section, name, ..] if same_name(section, "moves") => *name = proper_name(self.system, name),
+            [section, name, ..] if same_name(section, "moves") => *name = self.system.proper_name(name),
             _ => {}
         }
         // A mistyped name would quietly define something that nobody uses. A whole new one is set as a table.
@@ -133,7 +77,7 @@ impl Draft {
                 return Err(InputError::at(&edit.value.place, &message));
             };
             if map.get(key).is_none() {
-                map.set(edit.entry(key, empty.clone()));
+                map.set(Entry::new(key, empty.clone()));
             }
             node = map.get_mut(key).expect("the key was just set");
         }

@@ -3,12 +3,14 @@
 mod read;
 mod select;
 
+use std::path::{Path, PathBuf};
+
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::read::read;
-use super::{Matchup, Scenario};
+use super::{Draft, Matchup, Scenario};
 use crate::duel::Side;
-use crate::input::Place;
+use crate::input::{Files, Place, Purpose};
 
 #[derive(Clone, Debug, Default)]
 pub struct Expectations {
@@ -26,9 +28,37 @@ pub struct Expectation {
     pub metric: Metric,
     /// With a baseline, these bound the change from the stored figure.
     pub bounds: Bounds,
-    /// A stored result, by its path from the scenario's folder.
-    pub baseline: Option<(String, Place)>,
+    pub baseline: Option<Baseline>,
     pub claims: Vec<Claim>,
+}
+
+/// A stored result that an expectation names. It is read only when it is wanted, since it may be large.
+#[derive(Clone, Debug)]
+pub struct Baseline {
+    /// Its path from the scenario's folder, as the scenario writes it.
+    pub name: String,
+    pub place: Place,
+    path: PathBuf,
+    files: Files,
+}
+
+impl Baseline {
+    fn new(draft: &Draft, name: &str, place: &Place) -> Baseline {
+        let path = Path::new(&draft.name).with_file_name("").join(name);
+        draft.files.note(&path, Purpose::Baseline);
+        Baseline { name: name.to_owned(), place: place.clone(), path, files: draft.files.clone() }
+    }
+
+    /// Its text, or why there is none. The message names no folder, since a result may record it.
+    pub fn text(&self, max_bytes: u64) -> Result<String, String> {
+        let Baseline { name, path, files, .. } = self;
+        if !matches!(files.identity(path, Purpose::Baseline), Ok(Some(_))) {
+            let remedy = "store the `--json` of `solve` or `run` there";
+            return Err(format!("there is no file {name} beside the scenario: {remedy}"));
+        }
+        let text = files.text(path, Purpose::Baseline, max_bytes);
+        text.map_err(|error| error.message().replace(&path.display().to_string(), name))
+    }
 }
 
 /// What an expectation says of one matchup.

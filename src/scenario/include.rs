@@ -1,46 +1,38 @@
 //! `include`: files of content, laid one over another between the built-in content and the scenario.
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Draft;
-use super::draft::{MAX_FILE_BYTES, document, proper_name};
-use crate::input::{Keys, Node, Place, Problems, folded, read_text, same_name};
+use super::document::{MAX_FILE_BYTES, SETTINGS, TABLES, document};
+use crate::input::{Files, Keys, Node, Place, Problems, Purpose, folded, same_name};
 use crate::systems::System;
 
 const MAX_DEPTH: usize = 8;
 const MAX_FILES: usize = 100;
 
-/// A scenario's file and all that it includes, as far as they can be read. A missing one is listed too.
-pub fn files_read(path: &Path) -> Vec<PathBuf> {
-    let mut files = vec![path.to_owned()];
-    Draft::load_noting(path, &mut files).ok();
-    files
-}
-
-/// Files, by their canonical paths.
-type Files = HashSet<PathBuf>;
+/// Files, by the paths that identify them.
+type Identities = HashSet<PathBuf>;
 
 pub struct Layers<'a> {
     system: &'static System,
     problems: &'a Problems,
-    asked_for: &'a mut Vec<PathBuf>,
+    files: &'a Files,
+    asked_for: HashSet<PathBuf>,
     root: Node,
     /// The files that are being read, from the scenario inwards.
     open: Vec<PathBuf>,
     /// Each file that has been laid, with itself and all that it includes.
-    laid: HashMap<PathBuf, Files>,
+    laid: HashMap<PathBuf, Identities>,
     /// Who first defined each name of each section, and where.
     definers: HashMap<(String, String), (PathBuf, Place)>,
     bytes: u64,
 }
 
 impl<'a> Layers<'a> {
-    pub fn new(system: &'static System, problems: &'a Problems, asked_for: &'a mut Vec<PathBuf>) -> Layers<'a> {
+    pub fn new(system: &'static System, problems: &'a Problems, files: &'a Files) -> Layers<'a> {
         let root = (system.content)().clone();
         let (laid, definers) = (HashMap::new(), HashMap::new());
-        Layers { system, problems, asked_for, root, open: Vec::new(), laid, definers, bytes: 0 }
+        Layers { system, problems, files, asked_for: HashSet::new(), root, open: Vec::new(), laid, definers, bytes: 0 }
     }
 
     /// All the layers with the scenario on top. With a file missing there are none, since its names would all be unknown.
@@ -49,25 +41,26 @@ impl<'a> Layers<'a> {
             self.problems.error(&include.place, "only a file can `include`: save this scenario as one");
             return None;
         }
-        let path = path.unwrap_or(Path::new(""));
-        self.lay(scenario, path, fs::canonicalize(path).unwrap_or_default())?;
+        let identity = path.and_then(|path| self.files.identity(path, Purpose::Scenario).ok().flatten());
+        self.lay(scenario, path.unwrap_or(Path::new("")), identity.unwrap_or_default())?;
         Some(self.root)
     }
 
-    fn lay(&mut self, mut document: Node, path: &Path, identity: PathBuf) -> Option<Files> {
+    fn lay(&mut self, mut document: Node, path: &Path, identity: PathBuf) -> Option<Identities> {
         self.open.push(identity.clone());
         let list = Keys { node: &document, problems: self.problems }.list("include");
-        let below: Vec<Option<Files>> = list.iter().take(MAX_FILES + 1).map(|node| self.include(node, path)).collect();
+        let below: Vec<Option<Identities>> =
+            list.iter().take(MAX_FILES + 1).map(|node| self.include(node, path)).collect();
         self.open.pop();
         if let Some(extra) = list.get(MAX_FILES) {
             self.problems.error(&extra.place, format!("too many included files: keep them within {MAX_FILES}"));
         }
-        let below = below.into_iter().collect::<Option<Vec<Files>>>()?;
-        let files: Files = below.into_iter().flatten().chain([identity.clone()]).collect();
+        let below = below.into_iter().collect::<Option<Vec<Identities>>>()?;
+        let files: Identities = below.into_iter().flatten().chain([identity.clone()]).collect();
 
         let moves = document.as_table_mut()?.get_mut("moves").and_then(Node::as_table_mut);
         for entry in moves.into_iter().flat_map(|moves| &mut moves.entries) {
-            entry.key = proper_name(self.system, &entry.key).to_owned();
+            entry.key = self.system.proper_name(&entry.key).to_owned();
         }
         self.check_definitions(&document, &identity, &files);
         check_patches(&document, &self.root, self.problems);
@@ -77,13 +70,11 @@ impl<'a> Layers<'a> {
     }
 
     /// `node` is one item of the `include` in the file at `from`.
-    fn include(&mut self, node: &Node, from: &Path) -> Option<Files> {
+    fn include(&mut self, node: &Node, from: &Path) -> Option<Identities> {
         let problems = self.problems;
         let name = node.text("include", problems)?.replace('\\', "/");
         let path = from.parent().unwrap_or(Path::new("")).join(name);
-        if !self.asked_for.contains(&path) {
-            self.asked_for.push(path.clone());
-        }
+        self.asked_for.insert(path.clone());
         let refuse = |message: String| problems.error(&node.place, message);
         let identity = self.admit(&path).map_err(refuse).ok()?;
         if let Some(files) = self.laid.get(&identity) {
@@ -95,14 +86,15 @@ impl<'a> Layers<'a> {
         self.lay(document, &path, identity)
     }
 
-    /// The file's canonical path, or why it cannot be included here.
+    /// The file's identity, or why it cannot be included here.
     fn admit(&self, path: &Path) -> Result<PathBuf, String> {
         let shown = path.display();
-        let identity = fs::canonicalize(path)
+        let identity = self
+            .files
+            .identity(path, Purpose::Scenario)
             .map_err(|error| format!("cannot include {shown}: {error}; give its path from this file's folder"))?;
-        if !identity.is_file() {
-            Err(format!("{shown} is no plain file: name a TOML file"))
-        } else if self.open.contains(&identity) {
+        let identity = identity.ok_or_else(|| format!("{shown} is no plain file: name a TOML file"))?;
+        if self.open.contains(&identity) {
             Err(format!("{shown} includes itself, in a cycle that closes here: remove this `include`"))
         } else if self.open.len() > MAX_DEPTH {
             Err(format!("includes nest too deeply: keep them within {MAX_DEPTH} levels"))
@@ -115,14 +107,15 @@ impl<'a> Layers<'a> {
 
     /// Every reading counts against one allowance, since a file with an error is read each time that it is asked for.
     fn text_of(&mut self, path: &Path) -> Result<String, String> {
-        self.bytes += fs::metadata(path).map_or(0, |file| file.len()).max(100);
+        let too_large =
+            || format!("the included files are too large: keep them within {} MB together", MAX_FILE_BYTES >> 20);
         if self.bytes > MAX_FILE_BYTES {
-            return Err(format!(
-                "the included files are too large: keep them within {} MB together",
-                MAX_FILE_BYTES >> 20
-            ));
+            return Err(too_large());
         }
-        read_text(path, MAX_FILE_BYTES).map_err(|error| error.to_string().trim_start_matches("error: ").to_owned())
+        let text = self.files.text(path, Purpose::Scenario, MAX_FILE_BYTES);
+        self.bytes += text.as_ref().map_or(MAX_FILE_BYTES / 10, |text| text.len().max(100) as u64);
+        let text = text.map_err(|error| error.message().to_owned())?;
+        if self.bytes > MAX_FILE_BYTES { Err(too_large()) } else { Ok(text) }
     }
 
     /// Reports and removes what only a scenario may say.
@@ -138,7 +131,7 @@ impl<'a> Layers<'a> {
         }
         let allowed = [self.system.sections, &["tactics", "rulings", "include"]].concat();
         for entry in map.entries.extract_if(.., |entry| !allowed.iter().any(|key| same_name(key, &entry.key))) {
-            if super::draft::SETTINGS.iter().chain(super::TABLES).any(|key| same_name(key, &entry.key)) {
+            if SETTINGS.iter().chain(TABLES).any(|key| same_name(key, &entry.key)) {
                 let (key, allowed) = (&entry.key, allowed.join("`, `"));
                 let message =
                     format!("`{key}` belongs in the scenario itself: an included file holds only `{allowed}`");
@@ -151,7 +144,7 @@ impl<'a> Layers<'a> {
     }
 
     /// A file may patch what it includes. Two that know nothing of each other must not blend their definitions.
-    fn check_definitions(&mut self, document: &Node, identity: &Path, known: &Files) {
+    fn check_definitions(&mut self, document: &Node, identity: &Path, known: &Identities) {
         for section in self.system.sections.iter().chain(&["tactics"]) {
             let built_in = (self.system.content)().get(section);
             for entry in document.get(section).map_or(&[][..], Node::entries) {

@@ -2,6 +2,7 @@
 //!
 //! A [`Draft`] is the document laid over the built-in content. It takes [`Edit`]s, and resolves to a [`Scenario`].
 
+mod document;
 mod draft;
 mod edit;
 pub mod effort;
@@ -20,24 +21,20 @@ mod warnings;
 use std::sync::Arc;
 
 pub use draft::Draft;
-pub use edit::Edit;
-pub use include::files_read;
 pub use roster::Entrant;
 pub use schema::json_schema;
 pub use shorthand::shorthand;
 pub use warnings::FighterLines;
 
 use crate::duel::{BySide, Side};
-use crate::input::{InputError, Keys, Problems};
+pub use crate::input::Edit;
+use crate::input::{Diagnostic, InputError, Keys, Problems};
 use crate::systems::{AnyDuel, Rulings, System};
 
 pub const MAX_DUELS: u64 = 1_000_000_000_000;
 /// The largest whole number of TOML.
 pub const MAX_SEED: u64 = i64::MAX as u64;
 pub const MAX_ROUNDS: i32 = 10_000;
-
-/// The top-level tables of every system.
-const TABLES: &[&str] = &["rulings", "defaults", "fighters", "tactics", "expect"];
 
 /// A scenario that is known to be valid.
 #[derive(Clone, Debug)]
@@ -54,6 +51,9 @@ pub struct Scenario {
     pub(crate) entrants: Vec<Arc<Entrant>>,
     pub(crate) matchups: Vec<Matchup>,
     pub(crate) expectations: expect::Expectations,
+    /// Its warnings.
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// As [`Scenario::warning_lines`] gives them.
     pub(crate) warnings: Vec<String>,
 }
 
@@ -68,6 +68,11 @@ impl Scenario {
     pub(crate) fn system(&self) -> &'static System {
         self.draft.system
     }
+
+    /// Its warnings, as a terminal shows them and a result records them.
+    pub(crate) fn warning_lines(&self) -> Vec<String> {
+        self.diagnostics.iter().map(Diagnostic::to_string).collect()
+    }
 }
 
 impl Draft {
@@ -78,14 +83,15 @@ impl Draft {
 
     /// `problems` holds what is already known to be wrong.
     fn resolve_after(&self, problems: Problems) -> Result<Scenario, InputError> {
-        let root = Keys::new(&self.root, &[&draft::SETTINGS, TABLES, self.system.sections].concat(), &problems);
+        let root =
+            Keys::new(&self.root, &[&document::SETTINGS, document::TABLES, self.system.sections].concat(), &problems);
         let whole = |key: &str, low: i64, high: i64| Some(root.get(key)?.whole(key, low..=high, &problems)? as u64);
         let max_rounds = root.int("max_rounds", 1..=MAX_ROUNDS).unwrap_or(100) as u32;
         let rulings = Rulings::read(root, self.system.rulings);
         let book = (self.system.read)(root, &rulings);
         let (entrants, pairs) = roster::read(root, self.system, &*book);
         let matchups: Vec<_> = pairs.into_iter().map(|entrants| Matchup { entrants, max_rounds }).collect();
-        Ok(Scenario {
+        let scenario = Scenario {
             draft: self.clone(),
             title: root.text("title").map_or_else(|| self.stem(), str::to_owned),
             seed: whole("seed", 0, MAX_SEED as i64).unwrap_or(1),
@@ -93,11 +99,13 @@ impl Draft {
             effort: effort::Effort::read(root),
             max_rounds,
             rulings,
-            expectations: expect::read(root, &entrants, &matchups, self.system.max_level),
+            expectations: expect::read(root, self, &entrants, &matchups),
             entrants,
             matchups,
-            warnings: problems.finish()?,
-        })
+            diagnostics: problems.finish()?,
+            warnings: Vec::new(),
+        };
+        Ok(Scenario { warnings: scenario.warning_lines(), ..scenario })
     }
 }
 

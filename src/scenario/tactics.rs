@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::draft::proper_name;
 use crate::input::{Keys, Node, Problems, same_name, unknown};
 use crate::systems::{Book, System};
 use crate::tactic::{Entry, Tactic};
@@ -86,7 +85,7 @@ impl<'a> Tactics<'a> {
 
     /// The system's spelling of an action's name, or the message for an unknown one.
     pub fn action(&self, name: &str) -> Result<String, String> {
-        let name = proper_name(self.system, name);
+        let name = self.system.proper_name(name);
         let found = self.actions.iter().find(|known| same_name(known, name));
         found.cloned().ok_or_else(|| unknown("move or action", name, &self.actions))
     }

@@ -139,7 +139,7 @@ fn limits_are_named() {
 #[test]
 fn an_edit_that_does_nothing_says_so() {
     let said = |edit: &str| {
-        let warnings = edited(CLEAN, &[edit]).unwrap().warnings;
+        let warnings = edited(CLEAN, &[edit]).unwrap().warning_lines();
         warnings.into_iter().filter(|warning| warning.contains("--set")).collect::<String>()
     };
     assert!(said("defaults.sdc=30").contains("every fighter sets this key"));
@@ -188,7 +188,7 @@ fn shorthand_names_a_style_or_a_tactic() {
 
 #[test]
 fn a_row_that_drops_an_ability_draws_a_warning() {
-    let warnings = |row: &str| load(&with("6 = {", &format!("{row}\n6 = {{"))).unwrap().warnings.concat();
+    let warnings = |row: &str| load(&with("6 = {", &format!("{row}\n6 = {{"))).unwrap().warning_lines().concat();
     assert!(warnings("3 = { strike = 1 }").contains("test.toml:6: this row replaces"));
     assert!(warnings("3 = { strike = 1 }").contains("karate-kick"));
     for quiet in [

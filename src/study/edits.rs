@@ -1,7 +1,7 @@
 //! Edits that a user typed, checked for the ones that do nothing.
 
 use super::context::fingerprint;
-use crate::input::{InputError, Node, same_name, unknown};
+use crate::input::{Diagnostic, InputError, Node, same_name, unknown};
 use crate::scenario::{Draft, Edit, Scenario};
 
 /// Each check resolves the scenario again, so a script's long list goes unchecked.
@@ -38,7 +38,8 @@ pub fn apply(draft: &Draft, edits: &[Edit]) -> Result<Scenario, InputError> {
             }
             _ => "no fighter who fights gains or loses anything by it at these levels",
         };
-        scenario.warnings.push(format!("`--set {edit}` changes no duel: {why}"));
+        scenario.diagnostics.push(Diagnostic::new(format!("`--set {edit}` changes no duel: {why}")));
+        scenario.warnings = scenario.warning_lines();
     }
     Ok(scenario)
 }

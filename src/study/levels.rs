@@ -10,10 +10,9 @@ use super::context::Error;
 use super::estimate::Estimate;
 use super::lab::{BreakEven, Figure, Heading, Lab, Measure, Solo, Width, break_evens};
 use crate::duel::{BySide, Rules, Side};
-use crate::input::InputError;
+use crate::input::{Edit, InputError};
 use crate::scenario::{Entrant, Matchup};
 use crate::study::pairing::Pairing;
-use crate::systems::knobs::Setting;
 use crate::systems::with_duel;
 
 /// Up to this many fighters and levels, everyone meets everyone. Past it, all meet the reference alone.
@@ -184,7 +183,7 @@ fn trials(lab: &Lab<'_>, two: &[Arc<Entrant>]) -> Result<[Matchup; 3], InputErro
             return Ok(entrant.clone());
         }
         let solo = Solo::new(&lab.draft, entrant);
-        let with = |hit_points: i32| -> [Setting; 1] { [solo.set("hit_points", hit_points)] };
+        let with = |hit_points: i32| -> [Edit; 1] { [solo.set("hit_points", hit_points)] };
         // A system may add to the hit points that it is given.
         let added = health(&solo.edited(&with(wanted))?).mean() - wanted;
         solo.edited(&with((wanted - added).max(0)))

@@ -8,7 +8,6 @@ use super::lab::{Figure, Heading, Lab, MAX_DRAWS, Measure, Width, names, side_of
 use crate::duel::Side;
 use crate::scenario::Matchup;
 use crate::study::pairing::Pairing;
-use crate::systems::knobs::Setting;
 
 #[derive(Debug, Serialize)]
 pub struct Rulings {
@@ -71,12 +70,7 @@ pub fn rulings(mut lab: Lab<'_>) -> Result<Rulings, Error> {
     for ruling in scenario.system().rulings {
         let other = scenario.rulings.other(ruling.name);
         let to = ruling.values[usize::from(other.is_none())];
-        let value = if to.starts_with(char::is_alphabetic) && to.parse::<bool>().is_err() {
-            format!("{to:?}")
-        } else {
-            to.to_owned()
-        };
-        let settings = [Setting::new(&["rulings", ruling.name], value)];
+        let settings = [ruling.edit(to)];
         match lab.edited(&settings) {
             Ok(flipped) => {
                 played.extend(flipped.matchups);

@@ -13,7 +13,6 @@ use crate::duel::Side;
 use crate::input::{InputError, Node, Place, Value};
 use crate::scenario::{Edit, Matchup, Scenario};
 use crate::study::pairing::Pairing;
-use crate::systems::knobs::Setting;
 
 const MAX_VALUES: usize = 101;
 const MAX_MATCHUPS: usize = 200_000;
@@ -22,8 +21,7 @@ const MAX_MATCHUPS: usize = 200_000;
 #[derive(Clone, Debug)]
 pub struct Range {
     pub path: Vec<String>,
-    /// Each as TOML.
-    pub values: Vec<String>,
+    pub values: Vec<Node>,
 }
 
 impl FromStr for Range {
@@ -41,23 +39,25 @@ impl FromStr for Range {
             return Err(refuse("a range is a path and its values"));
         }
         let edit: Edit = text.parse()?;
-        let values: IndexSet<String> = match &edit.value.value {
-            Value::List(items) => items.iter().map(Node::to_string).collect(),
+        let mut values: Vec<Node> = match &edit.value.value {
+            Value::List(items) => items.clone(),
             Value::Text(list) if list.contains(',') => {
                 let items = list.split(',').map(str::trim).filter(|item| !item.is_empty());
-                items.map(|item| Ok(Node::parse_value(item, &place)?.to_string())).collect::<Result<_, InputError>>()?
+                items.map(|item| Node::parse_value(item, &place)).collect::<Result<_, _>>()?
             }
             Value::Text(span) => {
-                whole_numbers(span).ok_or_else(|| refuse("this is no rising range of whole numbers"))?
+                let numbers = whole_numbers(span).ok_or_else(|| refuse("this is no rising range of whole numbers"))?;
+                numbers.map(|number| Node { value: number.into(), place: place.clone() }).collect()
             }
-            _ => IndexSet::new(),
+            _ => Vec::new(),
         };
+        let mut seen = IndexSet::new();
+        values.retain(|value| seen.insert(value.to_string()));
         if !(2..=MAX_VALUES).contains(&values.len()) {
             return Err(refuse(&format!("a range has 2 to {MAX_VALUES} values")));
         }
-        let mut values: Vec<String> = values.into_iter().collect();
         if let Some(numbers) = numbers(&values) {
-            let mut sorted: Vec<(f64, String)> = numbers.into_iter().zip(values).collect();
+            let mut sorted: Vec<(f64, Node)> = numbers.into_iter().zip(values).collect();
             sorted.sort_by(|x, y| x.0.total_cmp(&y.0));
             values = sorted.into_iter().map(|(_, value)| value).collect();
         }
@@ -65,18 +65,18 @@ impl FromStr for Range {
     }
 }
 
-fn whole_numbers(text: &str) -> Option<IndexSet<String>> {
+fn whole_numbers(text: &str) -> Option<impl Iterator<Item = i64>> {
     let text = text.replace(['–', '−'], "-");
     let (span, step) = text.split_once(':').unwrap_or((&text, "1"));
     let dash = || span.get(1..)?.find('-').map(|at| (&span[..=at], &span[at + 2..]));
     let (low, high) = span.split_once("..=").or_else(|| span.split_once("..")).or_else(dash)?;
     let [low, high]: [i64; 2] = [low.trim().parse().ok()?, high.trim().parse().ok()?];
     let step = step.trim().parse().ok().filter(|&step| step > 0 && low <= high)?;
-    Some((low..=high).step_by(step).take(MAX_VALUES + 1).map(|value| value.to_string()).collect())
+    Some((low..=high).step_by(step).take(MAX_VALUES + 1))
 }
 
-fn numbers(values: &[String]) -> Option<Vec<f64>> {
-    values.iter().map(|value| value.parse().ok().filter(|number: &f64| number.is_finite())).collect()
+fn numbers(values: &[Node]) -> Option<Vec<f64>> {
+    values.iter().map(|value| value.to_string().parse().ok().filter(|number: &f64| number.is_finite())).collect()
 }
 
 #[derive(Debug, Serialize)]
@@ -199,12 +199,11 @@ pub fn sweep(mut lab: Lab<'_>, ranges: &[Range], fighter: Option<&str>) -> Resul
 }
 
 fn axis(range: &Range) -> Axis {
-    let edit = &written(&[Setting { path: range.path.clone(), value: "0".to_owned() }])[0];
-    let values = range.values.iter().map(|value| value.trim_matches('"').to_owned()).collect();
-    Axis { path: edit.trim_end_matches("=0").to_owned(), values, numbers: numbers(&range.values) }
+    let values = range.values.iter().map(|value| value.to_string().trim_matches('"').to_owned()).collect();
+    Axis { path: Edit::new(&range.path, 0).written_path(), values, numbers: numbers(&range.values) }
 }
 
-fn points(ranges: &[Range], scenario: &Scenario) -> Result<Vec<Vec<Setting>>, InputError> {
+fn points(ranges: &[Range], scenario: &Scenario) -> Result<Vec<Vec<Edit>>, InputError> {
     if matches!(ranges, [first, second] if first.path == second.path) {
         return Err(InputError::new("the two ranges have one path: give it once"));
     }
@@ -214,9 +213,8 @@ fn points(ranges: &[Range], scenario: &Scenario) -> Result<Vec<Vec<Setting>>, In
     }
     let mut points = vec![Vec::new()];
     for range in ranges {
-        let setting = |value: &String| vec![Setting { path: range.path.clone(), value: value.clone() }];
-        let longer =
-            |point: &Vec<Setting>| range.values.iter().map(|it| [point.clone(), setting(it)].concat()).collect();
+        let setting = |value: &Node| vec![Edit::new(&range.path, value)];
+        let longer = |point: &Vec<Edit>| range.values.iter().map(|it| [point.clone(), setting(it)].concat()).collect();
         points = points.iter().flat_map::<Vec<_>, _>(longer).collect();
     }
     Ok(points)

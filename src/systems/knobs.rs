@@ -1,11 +1,9 @@
 //! What a design study may take away, add or change in a system, as edits of the scenario's document.
 
-use std::fmt::Display;
-
 use serde::Serialize;
 
 use super::Fighter;
-use crate::input::{Node, Value};
+use crate::input::{Edit, Node, Value};
 
 /// A system's answers to the studies. An edit that they propose need not be valid: the studies drop those.
 #[derive(Debug)]
@@ -33,14 +31,6 @@ pub struct Subject<'a> {
     pub fighter: &'a dyn Fighter,
 }
 
-/// One `--set`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Setting {
-    pub path: Vec<String>,
-    /// As TOML.
-    pub value: String,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -60,42 +50,27 @@ pub struct Asset {
     pub kind: Kind,
     /// The same at each of his levels.
     pub label: String,
-    pub with: Vec<Setting>,
-    pub without: Vec<Setting>,
+    pub with: Vec<Edit>,
+    pub without: Vec<Edit>,
 }
 
 /// One key changed, or moved from one row to another.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Change {
     pub words: String,
-    pub settings: Vec<Setting>,
+    pub settings: Vec<Edit>,
     /// It writes a key where there was none.
     pub is_new: bool,
 }
 
-impl Setting {
-    pub fn new(path: &[&str], value: impl Display) -> Setting {
-        Setting { path: path.iter().map(|&key| key.to_owned()).collect(), value: value.to_string() }
-    }
-
-    /// Takes a value away.
-    pub fn none(path: &[&str]) -> Setting {
-        Setting::new(path, "\"none\"")
-    }
-
-    pub fn list(path: &[&str], names: &[impl AsRef<str>]) -> Setting {
-        Setting::new(path, serde_json::Value::from_iter(names.iter().map(AsRef::as_ref)))
-    }
-}
-
 impl Asset {
-    /// What he has, and these settings take away.
-    pub fn had(kind: Kind, label: impl Into<String>, without: Vec<Setting>) -> Asset {
+    /// What he has, and these edits take away.
+    pub fn had(kind: Kind, label: impl Into<String>, without: Vec<Edit>) -> Asset {
         Asset { kind, label: label.into(), with: Vec::new(), without }
     }
 
-    /// What these settings give him.
-    pub fn added(kind: Kind, label: impl Into<String>, with: Vec<Setting>) -> Asset {
+    /// What these edits give him.
+    pub fn added(kind: Kind, label: impl Into<String>, with: Vec<Edit>) -> Asset {
         Asset { kind, label: label.into(), with, without: Vec::new() }
     }
 }
@@ -104,14 +79,14 @@ impl Change {
     /// A whole number, from its present value to another.
     pub fn number(path: &[&str], from: i64, to: i64) -> Change {
         let words = format!("{}: {from} to {to}", path[usize::from(path.len() > 2)..].join(" "));
-        Change { words, settings: vec![Setting::new(path, to)], is_new: false }
+        Change { words, settings: vec![Edit::new(path, to)], is_new: false }
     }
 }
 
 impl Subject<'_> {
     /// The pieces of gear that he has among these keys.
     pub(super) fn gear(&self, keys: &[&str]) -> Vec<Asset> {
-        let piece = |key: &&str| Asset::had(Kind::Gear, *key, vec![Setting::none(&["fighters", self.name, key])]);
+        let piece = |key: &&str| Asset::had(Kind::Gear, *key, vec![Edit::none(&["fighters", self.name, key])]);
         keys.iter().filter(|key| given(self.keys, key).is_some()).map(piece).collect()
     }
 

@@ -15,7 +15,7 @@ pub use pitfalls::{Pitfall, Pitfalls, Preempted};
 pub use rulings::{Ruling, Rulings};
 
 use crate::duel::{ActionKind, ActionName, BySide, Sheet};
-use crate::input::{Keys, Node};
+use crate::input::{InputError, Keys, Node, Problems, same_name};
 use crate::tactic::{Duel, Tactic, Variable};
 
 pub static SYSTEMS: [&System; 2] = [&palladium::SYSTEM, &blocking_pool::SYSTEM];
@@ -72,6 +72,20 @@ pub struct System {
     pub conditions: &'static [(ActionKind, &'static [&'static str])],
     /// Reads the sections of a scenario.
     pub read: fn(Keys<'_>, &Rulings) -> Box<dyn Book>,
+}
+
+impl System {
+    /// The name under which it keeps a move that has two.
+    pub fn proper_name<'a>(&self, name: &'a str) -> &'a str {
+        self.aliases.iter().find(|(alias, _)| same_name(alias, name)).map_or(name, |(_, proper)| proper)
+    }
+
+    /// Reads all the content of a document, for its errors.
+    pub fn check_content(&self, root: &Node) -> Result<(), InputError> {
+        let problems = Problems::default();
+        (self.read)(Keys { node: root, problems: &problems }, &Rulings::default());
+        problems.finish().map(drop)
+    }
 }
 
 /// A system's content as one scenario has it.
@@ -131,7 +145,7 @@ fn check_move_names(root: Keys<'_>, reserved: &[&str]) {
         if index == MAX_MOVES {
             root.problems.error(&entry.place, format!("too many moves: keep them within {MAX_MOVES}"));
         }
-        if reserved.iter().any(|name| crate::input::same_name(name, &entry.key)) {
+        if reserved.iter().any(|name| same_name(name, &entry.key)) {
             root.problems
                 .error(&entry.place, format!("`{}` is no move and cannot be changed: pick another name", entry.key));
         }

@@ -1,6 +1,6 @@
 //! Rulings: the places where groups read the rules differently.
 
-use crate::input::{Keys, Node};
+use crate::input::{Edit, Keys, Node, Value};
 
 #[derive(Debug)]
 pub struct Ruling {
@@ -16,6 +16,11 @@ pub struct Ruling {
 impl Ruling {
     pub const fn new(name: &'static str, values: [&'static str; 2], meaning: &'static str) -> Ruling {
         Ruling { name, values, range: None, meaning }
+    }
+
+    /// The edit that gives it one of its values.
+    pub fn edit(&self, value: &str) -> Edit {
+        Edit::new(&["rulings", self.name], Value::of_word(value))
     }
 
     fn read(&self, node: &Node, keys: Keys<'_>) -> Option<String> {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::select::{Field, Selection};
-use super::{Bounds, Claim, Expectation, Expectations, Metric};
+use super::{Baseline, Bounds, Claim, Expectation, Expectations, Metric};
 use crate::duel::Side;
 use crate::input::{Keys, Node};
 use crate::scenario::effort::number;
-use crate::scenario::{Entrant, MAX_ROUNDS, Matchup};
+use crate::scenario::{Draft, Entrant, MAX_ROUNDS, Matchup};
 
 const MAX_EXPECTATIONS: usize = 500;
 const MAX_EXCEPTIONS: usize = 100;
@@ -34,17 +34,18 @@ const METRICS: &[(&str, Metric)] =
     &[("score", Metric::Score), ("win", Metric::Win), ("draw", Metric::Draw), ("mean_rounds", Metric::MeanRounds)];
 
 struct Reader<'a> {
+    draft: &'a Draft,
     field: Field<'a>,
     max_rounds: u32,
     /// The scenario's matchups and then the extra ones, by who fights in them.
     all: IndexMap<[(String, i32); 2], Matchup>,
 }
 
-pub fn read(root: Keys<'_>, entrants: &[Arc<Entrant>], matchups: &[Matchup], max_level: i32) -> Expectations {
+pub fn read(root: Keys<'_>, draft: &Draft, entrants: &[Arc<Entrant>], matchups: &[Matchup]) -> Expectations {
     let (Some(first), [_, ..]) = (matchups.first(), root.list("expect")) else { return Expectations::default() };
-    let field = Field::new(entrants, matchups, max_level);
+    let field = Field::new(entrants, matchups, draft.system.max_level);
     let all = matchups.iter().map(|matchup| (who(matchup), matchup.clone())).collect();
-    let mut reader = Reader { field, max_rounds: first.max_rounds, all };
+    let mut reader = Reader { draft, field, max_rounds: first.max_rounds, all };
     let (mut list, mut claims) = (Vec::new(), 0);
     for node in root.list("expect") {
         let keys = Keys::new(node, KEYS, root.problems);
@@ -116,7 +117,7 @@ impl Reader<'_> {
             keys.require("baseline", "\"baseline.json\"");
             keys.require("max_drift", "0.02");
             let (drift, path) = (figure(keys, "max_drift", metric, false).unwrap_or(0.0), keys.text("baseline"));
-            baseline = path.zip(keys.get("baseline")).map(|(path, node)| (path.to_owned(), node.place.clone()));
+            baseline = path.zip(keys.get("baseline")).map(|(path, node)| Baseline::new(self.draft, path, &node.place));
             let asks = format!("{subject} stays within {} of {}", metric.bound(drift, true), path.unwrap_or_default());
             (Bounds { min: Some(0.0 - drift), max: Some(drift) }, self.field.claims(&selection), asks)
         } else {

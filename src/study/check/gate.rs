@@ -1,16 +1,14 @@
 //! What a scenario expects, as a plain record with its baselines read in. A shard carries it along.
 
-use std::path::{Path, PathBuf};
-
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::duel::Side;
 use crate::input::{InputError, Place, Problems};
-use crate::scenario::expect::{Bounds, Claim, Expectation, Metric};
+use crate::scenario::expect::{Baseline, Bounds, Claim, Expectation, Metric};
 use crate::scenario::{Matchup, Scenario};
 use crate::study::pairing::Pairing;
-use crate::study::stored::Stored;
+use crate::study::stored::{MAX_STORED_BYTES, Stored};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Gate {
@@ -73,8 +71,8 @@ impl Gate {
                 faults.push((place.clone(), format!("this expectation selects no matchup: {remedy}")));
                 continue;
             }
-            if let Some((name, place)) = baseline {
-                let stored = baselines.entry(name).or_insert_with(|| load(scenario, name));
+            if let Some(baseline @ Baseline { name, place, .. }) = baseline {
+                let stored = baselines.entry(name).or_insert_with(|| load(baseline));
                 match stored.as_ref().map_err(String::clone).and_then(|it| anchor(expectation, &mut questions, it)) {
                     Ok(warning) => gate.warnings.extend(warning.map(|it| format!("{}: {it}", place.line()))),
                     Err(fault) => {
@@ -92,24 +90,8 @@ impl Gate {
     }
 }
 
-/// The stored results that a scenario's expectations read.
-pub fn baselines(scenario: &Scenario) -> impl Iterator<Item = PathBuf> {
-    scenario.expectations.list.iter().filter_map(|it| Some(beside(scenario, &it.baseline.as_ref()?.0)))
-}
-
-fn beside(scenario: &Scenario, name: &str) -> PathBuf {
-    Path::new(&scenario.draft.name).with_file_name("").join(name)
-}
-
-fn load(scenario: &Scenario, name: &str) -> Result<Stored, String> {
-    let path = beside(scenario, name);
-    if !path.is_file() {
-        return Err(format!(
-            "there is no file {name} beside the scenario: store the `--json` of `solve` or `run` there"
-        ));
-    }
-    let as_named = |error: InputError| error.to_string().replace(&path.display().to_string(), name);
-    Stored::load(&path).map_err(|error| as_named(error).trim_start_matches("error: ").to_owned())
+fn load(baseline: &Baseline) -> Result<Stored, String> {
+    Stored::parse(&baseline.name, &baseline.text(MAX_STORED_BYTES)?).map_err(|error| error.message().to_owned())
 }
 
 fn question(claim: &Claim, metric: Metric, matchups: &[&Matchup]) -> Question {

@@ -8,7 +8,7 @@ mod verdict;
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
-pub use self::gate::{Gate, Heading, baselines};
+pub use self::gate::{Gate, Heading};
 use self::verdict::Evidence;
 pub use self::verdict::{Finding, Measure, Verdict};
 use super::context::{Context, Error};
@@ -65,7 +65,7 @@ pub fn check(scenario: &Scenario, may_solve: bool, context: &Context) -> Result<
         trial.judge_again(&mut findings, risk);
     }
     let mut checked = gate.conclude(&scenario.title, findings);
-    checked.warnings.splice(..0, scenario.warnings.iter().cloned());
+    checked.warnings.splice(..0, scenario.warning_lines());
     Ok(checked)
 }
 

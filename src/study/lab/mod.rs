@@ -14,9 +14,8 @@ use super::estimate::{Effort, Estimate, Estimator};
 use super::results::FORMAT;
 use crate::duel::Side;
 use crate::engine::REVISION;
-use crate::input::{InputError, Node, Place, Value, same_name, unknown};
+use crate::input::{InputError, Value, same_name, unknown};
 use crate::scenario::{Draft, Edit, Matchup, Scenario};
-use crate::systems::knobs::Setting;
 
 /// The duels that one stage of a study shares among its matchups: a few seconds' worth.
 const STAGE_DUELS: u64 = 8_000_000;
@@ -78,13 +77,13 @@ impl<'a> Lab<'a> {
             tactics: tactics.into_iter().cloned().collect(),
             rulings: scenario.rulings.changed.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect(),
             inputs: scenario.inputs(),
-            warnings: scenario.warnings.clone(),
+            warnings: scenario.warning_lines(),
         };
         Lab { scenario, context, draft, duels, heading }
     }
 
-    pub fn edited(&self, settings: &[Setting]) -> Result<Scenario, InputError> {
-        self.draft.edited(&edits(settings))?.resolve()
+    pub fn edited(&self, edits: &[Edit]) -> Result<Scenario, InputError> {
+        self.draft.edited(edits)?.resolve()
     }
 
     /// The duels for each of this many matchups.
@@ -141,18 +140,9 @@ impl<'a> Lab<'a> {
     }
 }
 
-pub fn edits(settings: &[Setting]) -> Vec<Edit> {
-    let edit = |setting: &Setting| {
-        let place = Place::whole("edit", &format!("{}={}", setting.path.join("."), setting.value));
-        let value = Node::parse_value(&setting.value, &place).expect("a setting's value is TOML");
-        Edit { path: setting.path.clone(), value }
-    };
-    settings.iter().map(edit).collect()
-}
-
 /// As `--set` takes them.
-pub fn written(settings: &[Setting]) -> Vec<String> {
-    edits(settings).iter().map(Edit::to_string).collect()
+pub fn written(edits: &[Edit]) -> Vec<String> {
+    edits.iter().map(Edit::to_string).collect()
 }
 
 /// The fighters of some matchups, in order of first appearance.

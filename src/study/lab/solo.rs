@@ -1,9 +1,8 @@
 //! One fighter at one level, in a scenario of his own: an edit to his style or his moves there leaves his foes alone.
 
-use super::edits;
-use crate::input::{InputError, Map, Node, Problems, Value};
+use crate::input::{Edit, InputError, Map, Node, Problems, Value};
 use crate::scenario::{Draft, Entrant};
-use crate::systems::knobs::{Setting, Subject};
+use crate::systems::knobs::Subject;
 
 pub struct Solo<'a> {
     entrant: &'a Entrant,
@@ -22,17 +21,17 @@ impl<'a> Solo<'a> {
 
         let name = entrant.key.as_str();
         let mut settings = vec![
-            Setting::new(&["fighters"], "{}"),
-            Setting::new(&["fighters", name], Node { value: Value::Table(keys), ..whole }),
-            Setting::new(&["fighters", name, "level"], entrant.level),
-            Setting::new(&["matchups"], serde_json::json!([[name, name]])),
-            Setting::none(&["levels"]),
-            Setting::none(&["defaults"]),
+            Edit::new(&["fighters"], Value::Table(Map::default())),
+            Edit::new(&["fighters", name], Value::Table(keys)),
+            Edit::new(&["fighters", name, "level"], entrant.level),
+            Edit::new(&["matchups"], Value::List(vec![Edit::list(&[], &[name, name]).value])),
+            Edit::none(&["levels"]),
+            Edit::none(&["defaults"]),
         ];
         if entrant.name != entrant.key {
-            settings.push(Setting::new(&["fighters", name, "tactic"], serde_json::json!(entrant.tactic_name)));
+            settings.push(Edit::new(&["fighters", name, "tactic"], Value::text(&entrant.tactic_name)));
         }
-        Solo { entrant, draft: draft.edited(&edits(&settings)).expect("each path leads through tables") }
+        Solo { entrant, draft: draft.edited(&settings).expect("each path leads through tables") }
     }
 
     pub fn subject(&self) -> Subject<'_> {
@@ -42,16 +41,16 @@ impl<'a> Solo<'a> {
     }
 
     /// Sets one of his own keys.
-    pub fn set(&self, key: &str, value: impl std::fmt::Display) -> Setting {
-        Setting::new(&["fighters", &self.entrant.key, key], value)
+    pub fn set(&self, key: &str, value: impl Into<Value>) -> Edit {
+        Edit::new(&["fighters", &self.entrant.key, key], value)
     }
 
     /// He keeps his name, and so the dice of his matchups.
-    pub fn edited(&self, settings: &[Setting]) -> Result<Entrant, InputError> {
+    pub fn edited(&self, settings: &[Edit]) -> Result<Entrant, InputError> {
         if settings.is_empty() {
             return Ok(self.entrant.clone());
         }
-        let scenario = self.draft.edited(&edits(settings))?.resolve()?;
+        let scenario = self.draft.edited(settings)?.resolve()?;
         Ok(Entrant { name: self.entrant.name.clone(), ..Entrant::clone(&scenario.entrants[0]) })
     }
 }

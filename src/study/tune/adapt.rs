@@ -9,6 +9,7 @@ use super::goal::{Goal, Judgement};
 use super::{Trial, Tuned};
 use crate::duel::{BySide, Side};
 use crate::engine::Budget;
+use crate::input::Value;
 use crate::scenario::{Draft, Matchup};
 use crate::study::advise::{Seat, better_list};
 use crate::study::context::{Context, Error};
@@ -109,7 +110,7 @@ pub(super) fn check(
 fn best_play(matchup: &Matchup, draft: &Draft, estimator: &Estimator<'_>) -> Result<Estimate, Error> {
     let [a, b] = matchup.entrants.0.each_ref().map(|entrant| {
         let solo = Solo::new(draft, entrant);
-        solo.edited(&[solo.set("tactic", "\"optimal\"")]).map(Arc::new)
+        solo.edited(&[solo.set("tactic", Value::text("optimal"))]).map(Arc::new)
     });
     estimator.one(&Matchup { entrants: BySide([a?, b?]), max_rounds: matchup.max_rounds })
 }

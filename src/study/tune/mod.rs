@@ -15,13 +15,13 @@ pub use self::scope::Scope;
 use self::search::Search;
 use super::context::Error;
 use super::estimate::{Effort, Estimate, Estimator};
-use super::lab::{Figure, Heading, Lab, Measure, Width, edits, written};
+use super::lab::{Figure, Heading, Lab, Measure, Width, written};
 use super::results::rounded;
 use crate::duel::Side;
-use crate::input::Entry;
+use crate::input::{Edit, Entry};
 use crate::scenario::{Draft, Matchup};
 use crate::study::pairing::Pairing;
-use crate::systems::knobs::{Change, Setting};
+use crate::systems::knobs::Change;
 
 pub struct Request {
     pub scope: Scope,
@@ -98,7 +98,7 @@ impl Tuned {
     }
 }
 
-fn settings(changes: &[Change]) -> Vec<Setting> {
+fn settings(changes: &[Change]) -> Vec<Edit> {
     changes.iter().flat_map(|change| change.settings.clone()).collect()
 }
 
@@ -143,7 +143,7 @@ pub fn tune(mut lab: Lab<'_>, request: &Request) -> Result<Tune, Error> {
     let tuned = |at: usize| Tuned::new(&first.matchups[at], &first.estimates[at], &last.estimates[at], width);
     let matchups = (0..first.matchups.len()).map(tuned).collect();
     let settings = settings(&last.changes);
-    let edited = lab.draft.edited(&edits(&settings))?;
+    let edited = lab.draft.edited(&settings)?;
     let adapted = adapt::check(&mut lab, &goal, [first, last], &edited, request.adapt, width)?;
     trials.iter().for_each(|trial| lab.record(&trial.estimates));
     lab.warn_of_draws(&last.estimates);
@@ -163,7 +163,7 @@ pub fn tune(mut lab: Lab<'_>, request: &Request) -> Result<Tune, Error> {
 }
 
 /// Rows are written whole, since a row of a style that extends another replaces its parent's.
-fn toml(edited: &Draft, settings: &[Setting]) -> String {
+fn toml(edited: &Draft, settings: &[Edit]) -> String {
     let mut tables: IndexMap<String, IndexMap<String, String>> = IndexMap::new();
     for setting in settings {
         let mut entries: Vec<&Entry> = Vec::new();

@@ -7,7 +7,7 @@ use crate::input::{InputError, Node, same_name};
 use crate::scenario::{Draft, Edit};
 use crate::study::lab::{Lab, Solo, written};
 use crate::study::sweep::Range;
-use crate::systems::knobs::{Change, Setting, whole};
+use crate::systems::knobs::{Change, whole};
 
 /// What the user lets change.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +24,7 @@ fn path(text: &str) -> Result<Vec<String>, InputError> {
     edit.map(|edit| edit.path).ok_or_else(remedy)
 }
 
-fn is_under(setting: &Setting, start: &[String]) -> bool {
+fn is_under(setting: &Edit, start: &[String]) -> bool {
     start.len() <= setting.path.len() && start.iter().zip(&setting.path).all(|(x, y)| x == "*" || same_name(x, y))
 }
 
@@ -86,8 +86,8 @@ fn under(lab: &Lab<'_>, content: &IndexSet<Change>, start: &[String]) -> Vec<Cha
 }
 
 fn in_range(lab: &Lab<'_>, range: &Range) -> Result<Vec<Change>, InputError> {
-    let change = |value: &String| {
-        let settings = vec![Setting { path: range.path.clone(), value: value.clone() }];
+    let change = |value: &Node| {
+        let settings = vec![Edit::new(&range.path, value)];
         lab.edited(&settings)?;
         let words = match value_at(&lab.draft, &range.path) {
             Some(from) => format!("{}: {from} to {value}", range.path[usize::from(range.path.len() > 2)..].join(" ")),

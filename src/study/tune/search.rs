@@ -11,12 +11,12 @@ use super::goal::Goal;
 use super::scope::value_at;
 use crate::duel::Side;
 use crate::engine::seed_of;
-use crate::scenario::Matchup;
 use crate::scenario::expect::{Metric, Outcome};
+use crate::scenario::{Edit, Matchup};
 use crate::study::context::{Error, fingerprint};
 use crate::study::estimate::{Effort, Estimator};
-use crate::study::lab::{LEAST_DUELS, Lab, edits};
-use crate::systems::knobs::{Change, Setting};
+use crate::study::lab::{LEAST_DUELS, Lab};
+use crate::systems::knobs::Change;
 
 /// How many of the best forecasts are played for a swap, and how many of those are judged on more duels.
 const PLAYED: usize = 12;
@@ -74,8 +74,8 @@ impl Shift {
 }
 
 /// The goal's matchups under some edits, unless those leave the scenario invalid or its matchups other ones.
-pub fn matchups(lab: &Lab<'_>, goal: &Goal, settings: &[Setting]) -> Option<Vec<Matchup>> {
-    let scenario = lab.scenario.draft.edited(&edits(settings)).and_then(|draft| draft.resolve()).ok()?;
+pub fn matchups(lab: &Lab<'_>, goal: &Goal, settings: &[Edit]) -> Option<Vec<Matchup>> {
+    let scenario = lab.scenario.draft.edited(settings).and_then(|draft| draft.resolve()).ok()?;
     let all: Vec<&Matchup> = scenario.expected_matchups().collect();
     let is_alike = all.len() == lab.scenario.expected_matchups().count();
     is_alike.then(|| goal.matchups.iter().map(|&at| all[at].clone()).collect())
@@ -146,7 +146,7 @@ impl<'a> Search<'a> {
     }
 
     fn play(&self, estimator: &Estimator<'_>, set: &[usize]) -> Result<Option<Vec<Outcome>>, Error> {
-        let settings: Vec<Setting> = set.iter().flat_map(|&at| self.candidates[at].change.settings.clone()).collect();
+        let settings: Vec<Edit> = set.iter().flat_map(|&at| self.candidates[at].change.settings.clone()).collect();
         matchups(self.lab, self.goal, &settings).map(|matchups| self.outcomes(estimator, &matchups)).transpose()
     }
 
@@ -162,7 +162,7 @@ impl<'a> Search<'a> {
     /// The best set of one more edit than `set`, and its loss.
     fn extended(&mut self, set: &[usize], played: usize) -> Result<Option<(Vec<usize>, f64)>, Error> {
         let Some(now) = self.play(&self.rough, set)? else { return Ok(None) };
-        let taken: Vec<&Setting> = set.iter().flat_map(|&at| &self.candidates[at].change.settings).collect();
+        let taken: Vec<&Edit> = set.iter().flat_map(|&at| &self.candidates[at].change.settings).collect();
         let is_free = |at: &usize| {
             self.candidates[*at].change.settings.iter().all(|it| taken.iter().all(|other| other.path != it.path))
         };

@@ -4,11 +4,11 @@ use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
 use crate::duel::{ActionKind, Side};
-use crate::input::Node;
+use crate::input::{Edit, Node, Value};
 use crate::scenario::{Entrant, Matchup};
 use crate::study::estimate::Estimate;
 use crate::study::lab::{Lab, Solo, side_of};
-use crate::systems::knobs::{Asset, Kind, Setting, given};
+use crate::systems::knobs::{Asset, Kind, given};
 
 /// The pairs whose differences are measured.
 const MAX_PAIRS: usize = 6;
@@ -56,7 +56,7 @@ fn actions(solo: &Solo<'_>, entrant: &Entrant, fallbacks: &[&str]) -> Vec<Asset>
     };
     let asset = |name: &str| {
         let names: Vec<&str> = barred.iter().filter_map(Node::as_text).chain([name]).collect();
-        Asset::had(Kind::Move, name, vec![Setting::list(&["fighters", &entrant.key, "without"], &names)])
+        Asset::had(Kind::Move, name, vec![Edit::list(&["fighters", &entrant.key, "without"], &names)])
     };
     entrant.fighter.actions().iter().filter(|it| counts(&it.name, it.kind)).map(|it| asset(&it.name)).collect()
 }
@@ -102,8 +102,8 @@ pub fn differences(lab: &Lab<'_>, chosen: &[String], base: &[Estimate]) -> Vec<T
     joined(trials.collect())
 }
 
-fn tactic(solo: &Solo<'_>) -> String {
-    given(solo.subject().keys, "tactic").map_or("\"standard\"".to_owned(), Node::to_string)
+fn tactic(solo: &Solo<'_>) -> Value {
+    given(solo.subject().keys, "tactic").map_or(Value::text("standard"), Value::from)
 }
 
 /// His own keys, each swapped for the foe's. A style is compared row by row instead.
@@ -113,7 +113,7 @@ fn keys_that_differ(lab: &Lab<'_>, solo: &Solo<'_>, foe: &Solo<'_>) -> Vec<Asset
         let [own, theirs] = [solo, foe].map(|it| given(it.subject().keys, key).map(Node::to_string));
         let words = |value: &Option<String>| value.as_deref().unwrap_or("the default").replace('"', "");
         let label = format!("{key}: {} instead of {}", words(&own), words(&theirs));
-        let swapped = solo.set(key, theirs.as_deref().unwrap_or("\"none\""));
+        let swapped = solo.set(key, given(foe.subject().keys, key).map_or(Value::text("none"), Value::from));
         (own != theirs).then(|| Asset::had(Kind::Difference, label, vec![swapped]))
     };
     keys.into_iter().filter(|&key| key != "style").filter_map(swap).collect()

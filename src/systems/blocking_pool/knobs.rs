@@ -4,8 +4,8 @@ use std::any::Any;
 
 use super::feats::{FEATS, Feat, RANKS_NEEDED};
 use super::fighter::{Choice, Fighter};
-use crate::input::same_name;
-use crate::systems::knobs::{Asset, Change, Kind, Knobs, Setting, Subject, given, whole};
+use crate::input::{Edit, same_name};
+use crate::systems::knobs::{Asset, Change, Kind, Knobs, Subject, given, whole};
 
 pub const KNOBS: Knobs = Knobs { assets, differences: |_, _| Vec::new(), changes, fallbacks: &["jab", "grip-limb"] };
 
@@ -86,7 +86,7 @@ impl<'a> Kit<'a> {
         self.feats.iter().map(|&feat| name_of(feat)).chain(self.movesets.iter().map(|set| set.0)).collect()
     }
 
-    fn settings(&self) -> Vec<Setting> {
+    fn settings(&self) -> Vec<Edit> {
         let path = |key| ["fighters", self.name, key];
         let names = self.names();
         let (feats, movesets) = names.split_at(self.feats.len());
@@ -94,12 +94,12 @@ impl<'a> Kit<'a> {
         let training = &self.fighter.training;
         let skills = [("tumble", training.tumble), ("spot", training.spot), ("concentration", training.concentration)];
         // A skill does nothing without its feat, so he may as well have the ranks that each needs.
-        let ranks = skills.map(|(skill, ranks)| Setting::new(&path(skill), ranks.max(RANKS_NEEDED)));
+        let ranks = skills.map(|(skill, ranks)| Edit::new(&path(skill), ranks.max(RANKS_NEEDED)));
         let learnt = [
-            Setting::list(&path("feats"), feats),
-            Setting::list(&path("movesets"), movesets),
-            Setting::new(&path("power_attack"), amount(Feat::PowerAttack, self.power_attack)),
-            Setting::new(&path("reckless"), amount(Feat::RecklessStrike, self.reckless)),
+            Edit::list(&path("feats"), feats),
+            Edit::list(&path("movesets"), movesets),
+            Edit::new(&path("power_attack"), amount(Feat::PowerAttack, self.power_attack)),
+            Edit::new(&path("reckless"), amount(Feat::RecklessStrike, self.reckless)),
         ];
         learnt.into_iter().chain(ranks).collect()
     }
@@ -156,8 +156,8 @@ impl<'a> Kit<'a> {
             for (feat, power_attack, reckless) in trades {
                 let playing = |power_attack, reckless, tactic: &[&str]| {
                     let mut settings = self.with(Feat::RecklessStrike).trading(power_attack, reckless).settings();
-                    settings.push(Setting::list(&["fighters", self.name, "tactic"], tactic));
-                    settings.push(Setting::none(&["fighters", self.name, "without"]));
+                    settings.push(Edit::list(&["fighters", self.name, "tactic"], tactic));
+                    settings.push(Edit::none(&["fighters", self.name, "without"]));
                     settings
                 };
                 assets.push(Asset {
@@ -201,7 +201,7 @@ fn bonuses(subject: Subject<'_>, fighter: &Fighter) -> [Asset; 7] {
         ("starting pool", "pool", pool + 1),
     ];
     more.map(|(words, key, value)| {
-        let setting = Setting::new(&["fighters", subject.name, key], value);
+        let setting = Edit::new(&["fighters", subject.name, key], value);
         Asset::added(Kind::Bonus, format!("another +1 {words}"), vec![setting])
     })
 }

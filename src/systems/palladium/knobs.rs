@@ -1,8 +1,8 @@
 //! What the design studies may edit in Palladium: the rows of a style, a fighter's bonuses, and moves.
 
 use super::style::{BONUSES, MAX_LEVEL};
-use crate::input::{Entry, Node, Problems, Value, same_name};
-use crate::systems::knobs::{Asset, Change, Kind, Knobs, Setting, Subject, given, whole};
+use crate::input::{Edit, Entry, Map, Node, Problems, Value, same_name};
+use crate::systems::knobs::{Asset, Change, Kind, Knobs, Subject, given, whole};
 
 pub const KNOBS: Knobs = Knobs { assets, differences, changes, fallbacks: &["punch"] };
 
@@ -49,24 +49,22 @@ impl Table {
         words.join(", ")
     }
 
-    fn set(&self, level: i32, key: &str, value: impl std::fmt::Display) -> Setting {
-        Setting::new(&["styles", &self.name, &level.to_string(), key], value)
+    fn set(&self, level: i32, key: &str, value: impl Into<Value>) -> Edit {
+        Edit::new(&["styles", &self.name, &level.to_string(), key], value)
     }
 
-    fn clear(&self, level: i32) -> Setting {
-        Setting::new(&["styles", &self.name, &level.to_string()], "{}")
+    fn clear(&self, level: i32) -> Edit {
+        Edit::new(&["styles", &self.name, &level.to_string()], Value::Table(Map::default()))
     }
 
     /// Sets the key of `gift` in a row that is to hold `gifts`.
-    fn write(&self, level: i32, gift: &Gift, gifts: &[Gift]) -> Setting {
+    fn write(&self, level: i32, gift: &Gift, gifts: &[Gift]) -> Edit {
         let values: Vec<Node> =
             gifts.iter().filter(|other| same_name(&other.key, &gift.key)).map(|it| it.value.clone()).collect();
         match values.first() {
-            _ if gift.is_listed => {
-                self.set(level, &gift.key, Node { value: Value::List(values), ..gift.value.clone() })
-            }
+            _ if gift.is_listed => self.set(level, &gift.key, Value::List(values)),
             Some(value) => self.set(level, &gift.key, value),
-            None => self.set(level, &gift.key, if gift.is_bonus() { "0" } else { "\"none\"" }),
+            None => self.set(level, &gift.key, if gift.is_bonus() { Value::Integer(0) } else { Value::text("none") }),
         }
     }
 }
@@ -109,7 +107,7 @@ fn assets(subject: Subject<'_>) -> Vec<Asset> {
     }
     assets.extend(COMMON_BONUSES.map(|key| {
         let own = given(subject.keys, "bonus").and_then(|bonus| given(bonus, key)).and_then(whole).unwrap_or(0);
-        let more = Setting::new(&["fighters", subject.name, "bonus", key], own + 1);
+        let more = Edit::new(&["fighters", subject.name, "bonus", key], own + 1);
         Asset::added(Kind::Bonus, format!("another {}", bonus_words(key, 1)), vec![more])
     }));
     assets
@@ -146,7 +144,7 @@ fn changes(subject: Subject<'_>) -> Vec<Change> {
     let Some(table) = Table::of(subject) else { return changes };
     for level in 1..=subject.level {
         let gifts = table.gifts(level);
-        let mut add = |words: String, settings: Vec<Setting>, is_new: bool| {
+        let mut add = |words: String, settings: Vec<Edit>, is_new: bool| {
             changes.push(Change { words: format!("{} {level}: {words}", table.name), settings, is_new });
         };
         for (index, gift) in gifts.iter().enumerate() {
