@@ -55,6 +55,8 @@ pub enum Naturals {
     Nothing,
     TwentyPasses,
     OnlyTwentyPasses,
+    /// It takes a natural 20 that also reaches the target.
+    OnlyTwentyMayPass,
     TwentyPassesOneFails,
 }
 
@@ -65,6 +67,7 @@ impl Naturals {
             Naturals::Nothing => reaches,
             Naturals::TwentyPasses => natural == 20 || reaches,
             Naturals::OnlyTwentyPasses => natural == 20,
+            Naturals::OnlyTwentyMayPass => natural == 20 && reaches,
             Naturals::TwentyPassesOneFails => natural == 20 || (natural != 1 && reaches),
         }
     }
@@ -133,7 +136,7 @@ pub trait Table {
                     (true, true) => "succeeds",
                     (false, false) => "fails",
                     (true, false) => "succeeds on a natural 20",
-                    (false, true) if natural == 1 => "fails on a natural 1",
+                    (false, true) if matches!(naturals, Naturals::TwentyPassesOneFails) => "fails on a natural 1",
                     (false, true) => "fails, as only a natural 20 stops a natural 20",
                 };
                 format!("{what}: d20 ({natural}) {bonus:+} = {total}, needs {target}: {verdict}")

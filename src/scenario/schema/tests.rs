@@ -71,7 +71,7 @@ fn kinds_expand_to_json_schema() {
     let definitions = &json_schema()["definitions"];
     assert_eq!(definitions["palladium.fighter"]["properties"]["level"]["maximum"], 15);
     let rulings = &definitions["palladium.scenario"]["properties"]["rulings"]["properties"];
-    assert_eq!(rulings["extra_attacks"]["enum"], json!([0, 2]));
+    assert_eq!(rulings["natural_1_misses"]["enum"], json!([false, true]));
     let styles = definitions["palladium.fighter"]["properties"]["style"]["examples"].as_array().unwrap();
     assert!(styles.contains(&json!("martial-arts")));
 }

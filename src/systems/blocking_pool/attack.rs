@@ -1,6 +1,6 @@
 //! One attack, step by step: pay, provoke, roll, damage, knockout, drain, takedown.
 
-use super::bout::{Bout, Phase, State};
+use super::bout::{Bout, Moment, Phase, State};
 use super::fighter::{Choice, Manoeuvre};
 use super::moves::{Damage, Manner, Move};
 use crate::duel::{Action, Cause, Harm, Lost, Mark, Naturals, Side, Table};
@@ -52,12 +52,17 @@ impl Bout {
 
     fn can_use_opportunity(&self, state: &State, side: Side) -> bool {
         let stance = state.stances[side];
-        stance.opportunities > 0 && !stance.dazed && (!stance.flat_footed || self.fighters[side].combat_reflexes)
+        stance.opportunities > 0
+            && !stance.dazed
+            && (!self.is_flat_footed(state, side) || self.fighters[side].combat_reflexes)
     }
 
     /// Whether he could take an opportunity attack.
     pub(super) fn threatens(&self, state: &State, side: Side) -> bool {
-        self.can_use_opportunity(state, side) && !state.apart && (self.readings.grapplers_threaten || !state.grappling)
+        self.can_use_opportunity(state, side)
+            && !state.stances[side].took_opportunity
+            && !state.apart
+            && (self.readings.grapplers_threaten || !state.grappling)
     }
 
     /// Whether paying `cost` would give his foe an opportunity attack that he can take.
@@ -68,6 +73,17 @@ impl Bout {
             && !(self.readings.only_crossing_provokes && state.stances[side].pool < foe_pool)
             && (self.readings.opportunities_provoke || !opportunity)
             && self.threatens(state, side.foe())
+    }
+
+    /// Whether it would give his foe an opportunity attack that he can take.
+    pub(super) fn manoeuvre_provokes(&self, state: &State, side: Side, manoeuvre: Manoeuvre) -> bool {
+        match manoeuvre {
+            Manoeuvre::Stand => self.readings.standing_provokes && self.threatens(state, side.foe()),
+            Manoeuvre::PowerAttack => {
+                self.readings.reckless_provokes && self.provokes(state, side, self.fighters[side].reckless, false)
+            }
+            _ => false,
+        }
     }
 
     /// He pays for the move, which may provoke.
@@ -109,8 +125,9 @@ impl Bout {
             return self.resume(state, false, table);
         };
         state.stances[side].opportunities -= 1;
-        // With no attack under way, it was standing up that provoked.
-        let exposed = !state.attacks.is_empty() && made.manners[1].lethal && self.fighters[side.foe()].exposed;
+        state.stances[side].took_opportunity = self.readings.one_opportunity_per_foe;
+        let is_for_standing = state.moment == Moment::Standing && state.attacks.is_empty();
+        let exposed = !is_for_standing && made.manners[1].lethal && self.fighters[side.foe()].exposed;
         self.declare(state, side, action, if exposed { EXPOSED_BONUS } else { 0 }, true, table);
     }
 
@@ -135,9 +152,11 @@ impl Bout {
         let bonus = attacker.bab + i32::from(attack.modifier) + manner.attack
             - i32::from(stance.power_attacking) * attacker.power_attack
             - i32::from(stance.prone) * PRONE_PENALTY;
-        let defense =
-            if guard.flat_footed { self.fighters[target].flat_footed_defense } else { self.fighters[target].defense }
-                - i32::from(guard.prone) * PRONE_PENALTY;
+        let defense = if self.is_flat_footed(state, target) {
+            self.fighters[target].flat_footed_defense
+        } else {
+            self.fighters[target].defense
+        } - i32::from(guard.prone) * PRONE_PENALTY;
 
         table.mark(by, Mark::Strike);
         let roll = table.d20(
@@ -186,10 +205,11 @@ impl Bout {
 
     fn deal(&self, state: &mut State, damage: &Damage, table: &mut impl Table) -> Result<(), Lost> {
         let (attack, made, manner) = self.latest(state);
-        let (attacker, target) = (&self.fighters[attack.by], attack.by.foe());
-        let power = i32::from(state.stances[attack.by].power_attacking) * (attacker.power_attack + attacker.reckless);
-        let bonus = damage.rolls * (attacker.strength + power);
-        let total = |rolled: i32| if made.effects.half { (rolled + bonus) / 2 } else { rolled + bonus }.max(1);
+        let target = attack.by.foe();
+        let power = i32::from(state.stances[attack.by].power_attacking) * made.power;
+        let bonus = damage.rolls * (made.strength + power);
+        let half = |sum: i32| (sum + i32::from(self.readings.halves_round_up)) / 2;
+        let total = |rolled: i32| if made.effects.half { half(rolled + bonus) } else { rolled + bonus }.max(1);
         let amount = total(table.roll(attack.by, &damage.dice, |rolled| {
             let halved = if made.effects.half { ", halved," } else { "" };
             let kind = if manner.lethal { "" } else { " nonlethal" };
@@ -205,7 +225,8 @@ impl Bout {
             return Ok(());
         }
         table.hurt(target, Harm::Wound(amount))?;
-        if manner.lethal && amount >= if self.readings.modern_damage { constitution + 1 } else { MASSIVE_DAMAGE } {
+        let massive = if self.readings.modern_damage { constitution + 1 } else { MASSIVE_DAMAGE };
+        if amount >= massive && manner.lethal && self.readings.massive_damage {
             self.save(target, MASSIVE_DAMAGE_DC, Cause::MassiveDamage, table)?;
         }
         Ok(())

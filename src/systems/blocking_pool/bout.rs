@@ -44,7 +44,10 @@ pub(super) struct Stance {
     pub opportunities: u8,
     /// The drain of the last strike that hit him.
     pub last_loss: u8,
-    pub flat_footed: bool,
+    /// His first turn has not begun.
+    pub yet_to_act: bool,
+    /// He has taken the one opportunity attack on his foe that a ruling allows him in a round.
+    pub took_opportunity: bool,
     pub prone: bool,
     pub dazed: bool,
     pub power_attacking: bool,
@@ -92,6 +95,15 @@ impl Bout {
         state.stances[side].pool = self.pool_after(state, side, loss);
     }
 
+    /// Whether his pool is below the cap, if there is one.
+    pub(super) fn can_regain(&self, state: &State, side: Side) -> bool {
+        !self.readings.capped || state.stances[side].pool < self.fighters[side].pool
+    }
+
+    pub(super) fn is_flat_footed(&self, state: &State, side: Side) -> bool {
+        state.stances[side].yet_to_act && self.readings.flat_footed
+    }
+
     fn regain(&self, state: &mut State, side: Side, gain: i32, table: &mut impl Table) {
         let before = state.stances[side].pool;
         let after = if self.readings.capped { (before + gain).min(self.fighters[side].pool) } else { before + gain };
@@ -115,7 +127,7 @@ impl Bout {
 
     fn begin_turn(&self, state: &mut State, side: Side, table: &mut impl Table) {
         let stance = &mut state.stances[side];
-        stance.flat_footed = false;
+        (stance.yet_to_act, stance.took_opportunity) = (false, false);
         stance.opportunities = self.fighters[side].opportunities;
         stance.power_attacking = false;
         let (dazed, ended_apart) = (std::mem::take(&mut stance.dazed), stance.ended_apart);
@@ -157,9 +169,10 @@ impl Bout {
                 self.declare(state, side, action, -5 * made as i8, false, table);
             }
             Choice::Manoeuvre(manoeuvre) => {
+                let provoked = self.manoeuvre_provokes(state, side, manoeuvre);
                 state.moment = self.manoeuvre(state, manoeuvre, table);
                 self.show_pools(state, table);
-                if state.moment == Moment::Standing && self.threatens(state, side.foe()) {
+                if provoked {
                     self.offer_opportunity(state, side, table);
                 } else {
                     self.resume_turn(state, table);
@@ -194,6 +207,10 @@ impl Bout {
             Manoeuvre::Close => {
                 say("closes");
                 state.apart = false;
+                // The foe's last turn was spent apart, unless this is a pursuit at once. Closing would deny him its gain.
+                if self.readings.both_recover && state.stances[side].ended_apart {
+                    self.regain(state, side.foe(), RECOVERY, table);
+                }
                 Moment::AfterMoveAction
             }
             Manoeuvre::ToughItOut => {
@@ -214,7 +231,7 @@ impl Bout {
             Manoeuvre::Retreat => {
                 say("retreats from the grapple");
                 state.grappling = false;
-                state.stances[side].prone = false;
+                state.stances[side].prone = self.readings.retreats_prone;
                 Moment::Spent
             }
             Manoeuvre::Rest | Manoeuvre::Pass | Manoeuvre::BounceBack | Manoeuvre::NoBounceBack => {
@@ -255,7 +272,7 @@ impl Rules for Bout {
         let first = table.initiative(dexterity, dexterity);
         let stances = BySide::from_fn(|side| {
             let fighter = &self.fighters[side];
-            Stance { pool: fighter.pool, opportunities: fighter.opportunities, flat_footed: true, ..Stance::default() }
+            Stance { pool: fighter.pool, opportunities: fighter.opportunities, yet_to_act: true, ..Stance::default() }
         });
         let mut state = State {
             stances,
@@ -276,7 +293,7 @@ impl Rules for Bout {
     }
 
     fn is_opening(&self, state: &State) -> bool {
-        state.stances[state.first.foe()].flat_footed
+        state.stances[state.first.foe()].yet_to_act
     }
 
     fn remaining(&self, node: &State) -> i64 {

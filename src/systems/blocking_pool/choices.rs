@@ -20,6 +20,7 @@ crate::systems::variables! {
     Cost = "cost",
     Safe = "safe",
     FoePursues = "foe.pursues",
+    FoeRecovers = "foe.recovers",
 }
 
 pub const CONDITIONS: &[(ActionKind, &[&str])] = &[
@@ -91,7 +92,7 @@ impl Bout {
         let (me, foe) = (state.stances[side], state.stances[side.foe()]);
         let (first, in_reach) = (state.is_first_action(), !state.apart);
         let on_turn_at = |moment: Moment| state.phase == Phase::Choose && state.moment == moment;
-        let can_recover = in_reach && (!self.readings.capped || me.pool < self.fighters[side].pool);
+        let can_recover = in_reach && self.can_regain(state, side);
         match self.choice(side, action) {
             Choice::Manoeuvre(Manoeuvre::BounceBack | Manoeuvre::NoBounceBack) => state.phase == Phase::Drain,
             _ if state.phase == Phase::Drain => false,
@@ -129,16 +130,16 @@ impl Bout {
             Var::FoeProne => foe.prone.into(),
             Var::MyOpportunities => me.opportunities.into(),
             Var::FoeOpportunities => foe.opportunities.into(),
-            Var::FoeFlatFooted => foe.flat_footed.into(),
+            Var::FoeFlatFooted => self.is_flat_footed(state, side.foe()).into(),
             Var::Grappling => state.grappling.into(),
             Var::Apart => state.apart.into(),
             Var::Opportunity => opportunity.into(),
             Var::FoePursues => self.readings.pursuit_at_once.into(),
+            Var::FoeRecovers => (self.readings.both_recover && self.can_regain(state, side.foe())).into(),
             Var::Cost => cost(),
             Var::Safe => match choice {
                 Choice::Move(_) => (!self.provokes(state, side, cost(), opportunity)).into(),
-                Choice::Manoeuvre(Manoeuvre::Stand) => (!self.threatens(state, side.foe())).into(),
-                Choice::Manoeuvre(_) => 1,
+                Choice::Manoeuvre(manoeuvre) => (!self.manoeuvre_provokes(state, side, *manoeuvre)).into(),
             },
         }
     }

@@ -41,6 +41,8 @@ const FORTITUDE: [i32; MAX_LEVEL as usize] = [1, 2, 2, 2, 3, 3, 4, 4, 4, 5, 5, 5
 /// The base attack bonuses at which a full attack gains an attack.
 pub const EXTRA_ATTACKS: [i32; 3] = [6, 11, 16];
 const CLUMSY_PENALTY: i32 = 4;
+/// What Power Attack needs in d20 games.
+const POWER_ATTACK_STR: i32 = 13;
 
 /// A choice that is no move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -88,6 +90,7 @@ pub struct Combatant {
     /// Modifiers.
     pub strength: i32,
     pub dexterity: i32,
+    pub strength_score: i32,
     pub constitution_score: i32,
     pub defense: i32,
     pub flat_footed_defense: i32,
@@ -155,7 +158,7 @@ impl Fighter {
             combatant: combatant(keys, level, &training, weapon.as_ref()),
             readings: book.readings,
             level,
-            hands: Weapon::hands(keys, &training),
+            hands: Weapon::hands(keys, &training, level, book.readings),
             training,
             weapon,
             movesets: Vec::new(),
@@ -176,7 +179,13 @@ impl Fighter {
                 Manoeuvre::BounceBack | Manoeuvre::NoBounceBack => Some(Feat::BounceBack),
                 _ => None,
             };
-            if feat.is_none_or(|feat| fighter.training.has(feat)) {
+            if feat.is_some_and(|feat| !fighter.training.has(feat)) {
+                continue;
+            }
+            let is_weak = book.readings.power_attack_needs_str && fighter.combatant.strength_score < POWER_ATTACK_STR;
+            if manoeuvre == Manoeuvre::PowerAttack && is_weak {
+                fighter.notes.push(format!("power-attack: he cannot use it, as it needs Str {POWER_ATTACK_STR}."));
+            } else {
                 fighter.combatant.learn(name, Choice::Manoeuvre(manoeuvre));
             }
         }
@@ -218,6 +227,15 @@ impl Fighter {
         }
     }
 
+    /// What each roll of this weapon's damage adds for his Str, and for a Power Attack.
+    fn damage_bonuses(&self, weapon: &Weapon) -> (i32, i32) {
+        let Combatant { strength, power_attack, reckless, bab, .. } = self.combatant;
+        let more_strength = if weapon.two_handed && self.readings.two_hands_add_str { strength.max(0) / 2 } else { 0 };
+        let times = if weapon.two_handed && self.readings.two_hands_double_power_attack { 2 } else { 1 };
+        // Reckless Strike never takes the extra damage past his base attack bonus.
+        (strength + more_strength, (times * (power_attack + reckless)).min(bab.max(times * power_attack)))
+    }
+
     fn make(&self, spec: &MoveSpec, keys: Keys<'_>) -> Move {
         let armed = self.weapon.as_ref().filter(|_| !spec.unarmed);
         let weapon = armed.unwrap_or(&self.hands);
@@ -243,8 +261,11 @@ impl Fighter {
         });
         let damage =
             [spec.rolls, spec.rolls + weapon.multiplier - 1].map(|rolls| Damage { dice: dice.repeated(rolls), rolls });
+        let (strength, power) = self.damage_bonuses(weapon);
         Move {
             manners,
+            strength,
+            power,
             proficient: weapon.proficient,
             damage: (spec.rolls > 0).then_some(damage),
             threat: weapon.threat,
@@ -290,6 +311,7 @@ fn combatant(keys: Keys<'_>, level: i32, training: &Training, weapon: Option<&We
         attacks: 1 + EXTRA_ATTACKS.iter().filter(|&&step| bab >= step).count() as u8,
         strength,
         dexterity,
+        strength_score: scores[0],
         constitution_score: scores[2],
         defense: defense + dexterity + has(Feat::DefensiveMartialArts),
         flat_footed_defense: defense + dexterity.min(0),

@@ -21,8 +21,12 @@ impl Memory {
     pub fn new(readings: Readings, fighters: &BySide<Combatant>, tactics: BySide<&Tactic>) -> Memory {
         let uses = |side: Side, name: &str| tactics[side].may_choose(name) && fighters[side].action(name).is_some();
         let recovers = |side: Side| ["disengage", "observe", "tough-it-out"].iter().any(|name| uses(side, name));
-        let reads_pool =
-            |side: Side| [Var::MyPool, Var::FoePool].iter().any(|&it| tactics[side].reads(Variable::Rule(it as u8)));
+        let reads = |side: Side, variable: Var| tactics[side].reads(Variable::Rule(variable as u8));
+        let reads_pool = |side: Side| {
+            reads(side, Var::MyPool)
+                || reads(side, Var::FoePool)
+                || (readings.both_recover && reads(side, Var::FoeRecovers))
+        };
         let matters = |side: Side| (readings.capped && recovers(side)) || reads_pool(side);
         Memory {
             pools: readings.floor.is_some() || Side::BOTH.into_iter().any(matters),

@@ -131,6 +131,9 @@ pub struct Move {
     pub proficient: bool,
     /// For an ordinary hit and for a critical one; neither for a move without damage.
     pub damage: Option<[Damage; 2]>,
+    /// What each roll of damage adds: for his Str, and during a Power Attack.
+    pub strength: i32,
+    pub power: i32,
     pub threat: i32,
     pub effects: Effects,
 }

@@ -39,6 +39,12 @@ impl Melee {
 
     /// A held fighter spends his attack on getting free.
     pub(super) fn struggle(&self, state: &mut State, held: Side, table: &mut impl Table) {
+        self.pull_free(state, held, table);
+        state.stances[held].attacks -= 1;
+        self.end_attack(state, held, false, table);
+    }
+
+    fn pull_free(&self, state: &mut State, held: Side, table: &mut impl Table) {
         let dodge = state.stances[held].modifier(self.fighters[held].dodge);
         let parry = state.stances[held.foe()].modifier(self.fighters[held.foe()].parry);
         let free = table.opposed(
@@ -52,11 +58,9 @@ impl Melee {
                 )
             },
         );
-        state.stances[held].attacks -= 1;
         if free {
             state.stances[held].grip = Grip::Free;
         }
-        self.end_attack(state, held, false, table);
     }
 
     /// A fighter who has his foe in a hold spends his attack on keeping it.
@@ -74,6 +78,9 @@ impl Melee {
         action: Action,
         table: &mut impl Table,
     ) -> Result<(), Lost> {
+        if state.stances[by].grip == Grip::Pin {
+            self.pull_free(state, by, table);
+        }
         let made = self.made(state, by, action);
         let behind = self.is_from_behind(state, by);
         let stance = &mut state.stances[by];
@@ -145,12 +152,14 @@ impl Melee {
         if !table.check(side, check.what, check.bonus, check.target, check.naturals) {
             return self.land(state, attack, false, table);
         }
-        let parries_both = self.fighters[side].paired && !state.stances[side].disarmed;
+        let parries_both =
+            self.readings.parry_stops_pair || (self.fighters[side].paired && state.stances[side].can_wield());
         match reaction {
             Reaction::Parry if self.move_of(state, attack).twin && !parries_both => {
                 table.say(side, || "stops only one of the two weapons".to_owned());
                 return self.land(state, attack, true, table);
             }
+            Reaction::Entangle if self.readings.entangle_pins => state.stances[attack.by].grip = Grip::Pin,
             Reaction::Entangle => state.stances[attack.by].grip = Grip::Entangle,
             Reaction::CounterDisarm => self.disarm(state, attack.by, table),
             _ => {}
@@ -174,7 +183,11 @@ impl Melee {
             |natural| check.passes(natural).then_some(natural),
             |natural, flipped| {
                 let verdict = if flipped.is_some() { "succeeds" } else { "fails" };
-                let needs = if attack.natural == 20 { "a natural 20".to_owned() } else { target.to_string() };
+                let needs = if self.needs_twenty(attack) && self.readings.natural_20_defends {
+                    "a natural 20".to_owned()
+                } else {
+                    target.to_string()
+                };
                 format!("{what}: d20 ({natural}) {bonus:+} = {}, needs {needs}: {verdict}", natural + bonus)
             },
         );

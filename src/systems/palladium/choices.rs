@@ -1,7 +1,7 @@
 //! What a fighter may choose, and what his tactic can see.
 
 use super::fighter::Choice;
-use super::melee::{Melee, Phase, State};
+use super::melee::{Grip, Melee, Phase, State};
 use super::reactions::Reaction;
 use crate::duel::{Action, ActionKind, Side};
 use crate::tactic::Variable;
@@ -33,7 +33,8 @@ crate::systems::variables! {
     MyBare = "me.bare",
     FoeBare = "foe.bare",
     MyMega = "me.mega_armor",
-    FoeMega = "foe.mega_armor";
+    FoeMega = "foe.mega_armor",
+    EntangleHolds = "entangle_holds";
     "me.armor" = Variable::Armor { foe: false },
     "foe.armor" = Variable::Armor { foe: true },
 }
@@ -106,9 +107,10 @@ impl Melee {
         match (state.phase, self.choice(me, action)) {
             (Phase::Turn(_), Choice::Move(_)) => {
                 let made = self.made(state, me, action);
+                let has_free_hands = !state.stances[me.foe()].is_held() && state.stances[me].grip != Grip::Pin;
                 made.cost <= state.stances[me].attacks.into()
-                    && !(made.effects.free_hands && state.stances[me.foe()].is_held())
-                    && !(made.armed && state.stances[me].disarmed)
+                    && (!made.effects.free_hands || has_free_hands)
+                    && (!made.armed || state.stances[me].can_wield())
                     && (!(made.effects.disarms && made.effects.harmless) || self.is_armed(state, me.foe()))
                     && (made.range.is_some() || self.is_from_behind(state, me))
             }
@@ -131,6 +133,7 @@ impl Melee {
             Var::FoeBare => self.fighters[me.foe()].bare,
             Var::MyMega => self.fighters[me].armor.mega.into(),
             Var::FoeMega => self.fighters[me.foe()].armor.mega.into(),
+            Var::EntangleHolds => (!self.readings.entangle_pins).into(),
             _ => return None,
         })
     }

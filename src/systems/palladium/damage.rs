@@ -29,7 +29,7 @@ impl Melee {
         let (made, defender) = (self.move_of(state, attack), attack.by.foe());
         table.mark(attack.by, Mark::Hit);
         if made.effects.harmless {
-            self.take_effect(state, attack, table);
+            self.take_effect(state, attack, false, table);
             return Ok(());
         }
         let blow = self.roll_damage(state, attack, if made.twin && !one_parried { 2 } else { 1 }, table);
@@ -38,9 +38,9 @@ impl Melee {
         let reach = attack.total + i32::from(self.readings.equal_to_ar_hits_body);
         if (armor.mega || (reach <= armor.rating && !made.mega)) && table.has_armor(defender) {
             table.hurt(defender, Harm::Dent(if armor.mega { blow.damage / MEGA } else { blow.damage }))?;
-            self.take_effect(state, attack, table);
+            self.take_effect(state, attack, false, table);
             Ok(())
-        } else if made.blunt {
+        } else if made.blunt && (self.readings.roll_from_behind || !self.is_from_behind(state, attack.by)) {
             state.phase = Phase::RollWith(attack, blow);
             Ok(())
         } else {
@@ -79,7 +79,7 @@ impl Melee {
         let base = base * made.scale();
         let pull = state.stances[by].modifier(self.fighters[by].pull);
         let pulled = made.effects.pulled && table.check(by, "pulls the punch", pull, PULL, Naturals::Nothing);
-        Blow { base, damage: if pulled { base * multiplier / 2 } else { base * multiplier } }
+        Blow { base, damage: if pulled { self.readings.half(base * multiplier) } else { base * multiplier } }
     }
 
     pub(super) fn roll_with(
@@ -108,7 +108,7 @@ impl Melee {
     ) -> Result<(), Lost> {
         let loser = attack.by.foe();
         let harm = match (self.move_of(state, attack).effects.special, rolled) {
-            (None, true) => Harm::Wound(blow.damage / 2),
+            (None, true) => Harm::Wound(self.readings.half(blow.damage)),
             (None, false) => Harm::Wound(blow.damage),
             (Some(Special::Knockout), true) => Harm::Wound(2 * blow.base),
             (Some(Special::Knockout), false) if self.readings.knockout_stuns => {
@@ -120,7 +120,7 @@ impl Melee {
             (Some(Special::DeathBlow), false) => return Err(Lost { loser, cause: Cause::DeathBlow }),
         };
         table.hurt(loser, harm)?;
-        self.take_effect(state, attack, table);
+        self.take_effect(state, attack, rolled, table);
         Ok(())
     }
 
@@ -134,7 +134,7 @@ impl Melee {
     }
 
     /// The last step of an attack that landed: all that the move does beside damage.
-    fn take_effect(&self, state: &mut State, mut attack: Attack, table: &mut impl Table) {
+    fn take_effect(&self, state: &mut State, mut attack: Attack, rolled: bool, table: &mut impl Table) {
         let (side, effects) = (attack.by.foe(), self.move_of(state, attack).effects);
         if effects.disarms {
             self.disarm(state, side, table);
@@ -143,7 +143,7 @@ impl Melee {
             table.say(side, || "is caught in a hold".to_owned());
             state.stances[side].grip = Grip::Hold;
         }
-        if effects.knockdown {
+        if effects.knockdown && !(rolled && self.readings.roll_stops_knockdown) {
             if self.readings.throw_takes_next_initiative {
                 state.next_opener = Some(attack.by);
             }

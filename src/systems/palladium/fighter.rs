@@ -195,7 +195,8 @@ impl Fighter {
             }
         }
         for (name, reaction) in REACTIONS {
-            if reaction.needs_style() && !self.learnt.unlocks(name) {
+            let is_for_anyone = reaction == Reaction::Entangle && self.readings.anyone_entangles;
+            if reaction.needs_style() && !is_for_anyone && !self.learnt.unlocks(name) {
                 continue;
             }
             if reaction == Reaction::AutoFlip {
@@ -246,16 +247,17 @@ impl Fighter {
         let knack = self.learnt.knacks.get(&spec.name).cloned().unwrap_or_default();
         let dice = knack.dice.as_ref().or(spec.damage.as_ref()).or(weapon.map(|weapon| &weapon.damage));
         let own_strike = spec.strike + knack.strike + weapon.map_or(0, |weapon| weapon.strike);
+        let is_bare_shot = ranged && !self.readings.bonuses_on_shots;
         Some(Move {
             dice: dice.cloned().unwrap_or_else(|| Dice::plain(1, 4)),
-            damage_bonus: if ranged || mega { 0 } else { self.damage },
-            strike: own_strike + if ranged { 0 } else { self.strike },
+            damage_bonus: if is_bare_shot || mega { 0 } else { self.damage },
+            strike: own_strike + if is_bare_shot { 0 } else { self.strike },
             cost: match (spec.effects.jump, self.readings.jump_costs_melee) {
                 (true, true) => self.combatant.attacks,
                 (true, false) => 1,
                 (false, _) => spec.cost,
             },
-            critical: self.learnt.critical.filter(|_| !ranged).unwrap_or(20).min(knack.critical.unwrap_or(20)),
+            critical: self.learnt.critical.filter(|_| !is_bare_shot).unwrap_or(20).min(knack.critical.unwrap_or(20)),
             range,
             blunt: spec.blunt.unwrap_or(weapon.is_none_or(|weapon| weapon.kind == WeaponKind::Blunt)),
             twin: spec.with == With::Pair,

@@ -44,6 +44,9 @@ pub(super) struct Stance {
 pub(super) enum Grip {
     #[default]
     Free,
+    /// Only his weapon or an arm is caught, and he fights on with the rest.
+    Pin,
+    /// He can do nothing with his attacks but struggle.
     Entangle,
     /// The holder cannot attack either.
     Hold,
@@ -62,6 +65,15 @@ impl Stance {
         self.grip != Grip::Free
     }
 
+    pub fn must_struggle(self) -> bool {
+        matches!(self.grip, Grip::Entangle | Grip::Hold)
+    }
+
+    /// Whether a weapon that he carries is in his hand, and free to be used.
+    pub fn can_wield(self) -> bool {
+        !self.disarmed && self.grip != Grip::Pin
+    }
+
     /// A stunned fighter has no modifier on any d20.
     pub fn modifier(self, bonus: i32) -> i32 {
         if self.stun > 0 { 0 } else { bonus }
@@ -76,7 +88,10 @@ impl Melee {
     }
 
     pub(super) fn is_from_behind(&self, state: &State, attacker: Side) -> bool {
-        state.first_attack && self.opener == Some(attacker) && self.fighters[attacker].opening == Opening::Sneak
+        state.first_attack
+            && self.opener == Some(attacker)
+            && self.fighters[attacker].opening == Opening::Sneak
+            && self.readings.sneak_from_behind
     }
 
     pub(super) fn is_armed(&self, state: &State, side: Side) -> bool {
@@ -201,7 +216,7 @@ impl Rules for Melee {
             Phase::Initiative => None,
             Phase::Turn(side) => {
                 let (mine, his) = (state.stances[side], state.stances[side.foe()]);
-                (mine.attacks > 0 && !mine.is_held() && his.grip != Grip::Hold).then_some(side)
+                (mine.attacks > 0 && !mine.must_struggle() && his.grip != Grip::Hold).then_some(side)
             }
             Phase::Defend(attack) | Phase::RollWith(attack, _) => Some(attack.by.foe()),
         }
@@ -241,7 +256,7 @@ impl Rules for Melee {
             (Phase::Defend(attack), Some(action)) => return self.defend(state, attack, action, table),
             (Phase::RollWith(attack, blow), Some(action)) => return self.roll_with(state, attack, blow, action, table),
             (Phase::Turn(side), None) if state.stances[side].attacks <= 0 => self.pass_turn(state, side, table),
-            (Phase::Turn(side), None) if state.stances[side].is_held() => self.struggle(state, side, table),
+            (Phase::Turn(side), None) if state.stances[side].must_struggle() => self.struggle(state, side, table),
             (Phase::Turn(side), None) => self.keep_hold(state, side, table),
             _ => {
                 let first = self.initiative(state, table);

@@ -82,6 +82,11 @@ impl Melee {
         }
     }
 
+    /// Whether only a natural 20 can stop this attack.
+    pub(super) fn needs_twenty(&self, attack: Attack) -> bool {
+        attack.natural == 20 && self.readings.only_20_stops_20
+    }
+
     /// What the defender must roll; `None` where he declines.
     pub(super) fn check_of(&self, state: &State, attack: Attack, reaction: Reaction) -> Option<Check> {
         let (defender, stance) = (&self.fighters[attack.by.foe()], state.stances[attack.by.foe()]);
@@ -89,16 +94,23 @@ impl Melee {
             what,
             bonus: stance.modifier(bonus),
             target: attack.total + i32::from(self.readings.attacker_wins_ties),
-            naturals: if attack.natural == 20 { Naturals::OnlyTwentyPasses } else { Naturals::TwentyPasses },
+            naturals: match (self.needs_twenty(attack), self.readings.natural_20_defends) {
+                (true, true) => Naturals::OnlyTwentyPasses,
+                (true, false) => Naturals::OnlyTwentyMayPass,
+                (false, true) => Naturals::TwentyPasses,
+                (false, false) => Naturals::Nothing,
+            },
         };
         Some(match reaction {
             Reaction::Parry => {
-                let with = if stance.disarmed { 0 } else { defender.parry_with_weapon };
+                let with = if stance.can_wield() { defender.parry_with_weapon } else { 0 };
                 let against = self.move_of(state, attack).family.map_or(0, |family| defender.parry_against[family.0]);
                 defence("parries", defender.parry + with + against)
             }
             Reaction::Dodge => defence("dodges", defender.dodge),
-            Reaction::Entangle => defence("entangles", defender.parry),
+            Reaction::Entangle => {
+                defence("entangles", if self.readings.entangle_has_bonus { defender.parry } else { 0 })
+            }
             Reaction::AutoDodge => defence("dodges automatically", defender.auto_dodge),
             Reaction::AutoFlip => defence("flips the attacker", defender.parry),
             Reaction::CounterDisarm => Check { target: COUNTER_DISARM, ..defence("tries to disarm", 0) },

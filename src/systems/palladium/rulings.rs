@@ -16,7 +16,25 @@ pub const RULINGS: &[Ruling] = &[
         "whoever was last knocked down also goes second in the next melee",
     ),
     Ruling::new("jump_cost", ["melee", "attack"], "a jump costs one attack and can come at any time"),
-    Ruling::new("extra_attacks", ["0", "2"], "trained fighters have two more attacks per melee"),
+    Ruling {
+        range: Some((0, 10)),
+        ..Ruling::new("extra_attacks", ["0", "2"], "trained fighters have this many more attacks per melee")
+    },
+    Ruling::new("entangle", ["holds", "pins"], "an entangle pins only a weapon or an arm, and its victim fights on"),
+    Ruling::new("entangle_bonus", ["parry", "none"], "an entangle is rolled without the bonus to parry"),
+    Ruling::new("anyone_entangles", ["false", "true"], "every fighter can entangle, whatever his style"),
+    Ruling::new("only_20_stops_20", ["true", "false"], "any defence that reaches its total stops a natural 20"),
+    Ruling::new("natural_20_defends", ["true", "false"], "a defender's natural 20 must reach the strike's total too"),
+    Ruling::new("halving", ["down", "up"], "halved damage rounds up"),
+    Ruling::new("sneak_from_behind", ["true", "false"], "a sneak has the initiative, and no attack from behind"),
+    Ruling::new("roll_from_behind", ["true", "false"], "a blow from behind cannot be rolled with"),
+    Ruling::new("roll_stops_knockdown", ["false", "true"], "a fighter who rolls with a throw is not knocked down"),
+    Ruling::new("parry_stops_pair", ["false", "true"], "anyone's parry stops both weapons of a twin strike"),
+    Ruling::new(
+        "bonuses_on_shots",
+        ["false", "true"],
+        "a shot has his bonuses to strike and damage, and his criticals",
+    ),
 ];
 
 /// The rulings as the rules read them.
@@ -32,6 +50,17 @@ pub struct Readings {
     pub throw_takes_next_initiative: bool,
     pub jump_costs_melee: bool,
     pub extra_attacks: i32,
+    pub entangle_pins: bool,
+    pub entangle_has_bonus: bool,
+    pub anyone_entangles: bool,
+    pub only_20_stops_20: bool,
+    pub natural_20_defends: bool,
+    pub halves_round_up: bool,
+    pub sneak_from_behind: bool,
+    pub roll_from_behind: bool,
+    pub roll_stops_knockdown: bool,
+    pub parry_stops_pair: bool,
+    pub bonuses_on_shots: bool,
 }
 
 impl Readings {
@@ -47,6 +76,21 @@ impl Readings {
             throw_takes_next_initiative: rulings.is_changed("throw_initiative"),
             jump_costs_melee: !rulings.is_changed("jump_cost"),
             extra_attacks: rulings.number("extra_attacks").unwrap_or(0),
+            entangle_pins: rulings.is_changed("entangle"),
+            entangle_has_bonus: !rulings.is_changed("entangle_bonus"),
+            anyone_entangles: rulings.is_changed("anyone_entangles"),
+            only_20_stops_20: !rulings.is_changed("only_20_stops_20"),
+            natural_20_defends: !rulings.is_changed("natural_20_defends"),
+            halves_round_up: rulings.is_changed("halving"),
+            sneak_from_behind: !rulings.is_changed("sneak_from_behind"),
+            roll_from_behind: !rulings.is_changed("roll_from_behind"),
+            roll_stops_knockdown: rulings.is_changed("roll_stops_knockdown"),
+            parry_stops_pair: rulings.is_changed("parry_stops_pair"),
+            bonuses_on_shots: rulings.is_changed("bonuses_on_shots"),
         }
+    }
+
+    pub fn half(self, damage: i32) -> i32 {
+        (damage + i32::from(self.halves_round_up)) / 2
     }
 }

@@ -6,6 +6,7 @@
 mod attacks;
 mod fighters;
 mod opportunities;
+mod readings;
 mod turns;
 
 use super::fighter::{Fighter, KEYS};
@@ -37,6 +38,10 @@ fn bout(a: &str, b: &str, rest: &str) -> Bout {
         let health = if keys.contains("hit_points") { "" } else { "hit_points = 200, " };
         read(&format!("{health}{keys}"), 1, rest).unwrap()
     });
+    bout_of(a, b)
+}
+
+fn bout_of(a: Fighter, b: Fighter) -> Bout {
     let anything = Tactic::Optimal { without: Vec::new() };
     Bout::new(a.readings, BySide([a.combatant, b.combatant]), BySide([&anything; 2]))
 }

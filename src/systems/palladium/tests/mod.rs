@@ -7,6 +7,7 @@ mod attacks;
 mod fighters;
 mod mechanics;
 mod melees;
+mod readings;
 
 use super::fighter::{Fighter, KEYS};
 use super::melee::Phase;
