@@ -5,7 +5,21 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::dice::Dice;
-use crate::duel::{Action, Counters, Harm, Lost, Mark, Side, Table};
+use crate::duel::{Action, Counters, Harm, Lost, Mark, Rules, Side, Table};
+use crate::tactic::Duel;
+
+/// A step with more damage rolls than this has too many to list.
+pub const WIDEST_ROLL: u64 = 20_000;
+
+/// Every way in which a duel can begin: its first node, who goes first, and the probability.
+pub fn openings<R: Rules>(duel: &Duel<R>) -> Vec<(R::State, Side, f64)> {
+    let mut openings = Vec::new();
+    Branches::default().each(&duel.full_counters(), &Trace::default(), |table| {
+        let (node, first) = duel.rules.open(table);
+        openings.push((node, first, table.probability));
+    });
+    openings
+}
 
 /// Something to tally.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,7 +42,7 @@ impl Journal {
         1 + self.lists.insert_full((events, event)).0 as Events
     }
 
-    /// From the last to the first.
+    /// A list's events, from the last to the first.
     pub fn read(&self, mut events: Events) -> impl Iterator<Item = Event> {
         std::iter::from_fn(move || {
             let (earlier, event) = self.lists[events.checked_sub(1)? as usize];
@@ -58,9 +72,10 @@ struct Fork {
 #[derive(Clone, Default)]
 pub struct Branches {
     pub journal: Journal,
-    /// Those up to `known` belong to the present way. The others only keep their allocations.
+    /// The first `known` are the rolls of the present way. The others are kept only to reuse their memory.
     forks: Vec<Fork>,
     known: usize,
+    /// How many rolls the step has asked for on the present way.
     depth: usize,
     counters: Counters,
     pub probability: f64,
@@ -72,7 +87,7 @@ pub struct Branches {
 }
 
 impl Branches {
-    /// Calls `play` once for each way. After its step, it finds that way's probability and trace here.
+    /// Calls `play` once for each way. It plays a step on this table, and then reads the way's `probability` and `trace`.
     pub fn each(&mut self, counters: &Counters, before: &Trace, mut play: impl FnMut(&mut Branches)) {
         (self.counters, self.known, self.read_counters) = (*counters, 0, false);
         loop {

@@ -6,29 +6,28 @@ use std::ops::Range;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Game;
-use super::branches::{Branches, Event, Trace};
+use super::branches::{Branches, Event, Trace, openings};
+use super::game::Game;
 use super::regime::{Regime, Regimes};
 use crate::duel::{ActionKind, Counters, Lost, Rules, Side};
-use crate::stats::{Tally, Weight};
+use crate::stats::{GAUGE_ROUNDS, Tally, Weight};
 
 pub type NodeId = u32;
 pub type RowId = u32;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Edge {
     pub probability: f64,
     pub trace: Trace,
     /// Where it leads, unless its harm is fatal.
     pub to: Result<NodeId, Lost>,
-    /// It lies in the duel's first turn.
+    /// Whether it lies in the duel's first turn.
     pub opening: bool,
 }
 
-/// The edges out of a node, for counters at which every choice on them is the same.
-#[derive(Clone, Debug)]
-pub struct Row {
-    pub edges: Range<usize>,
+/// Whether the gauge is tallied at the end of this round.
+pub fn is_gauged<R: Rules>(round: u32) -> bool {
+    R::GAUGE.is_some() && round as usize <= GAUGE_ROUNDS
 }
 
 /// How a duel can begin.
@@ -52,10 +51,11 @@ pub struct Graph<R: Rules> {
     pub regimes: Regimes,
     pub starts: Vec<Start>,
     pub edges: Vec<Edge>,
-    pub rows: Vec<Row>,
+    /// A row is the edges out of a node, for the counters at which every choice on them is the same.
+    pub rows: Vec<Range<usize>>,
     nodes: IndexSet<R::State, FxBuildHasher>,
-    /// For each node, where best play keeps its plans.
-    plans: Vec<Option<u32>>,
+    /// For each node at which best play chooses, its number among such nodes.
+    planned: Vec<Option<u32>>,
     row_ids: FxHashMap<RowKey, RowId>,
     table: Branches,
 }
@@ -68,15 +68,14 @@ impl<R: Rules> Graph<R> {
             edges: Vec::new(),
             rows: Vec::new(),
             nodes: IndexSet::default(),
-            plans: Vec::new(),
+            planned: Vec::new(),
             row_ids: FxHashMap::default(),
             table: Branches::default(),
         };
-        Branches::default().each(&game.duel.full_counters(), &Trace::default(), |table| {
-            let (state, first) = game.duel.rules.open(table);
+        for (state, first, probability) in openings(&game.duel) {
             let node = graph.node(game, state);
-            graph.starts.push(Start { probability: table.probability, node, first });
-        });
+            graph.starts.push(Start { probability, node, first });
+        }
         graph
     }
 
@@ -84,8 +83,8 @@ impl<R: Rules> Graph<R> {
         game.duel.rules.forget(&mut state);
         let (node, new) = self.nodes.insert_full(state);
         if new {
-            self.plans
-                .push(game.policy.as_ref().and_then(|policy| policy.plans_of(&game.duel.rules, &self.nodes[node])));
+            self.planned
+                .push(game.policy.as_ref().and_then(|policy| policy.planned(&game.duel.rules, &self.nodes[node])));
         }
         node as NodeId
     }
@@ -99,7 +98,7 @@ impl<R: Rules> Graph<R> {
     }
 
     /// How many ways through steps were played to build it.
-    pub fn work(&self) -> u64 {
+    pub fn ways(&self) -> u64 {
         self.table.ways
     }
 
@@ -108,32 +107,33 @@ impl<R: Rules> Graph<R> {
         self.edges.len() * size_of::<Edge>() + self.nodes.len() * (size_of::<R::State>() + 32) + self.rows.len() * 80
     }
 
-    /// Under best play, a number that is the same for two cells only if the node's choices are.
+    /// The number of best play's plan for a node in a cell, or 0 if best play makes no choice there.
     pub fn plan(&self, game: &Game<R>, node: NodeId, cell: impl FnOnce() -> usize) -> u32 {
-        match (&game.policy, self.plans[node as usize]) {
-            (Some(policy), Some(plans)) => policy.plan(plans, cell()),
+        match (&game.policy, self.planned[node as usize]) {
+            (Some(policy), Some(planned)) => policy.plan(planned, cell()),
             _ => 0,
         }
     }
 
+    /// A node's row at these counters, which is built if it is new.
     pub fn row(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> RowId {
         self.row_in(game, node, counters, self.regimes.at(counters))
     }
 
-    /// The same, for a caller who knows the counters' regime.
+    /// [`Graph::row`], for a caller who already knows the counters' regime.
     pub fn row_in(&mut self, game: &Game<R>, node: NodeId, counters: &Counters, regime: Regime) -> RowId {
         let plan = self.plan(game, node, || game.policy.as_ref().map_or(0, |policy| policy.grid.cell(counters)));
         let key = RowKey { node, plan, regime };
         self.row_ids.get(&key).copied().unwrap_or_else(|| {
             let edges = self.build(game, node, counters);
-            self.rows.push(Row { edges });
+            self.rows.push(edges);
             self.row_ids.insert(key, self.rows.len() as RowId - 1);
             self.rows.len() as RowId - 1
         })
     }
 
     pub fn edges_of(&self, row: RowId) -> &[Edge] {
-        &self.edges[self.rows[row as usize].edges.clone()]
+        &self.edges[self.rows[row as usize].clone()]
     }
 
     /// The order of the edges depends on the node's state alone, never on what was built before.
@@ -156,7 +156,8 @@ impl<R: Rules> Graph<R> {
                 let lost = rules.step(&mut next, action, table).err();
                 let (trace, probability) = (table.trace, probability * table.probability);
                 let rolled = rolled || table.rolled();
-                // Steps without dice run on, which saves nodes; but best play's plans are by node.
+                // An edge runs on past a node that it reached without dice, which saves nodes. But it
+                // stops where best play may choose, since each plan belongs to one node.
                 let plays_best = || game.policy.is_some() && rules.decider(&next).is_some();
                 let settled = trace.harm.is_some() || trace.round_end.is_some();
                 if lost.is_some() || settled || (rules.is_node(&next) && (rolled || plays_best())) {

@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | `roll`, `narrate` | real dice, one by one | a duel to follow, and the plain baseline |
 //! | `graph` | every answer, with its probability | the matchup's graph |
+//! | `pilot` | walks a few duels through that graph | how to sample it, and what solving costs |
 //! | `sample` | walks that graph by tables | millions of duels |
 //! | `exact` | pushes probability through it | the true numbers |
 //! | `optimal` | leaves the choices open | best play |
@@ -11,11 +12,14 @@
 mod branches;
 mod budget;
 mod exact;
+mod game;
 mod graph;
 mod grid;
 mod narrate;
 mod optimal;
+mod pilot;
 mod regime;
+mod regret;
 mod roll;
 mod sample;
 
@@ -23,13 +27,16 @@ use std::sync::{Arc, OnceLock};
 
 pub use budget::{Budget, Limit};
 pub use exact::{Detail, Solved};
-pub use optimal::{BOUNDS, Regret};
+pub use optimal::BOUNDS;
+pub use regret::Regret;
 pub use sample::{BLOCK, REVISION, Worker, seed_of};
 
 use self::budget::Lease;
+use self::game::Game;
 use self::optimal::Policy;
-use self::sample::Plan;
-use crate::duel::{Action, Bound, BySide, Counters, Rules, Side};
+use self::pilot::Pilot;
+use self::sample::{Lanes, Roller};
+use crate::duel::{Bound, BySide, Rules, Side};
 use crate::tactic::{Duel, Player};
 
 /// A matchup whose every choice is settled, behind one interface for all systems.
@@ -60,8 +67,8 @@ pub trait Engines: Send + Sync {
     /// One duel, roll by roll.
     fn narrate(&self, names: BySide<&str>, seed: u64) -> Result<Vec<String>, Limit>;
 
-    /// Where `side` plays his best here, what the `scripted` matchup's tactic for him loses at each
-    /// kind of decision, over this many duels. `scripted` differs only in that tactic.
+    /// What `side`, who plays his best here, would lose at each kind of decision by following the
+    /// `scripted` tactic instead, over this many duels.
     fn regrets(&self, side: Side, scripted: &Player, duels: u64, seed: u64) -> Result<Vec<Regret>, Limit>;
 }
 
@@ -69,36 +76,19 @@ pub trait Engines: Send + Sync {
 pub fn prepare<R: Rules + 'static>(duel: Duel<R>, bound: Bound, budget: &Budget) -> Result<Arc<dyn Engines>, Limit> {
     let mut lease = budget.lease();
     let policy = duel.has_optimal().then(|| Policy::solve(&duel, bound, &mut lease)).transpose()?;
-    Ok(Arc::new(Prepared { game: Game { duel, policy }, plan: OnceLock::new(), lease }))
-}
-
-/// A duel and, for those who play their best, how they do.
-struct Game<R: Rules> {
-    duel: Duel<R>,
-    policy: Option<Policy<R>>,
-}
-
-impl<R: Rules> Game<R> {
-    /// The choice of `side`, who must decide.
-    fn choose(&self, side: Side, state: &R::State, counters: &Counters) -> Action {
-        match (&self.duel.players[side], &self.policy) {
-            (Player::Scripted(script), _) => script.choose(&self.duel.rules, state, counters),
-            (Player::Optimal(_), Some(policy)) => policy.choose(&self.duel.rules, state, counters),
-            (Player::Optimal(_), None) => unreachable!("`prepare` solves best play"),
-        }
-    }
+    Ok(Arc::new(Prepared { game: Game { duel, policy }, pilot: OnceLock::new(), lease }))
 }
 
 struct Prepared<R: Rules> {
     game: Game<R>,
-    plan: OnceLock<Plan<R>>,
+    pilot: OnceLock<Pilot<R>>,
     /// The memory that the policy holds.
     lease: Lease,
 }
 
 impl<R: Rules> Prepared<R> {
-    fn plan(&self) -> &Plan<R> {
-        self.plan.get_or_init(|| Plan::new(&self.game))
+    fn pilot(&self) -> &Pilot<R> {
+        self.pilot.get_or_init(|| Pilot::new(&self.game))
     }
 }
 
@@ -108,23 +98,24 @@ impl<R: Rules> Engines for Prepared<R> {
     }
 
     fn bytes(&self) -> u64 {
-        self.lease.bytes() + self.plan.get().map_or(0, |plan| plan.graph.bytes() as u64)
+        self.lease.bytes() + self.pilot.get().map_or(0, |pilot| pilot.graph.bytes() as u64)
     }
 
     fn sampler_within(&self, cache_bytes: usize) -> Result<Box<dyn Worker + '_>, Limit> {
-        Ok(self.plan().worker(&self.game, cache_bytes))
+        let pilot = self.pilot();
+        if pilot.tables_pay { Ok(Box::new(Lanes::new(&self.game, pilot, cache_bytes))) } else { self.roller() }
     }
 
     fn roller(&self) -> Result<Box<dyn Worker + '_>, Limit> {
-        Ok(Box::new(roll::Roller::new(&self.game)))
+        Ok(Box::new(Roller::new(&self.game)))
     }
 
     fn solve(&self, detail: Detail, parallel: bool) -> Result<Solved, Limit> {
-        exact::solve(&self.game, self.plan(), detail, &self.lease.budget.beside(self.lease.bytes()), parallel)
+        exact::solve(&self.game, self.pilot(), detail, &self.lease.budget.beside(self.lease.bytes()), parallel)
     }
 
     fn solving_work(&self) -> Result<Option<f64>, Limit> {
-        Ok(self.plan().tables_pay.then(|| exact::work(&self.game, self.plan())))
+        Ok(self.pilot().tables_pay.then(|| exact::work(&self.game, self.pilot())))
     }
 
     fn narrate(&self, names: BySide<&str>, seed: u64) -> Result<Vec<String>, Limit> {
@@ -132,6 +123,6 @@ impl<R: Rules> Engines for Prepared<R> {
     }
 
     fn regrets(&self, side: Side, scripted: &Player, duels: u64, seed: u64) -> Result<Vec<Regret>, Limit> {
-        Ok(optimal::regrets(&self.game, side, scripted, duels, seed))
+        Ok(regret::regrets(&self.game, side, scripted, duels, seed))
     }
 }

@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::Game;
+use super::game::Game;
 use super::roll::{Observer, play};
 use crate::dice::Dice;
 use crate::duel::{BySide, Counters, Harm, Rules, Side};

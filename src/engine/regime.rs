@@ -81,16 +81,17 @@ impl Linear {
 #[derive(Clone, Copy, Debug)]
 struct Threshold {
     linear: Linear,
-    /// From below, and from above.
+    /// How it is crossed while it is not met, and while it is.
     crossings: [Crossing; 2],
 }
 
-/// How the counters whose fall leads across a threshold share the margin.
+/// The margin is how far a threshold's value may move before it is crossed. It is shared equally
+/// among the counters whose fall moves the value that way.
 #[derive(Clone, Copy, Debug)]
 struct Crossing {
-    /// `i32::MAX` for the other counters, and else 0.
+    /// 0 for each of those counters, and `i32::MAX` for the others, which may fall freely.
     spared: [i32; 4],
-    /// Each may fall by the margin shifted right by this.
+    /// Each counter's share is the margin shifted right by this.
     shift: u32,
 }
 
@@ -127,7 +128,7 @@ impl Regimes {
         regimes
     }
 
-    /// Adds what settles whether `condition` is 0.
+    /// Cuts the regimes so that `condition` is true throughout each, or false throughout.
     fn split_by_truth(&mut self, condition: &Condition<Reading>) {
         let zero = Condition::Number(0);
         match condition {
@@ -157,7 +158,7 @@ impl Regimes {
         }
     }
 
-    /// Adds what settles the value of `expression`.
+    /// Cuts the regimes so that `expression` has one value throughout each.
     fn split_by_value(&mut self, expression: &Condition<Reading>) {
         match expression {
             Condition::Variable(Reading::Counter(counter)) => self.exact[counter.index()] = i32::MAX,
@@ -170,6 +171,7 @@ impl Regimes {
         }
     }
 
+    /// Once a regime has no bit left for a threshold, its counters are told apart value by value.
     fn add(&mut self, threshold: Linear) {
         if self.thresholds.len() == u64::BITS as usize {
             self.exact
@@ -194,7 +196,7 @@ impl Regimes {
             let value = linear.value(counters);
             regime.met = regime.met << 1 | u64::from(value >= 0);
             let Crossing { spared, shift } = &crossings[usize::from(value >= 0)];
-            // Below 0, the margin is `-1 - value`.
+            // The margin is `value` if that is at least 0, and else `-1 - value`. This finds it without a branch.
             let each = ((value ^ value >> 63) >> shift).min(i32::MAX.into()) as i32;
             slack = from_fn(|index| slack[index].min(each | spared[index]));
         }

@@ -1,13 +1,11 @@
 //! Plays duels with real dice, one by one.
 
-use rand::{RngExt, SeedableRng};
+use rand::RngExt;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::sample::{Ledger, Worker, block_seed};
-use super::{Game, Limit};
+use super::game::Game;
 use crate::dice::Dice;
-use crate::duel::{Action, ActionKind, BySide, Cause, Counters, Harm, Lost, Mark, Rules, Side, Table};
-use crate::stats::Tally;
+use crate::duel::{Action, BySide, Cause, Counters, Harm, Lost, Mark, Rules, Side, Table};
 
 /// Hears of a duel as it is played. Every hook does nothing by default.
 pub trait Observer {
@@ -26,8 +24,9 @@ impl Observer for () {}
 #[derive(Clone, Copy, Debug)]
 pub struct Outcome {
     pub first: Side,
-    /// Nobody, in a draw.
+    /// Who lost, and how. It is `None` for a draw.
     pub lost: Option<Lost>,
+    /// Whether it ended in the first turn.
     pub opening: bool,
     pub round: u32,
     /// The healths that it began with.
@@ -125,72 +124,4 @@ pub fn play<R: Rules, O: Observer>(
         }
     }
     Outcome { first, lost: None, opening: false, round: max_rounds, start, end: table.counters }
-}
-
-/// Samples by rolling every die: for matchups whose tables would not pay, and as a yardstick.
-pub struct Roller<'g, R: Rules> {
-    game: &'g Game<R>,
-    ledger: Ledger,
-    /// By action.
-    chosen: BySide<Vec<u64>>,
-    tally: Tally<u128>,
-}
-
-impl<'g, R: Rules> Roller<'g, R> {
-    pub fn new(game: &'g Game<R>) -> Roller<'g, R> {
-        let chosen = BySide::from_fn(|side| vec![0; game.duel.rules.actions(side).len()]);
-        Roller { game, ledger: Ledger::new(&game.duel), chosen, tally: Tally::default() }
-    }
-}
-
-struct Scorer<'a> {
-    tally: &'a mut Tally<u128>,
-    has_gauge: bool,
-}
-
-impl Observer for Scorer<'_> {
-    fn mark(&mut self, side: Side, mark: Mark) {
-        self.tally.fighters[side].add_mark(mark, 1);
-    }
-
-    fn hurt(&mut self, target: Side, harm: Harm, _: &Counters, _: &Counters) {
-        if let Some(amount) = harm.amount() {
-            self.tally.fighters[target.foe()].damage_a_blow.add_coarse(amount as u32, 1);
-        }
-    }
-
-    fn end_round(&mut self, round: u32, gauge: i32, _: bool) {
-        if self.has_gauge {
-            self.tally.add_gauge(round as usize, gauge, 1);
-        }
-    }
-}
-
-impl<R: Rules> Worker for Roller<'_, R> {
-    fn play(&mut self, seed: u64, block: u64, duels: u64) -> Result<(), Limit> {
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(block_seed(seed, block));
-        let mut scorer = Scorer { tally: &mut self.tally, has_gauge: R::GAUGE.is_some() };
-        for _ in 0..duels {
-            let outcome = play(self.game, &mut rng, &mut scorer, |side, state, counters| {
-                let action = self.game.choose(side, state, counters);
-                self.chosen[side][usize::from(action)] += 1;
-                action
-            });
-            self.ledger.record(&outcome);
-        }
-        Ok(())
-    }
-
-    fn take(&mut self) -> Tally<u128> {
-        let mut tally = std::mem::take(&mut self.tally);
-        for side in Side::BOTH {
-            for (action, count) in self.game.duel.rules.actions(side).iter().zip(&mut self.chosen[side]) {
-                if action.kind != ActionKind::Decline {
-                    tally.fighters[side].add_action(&action.name, std::mem::take(count).into());
-                }
-            }
-        }
-        self.ledger.drain(&mut tally);
-        tally
-    }
 }

@@ -4,20 +4,11 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::duel::{Counters, Harm, Lost, Rules, Side};
-use crate::engine::Game;
-use crate::engine::graph::{Graph, NodeId, RowId};
+use crate::duel::{Counters, Rules};
+use crate::engine::branches::Trace;
+use crate::engine::game::Game;
+use crate::engine::graph::{Edge, Graph, NodeId, RowId};
 use crate::engine::grid::Grid;
-
-/// Edges that differ only in their events, as one.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Flow {
-    pub probability: f64,
-    pub harm: Option<(Side, Harm)>,
-    pub to: Result<NodeId, Lost>,
-    pub round_end: Option<i32>,
-    pub opening: bool,
-}
 
 pub struct Flows<'g, R: Rules> {
     game: &'g Game<R>,
@@ -27,11 +18,12 @@ pub struct Flows<'g, R: Rules> {
     regimes: Vec<u32>,
     /// For each cell, how many from it on along its line share its regime.
     run_lengths: Vec<u32>,
-    /// By node, regime and plan.
+    /// The rows by node, regime number and plan, which is quicker to hash than the graph's own key.
     rows: FxHashMap<(NodeId, u32, u32), RowId>,
-    /// By row.
+    /// Where each row lies in `flows`.
     spans: Vec<Range<usize>>,
-    flows: Vec<Flow>,
+    /// A flow is the edges of a row that differ only in their events, as one.
+    flows: Vec<Edge>,
 }
 
 impl<'g, R: Rules> Flows<'g, R> {
@@ -79,9 +71,8 @@ impl<'g, R: Rules> Flows<'g, R> {
         let mut seen = FxHashMap::default();
         for edge in self.graph.edges_of(row) {
             let harm = edge.trace.harm.filter(|(_, harm)| harm.amount() != Some(0));
-            let flow =
-                Flow { probability: 0.0, harm, to: edge.to, round_end: edge.trace.round_end, opening: edge.opening };
-            let at = *seen.entry((harm, flow.to, flow.round_end, flow.opening)).or_insert_with(|| {
+            let flow = Edge { probability: 0.0, trace: Trace { events: 0, harm, ..edge.trace }, ..*edge };
+            let at = *seen.entry((flow.trace, flow.to, flow.opening)).or_insert_with(|| {
                 self.flows.push(flow);
                 self.flows.len() - 1
             });
@@ -92,7 +83,7 @@ impl<'g, R: Rules> Flows<'g, R> {
         row
     }
 
-    pub fn of(&self, row: RowId) -> &[Flow] {
+    pub fn of(&self, row: RowId) -> &[Edge] {
         &self.flows[self.spans[row as usize].clone()]
     }
 }

@@ -7,9 +7,12 @@ mod vector;
 use rayon::prelude::*;
 
 use self::pass::Pass;
+pub use self::pass::Solved;
+use super::branches::WIDEST_ROLL;
+use super::budget::{Budget, Limit};
+use super::game::Game;
 use super::grid::{Grid, starting_healths};
-use super::sample::Plan;
-use super::{Budget, Game, Limit};
+use super::pilot::Pilot;
 use crate::duel::{BySide, Rules, Side};
 use crate::stats::{Histogram, Tally};
 
@@ -21,50 +24,42 @@ pub enum Detail {
     Full,
 }
 
-pub struct Solved {
-    pub tally: Tally<f64>,
-    /// No probability is off by more than this.
-    pub error: f64,
-}
-
-/// A step with more damage rolls than this has too many to list.
-pub const WIDEST_ROLL: u64 = 20_000;
-/// Multiplications: about an hour's worth.
+/// A matchup is refused if it takes more multiplications than this, which is about an hour's worth.
 const MAX_WORK: f64 = 1e13;
-/// Far above what rounding adds up to, since all the terms are positive.
+/// What the error bound allows for rounding. That adds up to far less, since all the terms are positive.
 const ROUNDING: f64 = 1e-12;
 
 /// Where one pass starts: some of the ways to begin, and some of the starting healths.
-struct Seed {
+struct Origin {
     first: Option<Side>,
     healths: BySide<Vec<(i32, f64)>>,
-    /// A pass that is only there for the damage dealt to A.
+    /// Whether only the damage dealt to A is taken from this pass.
     only_damage_to_a: bool,
 }
 
 /// About how many nodes hold probability in a round: the solver reaches rarer ones than the pilot saw.
-fn nodes<R: Rules>(game: &Game<R>, plan: &Plan<R>) -> f64 {
+fn nodes<R: Rules>(game: &Game<R>, pilot: &Pilot<R>) -> f64 {
     let spread = if game.duel.rules.is_unbounded() { 2.0 } else { 1.0 };
-    game.policy.as_ref().map_or(spread * plan.graph.node_count() as f64, |policy| policy.nodes() as f64 / 4.0)
+    game.policy.as_ref().map_or(spread * pilot.graph.node_count() as f64, |policy| policy.nodes() as f64 / 4.0)
 }
 
 /// About how many multiplications one pass takes.
-pub fn work<R: Rules>(game: &Game<R>, plan: &Plan<R>) -> f64 {
+pub fn work<R: Rules>(game: &Game<R>, pilot: &Pilot<R>) -> f64 {
     const USUAL_ROUNDS: u32 = 30;
-    let (rounds, edges) = match plan.graph.rows.len() {
-        // No pilot flew.
+    let (rounds, edges) = match pilot.graph.rows.len() {
+        // The pilot flew no duel, so this is a guess.
         0 => (USUAL_ROUNDS, 4.0 * game.duel.rules.widest_roll() as f64),
-        rows => (2 * plan.longest + 8, plan.graph.edges.len() as f64 / rows as f64),
+        rows => (2 * pilot.longest + 8, pilot.graph.edges.len() as f64 / rows as f64),
     };
     f64::from(rounds.min(game.duel.max_rounds))
-        * nodes(game, plan)
+        * nodes(game, pilot)
         * edges
         * Grid::new(game.duel.full_counters()).cells as f64
 }
 
 pub fn solve<R: Rules>(
     game: &Game<R>,
-    plan: &Plan<R>,
+    pilot: &Pilot<R>,
     detail: Detail,
     budget: &Budget,
     parallel: bool,
@@ -74,10 +69,10 @@ pub fn solve<R: Rules>(
     }
     let grid = Grid::new(game.duel.full_counters());
     // Nodes are emptied as play moves on, so about half hold probability at a time.
-    let needed = ((nodes(game, plan) / 2.0 + 8.0) * grid.cells as f64 * 8.0) as u64;
+    let needed = ((nodes(game, pilot) / 2.0 + 8.0) * grid.cells as f64 * 8.0) as u64;
     budget.admit(needed)?;
-    let seeds = seeds(game, detail);
-    if work(game, plan) * seeds.len() as f64 > MAX_WORK {
+    let origins = origins(game, detail);
+    if work(game, pilot) * origins.len() as f64 > MAX_WORK {
         return Err(Limit::Time);
     }
     let at_once = needed.saturating_mul(rayon::current_num_threads() as u64);
@@ -85,19 +80,19 @@ pub fn solve<R: Rules>(
     let mut lease = budget.lease();
     lease.cover(if parallel { at_once } else { needed })?;
 
-    let new_pass = || Pass::new(game, plan.graph.clone(), grid, budget);
-    let run = |pass: &mut Pass<'_, R>, seed: &Seed| pass.run(seed.first, &seed.healths);
+    let new_pass = || Pass::new(game, pilot.graph.clone(), grid, budget);
+    let run = |pass: &mut Pass<'_, R>, origin: &Origin| pass.run(origin.first, &origin.healths);
     let parts: Result<Vec<Solved>, Limit> = if parallel {
-        seeds.par_iter().map_init(new_pass, run).collect()
+        origins.par_iter().map_init(new_pass, run).collect()
     } else {
         let mut pass = new_pass();
-        seeds.iter().map(|seed| run(&mut pass, seed)).collect()
+        origins.iter().map(|origin| run(&mut pass, origin)).collect()
     };
 
     let mut whole = Solved { tally: Tally::default(), error: ROUNDING };
-    let apart = seeds.iter().any(|seed| seed.only_damage_to_a);
-    for (seed, mut part) in seeds.iter().zip(parts?) {
-        if seed.only_damage_to_a {
+    let apart = origins.iter().any(|origin| origin.only_damage_to_a);
+    for (origin, mut part) in origins.iter().zip(parts?) {
+        if origin.only_damage_to_a {
             whole.tally.fighters[Side::B].damage_a_duel.merge(&part.tally.fighters[Side::B].damage_a_duel);
             continue;
         }
@@ -112,20 +107,20 @@ pub fn solve<R: Rules>(
 
 /// The grid knows the health that is left, not what it started from. So the damage dealt to a
 /// fighter with rolled health takes a pass for each of his rolls.
-fn seeds<R: Rules>(game: &Game<R>, detail: Detail) -> Vec<Seed> {
+fn origins<R: Rules>(game: &Game<R>, detail: Detail) -> Vec<Origin> {
     let [a, b] = Side::BOTH.map(|side| starting_healths(&game.duel, side));
-    let seed = |first, a: &[(i32, f64)], b: &[(i32, f64)], only_damage_to_a| Seed {
+    let origin = |first, a: &[(i32, f64)], b: &[(i32, f64)], only_damage_to_a| Origin {
         first,
         healths: BySide([a.to_vec(), b.to_vec()]),
         only_damage_to_a,
     };
     if detail == Detail::Outcome {
-        return vec![seed(None, &a, &b, false)];
+        return vec![origin(None, &a, &b, false)];
     }
-    let mut seeds: Vec<Seed> =
-        b.chunks(1).flat_map(|b| Side::BOTH.map(|first| seed(Some(first), &a, b, false))).collect();
+    let mut origins: Vec<Origin> =
+        b.chunks(1).flat_map(|b| Side::BOTH.map(|first| origin(Some(first), &a, b, false))).collect();
     if a.len() > 1 {
-        seeds.extend(a.chunks(1).map(|a| seed(None, a, &b, true)));
+        origins.extend(a.chunks(1).map(|a| origin(None, a, &b, true)));
     }
-    seeds
+    origins
 }

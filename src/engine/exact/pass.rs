@@ -5,31 +5,39 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
-use super::Solved;
-use super::flows::{Flow, Flows};
+use super::flows::Flows;
 use super::vector::{add_scaled, sum};
 use crate::duel::{BySide, Cause, Counter, Counters, Harm, Lost, Rules, Side};
-use crate::engine::graph::{Graph, NodeId};
+use crate::engine::budget::{Budget, Limit};
+use crate::engine::game::Game;
+use crate::engine::graph::{Edge, Graph, NodeId, is_gauged};
 use crate::engine::grid::Grid;
-use crate::engine::{Budget, Game, Limit};
-use crate::stats::{Ending, GAUGE_ROUNDS, Tally};
+use crate::stats::{Ending, Tally};
 
 /// A cell with less probability than this is dropped, and counts towards the error.
 const NEGLIGIBLE: f64 = 1e-19;
 /// The pass stops when the duels still open have less probability than this.
 const SETTLED: f64 = 1e-12;
-/// Ways through steps: what listing may cost before the matchup counts as having too many cases.
+/// A matchup has too many cases once its graph has listed this many ways through steps.
 const MAX_WAYS: u64 = 400_000_000;
 
+pub struct Solved {
+    pub tally: Tally<f64>,
+    /// No probability is off by more than this.
+    pub error: f64,
+}
+
 /// Where probability waits: at a node in this round or the next, or at an end of the duel.
+/// Each place has a pile, which is a probability for each cell of the grid.
 struct Piles {
     grid: Grid,
-    /// For this round and the next, by node. Empty where there is none.
+    /// The piles of this round and of the next, by node. A node without probability has an empty list.
     nodes: [Vec<Vec<f64>>; 2],
     /// The nodes that have just gained a pile, in this round and the next.
     fresh: [Vec<NodeId>; 2],
-    /// How the duel ended, and whether in the opening.
+    /// The piles of duels that are over, by how they ended and whether that was in the first turn.
     ended: Vec<((Lost, bool), Vec<f64>)>,
+    /// Piles of zeros, kept to be used again.
     spare: Vec<Vec<f64>>,
     allocated: u64,
 }
@@ -69,11 +77,11 @@ impl Piles {
 }
 
 /// Sends a run of cells along each flow of their row. `counters` are those of its first cell.
-/// `gauge` hears how much reaches the end of a round.
+/// While the gauge is tallied, `gauge` has the tally and the round.
 #[multiversion(targets("x86_64+avx+avx2"))]
 fn spread(
     piles: &mut Piles,
-    flows: &[Flow],
+    flows: &[Edge],
     run: &[f64],
     counters: &Counters,
     gauge: Option<(&mut Tally<f64>, usize)>,
@@ -81,14 +89,15 @@ fn spread(
     let (grid, mut gauge) = (piles.grid, gauge);
     let cell = grid.cell(counters);
     let lowest = counters.health(Side::B);
-    // The run's first cells, which a wound to B kills, summed as far as any flow has needed.
+    // A wound to B kills the run's first cells. `killed` is the sum of the first `summed` of them, and
+    // is carried from flow to flow, since wounds mostly come in rising order.
     let (mut summed, mut killed) = (0, 0.0);
     for flow in flows {
-        let (probability, round_ends) = (flow.probability, flow.round_end.is_some());
+        let (probability, round_ends) = (flow.probability, flow.trace.round_end.is_some());
         let fallen = |loser: Side| Err(Lost { loser, cause: Cause::Damage });
         let mut alive = run;
         let mut target = cell;
-        match flow.harm {
+        match flow.trace.harm {
             None => {}
             Some((Side::B, Harm::Wound(amount))) => {
                 let dead = ((amount - lowest + 1).max(0) as usize).min(run.len());
@@ -126,7 +135,7 @@ fn spread(
         if target != usize::MAX {
             add_scaled(&mut piles.at(flow.to, round_ends, flow.opening)[target..], probability, alive);
         }
-        if let (Some((tally, round)), Some(value)) = (&mut gauge, flow.round_end) {
+        if let (Some((tally, round)), Some(value)) = (&mut gauge, flow.trace.round_end) {
             tally.add_gauge(*round, value, probability * sum(alive));
         }
     }
@@ -139,7 +148,7 @@ pub struct Pass<'g, R: Rules> {
     budget: &'g Budget,
     /// By row: how often a duel takes it.
     visits: Vec<f64>,
-    /// The rest is of the present pass.
+    /// This field and those below describe the pass that is running.
     first: Side,
     start: BySide<i32>,
     tally: Tally<f64>,
@@ -219,7 +228,7 @@ impl<'g, R: Rules> Pass<'g, R> {
             self.empty(node, &mut pile, round as usize);
             self.piles.spare.push(pile);
             self.budget.admit(self.piles.allocated + self.flows.graph.bytes() as u64)?;
-            if self.flows.graph.work() > MAX_WAYS {
+            if self.flows.graph.ways() > MAX_WAYS {
                 return Err(Limit::Cases);
             }
         }
@@ -248,7 +257,7 @@ impl<'g, R: Rules> Pass<'g, R> {
                 let (row, length) = self.flows.run(node, origin + start..origin + end);
                 let run = &line[start..start + length];
                 counters.0[Counter::health(Side::B).index()] = start as i32;
-                let gauged = R::GAUGE.is_some() && round <= GAUGE_ROUNDS;
+                let gauged = is_gauged::<R>(round as u32);
                 spread(&mut self.piles, self.flows.of(row), run, &counters, gauged.then_some((&mut self.tally, round)));
                 if self.visits.len() <= row as usize {
                     self.visits.resize(row as usize + 1, 0.0);

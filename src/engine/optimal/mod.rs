@@ -1,33 +1,26 @@
 //! Best play: the value of a duel with its choices left open, and a policy that reaches it.
 //!
 //! Counters only fall, so the grid is solved from the low cells up. Within one cell, play can go
-//! round in circles, and is iterated. Every round costs a sliver of the stake (see [`DISCOUNT`]),
+//! round in circles, and is iterated. Every round costs a sliver of the stake (see [`program::DISCOUNT`]),
 //! which gives that iteration one fixed point, in which stalling is worth a draw and of two equal
 //! choices the one that wins sooner is the better. What ties after that goes to the first name.
 
+mod build;
 mod plans;
 mod program;
-mod regret;
 mod sweep;
 
 use rustc_hash::FxHashMap;
 
 use self::plans::Plans;
-use self::program::{Op, OpId, Program};
-pub use self::regret::{Regret, regrets};
-use super::Limit;
-use super::budget::Lease;
+use self::program::{Op, OpId, Program, TIE, sign};
+use super::budget::{Lease, Limit};
 use super::grid::{Grid, starting_healths};
 use crate::duel::{Action, Bound, BySide, Counters, Rules, Side};
 use crate::tactic::Duel;
 
 /// The bound that is solved to see how much a bound matters, then the one that is played.
 pub const BOUNDS: [Bound; 2] = [Bound { lead: 9, depth: 3 }, Bound { lead: 14, depth: 6 }];
-
-/// What a round costs of the stake. It shifts a score by this times half the rounds, at most.
-const DISCOUNT: f64 = 2e-9;
-/// A choice must be better by this much to beat one with an earlier name.
-const TIE: f64 = 1e-13;
 
 /// Best play for one duel. Values run from -1 (B wins) to 1 (A wins).
 pub struct Policy<R: Rules> {
@@ -36,7 +29,7 @@ pub struct Policy<R: Rules> {
     program: Program,
     /// The operation that gives each state's value.
     ops: FxHashMap<R::State, OpId>,
-    /// By cell and column; then a row for each side having lost.
+    /// The value of each of the program's columns, in a row for each cell (see [`Program::row_after`]).
     values: Vec<f64>,
     plans: Plans,
     value: f64,
@@ -45,14 +38,14 @@ pub struct Policy<R: Rules> {
 impl<R: Rules> Policy<R> {
     pub fn solve(duel: &Duel<R>, bound: Bound, lease: &mut Lease) -> Result<Policy<R>, Limit> {
         let grid = Grid::new(duel.full_counters());
-        let (program, ops) = program::build(duel, grid, bound, &lease.budget)?;
+        let (program, ops) = build::program(duel, grid, bound, &lease.budget)?;
         lease.cover(program.bytes(&grid))?;
         let (values, plans) = sweep::solve(&program, &grid)?;
         let mut policy = Policy { grid, bound, program, ops, values, plans, value: 0.0 };
         let healths = starting_healths(duel, Side::B);
         for (a, of_a) in starting_healths(duel, Side::A) {
             for &(b, of_b) in &healths {
-                policy.value += of_a * of_b * policy.evaluate(policy.program.start, &duel.counters(BySide([a, b])));
+                policy.value += of_a * of_b * policy.recall(policy.program.start, &duel.counters(BySide([a, b])));
             }
         }
         Ok(policy)
@@ -76,19 +69,19 @@ impl<R: Rules> Policy<R> {
         bounds.find_map(|bound| self.ops.get(&rules.coarsen(state, bound)).copied())
     }
 
-    /// Where the plans of a node are kept, if best play makes a choice before the next node.
-    pub fn plans_of(&self, rules: &R, node: &R::State) -> Option<u32> {
+    /// A node's number among those that have plans, if best play makes a choice before the next node.
+    pub fn planned(&self, rules: &R, node: &R::State) -> Option<u32> {
         self.program.planned.get_index_of(&self.op_of(rules, node)?).map(|at| at as u32)
     }
 
-    pub fn plan(&self, plans: u32, cell: usize) -> u32 {
-        self.plans.number(plans as usize, cell)
+    pub fn plan(&self, planned: u32, cell: usize) -> u32 {
+        self.plans.number(planned as usize, cell)
     }
 
     /// Every choice that the solver weighed here, with its value to the decider.
-    fn options(&self, rules: &R, state: &R::State, counters: &Counters) -> impl Iterator<Item = (Action, f64)> {
+    pub fn options(&self, rules: &R, state: &R::State, counters: &Counters) -> impl Iterator<Item = (Action, f64)> {
         let (sign, options) = match self.op_of(rules, state).map(|op| &self.program.ops[op as usize]) {
-            Some(Op::Best { sign, options }) => (*sign, self.program.options(options)),
+            Some(Op::Best(side, options)) => (sign(*side), &options[..]),
             _ => (0.0, &[][..]),
         };
         options.iter().map(move |&(action, op)| (action, sign * self.recall(op, counters)))
@@ -96,43 +89,20 @@ impl<R: Rules> Policy<R> {
 
     pub fn choose(&self, rules: &R, state: &R::State, counters: &Counters) -> Action {
         let planned =
-            self.plans_of(rules, state).map(|plans| self.plans.choice(plans as usize, self.grid.cell(counters)));
+            self.planned(rules, state).map(|planned| self.plans.choice(planned as usize, self.grid.cell(counters)));
         let better = |best: (Action, f64), option: (Action, f64)| if option.1 > best.1 + TIE { option } else { best };
         let best = planned.or_else(|| self.options(rules, state, counters).reduce(better).map(|(action, _)| action));
         best.filter(|&it| rules.is_legal(state, it)).unwrap_or_else(|| rules.fallback(state))
     }
 
+    /// An operation's value, stored or worked out again. The sweep ran the same code, so a plan and
+    /// the choices made under it agree to the bit.
     fn recall(&self, op: OpId, counters: &Counters) -> f64 {
-        match self.program.columns.get_index_of(&op) {
-            Some(column) => self.values[self.grid.cell(counters) * self.program.columns.len() + column],
-            None => self.evaluate(op, counters),
+        let (program, cell) = (&self.program, self.grid.cell(counters));
+        if let Some(column) = program.columns.get_index_of(&op) {
+            return self.values[cell * program.columns.len() + column];
         }
-    }
-
-    /// One lane of the sweep, bit for bit, so that a plan and the choices made under it agree.
-    fn evaluate(&self, op: OpId, counters: &Counters) -> f64 {
-        let program = &self.program;
-        match &program.ops[op as usize] {
-            Op::Fixed(value) => *value,
-            Op::Round => self.recall(op, counters),
-            &Op::Hurt { harm, column } => {
-                let (target, harm) = program.harms[harm as usize];
-                self.values
-                    [sweep::row_after(&self.grid, counters, target, harm) * program.columns.len() + column as usize]
-            }
-            Op::Sum(terms) => {
-                program.terms(terms).iter().fold(0.0, |sum, term| sum + term.times * self.recall(term.op, counters))
-            }
-            Op::Best { sign, options } => {
-                let values = program.options(options).iter().map(|&(_, op)| sign * self.recall(op, counters));
-                sign * values.fold(f64::NEG_INFINITY, |best, value| if value > best { value } else { best })
-            }
-            Op::Select(cases) => {
-                self.recall(program.cases(cases)[program.regimes[self.grid.cell(counters)] as usize], counters)
-            }
-            &Op::IfAtOne { side, then, otherwise } => {
-                self.recall(if counters.health(side) == 1 { then } else { otherwise }, counters)
-            }
-        }
+        let stored = |harm, column| [self.values[program.row_after(&self.grid, counters, harm) + column]];
+        program.value(op, (&[cell], &[*counters]), |op| [self.recall(op, counters)], stored)[0]
     }
 }

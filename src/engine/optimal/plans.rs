@@ -1,24 +1,22 @@
-//! Plans: a node's way of choosing, as far as the next node.
+//! A plan is all that best play would choose from one node, in one cell, as far as the next node.
 //!
-//! Each gets a number, by a fingerprint of all the choices that play can reach under it.
-//! The cells with the same plan then share one row of the graph.
+//! Plans are told apart by a fingerprint of those choices, and numbered. The cells with the same plan
+//! then share one row of the graph.
 
 use std::array::from_fn;
 
 use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
-use super::TIE;
-use super::program::{Op, OpId, Program};
-use super::sweep::{LANES, Values};
+use super::program::{GROUP, Op, OpId, Program, TIE, Values, sign};
 use crate::duel::Action;
 use crate::engine::grid::Grid;
 
 pub struct Plans {
     cells: usize,
-    /// By planned node and cell.
+    /// The plan's number, by node and cell.
     numbers: Vec<u32>,
-    /// By number: the choice at the node itself, if it is best play's.
+    /// Each plan's first choice, which is made at the node itself.
     choices: Vec<Action>,
 }
 
@@ -33,11 +31,13 @@ impl Plans {
 }
 
 pub struct Planner {
+    /// The operations in which best play chooses.
     choosing: Vec<OpId>,
     /// Where each operation stands in `choosing`, plus 1; 0 for one without choices of its own.
     places: Vec<u32>,
-    /// By place. A decision keeps its choice in the lowest byte.
-    fingerprints: Vec<[u64; LANES]>,
+    /// By place, for each cell of the group. A decision's fingerprint has its choice in the lowest byte.
+    fingerprints: Vec<[u64; GROUP]>,
+    /// The plan's number for each fingerprint.
     known: FxHashMap<u64, u32>,
     pub plans: Plans,
 }
@@ -50,7 +50,7 @@ impl Planner {
         let plans =
             Plans { cells: grid.cells, numbers: vec![0; program.planned.len() * grid.cells], choices: Vec::new() };
         Planner {
-            fingerprints: vec![[0; LANES]; choosing.len() + 1],
+            fingerprints: vec![[0; GROUP]; choosing.len() + 1],
             choosing,
             places,
             known: FxHashMap::default(),
@@ -59,7 +59,7 @@ impl Planner {
     }
 
     /// Notes the plans of cells that are solved.
-    pub fn record(&mut self, program: &Program, cells: &[usize; LANES], values: &[Values]) {
+    pub fn record(&mut self, program: &Program, cells: &[usize; GROUP], values: &[Values]) {
         fingerprint(self, program, cells, values);
         let Plans { cells: all, numbers, choices } = &mut self.plans;
         for (numbers, &op) in numbers.chunks_exact_mut(*all).zip(&program.planned) {
@@ -85,37 +85,35 @@ fn stir(hash: u64) -> u64 {
 }
 
 #[multiversion(targets("x86_64+avx+avx2"))]
-fn fingerprint(planner: &mut Planner, program: &Program, cells: &[usize; LANES], values: &[Values]) {
+fn fingerprint(planner: &mut Planner, program: &Program, cells: &[usize; GROUP], values: &[Values]) {
     for (place, &op) in (1..).zip(&planner.choosing) {
         let of = |op: OpId| &planner.fingerprints[planner.places[op as usize] as usize];
-        let mut hash = [0_u64; LANES];
+        let mut hash = [0_u64; GROUP];
         match &program.ops[op as usize] {
-            Op::Sum(terms) => {
-                for term in program.terms(terms).iter().filter(|term| term.chooses) {
-                    for (hash, below) in hash.iter_mut().zip(of(term.op)) {
-                        // A step of xorshift, so that each term counts in its own way.
+            Op::Sum(branches) => {
+                for branch in branches.iter().filter(|branch| branch.chooses) {
+                    for (hash, below) in hash.iter_mut().zip(of(branch.op)) {
+                        // A step of xorshift, so that the order of the branches matters.
                         *hash ^= *hash << 7;
                         *hash = (*hash ^ *hash >> 9).wrapping_add(*below);
                     }
                 }
                 hash = hash.map(|hash| stir(hash) << 8);
             }
-            Op::Best { sign, options } => {
-                let mut best = [f64::NEG_INFINITY; LANES];
-                for &(action, option) in program.options(options) {
+            Op::Best(side, options) => {
+                let (sign, mut best) = (sign(*side), [f64::NEG_INFINITY; GROUP]);
+                for &(action, option) in options {
                     let (values, below) = (&values[option as usize].0, of(option));
                     let salt = stir(1 + u64::from(action)) << 8 | u64::from(action);
-                    for lane in 0..LANES {
-                        let better = sign * values[lane] > best[lane] + TIE;
-                        best[lane] = if better { sign * values[lane] } else { best[lane] };
-                        hash[lane] = if better { (below[lane] & !0xff) ^ salt } else { hash[lane] };
+                    for at in 0..GROUP {
+                        let better = sign * values[at] > best[at] + TIE;
+                        best[at] = if better { sign * values[at] } else { best[at] };
+                        hash[at] = if better { (below[at] & !0xff) ^ salt } else { hash[at] };
                     }
                 }
             }
-            Op::Select(cases) => {
-                hash = from_fn(|lane| of(program.cases(cases)[program.regimes[cells[lane]] as usize])[lane])
-            }
-            Op::Fixed(_) | Op::Round | Op::Hurt { .. } | Op::IfAtOne { .. } => {}
+            Op::Select(cases) => hash = from_fn(|at| of(cases[program.regimes[cells[at]] as usize])[at]),
+            Op::Lost(_) | Op::Guess(_) | Op::Hurt { .. } | Op::IfAtOne { .. } => {}
         }
         planner.fingerprints[place] = hash;
     }

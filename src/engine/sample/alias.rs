@@ -3,7 +3,8 @@
 
 use std::hint::select_unpredictable;
 
-/// A table: where it starts, and in the low six bits the shift that makes a column of a draw.
+/// Names a table. The high bits are its first column, and the low six say how far a draw is shifted
+/// right to pick one of its columns.
 pub type Handle = u32;
 
 /// A draw that falls here picks this column's own outcome if its low half is below the threshold.

@@ -46,7 +46,7 @@ pub fn draw(hot: &mut Hot, live: usize, columns: &[Column]) {
     }
 }
 
-/// Where a leg that starts from this slack counts its gauge. The row is the rounds of slack left.
+/// Where a leg that starts from this slack counts its gauge. The rounds of slack tell the round, and pick the row.
 #[inline(always)]
 pub fn gauge_cell(slack: u64, column: u16) -> usize {
     slack::field(slack, slack::ROUNDS) as usize % GAUGE_ROWS * GAUGE_COLUMNS + usize::from(column) % GAUGE_COLUMNS

@@ -1,34 +1,36 @@
-//! Plays a block of duels, many at once: starts them, runs the kernel, and takes the closer looks.
+//! Plays a block of duels, many at once, each in a lane. The kernel moves them on, and this file
+//! starts them and takes a closer look at each whose slack has run out.
 
 use std::array::from_fn;
 use std::hint::select_unpredictable;
 
 use multiversion::multiversion;
-use rand::{Rng, SeedableRng};
+use rand::Rng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::alias::{self, Column, Handle};
+use super::blocks::{Worker, block_rng};
 use super::kernel::{self, GAUGE_COLUMNS, GaugeCounts, Hot, LANES, NO_GAUGE};
 use super::ledger::{Ledger, drained};
-use super::plan::{Plan, is_gauged};
 use super::slack::{self, ROUNDS};
 use super::streams::{STREAMS, Streams};
 use super::tables::{Setting, Tables};
-use super::{Worker, block_seed};
 use crate::duel::{BySide, Counters, Lost, Rules, Side};
-use crate::engine::graph::NodeId;
+use crate::engine::budget::Limit;
+use crate::engine::game::Game;
+use crate::engine::graph::{NodeId, is_gauged};
 use crate::engine::grid::starting_healths;
+use crate::engine::pilot::Pilot;
 use crate::engine::roll::Outcome;
-use crate::engine::{Game, Limit};
 use crate::stats::{GAUGE_REACH, GAUGE_ROUNDS, Tally};
 
 /// What the kernel does not need to know of a duel.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
 struct Cold {
-    /// With the slack, the counters.
+    /// What the counters will be once their slack is used up: a counter is its floor plus its slack.
     floor: [i32; 4],
-    /// Less the slack, the round.
+    /// The last round that the slack reaches: the present round is this minus the rounds of slack.
     last_round: u32,
     start: BySide<i32>,
     first: Side,
@@ -79,7 +81,7 @@ struct Stop {
     leg: u32,
     /// The shortest beginning of the leg that spends the slack.
     path: u32,
-    /// Before the leg.
+    /// The lane's slack before the leg.
     slack: u64,
 }
 
@@ -114,7 +116,7 @@ impl Lists {
 
 /// A block of duels being played.
 struct Block {
-    /// For the starts of duels. The streams draw the legs.
+    /// It draws how duels begin, and `streams` draw the legs.
     rng: Xoshiro256PlusPlus,
     streams: Streams,
     lists: Lists,
@@ -125,14 +127,15 @@ struct Block {
 
 pub struct Lanes<'g, R: Rules> {
     game: &'g Game<R>,
-    plan: &'g Plan<R>,
+    pilot: &'g Pilot<R>,
     cache_bytes: usize,
     tables: Tables<'g, R>,
     hot: Box<Hot>,
     cold: Box<[Cold; LANES]>,
     healths: BySide<Lot<i32>>,
-    /// The ways to begin, and with health that is not rolled the lane for each.
+    /// Picks one of the graph's starts.
     ways: Lot<usize>,
+    /// A ready lane for each start. It is empty if health is rolled.
     beginnings: Vec<Lane>,
     /// Legs taken since their counts were last drained.
     taken: u32,
@@ -142,16 +145,16 @@ pub struct Lanes<'g, R: Rules> {
 }
 
 impl<'g, R: Rules> Lanes<'g, R> {
-    pub fn new(game: &'g Game<R>, plan: &'g Plan<R>, cache_bytes: usize) -> Lanes<'g, R> {
+    pub fn new(game: &'g Game<R>, pilot: &'g Pilot<R>, cache_bytes: usize) -> Lanes<'g, R> {
         let mut lanes = Lanes {
             game,
-            plan,
-            cache_bytes: plan.graph.bytes() + cache_bytes,
-            tables: Tables::new(game, &plan.sizes, plan.graph.clone()),
+            pilot,
+            cache_bytes: pilot.graph.bytes() + cache_bytes,
+            tables: Tables::new(game, &pilot.sizes, pilot.graph.clone()),
             hot: Box::new(Hot { draws: [0; LANES], slack: [0; LANES], table: [0; LANES], leg: [0; LANES] }),
             cold: Box::new([Cold::default(); LANES]),
             healths: BySide::from_fn(|side| Lot::new(starting_healths(&game.duel, side))),
-            ways: Lot::new(plan.graph.starts.iter().map(|start| start.probability).enumerate()),
+            ways: Lot::new(pilot.graph.starts.iter().map(|start| start.probability).enumerate()),
             beginnings: Vec::new(),
             taken: 0,
             gauge: Box::new([0; size_of::<GaugeCounts>() / size_of::<u64>()]),
@@ -170,7 +173,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
 
     #[inline(always)]
     fn beginning(&mut self, way: usize, health: BySide<i32>) -> Lane {
-        let start = self.plan.graph.starts[way];
+        let start = self.pilot.graph.starts[way];
         self.enter(
             start.node,
             self.game.duel.counters(health),
@@ -194,7 +197,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
     fn enter(&mut self, node: NodeId, counters: Counters, round: u32, cold: Cold) -> Lane {
         let gauged = is_gauged::<R>(round);
         let (regime, within_regime) = self.tables.graph.regimes.with_slack(&counters);
-        // A fighter must keep 1 health. That armour keeps 1 is a regime.
+        // Health has slack down to 1, since at 0 the duel ends. The end of armour is a change of regime.
         let amounts: [i32; 4] =
             from_fn(|field| (counters.0[field] - i32::from(field < 2)).min(within_regime[field]).min(slack::MAX));
         let rounds = (self.last_round(gauged) - round).min(slack::MAX as u32);
@@ -206,7 +209,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
         }
     }
 
-    /// The last round of those in which the gauge is tallied, or of all.
+    /// The round after which a duel needs a closer look: the last in which the gauge is tallied, or the last of all.
     fn last_round(&self, gauged: bool) -> u32 {
         self.game.duel.max_rounds.min(if gauged { GAUGE_ROUNDS as u32 } else { u32::MAX })
     }
@@ -294,7 +297,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
             let entered = self.enter(to.unwrap_or_default(), counters, round, self.cold[usize::from(lane)]);
             self.put(lane.into(), entered);
         }
-        // From the last, so that a lane that fills a gap is still in play.
+        // The last live lane fills the gap that a duel leaves. Going backwards ensures that it is not over itself.
         for &at in lists.sorted[1][..over].iter().rev() {
             let Landing { lane, opening, round, to, counters } = lists.landings[usize::from(at) % LANES];
             let Cold { first, start, .. } = self.cold[usize::from(lane)];
@@ -330,7 +333,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
     fn flush(&mut self, live: usize) {
         self.tables.drain(&mut self.tally);
         let old =
-            std::mem::replace(&mut self.tables, Tables::new(self.game, &self.plan.sizes, self.plan.graph.clone()));
+            std::mem::replace(&mut self.tables, Tables::new(self.game, &self.pilot.sizes, self.pilot.graph.clone()));
         for lane in 0..live {
             let node = self.tables.graph.node(self.game, old.graph.state(old.node_of(self.hot.table[lane])).clone());
             self.hot.table[lane] = self.table_for(lane, node);
@@ -360,7 +363,7 @@ fn play_out<R: Rules>(lanes: &mut Lanes<'_, R>, block: &mut Block) {
 
 impl<R: Rules> Worker for Lanes<'_, R> {
     fn play(&mut self, seed: u64, block: u64, duels: u64) -> Result<(), Limit> {
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(block_seed(seed, block));
+        let mut rng = block_rng(seed, block);
         let live = LANES.min(duels as usize);
         (0..live).for_each(|lane| self.begin(lane, &mut rng));
         let streams = Streams::new(&mut rng);

@@ -5,16 +5,16 @@ use crate::engine::roll::Outcome;
 use crate::stats::{Ending, Tally};
 use crate::tactic::Duel;
 
-/// A draw, then each winner's causes.
+/// The results are a draw, then A's win by each cause, then B's.
 const RESULTS: usize = 1 + 2 * Cause::ALL.len();
 
 pub struct Ledger {
     /// By who went first, whether it ended in the opening, and the result.
     endings: [[[u64; RESULTS]; 2]; 2],
     rounds: Vec<u64>,
-    /// By the health that this side lost.
+    /// The duels, by the health that this side lost in them.
     lost: BySide<Vec<u64>>,
-    /// By the health that this side won with.
+    /// This side's wins, by the health that he had left.
     left: BySide<Vec<u64>>,
 }
 

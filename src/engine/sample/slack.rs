@@ -4,7 +4,7 @@
 //! stretch of play uses clears a guard exactly when that field runs out, so one test covers deaths,
 //! broken armour, a tactic's thresholds and the round limit.
 
-/// The four counters, then rounds.
+/// The fields are the four counters, and then the rounds.
 const FIELDS: usize = 5;
 pub const ROUNDS: usize = 4;
 
@@ -12,9 +12,10 @@ const BITS: usize = 12;
 /// A counter with more slack than this merely gets a closer look early.
 pub const MAX: i32 = (1 << (BITS - 1)) - 1;
 
-/// Used by what always needs a closer look: a halving, or a duel's end by other means than damage.
+/// A use that always spends the slack. A halving has it, and so does a duel's end by other means than damage.
 pub const ALWAYS: u64 = 1 << (FIELDS * BITS);
-/// Used by a stretch that leads to a table not yet built. The dice must not notice that.
+/// A use that marks a leg whose next table is not known yet. It is given back once the leg is linked,
+/// so that what has been built so far never changes a duel.
 pub const UNLINKED: u64 = ALWAYS << 2;
 
 const FIELD_GUARDS: u64 = 0x800_800_800_800_800;

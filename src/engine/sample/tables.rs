@@ -10,23 +10,23 @@ use std::collections::BinaryHeap;
 use super::alias::{self, Column, Handle};
 use super::effect::Effect;
 use super::kernel::{Leg, NO_GAUGE};
-use super::plan::Sizes;
 use super::slack;
 use crate::duel::{Counters, Rules};
-use crate::engine::Game;
+use crate::engine::game::Game;
 use crate::engine::graph::{Graph, NodeId, RowId};
+use crate::engine::pilot::Sizes;
 use crate::engine::regime::Regime;
 use crate::stats::Tally;
 
-/// A path: a shorter one, and one more edge.
+/// A path through the graph: its `parent`, which is a shorter path, and one more edge.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Path {
-    /// The slack that the shorter path uses.
+    /// The slack that the parent uses.
     pub before: u64,
-    /// How often it was taken as far as here and no further, beside what its leg counts.
+    /// How often a leg was cut short at the end of this path. Whole legs are counted in their [`Leg`].
     pub count: u32,
     parent: u32,
-    /// The shorter path, less the edges at its end that use no slack.
+    /// The parent, without the edges at its end that use no slack.
     pub back: u32,
     pub edge: u32,
 }
@@ -34,6 +34,7 @@ pub struct Path {
 /// The path of no edges.
 const EMPTY: u32 = 0;
 
+/// How many tables are remembered in `Tables::recent`.
 const RECENT: usize = 1 << 12;
 
 /// Where a duel stands, as far as its table depends on it.
@@ -49,14 +50,15 @@ pub struct Tables<'g, R: Rules> {
     game: &'g Game<R>,
     sizes: &'g Sizes,
     pub graph: Graph<R>,
-    /// By edge.
+    /// What each edge does.
     pub effects: Vec<Effect>,
-    /// These are by leg.
+    /// This list and the next four have an entry for each leg.
     pub columns: Vec<Column>,
     pub legs: Vec<Leg>,
     pub leg_paths: Vec<u32>,
-    /// Its path, less the edges at its end that use no slack.
+    /// The leg's path, without the edges at its end that use no slack.
     pub leg_stops: Vec<u32>,
+    /// The column in which the leg counts the gauge.
     pub leg_gauges: Vec<u16>,
     /// Parents come before their children.
     pub paths: Vec<Path>,
@@ -70,9 +72,11 @@ pub struct Tables<'g, R: Rules> {
 
 /// The paths of a table that is being built.
 struct Growth {
+    /// Where its paths start in `Tables::paths`.
     first: usize,
     /// By path: its probability while it is a leaf, and the slack that it uses.
     leaves: Vec<(Option<f64>, u64)>,
+    /// How many of the paths are leaves, each of which becomes a leg.
     count: usize,
     /// The leaves that may grow. Probabilities are positive, so their bits sort as they do.
     open: BinaryHeap<(u64, Reverse<u32>)>,
@@ -108,7 +112,7 @@ impl<'g, R: Rules> Tables<'g, R> {
         self.nodes[self.nodes.partition_point(|&(start, _)| start < alias::start_of(table))].1
     }
 
-    /// All that picks a table, where that fits in a word, and its slot among the recent ones.
+    /// The node and the setting packed into one word, if they fit, and that word's slot in `recent`.
     #[inline(always)]
     fn key(&self, node: NodeId, setting: Setting<'_>) -> Option<(u64, usize)> {
         let variant = match &self.game.policy {
@@ -144,7 +148,7 @@ impl<'g, R: Rules> Tables<'g, R> {
         table
     }
 
-    /// A path, less the edges at its end that use no slack.
+    /// A path that uses this much slack, without the edges at its end that use no slack.
     fn trimmed(&self, path: u32, uses: u64) -> u32 {
         let Path { before, back, .. } = self.paths[path as usize];
         if uses == before { back } else { path }
@@ -207,7 +211,7 @@ impl<'g, R: Rules> Tables<'g, R> {
     ) {
         self.effects.extend(self.graph.edges[self.effects.len()..].iter().map(Effect::of));
         let back = self.trimmed(parent, before);
-        for edge in self.graph.rows[row as usize].edges.clone() {
+        for edge in self.graph.rows[row as usize].clone() {
             let (effect, probability) = (&self.effects[edge], probability * self.graph.edges[edge].probability);
             // Best play's next row depends on the very cell, which a table does not know.
             let uses = slack::both(before, if self.game.policy.is_some() { slack::ALWAYS } else { effect.uses });

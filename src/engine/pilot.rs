@@ -1,22 +1,20 @@
-//! Decides how to sample a matchup, from a pilot run with a seed of its own. So the choice, and
-//! with it every sampled digit, depends on the matchup alone.
+//! The pilot: a few duels, walked edge by edge, that show whether tables pay and how large each should be.
+//!
+//! It has a seed of its own, so its findings, and with them every sampled digit, depend on the matchup alone.
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::Worker;
-use super::lanes::Lanes;
+use super::game::Game;
+use super::graph::{Graph, RowId, is_gauged};
 use crate::duel::{BySide, Rules};
-use crate::engine::Game;
-use crate::engine::graph::{Graph, RowId};
-use crate::engine::roll::Roller;
-use crate::stats::GAUGE_ROUNDS;
 
 /// Beyond this many damage rolls in a step, rolling them is quicker than listing them.
 const WIDEST_ROLL: u64 = 2000;
-/// The pilot's first stage, in edges. Each later one is as long as all before it.
+/// The edges that the pilot takes in its first stage. Each later stage is as long as all before it.
 const FIRST_STAGE: u64 = 2048;
-/// Tables pay once a stage finds few new rows, and lists few ways for each edge that it takes.
+/// Tables pay once a stage, for each edge that it takes, builds at most this many rows and lists at
+/// most this many ways through steps.
 const MAX_NEW_ROWS: f64 = 0.02;
 const MAX_WORK: f64 = 4.0;
 /// The pilot gives up on tables after listing this many ways, or building this many rows.
@@ -31,7 +29,7 @@ const MAX_COLUMNS: u64 = 2048;
 
 /// How many columns each row's table gets.
 pub struct Sizes {
-    /// By row, while the gauge is tallied and after.
+    /// The pilot's visits to each row: while the gauge is tallied, and after.
     visits: Vec<[u64; 2]>,
     steps: u64,
     duels: u64,
@@ -40,14 +38,14 @@ pub struct Sizes {
 impl Sizes {
     pub fn columns(&self, row: RowId, gauged: bool) -> usize {
         let visits = self.visits.get(row as usize).map_or(0, |visits| visits[usize::from(!gauged)]);
-        // With no pilot, there are no paths longer than one edge.
+        // Where the pilot flew no duel, a table holds only its row's edges.
         let wanted = (COLUMNS_A_VISIT * visits).checked_div(self.duels);
         wanted.map_or(0, |wanted| wanted.clamp(MIN_COLUMNS, MAX_COLUMNS).next_power_of_two() as usize)
     }
 }
 
-pub struct Plan<R: Rules> {
-    /// As far as the pilot built it.
+pub struct Pilot<R: Rules> {
+    /// The part of the graph that the pilot reached.
     pub graph: Graph<R>,
     pub sizes: Sizes,
     /// Whether tables are quicker than dice.
@@ -56,31 +54,31 @@ pub struct Plan<R: Rules> {
     pub longest: u32,
 }
 
-impl<R: Rules> Plan<R> {
-    pub fn new(game: &Game<R>) -> Plan<R> {
+impl<R: Rules> Pilot<R> {
+    pub fn new(game: &Game<R>) -> Pilot<R> {
         let sizes = Sizes { visits: Vec::new(), steps: 0, duels: 0 };
-        let mut plan = Plan { graph: Graph::new(game), sizes, tables_pay: false, longest: 1 };
+        let mut pilot = Pilot { graph: Graph::new(game), sizes, tables_pay: false, longest: 1 };
         // Best play weighs every choice anew when it rolls dice, so tables always pay for it.
-        plan.tables_pay = game.policy.is_some();
-        if game.duel.rules.widest_roll() > WIDEST_ROLL || plan.tables_pay {
-            return plan;
+        pilot.tables_pay = game.policy.is_some();
+        if game.duel.rules.widest_roll() > WIDEST_ROLL || pilot.tables_pay {
+            return pilot;
         }
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
-        while !plan.tables_pay && !plan.is_hopeless() {
-            let (steps, rows, work) = (plan.sizes.steps, plan.graph.rows.len(), plan.graph.work());
-            while plan.sizes.steps < (2 * steps).max(FIRST_STAGE) && !plan.is_hopeless() {
-                plan.fly(game, &mut rng);
+        while !pilot.tables_pay && !pilot.is_hopeless() {
+            let (steps, rows, work) = (pilot.sizes.steps, pilot.graph.rows.len(), pilot.graph.ways());
+            while pilot.sizes.steps < (2 * steps).max(FIRST_STAGE) && !pilot.is_hopeless() {
+                pilot.fly(game, &mut rng);
             }
-            let steps = (plan.sizes.steps - steps) as f64;
-            plan.tables_pay = !plan.is_hopeless()
-                && (plan.graph.rows.len() - rows) as f64 <= MAX_NEW_ROWS * steps
-                && (plan.graph.work() - work) as f64 <= MAX_WORK * steps;
+            let steps = (pilot.sizes.steps - steps) as f64;
+            pilot.tables_pay = !pilot.is_hopeless()
+                && (pilot.graph.rows.len() - rows) as f64 <= MAX_NEW_ROWS * steps
+                && (pilot.graph.ways() - work) as f64 <= MAX_WORK * steps;
         }
-        plan
+        pilot
     }
 
     fn is_hopeless(&self) -> bool {
-        self.graph.work() > GIVE_UP_WORK || self.graph.rows.len() > GIVE_UP_ROWS
+        self.graph.ways() > GIVE_UP_WORK || self.graph.rows.len() > GIVE_UP_ROWS
     }
 
     /// Plays one duel edge by edge.
@@ -104,15 +102,6 @@ impl<R: Rules> Plan<R> {
             round += u32::from(edge.trace.round_end.is_some());
         }
     }
-
-    pub fn worker<'a>(&'a self, game: &'a Game<R>, cache_bytes: usize) -> Box<dyn Worker + 'a> {
-        if self.tables_pay { Box::new(Lanes::new(game, self, cache_bytes)) } else { Box::new(Roller::new(game)) }
-    }
-}
-
-/// Whether the gauge is tallied at the end of this round.
-pub fn is_gauged<R: Rules>(round: u32) -> bool {
-    R::GAUGE.is_some() && round as usize <= GAUGE_ROUNDS
 }
 
 fn pick<'a, T>(items: &'a [T], probability: impl Fn(&T) -> f64, rng: &mut Xoshiro256PlusPlus) -> &'a T {

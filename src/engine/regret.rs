@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::game::Game;
+use super::roll::play;
 use crate::duel::{Action, Rules, Side};
-use crate::engine::Game;
-use crate::engine::roll::play;
 use crate::tactic::Player;
 
 /// One kind of mistake. The figures are means over the sampled duels.

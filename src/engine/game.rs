@@ -1,0 +1,22 @@
+//! A duel whose every choice is settled: what the engines play.
+
+use super::optimal::Policy;
+use crate::duel::{Action, Counters, Rules, Side};
+use crate::tactic::{Duel, Player};
+
+/// A duel and, for those who play their best, how they do.
+pub struct Game<R: Rules> {
+    pub duel: Duel<R>,
+    pub policy: Option<Policy<R>>,
+}
+
+impl<R: Rules> Game<R> {
+    /// The choice of `side`, who must decide.
+    pub fn choose(&self, side: Side, state: &R::State, counters: &Counters) -> Action {
+        match (&self.duel.players[side], &self.policy) {
+            (Player::Scripted(script), _) => script.choose(&self.duel.rules, state, counters),
+            (Player::Optimal(_), Some(policy)) => policy.choose(&self.duel.rules, state, counters),
+            (Player::Optimal(_), None) => unreachable!("`prepare` solves best play"),
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Unrolls a duel's rules into a [`Program`].
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::program::{Branch, DISCOUNT, Op, OpId, Program};
+use crate::duel::{Action, Bound, Counters, Harm, Lost, Rules, Side};
+use crate::engine::branches::{Branches, Trace, WIDEST_ROLL, openings};
+use crate::engine::budget::{Budget, Limit};
+use crate::engine::grid::Grid;
+use crate::engine::regime::Regimes;
+use crate::tactic::{Duel, Player};
+
+/// A matchup has too many cases once this many ways through steps have been listed.
+const MAX_WAYS: u64 = 200_000_000;
+/// It also has too many if one round can take more steps than this, which would overflow the stack.
+const MAX_DEPTH: u32 = 600;
+
+struct Builder<'a, R: Rules> {
+    duel: &'a Duel<R>,
+    grid: Grid,
+    bound: Bound,
+    budget: &'a Budget,
+    /// Counters that stand for each regime.
+    examples: Vec<Counters>,
+    program: Program,
+    ops: FxHashMap<R::State, OpId>,
+    guesses: FxHashMap<R::State, OpId>,
+    /// Nodes that begin a round, whose guesses nothing improves yet.
+    waiting: Vec<(R::State, OpId)>,
+    table: Branches,
+    depth: u32,
+}
+
+/// The program, and the operation that gives each state's value.
+pub fn program<R: Rules>(
+    duel: &Duel<R>,
+    grid: Grid,
+    bound: Bound,
+    budget: &Budget,
+) -> Result<(Program, FxHashMap<R::State, OpId>), Limit> {
+    if duel.rules.widest_roll() > WIDEST_ROLL {
+        return Err(Limit::Cases);
+    }
+    // No game stores fewer columns, and the regimes of a vast grid are not worth listing.
+    budget.admit((grid.cells as u64).saturating_mul(100))?;
+    let (regimes, examples) = grid.regimes(&Regimes::of(duel));
+    let mut builder = Builder {
+        duel,
+        grid,
+        bound,
+        budget,
+        examples,
+        program: Program::default(),
+        ops: FxHashMap::default(),
+        guesses: FxHashMap::default(),
+        waiting: Vec::new(),
+        table: Branches::default(),
+        depth: 0,
+    };
+    builder.program.regimes = regimes;
+    let starts = openings(duel).into_iter();
+    let starts = starts.map(|(node, _, probability)| Branch::new(probability, builder.guess(&node), false)).collect();
+    builder.program.start = builder.sum(starts);
+    while let Some((node, guess)) = builder.waiting.pop() {
+        let op = builder.value(&node)?;
+        builder.program.rounds.push((guess, op));
+    }
+    Ok((builder.program, builder.ops))
+}
+
+impl<R: Rules> Builder<'_, R> {
+    /// The mean over some branches. Where it is iterated, those that never change are summed apart, and so only once.
+    fn sum(&mut self, mut branches: Vec<Branch>) -> OpId {
+        branches.sort_by_key(|branch| branch.op);
+        branches.dedup_by(|later, earlier| {
+            let same = (later.op, later.chooses) == (earlier.op, earlier.chooses);
+            if same {
+                *earlier = Branch::new(earlier.probability() + later.probability(), later.op, later.chooses);
+            }
+            same
+        });
+        let (mut looping, fixed): (Vec<Branch>, Vec<Branch>) =
+            branches.iter().partition(|branch| self.program.loops[branch.op as usize]);
+        if !looping.is_empty() && fixed.len() > 1 {
+            let op = self.sum(fixed);
+            looping.push(self.certain(op));
+            branches = looping;
+        }
+        match branches[..] {
+            [only] if only == self.certain(only.op) => only.op,
+            _ => self.program.add(Op::Sum(branches[..].into())),
+        }
+    }
+
+    fn certain(&self, op: OpId) -> Branch {
+        Branch::new(1.0, op, self.program.chooses[op as usize])
+    }
+
+    fn guess(&mut self, node: &R::State) -> OpId {
+        let node = self.duel.rules.coarsen(node, self.bound);
+        if let Some(&guess) = self.guesses.get(&node) {
+            return guess;
+        }
+        let guess = self.program.add(Op::Guess(self.guesses.len() as u32));
+        self.program.columns.insert(guess);
+        self.guesses.insert(node.clone(), guess);
+        self.waiting.push((node, guess));
+        guess
+    }
+
+    /// The value of a state that has been through [`Rules::coarsen`].
+    fn value(&mut self, state: &R::State) -> Result<OpId, Limit> {
+        if let Some(&op) = self.ops.get(state) {
+            return Ok(op);
+        }
+        self.budget.admit(self.program.bytes(&self.grid))?;
+        if self.table.ways > MAX_WAYS || self.depth > MAX_DEPTH {
+            return Err(Limit::Cases);
+        }
+        self.depth += 1;
+        let rules = &self.duel.rules;
+        let op = match rules.decider(state).map(|side| (side, &self.duel.players[side])) {
+            None => self.step(state, None)?,
+            Some((_, Player::Scripted(script))) => {
+                let actions: Vec<Action> = self.examples.iter().map(|it| script.choose(rules, state, it)).collect();
+                let mut steps = FxHashMap::default();
+                for &action in &actions {
+                    if let Entry::Vacant(slot) = steps.entry(action) {
+                        slot.insert(self.step(state, Some(action))?);
+                    }
+                }
+                self.select(actions.iter().map(|action| steps[action]).collect())
+            }
+            Some((side, Player::Optimal(allowed))) => self.best(state, side, allowed)?,
+        };
+        self.depth -= 1;
+        if rules.is_node(state) && self.program.chooses[op as usize] {
+            self.program.planned.insert(op);
+        }
+        self.ops.insert(state.clone(), op);
+        Ok(op)
+    }
+
+    fn best(&mut self, state: &R::State, side: Side, allowed: &[Action]) -> Result<OpId, Limit> {
+        let rules = &self.duel.rules;
+        let mut legal: Vec<Action> = allowed.iter().copied().filter(|&action| rules.is_legal(state, action)).collect();
+        if legal.is_empty() {
+            legal.push(rules.fallback(state));
+        }
+        let options = legal.iter().map(|&action| Ok((action, self.step(state, Some(action))?)));
+        let options = options.collect::<Result<_, Limit>>()?;
+        Ok(self.program.add(Op::Best(side, options)))
+    }
+
+    fn select(&mut self, cases: Vec<OpId>) -> OpId {
+        if cases.iter().all(|&op| op == cases[0]) { cases[0] } else { self.program.add(Op::Select(cases.into())) }
+    }
+
+    /// The value of one step, once its choice is made. A step that asks about armour is listed once for
+    /// each answer that it can get.
+    fn step(&mut self, state: &R::State, action: Option<Action>) -> Result<OpId, Limit> {
+        let (mut cases, mut by_armor) = (Vec::new(), FxHashMap::default());
+        for regime in 0..self.examples.len() {
+            let counters = self.examples[regime];
+            let armor = Side::BOTH.map(|side| counters.armor(side) > 0);
+            if let Some(&op) = by_armor.get(&armor) {
+                cases.push(op);
+                continue;
+            }
+            let mut ways = Vec::new();
+            self.table.each(&counters, &Trace::default(), |table| {
+                let mut next = state.clone();
+                let end = self.duel.rules.step(&mut next, action, table).map(|()| next);
+                ways.push((table.probability, table.trace.harm, table.trace.round_end.is_some(), end));
+            });
+            let reads_armor = self.table.read_counters;
+            let mut branches = Vec::with_capacity(ways.len());
+            for (probability, harm, round_ends, end) in ways {
+                let within_attack = end.as_ref().is_ok_and(|next| !self.duel.rules.is_node(next));
+                let op = self.outcome(harm, round_ends, end)?;
+                let chooses = within_attack && self.program.chooses[op as usize];
+                branches.push(Branch::new(probability * if round_ends { 1.0 - DISCOUNT } else { 1.0 }, op, chooses));
+            }
+            let op = self.sum(branches);
+            if !reads_armor {
+                return Ok(op);
+            }
+            by_armor.insert(armor, op);
+            cases.push(op);
+        }
+        Ok(self.select(cases))
+    }
+
+    fn outcome(
+        &mut self,
+        harm: Option<(Side, Harm)>,
+        round_ends: bool,
+        end: Result<R::State, Lost>,
+    ) -> Result<OpId, Limit> {
+        let next = match end {
+            Ok(next) if round_ends => self.guess(&next),
+            Ok(next) => self.value(&self.duel.rules.coarsen(&next, self.bound))?,
+            // Any harm in a step that ends the duel is to the loser, so it changes nothing.
+            Err(Lost { loser, .. }) => return Ok(self.program.add(Op::Lost(loser))),
+        };
+        let Some((side, harm)) = harm.filter(|(_, harm)| harm.amount() != Some(0)) else { return Ok(next) };
+        let index = self.program.harms.insert_full((side, harm)).0 as u32;
+        let column = self.program.columns.insert_full(next).0 as u32;
+        let hurt = self.program.add(Op::Hurt { harm: index, column });
+        Ok(if harm == Harm::Halve { self.program.add(Op::IfAtOne { side, then: next, otherwise: hurt }) } else { hurt })
+    }
+}

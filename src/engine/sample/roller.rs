@@ -1,0 +1,76 @@
+//! Samples by rolling every die: for matchups whose tables would not pay, and as a yardstick.
+
+use super::blocks::{Worker, block_rng};
+use super::ledger::Ledger;
+use crate::duel::{ActionKind, BySide, Counters, Harm, Mark, Rules, Side};
+use crate::engine::budget::Limit;
+use crate::engine::game::Game;
+use crate::engine::roll::{Observer, play};
+use crate::stats::Tally;
+
+pub struct Roller<'g, R: Rules> {
+    game: &'g Game<R>,
+    ledger: Ledger,
+    /// How often each action was chosen.
+    chosen: BySide<Vec<u64>>,
+    tally: Tally<u128>,
+}
+
+impl<'g, R: Rules> Roller<'g, R> {
+    pub fn new(game: &'g Game<R>) -> Roller<'g, R> {
+        let chosen = BySide::from_fn(|side| vec![0; game.duel.rules.actions(side).len()]);
+        Roller { game, ledger: Ledger::new(&game.duel), chosen, tally: Tally::default() }
+    }
+}
+
+struct Scorer<'a> {
+    tally: &'a mut Tally<u128>,
+    has_gauge: bool,
+}
+
+impl Observer for Scorer<'_> {
+    fn mark(&mut self, side: Side, mark: Mark) {
+        self.tally.fighters[side].add_mark(mark, 1);
+    }
+
+    fn hurt(&mut self, target: Side, harm: Harm, _: &Counters, _: &Counters) {
+        if let Some(amount) = harm.amount() {
+            self.tally.fighters[target.foe()].damage_a_blow.add_coarse(amount as u32, 1);
+        }
+    }
+
+    fn end_round(&mut self, round: u32, gauge: i32, _: bool) {
+        if self.has_gauge {
+            self.tally.add_gauge(round as usize, gauge, 1);
+        }
+    }
+}
+
+impl<R: Rules> Worker for Roller<'_, R> {
+    fn play(&mut self, seed: u64, block: u64, duels: u64) -> Result<(), Limit> {
+        let mut rng = block_rng(seed, block);
+        let mut scorer = Scorer { tally: &mut self.tally, has_gauge: R::GAUGE.is_some() };
+        for _ in 0..duels {
+            let outcome = play(self.game, &mut rng, &mut scorer, |side, state, counters| {
+                let action = self.game.choose(side, state, counters);
+                self.chosen[side][usize::from(action)] += 1;
+                action
+            });
+            self.ledger.record(&outcome);
+        }
+        Ok(())
+    }
+
+    fn take(&mut self) -> Tally<u128> {
+        let mut tally = std::mem::take(&mut self.tally);
+        for side in Side::BOTH {
+            for (action, count) in self.game.duel.rules.actions(side).iter().zip(&mut self.chosen[side]) {
+                if action.kind != ActionKind::Decline {
+                    tally.fighters[side].add_action(&action.name, std::mem::take(count).into());
+                }
+            }
+        }
+        self.ledger.drain(&mut tally);
+        tally
+    }
+}
