@@ -1,22 +1,26 @@
 //! The rule systems. Each reads its own part of a scenario and plays by its own rules.
 
 pub mod blocking_pool;
+mod fighter;
 pub mod knobs;
 pub mod palladium;
 mod pitfalls;
 mod rack;
+mod repertoire;
 mod rulings;
+#[cfg(test)]
+mod testing;
 
-use std::any::Any;
-use std::fmt::Debug;
 use std::sync::Arc;
 
+pub use fighter::Fighter;
+use fighter::{Duellist, HARDEST};
 pub use pitfalls::{Pitfall, Pitfalls, Preempted};
 pub use rulings::{Ruling, Rulings};
 
-use crate::duel::{ActionKind, ActionName, BySide, Sheet};
+use crate::duel::ActionKind;
 use crate::input::{InputError, Keys, Node, Problems, same_name};
-use crate::tactic::{Duel, Tactic, Variable};
+use crate::tactic::{Duel, Variable};
 
 pub static SYSTEMS: [&System; 2] = [&palladium::SYSTEM, &blocking_pool::SYSTEM];
 
@@ -95,38 +99,6 @@ pub trait Book {
 
     /// After an error in `keys`, the fighter is a stand-in.
     fn fighter(&self, keys: Keys<'_>, level: i32) -> Arc<dyn Fighter>;
-}
-
-/// A fighter at one level, with all but his tactic.
-pub trait Fighter: Any + Debug + Pitfalls + Send + Sync {
-    /// Everything but his name, his level and his tactic.
-    fn sheet(&self) -> Sheet;
-
-    /// All that he could ever choose.
-    fn actions(&self) -> &[ActionName];
-
-    /// The actions, in order, for which a tactic's entry stands if its name is that of several.
-    fn stands_for(&self, _name: &str, _without: &[String]) -> Option<Vec<String>> {
-        None
-    }
-
-    /// Sets him, as side A, against a foe from the same book.
-    fn duel(&self, foe: &dyn Fighter, tactics: BySide<&Tactic>, levels: BySide<i32>, max_rounds: u32) -> AnyDuel;
-}
-
-impl dyn Fighter {
-    /// The actions that a tactic's entry of this name gives him: none if he lacks it, or is to do `without`.
-    pub fn meant_by(&self, name: &str, without: &[String]) -> Vec<String> {
-        let mut names = self.stands_for(name, without).unwrap_or_else(|| vec![name.to_owned()]);
-        names.retain(|name| !without.contains(name) && self.actions().iter().any(|it| it.name == *name));
-        names
-    }
-}
-
-/// The two fighters of a duel, as their own system's type.
-fn pair<F: Fighter + Clone>(a: &F, b: &dyn Fighter) -> BySide<F> {
-    let b = (b as &dyn Any).downcast_ref::<F>().expect("a scenario has one system");
-    BySide([a.clone(), b.clone()])
 }
 
 /// Parses built-in content, which tests hold valid.

@@ -101,7 +101,7 @@ impl Bout {
         let provoked = self.provokes(state, by, cost, opportunity);
         self.lose_pool(state, by, cost);
         table.say(by, || {
-            let name = &self.fighters[by].names[usize::from(action)].name;
+            let name = self.fighters[by].repertoire.name(action);
             format!("{} with {name}, paying {cost} pool", if opportunity { "takes the opportunity" } else { "attacks" })
         });
         let (strikes_left, in_grapple) = (made.effects.strikes, state.grappling);

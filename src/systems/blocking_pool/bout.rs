@@ -256,15 +256,18 @@ impl Rules for Bout {
     }
 
     fn widest_roll(&self) -> u64 {
-        let widths = self.fighters.0.iter().flat_map(|fighter| &fighter.choices).filter_map(|choice| match choice {
-            Choice::Move(made) => made.damage.as_ref().map(|[_, critical]| critical.dice.width()),
-            Choice::Manoeuvre(_) => None,
-        });
+        let widths =
+            self.fighters.0.iter().flat_map(|fighter| fighter.repertoire.iter()).filter_map(
+                |(_, choice)| match choice {
+                    Choice::Move(made) => made.damage.as_ref().map(|[_, critical]| critical.dice.width()),
+                    Choice::Manoeuvre(_) => None,
+                },
+            );
         widths.max().unwrap_or(1)
     }
 
     fn actions(&self, side: Side) -> &[ActionName] {
-        &self.fighters[side].names
+        self.fighters[side].repertoire.names()
     }
 
     fn open(&self, table: &mut impl Table) -> (State, Side) {
@@ -328,7 +331,7 @@ impl Rules for Bout {
             _ if state.grappling => "grip-limb",
             _ => "jab",
         };
-        self.fighters[state.chooser()].action(name).expect("a fighter has his fallbacks")
+        self.fighters[state.chooser()].repertoire.action(name).expect("a fighter has his fallbacks")
     }
 
     fn variable(&self, state: &State, variable: u8, action: Action) -> i32 {

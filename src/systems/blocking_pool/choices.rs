@@ -78,7 +78,7 @@ impl State {
 
 impl Bout {
     pub(super) fn choice(&self, side: Side, action: Action) -> &Choice {
-        &self.fighters[side].choices[usize::from(action)]
+        &self.fighters[side].repertoire[action]
     }
 
     pub(super) fn may_close(&self, state: &State) -> bool {

@@ -6,8 +6,9 @@ use super::moves::{Damage, Manner, Move, MoveSet, MoveSpec, step_up};
 use super::rulings::Readings;
 use super::weapon::Weapon;
 use crate::dice::Dice;
-use crate::duel::{Action, ActionKind, ActionName};
+use crate::duel::ActionKind;
 use crate::input::Keys;
+use crate::systems::repertoire::Repertoire;
 use crate::systems::{MAX_BONUS, MAX_MOVES};
 
 pub const MAX_LEVEL: i32 = 20;
@@ -108,30 +109,23 @@ pub struct Combatant {
     pub concentration: i32,
     pub power_attack: i32,
     pub reckless: i32,
-    /// By [`Action`], as `names` is.
-    pub choices: Vec<Choice>,
-    pub names: Vec<ActionName>,
+    pub repertoire: Repertoire<Choice>,
 }
 
 impl Combatant {
-    pub fn action(&self, name: &str) -> Option<Action> {
-        self.names.iter().position(|action| action.name == name).map(|at| at as Action)
-    }
-
     /// Of the Fortitude save against his `knockout` moves.
     pub fn knockout_dc(&self) -> i32 {
         10 + self.bab / 2 + self.strength
     }
 
-    fn learn(&mut self, name: &str, choice: Choice) {
+    pub fn learn(&mut self, name: &str, choice: Choice) {
         let kind = match choice {
             Choice::Move(_) => ActionKind::Move,
             Choice::Manoeuvre(Manoeuvre::BounceBack) => ActionKind::Reaction,
             Choice::Manoeuvre(Manoeuvre::NoBounceBack) => ActionKind::Decline,
             Choice::Manoeuvre(_) => ActionKind::Manoeuvre,
         };
-        self.choices.push(choice);
-        self.names.push(ActionName { name: name.to_owned(), kind });
+        self.repertoire.learn(name, kind, choice);
     }
 }
 
@@ -190,7 +184,7 @@ impl Fighter {
             }
         }
         for fallback in ["jab", "grip-limb"] {
-            if fighter.combatant.action(fallback).is_none() {
+            if fighter.combatant.repertoire.action(fallback).is_none() {
                 keys.error("movesets", format!("`{fallback}` is every fighter's fallback: leave it `common`"));
             }
         }

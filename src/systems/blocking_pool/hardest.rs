@@ -4,8 +4,6 @@ use super::fighter::{Choice, Fighter};
 use super::moves::Move;
 use crate::duel::Naturals;
 
-pub const HARDEST: &str = "hardest";
-
 /// What a point of drain is worth, as a share of a plain hit.
 const DRAIN_WORTH: f64 = 0.25;
 /// The share of his health that a foe is taken to have left when he is knocked out.
@@ -14,7 +12,7 @@ const KNOCKOUT_WORTH: f64 = 0.5;
 impl Fighter {
     /// His moves but those he does `without`, the hardest first. One is left out if a harder one is legal
     /// whenever it is, at no more cost.
-    pub(super) fn hardest(&self, without: &[String]) -> Vec<String> {
+    pub(super) fn hardest_moves(&self, without: &[String]) -> Vec<String> {
         let mut moves: Vec<_> = self.moves().filter(|(name, _)| !without.contains(name)).collect();
         moves.sort_by(|x, y| self.hardness(y.1).total_cmp(&self.hardness(x.1)).then(x.0.cmp(y.0)));
         let is_outdone = |at: usize| {
@@ -25,8 +23,8 @@ impl Fighter {
     }
 
     fn moves(&self) -> impl Iterator<Item = (&String, &Move)> {
-        self.combatant.names.iter().zip(&self.combatant.choices).filter_map(|(action, choice)| match choice {
-            Choice::Move(made) => Some((&action.name, made)),
+        self.combatant.repertoire.iter().filter_map(|(name, choice)| match choice {
+            Choice::Move(made) => Some((name, made)),
             Choice::Manoeuvre(_) => None,
         })
     }

@@ -148,7 +148,7 @@ impl<'a> Kit<'a> {
     fn combinations(&self) -> Vec<Asset> {
         let (combatant, mut assets) = (&self.fighter.combatant, Vec::new());
         let trades = [(Feat::PowerAttack, (combatant.bab + 1) / 2, 0), (Feat::RecklessStrike, 0, combatant.bab)];
-        for (choice, action) in combatant.choices.iter().zip(&combatant.names) {
+        for (name, choice) in combatant.repertoire.iter() {
             let Choice::Move(made) = choice else { continue };
             if made.damage.is_none() || made.effects.grapple || made.effects.counter || made.effects.takedown {
                 continue;
@@ -162,9 +162,9 @@ impl<'a> Kit<'a> {
                 };
                 assets.push(Asset {
                     kind: Kind::Combination,
-                    label: format!("{} with {}", name_of(feat), action.name),
-                    with: playing(power_attack, reckless, &["power-attack", &action.name]),
-                    without: playing(0, 0, &[&action.name]),
+                    label: format!("{} with {name}", name_of(feat)),
+                    with: playing(power_attack, reckless, &["power-attack", name]),
+                    without: playing(0, 0, &[name]),
                 });
             }
         }

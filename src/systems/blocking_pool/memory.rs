@@ -19,7 +19,8 @@ pub struct Memory {
 
 impl Memory {
     pub fn new(readings: Readings, fighters: &BySide<Combatant>, tactics: BySide<&Tactic>) -> Memory {
-        let uses = |side: Side, name: &str| tactics[side].may_choose(name) && fighters[side].action(name).is_some();
+        let uses =
+            |side: Side, name: &str| tactics[side].may_choose(name) && fighters[side].repertoire.action(name).is_some();
         let recovers = |side: Side| ["disengage", "observe", "tough-it-out"].iter().any(|name| uses(side, name));
         let reads = |side: Side, variable: Var| tactics[side].reads(Variable::Rule(variable as u8));
         let reads_pool = |side: Side| {

@@ -21,12 +21,11 @@ use std::sync::{Arc, LazyLock};
 pub use bout::Bout;
 
 use self::fighter::{Fighter, MANOEUVRES};
-use self::hardest::HARDEST;
 use self::moves::{MoveSet, MoveSpec};
 use self::rulings::Readings;
 use self::weapon::Weapon;
 use super::rack::Rack;
-use super::{AnyDuel, Rulings, System};
+use super::{AnyDuel, HARDEST, Rulings, System};
 use crate::duel::{ActionName, BySide, Sheet};
 use crate::input::{Keys, Node};
 use crate::tactic::{Duel, Tactic};
@@ -95,26 +94,20 @@ impl super::Fighter for Fighter {
     }
 
     fn actions(&self) -> &[ActionName] {
-        &self.combatant.names
+        self.combatant.repertoire.names()
     }
 
-    fn stands_for(&self, name: &str, without: &[String]) -> Option<Vec<String>> {
-        (name == HARDEST).then(|| self.hardest(without))
+    fn hardest(&self, without: &[String]) -> Vec<String> {
+        self.hardest_moves(without)
     }
+}
 
-    fn duel(
-        &self,
-        foe: &dyn super::Fighter,
-        tactics: BySide<&Tactic>,
-        levels: BySide<i32>,
-        max_rounds: u32,
-    ) -> AnyDuel {
-        let combatants = BySide(super::pair(self, foe).0.map(|fighter| fighter.combatant));
-        AnyDuel::BlockingPool(Box::new(Duel::new(
-            Bout::new(self.readings, combatants, tactics),
-            tactics,
-            levels,
-            max_rounds,
-        )))
+impl super::Duellist for Fighter {
+    type Rules = Bout;
+
+    const DUEL: fn(Box<Duel<Bout>>) -> AnyDuel = AnyDuel::BlockingPool;
+
+    fn against(&self, foe: &Fighter, tactics: BySide<&Tactic>) -> Bout {
+        Bout::new(self.readings, BySide([self.combatant.clone(), foe.combatant.clone()]), tactics)
     }
 }

@@ -5,7 +5,7 @@ use crate::systems::{Pitfalls, Preempted};
 
 impl Pitfalls for Fighter {
     fn preempts(&self, first: &str, later: &str) -> Option<Preempted> {
-        let choice = |name| Some(&self.combatant.choices[usize::from(self.combatant.action(name)?)]);
+        let choice = |name| self.combatant.repertoire.named(name);
         let always = |holds: bool| holds.then_some(Preempted::Always);
         match (choice(first)?, choice(later)?) {
             (Choice::Move(made), Choice::Move(other)) => {

@@ -24,7 +24,7 @@ pub fn describe(fighter: &Fighter) -> Sheet {
         ("move sets", list(fighter.movesets.iter().map(|set| set.name.as_str()).collect())),
         ("power attack", (power + reckless > 0).then(|| format!("{power} of attack and {reckless} of pool"))),
     ];
-    let moves = combatant.names.iter().filter(|action| action.kind == ActionKind::Move);
+    let moves = combatant.repertoire.names().iter().filter(|action| action.kind == ActionKind::Move);
     let new_attack = combatant.bab == fighter.level && EXTRA_ATTACKS.contains(&combatant.bab);
     Sheet {
         facts: facts.into_iter().filter_map(|(name, fact)| Some((name.to_owned(), fact?))).collect(),

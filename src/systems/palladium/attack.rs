@@ -33,10 +33,6 @@ impl Melee {
         self.made(state, attack.by, attack.action)
     }
 
-    fn name(&self, side: Side, action: Action) -> &str {
-        &self.fighters[side].names[usize::from(action)].name
-    }
-
     /// A held fighter spends his attack on getting free.
     pub(super) fn struggle(&self, state: &mut State, held: Side, table: &mut impl Table) {
         self.pull_free(state, held, table);
@@ -103,7 +99,8 @@ impl Melee {
                     (false, false, Some(_)) => ": below its range, goes on as a punch",
                     (false, true, _) => "",
                 };
-                let (name, behind) = (self.name(by, action), if behind { " from behind" } else { "" });
+                let (name, behind) =
+                    (self.fighters[by].repertoire.name(action), if behind { " from behind" } else { "" });
                 format!("attacks with {name}{behind}: d20 ({natural}) {bonus:+} = {}{verdict}", natural + bonus)
             },
         );

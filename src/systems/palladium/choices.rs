@@ -90,7 +90,7 @@ impl State {
 
 impl Melee {
     pub(super) fn choice(&self, side: Side, action: Action) -> &Choice {
-        &self.fighters[side].choices[usize::from(action)]
+        &self.fighters[side].repertoire[action]
     }
 
     /// In attacks.

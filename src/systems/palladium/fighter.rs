@@ -7,9 +7,10 @@ use super::reactions::{REACTIONS, Reaction};
 use super::rulings::Readings;
 use super::style::{ATTRIBUTES, BONUSES, MAX_ATTRIBUTE, Row, Style};
 use crate::dice::Dice;
-use crate::duel::{Action, ActionKind, ActionName};
+use crate::duel::{Action, ActionKind};
 use crate::input::Keys;
 use crate::systems::MAX_MOVES;
+use crate::systems::repertoire::Repertoire;
 
 pub const KEYS: &[&str] =
     &["style", "training", "ps", "pp", "pe", "hit_points", "sdc", "armor", "weapon", "bonus", "opening"];
@@ -62,9 +63,7 @@ pub struct Combatant {
     /// The mean damage for each attack of his hardest move, and of his hardest without a weapon.
     pub hardest: i32,
     pub bare: i32,
-    /// By [`Action`], as `names` is.
-    pub choices: Vec<Choice>,
-    pub names: Vec<ActionName>,
+    pub repertoire: Repertoire<Choice>,
     /// His fallbacks.
     pub punch: Action,
     pub no_defence: Action,
@@ -72,21 +71,17 @@ pub struct Combatant {
 }
 
 impl Combatant {
-    fn learn(&mut self, name: &str, choice: Choice) {
-        let action = self.choices.len() as Action;
-        let kind = match choice {
-            Choice::Move(_) => ActionKind::Move,
-            Choice::Reaction(Reaction::NoDefence | Reaction::NoRoll) => ActionKind::Decline,
-            Choice::Reaction(_) => ActionKind::Reaction,
+    pub fn learn(&mut self, name: &str, choice: Choice) {
+        let (kind, fallback) = match choice {
+            Choice::Move(_) => (ActionKind::Move, (name == "punch").then_some(&mut self.punch)),
+            Choice::Reaction(Reaction::NoDefence) => (ActionKind::Decline, Some(&mut self.no_defence)),
+            Choice::Reaction(Reaction::NoRoll) => (ActionKind::Decline, Some(&mut self.no_roll)),
+            Choice::Reaction(_) => (ActionKind::Reaction, None),
         };
-        match choice {
-            Choice::Move(_) if name == "punch" => self.punch = action,
-            Choice::Reaction(Reaction::NoDefence) => self.no_defence = action,
-            Choice::Reaction(Reaction::NoRoll) => self.no_roll = action,
-            _ => {}
+        let action = self.repertoire.learn(name, kind, choice);
+        if let Some(fallback) = fallback {
+            *fallback = action;
         }
-        self.choices.push(choice);
-        self.names.push(ActionName { name: name.to_owned(), kind });
     }
 }
 
@@ -180,7 +175,7 @@ impl Fighter {
             damage: damage + (ps - 15).max(0),
         };
         fighter.learn_all(&book.moves);
-        if fighter.combatant.names[usize::from(fighter.combatant.punch)].name != "punch" {
+        if fighter.combatant.repertoire.name(fighter.combatant.punch) != "punch" {
             keys.error("style", "this fighter cannot `punch`, which is his fallback: leave `moves.punch` open to all");
         }
         fighter
@@ -206,7 +201,7 @@ impl Fighter {
             }
             self.combatant.learn(name, Choice::Reaction(reaction));
         }
-        let moves = self.hardest(&[]);
+        let moves = self.hardest_moves(&[]);
         let [hardest, bare] = [true, false].map(|armed| {
             let first = moves.iter().find(|(_, made)| armed || !made.armed);
             first.map_or(0, |(_, made)| (made.mean_damage() / f64::from(made.cost.max(1))) as i32)
@@ -215,9 +210,8 @@ impl Fighter {
     }
 
     /// His ordinary moves but those he does `without`: the hardest first, down to one that is always legal.
-    pub fn hardest(&self, without: &[String]) -> Vec<(&String, &Move)> {
-        let moves = self.combatant.names.iter().zip(&self.combatant.choices);
-        let moves = moves.filter_map(|(action, choice)| Some((&action.name, choice.as_move()?)));
+    pub fn hardest_moves(&self, without: &[String]) -> Vec<(&String, &Move)> {
+        let moves = self.combatant.repertoire.iter().filter_map(|(name, choice)| Some((name, choice.as_move()?)));
         let usable = |made: &Move| made.is_ordinary() && made.cost <= self.combatant.attacks;
         let mut moves: Vec<_> = moves.filter(|(name, made)| usable(made) && !without.contains(name)).collect();
         // Of two as hard, the cheaper wastes less on a foe who is nearly done.

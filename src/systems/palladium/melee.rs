@@ -174,15 +174,16 @@ impl Rules for Melee {
     }
 
     fn widest_roll(&self) -> u64 {
-        let widths = self.fighters.0.iter().flat_map(|fighter| &fighter.choices).map(|choice| match choice {
-            Choice::Move(made) => made.dice.width().pow(if made.twin { 2 } else { 1 }),
-            Choice::Reaction(_) => 1,
-        });
+        let widths =
+            self.fighters.0.iter().flat_map(|fighter| fighter.repertoire.iter()).map(|(_, choice)| match choice {
+                Choice::Move(made) => made.dice.width().pow(if made.twin { 2 } else { 1 }),
+                Choice::Reaction(_) => 1,
+            });
         widths.max().unwrap_or(1)
     }
 
     fn actions(&self, side: Side) -> &[ActionName] {
-        &self.fighters[side].names
+        self.fighters[side].repertoire.names()
     }
 
     fn open(&self, table: &mut impl Table) -> (State, Side) {

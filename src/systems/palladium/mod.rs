@@ -24,12 +24,12 @@ pub use style::{BONUSES, MAX_LEVEL, RANGES, STYLE_KEYS, TABLES, row_keys};
 
 use self::fighter::Fighter;
 use self::gear::{Armor, Weapon};
-use self::moves::{HARDEST, MoveSpec};
+use self::moves::MoveSpec;
 use self::reactions::REACTIONS;
 use self::rulings::Readings;
 use self::style::{Names, Style};
 use super::rack::Rack;
-use super::{AnyDuel, Rulings, System};
+use super::{AnyDuel, HARDEST, Rulings, System};
 use crate::duel::{ActionName, BySide, Sheet};
 use crate::input::{Keys, Node};
 use crate::tactic::{Duel, Tactic};
@@ -111,21 +111,20 @@ impl super::Fighter for Fighter {
     }
 
     fn actions(&self) -> &[ActionName] {
-        &self.combatant.names
+        self.combatant.repertoire.names()
     }
 
-    fn stands_for(&self, name: &str, without: &[String]) -> Option<Vec<String>> {
-        (name == HARDEST).then(|| self.hardest(without).into_iter().map(|(name, _)| name.clone()).collect())
+    fn hardest(&self, without: &[String]) -> Vec<String> {
+        self.hardest_moves(without).into_iter().map(|(name, _)| name.clone()).collect()
     }
+}
 
-    fn duel(
-        &self,
-        foe: &dyn super::Fighter,
-        tactics: BySide<&Tactic>,
-        levels: BySide<i32>,
-        max_rounds: u32,
-    ) -> AnyDuel {
-        let combatants = BySide(super::pair(self, foe).0.map(|fighter| fighter.combatant));
-        AnyDuel::Palladium(Box::new(Duel::new(Melee::new(self.readings, combatants), tactics, levels, max_rounds)))
+impl super::Duellist for Fighter {
+    type Rules = Melee;
+
+    const DUEL: fn(Box<Duel<Melee>>) -> AnyDuel = AnyDuel::Palladium;
+
+    fn against(&self, foe: &Fighter, _tactics: BySide<&Tactic>) -> Melee {
+        Melee::new(self.readings, BySide([self.combatant.clone(), foe.combatant.clone()]))
     }
 }

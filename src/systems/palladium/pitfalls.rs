@@ -4,7 +4,7 @@ use super::fighter::{Choice, Fighter};
 use super::gear::FAMILIES;
 use super::moves::Move;
 use super::reactions::Reaction;
-use crate::systems::{Fighter as _, Pitfall, Pitfalls, Preempted};
+use crate::systems::{HARDEST, Pitfall, Pitfalls, Preempted};
 use crate::tactic::Entry;
 
 impl Pitfalls for Fighter {
@@ -41,7 +41,7 @@ impl Pitfalls for Fighter {
 
 impl Fighter {
     fn choice(&self, name: &str) -> Option<&Choice> {
-        Some(&self.combatant.choices[self.actions().iter().position(|action| action.name == name)?])
+        self.combatant.repertoire.named(name)
     }
 
     fn undefended(&self, entries: &[Entry]) -> Option<Pitfall> {
@@ -62,16 +62,16 @@ impl Fighter {
         let lacked = entries.iter().find(|entry| is_kick(&entry.name) && self.choice(&entry.name).is_none())?;
         let attacks_with = |entry: &Entry| match self.choice(&entry.name) {
             Some(Choice::Move(made)) => entry.name != "punch" && made.is_ordinary() && !made.effects.jump,
-            _ => self.stands_for(&entry.name, &[]).is_some(),
+            _ => entry.name == HARDEST,
         };
         if entries.iter().any(attacks_with) {
             return None;
         }
-        let (other, _) = self.actions().iter().zip(&self.combatant.choices).find(|(action, choice)| {
-            let kicks = |made: &Move| is_kick(&action.name) || made.family.is_some_and(|it| FAMILIES[it.0] == "kick");
+        let (other, _) = self.combatant.repertoire.iter().find(|(name, choice)| {
+            let kicks = |made: &Move| is_kick(name) || made.family.is_some_and(|it| FAMILIES[it.0] == "kick");
             choice.as_move().is_some_and(|made| kicks(made) && made.is_ordinary() && !made.effects.jump)
         })?;
-        let (lacked, other) = (&lacked.name, &other.name);
+        let lacked = &lacked.name;
         Some(Pitfall {
             kind: "missed kick",
             message: format!(

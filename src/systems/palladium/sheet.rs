@@ -31,11 +31,11 @@ pub fn describe(fighter: &Fighter) -> Sheet {
         ("armour", armor(combatant.armor)),
         ("opening", opening(combatant.opening)),
     ];
-    let moves = combatant.choices.iter().zip(&combatant.names);
-    let moves = moves.filter(|(choice, action)| matches!(choice, Choice::Move(_)) || learnt.unlocks(&action.name));
+    let moves = combatant.repertoire.iter();
+    let moves = moves.filter(|(name, choice)| matches!(choice, Choice::Move(_)) || learnt.unlocks(name));
     Sheet {
         facts: facts.into_iter().filter_map(|(name, fact)| Some((name.to_owned(), fact?))).collect(),
-        moves: moves.map(|(_, action)| action.name.clone()).collect(),
+        moves: moves.map(|(name, _)| name.clone()).collect(),
         gained: gains(&fighter.gained),
         notes: fighter.notes.clone(),
         ..Sheet::default()

@@ -114,7 +114,10 @@ fn power_attack_and_reckless_stay_within_the_base_attack_bonus() {
 #[test]
 fn an_action_comes_with_its_feat() {
     let plain = read("", 1, "").unwrap().combatant;
-    assert_eq!(["power-attack", "observe", "tough-it-out", "bounce-back"].map(|name| plain.action(name)), [None; 4]);
+    assert_eq!(
+        ["power-attack", "observe", "tough-it-out", "bounce-back"].map(|name| plain.repertoire.action(name)),
+        [None; 4]
+    );
 }
 
 #[test]
@@ -132,7 +135,7 @@ fn a_weapon_is_named_extended_or_patched() {
 #[test]
 fn hardest_ranks_whatever_moves_he_has() {
     let standing = |keys: &str, level: i32, rest: &str| {
-        let mut names = read(keys, level, rest).unwrap().hardest(&["tackle".to_owned()]);
+        let mut names = read(keys, level, rest).unwrap().hardest_moves(&["tackle".to_owned()]);
         names.retain(|name| !["grip-limb", "restrain-limb", "arm-bar", "choke-hold"].contains(&name.as_str()));
         names
     };

@@ -9,41 +9,26 @@ mod opportunities;
 mod readings;
 mod turns;
 
-use super::fighter::{Fighter, KEYS};
-use super::{Book, Bout, CONTENT, rulings};
+use super::fighter::Fighter;
+use super::{Bout, SYSTEM};
 use crate::duel::scripted::Play;
-use crate::duel::{BySide, Cause, Lost, Mark, Rules, Side};
-use crate::input::{Keys, Node, Problems};
-use crate::systems::Rulings;
-use crate::tactic::Tactic;
+use crate::duel::{Cause, Lost, Mark, Rules, Side};
+use crate::systems::testing;
 
 const A: Side = Side::A;
 const B: Side = Side::B;
 const TRAINED: &str = "feats = ['combat-martial-arts']";
 const BOXER: &str = "feats = ['combat-martial-arts'], movesets = ['boxing']";
 
-/// A fighter of these keys, in a scenario whose other lines are `rest`; or the errors.
 fn read(keys: &str, level: i32, rest: &str) -> Result<Fighter, String> {
-    let mut root = CONTENT.clone();
-    root.patch(&Node::parse("test", &format!("fighter = {{ {keys} }}\n{rest}")).unwrap());
-    let problems = Problems::default();
-    let root = Keys { node: &root, problems: &problems };
-    let book = Book::read(root, &Rulings::read(root, rulings::RULINGS));
-    let fighter = Fighter::read(&book, root.table("fighter", KEYS).unwrap(), level);
-    problems.finish().map(|_| fighter).map_err(|errors| errors.to_string())
+    testing::read(&SYSTEM, keys, level, rest)
 }
 
 fn bout(a: &str, b: &str, rest: &str) -> Bout {
-    let [a, b] = [a, b].map(|keys| {
+    testing::rules([a, b].map(|keys| {
         let health = if keys.contains("hit_points") { "" } else { "hit_points = 200, " };
         read(&format!("{health}{keys}"), 1, rest).unwrap()
-    });
-    bout_of(a, b)
-}
-
-fn bout_of(a: Fighter, b: Fighter) -> Bout {
-    let anything = Tactic::Optimal { without: Vec::new() };
-    Bout::new(a.readings, BySide([a.combatant, b.combatant]), BySide([&anything; 2]))
+    }))
 }
 
 /// A's first turn, with B flat-footed.
@@ -84,10 +69,8 @@ impl Play<Bout> {
         self.lost == Some(Lost { loser, cause })
     }
 
-    /// A tactic's variable, as the decider sees it in an entry for `action`.
     fn sees(&self, variable: &str, action: &str) -> i32 {
-        let index = super::choices::VARIABLES.iter().position(|(name, _)| *name == variable).unwrap();
-        self.rules.variable(&self.state, index as u8, self.action(action).unwrap())
+        testing::sees(&SYSTEM, self, variable, action)
     }
 
     /// The lowest natural roll with which the decider's move would hit.

@@ -52,8 +52,7 @@ fn by_ruling_a_martial_artists_dice_grow() {
         [dice(TRAINED, 20, ""), dice("", 20, rest), dice(&format!("{TRAINED}, unarmed = '1d2'"), 20, rest)],
         [4, 3, 2]
     );
-    let [a, b] = [18, 1].map(|level| read(TRAINED, level, rest).unwrap());
-    let mut play = Play::open(bout_of(a, b), &[20, 1]);
+    let mut play = Play::open(testing::rules([18, 1].map(|level| read(TRAINED, level, rest).unwrap())), &[20, 1]);
     assert_eq!(play.attack(A, "jab", &[15, 10]).wounds(B), 6);
 }
 

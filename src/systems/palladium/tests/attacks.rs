@@ -56,7 +56,7 @@ fn each_move_rolls_its_own_dice() {
     let fighter =
         "moves = ['kick', 'karate-kick', 'throw', 'jump-kick', 'leap-attack'], knockout = 20, death_blow = 20";
     let melee = melee(fighter, "", "");
-    let moves = melee.fighters[A].choices.iter().filter_map(|choice| choice.as_move());
+    let moves = melee.fighters[A].repertoire.iter().filter_map(|(_, choice)| choice.as_move());
     let dice: Vec<String> = moves.inspect(|made| assert!(made.blunt)).map(|made| made.dice.to_string()).collect();
     assert_eq!(dice, ["1D4", "1D4", "1D6", "1D8", "1D6", "1D8", "1D4", "1D4", "1D4"]);
 }

@@ -80,13 +80,10 @@ const UNLOCKED: [&[(i32, &str)]; 5] = [
 
 #[test]
 fn the_first_styles_have_the_books_totals_at_every_level() {
-    let problems = Problems::default();
-    let book = Book::read(Keys { node: &CONTENT, problems: &problems }, &Rulings::default());
     for ((style, totals), unlocked) in TOTALS.into_iter().zip(UNLOCKED) {
-        let node = Node::parse("test", &format!("style = '{style}'")).unwrap();
         for level in 1..=15 {
             let Fighter { combatant: it, learnt, strike, damage, .. } =
-                Fighter::read(&book, Keys { node: &node, problems: &problems }, level);
+                read(&format!("style = '{style}'"), level, "").unwrap();
             let [critical, knockout, death_blow] = [learnt.critical.or(Some(20)), learnt.knockout, learnt.death_blow]
                 .map(|lowest| lowest.map_or(0, |lowest| 21 - lowest));
             let found =
@@ -97,7 +94,6 @@ fn the_first_styles_have_the_books_totals_at_every_level() {
             assert_eq!(learnt.moves, unlocked.iter().filter(|it| it.0 <= level).map(|it| it.1).collect::<Vec<_>>());
         }
     }
-    assert!(problems.finish().unwrap().is_empty());
 }
 
 #[test]
@@ -164,7 +160,7 @@ fn gear_is_named_or_extended() {
 #[test]
 fn hardest_stands_for_his_own_best_moves() {
     let own = "moves.elbow = { damage = '2D6' }\nstyles.basic.3.moves = ['kick', 'elbow']";
-    let hardest = |keys, without: &[String]| read(keys, 8, own).unwrap().stands_for("hardest", without).unwrap();
+    let hardest = |keys, without: &[String]| read(keys, 8, own).unwrap().hardest(without);
     assert_eq!(hardest("style = 'basic'", &[]), ["throw", "elbow"]);
     assert_eq!(hardest("style = 'basic', weapon = 'battle-axe'", &["elbow".to_owned()]), ["weapon", "throw", "kick"]);
 }

@@ -9,35 +9,26 @@ mod mechanics;
 mod melees;
 mod readings;
 
-use super::fighter::{Fighter, KEYS};
+use super::fighter::Fighter;
 use super::melee::Phase;
-use super::{Book, CONTENT, Melee, rulings};
+use super::{Melee, SYSTEM};
 use crate::duel::Side::{A, B};
 use crate::duel::scripted::Play;
-use crate::duel::{BySide, Cause, Lost, Rules, Side};
-use crate::input::{Keys, Node, Problems};
-use crate::systems::Rulings;
+use crate::duel::{Cause, Lost, Side};
+use crate::systems::testing;
 
-/// A fighter of these keys, in a scenario whose other lines are `rest`; or the errors.
 fn read(keys: &str, level: i32, rest: &str) -> Result<Fighter, String> {
-    let mut root = CONTENT.clone();
-    root.patch(&Node::parse("test", &format!("fighter = {{ {keys} }}\n{rest}")).unwrap());
-    let problems = Problems::default();
-    let root = Keys { node: &root, problems: &problems };
-    let book = Book::read(root, &Rulings::read(root, rulings::RULINGS));
-    let fighter = Fighter::read(&book, root.table("fighter", KEYS).unwrap(), level);
-    problems.finish().map(|_| fighter).map_err(|errors| errors.to_string())
+    testing::read(&SYSTEM, keys, level, rest)
 }
 
 fn melee(a: &str, b: &str, rest: &str) -> Melee {
-    let [a, b] = [a, b].map(|fighter| {
+    testing::rules([a, b].map(|fighter| {
         let (row, keys) = fighter.split_once('|').unwrap_or((fighter, ""));
         let attacks = if row.contains("attacks") { "" } else { "attacks = 2," };
         let style = if keys.contains("style") { "" } else { "style = 'own'," };
         let rest = format!("styles.own.1 = {{ {attacks} {row} }}\n{rest}");
         read(&format!("{style} hit_points = 80, {keys}"), 1, &rest).unwrap_or_else(|errors| panic!("{errors}"))
-    });
-    Melee::new(a.readings, BySide([a.combatant, b.combatant]))
+    }))
 }
 
 fn ruled(a: &str, b: &str, rest: &str) -> Play<Melee> {
@@ -69,10 +60,7 @@ impl Play<Melee> {
         if self.may("no-roll") { self.choose(side.foe(), "no-roll", &[]) } else { self }
     }
 
-    /// A variable as the decider reads it when he weighs this action.
-    fn sees(&self, variable: &str, name: &str) -> i32 {
-        let found = super::choices::VARIABLES.iter().find(|(other, _)| *other == variable);
-        let Some(&(_, crate::tactic::Variable::Rule(index))) = found else { panic!("no variable {variable}") };
-        self.rules.variable(&self.state, index, self.action(name).unwrap())
+    fn sees(&self, variable: &str, action: &str) -> i32 {
+        testing::sees(&SYSTEM, self, variable, action)
     }
 }

@@ -1,0 +1,56 @@
+//! A fighter of any system, and what each system must say of its own.
+
+use std::any::Any;
+use std::fmt::Debug;
+
+use super::{AnyDuel, Pitfalls};
+use crate::duel::{ActionName, BySide, Rules, Sheet};
+use crate::tactic::{Duel, Tactic};
+
+/// In a tactic, this one name stands for all of a fighter's moves, from the one that hits hardest.
+pub const HARDEST: &str = "hardest";
+
+/// A fighter at one level, with all but his tactic.
+pub trait Fighter: Any + Debug + Opponent + Pitfalls + Send + Sync {
+    /// Everything but his name, his level and his tactic.
+    fn sheet(&self) -> Sheet;
+
+    /// All that he could ever choose.
+    fn actions(&self) -> &[ActionName];
+
+    /// The moves for which [`HARDEST`] stands, in order, if he does `without` these.
+    fn hardest(&self, without: &[String]) -> Vec<String>;
+}
+
+/// How a system's fighters come to be played by its rules.
+pub trait Duellist: Any {
+    type Rules: Rules;
+
+    /// The variant that holds this system's duels.
+    const DUEL: fn(Box<Duel<Self::Rules>>) -> AnyDuel;
+
+    /// The rules for him, as side A, against this foe.
+    fn against(&self, foe: &Self, tactics: BySide<&Tactic>) -> Self::Rules;
+}
+
+/// What any [`Duellist`] can do, for code that does not know his system.
+pub trait Opponent {
+    /// Sets him, as side A, against a foe from the same book.
+    fn duel(&self, foe: &dyn Fighter, tactics: BySide<&Tactic>, levels: BySide<i32>, max_rounds: u32) -> AnyDuel;
+}
+
+impl<F: Duellist> Opponent for F {
+    fn duel(&self, foe: &dyn Fighter, tactics: BySide<&Tactic>, levels: BySide<i32>, max_rounds: u32) -> AnyDuel {
+        let foe = (foe as &dyn Any).downcast_ref().expect("a scenario has one system");
+        F::DUEL(Box::new(Duel::new(self.against(foe, tactics), tactics, levels, max_rounds)))
+    }
+}
+
+impl dyn Fighter {
+    /// The actions that a tactic's entry of this name gives him: none if he lacks it, or is to do `without`.
+    pub fn meant_by(&self, name: &str, without: &[String]) -> Vec<String> {
+        let mut names = if name == HARDEST { self.hardest(without) } else { vec![name.to_owned()] };
+        names.retain(|name| !without.contains(name) && self.actions().iter().any(|it| it.name == *name));
+        names
+    }
+}

@@ -1,0 +1,33 @@
+//! What the tests of every system's rules share.
+
+use std::any::Any;
+
+use super::{Duellist, Rulings, System};
+use crate::duel::scripted::Play;
+use crate::duel::{BySide, Rules};
+use crate::input::{Keys, Node, Problems};
+use crate::tactic::{Tactic, Variable};
+
+/// A fighter of these keys, in a scenario whose other lines are `rest`; or the errors.
+pub fn read<F: Any + Clone>(system: &System, keys: &str, level: i32, rest: &str) -> Result<F, String> {
+    let mut root = (system.content)().clone();
+    root.patch(&Node::parse("test", &format!("fighter = {{ {keys} }}\n{rest}")).unwrap());
+    let problems = Problems::default();
+    let root = Keys { node: &root, problems: &problems };
+    let book = (system.read)(root, &Rulings::read(root, system.rulings));
+    let fighter = book.fighter(root.table("fighter", system.fighter_keys).unwrap(), level);
+    problems.finish().map_err(|errors| errors.to_string())?;
+    Ok((&*fighter as &dyn Any).downcast_ref::<F>().unwrap().clone())
+}
+
+/// The rules for two fighters who may choose anything.
+pub fn rules<F: Duellist>([a, b]: [F; 2]) -> F::Rules {
+    a.against(&b, BySide([&Tactic::Optimal { without: Vec::new() }; 2]))
+}
+
+/// A tactic's variable, as the decider sees it in an entry for `action`.
+pub fn sees<R: Rules>(system: &System, play: &Play<R>, variable: &str, action: &str) -> i32 {
+    let found = system.variables.iter().find(|(name, _)| *name == variable);
+    let Some(&(_, Variable::Rule(index))) = found else { panic!("no variable {variable}") };
+    play.rules.variable(&play.state, index, play.action(action).unwrap())
+}
