@@ -1,12 +1,19 @@
-//! Dice expressions such as `2D6+3` and `1D4x10`: reading, rolling and their odds.
+//! Dice expressions such as `2D6+3`, `4D6kh3` and `(1D8+1)/2`: reading, rolling and their odds.
 
+mod form;
+mod odds;
 mod parse;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use rand::{Rng, RngExt};
+
+use self::form::Form;
+use self::odds::Odds;
 
 /// `count` dice of `sides` sides, summed, then multiplied by `times` (negative to subtract them).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,27 +27,39 @@ pub struct Term {
 #[derive(Clone, Debug, Default)]
 pub struct Dice {
     terms: Vec<Term>,
+    /// The rolls that are no plain sum, each with what it is multiplied by.
+    forms: Vec<(Form, i32)>,
     flat: i32,
     /// Shared between clones, since every level of a fighter rolls the same dice.
-    odds: Arc<OnceLock<Vec<(i32, f64)>>>,
+    odds: Arc<OnceLock<Odds>>,
 }
 
 impl Dice {
-    pub fn new(terms: Vec<Term>, flat: i32) -> Dice {
-        Dice { terms, flat, odds: Arc::default() }
+    fn new(terms: Vec<Term>, forms: Vec<(Form, i32)>, flat: i32) -> Dice {
+        Dice { terms, forms, flat, odds: Arc::default() }
     }
 
     pub fn fixed(number: i32) -> Dice {
-        Dice::new(Vec::new(), number)
+        Dice::new(Vec::new(), Vec::new(), number)
     }
 
     /// `count` dice of `sides` sides.
     pub fn plain(count: i32, sides: i32) -> Dice {
-        Dice::new(vec![Term { count, sides, times: 1 }], 0)
+        Dice::new(vec![Term { count, sides, times: 1 }], Vec::new(), 0)
     }
 
+    fn of(form: Form) -> Dice {
+        Dice::new(Vec::new(), vec![(form, 1)], 0)
+    }
+
+    /// Whether it is a number, with no die to roll.
+    pub fn is_fixed(&self) -> bool {
+        self.terms.is_empty() && self.forms.is_empty()
+    }
+
+    /// The dice that it adds to [`flat`](Dice::flat), if it is a plain sum. Any other roll has none to show.
     pub fn terms(&self) -> &[Term] {
-        &self.terms
+        if self.forms.is_empty() { &self.terms } else { &[] }
     }
 
     pub fn flat(&self) -> i32 {
@@ -48,32 +67,57 @@ impl Dice {
     }
 
     pub fn plus(&self, other: &Dice) -> Dice {
-        Dice::new([&self.terms[..], &other.terms[..]].concat(), self.flat + other.flat)
+        let terms = [&self.terms[..], &other.terms].concat();
+        Dice::new(terms, [&self.forms[..], &other.forms].concat(), self.flat + other.flat)
+    }
+
+    /// One roll, multiplied.
+    fn times(&self, factor: i32) -> Dice {
+        let terms = self.terms.iter().map(|term| Term { times: term.times * factor, ..*term });
+        let forms = self.forms.iter().map(|(form, times)| (form.clone(), times * factor));
+        Dice::new(terms.collect(), forms.collect(), self.flat * factor)
     }
 
     /// The sum of `rolls` separate rolls.
     pub fn repeated(&self, rolls: i32) -> Dice {
         let terms = self.terms.iter().map(|term| Term { count: term.count * rolls, ..*term });
-        Dice::new(terms.collect(), self.flat * rolls)
+        let forms = (0..rolls).flat_map(|_| self.forms.iter().cloned());
+        Dice::new(terms.collect(), forms.collect(), self.flat * rolls)
+    }
+
+    /// For each thing that is rolled, the two ends of what it adds, in either order.
+    fn ends(&self) -> impl Iterator<Item = [i32; 2]> {
+        let terms = self.terms.iter().map(|term| [1, term.sides].map(|face| term.count * face * term.times));
+        terms.chain(self.forms.iter().map(|(form, times)| form.range().map(|end| end * times)))
     }
 
     pub fn min(&self) -> i32 {
-        self.flat + self.terms.iter().map(|t| t.count * t.times.min(t.times * t.sides)).sum::<i32>()
+        self.flat + self.ends().map(|[x, y]| x.min(y)).sum::<i32>()
     }
 
     pub fn max(&self) -> i32 {
-        self.flat + self.terms.iter().map(|t| t.count * t.times.max(t.times * t.sides)).sum::<i32>()
+        self.flat + self.ends().map(|[x, y]| x.max(y)).sum::<i32>()
+    }
+
+    /// The mean, with its fraction.
+    pub fn average(&self) -> f64 {
+        let doubled = self.terms.iter().map(|term| term.count * (term.sides + 1) * term.times).sum::<i32>();
+        let of_form = |(form, times): &(Form, i32)| -> f64 {
+            form.odds().iter().map(|&(total, share)| f64::from(total * times) * share).sum()
+        };
+        f64::from(self.flat) + f64::from(doubled) / 2.0 + self.forms.iter().map(of_form).sum::<f64>()
     }
 
     /// The mean, rounded down.
     pub fn mean(&self) -> i32 {
-        (self.min() + self.max()).div_euclid(2)
+        // A whole mean may be summed to a hair less, but no mean reaches the highest of several totals.
+        ((self.average() + 1e-9).floor() as i32).min(self.max() - 1).max(self.min())
     }
 
     /// At least the number of different totals, found without working out the odds.
     pub fn width(&self) -> u64 {
-        let sums = |term: &Term| (term.count * (term.sides - 1) + 1) as u64;
-        let combinations = self.terms.iter().map(sums).fold(1, u64::saturating_mul);
+        let sums = self.terms.iter().map(|term| (term.count * (term.sides - 1) + 1) as u64);
+        let combinations = sums.chain(self.forms.iter().map(|(form, _)| form.width())).fold(1, u64::saturating_mul);
         combinations.min((self.max() - self.min() + 1) as u64)
     }
 
@@ -84,37 +128,28 @@ impl Dice {
                 total += term.times * rng.random_range(1..=term.sides);
             }
         }
-        total
+        total + self.forms.iter().map(|(form, times)| times * form.roll(rng)).sum::<i32>()
     }
 
     /// Every total that can come up, from the lowest, with its probability.
     pub fn odds(&self) -> &[(i32, f64)] {
         self.odds.get_or_init(|| {
-            let mut shares = vec![1.0];
+            let (mut lowest, mut shares) = (self.flat, vec![1.0]);
             for term in &self.terms {
                 for _ in 0..term.count {
-                    shares = with_die(&shares, term.sides as usize, term.times.unsigned_abs() as usize);
+                    lowest += term.times.min(term.times * term.sides);
+                    shares = odds::with_die(&shares, term.sides as usize, term.times.unsigned_abs() as usize);
                 }
             }
-            (self.min()..).zip(shares).filter(|&(_, share)| share > 0.0).collect()
+            let add = |sum: Odds, (form, times): &(Form, i32)| odds::combined(&sum, &form.odds(), |x, y| x + y * times);
+            self.forms.iter().fold(odds::from_shares(lowest, shares), add)
         })
     }
 }
 
-/// Adds one die whose faces lie `stride` apart.
-fn with_die(shares: &[f64], sides: usize, stride: usize) -> Vec<f64> {
-    let mut sums = vec![0.0; shares.len() + (sides - 1) * stride];
-    for face in 0..sides {
-        for (sum, share) in sums[face * stride..].iter_mut().zip(shares) {
-            *sum += share / sides as f64;
-        }
-    }
-    sums
-}
-
 impl PartialEq for Dice {
     fn eq(&self, other: &Dice) -> bool {
-        (&self.terms, self.flat) == (&other.terms, other.flat)
+        (&self.terms, &self.forms, self.flat) == (&other.terms, &other.forms, other.flat)
     }
 }
 
@@ -122,26 +157,30 @@ impl Eq for Dice {}
 
 impl Hash for Dice {
     fn hash<H: Hasher>(&self, state: &mut H) {
+        // Stored fingerprints rest on the hash of a plain sum, so its empty list of forms adds nothing.
         (&self.terms, self.flat).hash(state);
+        self.forms.iter().for_each(|form| form.hash(state));
     }
 }
 
 impl fmt::Display for Dice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, term) in self.terms.iter().enumerate() {
-            let sign = if term.times < 0 {
+        let terms = self.terms.iter().map(|term| (format!("{}D{}", term.count, term.sides), term.times));
+        let forms = self.forms.iter().map(|(form, times)| (form.to_string(), *times));
+        for (index, (rolled, times)) in terms.chain(forms).enumerate() {
+            let sign = if times < 0 {
                 "-"
             } else if index > 0 {
                 "+"
             } else {
                 ""
             };
-            write!(f, "{sign}{}D{}", term.count, term.sides)?;
-            if term.times.abs() != 1 {
-                write!(f, "x{}", term.times.abs())?;
+            write!(f, "{sign}{rolled}")?;
+            if times.abs() != 1 {
+                write!(f, "x{}", times.abs())?;
             }
         }
-        match (self.terms.is_empty(), self.flat) {
+        match (self.is_fixed(), self.flat) {
             (true, flat) => write!(f, "{flat}"),
             (false, 0) => Ok(()),
             (false, flat) => write!(f, "{flat:+}"),

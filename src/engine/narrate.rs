@@ -30,7 +30,7 @@ impl Narrator<'_> {
 
 impl Observer for Narrator<'_> {
     fn health(&mut self, side: Side, dice: &Dice, health: i32) {
-        let rolled = if dice.terms().is_empty() { String::new() } else { format!(", rolled on {dice}") };
+        let rolled = if dice.is_fixed() { String::new() } else { format!(", rolled on {dice}") };
         self.lines.push(format!("{} has {health} health{rolled}", self.names[side]));
     }
 

@@ -1,4 +1,4 @@
-//! An empty folder in which to run the program.
+//! An empty folder in which to run the program, and what a designer brings to it and takes away.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -81,4 +81,39 @@ pub fn says(text: &str, phrases: &[&str]) {
     for phrase in phrases {
         assert!(text.contains(phrase), "no `{phrase}` in:\n{text}");
     }
+}
+
+/// The last of each system's dice have totals that are rarer than one in 10⁷⁰.
+#[test]
+fn every_engine_agrees_on_dice_that_are_no_plain_sum() {
+    for (system, fighter, damage, health) in [
+        ("palladium", "style = 'basic', sdc = 0", "1d4!(depth 2)", "3d4kh2"),
+        ("palladium", "style = 'basic', sdc = 0", "(1d4x1d2+1)/2", "d%/25+1"),
+        ("palladium", "style = 'basic', sdc = 0", "100d6kl1", "100d6kh1"),
+        ("blocking-pool", "level = 1", "1d2!(depth 2)", "1d8/2+1"),
+        ("blocking-pool", "level = 1", "100d6kl1", "100d6kh1"),
+    ] {
+        let scenario = format!(
+            "system = '{system}'\nduels = 2000\nmax_rounds = 4\n[fighters]\n\
+             A = {{ {fighter}, hit_points = '{health}', weapon.damage = '{damage}' }}\nB = {{ {fighter}, hit_points = 5 }}"
+        );
+        let desk = Desk::with(&[("duel.toml", &scenario)]);
+        let score = |command: &str| {
+            let result = desk.run(0, &format!("{command} duel.toml --json --no-report")).json();
+            result["matchups"][0]["score_a"].as_f64().unwrap()
+        };
+        let exact = score("solve");
+        for command in ["run", "run --roll-every-die"] {
+            assert!((score(command) - exact).abs() < 0.05, "{command}: {damage}");
+        }
+        if system == "palladium" {
+            assert!(score("solve --set fighters.A.tactic=optimal") > exact - 0.02, "{damage}");
+        }
+    }
+}
+
+#[test]
+fn a_die_step_refuses_dice_that_have_no_larger_size() {
+    let desk = Desk::with(&[("duel.toml", "system = 'blocking-pool'\n[fighters]\nA.unarmed = '1d4+2d6kh1'\nB = {}")]);
+    says(&desk.run(2, "solve duel.toml").err, &["1D4+2D6kh1 has none", "die_steps = 0"]);
 }

@@ -36,9 +36,7 @@ impl Fighter {
             let passes = (1..=20).filter(|&natural| Naturals::TwentyPassesOneFails.passes(natural, bonus, target));
             passes.count() as f64 / 20.0
         };
-        let mean = |dice: &crate::dice::Dice, rolls: i32| {
-            (f64::from(dice.min() + dice.max()) / 2.0 + f64::from(rolls * me.strength)).max(1.0)
-        };
+        let mean = |dice: &crate::dice::Dice, rolls: i32| (dice.average() + f64::from(rolls * me.strength)).max(1.0);
         let plain_hit = mean(&self.weapon.as_ref().unwrap_or(&self.hands).damage, 1);
         let effects = made.effects;
         let damage = made.damage.as_ref().map_or(0.0, |[damage, _]| mean(&damage.dice, damage.rolls));

@@ -160,7 +160,7 @@ impl Move {
         if self.effects.harmless {
             return 0.0;
         }
-        let dice = (f64::from(self.dice.min() + self.dice.max()) / 2.0 + f64::from(self.damage_bonus)).max(0.0);
+        let dice = (self.dice.average() + f64::from(self.damage_bonus)).max(0.0);
         let multiplier =
             |natural| (1 + i32::from(natural >= self.critical) + self.effects.doublings()).min(MAX_MULTIPLIER);
         let blows = if self.twin { 2 } else { 1 };
