@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::options::{Changes, Destination, Machine};
+use super::destination::Destination;
+use super::options::{Changes, Machine};
 use super::{Failure, output};
 use crate::engine::Budget;
 use crate::input::{InputError, same_name, unknown};
@@ -49,6 +50,7 @@ impl Advise {
         }
         let wanted =
             |entrant: &Entrant| self.fighter.is_empty() || self.fighter.iter().any(|name| is_called(entrant, name));
+        let folder = self.destination.open_for("advise", &self.file, &self.changes)?;
         let advice = advise(&scenario, wanted, Budget::megabytes(self.solve_up_to), &self.machine.context()?)?;
         output::print(&if self.destination.json { report::json(&advice) } else { advice::terminal(&advice) })?;
 
@@ -58,6 +60,6 @@ impl Advise {
             own.extend(["--solve-up-to".to_owned(), self.solve_up_to.to_string()]);
         }
         let command = self.changes.command("advise", &self.file, &own);
-        self.destination.write(&self.changes.folder("advise", &self.file), || advice::page(&advice, &command))
+        folder.write(|| advice::page(&advice, &command))
     }
 }

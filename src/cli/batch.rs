@@ -7,10 +7,12 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::options::{Changes, Destination, Machine};
+use super::destination::{Destination, ReportFolder};
+use super::options::{Changes, Machine};
 use super::{Failure, files, output, watch};
 use crate::report::index::{self, Entry, State};
 use crate::report::page::{Page, Tone};
+use crate::report::writer::Writer;
 use crate::report::{self, text};
 
 /// The version of a batch's JSON.
@@ -41,11 +43,11 @@ pub trait Answer {
     /// For the index: a sentence, and the verdict if it is to set the exit status.
     fn gist(&self) -> (String, Option<Tone>);
 
-    /// Prints it, and writes its report to the folder of this name, or to `--out`.
-    fn show(&self, destination: &Destination, folder: &str) -> Result<(), Failure> {
+    /// Prints it, and writes its report.
+    fn show(&self, destination: &Destination, folder: &ReportFolder) -> Result<(), Failure> {
         output::warn(&self.warnings());
         output::print(&if destination.json { report::json(self.record()) } else { self.terminal() })?;
-        destination.write(folder, || self.page())
+        folder.write(|| self.page())
     }
 }
 
@@ -59,19 +61,32 @@ impl Batch {
         if self.watch { watch::watch(&self.files, with_baselines, work) } else { work() }
     }
 
+    /// It knows the inputs of every file, since one's report could land on another's baseline.
+    pub fn writer(&self) -> Writer {
+        Writer::new(files::scenarios(&self.files).files.iter().flat_map(|(file, _)| self.changes.files_read(file)))
+    }
+
     /// Answers and shows each file. It gives what became of each, and the worst of their statuses.
     pub fn each<A: Answer>(
         &self,
         command: &str,
+        writer: &Writer,
         mut answer: impl FnMut(&Path) -> Result<A, Failure>,
     ) -> (Vec<Entry>, Result<(), Failure>) {
         if self.is_one_file() {
             let (file, folder) = (&self.files[0], self.changes.folder(command, &self.files[0]));
-            let done = answer(file).and_then(|it| it.show(&self.destination, &folder).map(|()| it.gist()));
+            let done = self
+                .destination
+                .open(writer, self.destination.path(&folder), Some(command))
+                .and_then(|report| answer(file).and_then(|it| it.show(&self.destination, &report).map(|()| it.gist())));
             let (entry, status) = outcome(file, folder, done.as_ref());
             return (vec![entry], done.and_then(|_| Failure::silent(status)));
         }
-        let root = self.destination.out.clone().unwrap_or_else(|| "reports".into());
+        let root = self.destination.path("");
+        let index = match self.destination.open(writer, root.clone(), None) {
+            Ok(index) => index,
+            Err(refusal) => return (vec![outcome(&root, String::new(), Err(&refusal)).0], Err(refusal)),
+        };
         let found = files::scenarios(&self.files);
         found.skipped.iter().for_each(|file| output::note(&format!("skipping {}: it is no scenario", file.display())));
         let (mut entries, mut statuses, mut records) = (Vec::new(), Vec::new(), Vec::new());
@@ -79,14 +94,15 @@ impl Batch {
         for ((file, fault), folder) in found.files.into_iter().zip(folders) {
             output::note(&format!("== {}", text::plain(&file.to_string_lossy())));
             let mut record = Value::Null;
-            let done = fault.map_or_else(|| answer(&file), Err).and_then(|answer| {
+            let open = || self.destination.open(writer, root.join(&folder), Some(command));
+            let done = fault.map_or_else(open, Err).and_then(|report| {
+                let answer = answer(&file)?;
                 output::warn(&answer.warnings());
                 match self.destination.json {
                     true => record = json!(answer.record()),
                     false => output::print(&(answer.terminal() + "\n"))?,
                 }
-                let destination = Destination { out: Some(root.join(&folder)), ..self.destination };
-                destination.write(&folder, || answer.page()).map(|()| answer.gist())
+                report.write(|| answer.page()).map(|()| answer.gist())
             });
             done.as_ref().inspect_err(|failure| output::note(&failure.message)).ok();
             let (entry, status) = outcome(&file, folder, done.as_ref());
@@ -99,8 +115,7 @@ impl Batch {
             true => output::print(&report::json(&json!({ "format": FORMAT, "files": records }))),
             false => output::print(&index::terminal(&entries)),
         };
-        let index = Destination { out: Some(root), ..self.destination };
-        let written = shown.and(index.write("", || index::page(command, &entries, true)));
+        let written = shown.and(index.write(|| index::page(command, &entries, true)));
         let by_weight = [Failure::OTHER, Failure::BAD_INPUT, Failure::FAILED, Failure::UNDECIDED];
         let status = by_weight.into_iter().find(|status| statuses.contains(status)).unwrap_or(0);
         (entries, written.and_then(|()| Failure::silent(status)))

@@ -6,14 +6,18 @@ use clap::Args;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::Failure;
 use super::batch::{Answer, Batch, label};
 use super::options::rate_in;
+use super::{Failure, output};
+use crate::report::check as words;
 use crate::report::index::{self, Entry};
 use crate::report::page::{Page, Tone};
-use crate::report::{check as words, write_file};
+use crate::report::writer::{FileKind, Writer};
 use crate::scenario::effort::CONFIDENCES;
 use crate::study::check::{self, Checked};
+
+/// A comment on GitHub holds 65,536 characters, and a job may add some of its own.
+const MAX_SUMMARY_BYTES: usize = 60_000;
 
 #[derive(Args)]
 #[command(
@@ -46,11 +50,13 @@ struct Verdicts {
 impl Check {
     pub fn execute(&self) -> Result<(), Failure> {
         self.batch.repeat(true, || {
+            let mut writer = self.batch.writer();
+            self.exports().try_for_each(|(path, kind)| writer.reserve(path, kind))?;
             let mut all = IndexMap::new();
-            let (entries, status) = self.batch.each("check", |file| {
+            let (entries, status) = self.batch.each("check", &writer, |file| {
                 self.answer(file).inspect(|it| drop(all.insert(label(file), it.checked.clone())))
             });
-            match (self.export(&entries, &all), status) {
+            match (self.export(&writer, &entries, &all), status) {
                 (Err(unwritten), Err(earlier)) => {
                     earlier.report();
                     Err(unwritten)
@@ -71,19 +77,38 @@ impl Check {
         Ok(Verdicts { checked, command: changes.command("check", file, &own) })
     }
 
+    /// The files that `--junit` and `--summary` ask for.
+    fn exports(&self) -> impl Iterator<Item = (&Path, FileKind)> {
+        let asked = [(&self.junit, FileKind::Junit), (&self.summary, FileKind::Summary)];
+        asked.into_iter().filter_map(|(path, kind)| Some((path.as_deref()?, kind)))
+    }
+
     /// Also for a file with an error, lest CI show the verdicts of an earlier run.
-    fn export(&self, entries: &[Entry], all: &IndexMap<String, Checked>) -> Result<(), Failure> {
-        if let Some(path) = &self.junit {
-            let files = entries.iter().map(|entry| (&*entry.file, all.get(&entry.file).ok_or(&*entry.said)));
-            write_file(path, words::junit(files).as_bytes())?;
-        }
-        if let Some(path) = &self.summary {
-            let index = (entries.len() > 1 || all.is_empty()).then(|| index::page("check", entries, false).markdown());
-            let parts: Vec<String> = index.into_iter().chain(all.values().map(words::summary)).collect();
-            write_file(path, parts.join("\n").as_bytes())?;
+    fn export(&self, writer: &Writer, entries: &[Entry], all: &IndexMap<String, Checked>) -> Result<(), Failure> {
+        for (path, kind) in self.exports() {
+            let text = if kind == FileKind::Junit {
+                words::junit(entries.iter().map(|entry| (&*entry.file, all.get(&entry.file).ok_or(&*entry.said))))
+            } else {
+                let index =
+                    (entries.len() > 1 || all.is_empty()).then(|| index::page("check", entries, false).markdown());
+                capped(index.into_iter().chain(all.values().map(words::summary)).collect::<Vec<_>>().join("\n"))
+            };
+            if !output::print_if_named(path, &text)? {
+                output::warn(writer.file(path, kind, &text)?.as_slice());
+            }
         }
         Ok(())
     }
+}
+
+/// Cuts a summary at the end of a line, if it is too long. Its verdicts come first.
+fn capped(mut summary: String) -> String {
+    if summary.len() > MAX_SUMMARY_BYTES {
+        let room = summary.floor_char_boundary(MAX_SUMMARY_BYTES);
+        summary.truncate(summary[..room].rfind('\n').unwrap_or(room));
+        summary += "\n\nThe summary is cut short here, to fit in a comment. The report has the rest.\n";
+    }
+    summary
 }
 
 impl Answer for Verdicts {

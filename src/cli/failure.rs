@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::output;
 use crate::input::InputError;
-use crate::report::WriteError;
+use crate::report::writer::WriteError;
 use crate::study::context::Error;
 
 pub struct Failure {
@@ -57,6 +57,9 @@ impl From<InputError> for Failure {
 
 impl From<WriteError> for Failure {
     fn from(error: WriteError) -> Failure {
-        Failure::other(error)
+        match error {
+            WriteError::Input(_) | WriteError::Twice(_) | WriteError::OtherKind(..) => Failure::bad_input(error),
+            WriteError::InTheWay(_) | WriteError::Io(..) => Failure::other(error),
+        }
     }
 }

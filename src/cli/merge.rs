@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::batch::Answer;
-use super::options::Destination;
+use super::destination::Destination;
 use super::run::Balance;
 use super::{Failure, files, naming};
 use crate::input::read_text;
+use crate::report::writer::{Writer, is_part_of_a_report};
 use crate::study::shard::{Merger, Run, Shard};
 use crate::study::stored::MAX_STORED_BYTES;
 
@@ -27,22 +28,29 @@ pub struct Merge {
 
 impl Merge {
     pub fn execute(&self) -> Result<(), Failure> {
-        let mut merger = Merger::default();
+        let mut all = Vec::new();
         for path in &self.shards {
             let files = if path.is_dir() { files::within(path, "json")? } else { vec![path.clone()] };
             if files.is_empty() {
                 return Err(Failure::bad_input(format!("{} holds no shard: name their folder", path.display())));
             }
-            for file in files {
-                let name = file.display().to_string();
-                merger.add(&name, read_text(&file, MAX_STORED_BYTES).and_then(|text| Shard::parse(&name, &text)));
-            }
+            all.extend(files);
+        }
+        // The report of an earlier merge may lie among the shards.
+        if !all.iter().all(|file| is_part_of_a_report(file)) {
+            all.retain(|file| !is_part_of_a_report(file));
+        }
+        let mut merger = Merger::default();
+        for file in &all {
+            let name = file.display().to_string();
+            merger.add(&name, read_text(file, MAX_STORED_BYTES).and_then(|text| Shard::parse(&name, &text)));
         }
         let Run { results, gate, origin } = merger.finish().map_err(|faults| Failure {
             status: Failure::BAD_INPUT,
             message: faults.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"),
         })?;
-        let folder = naming::folder("run", Path::new(&origin.file), &origin.edits);
+        let path = self.destination.path(&naming::folder("run", Path::new(&origin.file), &origin.edits));
+        let folder = self.destination.open(&Writer::new(all), path, Some("run"))?;
         Balance { results, gate, command: origin.command }.show(&self.destination, &folder)
     }
 }

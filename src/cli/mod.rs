@@ -3,6 +3,7 @@
 mod advise;
 mod batch;
 mod check;
+mod destination;
 mod diff;
 mod duel;
 mod failure;
@@ -88,7 +89,7 @@ enum Command {
 /// Runs the `duelsim` program on this process's arguments.
 pub fn command_line() -> ExitCode {
     // Where no handler can be set, an interrupt ends the process at once, as a kill does.
-    ctrlc::set_handler(|| crate::report::exit_between_writes(Failure::INTERRUPTED.into())).ok();
+    ctrlc::set_handler(|| crate::report::writer::exit_between_writes(Failure::INTERRUPTED.into())).ok();
     let done = match Cli::parse().command {
         Command::Run(command) => command.execute(),
         Command::Solve(command) => command.execute(),

@@ -7,12 +7,10 @@ use std::sync::OnceLock;
 use clap::Args;
 
 use super::progress::Bar;
-use super::{Failure, naming, output};
+use super::{Failure, naming};
 use crate::engine::Budget;
-use crate::input::count;
+use crate::input::{Files, count};
 use crate::report::number::grouped;
-use crate::report::page::Page;
-use crate::report::text::plain;
 use crate::scenario::effort::parse_rate;
 use crate::scenario::{Draft, Edit, MAX_DUELS, MAX_SEED, Scenario};
 use crate::study::context::Context;
@@ -54,7 +52,7 @@ pub struct Changes {
 }
 
 impl Changes {
-    /// It prints nothing: give the scenario's warnings, or its result's, to [`output::warn`].
+    /// It prints nothing: give the scenario's warnings, or its result's, to `output::warn`.
     pub fn load(&self, file: &Path) -> Result<Scenario, Failure> {
         self.apply(&Draft::load(file)?)
     }
@@ -67,7 +65,18 @@ impl Changes {
         Ok(edits::apply(draft, &edits?)?)
     }
 
-    /// The default report folder's name, for [`Destination::write`]. `command` is `"run"`, `"solve"` and so on.
+    /// A scenario's file, with those that it includes and its baselines, as far as they can be found.
+    pub fn files_read(&self, file: &Path) -> Vec<PathBuf> {
+        // A pipe can be read only once, and is in no folder.
+        if !file.is_file() {
+            return Vec::new();
+        }
+        let files = Files::disk();
+        Draft::load_from(&files, file).map(|draft| self.apply(&draft)).ok();
+        files.asked().into_iter().map(|(path, _)| path).collect()
+    }
+
+    /// The default report folder's name. `command` is `"run"`, `"solve"` and so on.
     pub fn folder(&self, command: &str, file: &Path) -> String {
         naming::folder(command, file, &self.set)
     }
@@ -105,34 +114,5 @@ impl Machine {
             return Err(Failure::other(format!("cannot start the threads: {error}; ask for fewer with `--threads`")));
         }
         Ok(Context { budget: Budget::megabytes(self.memory), progress: Box::new(Bar::new()) })
-    }
-}
-
-/// Where the answer goes.
-#[derive(Args)]
-pub struct Destination {
-    /// The report folder [default: reports/NAME, after the file]
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
-    /// Write no files
-    #[arg(long)]
-    pub no_report: bool,
-    /// Also write the charts as PNG
-    #[arg(long)]
-    pub png: bool,
-    /// Print the result as JSON, and nothing else
-    #[arg(long)]
-    pub json: bool,
-}
-
-impl Destination {
-    /// `name` is the folder's under `reports`, unless `--out` gives another.
-    pub fn write(&self, name: &str, page: impl FnOnce() -> Page) -> Result<(), Failure> {
-        if !self.no_report {
-            let folder = self.out.clone().unwrap_or_else(|| Path::new("reports").join(name));
-            page().write(&folder, self.png)?;
-            output::note(&format!("report: {}", plain(&folder.join("index.html").to_string_lossy())));
-        }
-        Ok(())
     }
 }

@@ -1,6 +1,9 @@
 //! Standard output and standard error.
 
 use std::io::{ErrorKind, Write, stderr, stdout};
+use std::path::Path;
+
+use same_file::Handle;
 
 use super::Failure;
 use crate::report::text::{plain, plain_lines};
@@ -13,6 +16,21 @@ pub fn print(text: &str) -> Result<(), Failure> {
             Err(Failure::other(format!("cannot write to standard output: {error}")))
         }
         _ => Ok(()),
+    }
+}
+
+/// If `path` is the file that standard output or standard error goes to, writes there, and says that it has.
+/// Opened afresh, the file would have two writers, each at a position of his own.
+pub fn print_if_named(path: &Path, text: &str) -> Result<bool, Failure> {
+    let named = path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let is_named = |stream: std::io::Result<Handle>| named.is_some() && stream.ok() == named;
+    if is_named(Handle::stdout()) {
+        print(text).map(|()| true)
+    } else if is_named(Handle::stderr()) {
+        note(text);
+        Ok(true)
+    } else {
+        Ok(false)
     }
 }
 

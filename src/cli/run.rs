@@ -9,6 +9,7 @@ use super::batch::{Answer, Batch};
 use super::options::rate_in;
 use super::{Failure, naming, output};
 use crate::report::page::{Page, Tone, bullets};
+use crate::report::writer::FileKind;
 use crate::report::{self, number};
 use crate::scenario::Scenario;
 use crate::scenario::effort::PRECISIONS;
@@ -59,7 +60,7 @@ impl Solve {
             let results = tournament::solve(&scenario, &machine.context()?)?;
             Ok(Balance { results, gate: Gate::lenient(&scenario), command: changes.command("solve", file, &[]) })
         };
-        self.batch.repeat(false, || self.batch.each("solve", answer).1)
+        self.batch.repeat(false, || self.batch.each("solve", &self.batch.writer(), answer).1)
     }
 }
 
@@ -72,7 +73,7 @@ impl Run {
         };
         match self.shard {
             Some(part) => self.play_shard(part),
-            None => self.batch.repeat(false, || self.batch.each("run", answer).1),
+            None => self.batch.repeat(false, || self.batch.each("run", &self.batch.writer(), answer).1),
         }
     }
 
@@ -97,15 +98,18 @@ impl Run {
         let (scenario, command) = self.load(&files[0])?;
         let origin = Origin { file: naming::portable(&files[0]), edits: changes.set.clone(), command };
         output::warn(&scenario.warnings);
+        let folder = destination.path(&changes.folder("shards", &files[0]));
+        let wants_file = !destination.no_report && (destination.out.is_some() || !destination.json);
+        let (mut writer, file) = (self.batch.writer(), folder.join(format!("{}-of-{}.json", part.index, part.of)));
+        if wants_file {
+            writer.reserve(&file, FileKind::Shard)?;
+        }
         let shard = Shard::play(&scenario, part, origin, self.sampler(), &machine.context()?)?;
         let text = report::json(&shard);
         let done = format!("shard {part}: {} duels\n", number::grouped(shard.duels()));
         output::print(if destination.json { &text } else { &done })?;
-        if !destination.no_report && (destination.out.is_some() || !destination.json) {
-            let default = || Path::new("reports").join(changes.folder("shards", &files[0]));
-            let file =
-                destination.out.clone().unwrap_or_else(default).join(format!("{}-of-{}.json", part.index, part.of));
-            report::write_file(&file, text.as_bytes())?;
+        if wants_file {
+            writer.file(&file, FileKind::Shard, &text)?;
             output::note(&format!("shard: {}", file.display()));
         }
         Ok(())

@@ -1,14 +1,13 @@
 //! `init`, `schema` and `completions`: what a new install needs.
 
-use std::fs;
-use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
 use super::{Cli, Failure, naming, output};
 use crate::report::text::plain;
+use crate::report::writer::{FileKind, WriteError, Writer};
 use crate::scenario::json_schema;
 
 const STARTERS: [(&str, &str); 2] = [
@@ -32,24 +31,14 @@ impl Init {
         };
         for (name, text) in STARTERS {
             let shown = plain(&path(name));
-            let failed = |error| Failure::other(format!("cannot write {shown}: {error}"));
-            let is_new = write_new(&self.folder, name, text).map_err(failed)?;
-            output::print(&if is_new { format!("wrote {shown}\n") } else { format!("kept {shown}, which exists\n") })?;
+            output::print(&match Writer::default().file(path(name).as_ref(), FileKind::Scenario, text) {
+                Err(WriteError::OtherKind(..)) => format!("kept {shown}, which exists\n"),
+                written => written.map(|_| format!("wrote {shown}\n"))?,
+            })?;
         }
         let next = naming::shell_line(["duelsim".to_owned(), "run".to_owned(), path(STARTERS[0].0)]);
         output::print(&format!("\nNext: {}\n", plain(&next)))
     }
-}
-
-/// Writes the whole file or none of it, and tells whether its name was free.
-fn write_new(folder: &Path, name: &str, text: &str) -> io::Result<bool> {
-    fs::create_dir_all(folder)?;
-    let path = folder.join(name);
-    let mut file = match fs::File::create_new(&path) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(false),
-        file => file?,
-    };
-    file.write_all(text.as_bytes()).map(|()| true).or_else(|error| fs::remove_file(&path).and(Err(error)))
 }
 
 #[derive(Args)]

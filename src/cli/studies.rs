@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::options::{Changes, Destination, Machine};
+use super::destination::Destination;
+use super::options::{Changes, Machine};
 use super::{Failure, output};
 use crate::report;
 use crate::report::studies::Answer;
@@ -30,14 +31,20 @@ struct Study {
 
 impl Study {
     /// `own` are the command's own arguments.
-    fn answer<A: Answer>(&self, own: &[String], ask: impl FnOnce(Lab<'_>) -> Result<A, Error>) -> Result<(), Failure> {
+    fn answer<A: Answer>(
+        &self,
+        name: &str,
+        own: &[String],
+        ask: impl FnOnce(Lab<'_>) -> Result<A, Error>,
+    ) -> Result<(), Failure> {
         let scenario = self.changes.load(&self.file)?;
+        let folder = self.destination.open_for(name, &self.file, &self.changes)?;
         let answer = ask(Lab::new(&scenario, self.changes.duels, &self.machine.context()?))?;
         let heading = answer.heading();
         output::warn(&heading.warnings);
         output::print(&if self.destination.json { report::json(&answer) } else { answer.terminal() })?;
-        let command = self.changes.command(heading.study, &self.file, own);
-        self.destination.write(&self.changes.folder(heading.study, &self.file), || answer.page(&command))
+        let command = self.changes.command(name, &self.file, own);
+        folder.write(|| answer.page(&command))
     }
 }
 
@@ -65,7 +72,7 @@ impl Sweep {
     pub fn execute(&self) -> Result<(), Failure> {
         let ranges = self.ranges.iter().map(|range| range.parse()).collect::<Result<Vec<sweep::Range>, _>>()?;
         let own = [self.ranges.clone(), flag("fighter", &self.fighter)].concat();
-        self.study.answer(&own, |lab| sweep::sweep(lab, &ranges, self.fighter.as_deref()))
+        self.study.answer("sweep", &own, |lab| sweep::sweep(lab, &ranges, self.fighter.as_deref()))
     }
 }
 
@@ -81,7 +88,7 @@ pub struct Levels {
 
 impl Levels {
     pub fn execute(&self) -> Result<(), Failure> {
-        self.study.answer(&flag("against", &self.against), |lab| levels::levels(lab, self.against.as_deref()))
+        self.study.answer("levels", &flag("against", &self.against), |lab| levels::levels(lab, self.against.as_deref()))
     }
 }
 
@@ -97,7 +104,7 @@ pub struct Worth {
 
 impl Worth {
     pub fn execute(&self) -> Result<(), Failure> {
-        self.study.answer(&flag("fighter", &self.fighter), |lab| worth::worth(lab, &self.fighter))
+        self.study.answer("worth", &flag("fighter", &self.fighter), |lab| worth::worth(lab, &self.fighter))
     }
 }
 
@@ -110,7 +117,7 @@ pub struct Rulings {
 
 impl Rulings {
     pub fn execute(&self) -> Result<(), Failure> {
-        self.study.answer(&[], rulings::rulings)
+        self.study.answer("rulings", &[], rulings::rulings)
     }
 }
 
@@ -145,6 +152,6 @@ impl Tune {
             flag("keep", &self.keep),
             flag("adapt", Some(self.adapt).filter(|&adapt| adapt != DEFAULT_ADAPTED)),
         ];
-        self.study.answer(&own.concat(), |lab| tune::tune(lab, &request))
+        self.study.answer("tune", &own.concat(), |lab| tune::tune(lab, &request))
     }
 }

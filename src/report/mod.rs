@@ -5,7 +5,6 @@ mod balance;
 pub mod chart;
 pub mod check;
 pub mod diff;
-mod folder;
 pub mod frame;
 pub mod index;
 pub mod number;
@@ -13,8 +12,8 @@ pub mod odds;
 pub mod page;
 pub mod studies;
 pub mod text;
+pub mod writer;
 
 pub use balance::{balance_gist, balance_page, balance_terminal, frames};
-pub use folder::{WriteError, exit_between_writes, write_file};
 
 pub use crate::study::json::json;

@@ -46,6 +46,12 @@ struct Label {
     shard: Option<IgnoredAny>,
 }
 
+/// FNV-1a, which is the same on every machine and in every release. A change of any one byte changes it.
+pub fn digest(bytes: &[u8]) -> String {
+    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, step))
+}
+
 /// Reads a result, or with `is_shard` a shard, of any format up to `newest`.
 pub(super) fn parse<T: DeserializeOwned>(name: &str, text: &str, is_shard: bool, newest: u32) -> Result<T, InputError> {
     let (kind, maker) = if is_shard { ("shard", "run --shard K/N --json") } else { ("result", "run --json") };

@@ -10,3 +10,4 @@ mod report;
 mod shards;
 mod studies;
 mod warnings;
+mod writing;

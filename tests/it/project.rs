@@ -64,6 +64,17 @@ fn only_the_command_line_prints() {
     }
 }
 
+#[test]
+fn only_the_writer_changes_files() {
+    for (_, path, text) in
+        sources().into_iter().filter(|(_, path, _)| !path.starts_with(root().join("src/report/writer")))
+    {
+        let calls =
+            ["fs::write", "fs::rename", "fs::remove", "fs::copy", "fs::create", "File::create", "File::options"];
+        assert!(!calls.iter().any(|call| text.contains(call)), "{} changes files", path.display());
+    }
+}
+
 /// The whole scenarios of which a snippet might be a part.
 fn completions(snippet: &str) -> Vec<String> {
     let palladium =

@@ -90,3 +90,13 @@ fn a_precision_is_reached_alike_on_any_threads_and_shards() {
     assert!(half_width(&matchups[0]) > 0.004 && matchups[0]["duels"].as_u64() > matchups[1]["duels"].as_u64());
     assert_eq!(desk.run(0, "run a.toml --json --no-report --duels 10").json()["matchups"][0]["duels"], 10);
 }
+
+#[test]
+fn shards_merge_again_beside_their_report() {
+    let desk = Desk::with(&[("a.toml", &format!("duels = 100{BRAWL}"))]);
+    desk.run(0, "run a.toml --shard 1/1 --out shards");
+    for shards in ["shards", "shards", "shards/1-of-1.json shards/result.json"] {
+        desk.run(0, &format!("merge {shards} --out shards"));
+    }
+    says(&desk.run(2, "merge shards/result.json").err, &["result.json is no shard"]);
+}

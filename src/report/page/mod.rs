@@ -1,17 +1,16 @@
-//! A report in no format yet. Every study fills in a [`Page`], which writes itself as a folder.
+//! A report in no format yet. Every study fills in a [`Page`], which renders itself as the files of a folder.
 
 mod html;
 mod markdown;
 mod terminal;
 
 use std::io;
-use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::chart::Chart;
-use super::folder::{self, NamedFile, WriteError};
 use super::frame::Frame;
+use super::writer::NamedFile;
 
 pub use terminal::bullets;
 
@@ -107,13 +106,8 @@ impl Table {
 }
 
 impl Page {
-    /// Writes `index.html`, `report.md`, the charts, the frames and the further files, in place of an earlier report.
-    pub fn write(&self, folder: &Path, with_png: bool) -> Result<(), WriteError> {
-        let files = self.render(with_png).map_err(|error| WriteError::Io(folder.to_owned(), error))?;
-        folder::write(folder, &files)
-    }
-
-    fn render(&self, with_png: bool) -> io::Result<Vec<NamedFile>> {
+    /// The files of its folder: `index.html`, `report.md`, the charts, the frames and the further files.
+    pub fn render(&self, with_png: bool) -> io::Result<Vec<NamedFile>> {
         let mut files = self.files.clone();
         for frame in &self.frames {
             files.push((format!("{}.csv", frame.name), frame.csv()?));

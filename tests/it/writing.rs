@@ -1,0 +1,178 @@
+//! No command destroys a file that it reads, or one that it did not write.
+
+use std::fs;
+
+use crate::desk::{BRAWL, Desk, says};
+
+fn gate() -> String {
+    format!("duels = 50\ninclude = ['rules.toml']{BRAWL}[[expect]]\nmax = 0.5")
+}
+
+fn desk() -> Desk {
+    let drift = format!("{BRAWL}[[expect]]\nbaseline = 'site/result.json'\nmax_drift = 0.05");
+    Desk::with(&[
+        ("a.toml", &gate()),
+        ("b.toml", &gate()),
+        ("rules.toml", "[tactics]\ncalm = ['parry']"),
+        ("drift.toml", &drift),
+    ])
+}
+
+/// The command is refused with these words before it has any answer to print, and the files beside the scenarios are as they were.
+#[track_caller]
+fn refused(desk: &Desk, command: &str, words: &str) {
+    let before = desk.files("");
+    let ran = desk.run(2, command);
+    says(&ran.err, &[words]);
+    assert!(ran.out.is_empty() && desk.files("") == before, "{command}");
+}
+
+#[test]
+fn an_input_is_never_an_output() {
+    let desk = desk();
+    fs::hard_link(desk.path("a.toml"), desk.path("linked.md")).unwrap();
+    for flag in ["--junit", "--summary"] {
+        for path in ["a.toml", "./rules.toml", "linked.md", "new/../a.toml"] {
+            refused(&desk, &format!("check a.toml {flag} {path}"), "this command reads");
+        }
+    }
+}
+
+#[test]
+fn a_file_of_another_kind_is_refused() {
+    let desk = desk();
+    desk.write("theirs.xml", "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"pytest\"/>");
+    desk.write("1-of-2.json", "{\"format\":1,\"matchups\":[]}");
+    refused(&desk, "check --junit a.toml b.toml", "a.toml exists, and is not a JUnit file");
+    refused(&desk, "check --summary a.toml b.toml", "a.toml exists, and is not a summary");
+    refused(&desk, "check a.toml --junit theirs.xml", "is not a JUnit file of duelsim's");
+    refused(&desk, "run a.toml --shard 1/2 --out .", "is not a shard");
+}
+
+#[test]
+fn a_file_in_the_reports_way_is_found_before_the_work() {
+    let desk = desk();
+    desk.write("out/report.md", "Mine");
+    let ran = desk.run(4, "run a.toml --out out");
+    says(&ran.err, &["out/report.md is in the report's way"]);
+    assert_eq!((ran.out.as_str(), desk.files("out").len()), ("", 1));
+}
+
+#[test]
+fn two_outputs_cannot_share_a_path() {
+    let desk = desk();
+    for flags in ["--summary x --junit x", "--summary x --junit y/../x", "--summary x --junit x/y"] {
+        refused(&desk, &format!("check a.toml {flags}"), "two outputs");
+    }
+    for file in ["out/report.md", "out/check.json", "out/.duelsim-files"] {
+        says(&desk.run(2, &format!("check a.toml --out out --summary {file}")).err, &["two outputs"]);
+        fs::remove_dir_all(desk.path("out")).unwrap();
+    }
+}
+
+#[test]
+fn a_rerun_replaces_our_own_files() {
+    let desk = desk();
+    for title in ["First", "Second"] {
+        desk.run(0, &format!("check a.toml --no-report --junit out/j.xml --summary out/s.md --set title={title}"));
+        desk.run(0, &format!("run a.toml --shard 1/1 --out out --set title={title}"));
+    }
+    assert_eq!(desk.files("out").len(), 3);
+    assert_eq!(desk.read("out/j.xml").matches("<testsuites").count(), 1);
+    for file in ["out/s.md", "out/1-of-1.json"] {
+        assert!(desk.read(file).contains("Second") && !desk.read(file).contains("First"), "{file}");
+    }
+}
+
+#[test]
+fn a_stored_result_that_is_read_stays() {
+    let desk = desk();
+    desk.run(0, "solve a.toml --out site");
+    let stored = desk.read("site/result.json");
+    for command in ["check drift.toml", "diff site a.toml", "check a.toml drift.toml"] {
+        desk.run(0, &format!("{command} --out site"));
+        assert_eq!(desk.read("site/result.json"), stored, "{command}");
+    }
+    for command in ["run", "advise", "rulings"] {
+        refused(&desk, &format!("{command} drift.toml --out site"), "reads site/result.json");
+    }
+    // A command that does not read it may still replace it.
+    desk.run(0, "run a.toml --out site");
+    assert_ne!(desk.read("site/result.json"), stored);
+}
+
+#[test]
+fn an_edited_file_is_kept_aside() {
+    let desk = desk();
+    let command = "check a.toml --out out --summary s.md";
+    desk.run(0, command);
+    for kept in ["edited", "edited-2"] {
+        let fresh = ["out/report", "s"].map(|stem| (stem, desk.read(&format!("{stem}.md"))));
+        fresh.iter().for_each(|(stem, text)| desk.write(&format!("{stem}.md"), &format!("{text}A note.")));
+        says(&desk.run(0, command).err, &[&format!("report.{kept}.md"), &format!("s.{kept}.md")]);
+        for (stem, text) in fresh {
+            assert_eq!(desk.read(&format!("{stem}.{kept}.md")), format!("{text}A note."));
+            assert_eq!(desk.read(&format!("{stem}.md")), text);
+        }
+    }
+    assert!(!desk.run(0, command).err.contains("kept"));
+}
+
+#[test]
+fn a_summary_follows_other_text() {
+    let desk = desk();
+    desk.write("notes.md", "Earlier\n");
+    says(&desk.run(0, "check a.toml --no-report --summary notes.md").err, &["notes.md holds other text"]);
+    assert!(desk.read("notes.md").starts_with("Earlier\n\n# a\n"));
+
+    desk.write("step", "");
+    for file in ["a", "b"] {
+        let mut command = desk.command(&format!("check {file}.toml --no-report --summary step"));
+        assert!(command.env("GITHUB_STEP_SUMMARY", desk.path("step")).output().unwrap().status.success());
+    }
+    says(&desk.read("step"), &["# a\n", "# b\n"]);
+}
+
+#[test]
+fn a_summary_fits_in_a_comment() {
+    let expectations = format!("[[expect]]\nname = '{}'\nmin = 0.99\n", "long ".repeat(20)).repeat(300);
+    let desk = Desk::with(&[("a.toml", &format!("{BRAWL}{expectations}"))]);
+    desk.run(1, "check a.toml --no-report --summary s.md");
+    assert!(desk.read("s.md").len() < 65_536);
+    says(&desk.read("s.md"), &["300 expectations fail", "cut short"]);
+}
+
+#[test]
+fn init_keeps_what_is_there() {
+    let desk = Desk::with(&[("palladium.toml", "")]);
+    says(&desk.run(0, "init").out, &["kept palladium.toml", "wrote blocking-pool.toml"]);
+    assert_eq!((desk.files("").len(), desk.read("palladium.toml")), (2, String::new()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_followed() {
+    let desk = desk();
+    for (link, target) in [("to-input.md", "a.toml"), ("to-nothing.md", "x")] {
+        std::os::unix::fs::symlink(target, desk.path(link)).unwrap();
+    }
+    refused(&desk, "check a.toml --summary to-input.md", "this command reads");
+    refused(&desk, "check a.toml --summary to-nothing.md --junit x", "two outputs");
+    desk.run(0, "check a.toml --no-report --summary to-nothing.md");
+    assert!(desk.path("to-nothing.md").is_symlink() && desk.read("x").starts_with("# a"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_log_that_the_shell_has_opened_keeps_all_its_lines() {
+    for (stream, redirection) in [("stdout", ">>log"), ("stdout", ">log"), ("stderr", "2>log"), ("fd/3", "3>>log")] {
+        let (desk, number) = (desk(), redirection.chars().find(char::is_ascii_digit).unwrap_or('1'));
+        let check = format!("\"$0\" check a.toml --no-report --summary /dev/{stream} --junit /dev/{stream}");
+        let script = format!("(echo before >&{number}; {check}; echo after >&{number}) {redirection}");
+        let mut shell = std::process::Command::new("sh");
+        shell.current_dir(desk.path("")).args(["-c", &script, env!("CARGO_BIN_EXE_duelsim")]).output().unwrap();
+        let log = desk.read("log");
+        assert!(log.starts_with("before\n") && log.ends_with("after\n"), "{redirection}: {log}");
+        says(&log, &["<testsuites", "# a\n"]);
+    }
+}
