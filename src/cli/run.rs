@@ -105,7 +105,7 @@ impl Run {
             writer.reserve(&file, FileKind::Shard)?;
         }
         let shard = Shard::play(&scenario, part, origin, self.sampler(), &machine.context()?)?;
-        let text = report::json(&shard);
+        let text = shard.text();
         let done = format!("shard {part}: {} duels\n", number::grouped(shard.duels()));
         output::print(if destination.json { &text } else { &done })?;
         if wants_file {

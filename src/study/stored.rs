@@ -1,14 +1,12 @@
 //! What `diff` and a baseline read of a stored result. All else in it is skipped, so that it opens for ever.
 
-use std::path::Path;
-
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::pairing::Pairing;
 use super::results::FORMAT;
-use crate::input::{InputError, read_text};
+use crate::input::InputError;
 use crate::scenario::expect::Outcome;
 use crate::scenario::{MAX_DUELS, MAX_ROUNDS};
 use crate::stats::Interval;
@@ -74,10 +72,6 @@ pub(super) fn parse<T: DeserializeOwned>(name: &str, text: &str, is_shard: bool,
 }
 
 impl Stored {
-    pub fn load(path: &Path) -> Result<Stored, InputError> {
-        Stored::parse(&path.display().to_string(), &read_text(path, MAX_STORED_BYTES)?)
-    }
-
     /// `name` is what messages call the text.
     pub fn parse(name: &str, text: &str) -> Result<Stored, InputError> {
         let stored: Stored = parse(name, text, false, FORMAT)?;

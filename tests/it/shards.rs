@@ -38,6 +38,7 @@ fn a_missing_repeated_truncated_or_foreign_shard_is_named() {
     desk.write("copy.json", &desk.read("2.json"));
     desk.write("cut.json", &desk.read("3.json")[..700]);
     desk.write("edited.json", &desk.read("3.json").replace("\"each\":100", "\"each\":101"));
+    desk.write("retold.json", &desk.read("3.json").replace("d20", "d21"));
     for (name, flags) in
         [("seed", "--shard 3/3 --seed 2"), ("rules", "--shard 3/3 --set defaults.sdc=1"), ("whole", "--no-report")]
     {
@@ -48,6 +49,7 @@ fn a_missing_repeated_truncated_or_foreign_shard_is_named() {
         ("1.json 2.json copy.json 3.json", "copy.json repeats shard 2/3 of 2.json"),
         ("1.json 2.json cut.json", "cut.json is truncated"),
         ("1.json 2.json edited.json", "edited.json is damaged"),
+        ("1.json 2.json retold.json", "retold.json is damaged: it does not match its checksum"),
         ("seed.json 1.json 2.json", "seed.json is from another run than 1.json: they differ in the seed"),
         ("1.json 2.json rules.json", "rules.json is from another run than 1.json: they differ in `defaults.sdc`"),
         ("1.json 2.json whole.json", "whole.json is no shard"),
@@ -65,11 +67,15 @@ fn shards_of_the_first_format_still_merge() {
     let desk = Desk::with(&[
         ("in/1.json", include_str!("../formats/shard-1/1-of-2.json")),
         ("in/2.json", include_str!("../formats/shard-1/2-of-2.json")),
+        ("summed/1.json", include_str!("../formats/shard-1-checksum/1-of-2.json")),
+        ("summed/2.json", include_str!("../formats/shard-1-checksum/2-of-2.json")),
     ]);
     let stored: serde_json::Value = serde_json::from_str(include_str!("../formats/result-1.json")).unwrap();
-    let merged = desk.run(0, "merge in --json").json();
-    for key in ["duels", "score_a", "mean_rounds", "mean_damage_a"] {
-        assert_eq!(merged["matchups"][0][key], stored["matchups"][0][key]);
+    for folder in ["in", "summed"] {
+        let merged = desk.run(0, &format!("merge {folder} --json")).json();
+        for key in ["duels", "score_a", "mean_rounds", "mean_damage_a"] {
+            assert_eq!(merged["matchups"][0][key], stored["matchups"][0][key], "{folder}: {key}");
+        }
     }
     says(&desk.read("reports/scenario/report.md"), &["The expectation"]);
 }

@@ -2,6 +2,7 @@
 //!
 //! A shard holds whole-number tallies, which add up to the same in any order, and all else that the result records.
 
+mod checksum;
 mod merge;
 mod read;
 #[cfg(test)]

@@ -1,12 +1,15 @@
-//! From text to a shard that is safe to add up and to report on.
+//! From a shard to its text, and from text to a shard that is safe to add up and to report on.
 
 use rustc_hash::FxHashSet;
+use serde::Serialize;
 
+use super::checksum::Checksums;
 use super::{Amount, FORMAT, Piece, Shard};
 use crate::duel::Side;
 use crate::input::InputError;
 use crate::scenario::{MAX_DUELS, MAX_ROUNDS};
 use crate::stats::{GAUGE_REACH, GAUGE_ROUNDS, Histogram, Tally};
+use crate::study::json::json;
 use crate::study::results::Method;
 use crate::study::stored;
 
@@ -17,10 +20,24 @@ const MAX_BINS: usize = 1 << 14;
 const MAX_VALUE: u64 = 1 << 30;
 
 impl Shard {
+    /// The shard as it is stored, with its checksum.
+    pub fn text(&self) -> String {
+        #[derive(Serialize)]
+        struct Sealed<'a> {
+            #[serde(flatten)]
+            shard: &'a Shard,
+            checksum: String,
+        }
+        let sums: Checksums = serde_json::from_str(&json(self)).expect("a shard has pieces");
+        json(&Sealed { shard: self, checksum: sums.due() })
+    }
+
     /// `name` is what messages call the text.
     pub fn parse(name: &str, text: &str) -> Result<Shard, InputError> {
         let shard: Shard = stored::parse(name, text, true, FORMAT)?;
-        match shard.fault() {
+        let is_intact = serde_json::from_str::<Checksums>(text)
+            .is_ok_and(|mut sums| sums.checksum.take().is_none_or(|claimed| claimed == sums.due()));
+        match shard.fault().or_else(|| (!is_intact).then(|| "it does not match its checksum".to_owned())) {
             Some(fault) => Err(InputError::new(format!("{name} is damaged: {fault}; make this shard again"))),
             None => Ok(shard),
         }

@@ -31,6 +31,28 @@ fn a_shard_cut_anywhere_is_refused_as_truncated() {
     }
 }
 
+const WITH_CHECKSUM: &str = include_str!("../../../tests/formats/shard-1-checksum/1-of-2.json");
+
+#[test]
+fn any_changed_digit_is_refused() {
+    assert!(Shard::parse("one.json", WITH_CHECKSUM).is_ok());
+    let digits: Vec<_> = WITH_CHECKSUM.match_indices(|letter: char| letter.is_ascii_digit()).collect();
+    assert!(digits.len() > 500);
+    for &(at, digit) in digits.iter().step_by(3) {
+        let mut changed = WITH_CHECKSUM.to_owned();
+        changed.replace_range(at..=at, if digit == "1" { "2" } else { "1" });
+        assert!(Shard::parse("one.json", &changed).is_err(), "the digit at byte {at}");
+    }
+}
+
+#[test]
+fn a_checksum_outlasts_a_change_of_layout() {
+    let mut shard: Value = serde_json::from_str(WITH_CHECKSUM).unwrap();
+    shard.sort_all_objects();
+    let text = format!("{shard:#}").replace('\n', "\r\n").replace("Jabber", "\\u004aabber").replace("0.99", "9.9e-1");
+    assert_eq!(Shard::parse("one.json", &text).err().map(|error| error.to_string()), None);
+}
+
 /// The path of every value in a document. Long lists give only their first few, so that no kind crowds out the rest.
 fn pointers(value: &Value, at: &str, all: &mut Vec<String>) {
     let children: Vec<(String, &Value)> = match value {
