@@ -113,6 +113,21 @@ fn every_output_carries_the_verdict_and_keeps_names_text() {
 }
 
 #[test]
+fn no_two_junit_cases_share_a_name() {
+    let twice = "name = 'fair'\nmin = 0.0\n[[expect]]\n".repeat(2);
+    let desk =
+        expecting(&format!("{twice}name = 'fair (2)'\nmin = 0.0\n[[expect]]\na = ['Weak', 'Strong']\nmin = 0.0"));
+    desk.write("b.toml", &desk.read("a.toml"));
+    desk.run(2, "check a.toml b.toml gone.toml lost.toml --no-report --junit j.xml");
+    for tag in ["<testsuite name=\"", "<testcase name=\""] {
+        let xml = desk.read("j.xml");
+        let names: Vec<&str> = xml.split(tag).skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
+        let distinct: std::collections::HashSet<_> = names.iter().collect();
+        assert!(names.len() >= 10 && distinct.len() == names.len(), "{names:?}");
+    }
+}
+
+#[test]
 fn the_shipped_gate_holds() {
     let desk = Desk::with(&[("a.toml", include_str!("../../scenarios/gate.toml"))]);
     says(&desk.run(0, CHECK).out, &["All 5 expectations hold"]);

@@ -1,4 +1,8 @@
 //! JUnit XML: a suite for each expectation, and a case for each of its matchups.
+//!
+//! No two suites or cases share a name, since GitLab shows only the first of those that do.
+
+use std::collections::HashMap;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
@@ -9,14 +13,18 @@ use crate::study::check::{Checked, Finding, Judged, Verdict};
 /// Each file's name, with its verdicts or with why it has none.
 pub fn junit<'a>(files: impl Iterator<Item = (&'a str, Result<&'a Checked, &'a str>)>) -> String {
     let mut report = Report::new("duelsim check");
+    let mut names = Names::default();
     for (file, checked) in files {
         match checked {
-            Ok(checked) => report.add_test_suites(checked.expectations.iter().map(|judged| suite(file, judged))),
+            Ok(checked) => {
+                report.add_test_suites(checked.expectations.iter().map(|judged| suite(file, judged, &mut names)))
+            }
             Err(message) => {
                 let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
                 status.set_type("error").set_message(plain(message.lines().next().unwrap_or_default()));
                 status.set_description(plain_lines(message));
-                let (mut suite, mut case) = (TestSuite::new(plain(file)), TestCase::new("can be checked", status));
+                let mut suite = TestSuite::new(names.unique(file));
+                let mut case = TestCase::new(names.unique(&format!("{file} can be checked")), status);
                 case.set_classname(plain(file));
                 suite.add_test_case(case);
                 report.add_test_suite(suite)
@@ -26,8 +34,23 @@ pub fn junit<'a>(files: impl Iterator<Item = (&'a str, Result<&'a Checked, &'a s
     report.to_string().expect("writing to a string cannot fail")
 }
 
-fn suite(file: &str, judged: &Judged) -> TestSuite {
-    let name = plain(&format!("{file}: {}", judged.heading.title));
+/// How often each name has been asked for.
+#[derive(Default)]
+struct Names(HashMap<String, u32>);
+
+impl Names {
+    /// A name that is taken gets a number.
+    fn unique(&mut self, name: &str) -> String {
+        let name = plain(name);
+        match *self.0.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => name,
+            count => self.unique(&format!("{name} ({count})")),
+        }
+    }
+}
+
+fn suite(file: &str, judged: &Judged, names: &mut Names) -> TestSuite {
+    let name = names.unique(&format!("{file}: {}", judged.heading.title));
     let case = |finding: &Finding| {
         let (mut status, kind) = match (finding.verdict, &finding.exception) {
             (Verdict::Pass, None) => (TestCaseStatus::success(), ""),
@@ -38,7 +61,7 @@ fn suite(file: &str, judged: &Judged) -> TestSuite {
         let sentence = Words(judged).sentence(finding);
         status.set_type(kind).set_message(plain(&sentence));
         status.set_description(plain(&format!("{}: {sentence}", judged.heading.place)));
-        let mut case = TestCase::new(plain(&finding.pairing.to_string()), status);
+        let mut case = TestCase::new(names.unique(&format!("{} ({name})", finding.pairing)), status);
         case.set_classname(name.clone());
         case
     };
