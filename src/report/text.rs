@@ -81,10 +81,20 @@ pub fn markdown(text: &str) -> String {
 }
 
 /// A CSV cell that no spreadsheet takes for a formula. The CSV writer does the quoting.
+///
+/// A spreadsheet that expects another separator than the comma ignores those quotes, and starts a cell after each of its
+/// own. Tabs and line ends are spelt out already.
 pub fn spreadsheet(text: &str) -> String {
     let text = plain(text);
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<i64>().is_err();
-    if is_formula { format!("'{text}") } else { text }
+    if text.parse::<i64>().is_ok() {
+        return text;
+    }
+    let defused = |cell: &str| {
+        let start = cell.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '"');
+        let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        if is_formula { format!("'{cell}") } else { cell.to_owned() }
+    };
+    text.split_inclusive([';', '|']).map(defused).collect()
 }
 
 /// "A", "A and B", "A, B and C"; past `most`, "A, B and 3 more".
@@ -127,5 +137,12 @@ mod tests {
     #[test]
     fn formulas_are_defused_and_numbers_are_not() {
         assert_eq!(["=1+1", " @x", "-a", "+2", "a=b"].map(spreadsheet), ["'=1+1", "' @x", "'-a", "+2", "a=b"]);
+        assert_eq!(["＝1", "＋1", "－1", "\u{3000}＠x"].map(spreadsheet), ["'＝1", "'＋1", "'－1", "'\u{3000}＠x"]);
+    }
+
+    #[test]
+    fn no_separator_lays_a_formula_bare() {
+        let cells = ["a;=1+1;b", "a;\"=1\"", "a| @b", "a\t=1", "a; b-c"];
+        assert_eq!(cells.map(spreadsheet), ["a;'=1+1;b", "a;'\"=1\"", "a|' @b", "a\\t=1", "a; b-c"]);
     }
 }
