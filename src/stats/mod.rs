@@ -1,11 +1,13 @@
 //! Tallies of duels, and intervals on what they show.
 
+mod equilibrium;
 mod estimate;
 mod histogram;
 mod interval;
 pub mod sequential;
 mod tally;
 
+pub use equilibrium::equilibrium;
 pub use estimate::{Basis, Confidence, Estimate, Figure, TOLERANCE, rounded};
 pub use histogram::{Histogram, Weight};
 pub use interval::{Interval, normal_quantile};

@@ -2,14 +2,10 @@
 
 use std::collections::VecDeque;
 
-use microlp::{ComparisonOp, OptimizationDirection, Problem};
-
-use crate::stats::Interval;
+use crate::stats::{Interval, equilibrium};
 
 /// Against third parties, a rival may be this much worse and still dominate: two scores near 100% never part.
 const DOMINANCE_SLACK: f64 = 0.005;
-/// Shares and payoffs smaller than this are the linear solver's rounding.
-const ROUNDING: f64 = 1e-7;
 
 /// One fighter's score against another, with an interval that allows for all the comparisons made.
 pub type Score = (f64, Interval);
@@ -18,7 +14,7 @@ pub type Score = (f64, Interval);
 #[derive(Clone, Debug, PartialEq)]
 pub struct MetaGame {
     /// How often to pick each, so that no reply scores above a half. A matchup within noise of even
-    /// counts as even, and fighters who are then equally good share their place.
+    /// counts as even. Where several mixes will do, it is the most even one.
     pub mix: Vec<f64>,
     /// Those outside the mix who, for all the intervals say, may score a half against it.
     pub close: Vec<usize>,
@@ -38,36 +34,6 @@ pub fn metagame(scores: &[Vec<Score>]) -> Option<MetaGame> {
         |fighter: usize| scores[fighter].iter().zip(&mix).map(|(score, share)| score.1.1 * share).sum::<f64>();
     let close = (0..mix.len()).filter(|&fighter| mix[fighter] == 0.0 && at_best(fighter) >= 0.5).collect();
     Some(MetaGame { close, dominated: dominated(scores, &edges), cycles: cycles(&edges), mix })
-}
-
-/// The mean of the equilibria that favour each fighter in turn, so that file order decides nothing.
-fn equilibrium(edges: &[Vec<f64>]) -> Option<Vec<f64>> {
-    let everyone = 0..edges.len();
-    let beats_all = |&fighter: &usize| everyone.clone().all(|foe| foe == fighter || edges[fighter][foe] > 0.0);
-    if let Some(best) = everyone.clone().find(beats_all) {
-        return Some(everyone.map(|fighter| f64::from(fighter == best)).collect());
-    }
-    let any = favouring(edges, 0)?;
-    // Whoever loses against one equilibrium is in none.
-    let holds =
-        |&fighter: &usize| edges[fighter].iter().zip(&any).map(|(edge, share)| edge * share).sum::<f64>() > -ROUNDING;
-    let mixes: Vec<_> =
-        everyone.clone().filter(holds).map(|fighter| favouring(edges, fighter)).collect::<Option<_>>()?;
-    let share = |fighter: usize| mixes.iter().map(|mix| mix[fighter]).sum::<f64>() / mixes.len() as f64;
-    Some(everyone.map(share).map(|share| if share > ROUNDING { share } else { 0.0 }).collect())
-}
-
-/// The game is symmetric, so a mix is an equilibrium when it has no negative edge against any reply.
-fn favouring(edges: &[Vec<f64>], favourite: usize) -> Option<Vec<f64>> {
-    let mut problem = Problem::new(OptimizationDirection::Maximize);
-    let shares: Vec<_> =
-        (0..edges.len()).map(|fighter| problem.add_var(f64::from(fighter == favourite), (0.0, 1.0))).collect();
-    problem.add_constraint(shares.iter().map(|&share| (share, 1.0)), ComparisonOp::Eq, 1.0);
-    for reply in edges {
-        problem.add_constraint(shares.iter().copied().zip(reply.iter().copied()), ComparisonOp::Le, 0.0);
-    }
-    let solution = problem.solve().ok()?.into_solution().ok()?;
-    Some(shares.iter().map(|&share| solution.var_value(share)).collect())
 }
 
 fn dominated(scores: &[Vec<Score>], edges: &[Vec<f64>]) -> Vec<(usize, usize)> {
@@ -163,6 +129,12 @@ mod tests {
     #[test]
     fn twins_share_their_place() {
         assert_mix(&game(3, 0.01, &[(1, 2, 0.503), (1, 0, 0.7), (2, 0, 0.7)]), &[0.0, 0.5, 0.5]);
+    }
+
+    #[test]
+    fn twins_in_a_cycle_share_their_place() {
+        let wins = [(0, 1, 0.6), (1, 2, 0.7), (1, 3, 0.7), (2, 0, 0.7), (3, 0, 0.7)];
+        assert_mix(&game(4, 0.01, &wins), &[0.4, 0.4, 0.1, 0.1]);
     }
 
     #[test]
