@@ -6,10 +6,9 @@ use std::path::Path;
 #[cfg(feature = "app")]
 use polars_core::frame::DataFrame;
 
+use crate::evaluator::{self, Evaluator, Request, Sampler};
 use crate::input::{InputError, plain_lines};
 use crate::scenario::{self, Draft};
-use crate::study::context::{self, Context};
-use crate::study::sampling::Sampler;
 use crate::study::{edits, json, results, tournament};
 
 /// A valid scenario: fighters, rules, and who meets whom.
@@ -35,12 +34,16 @@ impl Scenario {
 
     /// Samples every matchup, as `duelsim run` does, on the current rayon thread pool.
     pub fn run(&self) -> Result<Results, Error> {
-        tournament::run(&self.0, Sampler::Tables, &Context::default()).map(Results).map_err(Error)
+        self.play(&Request::run(&self.0, Sampler::Tables))
     }
 
     /// Works out every matchup exactly, as `duelsim solve` does, within its default memory budget.
     pub fn solve(&self) -> Result<Results, Error> {
-        tournament::solve(&self.0, &Context::default()).map(Results).map_err(Error)
+        self.play(&Request::solve(&self.0))
+    }
+
+    fn play(&self, request: &Request) -> Result<Results, Error> {
+        tournament::play(&self.0, request, &Evaluator::default()).map(Results).map_err(Error)
     }
 }
 
@@ -74,7 +77,7 @@ impl Results {
 
 /// Why a scenario could not be read or played. It displays every fault with its line and its remedy.
 #[derive(Clone)]
-pub struct Error(context::Error);
+pub struct Error(evaluator::Error);
 
 impl Error {
     fn input(error: InputError) -> Error {
@@ -83,7 +86,7 @@ impl Error {
 
     /// Whether the scenario or an edit is at fault. If not, a solver met one of its limits.
     pub fn is_bad_input(&self) -> bool {
-        matches!(self.0, context::Error::Input(_))
+        matches!(self.0, evaluator::Error::Input(_))
     }
 }
 

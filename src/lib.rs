@@ -35,6 +35,7 @@ mod cli;
 mod dice;
 mod duel;
 mod engine;
+mod evaluator;
 mod import;
 mod input;
 #[cfg(feature = "app")]

@@ -7,7 +7,6 @@ use clap::Args;
 use super::destination::Destination;
 use super::options::{Changes, Machine};
 use super::{Failure, output};
-use crate::engine::Budget;
 use crate::input::{InputError, same_name, unknown};
 use crate::report::{self, advice};
 use crate::scenario::Entrant;
@@ -51,7 +50,7 @@ impl Advise {
         let wanted =
             |entrant: &Entrant| self.fighter.is_empty() || self.fighter.iter().any(|name| is_called(entrant, name));
         let folder = self.destination.open_for("advise", &self.file, &self.changes)?;
-        let advice = advise(&scenario, wanted, Budget::megabytes(self.solve_up_to), &self.machine.context()?)?;
+        let advice = advise(&scenario, wanted, self.solve_up_to, &self.machine.evaluator()?)?;
         output::print(&if self.destination.json { report::json(&advice) } else { advice::terminal(&advice) })?;
 
         let mut own: Vec<String> =

@@ -73,7 +73,7 @@ impl Check {
         scenario.effort.confidence = self.confidence.unwrap_or(scenario.effort.confidence);
         let mut own = Vec::from_iter(self.confidence.map(|confidence| format!("--confidence={confidence}")));
         own.extend(self.sample.then(|| "--sample".to_owned()));
-        let checked = check::check(&scenario, !self.sample, &self.batch.machine.context()?)?;
+        let checked = check::check(&scenario, !self.sample, &self.batch.machine.evaluator()?)?;
         Ok(Verdicts { checked, command: changes.command("check", file, &own) })
     }
 

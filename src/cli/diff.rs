@@ -84,7 +84,7 @@ impl Version {
             Version::Stored(stored) => Ok(stored),
             Version::Scenario(scenario) => {
                 output::warn(&scenario.warnings);
-                Ok(diff::play(&scenario, &machine.context()?)?)
+                Ok(diff::play(&scenario, &machine.evaluator()?)?)
             }
         }
     }

@@ -6,12 +6,10 @@ use clap::Args;
 
 use super::options::{Changes, Machine};
 use super::{Failure, output};
+use crate::evaluator::{Evaluator, Request, Sampler};
 use crate::report::{self, odds};
 use crate::scenario::{Draft, Scenario, shorthand};
-use crate::study::context::Context;
-use crate::study::estimate::{Effort, Estimator};
-use crate::study::sampling::Sampler;
-use crate::study::tournament;
+use crate::study::{outline, tournament};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -48,31 +46,26 @@ impl Duel {
         };
         let scenario = self.changes.apply(&draft)?;
         output::warn(&scenario.warnings);
-        let answer = self.answer(&scenario, &self.machine.context()?)?;
+        let answer = self.answer(&scenario, &self.machine.evaluator()?)?;
         output::print(&answer)
     }
 
-    fn answer(&self, scenario: &Scenario, context: &Context) -> Result<String, Failure> {
+    fn answer(&self, scenario: &Scenario, evaluator: &Evaluator) -> Result<String, Failure> {
         if self.narrate {
             let [matchup] = &scenario.matchups[..] else {
                 return Err(Failure::bad_input(
                     "these two meet at several levels or with several tactics: name one, as in `NAME:5:standard`",
                 ));
             };
-            let narration = tournament::narrate(matchup, scenario.seed, context)?;
+            let narration = outline::narrate(matchup, scenario.seed, evaluator)?;
             return Ok(if self.json { report::json(&narration) } else { odds::told(matchup, &narration) });
         }
-        let estimator = Estimator::new(context, Effort::of(scenario.duels, scenario.seed));
-        let estimates = estimator.all("weighing", &scenario.matchups)?;
-        if !self.json {
-            return Ok(odds::terminal(scenario, &estimates));
-        }
-        let is_exact = estimates.iter().all(|estimate| estimate.duels == 0);
-        let results = if is_exact {
-            tournament::solve(scenario, context)
-        } else {
-            tournament::run(scenario, Sampler::Tables, context)
-        };
-        Ok(report::json(&results?))
+        // What is not solved is sampled just as `run` would.
+        let run = Request::run(scenario, Sampler::Tables);
+        let request = Request { solving: Request::cheaper(run.amount.most_duels(), run.seed).solving, ..run };
+        Ok(match self.json {
+            true => report::json(&tournament::play(scenario, &request, evaluator)?),
+            false => odds::terminal(scenario, &evaluator.odds("playing", &scenario.matchups, &request)?),
+        })
     }
 }

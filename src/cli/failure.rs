@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::process::ExitCode;
 
 use super::output;
+use crate::evaluator::Error;
 use crate::input::InputError;
 use crate::report::writer::WriteError;
-use crate::study::context::Error;
 
 pub struct Failure {
     pub status: u8,

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::options::Changes;
 use super::{Failure, output};
-use crate::study::tournament;
+use crate::study::fingerprint::fingerprint;
 
 #[derive(Args)]
 #[command(after_help = "Example:
@@ -20,6 +20,6 @@ pub struct Fingerprint {
 
 impl Fingerprint {
     pub fn execute(&self) -> Result<(), Failure> {
-        output::print(&format!("{:016x}\n", tournament::fingerprint(&self.changes.load(&self.file)?)))
+        output::print(&format!("{:016x}\n", fingerprint(&self.changes.load(&self.file)?)))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::engine::seed_of;
+use crate::evaluator::seed_of;
 
 /// In bytes, for the words of a slug. A plain stem may be twice as long.
 const MAX_PART: usize = 60;

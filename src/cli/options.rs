@@ -8,12 +8,11 @@ use clap::Args;
 
 use super::progress::Bar;
 use super::{Failure, naming};
-use crate::engine::Budget;
+use crate::evaluator::Evaluator;
 use crate::input::{Files, count};
 use crate::report::number::grouped;
 use crate::scenario::effort::parse_rate;
 use crate::scenario::{Draft, Edit, MAX_DUELS, MAX_SEED, Scenario};
-use crate::study::context::Context;
 use crate::study::edits;
 
 const MAX_THREADS: i64 = 1024;
@@ -100,19 +99,19 @@ pub struct Machine {
     /// Threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
-    /// The memory that the solvers may use
-    #[arg(long, value_name = "MB", default_value_t = Budget::DEFAULT_MEGABYTES)]
+    /// The memory that the engines may use
+    #[arg(long, value_name = "MB", default_value_t = Evaluator::DEFAULT_MEGABYTES)]
     memory: u64,
 }
 
 impl Machine {
     /// Its progress bar is cleared when it is dropped. The first call starts the threads.
-    pub fn context(&self) -> Result<Context, Failure> {
+    pub fn evaluator(&self) -> Result<Evaluator, Failure> {
         static STARTED: OnceLock<Result<(), rayon::ThreadPoolBuildError>> = OnceLock::new();
         let start = || rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build_global();
         if let Err(error) = STARTED.get_or_init(start) {
             return Err(Failure::other(format!("cannot start the threads: {error}; ask for fewer with `--threads`")));
         }
-        Ok(Context { budget: Budget::megabytes(self.memory), progress: Box::new(Bar::new()) })
+        Ok(Evaluator::new(self.memory, Bar::new()))
     }
 }

@@ -6,8 +6,11 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::report::text::plain;
-use crate::study::context::Progress;
+use crate::duel::Side;
+use crate::evaluator::{Odds, Progress};
+use crate::report::number::percent;
+use crate::report::text::{plain, short};
+use crate::scenario::Matchup;
 
 /// A run that is quicker than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(600);
@@ -17,7 +20,7 @@ pub struct Bar(ProgressBar);
 
 impl Bar {
     pub fn new() -> Bar {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {elapsed}");
+        let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}% {elapsed} {msg}");
         let bar = ProgressBar::hidden().with_style(style.expect("the template is valid"));
         if stderr().is_terminal() {
             let waiting = bar.downgrade();
@@ -37,13 +40,20 @@ impl Bar {
 
 impl Progress for Bar {
     fn begin(&self, stage: &str, steps: u64) {
-        self.0.set_message(plain(stage));
+        self.0.set_prefix(plain(stage));
+        self.0.set_message("");
         self.0.set_length(steps);
         self.0.set_position(0);
     }
 
     fn advance(&self, steps: u64) {
         self.0.inc(steps);
+    }
+
+    fn partial(&self, matchup: &Matchup, odds: &Odds) {
+        let (entrant, score) = (&matchup.entrants[Side::A], odds.score(Side::A).shown());
+        let score = percent(score.value, score.interval);
+        self.0.set_message(format!("{} {} scores {score} so far", short(&entrant.name, 16), entrant.level));
     }
 }
 

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::batch::{Answer, Batch};
 use super::options::rate_in;
 use super::{Failure, naming, output};
+use crate::evaluator::{Request, Sampler};
 use crate::report::page::{Page, Tone, bullets};
 use crate::report::writer::FileKind;
 use crate::report::{self, number};
@@ -15,7 +16,6 @@ use crate::scenario::Scenario;
 use crate::scenario::effort::PRECISIONS;
 use crate::study::check::Gate;
 use crate::study::results::Results;
-use crate::study::sampling::Sampler;
 use crate::study::shard::{Origin, Part, Shard};
 use crate::study::tournament;
 
@@ -57,7 +57,7 @@ impl Solve {
         let Batch { changes, machine, .. } = &self.batch;
         let answer = |file: &Path| {
             let scenario = changes.load(file)?;
-            let results = tournament::solve(&scenario, &machine.context()?)?;
+            let results = tournament::play(&scenario, &Request::solve(&scenario), &machine.evaluator()?)?;
             Ok(Balance { results, gate: Gate::lenient(&scenario), command: changes.command("solve", file, &[]) })
         };
         self.batch.repeat(false, || self.batch.each("solve", &self.batch.writer(), answer).1)
@@ -68,7 +68,11 @@ impl Run {
     pub fn execute(&self) -> Result<(), Failure> {
         let answer = |file: &Path| {
             let (scenario, command) = self.load(file)?;
-            let results = tournament::run(&scenario, self.sampler(), &self.batch.machine.context()?)?;
+            let results = tournament::play(
+                &scenario,
+                &Request::run(&scenario, self.sampler()),
+                &self.batch.machine.evaluator()?,
+            )?;
             Ok(Balance { results, gate: Gate::lenient(&scenario), command })
         };
         match self.shard {
@@ -104,7 +108,7 @@ impl Run {
         if wants_file {
             writer.reserve(&file, FileKind::Shard)?;
         }
-        let shard = Shard::play(&scenario, part, origin, self.sampler(), &machine.context()?)?;
+        let shard = Shard::play(&scenario, part, origin, self.sampler(), &machine.evaluator()?)?;
         let text = shard.text();
         let done = format!("shard {part}: {} duels\n", number::grouped(shard.duels()));
         output::print(if destination.json { &text } else { &done })?;

@@ -7,9 +7,9 @@ use clap::Args;
 use super::destination::Destination;
 use super::options::{Changes, Machine};
 use super::{Failure, output};
+use crate::evaluator::Error;
 use crate::report;
 use crate::report::studies::Answer;
-use crate::study::context::Error;
 use crate::study::lab::Lab;
 use crate::study::{levels, rulings, sweep, tune, worth};
 
@@ -39,7 +39,7 @@ impl Study {
     ) -> Result<(), Failure> {
         let scenario = self.changes.load(&self.file)?;
         let folder = self.destination.open_for(name, &self.file, &self.changes)?;
-        let answer = ask(Lab::new(&scenario, self.changes.duels, &self.machine.context()?))?;
+        let answer = ask(Lab::new(&scenario, self.changes.duels, &self.machine.evaluator()?))?;
         let heading = answer.heading();
         output::warn(&heading.warnings);
         output::print(&if self.destination.json { report::json(&answer) } else { answer.terminal() })?;
@@ -145,7 +145,7 @@ pub struct Tune {
 impl Tune {
     pub fn execute(&self) -> Result<(), Failure> {
         let scope = tune::Scope { may: self.may.clone(), keep: self.keep.clone() };
-        let request = tune::Request { scope, max_edits: self.edits.into(), adapt: self.adapt.into() };
+        let request = tune::Brief { scope, max_edits: self.edits.into(), adapt: self.adapt.into() };
         let own = [
             flag("edits", Some(self.edits).filter(|&edits| edits != DEFAULT_EDITS)),
             flag("may", &self.may),

@@ -6,9 +6,9 @@ use super::json;
 use super::number::{counted, rate};
 use super::page::{Block, Page, Section, Table, bullets};
 use super::text::plain;
+use crate::stats::Figure;
 use crate::stats::Interval;
 use crate::study::advise::{Advice, FighterAdvice, NO_ROUND_LIMIT, SeatAdvice};
-use crate::study::lab::Figure;
 
 /// In percentage points, with the interval of a sampled figure.
 fn points(figure: Figure) -> String {
@@ -25,7 +25,7 @@ fn is_sampled(figure: Figure) -> bool {
 }
 
 fn exact(value: f64) -> Figure {
-    Figure { value, interval: Interval(value, value) }
+    Figure { value, interval: Interval(value, value), is_exact: true }
 }
 
 fn verdict(fighter: &FighterAdvice) -> String {

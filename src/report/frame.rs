@@ -8,7 +8,7 @@ use polars_core::prelude::{AnyValue, Column, DataFrame, GroupsIndicator};
 use polars_io::prelude::{CsvWriter, ParquetCompression, ParquetWriter, SerWriter, StatisticsOptions};
 
 use super::text;
-use crate::study::results::rounded;
+use crate::stats::rounded;
 
 /// The cells of one column. A column's type does not depend on its rows, or on there being any.
 pub enum Cells {

@@ -5,7 +5,6 @@ use proptest::test_runner::RngSeed;
 
 use super::{Draft, Edit, Scenario, shorthand};
 use crate::input::{folded, same_name};
-use crate::study::context::fingerprint;
 use crate::study::edits;
 
 const CLEAN: &str = r#"system = "palladium"
@@ -32,7 +31,7 @@ fn load(text: &str) -> Result<Scenario, String> {
 }
 
 fn play(scenario: &Scenario) -> (u64, Vec<u64>) {
-    (scenario.duels, scenario.matchups.iter().map(fingerprint).collect())
+    (scenario.duels, scenario.matchups.iter().map(super::Matchup::fingerprint).collect())
 }
 
 fn with(old: &str, new: &str) -> String {

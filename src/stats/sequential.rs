@@ -3,7 +3,7 @@
 //! The looks are fixed in advance and share the risk, and each interval rests on an inequality that holds at any
 //! number of duels. So a test may stop at whichever look it likes.
 
-use super::Interval;
+use super::{Estimate, Interval};
 
 /// The numbers of duels at which a test may look: they double from `first`, and end at `cap`.
 pub fn looks(first: u64, cap: u64) -> Vec<u64> {
@@ -20,8 +20,18 @@ impl Risk {
         Risk((1.0 - confidence) / (figures.max(1) * looks) as f64)
     }
 
+    /// On the figure of one matchup.
+    pub fn interval(self, estimate: Estimate) -> Interval {
+        let Estimate { value, range, variance, error, .. } = estimate;
+        match estimate.duels.map(|duels| duels as f64) {
+            None => Interval(value - error, value + error),
+            Some(duels) if range == Interval(0.0, 1.0) => self.on_rate(value, duels),
+            Some(duels) => self.on_mean(value, variance * duels, duels, range),
+        }
+    }
+
     /// On the mean of values from 0 to 1, by Hoeffding's bound in its relative-entropy form.
-    pub fn on_rate(self, rate: f64, duels: f64) -> Interval {
+    fn on_rate(self, rate: f64, duels: f64) -> Interval {
         let rate = rate.clamp(0.0, 1.0);
         let reach = (2.0 / self.0).ln() / duels;
         let part = |seen: f64, truth: f64| if seen > 0.0 { seen * (seen / truth).ln() } else { 0.0 };
@@ -39,7 +49,7 @@ impl Risk {
 
     /// On the mean of values within `range`, by Maurer and Pontil's empirical Bernstein bound, which gains from a
     /// small `variance`: that of the sample, over its size.
-    pub fn on_mean(self, mean: f64, variance: f64, duels: f64, range: Interval) -> Interval {
+    fn on_mean(self, mean: f64, variance: f64, duels: f64, range: Interval) -> Interval {
         if duels < 2.0 {
             return range;
         }

@@ -3,25 +3,21 @@
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
-use super::context::{Context, Error};
-use super::estimate::{Effort, Estimate, Estimator};
 use super::pairing::Pairing;
-use super::results::rounded;
 use super::stored::{Stored, StoredMatchup};
 use crate::duel::Side;
-use crate::engine::REVISION;
+use crate::evaluator::{Error, Evaluator, REVISION, Request, Sampler};
 use crate::scenario::Scenario;
 use crate::scenario::expect::Metric;
-use crate::stats::{Interval, normal_quantile};
+use crate::stats::{Confidence, Estimate, Interval, rounded};
 
 const FORMAT: u32 = 1;
-/// The chance that no matchup is said to move when it did not.
-pub const CONFIDENCE: f64 = 0.95;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Diff {
     pub format: u32,
     pub title: String,
+    /// The chance that no matchup is said to move when it did not.
     pub confidence: f64,
     /// How many matchups both sides have.
     pub compared: usize,
@@ -64,39 +60,26 @@ impl Change {
         self.interval.0 > 0.0 || self.interval.1 < 0.0
     }
 
-    /// Newcombe's interval, from Wilson's on each side.
-    fn between(old: &StoredMatchup, new: &StoredMatchup, metric: Metric, z: f64) -> Change {
-        let [(old, then), (new, now)] = [old, new].map(|it| {
-            let figure = metric.of(&it.outcome, Side::A).min(1.0);
-            let draws = if metric == Metric::Score { it.outcome.draw } else { 0.0 };
-            let interval = match it.duels {
-                0 => Interval::around(figure, it.score_a_ci.half_width().max(Estimate::TOLERANCE)),
-                duels => Interval::on_score(figure, draws, duels as f64, z),
-            };
-            (figure, interval)
-        });
-        let change = new - old;
-        let (low, high) = (change - (new - now.0).hypot(then.1 - old), change + (now.1 - new).hypot(old - then.0));
-        let interval = Interval(rounded(low), rounded(high));
-        Change { old: rounded(old), new: rounded(new), change: rounded(change), interval }
+    fn between(old: Estimate, new: Estimate, confidence: Confidence) -> Change {
+        let change = confidence.figure(new.minus(old));
+        Change { old: rounded(old.value), new: rounded(new.value), change: change.value, interval: change.interval }
     }
 }
 
 /// A scenario's matchups, solved where that is cheap and else sampled.
-pub fn play(scenario: &Scenario, context: &Context) -> Result<Stored, Error> {
-    let z = normal_quantile(0.05);
-    let duels = scenario.effort.precision.map_or(scenario.duels, |to| (z / 2.0 / to).powi(2).ceil() as u64);
-    let estimates = Estimator::new(context, Effort::of(duels, scenario.seed)).all("playing", &scenario.matchups)?;
-    let matchups = scenario.matchups.iter().zip(&estimates).map(|(matchup, estimate)| StoredMatchup {
+pub fn play(scenario: &Scenario, evaluator: &Evaluator) -> Result<Stored, Error> {
+    let duels = Request::run(scenario, Sampler::Tables).amount.most_duels();
+    let odds = evaluator.odds("playing", &scenario.matchups, &Request::cheaper(duels, scenario.seed))?;
+    let matchups = scenario.matchups.iter().zip(&odds).map(|(matchup, odds)| StoredMatchup {
         pairing: Pairing::of(matchup, Side::A),
-        duels: estimate.duels,
-        outcome: estimate.outcome(),
-        score_a_ci: Interval::around(estimate.score(Side::A), z * estimate.standard_error()),
+        duels: odds.basis.duels().unwrap_or(0),
+        outcome: odds.outcome,
+        score_a_ci: odds.score(Side::A).shown().interval,
     });
     Ok(Stored {
         title: scenario.title.clone(),
         system: scenario.system().name.to_owned(),
-        sampler_revision: estimates.iter().any(|estimate| estimate.duels > 0).then_some(REVISION),
+        sampler_revision: odds.iter().any(|odds| !odds.basis.is_exact()).then_some(REVISION),
         inputs: scenario.inputs(),
         matchups: matchups.collect(),
     })
@@ -104,11 +87,14 @@ pub fn play(scenario: &Scenario, context: &Context) -> Result<Stored, Error> {
 
 pub fn diff(old: &Stored, new: &Stored) -> Diff {
     let pairs = pair_up(old, new);
-    let z = normal_quantile((1.0 - CONFIDENCE) / (2 * pairs.len().max(1)) as f64);
+    let confidence = Confidence::among(2 * pairs.len());
+    let score =
+        |it: &StoredMatchup| Estimate::score(Metric::Score.of(&it.outcome, Side::A), it.outcome.draw, it.basis());
+    let draw = |it: &StoredMatchup| Estimate::share(it.outcome.draw, it.basis());
     let compare = |(old, new): &(StoredMatchup, &StoredMatchup)| Moved {
         pairing: new.pairing.clone(),
-        score_a: Change::between(old, new, Metric::Score, z),
-        draw: Change::between(old, new, Metric::Draw, z),
+        score_a: Change::between(score(old), score(new), confidence),
+        draw: Change::between(draw(old), draw(new), confidence),
     };
     let mut matchups: Vec<Moved> = pairs.iter().map(compare).collect();
     let resolution = matchups.iter().map(|it| it.score_a.interval.half_width()).fold(0.0, f64::max);
@@ -123,7 +109,7 @@ pub fn diff(old: &Stored, new: &Stored) -> Diff {
     Diff {
         format: FORMAT,
         title: new.title.clone(),
-        confidence: CONFIDENCE,
+        confidence: Confidence::LEVEL,
         compared: pairs.len(),
         resolution: rounded(resolution),
         warnings: warnings(old, new, inputs.is_empty() && !matchups.is_empty()),

@@ -1,6 +1,5 @@
 //! Edits that a user typed, checked for the ones that do nothing.
 
-use super::context::fingerprint;
 use crate::input::{Diagnostic, InputError, Node, same_name, unknown};
 use crate::scenario::{Draft, Edit, Scenario};
 
@@ -46,7 +45,7 @@ pub fn apply(draft: &Draft, edits: &[Edit]) -> Result<Scenario, InputError> {
 
 /// Who meets whom, and how it plays.
 fn play(scenario: &Scenario) -> Vec<(String, u64)> {
-    scenario.matchups.iter().map(|matchup| (matchup.to_string(), fingerprint(matchup))).collect()
+    scenario.matchups.iter().map(|matchup| (matchup.to_string(), matchup.fingerprint())).collect()
 }
 
 fn is_content(draft: &Draft, section: &str) -> bool {

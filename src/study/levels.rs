@@ -6,12 +6,12 @@ use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::context::Error;
-use super::estimate::Estimate;
-use super::lab::{BreakEven, Figure, Heading, Lab, Measure, Solo, Width, break_evens};
+use super::lab::{BreakEven, Heading, Lab, Solo, break_evens};
 use crate::duel::{BySide, Rules, Side};
+use crate::evaluator::{Error, Odds};
 use crate::input::{Edit, InputError};
 use crate::scenario::{Entrant, Matchup};
+use crate::stats::{Confidence, Estimate, Figure, Interval};
 use crate::study::pairing::Pairing;
 use crate::systems::with_duel;
 
@@ -60,12 +60,13 @@ pub struct Step {
     pub gain: Figure,
     /// The same with the health that he gains.
     pub gain_with_health: Figure,
-    pub verdict: Verdict,
+    pub verdict: Growth,
 }
 
+/// What a level gained comes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Verdict {
+pub enum Growth {
     /// Nothing that he gained came into play, if he gained anything.
     NotExercised,
     Dead,
@@ -117,31 +118,32 @@ pub fn levels(mut lab: Lab<'_>, reference: Option<&str>) -> Result<Levels, Error
     let max_rounds = lab.scenario.max_rounds;
     let meet = |&(a, b): &(usize, usize)| Matchup { entrants: BySide([a, b].map(|at| all[at].clone())), max_rounds };
     let matchups: Vec<Matchup> = pairs.iter().map(meet).collect();
-    let estimates = lab.estimate("level against level", &matchups)?;
-    lab.warn_of_draws(&estimates);
+    let odds = lab.odds("level against level", &matchups)?;
+    lab.warn_of_draws(&odds);
     let climbs: Vec<&[Arc<Entrant>]> = careers.iter().flat_map(|career| career.windows(2)).collect();
     let trials: Result<Vec<[Matchup; 3]>, InputError> = climbs.par_iter().map(|two| trials(&lab, two)).collect();
-    let trials = lab.estimate("levels gained", &trials?.concat())?;
+    let trials = lab.odds("levels gained", &trials?.concat())?;
 
-    let width = Width::of(pairs.len() + all.len() + 2 * climbs.len());
+    let confidence = Confidence::among(pairs.len() + all.len() + 2 * climbs.len());
     let score = |a: usize, b: usize| match pairs.get_index_of(&(a.min(b), a.max(b))) {
-        Some(at) => Measure::score(&estimates[at], if a < b { Side::A } else { Side::B }),
-        None => Measure::exactly(0.5),
+        Some(at) => odds[at].score(if a < b { Side::A } else { Side::B }),
+        None => Estimate::exactly(0.5),
     };
-    let mut steps = steps(&climbs, &trials, width).into_iter();
+    let mut steps = steps(&climbs, &trials, confidence).into_iter();
     let rung = |(at, entrant): (usize, &Arc<Entrant>)| {
-        let against_reference: Vec<Figure> = ladder.clone().map(|foe| width.share(score(at, foe))).collect();
+        let against_reference: Vec<Figure> = ladder.clone().map(|foe| confidence.figure(score(at, foe))).collect();
         Rung {
             name: entrant.name.clone(),
             level: entrant.level,
-            power: width.share(Measure::mean(panel.clone().map(|foe| score(at, foe)))),
+            power: confidence.figure(Estimate::mean(panel.clone().map(|foe| score(at, foe)))),
             equivalent: equivalent(&levels, &against_reference, ladder.contains(&at).then_some(entrant.level)),
             against_reference,
             step: if at % count == 0 { None } else { steps.next() },
         }
     };
     let fighters = all.iter().enumerate().map(rung).collect();
-    let cell = |(matchup, &(a, b))| Cell { pairing: Pairing::of(matchup, Side::A), score_a: width.share(score(a, b)) };
+    let cell =
+        |(matchup, &(a, b))| Cell { pairing: Pairing::of(matchup, Side::A), score_a: confidence.figure(score(a, b)) };
     let grid: Vec<Cell> = matchups.iter().zip(&pairs).map(cell).collect();
     let crossovers = crossovers(&grid);
     Ok(Levels { heading: lab.finish("levels"), reference, levels, full_grid, fighters, crossovers, grid })
@@ -194,23 +196,23 @@ fn trials(lab: &Lab<'_>, two: &[Arc<Entrant>]) -> Result<[Matchup; 3], InputErro
     Ok([meet(&two[1], &two[0]), meet(&upper, &lower), meet(&stood_still, &lower)])
 }
 
-fn steps(climbs: &[&[Arc<Entrant>]], trials: &[Estimate], width: Width) -> Vec<Step> {
-    let gain = |estimate: &Estimate| Measure::score(estimate, Side::A).minus(Measure::exactly(0.5));
-    let mean = width.change(Measure::mean(trials.chunks(3).map(|three| gain(&three[1]))));
-    let step = |(two, three): (&&[Arc<Entrant>], &[Estimate])| {
-        let exercised = !three[1].is_same_play(&three[2]);
-        let figure = width.change(if exercised { gain(&three[1]) } else { Measure::default() });
+fn steps(climbs: &[&[Arc<Entrant>]], trials: &[Odds], confidence: Confidence) -> Vec<Step> {
+    let gain = |odds: &Odds| odds.score(Side::A).minus(Estimate::exactly(0.5));
+    let mean = confidence.figure(Estimate::mean(trials.chunks(3).map(|three| gain(&three[1]))));
+    let step = |(two, three): (&&[Arc<Entrant>], &[Odds])| {
+        let exercised = !three[1].went_the_same(&three[2]);
+        let figure = confidence.figure(if exercised { gain(&three[1]) } else { Estimate::exactly(0.0) });
         let verdict = match figure.beside(0.0) {
-            _ if !exercised => Verdict::NotExercised,
-            _ if figure.beside(DEAD) < 0 && figure.beside(-DEAD) > 0 => Verdict::Dead,
-            0 => Verdict::Undecided,
-            -1 => Verdict::Loss,
-            _ if figure.beside(SPIKE * mean.interval.1.max(DEAD)) > 0 => Verdict::Spike,
-            _ => Verdict::Gain,
+            _ if !exercised => Growth::NotExercised,
+            _ if figure.beside(DEAD) < 0 && figure.beside(-DEAD) > 0 => Growth::Dead,
+            0 => Growth::Undecided,
+            -1 => Growth::Loss,
+            _ if figure.beside(SPIKE * mean.interval.1.max(DEAD)) > 0 => Growth::Spike,
+            _ => Growth::Gain,
         };
         // A sheet tells of its own level alone.
         let gained = if two[1].level == two[0].level + 1 { two[1].fighter.sheet().gained } else { Vec::new() };
-        Step { gained, gain: figure, gain_with_health: width.change(gain(&three[0])), verdict }
+        Step { gained, gain: figure, gain_with_health: confidence.figure(gain(&three[0])), verdict }
     };
     climbs.iter().zip(trials.chunks(3)).map(step).collect()
 }
@@ -219,7 +221,7 @@ fn steps(climbs: &[&[Arc<Entrant>]], trials: &[Estimate], width: Width) -> Vec<S
 fn equivalent(levels: &[i32], scores: &[Figure], own: Option<i32>) -> Option<BreakEven> {
     let points: Vec<(f64, Figure)> = levels.iter().map(|&level| f64::from(level)).zip(scores.iter().copied()).collect();
     let found = break_evens(&points);
-    let interval = crate::stats::Interval(found.first()?.interval.0, found.last()?.interval.1);
+    let interval = Interval(found.first()?.interval.0, found.last()?.interval.1);
     Some(BreakEven { value: own.map_or(found[found.len() / 2].value, f64::from), interval })
 }
 

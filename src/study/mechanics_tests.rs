@@ -1,8 +1,7 @@
 //! Each mechanic of the later Palladium styles gives the same odds in every engine.
 
-use super::context::Context;
-use super::sampling::Sampler;
 use super::tournament;
+use crate::evaluator::{Evaluator, Request, Sampler};
 use crate::scenario::{Draft, Scenario};
 
 const DUELS: u32 = 5000;
@@ -50,12 +49,13 @@ fn scenario([_, row, _, a, b]: [&str; 5], tactic: &str) -> Scenario {
 
 #[test]
 fn dice_sampler_solver_and_best_play_agree_on_each_mechanic() {
-    let context = Context::default();
+    let evaluator = Evaluator::default();
     let agreed = |scenario: &Scenario, action: &str| {
-        let exact = tournament::solve(scenario, &context).unwrap().matchups.remove(0);
+        let exact = tournament::play(scenario, &Request::solve(scenario), &evaluator).unwrap().matchups.remove(0);
         let error = (exact.score_a * (1.0 - exact.score_a) / f64::from(DUELS)).sqrt();
         for sampler in [Sampler::Tables, Sampler::Dice] {
-            let sampled = tournament::run(scenario, sampler, &context).unwrap().matchups[0].score_a;
+            let sampled =
+                tournament::play(scenario, &Request::run(scenario, sampler), &evaluator).unwrap().matchups[0].score_a;
             assert!((sampled - exact.score_a).abs() < 5.0 * error, "{action}: {sampled} for {}", exact.score_a);
         }
         exact

@@ -3,8 +3,11 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::duel::{Bound, BySide, Sheet, Side};
-use crate::stats::{Interval, Tally, normal_quantile};
+use super::pairing::Pairing;
+use crate::duel::{Sheet, Side};
+use crate::evaluator::{BestPlay, BoundEffect, Odds};
+use crate::scenario::expect::Metric;
+use crate::stats::{Basis, Interval, TOLERANCE, Tally, rounded};
 
 /// The version of the stored format.
 pub const FORMAT: u32 = 1;
@@ -87,77 +90,58 @@ pub struct MatchupResult {
     pub tally: Tally<f64>,
 }
 
-/// The bound that best play used, and what it is worth.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct BoundEffect {
-    #[serde(flatten)]
-    pub bound: Bound,
-    /// The smaller bound that was solved first.
-    pub widened_from: Bound,
-    /// How far `value_a` moved in that widening.
-    pub moved: f64,
-}
-
-/// Exact figures are written to this many decimals, so that they are the same on any machine.
-const DECIMALS: f64 = 1e12;
-
-/// Rounds a figure for storing.
-pub fn rounded(figure: f64) -> f64 {
-    (figure * DECIMALS).round() / DECIMALS + 0.0
-}
-
-/// What a tally rests on.
-#[derive(Clone, Copy, Debug)]
-pub enum Basis {
-    Duels(u64),
-    /// No probability is off by more than this.
-    ErrorBound(f64),
-}
-
 impl MatchupResult {
-    /// `fighters` are the names and the levels.
     pub(crate) fn new(
-        fighters: BySide<(&str, i32)>,
+        who: Pairing,
         max_rounds: u32,
         tally: &Tally<f64>,
         basis: Basis,
+        best_play: Option<BestPlay>,
     ) -> MatchupResult {
-        let duels = if let Basis::Duels(duels) = basis { duels } else { 0 };
-        let total = duels.max(1) as f64;
-        let [win_a, win_b, draw] =
-            [Some(Side::A), Some(Side::B), None].map(|winner| (tally.wins(winner) / total).min(1.0));
-        let score_a = (win_a + draw / 2.0).min(1.0);
-        let interval = |share: f64, draws: f64| {
-            let Interval(low, high) = match basis {
-                Basis::Duels(_) => Interval::on_score(share, draws, total, normal_quantile(0.05)),
-                Basis::ErrorBound(error) => Interval::around(share, error + 1.0 / DECIMALS),
-            };
-            Interval(rounded(low), rounded(high))
-        };
-        let mean_damage = |side: Side| rounded(tally.fighters[side].damage_a_duel.sum / total);
+        // Rounding for storage adds to a solver's error.
+        let stored = if let Basis::Exact { error } = basis { Basis::Exact { error: error + 1e-12 } } else { basis };
+        let odds = Odds::of(tally, stored, max_rounds);
+        let [win_a, score_a] = [Metric::Win, Metric::Score].map(|metric| odds.estimate(metric, Side::A).shown());
+        let mean_damage = |side: Side| rounded(tally.fighters[side].damage_a_duel.sum / basis.total_weight());
         MatchupResult {
-            a: fighters[Side::A].0.to_owned(),
-            b: fighters[Side::B].0.to_owned(),
-            level_a: fighters[Side::A].1,
-            level_b: fighters[Side::B].1,
-            duels,
-            win_a: rounded(win_a),
-            win_b: rounded(win_b),
-            draw: rounded(draw),
-            score_a: rounded(score_a),
-            win_a_ci: interval(win_a, 0.0),
-            score_a_ci: interval(score_a, draw),
-            mean_rounds: rounded(tally.rounds.sum / total + draw * f64::from(max_rounds)),
+            a: who.a,
+            b: who.b,
+            level_a: who.level_a,
+            level_b: who.level_b,
+            duels: basis.duels().unwrap_or(0),
+            win_a: win_a.value,
+            win_b: rounded(odds.outcome.win_b),
+            draw: rounded(odds.outcome.draw),
+            score_a: score_a.value,
+            win_a_ci: win_a.interval,
+            score_a_ci: score_a.interval,
+            mean_rounds: rounded(odds.outcome.mean_rounds),
             mean_damage_a: mean_damage(Side::A),
             mean_damage_b: mean_damage(Side::B),
-            value_a: None,
-            bound: None,
+            value_a: best_play.map(|best_play| best_play.value),
+            bound: best_play.and_then(|best_play| best_play.bound),
             tally: tally.map(rounded),
         }
     }
 
-    /// What the tally's weights add up to.
-    pub fn total_weight(&self) -> f64 {
-        self.duels.max(1) as f64
+    /// From the counts of a sample.
+    pub(crate) fn counted(
+        who: Pairing,
+        max_rounds: u32,
+        counts: &Tally<u128>,
+        best: Option<BestPlay>,
+    ) -> MatchupResult {
+        let basis = Basis::Duels(counts.weight(|_| true) as u64);
+        MatchupResult::new(who, max_rounds, &counts.map(|count| count as f64), basis, best)
+    }
+
+    pub fn basis(&self) -> Basis {
+        Basis::stored(self.duels, self.score_a_ci)
+    }
+
+    /// A solver's error that lies within the tolerance is left out, so that the figure is judged as `check` would.
+    pub fn odds(&self, max_rounds: u32) -> Odds {
+        let is_certain = matches!(self.basis(), Basis::Exact { error } if error <= TOLERANCE);
+        Odds::of(&self.tally, if is_certain { Basis::CERTAIN } else { self.basis() }, max_rounds)
     }
 }

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::context::Error;
-use super::estimate::Estimate;
-use super::lab::{Figure, Heading, Lab, MAX_DRAWS, Measure, Width, names, side_of, written};
+use super::lab::{Heading, Lab, MAX_DRAWS, names, side_of, written};
 use crate::duel::Side;
+use crate::evaluator::{Error, Odds};
 use crate::scenario::Matchup;
+use crate::stats::{Confidence, Estimate, Figure};
 use crate::study::pairing::Pairing;
 
 #[derive(Debug, Serialize)]
@@ -80,12 +80,12 @@ pub fn rulings(mut lab: Lab<'_>) -> Result<Rulings, Error> {
         }
     }
     let matchups = &scenario.matchups;
-    let estimates = lab.estimate("flipping rulings", &played)?;
-    let (before, after) = estimates.split_at(matchups.len());
+    let odds = lab.odds("flipping rulings", &played)?;
+    let (before, after) = odds.split_at(matchups.len());
     lab.warn_of_draws(before);
-    let width = Width::of(2 * (flips.len() + 1) * (matchups.len() + names(matchups).len()));
+    let confidence = Confidence::among(2 * (flips.len() + 1) * (matchups.len() + names(matchups).len()));
 
-    let winner = |estimate: &Estimate| width.share(Measure::score(estimate, Side::A)).beside(0.5);
+    let winner = |odds: &Odds| confidence.figure(odds.score(Side::A)).beside(0.5);
     let decided: Vec<usize> = (0..matchups.len()).filter(|&at| winner(&before[at]) != 0).collect();
     let holds = |&&at: &&usize| after.chunks(matchups.len()).all(|after| winner(&after[at]) == winner(&before[at]));
     let robust = decided.iter().filter(holds).count();
@@ -93,24 +93,28 @@ pub fn rulings(mut lab: Lab<'_>) -> Result<Rulings, Error> {
     let flips = flips.into_iter().zip(after.chunks(matchups.len())).map(|((ruling, from, to, edits), after)| {
         let shift = |at: usize| Shift {
             pairing: Pairing::of(&matchups[at], Side::A),
-            before: width.share(Measure::score(&before[at], Side::A)),
-            after: width.share(Measure::score(&after[at], Side::A)),
-            change: width.change(Measure::change(&before[at], &after[at], Side::A)),
+            before: confidence.figure(before[at].score(Side::A)),
+            after: confidence.figure(after[at].score(Side::A)),
+            change: confidence.figure(after[at].gain(&before[at], Side::A)),
         };
         let shifts: Vec<Shift> = (0..matchups.len()).map(shift).collect();
         let moved = || shifts.iter().filter(|shift| shift.change.beside(0.0) != 0);
-        let fighters = standings(matchups, before, after, width);
+        let fighters = standings(matchups, before, after, confidence);
         Flip {
             ruling: ruling.name,
             from: from.to_owned(),
             to: to.to_owned(),
             meaning: ruling.meaning,
             edits,
-            exercised: before.iter().zip(after).any(|(before, after)| !before.is_same_play(after)),
+            exercised: before.iter().zip(after).any(|(before, after)| !before.went_the_same(after)),
             moved: moved().count(),
             largest: moved().max_by(|x, y| x.change.value.abs().total_cmp(&y.change.value.abs())).cloned(),
             reversals: shifts.iter().filter(|it| it.before.beside(0.5) * it.after.beside(0.5) < 0).cloned().collect(),
-            stalemates: before.iter().zip(after).filter(|(x, y)| x.draw <= MAX_DRAWS && y.draw > MAX_DRAWS).count(),
+            stalemates: before
+                .iter()
+                .zip(after)
+                .filter(|(x, y)| x.outcome.draw <= MAX_DRAWS && y.outcome.draw > MAX_DRAWS)
+                .count(),
             overtakes: overtakes(&fighters),
             fighters,
         }
@@ -121,15 +125,16 @@ pub fn rulings(mut lab: Lab<'_>) -> Result<Rulings, Error> {
     Ok(Rulings { heading: lab.finish("rulings"), matchups: matchups.len(), decided: decided.len(), robust, flips })
 }
 
-fn standings(matchups: &[Matchup], before: &[Estimate], after: &[Estimate], width: Width) -> Vec<Standing> {
+fn standings(matchups: &[Matchup], before: &[Odds], after: &[Odds], confidence: Confidence) -> Vec<Standing> {
     let standing = |name: String| {
         let sides: Vec<(usize, Side)> =
             (0..matchups.len()).filter_map(|at| Some((at, side_of(&matchups[at], &name)?))).collect();
-        let mean = |measure: &dyn Fn(usize, Side) -> Measure| Measure::mean(sides.iter().map(|it| measure(it.0, it.1)));
+        let mean =
+            |measure: &dyn Fn(usize, Side) -> Estimate| Estimate::mean(sides.iter().map(|it| measure(it.0, it.1)));
         (!sides.is_empty()).then(|| Standing {
-            before: width.share(mean(&|at, side| Measure::score(&before[at], side))),
-            after: width.share(mean(&|at, side| Measure::score(&after[at], side))),
-            change: width.change(mean(&|at, side| Measure::change(&before[at], &after[at], side))),
+            before: confidence.figure(mean(&|at, side| before[at].score(side))),
+            after: confidence.figure(mean(&|at, side| after[at].score(side))),
+            change: confidence.figure(mean(&|at, side| after[at].gain(&before[at], side))),
             name,
         })
     };

@@ -9,7 +9,7 @@ use super::results::FORMAT;
 use crate::input::InputError;
 use crate::scenario::expect::Outcome;
 use crate::scenario::{MAX_DUELS, MAX_ROUNDS};
-use crate::stats::Interval;
+use crate::stats::{Basis, Interval};
 
 /// Of a result or a shard.
 pub const MAX_STORED_BYTES: u64 = 512 << 20;
@@ -98,6 +98,10 @@ impl StoredMatchup {
             && (win_a + win_b + draw - 1.0).abs() < 1e-3
             && (0.0..=f64::from(MAX_ROUNDS) + 1.0).contains(&mean_rounds)
             && self.duels <= MAX_DUELS
+    }
+
+    pub fn basis(&self) -> Basis {
+        Basis::stored(self.duels, self.score_a_ci)
     }
 
     pub fn swapped(&self) -> StoredMatchup {

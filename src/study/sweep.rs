@@ -6,12 +6,12 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::context::{Error, fingerprint};
-use super::estimate::Estimate;
-use super::lab::{BreakEven, Figure, Heading, Lab, Measure, Width, break_evens, names, side_of, written};
+use super::lab::{BreakEven, Heading, Lab, break_evens, imbalance, names, side_of, written};
 use crate::duel::Side;
+use crate::evaluator::{Error, Odds};
 use crate::input::{InputError, Node, Place, Value};
 use crate::scenario::{Edit, Matchup, Scenario};
+use crate::stats::{Confidence, Estimate, Figure, rounded};
 use crate::study::pairing::Pairing;
 
 const MAX_VALUES: usize = 101;
@@ -146,45 +146,44 @@ pub fn sweep(mut lab: Lab<'_>, ranges: &[Range], fighter: Option<&str>) -> Resul
     let changed = changed(&scenarios)?;
     let only_changed = |all: &[Matchup]| changed.iter().map(|&at| all[at].clone()).collect::<Vec<Matchup>>();
     let played: Vec<Vec<Matchup>> = scenarios.iter().map(|all| only_changed(all)).collect();
-    let estimates = lab.estimate("sweeping", &played.concat())?;
-    lab.warn_of_draws(&estimates);
-    let estimates: Vec<&[Estimate]> = estimates.chunks(changed.len()).collect();
+    let odds = lab.odds("sweeping", &played.concat())?;
+    lab.warn_of_draws(&odds);
+    let odds: Vec<&[Odds]> = odds.chunks(changed.len()).collect();
 
-    let prints = |matchups: &[Matchup]| matchups.iter().map(fingerprint).collect::<Vec<u64>>();
+    let prints = |matchups: &[Matchup]| matchups.iter().map(Matchup::fingerprint).collect::<Vec<u64>>();
     let now = prints(&lab.scenario.matchups);
     let current = scenarios.iter().position(|matchups| prints(matchups) == now);
-    let subjects = subjects(&played, &estimates, fighter)?;
-    let width = Width::of(settings.len() * (2 * subjects.len() + 1));
+    let subjects = subjects(&played, &odds, fighter)?;
+    let confidence = Confidence::among(settings.len() * (2 * subjects.len() + 1));
     let axes: Vec<Axis> = ranges.iter().map(axis).collect();
     let last = &axes[axes.len() - 1];
 
     let curve = |(fighter, foe): (String, Option<String>)| {
         let sides = sides(&played[0], &fighter, foe.as_deref());
-        let from = estimates[current.unwrap_or(0)];
-        let score = |at: &&[Estimate]| Measure::mean(sides.iter().map(|&(m, side)| Measure::score(&at[m], side)));
-        let change =
-            |at: &&[Estimate]| Measure::mean(sides.iter().map(|&(m, side)| Measure::change(&from[m], &at[m], side)));
-        let scores: Vec<Figure> = estimates.iter().map(|at| width.share(score(at))).collect();
+        let from = odds[current.unwrap_or(0)];
+        let score = |at: &&[Odds]| Estimate::mean(sides.iter().map(|&(m, side)| at[m].score(side)));
+        let change = |at: &&[Odds]| Estimate::mean(sides.iter().map(|&(m, side)| at[m].gain(&from[m], side)));
+        let scores: Vec<Figure> = odds.iter().map(|at| confidence.figure(score(at))).collect();
         let along = |row: &[Figure]| {
             break_evens(&last.numbers.iter().flatten().copied().zip(row.iter().copied()).collect::<Vec<_>>())
         };
         let break_evens = scores.chunks(last.values.len()).map(along).collect();
-        let changes = estimates.iter().map(|at| width.change(change(at))).collect();
+        let changes = odds.iter().map(|at| confidence.figure(change(at))).collect();
         Curve { fighter, foe, scores, changes, break_evens }
     };
     let curves: Vec<Curve> = subjects.into_iter().map(curve).collect();
     let point = |at: usize| {
-        let one = |(matchup, estimate): (&Matchup, &Estimate)| Played {
+        let one = |(matchup, odds): (&Matchup, &Odds)| Played {
             pairing: Pairing::of(matchup, Side::A),
-            score_a: super::results::rounded(estimate.score(Side::A)),
-            draw: super::results::rounded(estimate.draw),
+            score_a: rounded(odds.score(Side::A).value),
+            draw: rounded(odds.outcome.draw),
         };
         Point {
             edits: written(&settings[at]),
             is_current: current == Some(at),
-            imbalance: width.imbalance(estimates[at]),
-            draws: super::results::rounded(estimates[at].iter().map(|it| it.draw).sum::<f64>() / changed.len() as f64),
-            matchups: played[at].iter().zip(estimates[at]).map(one).collect(),
+            imbalance: imbalance(odds[at], confidence),
+            draws: rounded(odds[at].iter().map(|it| it.outcome.draw).sum::<f64>() / changed.len() as f64),
+            matchups: played[at].iter().zip(odds[at]).map(one).collect(),
         }
     };
     Ok(Sweep {
@@ -228,7 +227,7 @@ fn changed(scenarios: &[Vec<Matchup>]) -> Result<Vec<usize>, InputError> {
     if scenarios.iter().any(|other| cast(other) != cast(first)) {
         return Err(InputError::new("these values change who meets whom: sweep something that keeps the matchups"));
     }
-    let differs = |&at: &usize| scenarios.iter().any(|other| fingerprint(&other[at]) != fingerprint(&first[at]));
+    let differs = |&at: &usize| scenarios.iter().any(|other| other[at].fingerprint() != first[at].fingerprint());
     let changed: Vec<usize> = (0..first.len()).filter(differs).collect();
     if changed.is_empty() {
         return Err(InputError::new(
@@ -247,7 +246,7 @@ fn sides(matchups: &[Matchup], fighter: &str, foe: Option<&str>) -> Vec<(usize, 
 /// Whose curves to draw: the chosen fighter's, his against each foe, and then everyone else's.
 fn subjects(
     played: &[Vec<Matchup>],
-    estimates: &[&[Estimate]],
+    odds: &[&[Odds]],
     chosen: Option<String>,
 ) -> Result<Vec<(String, Option<String>)>, InputError> {
     let matchups = &played[0];
@@ -258,10 +257,10 @@ fn subjects(
         let sides = sides(matchups, name, None);
         let own = |at: &[Matchup], &(m, side): &(usize, Side)| {
             let entrant = &at[m].entrants[side];
-            fingerprint(&at[m].with(side.foe(), entrant.as_ref().clone()))
+            at[m].with(side.foe(), entrant.as_ref().clone()).fingerprint()
         };
         let is_edited = sides.iter().any(|one| played.iter().any(|at| own(at, one) != own(matchups, one)));
-        let totals = estimates.iter().map(|at| sides.iter().map(|&(m, side)| at[m].score(side)).sum::<f64>());
+        let totals = odds.iter().map(|at| sides.iter().map(|&(m, side)| at[m].score(side).value).sum::<f64>());
         let (low, high) = totals.fold((f64::MAX, f64::MIN), |(low, high), total| (low.min(total), high.max(total)));
         (is_edited, ((high - low) * 1e6).round() as i64)
     };

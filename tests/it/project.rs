@@ -11,6 +11,7 @@ const LAYERS: &[&[&str]] = &[
     &["cli", "api"],
     &["report"],
     &["study", "import"],
+    &["evaluator"],
     &["scenario"],
     &["systems", "engine"],
     &["tactic", "stats"],
@@ -50,7 +51,7 @@ fn imports_run_one_way() {
         for rest in text.split("crate::").skip(1) {
             // A list in braces has no layer: each module gets a line of its own.
             let used = rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap();
-            let is_below = layer(used) > layer(&module) && (module != "scenario" || used != "engine");
+            let is_below = layer(used) > layer(&module) && (used != "engine" || module == "evaluator");
             assert!(used == module || is_below, "{} imports `{used}`", path.display());
         }
     }

@@ -1,9 +1,10 @@
 //! Findings on results whose truth is known, because the tallies are made up.
 
 use super::*;
-use crate::duel::{BySide, Cause, Sheet, Side};
-use crate::stats::{Ending, Tally};
-use crate::study::results::{Basis, FORMAT, MatchupResult, Method, Narration};
+use crate::duel::{Cause, Sheet, Side};
+use crate::stats::{Basis, Ending, Tally};
+use crate::study::pairing::Pairing;
+use crate::study::results::{FORMAT, MatchupResult, Method, Narration};
 
 /// `a` wins this share of the duels against `b` at this level, and the rest are `b`'s or drawn.
 struct Played {
@@ -49,8 +50,9 @@ fn results(duels: u64, all: &[Played]) -> Results {
                 fighters.push(sheet.clone());
             }
         }
-        let basis = if duels == 0 { Basis::ErrorBound(5e-10) } else { Basis::Duels(duels) };
-        MatchupResult::new(BySide(sheets.each_ref().map(|it| (it.name.as_str(), it.level))), 100, &tally, basis)
+        let basis = if duels == 0 { Basis::Exact { error: 5e-10 } } else { Basis::Duels(duels) };
+        let [(a, level_a), (b, level_b)] = sheets.each_ref().map(|it| (it.name.clone(), it.level));
+        MatchupResult::new(Pairing { a, b, level_a, level_b }, 100, &tally, basis, None)
     };
     let matchups = all.iter().map(&mut matchup).collect();
     Results {

@@ -86,7 +86,7 @@ pub fn matchups(results: &Results) -> Frame {
 
 /// Each matchup as each of its fighters sees it.
 pub fn sides(schedule: &Schedule) -> Frame {
-    let per_duel = |entry: &Entry, weight: f64| weight / entry.matchup.total_weight();
+    let per_duel = |entry: &Entry, weight: f64| weight / entry.matchup.basis().total_weight();
     let share = |entry: &Entry, test: &dyn Fn(&Ending) -> bool| per_duel(entry, entry.matchup.tally.weight(test));
     let given = |entry: &Entry, first: Side, test: &dyn Fn(&Ending) -> bool| {
         share(entry, &|ending| ending.first == first && test(ending)) / share(entry, &|ending| ending.first == first)
@@ -139,14 +139,14 @@ fn endings(results: &Results) -> Frame {
         .maybe_text("winner", &|(_, ending, _)| ending.winner.map(letter))
         .text("cause", &|(_, ending, _)| ending.cause.map_or("draw", Cause::label))
         .whole("in_first_turn", &|(_, ending, _)| ending.opening.into())
-        .real("share", &|(matchup, _, weight)| weight / matchup.total_weight())
+        .real("share", &|(matchup, _, weight)| weight / matchup.basis().total_weight())
         .named("endings")
 }
 
 /// Histograms of several matchups as one, in which each matchup weighs the same.
 fn pooled<'a>(parts: impl Iterator<Item = (&'a MatchupResult, &'a Histogram<f64>)>) -> Histogram<f64> {
     let mut pool = Histogram::default();
-    parts.for_each(|(matchup, part)| pool.merge(&part.map(&|weight| weight / matchup.total_weight())));
+    parts.for_each(|(matchup, part)| pool.merge(&part.map(&|weight| weight / matchup.basis().total_weight())));
     pool
 }
 
@@ -182,7 +182,8 @@ fn actions(pools: &[Pool]) -> Frame {
         let mut uses: BTreeMap<&str, f64> = BTreeMap::new();
         for entry in &pool.entries {
             for (action, weight) in &entry.tally().actions {
-                *uses.entry(action).or_default() += weight / entry.matchup.total_weight() / pool.entries.len() as f64;
+                *uses.entry(action).or_default() +=
+                    weight / entry.matchup.basis().total_weight() / pool.entries.len() as f64;
             }
         }
         records.extend(uses.into_iter().map(|uses| (pool, uses)));
@@ -217,7 +218,7 @@ fn gauge(pools: &[Pool]) -> Frame {
         let mut rounds: BTreeMap<i64, BTreeMap<i32, f64>> = BTreeMap::new();
         for entry in &pool.entries {
             let sign = if entry.side == Side::A { 1 } else { -1 };
-            let total = entry.matchup.total_weight() * pool.entries.len() as f64;
+            let total = entry.matchup.basis().total_weight() * pool.entries.len() as f64;
             for (round, values) in (1..).zip(&entry.matchup.tally.gauge) {
                 let shares = rounds.entry(round).or_default();
                 values.iter().for_each(|(value, weight)| *shares.entry(sign * value).or_default() += weight / total);

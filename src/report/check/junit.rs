@@ -8,7 +8,8 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::words::Words;
 use crate::report::text::{plain, plain_lines};
-use crate::study::check::{Checked, Finding, Judged, Verdict};
+use crate::study::check::{Checked, Finding, Judged};
+use crate::study::judge::Verdict;
 
 /// Each file's name, with its verdicts or with why it has none.
 pub fn junit<'a>(files: impl Iterator<Item = (&'a str, Result<&'a Checked, &'a str>)>) -> String {

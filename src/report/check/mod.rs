@@ -12,7 +12,8 @@ use super::page::{self, Block, Page, Section, Table, Tone, bullets};
 use super::{json, number, text};
 use crate::scenario::expect::Metric;
 use crate::stats::Interval;
-use crate::study::check::{Checked, Finding, Judged, Measure, Verdict};
+use crate::study::check::{Checked, Finding, Judged};
+use crate::study::judge::{Measure, Verdict};
 
 /// For one expectation: the rows of its table on a page, those in a summary, and the bars of its chart.
 const PAGE_ROWS: usize = 200;
@@ -207,6 +208,6 @@ fn frame(checked: &Checked) -> Frame {
         .real("figure_high", &|row| measured(row.1, |it| it.interval.1))
         .real("min", &|row| row.0.heading.bounds.min.unwrap_or(f64::NAN))
         .real("max", &|row| row.0.heading.bounds.max.unwrap_or(f64::NAN))
-        .whole("duels", &|row| row.1.measure.map_or(0, |it| it.duels as i64))
+        .whole("duels", &|row| row.1.measure.and_then(|it| it.basis.duels()).unwrap_or(0) as i64)
         .named("verdicts")
 }

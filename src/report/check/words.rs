@@ -3,7 +3,8 @@
 use crate::report::{number, text};
 use crate::scenario::expect::Metric;
 use crate::stats::Interval;
-use crate::study::check::{Checked, Finding, Judged, Measure, Verdict};
+use crate::study::check::{Checked, Finding, Judged};
+use crate::study::judge::{Measure, Verdict};
 
 pub fn verdict(verdict: Verdict) -> &'static str {
     match verdict {
@@ -18,7 +19,7 @@ pub fn label(finding: &Finding) -> &'static str {
 }
 
 pub fn duels(measure: Measure) -> String {
-    if measure.duels == 0 { "exact".to_owned() } else { number::grouped(measure.duels.into()) }
+    measure.basis.duels().map_or("exact".to_owned(), |duels| number::grouped(duels.into()))
 }
 
 fn findings(checked: &Checked) -> impl Iterator<Item = &Finding> {
@@ -49,7 +50,7 @@ pub fn headline(checked: &Checked) -> String {
 /// The one line under the title.
 pub fn method(checked: &Checked) -> String {
     let all = findings(checked).count();
-    let sampled = findings(checked).filter(|finding| finding.measure.is_some_and(|it| it.duels > 0)).count();
+    let sampled = findings(checked).filter(|finding| finding.measure.is_some_and(|it| !it.basis.is_exact())).count();
     let risk = Metric::Win.bound(1.0 - checked.confidence, false);
     match (number::counted(all, "verdict"), number::grouped(sampled as u128)) {
         (all, _) if sampled == 0 => format!("{all}, exact"),
@@ -98,7 +99,7 @@ impl<'a> Words<'a> {
     fn decimals(self, measure: Measure) -> usize {
         let bounds = [self.0.heading.bounds.min, self.0.heading.bounds.max].into_iter().flatten();
         let gap = bounds.map(|bound| (bound - measure.figure).abs()).fold(f64::MAX, f64::min);
-        let finest = if measure.duels > 0 { measure.interval.half_width() } else { gap };
+        let finest = if measure.basis.is_exact() { gap } else { measure.interval.half_width() };
         (1..8).find(|&decimals| finest == 0.0 || finest * self.scale() >= 0.1f64.powi(decimals)).unwrap_or(7) as usize
     }
 

@@ -6,7 +6,7 @@ use crate::report::frame::{Builder, Frame};
 use crate::report::page::{Block, Page, Section, Table};
 use crate::report::{number, text};
 use crate::study::lab::Heading;
-use crate::study::levels::{Crossover, Levels, Rung, Step, Verdict};
+use crate::study::levels::{Crossover, Growth, Levels, Rung, Step};
 
 /// The fighters who get a line, a column on the terminal and a grid of their own.
 const FEW: usize = 6;
@@ -29,9 +29,9 @@ impl Answer for Levels {
         if !worth.is_empty() {
             findings.push(format!("In levels of {}, {}.", name(&self.reference), text::listed(&worth, 4)));
         }
-        let kinds: [(&[Verdict], &str); 2] = [
-            (&[Verdict::NotExercised, Verdict::Dead], "Dead levels, which gain under a point at equal health"),
-            (&[Verdict::Loss], "Levels that make a fighter worse at equal health, with his tactic"),
+        let kinds: [(&[Growth], &str); 2] = [
+            (&[Growth::NotExercised, Growth::Dead], "Dead levels, which gain under a point at equal health"),
+            (&[Growth::Loss], "Levels that make a fighter worse at equal health, with his tactic"),
         ];
         for (verdicts, words) in kinds {
             let of_career = |career: &[Rung]| {
@@ -47,7 +47,7 @@ impl Answer for Levels {
             }
             findings.extend((!found.is_empty()).then(|| format!("{words}: {}.", found.join("; "))));
         }
-        let mut spikes: Vec<(&Rung, &Step)> = self.steps().filter(|(_, step)| step.verdict == Verdict::Spike).collect();
+        let mut spikes: Vec<(&Rung, &Step)> = self.steps().filter(|(_, step)| step.verdict == Growth::Spike).collect();
         spikes.sort_by(|x, y| y.1.gain.value.total_cmp(&x.1.gain.value));
         let spike = |(rung, step): &(&Rung, &Step)| {
             let words = [step.gained.clone(), vec![format!("{} points", number::points(step.gain.value))]].concat();
@@ -77,8 +77,8 @@ impl Answer for Levels {
         let careers: Vec<&[Rung]> = self.careers().collect();
         let cell = |rung: &Rung| {
             let gain = rung.step.as_ref().map_or(String::new(), |step| match step.verdict {
-                Verdict::NotExercised | Verdict::Dead => "dead".to_owned(),
-                Verdict::Undecided => "?".to_owned(),
+                Growth::NotExercised | Growth::Dead => "dead".to_owned(),
+                Growth::Undecided => "?".to_owned(),
                 _ => number::points(step.gain.value),
             });
             format!("{:>4} {gain:>4}", self.equivalent(rung, false))
@@ -144,14 +144,14 @@ impl Answer for Levels {
     }
 }
 
-fn verdict(verdict: Verdict) -> &'static str {
+fn verdict(verdict: Growth) -> &'static str {
     match verdict {
-        Verdict::NotExercised => "dead: nothing exercised",
-        Verdict::Dead => "dead",
-        Verdict::Loss => "loss",
-        Verdict::Undecided => "undecided",
-        Verdict::Gain => "gain",
-        Verdict::Spike => "spike",
+        Growth::NotExercised => "dead: nothing exercised",
+        Growth::Dead => "dead",
+        Growth::Loss => "loss",
+        Growth::Undecided => "undecided",
+        Growth::Gain => "gain",
+        Growth::Spike => "spike",
     }
 }
 
@@ -213,8 +213,8 @@ impl Levels {
         let cell = |rung: &Rung| {
             let step = rung.step.as_ref()?;
             let text =
-                if step.verdict == Verdict::NotExercised { "–".to_owned() } else { number::points(step.gain.value) };
-            Some(Cell { value: step.gain.value, text, is_undecided: step.verdict == Verdict::Undecided })
+                if step.verdict == Growth::NotExercised { "–".to_owned() } else { number::points(step.gain.value) };
+            Some(Cell { value: step.gain.value, text, is_undecided: step.verdict == Growth::Undecided })
         };
         let caption = "The score against his own level before, less 50. A dash: nothing that he gained was exercised.";
         let plot = self.by_fighter(cell, Shading::Diverging { centre: 0.0, reach: 0.5 });

@@ -11,7 +11,8 @@ use serde::Serialize;
 use super::chart::{Bar, Cell, Colour, Point};
 use super::page::{Block, Page, Section, Table, bullets};
 use super::{json, number, text};
-use crate::study::lab::{BreakEven, Figure, Heading};
+use crate::stats::Figure;
+use crate::study::lab::{BreakEven, Heading};
 use crate::study::pairing::Pairing;
 
 /// A study's record, made readable.

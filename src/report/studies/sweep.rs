@@ -5,7 +5,8 @@ use crate::report::chart::{self, BALANCED, Cell, Chart, Colour, Heat, Lines, Not
 use crate::report::frame::{Builder, Frame};
 use crate::report::page::{Block, Page, Section, Table};
 use crate::report::{number, text};
-use crate::study::lab::{Figure, Heading, MAX_DRAWS};
+use crate::stats::Figure;
+use crate::study::lab::{Heading, MAX_DRAWS};
 use crate::study::sweep::{Axis, Curve, Sweep};
 
 /// More lines than this are a tangle.

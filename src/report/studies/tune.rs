@@ -7,8 +7,10 @@ use crate::report::chart::{Axis, BALANCED, Chart, Colour, Lines, Panel, Plot, Po
 use crate::report::frame::{Builder, Frame};
 use crate::report::page::{self, Block, Page, Section, Table, Tone};
 use crate::report::{number, text};
-use crate::study::lab::{Figure, Heading};
-use crate::study::tune::{Adaptation, Adapted, Judgement, Step, Tune, Tuned, Verdict};
+use crate::stats::Figure;
+use crate::study::judge::Verdict;
+use crate::study::lab::Heading;
+use crate::study::tune::{Adaptation, Adapted, Judgement, Step, Tune, Tuned};
 
 /// The pairs that get a panel, and the matchups that get bars.
 const PANELS: usize = 6;
@@ -31,7 +33,7 @@ impl Answer for Tune {
         let (first, last) = (&self.steps[0], self.last());
         let mut findings =
             vec![format!("{} The goal: {}, with draws under 5%.", self.headline(), text::listed(&self.goal, 3))];
-        if self.verdict != Verdict::Met {
+        if self.verdict != Verdict::Pass {
             let way_forward = match self.verdict {
                 Verdict::Undecided => "More `--duels` would settle it.",
                 _ if last.changes.len() == self.max_edits => "More `--edits` may come nearer.",
@@ -67,8 +69,8 @@ impl Answer for Tune {
 
     fn body(&self) -> Page {
         let tone = match self.verdict {
-            Verdict::Met => Tone::Pass,
-            Verdict::NotMet => Tone::Fail,
+            Verdict::Pass => Tone::Pass,
+            Verdict::Fail => Tone::Fail,
             Verdict::Undecided => Tone::Undecided,
         };
         let details = self.last().changes.iter().map(|change| change.words.clone()).collect();
@@ -117,7 +119,7 @@ fn adapted(adapted: &Adapted) -> String {
         _ => format!("best play (in {searched}, the best tactics that a search found)"),
     };
     let outcome = match (adapted.judgement.verdict, adapted.change.beside(0.0)) {
-        (Verdict::Met, _) if adapted.judgement.bounded > 0 => "the goal holds there",
+        (Verdict::Pass, _) if adapted.judgement.bounded > 0 => "the goal holds there",
         (_, -1) => "the edits still help, but do not clearly meet the goal there",
         (_, 1) => "the edits make it worse",
         _ => "the edits make no clear difference",
@@ -143,10 +145,10 @@ impl Tune {
     fn headline(&self) -> String {
         let edits = number::counted(self.last().changes.len(), "edit");
         match (self.verdict, self.edits.is_empty()) {
-            (Verdict::Met, true) => "The goal is met as the scenario stands.".to_owned(),
-            (Verdict::Met, false) => format!("The goal is met with {edits}."),
+            (Verdict::Pass, true) => "The goal is met as the scenario stands.".to_owned(),
+            (Verdict::Pass, false) => format!("The goal is met with {edits}."),
             (Verdict::Undecided, _) => format!("With {edits}, the goal is within noise of being met."),
-            (Verdict::NotMet, _) => {
+            (Verdict::Fail, _) => {
                 format!(
                     "The goal is not met: the search found no way within {}.",
                     number::counted(self.max_edits, "edit")

@@ -6,18 +6,14 @@ mod search;
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use serde::Serialize;
 
 pub use self::search::better_list;
-use super::context::{Context, Error, matchup_seed};
-use super::estimate::{Effort, Estimator};
-use super::lab::{Figure, Measure, Width};
-use super::results::{FORMAT, rounded};
+use super::results::FORMAT;
 use crate::duel::Side;
-use crate::engine::{Budget, Regret, seed_of};
+use crate::evaluator::{Error, Evaluator, Regret, Request, if_it_fits, seed_of};
 use crate::scenario::{Entrant, Matchup, Scenario};
-use crate::systems::with_duel;
+use crate::stats::{Confidence, Estimate, Figure, rounded};
 use crate::tactic::{Entry, Tactic};
 
 /// Duels in which a tactic's decisions are weighed against best play's, over all of a fighter's matchups.
@@ -105,12 +101,12 @@ pub struct Mistake {
 }
 
 /// Advises the fighters that `wanted` names, each against his foes as they play now.
-/// Best play is solved for the matchups that fit in `solving`.
+/// Best play is solved for the matchups that fit in so many `megabytes`.
 pub fn advise(
     scenario: &Scenario,
     wanted: impl Fn(&Entrant) -> bool,
-    solving: Budget,
-    context: &Context,
+    megabytes: u64,
+    evaluator: &Evaluator,
 ) -> Result<Advice, Error> {
     let mut seats: IndexMap<&str, Vec<Seat>> = IndexMap::new();
     for matchup in &scenario.matchups {
@@ -124,8 +120,8 @@ pub fn advise(
             seats.entry(&matchup.entrants[side].name).or_default().push(Seat { matchup: matchup.clone(), side });
         }
     }
-    let solver = Context { budget: solving, ..Context::default() };
-    let fighters = seats.values().map(|seats| advise_fighter(scenario, seats, &solver, context));
+    let solver = evaluator.capped(megabytes);
+    let fighters = seats.values().map(|seats| advise_fighter(scenario, seats, &solver, evaluator));
     Ok(Advice {
         format: FORMAT,
         title: scenario.title.clone(),
@@ -138,32 +134,26 @@ pub fn advise(
 fn advise_fighter(
     scenario: &Scenario,
     seats: &[Seat],
-    solver: &Context,
-    context: &Context,
+    solver: &Evaluator,
+    evaluator: &Evaluator,
 ) -> Result<FighterAdvice, Error> {
     let (entrant, unlimited) = (seats[0].entrant(), lasting(seats, NO_ROUND_LIMIT));
-    context.progress.begin(&format!("{}: best replies", entrant.name), seats.len() as u64);
     let regret_duels = REGRET_DUELS.div_ceil(seats.len() as u64).max(200);
-    let reply = |seat: &Seat| {
-        let reply = best_reply(seat, regret_duels, scenario.seed, solver);
-        context.progress.advance(1);
-        reply
-    };
-    let replies: Vec<Option<(f64, Vec<Regret>)>> = unlimited.par_iter().with_max_len(1).map(reply).collect();
+    let replies = best_replies(&unlimited, regret_duels, scenario.seed, solver)?;
     let solved: Vec<(&Seat, f64)> =
         seats.iter().zip(&replies).filter_map(|(seat, it)| Some((seat, it.as_ref()?.0))).collect();
 
-    let list = better_list(scenario.system(), &lasting(seats, SEARCH_ROUNDS), scenario.seed, context)?;
+    let list = better_list(scenario.system(), &lasting(seats, SEARCH_ROUNDS), scenario.seed, evaluator)?;
     // The search favours what was lucky on its own dice.
-    let fresh = Estimator::new(context, Effort::of(scenario.duels, seed_of(scenario.seed, &["confirm"])));
-    let scores = |matchups: Vec<Matchup>| -> Result<Vec<Measure>, Error> {
-        let estimates = fresh.all(&format!("{}: confirming", entrant.name), &matchups)?;
-        Ok(seats.iter().zip(&estimates).map(|(seat, estimate)| Measure::score(estimate, seat.side)).collect())
+    let fresh = Request::cheaper(scenario.duels, seed_of(scenario.seed, &["confirm"]));
+    let scores = |matchups: Vec<Matchup>| -> Result<Vec<Estimate>, Error> {
+        let odds = evaluator.odds(&format!("{}: confirming", entrant.name), &matchups, &fresh)?;
+        Ok(seats.iter().zip(&odds).map(|(seat, odds)| odds.score(seat.side)).collect())
     };
     let own = scores(unlimited.iter().map(|seat| seat.matchup.clone()).collect())?;
     let listed = scores(unlimited.iter().map(|seat| seat.playing(&Tactic::List(list.clone()))).collect())?;
 
-    let width = Width::of(1);
+    let confidence = Confidence::among(1);
     let matchups: Vec<SeatAdvice> = (0..seats.len())
         .map(|at| {
             let foe = &seats[at].matchup.entrants[seats[at].side.foe()];
@@ -171,28 +161,28 @@ fn advise_fighter(
                 level: seats[at].entrant().level,
                 foe: foe.name.clone(),
                 foe_level: foe.level,
-                score: width.share(own[at]),
-                list_score: width.share(listed[at]),
+                score: confidence.figure(own[at]),
+                list_score: confidence.figure(listed[at]),
                 best_reply: replies[at].as_ref().map(|(score, _)| rounded(*score)),
             }
         })
         .collect();
-    let loss = |scores: &[Measure]| {
+    let loss = |scores: &[Estimate]| {
         let losses =
-            matchups.iter().zip(scores).filter_map(|(it, &score)| Some(Measure::exactly(it.best_reply?).minus(score)));
-        (!solved.is_empty()).then(|| width.change(Measure::mean(losses)))
+            matchups.iter().zip(scores).filter_map(|(it, &score)| Some(Estimate::exactly(it.best_reply?).minus(score)));
+        (!solved.is_empty()).then(|| confidence.figure(Estimate::mean(losses)))
     };
     Ok(FighterAdvice {
         name: entrant.name.clone(),
         tactic: entrant.tactic_name.clone(),
         list: list.iter().map(Entry::to_string).collect(),
-        score: width.share(Measure::mean(own.iter().copied())),
-        list_score: width.share(Measure::mean(listed.iter().copied())),
+        score: confidence.figure(Estimate::mean(own.iter().copied())),
+        list_score: confidence.figure(Estimate::mean(listed.iter().copied())),
         solved: solved.len(),
         loss: loss(&own),
         list_loss: loss(&listed),
-        mistakes: mistakes(replies.iter().flatten().map(|(_, regrets)| regrets), solved.len()),
-        dead: (!solved.is_empty()).then(|| dead::actions(&solved, solver, context)).transpose()?,
+        mistakes: mistakes(replies.iter().flatten().map(|(_, regrets)| regrets), solved.len(), regret_duels),
+        dead: (!solved.is_empty()).then(|| dead::actions(solved.clone(), solver)).transpose()?,
         matchups,
     })
 }
@@ -203,18 +193,22 @@ fn lasting(seats: &[Seat], rounds: u32) -> Vec<Seat> {
     seats.iter().map(|seat| Seat { matchup: matchup(seat), side: seat.side }).collect()
 }
 
-/// The best reply's score, and what his own tactic gives away; nothing if it is too large to solve.
-fn best_reply(seat: &Seat, duels: u64, seed: u64, solver: &Context) -> Option<(f64, Vec<Regret>)> {
-    let engines = solver.engines(&seat.playing_best(&[])).ok()?;
-    let own = with_duel!(seat.matchup.duel(), duel => duel.players[seat.side].clone());
-    Some((
-        seat.score(engines.value()?),
-        engines.regrets(seat.side, &own, duels, matchup_seed(seed, &seat.matchup)).ok()?,
-    ))
+/// The best reply's score, and what his own tactic gives away.
+type Reply = (f64, Vec<Regret>);
+
+/// Nothing for a matchup that is too large to solve.
+fn best_replies(seats: &[Seat], duels: u64, seed: u64, solver: &Evaluator) -> Result<Vec<Option<Reply>>, Error> {
+    let matchups: Vec<Matchup> = seats.iter().map(|seat| seat.playing_best(&[])).collect();
+    solver.evaluate(&format!("{}: best replies", seats[0].entrant().name), &matchups, |at, inquiry| {
+        inquiry.close();
+        let seat = &seats[at];
+        let Some(value) = if_it_fits(inquiry.value())?.flatten() else { return Ok(None) };
+        Ok(Some((seat.score(value), inquiry.regrets(seat.side, &seat.matchup, duels, seed)?)))
+    })
 }
 
 /// The costliest, averaged over the matchups, of those that the dice leave in no doubt.
-fn mistakes<'a>(regrets: impl Iterator<Item = &'a Vec<Regret>>, matchups: usize) -> Vec<Mistake> {
+fn mistakes<'a>(regrets: impl Iterator<Item = &'a Vec<Regret>>, matchups: usize, duels: u64) -> Vec<Mistake> {
     let mut sums: BTreeMap<(&str, &str, &str), [f64; 3]> = BTreeMap::new();
     for regret in regrets.flatten() {
         let [times, loss, variance] = sums.entry((regret.situation, &regret.chosen, &regret.better)).or_default();
@@ -228,7 +222,7 @@ fn mistakes<'a>(regrets: impl Iterator<Item = &'a Vec<Regret>>, matchups: usize)
         chosen: chosen.to_owned(),
         better: better.to_owned(),
         times_a_duel: rounded(times / count),
-        loss: Width::of(1).change(Measure::sampled(loss / count, variance.sqrt() / count)),
+        loss: Confidence::among(1).figure(Estimate::normal(loss / count, variance.sqrt() / count, duels)),
     });
     let mut mistakes: Vec<Mistake> = mistakes.filter(|it| it.loss.beside(0.0) > 0 && it.loss.value > 0.0005).collect();
     mistakes.sort_by(|x, y| y.loss.value.total_cmp(&x.loss.value));

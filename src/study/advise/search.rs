@@ -5,9 +5,8 @@ use rayon::prelude::*;
 
 use super::Seat;
 use crate::duel::{ActionKind, ActionName};
-use crate::engine::seed_of;
-use crate::study::context::{Context, Error, fingerprint};
-use crate::study::estimate::{Effort, Estimator};
+use crate::evaluator::{Error, Evaluator, Odds, Request, seed_of};
+use crate::stats::Estimate;
 use crate::study::lab::spread;
 use crate::systems::System;
 use crate::tactic::{Entry, Tactic};
@@ -30,27 +29,27 @@ struct Search<'a> {
     /// All that he can do in any of his matchups.
     actions: IndexSet<&'a ActionName>,
     seed: u64,
-    context: &'a Context,
+    evaluator: &'a Evaluator,
 }
 
 /// A short list that scores as well as the search can make it, on average over these matchups of one fighter.
-pub fn better_list(system: &'static System, seats: &[Seat], seed: u64, context: &Context) -> Result<List, Error> {
+pub fn better_list(system: &'static System, seats: &[Seat], seed: u64, evaluator: &Evaluator) -> Result<List, Error> {
     let spread: Vec<Seat> = spread(seats, MAX_SEATS).iter().map(against_a_list).collect();
     let actions = seats.iter().flat_map(|seat| {
         let entrant = seat.entrant();
         entrant.fighter.actions().iter().filter(|action| !entrant.without.contains(&action.name))
     });
-    let search = Search { system, seats: spread.iter().collect(), actions: actions.collect(), seed, context };
+    let search = Search { system, seats: spread.iter().collect(), actions: actions.collect(), seed, evaluator };
 
     let mut list = own_list(seats);
     let mut failures = 0;
-    context.progress.begin(&format!("{}: searching lists", seats[0].entrant().name), MAX_CHANGES as u64 + 1);
+    evaluator.progress.begin(&format!("{}: searching lists", seats[0].entrant().name), MAX_CHANGES as u64 + 1);
     for race in 0..MAX_CHANGES {
         match search.race(&list, race)? {
             Some(better) => (list, failures) = (better, 0),
             None => failures += 1,
         }
-        context.progress.advance(1);
+        evaluator.progress.advance(1);
         if failures == PATIENCE {
             break;
         }
@@ -80,20 +79,17 @@ fn own_list(seats: &[Seat]) -> List {
 }
 
 impl Search<'_> {
-    /// Each list's mean score, and the standard error of that. `label` picks the dice.
-    fn scores(&self, lists: &[List], seats: &[&Seat], duels: u64, label: &str) -> Result<Vec<(f64, f64)>, Error> {
-        let count = seats.len() as f64;
-        let estimator =
-            Estimator::new(self.context, Effort::of(duels.div_ceil(seats.len() as u64), seed_of(self.seed, &[label])));
-        let score = |list: &List| {
+    /// Each list's mean score. `label` picks the dice.
+    fn scores(&self, lists: &[List], seats: &[&Seat], duels: u64, label: &str) -> Result<Vec<Estimate>, Error> {
+        let playing = |list: &List| {
             let tactic = Tactic::List(list.clone());
-            let estimates: Result<Vec<_>, Error> =
-                seats.par_iter().map(|seat| estimator.one(&seat.playing(&tactic))).collect();
-            let estimates = estimates?;
-            let mean = seats.iter().zip(&estimates).map(|(seat, it)| it.score(seat.side)).sum::<f64>() / count;
-            Ok((mean, estimates.iter().map(|it| it.standard_error().powi(2)).sum::<f64>().sqrt() / count))
+            seats.iter().map(move |seat| seat.playing(&tactic))
         };
-        lists.par_iter().map(score).collect()
+        let matchups: Vec<_> = lists.par_iter().flat_map_iter(playing).collect();
+        let request = Request::cheaper(duels.div_ceil(seats.len() as u64), seed_of(self.seed, &[label]));
+        let odds = self.evaluator.quiet().odds("", &matchups, &request)?;
+        let mean = |odds: &[Odds]| Estimate::mean(seats.iter().zip(odds).map(|(seat, it)| it.score(seat.side)));
+        Ok(odds.chunks(seats.len()).map(mean).collect())
     }
 
     /// The best list one change away, if it is clearly better than this one.
@@ -103,16 +99,16 @@ impl Search<'_> {
         for (heat, (duels, places)) in HEATS.into_iter().enumerate() {
             let scores = self.scores(&field, &self.seats, duels, &format!("race {race} heat {heat}"))?;
             let mut ranked: Vec<(f64, List)> =
-                field.into_iter().zip(scores).map(|(it, (score, _))| (worth(&it, score), it)).collect();
+                field.into_iter().zip(scores).map(|(it, score)| (worth(&it, score.value), it)).collect();
             ranked.sort_by(|x, y| y.0.total_cmp(&x.0));
             field = ranked.into_iter().take(places).map(|(_, list)| list).collect();
         }
         let Some(winner) = field.pop() else { return Ok(None) };
         let finalists = [winner, list.clone()];
         let scores = self.scores(&finalists, &self.seats, HEATS[HEATS.len() - 1].0, &format!("race {race} final"))?;
-        let gain = worth(&finalists[0], scores[0].0) - worth(&finalists[1], scores[1].0);
+        let gain = worth(&finalists[0], scores[0].value) - worth(&finalists[1], scores[1].value);
         let [winner, _] = finalists;
-        Ok((gain > 2.0 * scores[0].1.hypot(scores[1].1) + ENTRY_PRICE / 4.0).then_some(winner))
+        Ok((gain > 2.0 * scores[0].minus(scores[1]).standard_error() + ENTRY_PRICE / 4.0).then_some(winner))
     }
 
     /// Every list that differs by one entry added, removed, moved up or given another condition.
@@ -144,7 +140,7 @@ impl Search<'_> {
         // Of lists that play alike, the shortest stands for all.
         found.sort_by_key(Vec::len);
         let play = |list: &List| -> Vec<u64> {
-            self.seats.iter().map(|seat| fingerprint(&seat.playing(&Tactic::List(list.clone())))).collect()
+            self.seats.iter().map(|seat| seat.playing(&Tactic::List(list.clone())).fingerprint()).collect()
         };
         let mut distinct = IndexMap::from([(play(list), None)]);
         for (play, list) in found.par_iter().map(play).collect::<Vec<_>>().into_iter().zip(found) {
@@ -167,8 +163,9 @@ impl Search<'_> {
         let own = own_list(seats);
         let seats: Vec<Seat> = seats.iter().map(against_a_list).collect();
         let seats: Vec<&Seat> = seats.iter().collect();
-        let score =
-            |list: &List| Ok::<_, Error>(self.scores(std::slice::from_ref(list), &seats, 1_000_000, "shorten")?[0].0);
+        let score = |list: &List| {
+            Ok::<_, Error>(self.scores(std::slice::from_ref(list), &seats, 1_000_000, "shorten")?[0].value)
+        };
         // The search saw only some of the matchups, and what it gained there may cost more in the others.
         let (found, before) = (score(&found_list)?, score(&own)?);
         let (mut list, mut with) = if found >= before { (found_list, found) } else { (own, before) };

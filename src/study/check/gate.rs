@@ -16,6 +16,9 @@ pub struct Gate {
     pub confidence: f64,
     pub expectations: Vec<(Heading, Vec<Question>)>,
     pub warnings: Vec<String>,
+    /// Where the run stops at a precision, its verdicts must allow for that. A shard has it among its own facts.
+    #[serde(skip)]
+    pub precision: Option<f64>,
 }
 
 /// What all the matchups of one expectation have in common.
@@ -61,7 +64,8 @@ impl Gate {
 
     fn read(scenario: &Scenario) -> (Gate, Vec<(Place, String)>) {
         let matchups: Vec<&Matchup> = scenario.expected_matchups().collect();
-        let mut gate = Gate { confidence: scenario.effort.confidence, expectations: Vec::new(), warnings: Vec::new() };
+        let (confidence, precision) = (scenario.effort.confidence, scenario.effort.precision);
+        let mut gate = Gate { confidence, expectations: Vec::new(), warnings: Vec::new(), precision };
         let (mut faults, mut baselines) = (Vec::new(), IndexMap::new());
         for expectation in &scenario.expectations.list {
             let Expectation { title, place, metric, bounds, baseline, claims } = expectation;
@@ -115,7 +119,7 @@ fn anchor(expectation: &Expectation, questions: &mut Vec<Question>, stored: &Sto
         let who = &question.pairing;
         let then = stored.get(who).ok_or(format!("the baseline lacks {who}: store a new one, or add an exception"))?;
         question.less = Some(expectation.metric.of(&then.outcome, Side::A));
-        noise = noise.max(if then.duels > 0 { then.score_a_ci.half_width() } else { 0.0 });
+        noise = noise.max(if then.basis().is_exact() { 0.0 } else { then.score_a_ci.half_width() });
     }
     if expectation.metric == Metric::MeanRounds {
         let warning = "the baseline was sampled, and its own noise may pass for drift: store one from `solve`";

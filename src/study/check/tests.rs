@@ -1,6 +1,7 @@
 //! Verdicts against the truth, which the exact solver gives.
 
 use super::*;
+use crate::evaluator::Sampler;
 use crate::scenario::Draft;
 use crate::study::tournament;
 
@@ -21,9 +22,9 @@ fn scenario(expectation: &str) -> Scenario {
 }
 
 fn truth(metric: &str) -> f64 {
-    let checked = check(&scenario(&format!("metric = '{metric}'\nmin = 0")), true, &Context::default()).unwrap();
+    let checked = check(&scenario(&format!("metric = '{metric}'\nmin = 0")), true, &Evaluator::default()).unwrap();
     let measure = checked.expectations[0].matchups[0].measure.unwrap();
-    assert_eq!(measure.duels, 0);
+    assert!(measure.basis.is_exact());
     measure.figure
 }
 
@@ -31,7 +32,7 @@ fn truth(metric: &str) -> f64 {
 fn over_seeds(mut scenario: Scenario, seeds: u64) -> Vec<Vec<Verdict>> {
     let verdicts = |seed| {
         scenario.seed = seed;
-        check(&scenario, false, &Context::default()).unwrap().expectations.iter().map(|it| it.verdict).collect()
+        check(&scenario, false, &Evaluator::default()).unwrap().expectations.iter().map(|it| it.verdict).collect()
     };
     (0..seeds).map(verdicts).collect()
 }
@@ -68,7 +69,7 @@ fn the_risk_is_shared_among_all_of_a_files_figures() {
     let width = |expectations: &str| {
         let mut scenario = scenario(expectations);
         scenario.effort.max_duels = 1000;
-        let checked = check(&scenario, false, &Context::default()).unwrap();
+        let checked = check(&scenario, false, &Evaluator::default()).unwrap();
         checked.expectations[0].matchups[0].measure.unwrap().interval.half_width()
     };
     assert!(width("min = 0\n[[expect]]\nmetric = 'draw'\nmax = 1") > width("min = 0"));
@@ -77,7 +78,7 @@ fn the_risk_is_shared_among_all_of_a_files_figures() {
 #[test]
 fn an_exact_figure_has_a_tolerance_of_a_billionth() {
     let score = truth("score");
-    let verdict = |min: f64| check(&scenario(&format!("min = {min}")), true, &Context::default()).unwrap().verdict;
+    let verdict = |min: f64| check(&scenario(&format!("min = {min}")), true, &Evaluator::default()).unwrap().verdict;
     assert_eq!([score + 5e-10, score + 2e-9].map(verdict), [Verdict::Pass, Verdict::Fail]);
 }
 
@@ -85,21 +86,22 @@ fn an_exact_figure_has_a_tolerance_of_a_billionth() {
 fn the_duels_that_an_undecided_verdict_asks_for_do_settle_it() {
     let mut scenario = scenario(&format!("min = {}", truth("score") - 0.02));
     scenario.effort.max_duels = 2000;
-    let first = check(&scenario, false, &Context::default()).unwrap();
+    let first = check(&scenario, false, &Evaluator::default()).unwrap();
     assert_eq!(first.verdict, Verdict::Undecided);
     let needed = first.expectations[0].matchups[0].measure.unwrap().duels_needed.unwrap();
     assert!((5_000..=200_000).contains(&needed), "{needed}");
     scenario.effort.max_duels = 4 * needed;
-    assert_eq!(check(&scenario, false, &Context::default()).unwrap().verdict, Verdict::Pass);
+    assert_eq!(check(&scenario, false, &Evaluator::default()).unwrap().verdict, Verdict::Pass);
 }
 
 #[test]
 fn a_finished_run_is_judged_as_check_would_at_one_look() {
     let mut scenario = scenario("metric = 'mean_rounds'\nmax = 3\n[[expect]]\na = 'Strong'\nmax = 0.5");
     (scenario.duels, scenario.effort.max_duels) = (5000, 5000);
-    let results = tournament::run(&scenario, Sampler::Tables, &Context::default()).unwrap();
+    let results =
+        tournament::play(&scenario, &Request::run(&scenario, Sampler::Tables), &Evaluator::default()).unwrap();
     let [judged, checked] =
-        [Gate::lenient(&scenario).judge(&results), check(&scenario, false, &Context::default()).ok()];
+        [Gate::lenient(&scenario).judge(&results), check(&scenario, false, &Evaluator::default()).ok()];
     let (judged, checked) = (judged.unwrap(), checked.unwrap());
     assert_eq!(serde_json::json!(judged.expectations), serde_json::json!(checked.expectations));
     assert_eq!(judged.verdict, Verdict::Fail);
@@ -110,7 +112,7 @@ fn the_field_is_a_fighters_mean_over_his_foes() {
     let third = "min = 0\n[fighters.Fair]\nstyle = 'basic'";
     let tables = format!("a = 'Strong'\nmin = 0\n[[expect]]\nfield = true\nmax = 0.5\n[[expect]]\n{third}");
     for may_solve in [true, false] {
-        let checked = check(&scenario(&tables), may_solve, &Context::default()).unwrap();
+        let checked = check(&scenario(&tables), may_solve, &Evaluator::default()).unwrap();
         let [each, field] = [0, 1].map(|at| &checked.expectations[at].matchups);
         let figure = |finding: &Finding| finding.measure.unwrap().figure;
         assert_eq!(field[1].pairing.to_string(), "Strong 5 against the field");
@@ -120,4 +122,17 @@ fn the_field_is_a_fighters_mean_over_his_foes() {
             assert!((field.iter().map(figure).sum::<f64>() - 1.5).abs() < 1e-9);
         }
     }
+}
+
+#[test]
+fn a_run_to_a_precision_allows_for_every_size_at_which_it_could_have_stopped() {
+    let mut scenario = scenario("min = 0.1");
+    scenario.effort.precision = Some(0.004);
+    let results =
+        tournament::play(&scenario, &Request::run(&scenario, Sampler::Tables), &Evaluator::default()).unwrap();
+    let interval = |gate: Gate| gate.judge(&results).unwrap().expectations[0].matchups[0].measure.unwrap().interval;
+    // An even matchup would take 60,025 duels, and so could stop after each of 8 blocks.
+    let at_eight_looks = Risk::shared(0.99, 1, 8).interval(results.matchups[0].odds(100).score(crate::duel::Side::A));
+    assert!((interval(Gate::lenient(&scenario)).0 - at_eight_looks.0).abs() < 1e-11);
+    assert!(interval(Gate { precision: None, ..Gate::lenient(&scenario) }).0 > at_eight_looks.0 + 1e-4);
 }

@@ -1,19 +1,18 @@
-//! What the design studies share: a scenario under edits, its matchups estimated, and intervals on what changed.
+//! What the design studies share: a scenario under edits, the odds of its matchups, and intervals on what changed.
 
-mod figure;
+mod balance;
 mod solo;
 
 use indexmap::{IndexMap, IndexSet};
+use rayon::prelude::*;
 use serde::Serialize;
 
-pub use figure::{BreakEven, Figure, Measure, Width, break_evens};
+pub use balance::{BreakEven, break_evens, imbalance, imbalance_change};
 pub use solo::Solo;
 
-use super::context::{Context, Error, fingerprint, matchup_seed};
-use super::estimate::{Effort, Estimate, Estimator};
 use super::results::FORMAT;
 use crate::duel::Side;
-use crate::engine::REVISION;
+use crate::evaluator::{Error, Evaluator, Odds, REVISION, Request};
 use crate::input::{InputError, Value, same_name, unknown};
 use crate::scenario::{Draft, Edit, Matchup, Scenario};
 
@@ -49,7 +48,7 @@ pub struct Heading {
 /// One study of one scenario.
 pub struct Lab<'a> {
     pub scenario: &'a Scenario,
-    pub context: &'a Context,
+    pub evaluator: &'a Evaluator,
     /// The scenario's document less its expectations, which an edit to the levels would leave selecting nothing.
     pub draft: Draft,
     /// For each matchup, where the user has chosen.
@@ -58,7 +57,7 @@ pub struct Lab<'a> {
 }
 
 impl<'a> Lab<'a> {
-    pub fn new(scenario: &'a Scenario, duels: Option<u64>, context: &'a Context) -> Lab<'a> {
+    pub fn new(scenario: &'a Scenario, duels: Option<u64>, evaluator: &'a Evaluator) -> Lab<'a> {
         let mut draft = scenario.draft.clone();
         if let Value::Table(root) = &mut draft.root.value {
             root.remove("expect");
@@ -79,7 +78,7 @@ impl<'a> Lab<'a> {
             inputs: scenario.inputs(),
             warnings: scenario.warning_lines(),
         };
-        Lab { scenario, context, draft, duels, heading }
+        Lab { scenario, evaluator, draft, duels, heading }
     }
 
     pub fn edited(&self, edits: &[Edit]) -> Result<Scenario, InputError> {
@@ -92,27 +91,31 @@ impl<'a> Lab<'a> {
         self.duels.unwrap_or(share.min(self.scenario.duels))
     }
 
-    /// All with the same effort and, between the same two names and levels, on the same dice.
-    pub fn estimate(&mut self, stage: &str, matchups: &[Matchup]) -> Result<Vec<Estimate>, Error> {
-        let (seed, mut distinct) = (self.scenario.seed, IndexMap::new());
-        let mut place = |matchup| distinct.insert_full((fingerprint(matchup), matchup_seed(seed, matchup)), matchup).0;
-        let places: Vec<usize> = matchups.iter().map(&mut place).collect();
-        let distinct: Vec<Matchup> = distinct.into_values().cloned().collect();
-        let effort = Effort::of(self.duels(distinct.len()), seed);
-        let estimates = Estimator::new(self.context, effort).all(stage, &distinct)?;
-        self.record(&estimates);
-        Ok(places.into_iter().map(|at| estimates[at]).collect())
+    /// The request for each of this many matchups.
+    pub fn request(&self, matchups: usize) -> Request {
+        Request::cheaper(self.duels(matchups), self.scenario.seed)
     }
 
-    /// Counts estimates that the study's figures rest on.
-    pub fn record(&mut self, estimates: &[Estimate]) {
+    /// All with the same effort and, between the same two names and levels, on the same dice.
+    pub fn odds(&mut self, stage: &str, matchups: &[Matchup]) -> Result<Vec<Odds>, Error> {
+        // A matchup that comes twice is played once, so it takes one share of the duels and is counted once.
+        let identity = |matchup: &Matchup| (matchup.fingerprint(), matchup.seed(self.scenario.seed));
+        let distinct: IndexMap<_, usize> =
+            matchups.par_iter().map(identity).collect::<Vec<_>>().into_iter().zip(0..).collect();
+        let odds = self.evaluator.odds(stage, matchups, &self.request(distinct.len()))?;
+        self.record(distinct.values().map(|&at| &odds[at]));
+        Ok(odds)
+    }
+
+    /// Counts odds that the study's figures rest on.
+    pub fn record<'o>(&mut self, odds: impl IntoIterator<Item = &'o Odds>) {
         let heading = &mut self.heading;
-        for estimate in estimates {
-            if estimate.duels == 0 {
-                heading.solved += 1;
-            } else {
-                heading.duels = if heading.sampled == 0 { estimate.duels } else { heading.duels.min(estimate.duels) };
+        for odds in odds {
+            if let Some(duels) = odds.basis.duels() {
+                heading.duels = if heading.sampled == 0 { duels } else { heading.duels.min(duels) };
                 heading.sampled += 1;
+            } else {
+                heading.solved += 1;
             }
         }
     }
@@ -121,8 +124,8 @@ impl<'a> Lab<'a> {
         self.heading.warnings.push(warning);
     }
 
-    pub fn warn_of_draws<'e>(&mut self, estimates: impl IntoIterator<Item = &'e Estimate>) {
-        let count = estimates.into_iter().filter(|estimate| estimate.draw > MAX_DRAWS).count();
+    pub fn warn_of_draws<'e>(&mut self, odds: impl IntoIterator<Item = &'e Odds>) {
+        let count = odds.into_iter().filter(|odds| odds.outcome.draw > MAX_DRAWS).count();
         if count > 0 {
             self.warn(format!("over 5% of duels are draws in {count} of the matchups: a stalemate scores 50% too"));
         }

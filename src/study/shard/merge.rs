@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Origin, Part, Shard};
+use super::{Amount, Origin, Part, Shard};
+use crate::evaluator::BestPlay;
 use crate::input::InputError;
+use crate::stats::Tally;
 use crate::study::check::Gate;
-use crate::study::results::{Method, Results};
-use crate::study::sampling::Sampled;
-use crate::study::tournament;
+use crate::study::results::{MatchupResult, Method, Results};
 
 /// More names than this are no help in a message.
 const MAX_NAMED: usize = 20;
@@ -31,7 +31,8 @@ struct Set {
     first: Shard,
     /// Each shard's file, by its number.
     names: BTreeMap<u32, String>,
-    found: Vec<Sampled>,
+    /// For each matchup.
+    found: Vec<(Tally<u128>, Option<BestPlay>)>,
 }
 
 impl Merger {
@@ -43,7 +44,7 @@ impl Merger {
         };
         let (part, pieces) = (shard.shard, std::mem::take(&mut shard.pieces));
         let at = self.runs.iter().position(|set| difference(&set.first, &shard).is_none()).unwrap_or_else(|| {
-            let found = vec![Sampled::default(); shard.plan.matchups.len()];
+            let found = vec![Default::default(); shard.plan.matchups.len()];
             self.runs.push(Set { first: shard.clone(), names: BTreeMap::new(), found });
             self.runs.len() - 1
         });
@@ -56,8 +57,8 @@ impl Merger {
             set.first = shard;
         }
         for piece in pieces {
-            set.found[piece.matchup].tally.merge(&piece.tally);
-            set.found[piece.matchup].best_play = piece.best_play;
+            set.found[piece.matchup].0.merge(&piece.tally);
+            set.found[piece.matchup].1 = piece.best_play;
         }
     }
 
@@ -89,8 +90,14 @@ impl Merger {
             return Err(self.faults);
         }
         let max_rounds = first.outline.results.max_rounds;
-        let matchups = first.plan.matchups.iter().zip(&found).map(|(who, it)| tournament::tallied(who, max_rounds, it));
-        Ok(Run { results: first.outline.complete(matchups.collect()), gate: first.gate, origin: first.origin })
+        let matchups = first.plan.matchups.into_iter().zip(found);
+        let matchups = matchups.map(|(who, (counts, best))| MatchupResult::counted(who, max_rounds, &counts, best));
+        let precision = if let Amount::Precision(precision) = first.plan.amount { Some(precision) } else { None };
+        Ok(Run {
+            results: first.outline.complete(matchups.collect()),
+            gate: Gate { precision, ..first.gate },
+            origin: first.origin,
+        })
     }
 }
 

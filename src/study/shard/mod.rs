@@ -15,15 +15,11 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 pub use self::merge::{Merger, Run};
-use super::best_play::BestPlay;
 use super::check::Gate;
-use super::context::{Context, Error};
+use super::outline::Outline;
 use super::pairing::Pairing;
-use super::results::Method;
-use super::sampling::{Job, Sampler};
-use super::tournament::{self, Outline};
 use crate::duel::Side;
-use crate::engine::{BLOCK, REVISION};
+use crate::evaluator::{self, BLOCK, BestPlay, Error, Evaluator, Request, Sampler};
 use crate::scenario::Scenario;
 use crate::stats::Tally;
 
@@ -105,29 +101,29 @@ impl Shard {
         part: Part,
         origin: Origin,
         sampler: Sampler,
-        context: &Context,
+        evaluator: &Evaluator,
     ) -> Result<Shard, Error> {
-        let Scenario { seed, duels, ref matchups, .. } = *scenario;
+        let Scenario { duels, ref matchups, .. } = *scenario;
         let plan = Plan {
             amount: scenario.effort.precision.map_or(Amount::Duels { each: duels, block: BLOCK }, Amount::Precision),
             rolls_every_die: sampler == Sampler::Dice,
             matchups: matchups.iter().map(|matchup| Pairing::of(matchup, Side::A)).collect(),
         };
-        let share = plan.share(part);
-        let jobs =
-            share.iter().map(|(index, blocks)| Job { matchup: &matchups[*index], duels, blocks: blocks.clone() });
-        let pieces = share.iter().zip(tournament::sample(scenario, &jobs.collect::<Vec<_>>(), sampler, context)?);
-        Ok(Shard {
-            format: FORMAT,
-            shard: part,
-            origin,
-            plan,
-            outline: tournament::outline(scenario, Method::Sampled { seed, sampler_revision: REVISION }, context)?,
-            gate: Gate::lenient(scenario),
-            pieces: pieces
-                .map(|((matchup, _), it)| Piece { matchup: *matchup, best_play: it.best_play, tally: it.tally })
-                .collect(),
-        })
+        let (outline, share, whole) =
+            (Outline::of(scenario, evaluator)?, plan.share(part), Request::run(scenario, sampler));
+        let pieces =
+            evaluator.evaluate("playing", share.iter().map(|(index, _)| &matchups[*index]), |at, inquiry| {
+                inquiry.close();
+                let (matchup, blocks) = share[at].clone();
+                let amount =
+                    if blocks.is_empty() { whole.amount.clone() } else { evaluator::Amount::Blocks { duels, blocks } };
+                Ok(Piece {
+                    matchup,
+                    best_play: inquiry.best_play()?,
+                    tally: inquiry.sample(&Request { amount, ..whole })?,
+                })
+            })?;
+        Ok(Shard { format: FORMAT, shard: part, origin, plan, outline, gate: Gate::lenient(scenario), pieces })
     }
 
     /// In this shard.

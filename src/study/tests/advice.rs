@@ -1,7 +1,6 @@
 //! `advise` on a tactic with a planted fault.
 
 use super::*;
-use crate::engine::Budget;
 use crate::study::advise::{FighterAdvice, advise};
 
 const NEVER_PARRIES: &str = "
@@ -18,10 +17,7 @@ B = { tactic = ['kick', 'parry', 'roll'] }";
 
 fn advice(megabytes: u64) -> FighterAdvice {
     let scenario = scenario(NEVER_PARRIES, &[]);
-    advise(&scenario, |entrant| entrant.name == "A", Budget::megabytes(megabytes), &Context::default())
-        .unwrap()
-        .fighters
-        .remove(0)
+    advise(&scenario, |entrant| entrant.name == "A", megabytes, &Evaluator::default()).unwrap().fighters.remove(0)
 }
 
 #[test]
@@ -55,8 +51,7 @@ fn what_is_too_large_to_solve_is_searched_and_claims_no_loss() {
 #[test]
 fn a_round_limit_is_no_loss_and_an_only_attack_is_not_dead() {
     let edits = ["max_rounds=1", "fighters.A.tactic=['parry', 'roll']", "fighters.A.without=['kick', 'pulled-punch']"];
-    let advice =
-        advise(&scenario(NEVER_PARRIES, &edits), |entrant| entrant.name == "A", Budget::default(), &Context::default());
+    let advice = advise(&scenario(NEVER_PARRIES, &edits), |entrant| entrant.name == "A", 100, &Evaluator::default());
     let advice = advice.unwrap().fighters.remove(0);
     assert!((-1e-6..0.01).contains(&advice.loss.unwrap().value), "{:?}", advice.loss);
     assert_eq!(advice.dead.unwrap(), ["dodge"]);

@@ -4,8 +4,7 @@ use proptest::prelude::*;
 
 use super::strategies::{Pairing, any_pairing, config};
 use super::*;
-use crate::engine::Budget;
-use crate::study::context::Error;
+use crate::evaluator::Error;
 
 const OPTIMAL: &str = "fighters.A.tactic=optimal";
 const CLOSE: f64 = 1e-6;
@@ -18,7 +17,7 @@ fn finite(pairing: &Pairing, edits: &[&str]) -> Scenario {
 }
 
 fn value(scenario: &Scenario) -> f64 {
-    Context::default().engines(&scenario.matchups[0]).unwrap().value().unwrap()
+    Evaluator::default().evaluate("", &scenario.matchups, |_, inquiry| inquiry.value()).unwrap()[0].unwrap()
 }
 
 proptest! {
@@ -104,10 +103,10 @@ fn unbounded_pools_report_their_bound() {
 
 #[test]
 fn a_matchup_over_the_budget_is_refused_with_a_way_forward() {
-    let context = Context { budget: Budget::megabytes(50), ..Context::default() };
+    let evaluator = Evaluator::new(50, ());
     for (name, remedy) in [("palladium-plain", "duelsim run"), ("optimal-palladium-reply", "advise")] {
         let huge = case(name, &["fighters.A.hit_points=50000", "fighters.B.hit_points=50000"]);
-        let Err(Error::TooLarge(message)) = tournament::solve(&huge, &context) else {
+        let Err(Error::TooLarge(message)) = tournament::play(&huge, &Request::solve(&huge), &evaluator) else {
             panic!("{name} was not refused")
         };
         assert!(message.contains("50 MB") && message.contains(remedy), "{message}");

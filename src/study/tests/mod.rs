@@ -7,11 +7,10 @@ mod conformance;
 mod sampler;
 mod strategies;
 
-use super::context::Context;
 use super::results::{MatchupResult, Results};
-use super::sampling::Sampler;
 use super::tournament;
 use crate::duel::Side;
+use crate::evaluator::{Evaluator, Request, Sampler};
 use crate::scenario::{Draft, Edit, Scenario};
 use crate::stats::{Histogram, Tally};
 
@@ -30,7 +29,7 @@ fn case(name: &str, edits: &[&str]) -> Scenario {
 }
 
 fn run_all(scenario: &Scenario, sampler: Sampler) -> Results {
-    tournament::run(scenario, sampler, &Context::default()).unwrap()
+    tournament::play(scenario, &Request::run(scenario, sampler), &Evaluator::default()).unwrap()
 }
 
 fn run(scenario: &Scenario, sampler: Sampler) -> MatchupResult {
@@ -38,7 +37,7 @@ fn run(scenario: &Scenario, sampler: Sampler) -> MatchupResult {
 }
 
 fn solve(scenario: &Scenario) -> MatchupResult {
-    tournament::solve(scenario, &Context::default()).unwrap().matchups.remove(0)
+    tournament::play(scenario, &Request::solve(scenario), &Evaluator::default()).unwrap().matchups.remove(0)
 }
 
 /// Every figure of a tally that is a share of the duels.

@@ -1,10 +1,20 @@
 //! What the sampler promises beside the right distribution.
 
 use super::*;
-use crate::engine::{BLOCK, Worker};
+use crate::engine::{BLOCK, BOUNDS, Budget, Engines, Worker, prepare};
+use crate::study::pairing::Pairing;
+use crate::systems::with_duel;
 
 const GEAR: &str = include_str!("../../../benches/workloads/gear.toml");
 const POOL: &str = include_str!("../../../benches/workloads/pool.toml");
+
+fn engines(scenario: &Scenario) -> std::sync::Arc<dyn Engines> {
+    with_duel!(scenario.matchups[0].duel(), duel => prepare(duel, BOUNDS[1], &Budget::default())).unwrap()
+}
+
+fn counted(scenario: &Scenario, counts: &Tally<u128>) -> MatchupResult {
+    MatchupResult::counted(Pairing::of(&scenario.matchups[0], Side::A), scenario.max_rounds, counts, None)
+}
 
 #[test]
 fn the_result_is_the_same_on_any_number_of_threads() {
@@ -27,11 +37,10 @@ fn a_matchup_does_not_depend_on_the_rest_of_the_file() {
 
 #[test]
 fn neither_a_tiny_cache_nor_the_order_of_the_blocks_changes_a_digit() {
-    let context = Context::default();
     let scenarios =
         [case("palladium-knockout-knockout", &[]), case("pool-disengage", &[]), case("optimal-pool-reply", &[])];
     for scenario in scenarios {
-        let engines = context.engines(&scenario.matchups[0]).unwrap();
+        let engines = engines(&scenario);
         let tally = |mut worker: Box<dyn Worker + '_>, blocks: [u64; 2]| {
             blocks.into_iter().for_each(|block| worker.play(5, block, 600).unwrap());
             worker.take()
@@ -52,13 +61,12 @@ fn intervals_cover_the_truth_95_times_in_100() {
     const SEEDS: u32 = 600;
     for (name, rounds) in [("palladium-knockout", "max_rounds=100"), ("pool-jab", "max_rounds=12")] {
         let scenario = case(name, &[rounds]);
-        let (truth, context) = (solve(&scenario).score_a, Context::default());
-        let engines = context.engines(&scenario.matchups[0]).unwrap();
+        let truth = solve(&scenario).score_a;
+        let engines = engines(&scenario);
         let mut worker = engines.sampler().unwrap();
         let covers = |seed: &u32| {
             worker.play((*seed).into(), 0, 1000).unwrap();
-            let sampled = crate::study::sampling::Sampled { tally: worker.take(), best_play: None };
-            let interval = tournament::sampled_result(&scenario.matchups[0], &sampled).score_a_ci;
+            let interval = counted(&scenario, &worker.take()).score_a_ci;
             (interval.0..=interval.1).contains(&truth)
         };
         let covered = (0..SEEDS).filter(covers).count() as f64 / f64::from(SEEDS);
@@ -85,17 +93,13 @@ fn counters_beyond_the_packed_word_stay_exact() {
 #[test]
 fn no_count_overflows_at_a_trillion_duels() {
     let scenario = case("palladium-plain", &["fighters.A.hit_points=100000", "max_rounds=50"]);
-    let context = Context::default();
-    let engines = context.engines(&scenario.matchups[0]).unwrap();
+    let engines = engines(&scenario);
     let mut worker = engines.sampler().unwrap();
     worker.play(1, 0, BLOCK).unwrap();
     let block = worker.take();
     let mut tally = block.clone();
     (0..27).for_each(|_| tally.merge(&tally.clone()));
-    let result = |tally| {
-        tournament::sampled_result(&scenario.matchups[0], &crate::study::sampling::Sampled { tally, best_play: None })
-    };
-    let (small, large) = (result(block), result(tally));
+    let (small, large) = (counted(&scenario, &block), counted(&scenario, &tally));
     assert!(large.duels > 1_000_000_000_000);
     assert_eq!((large.mean_rounds, large.mean_damage_b), (small.mean_rounds, small.mean_damage_b));
 }

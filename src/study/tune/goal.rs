@@ -7,8 +7,9 @@ use crate::duel::Side;
 use crate::input::InputError;
 use crate::scenario::Scenario;
 use crate::scenario::expect::{Bounds, Claim, Metric, Outcome};
-use crate::study::estimate::Estimate;
-use crate::study::lab::{MAX_DRAWS, Measure, Width};
+use crate::stats::Confidence;
+use crate::study::judge::{Aim, Known, Verdict, shared_risk};
+use crate::study::lab::MAX_DRAWS;
 
 const EVEN: Bounds = Bounds { min: Some(0.45), max: Some(0.55) };
 /// The search prefers to clear a lone bound by this much.
@@ -16,13 +17,6 @@ const MARGIN: f64 = 0.02;
 /// What nearness to the middle of the bounds counts for, and what a stalemate does, beside a miss.
 const CENTRING: f64 = 0.25;
 const STALEMATE: f64 = 3.0;
-
-/// One figure, and the bounds that it must keep.
-struct Aim {
-    claim: Claim,
-    metric: Metric,
-    bounds: Bounds,
-}
 
 pub struct Goal {
     /// In words.
@@ -33,21 +27,21 @@ pub struct Goal {
     pub matchups: Vec<usize>,
     aims: Vec<Aim>,
     draws: Vec<Aim>,
-    max_rounds: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    Met,
-    NotMet,
-    /// Some figure is within noise of its bound, and none is surely past it.
-    Undecided,
+/// Of a goal, a verdict has words of its own.
+pub fn as_goal<S: serde::Serializer>(verdict: &Verdict, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(match verdict {
+        Verdict::Pass => "met",
+        Verdict::Undecided => "undecided",
+        Verdict::Fail => "not-met",
+    })
 }
 
 /// How the bounds stand.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Judgement {
+    #[serde(serialize_with = "as_goal")]
     pub verdict: Verdict,
     /// The figures that have bounds, those surely outside them, and those within noise of them.
     pub bounded: usize,
@@ -60,9 +54,9 @@ pub struct Judgement {
 impl Aim {
     fn miss(&self, outcomes: &[Outcome], bounds: Bounds) -> f64 {
         let figure = |at: usize, side| self.metric.of(&outcomes[at], side);
-        let now = self.claim.mean(figure);
-        let scale = if self.metric == Metric::MeanRounds { now } else { 1.0 };
-        bounds.miss(now - self.claim.before.map_or(0.0, |at| figure(at, self.claim.side))) / scale
+        // A miss in rounds counts as a share of the duel's length, to weigh like a miss in a rate.
+        let scale = if self.metric == Metric::MeanRounds { self.claim.mean(figure) } else { 1.0 };
+        bounds.miss(self.figure(figure)) / scale
     }
 
     /// Where the search would most like the figure.
@@ -84,10 +78,10 @@ impl Goal {
             titles.push(expectation.title.clone());
             let (metric, bounds) = (expectation.metric, expectation.bounds);
             let claims = expectation.claims.iter().filter(|claim| claim.exception.is_none());
-            aims.extend(claims.map(|it| Aim { claim: it.clone(), metric, bounds }));
+            aims.extend(claims.map(|it| Aim { claim: it.clone(), metric, bounds, less: 0.0 }));
         }
         let is_expected = !titles.is_empty();
-        let aim = |matchup, metric, bounds| Aim { claim: Claim::on(matchup, Side::A), metric, bounds };
+        let aim = |matchup, metric, bounds| Aim { claim: Claim::on(matchup, Side::A), metric, bounds, less: 0.0 };
         if !is_expected {
             titles.push("every matchup scores from 45% to 55%".to_owned());
             aims.extend((0..scenario.matchups.len()).map(|at| aim(at, Metric::Score, EVEN)));
@@ -105,8 +99,7 @@ impl Goal {
             .collect();
         let few = Bounds { min: None, max: Some(MAX_DRAWS) };
         let draws = matchups.difference(&own_rule).map(|&at| aim(at, Metric::Draw, few)).collect();
-        let mut goal =
-            Goal { titles, is_expected, matchups: Vec::new(), aims, draws, max_rounds: scenario.max_rounds.into() };
+        let mut goal = Goal { titles, is_expected, matchups: Vec::new(), aims, draws };
         // From here on, matchups are numbered among the goal's own.
         let own = |at: usize| matchups.get_index_of(&at).expect("each aim's matchups are listed");
         for Aim { claim, .. } in goal.aims.iter_mut().chain(&mut goal.draws) {
@@ -133,54 +126,22 @@ impl Goal {
         0.004 / (self.aims.len() as f64).sqrt()
     }
 
+    /// Of the bounds whose matchups have all been played. A tuning is judged at so many `looks`, which share the risk.
+    pub fn judge(&self, known: Known<'_>, looks: usize) -> Judgement {
+        let risk = shared_risk(self.aims.iter().chain(&self.draws), Confidence::LEVEL, |_| true, looks);
+        let verdicts = |aims: &[Aim]| aims.iter().filter_map(|aim| Some(aim.judge(known, risk)?.0)).collect::<Vec<_>>();
+        let (aims, draws) = (verdicts(&self.aims), verdicts(&self.draws));
+        let count = |all: &[Verdict], kind| all.iter().filter(|&&verdict| verdict == kind).count();
+        Judgement {
+            verdict: aims.iter().chain(&draws).copied().max().unwrap_or(Verdict::Pass),
+            bounded: aims.len(),
+            outside: count(&aims, Verdict::Fail),
+            undecided: count(&aims, Verdict::Undecided),
+            stalemates: count(&draws, Verdict::Fail),
+        }
+    }
+
     pub fn figures(&self) -> usize {
         self.aims.len() + self.draws.len()
-    }
-
-    /// Of the bounds whose matchups all have an estimate.
-    pub fn judge(&self, estimate: &dyn Fn(usize) -> Option<Estimate>, width: Width) -> Judgement {
-        let verdict = |aim: &Aim| {
-            let now = estimate(aim.claim.matchup)?;
-            let each = aim.claim.seats().map(|(at, side)| Some(self.measure(aim.metric, side, &estimate(at)?)));
-            let mut measure = Measure::mean(each.collect::<Option<Vec<_>>>()?);
-            if let Some(before) = aim.claim.before {
-                let before = estimate(before)?;
-                let is_same = before.fingerprint == now.fingerprint;
-                measure = if is_same {
-                    Measure::default()
-                } else {
-                    measure.minus(self.measure(aim.metric, aim.claim.side, &before))
-                };
-            }
-            let (miss, reach) = (|figure: f64| aim.bounds.miss(figure), width.reach(measure));
-            let most = if aim.metric == Metric::MeanRounds { self.max_rounds } else { 1.0 };
-            let least = if aim.claim.before.is_some() { -most } else { 0.0 };
-            let worst = miss((measure.value - reach).max(least)).max(miss((measure.value + reach).min(most)));
-            Some(match miss(measure.value) {
-                _ if worst <= Estimate::TOLERANCE => Verdict::Met,
-                miss if miss > reach => Verdict::NotMet,
-                _ => Verdict::Undecided,
-            })
-        };
-        let [aims, draws] = [&self.aims, &self.draws].map(|aims| aims.iter().filter_map(verdict).collect::<Vec<_>>());
-        let count = |all: &[Verdict], kind| all.iter().filter(|&&verdict| verdict == kind).count();
-        let found =
-            [Verdict::NotMet, Verdict::Undecided].into_iter().find(|it| aims.contains(it) || draws.contains(it));
-        Judgement {
-            verdict: found.unwrap_or(Verdict::Met),
-            bounded: aims.len(),
-            outside: count(&aims, Verdict::NotMet),
-            undecided: count(&aims, Verdict::Undecided),
-            stalemates: count(&draws, Verdict::NotMet),
-        }
-    }
-
-    fn measure(&self, metric: Metric, side: Side, estimate: &Estimate) -> Measure {
-        let value = metric.of(&estimate.outcome(), side);
-        match metric {
-            Metric::Score => Measure::score(estimate, side),
-            Metric::Win | Metric::Draw => Measure::bounded(value, (0.0, 1.0), estimate.duels),
-            Metric::MeanRounds => Measure::bounded(value, (1.0, self.max_rounds), estimate.duels),
-        }
     }
 }

@@ -10,20 +10,21 @@ use serde::Serialize;
 
 pub use self::adapt::{Adaptation, Adapted};
 use self::goal::Goal;
-pub use self::goal::{Judgement, Verdict};
+pub use self::goal::Judgement;
 pub use self::scope::Scope;
 use self::search::Search;
-use super::context::Error;
-use super::estimate::{Effort, Estimate, Estimator};
-use super::lab::{Figure, Heading, Lab, Measure, Width, written};
-use super::results::rounded;
+use super::judge::Verdict;
+use super::lab::{Heading, Lab, imbalance, imbalance_change, written};
 use crate::duel::Side;
+use crate::evaluator::{Error, Odds};
 use crate::input::{Edit, Entry};
 use crate::scenario::{Draft, Matchup};
+use crate::stats::{Confidence, Figure, rounded};
 use crate::study::pairing::Pairing;
 use crate::systems::knobs::Change;
 
-pub struct Request {
+/// What the user lets `tune` do.
+pub struct Brief {
     pub scope: Scope,
     pub max_edits: usize,
     /// The matchups in which to check the result with the tactics re-adapted.
@@ -37,6 +38,7 @@ pub struct Tune {
     pub goal: Vec<String>,
     /// Whether the goal is the scenario's expectations.
     pub from_expectations: bool,
+    #[serde(serialize_with = "goal::as_goal")]
     pub verdict: Verdict,
     /// Those of the last step, as `--set` takes them. A key that moves to another row takes two.
     pub edits: Vec<String>,
@@ -84,16 +86,16 @@ pub struct Tuned {
 struct Trial {
     changes: Vec<Change>,
     matchups: Vec<Matchup>,
-    estimates: Vec<Estimate>,
+    odds: Vec<Odds>,
 }
 
 impl Tuned {
-    fn new(matchup: &Matchup, before: &Estimate, after: &Estimate, width: Width) -> Tuned {
+    fn new(matchup: &Matchup, before: &Odds, after: &Odds, confidence: Confidence) -> Tuned {
         Tuned {
             pairing: Pairing::of(matchup, Side::A),
-            before: width.share(Measure::score(before, Side::A)),
-            after: width.share(Measure::score(after, Side::A)),
-            change: width.change(Measure::change(before, after, Side::A)),
+            before: confidence.figure(before.score(Side::A)),
+            after: confidence.figure(after.score(Side::A)),
+            change: confidence.figure(after.gain(before, Side::A)),
         }
     }
 }
@@ -102,24 +104,24 @@ fn settings(changes: &[Change]) -> Vec<Edit> {
     changes.iter().flat_map(|change| change.settings.clone()).collect()
 }
 
-pub fn tune(mut lab: Lab<'_>, request: &Request) -> Result<Tune, Error> {
+pub fn tune(mut lab: Lab<'_>, brief: &Brief) -> Result<Tune, Error> {
     let goal = Goal::of(lab.scenario)?;
-    let changes = request.scope.changes(&lab)?;
-    let width = Width::of((request.max_edits + 3) * (goal.figures() + 2));
-    let estimator = Estimator::new(lab.context, Effort::of(lab.duels(goal.matchups.len()), lab.scenario.seed));
+    let changes = brief.scope.changes(&lab)?;
+    let confidence = Confidence::among((brief.max_edits + 3) * (goal.figures() + 2));
+    let (request, looks) = (lab.request(goal.matchups.len()), brief.max_edits + 2);
     let confirm = |changes: Vec<Change>| -> Result<Trial, Error> {
         let matchups = search::matchups(&lab, &goal, &settings(&changes)).expect("the search plays only valid edits");
-        Ok(Trial { estimates: estimator.all("confirming", &matchups)?, matchups, changes })
+        Ok(Trial { odds: lab.evaluator.odds("confirming", &matchups, &request)?, matchups, changes })
     };
-    let miss = |trial: &Trial| goal.miss(&trial.estimates.iter().map(Estimate::outcome).collect::<Vec<_>>());
-    let judge = |trial: &Trial| goal.judge(&|at| Some(trial.estimates[at]), width);
-    let is_done = |trial: &Trial| miss(trial) <= 0.0 || judge(trial).verdict == Verdict::Met;
+    let miss = |trial: &Trial| goal.miss(&trial.odds.iter().map(|odds| odds.outcome).collect::<Vec<_>>());
+    let judge = |trial: &Trial| goal.judge(&trial.odds.iter().copied().map(Some).collect::<Vec<_>>(), looks);
+    let is_done = |trial: &Trial| miss(trial) <= 0.0 || judge(trial).verdict == Verdict::Pass;
 
     let (mut trials, mut candidates) = (vec![confirm(Vec::new())?], 0);
     if !is_done(&trials[0]) {
         let mut search = Search::new(&lab, &goal, changes)?;
         candidates = search.size();
-        while trials.len() <= request.max_edits
+        while trials.len() <= brief.max_edits
             && !is_done(&trials[trials.len() - 1])
             && let Some(changes) = search.grow()?
         {
@@ -134,19 +136,19 @@ pub fn tune(mut lab: Lab<'_>, request: &Request) -> Result<Tune, Error> {
             .iter()
             .map(|it| Printed { words: it.words.clone(), edits: written(&it.settings) })
             .collect(),
-        imbalance: width.imbalance(&trial.estimates),
-        change: width.imbalance_change(&first.estimates, &trial.estimates),
+        imbalance: imbalance(&trial.odds, confidence),
+        change: imbalance_change(&first.odds, &trial.odds, confidence),
         miss: rounded(miss(trial)),
         judgement: judge(trial),
     };
     let steps: Vec<Step> = trials.iter().map(step).collect();
-    let tuned = |at: usize| Tuned::new(&first.matchups[at], &first.estimates[at], &last.estimates[at], width);
+    let tuned = |at: usize| Tuned::new(&first.matchups[at], &first.odds[at], &last.odds[at], confidence);
     let matchups = (0..first.matchups.len()).map(tuned).collect();
     let settings = settings(&last.changes);
     let edited = lab.draft.edited(&settings)?;
-    let adapted = adapt::check(&mut lab, &goal, [first, last], &edited, request.adapt, width)?;
-    trials.iter().for_each(|trial| lab.record(&trial.estimates));
-    lab.warn_of_draws(&last.estimates);
+    let adapted = adapt::check(&mut lab, &goal, [first, last], brief.adapt, confidence, looks)?;
+    trials.iter().for_each(|trial| lab.record(&trial.odds));
+    lab.warn_of_draws(&last.odds);
     Ok(Tune {
         heading: lab.finish("tune"),
         goal: goal.titles.clone(),
@@ -154,7 +156,7 @@ pub fn tune(mut lab: Lab<'_>, request: &Request) -> Result<Tune, Error> {
         verdict: judge(last).verdict,
         edits: written(&settings),
         toml: toml(&edited, &settings),
-        max_edits: request.max_edits,
+        max_edits: brief.max_edits,
         candidates,
         steps,
         matchups,

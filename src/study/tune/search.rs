@@ -10,11 +10,9 @@ use rayon::prelude::*;
 use super::goal::Goal;
 use super::scope::value_at;
 use crate::duel::Side;
-use crate::engine::seed_of;
+use crate::evaluator::{Error, Request, seed_of};
 use crate::scenario::expect::{Metric, Outcome};
 use crate::scenario::{Edit, Matchup};
-use crate::study::context::{Error, fingerprint};
-use crate::study::estimate::{Effort, Estimator};
 use crate::study::lab::{LEAST_DUELS, Lab};
 use crate::systems::knobs::Change;
 
@@ -23,6 +21,8 @@ const PLAYED: usize = 12;
 const JUDGED: usize = 3;
 /// With more matchups than this, neighbouring levels share one first try.
 const PROBES: usize = 60;
+/// The first tries are made for this many edits at a time, since each holds its own fighters in memory.
+const BATCH: usize = 64;
 
 /// What an edit did to one matchup.
 #[derive(Clone, Copy)]
@@ -40,11 +40,32 @@ struct Candidate {
     shifts: Vec<Shift>,
 }
 
+/// The first try of one edit.
+struct Probe<'c> {
+    change: &'c Change,
+    /// The fingerprints of the matchups that it changes.
+    effect: Vec<u64>,
+    /// Those matchups' numbers, in groups of neighbouring levels, each with the last one, which is played for all.
+    groups: Vec<(Matchup, Vec<usize>)>,
+}
+
+impl<'c> Probe<'c> {
+    /// `prints` are the matchups' fingerprints before the edit.
+    fn new(change: &'c Change, edited: &[Matchup], prints: &[u64]) -> Probe<'c> {
+        let changed = edited.iter().map(Matchup::fingerprint).enumerate().filter(|&(at, print)| print != prints[at]);
+        let (changed, effect): (Vec<usize>, Vec<u64>) = changed.unzip();
+        let stride = edited.len().div_ceil(PROBES);
+        let names = |at: usize| edited[at].entrants.0.each_ref().map(|entrant| &entrant.name);
+        let groups = changed.chunk_by(|&x, &y| x / stride == y / stride && names(x) == names(y));
+        Probe { change, effect, groups: groups.map(|it| (edited[it[it.len() - 1]].clone(), it.to_vec())).collect() }
+    }
+}
+
 pub struct Search<'a> {
     lab: &'a Lab<'a>,
     goal: &'a Goal,
-    rough: Estimator<'a>,
-    careful: Estimator<'a>,
+    rough: Request,
+    careful: Request,
     candidates: Vec<Candidate>,
     /// The candidates in the best set so far.
     chosen: Vec<usize>,
@@ -85,25 +106,32 @@ impl<'a> Search<'a> {
     /// Tries each change alone.
     pub fn new(lab: &'a Lab<'a>, goal: &'a Goal, changes: Vec<Change>) -> Result<Search<'a>, Error> {
         // The scenario's own seed is kept for confirming the result.
-        let estimator = |stage: &str, duels: u64| {
-            let effort = Effort::of(duels.min(lab.duels(1)), seed_of(lab.scenario.seed, &[stage]));
-            Estimator::new(lab.context, effort)
-        };
-        let (rough, careful) = (estimator("rough", LEAST_DUELS / 2), estimator("careful", 4 * LEAST_DUELS));
+        let request =
+            |stage: &str, duels: u64| Request::cheaper(duels.min(lab.duels(1)), seed_of(lab.scenario.seed, &[stage]));
+        let (rough, careful) = (request("rough", LEAST_DUELS / 2), request("careful", 4 * LEAST_DUELS));
         let mut search = Search { lab, goal, rough, careful, candidates: Vec::new(), chosen: Vec::new() };
         let base = matchups(lab, goal, &[]).expect("the scenario is valid");
         let before = search.outcomes(&search.rough, &base)?;
-        let prints: Vec<u64> = base.iter().map(fingerprint).collect();
+        let prints: Vec<u64> = base.iter().map(Matchup::fingerprint).collect();
 
-        lab.context.progress.begin("trying each edit", changes.len() as u64);
-        let probe = |change: Change| {
-            let probed = matchups(lab, goal, &change.settings).map(|edited| search.probe(&edited, &prints, &before));
-            lab.context.progress.advance(1);
-            let oddness = search.oddness(&change);
-            Some(probed?.map(|(effect, shifts)| (effect, Candidate { change, oddness, shifts })))
-        };
-        let mut probed: Vec<(Vec<u64>, Candidate)> =
-            changes.into_par_iter().filter_map(probe).collect::<Result<_, _>>()?;
+        lab.evaluator.progress.begin("trying each edit", changes.len() as u64);
+        let mut probed: Vec<(Vec<u64>, Candidate)> = Vec::new();
+        for batch in changes.chunks(BATCH) {
+            let probe = |change| Some(Probe::new(change, &matchups(lab, goal, &change.settings)?, &prints));
+            let probes: Vec<Probe<'_>> = batch.par_iter().filter_map(probe).collect();
+            let played: Vec<Matchup> =
+                probes.iter().flat_map(|it| &it.groups).map(|(played, _)| played.clone()).collect();
+            let mut outcomes = search.outcomes(&search.rough, &played)?.into_iter();
+            for Probe { change, effect, groups } in probes {
+                let mut shifts = Vec::new();
+                for ((_, group), outcome) in groups.iter().zip(&mut outcomes) {
+                    let shift = Shift::between(0, &before[group[group.len() - 1]], &outcome);
+                    shifts.extend(group.iter().map(|&matchup| Shift { matchup, ..shift }));
+                }
+                probed.push((effect, Candidate { change: change.clone(), oddness: search.oddness(change), shifts }));
+            }
+            lab.evaluator.progress.advance(batch.len() as u64);
+        }
         probed.sort_by_key(|(_, candidate)| candidate.oddness);
         let mut distinct = IndexMap::new();
         for (effect, candidate) in probed.into_iter().filter(|(effect, _)| !effect.is_empty()) {
@@ -126,28 +154,13 @@ impl<'a> Search<'a> {
         u8::from(!is_the_users) + u8::from(change.is_new)
     }
 
-    /// The fingerprints of the matchups that an edit changes, and its shifts.
-    fn probe(&self, edited: &[Matchup], prints: &[u64], before: &[Outcome]) -> Result<(Vec<u64>, Vec<Shift>), Error> {
-        let changed = edited.iter().map(fingerprint).enumerate().filter(|&(at, print)| print != prints[at]);
-        let (changed, effect): (Vec<usize>, Vec<u64>) = changed.unzip();
-        let stride = edited.len().div_ceil(PROBES);
-        let names = |at: usize| edited[at].entrants.0.each_ref().map(|entrant| &entrant.name);
-        let mut shifts = Vec::new();
-        for group in changed.chunk_by(|&x, &y| x / stride == y / stride && names(x) == names(y)) {
-            let at = group[group.len() - 1];
-            let shift = Shift::between(at, &before[at], &self.rough.one(&edited[at])?.outcome());
-            shifts.extend(group.iter().map(|&matchup| Shift { matchup, ..shift }));
-        }
-        Ok((effect, shifts))
+    fn outcomes(&self, request: &Request, matchups: &[Matchup]) -> Result<Vec<Outcome>, Error> {
+        Ok(self.lab.evaluator.quiet().odds("", matchups, request)?.iter().map(|odds| odds.outcome).collect())
     }
 
-    fn outcomes(&self, estimator: &Estimator<'_>, matchups: &[Matchup]) -> Result<Vec<Outcome>, Error> {
-        matchups.par_iter().map(|matchup| Ok(estimator.one(matchup)?.outcome())).collect()
-    }
-
-    fn play(&self, estimator: &Estimator<'_>, set: &[usize]) -> Result<Option<Vec<Outcome>>, Error> {
+    fn play(&self, request: &Request, set: &[usize]) -> Result<Option<Vec<Outcome>>, Error> {
         let settings: Vec<Edit> = set.iter().flat_map(|&at| self.candidates[at].change.settings.clone()).collect();
-        matchups(self.lab, self.goal, &settings).map(|matchups| self.outcomes(estimator, &matchups)).transpose()
+        matchups(self.lab, self.goal, &settings).map(|matchups| self.outcomes(request, &matchups)).transpose()
     }
 
     fn penalty(&self, set: &[usize]) -> f64 {
@@ -191,7 +204,7 @@ impl<'a> Search<'a> {
 
     /// The best set found with one more edit, if that does better than the last.
     pub fn grow(&mut self) -> Result<Option<Vec<Change>>, Error> {
-        let (start, progress) = (self.chosen.clone(), &self.lab.context.progress);
+        let (start, progress) = (self.chosen.clone(), &self.lab.evaluator.progress);
         progress.begin(&format!("choosing edit {}", start.len() + 1), start.len() as u64 + 1);
         let to_beat = self.judge(&start)? - self.penalty(&start) - self.goal.grain();
         let Some((mut set, mut loss)) = self.extended(&start, 2 * PLAYED)? else { return Ok(None) };

@@ -7,12 +7,11 @@ mod trials;
 use serde::Serialize;
 
 use self::trials::Trial;
-use super::context::{Error, matchup_seed};
-use super::estimate::Estimate;
-use super::lab::{Figure, Heading, Lab, Measure, Width, spread, written};
-use super::results::rounded;
+use super::lab::{Heading, Lab, spread, written};
 use crate::duel::Side;
+use crate::evaluator::{Error, Odds, Request};
 use crate::scenario::Matchup;
+use crate::stats::{Confidence, Estimate, FighterTally, Figure, rounded};
 pub use crate::systems::knobs::Kind;
 
 /// Past this many comparisons, each item is measured in only some of its matchups.
@@ -70,18 +69,18 @@ pub struct Play {
 pub fn worth(mut lab: Lab<'_>, fighters: &[String]) -> Result<Worth, Error> {
     let fighters = fighters.iter().map(|name| lab.fighter(name)).collect::<Result<Vec<String>, _>>()?;
     let scenario = lab.scenario;
-    let base = lab.estimate("as it stands", &scenario.matchups)?;
+    let base = lab.odds("as it stands", &scenario.matchups)?;
     lab.warn_of_draws(&base);
     let mut trials = trials::assets(&lab, &fighters);
     trials.extend(trials::differences(&lab, &fighters, &base));
     thin(&mut lab, &mut trials);
 
     let matchups: Vec<Matchup> = trials.iter().flat_map(|it| &it.cases).flat_map(|it| it.matchups.clone()).collect();
-    let estimates = lab.estimate("with and without", &matchups)?;
-    let (width, mut pairs) = (Width::of(3 * trials.len()), estimates.chunks(2));
+    let odds = lab.odds("with and without", &matchups)?;
+    let (confidence, mut pairs) = (Confidence::among(3 * trials.len()), odds.chunks(2));
     let mut items: Vec<Item> = trials
         .iter()
-        .map(|trial| item(trial, &pairs.by_ref().take(trial.cases.len()).collect::<Vec<_>>(), width))
+        .map(|trial| item(trial, &pairs.by_ref().take(trial.cases.len()).collect::<Vec<_>>(), confidence))
         .collect();
     watch(&lab, &trials, &mut items)?;
 
@@ -104,10 +103,10 @@ fn thin(lab: &mut Lab<'_>, trials: &mut [Trial]) {
     }
 }
 
-/// `pairs` are the estimates without it and with it, for each case.
-fn item(trial: &Trial, pairs: &[&[Estimate]], width: Width) -> Item {
-    let mean = |measure: &dyn Fn(&[Estimate], Side) -> Measure| {
-        Measure::mean(pairs.iter().zip(&trial.cases).map(|(pair, case)| measure(pair, case.side)))
+/// `pairs` are the odds without it and with it, for each case.
+fn item(trial: &Trial, pairs: &[&[Odds]], confidence: Confidence) -> Item {
+    let mean = |measure: &dyn Fn(&[Odds], Side) -> Estimate| {
+        Estimate::mean(pairs.iter().zip(&trial.cases).map(|(pair, case)| measure(pair, case.side)))
     };
     let mut levels: Vec<i32> = trial.cases.iter().map(|case| case.matchups[0].entrants[case.side].level).collect();
     levels.sort_unstable();
@@ -118,12 +117,12 @@ fn item(trial: &Trial, pairs: &[&[Estimate]], width: Width) -> Item {
         kind: trial.asset.kind,
         label: trial.asset.label.clone(),
         rank: None,
-        worth: width.change(mean(&|pair, side| Measure::change(&pair[0], &pair[1], side))),
-        exercised: pairs.iter().any(|pair| !pair[0].is_same_play(&pair[1])),
+        worth: confidence.figure(mean(&|pair, side| pair[1].gain(&pair[0], side))),
+        exercised: pairs.iter().any(|pair| !pair[0].went_the_same(&pair[1])),
         levels,
         matchups: pairs.len(),
-        score_with: width.share(mean(&|pair, side| Measure::score(&pair[1], side))),
-        score_without: width.share(mean(&|pair, side| Measure::score(&pair[0], side))),
+        score_with: confidence.figure(mean(&|pair, side| pair[1].score(side))),
+        score_without: confidence.figure(mean(&|pair, side| pair[0].score(side))),
         with: written(&trial.asset.with),
         without: written(&trial.asset.without),
         play: None,
@@ -137,29 +136,26 @@ fn watch(lab: &Lab<'_>, trials: &[Trial], items: &mut [Item]) -> Result<(), Erro
     let mut best: Vec<(&mut Item, &Trial)> = items.iter_mut().zip(trials).filter(counts).collect();
     best.sort_by(|x, y| y.0.worth.value.total_cmp(&x.0.worth.value));
     best.truncate(most);
-    lab.context.progress.begin("watching combinations", best.len() as u64);
     let duels = duels.min(lab.duels(1));
+    let request = Request::sample(duels, lab.scenario.seed);
     for (item, trial) in best {
-        let (cases, mut sums) = (spread(&trial.cases, cases), [[0.0; 3]; 2]);
-        for case in &cases {
-            for (matchup, [damage, blows, provoked]) in case.matchups.iter().zip(&mut sums) {
-                let engines = lab.context.engines(matchup)?;
-                let mut worker = engines.sampler()?;
-                worker.play(matchup_seed(lab.scenario.seed, matchup), 0, duels)?;
-                let tally = worker.take().map(|count| count as f64);
-                let own = &tally.fighters[case.side];
-                *damage += own.damage_a_blow.sum;
-                *blows += own.damage_a_blow.total();
-                *provoked += own.provoked;
-            }
-        }
+        let cases = spread(&trial.cases, cases);
+        let matchups = cases.iter().flat_map(|case| &case.matchups);
+        let tallies =
+            lab.evaluator.evaluate("watching combinations", matchups, |_, inquiry| inquiry.sample(&request))?;
+        // Without the item, and then with it.
+        let total = |count: fn(&FighterTally<u128>) -> u128| {
+            let his =
+                |with: usize| tallies.chunks(2).zip(&cases).map(move |(pair, case)| &pair[with].fighters[case.side]);
+            [0, 1].map(|with| his(with).map(count).sum::<u128>() as f64)
+        };
+        let (damage, blows) = (total(|his| his.damage_a_blow.sum), total(|his| his.damage_a_blow.total()));
         let duels = duels * cases.len() as u64;
         item.play = Some(Play {
             duels,
-            damage_a_blow: sums.map(|[damage, blows, _]| rounded(damage / blows.max(1.0))),
-            provoked_a_duel: sums.map(|[.., provoked]| rounded(provoked / duels as f64)),
+            damage_a_blow: [0, 1].map(|with| rounded(damage[with] / blows[with].max(1.0))),
+            provoked_a_duel: total(|his| his.provoked).map(|provoked| rounded(provoked / duels as f64)),
         });
-        lab.context.progress.advance(1);
     }
     Ok(())
 }

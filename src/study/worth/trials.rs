@@ -4,9 +4,9 @@ use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
 use crate::duel::{ActionKind, Side};
+use crate::evaluator::Odds;
 use crate::input::{Edit, Node, Value};
 use crate::scenario::{Entrant, Matchup};
-use crate::study::estimate::Estimate;
 use crate::study::lab::{Lab, Solo, side_of};
 use crate::systems::knobs::{Asset, Kind, given};
 
@@ -62,11 +62,11 @@ fn actions(solo: &Solo<'_>, entrant: &Entrant, fallbacks: &[&str]) -> Vec<Asset>
 }
 
 /// For the most lopsided pairs, from the side of a chosen fighter, or else of the one who leads.
-pub fn differences(lab: &Lab<'_>, chosen: &[String], base: &[Estimate]) -> Vec<Trial> {
+pub fn differences(lab: &Lab<'_>, chosen: &[String], base: &[Odds]) -> Vec<Trial> {
     let mut pairs: IndexMap<[&String; 2], Vec<(&Matchup, f64)>> = IndexMap::new();
-    for (matchup, estimate) in lab.scenario.matchups.iter().zip(base) {
+    for (matchup, odds) in lab.scenario.matchups.iter().zip(base) {
         let [a, b] = matchup.entrants.0.each_ref().map(|entrant| &entrant.name);
-        let lead = estimate.score(Side::A) - 0.5;
+        let lead = odds.score(Side::A).value - 0.5;
         if a != b && (chosen.is_empty() || chosen.contains(a) || chosen.contains(b)) {
             let (pair, lead) = if pairs.contains_key(&[b, a]) { ([b, a], -lead) } else { ([a, b], lead) };
             pairs.entry(pair).or_default().push((matchup, lead));

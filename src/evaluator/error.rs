@@ -1,0 +1,68 @@
+//! Why a question got no answer.
+
+use std::fmt;
+
+use crate::engine::Limit;
+use crate::input::InputError;
+use crate::scenario::Matchup;
+
+/// Why a scenario could not be read or played.
+#[derive(Clone, Debug)]
+pub enum Error {
+    /// The scenario is wrong. The message shows where, and how to mend it.
+    Input(InputError),
+    /// An engine would pass one of its limits. The message gives a way forward.
+    TooLarge(String),
+    /// The work was cancelled, or found the memory taken. The matchup itself is not at fault.
+    Interrupted(Limit),
+}
+
+/// What an engine was asked to do.
+#[derive(Clone, Copy)]
+pub(super) enum Task {
+    BestPlay,
+    Solving,
+    Sampling,
+}
+
+impl Task {
+    pub fn failed(self, matchup: &Matchup, limit: Limit) -> Error {
+        if matches!(limit, Limit::Crowded | Limit::Stopped) {
+            return Error::Interrupted(limit);
+        }
+        Error::TooLarge(match self {
+            Task::BestPlay => format!(
+                "cannot solve best play for {matchup}: {limit}; lower the levels or the health, or give each fighter a \
+                 list of moves, such as `advise` finds"
+            ),
+            Task::Solving => {
+                format!("cannot solve {matchup} exactly: {limit}; sample it with `duelsim run`, or lower the health")
+            }
+            Task::Sampling => format!("cannot sample {matchup}: {limit}"),
+        })
+    }
+}
+
+/// An answer, or nothing where the matchup is too large for it.
+pub fn if_it_fits<T>(answer: Result<T, Error>) -> Result<Option<T>, Error> {
+    match answer {
+        Err(Error::TooLarge(_)) => Ok(None),
+        answer => answer.map(Some),
+    }
+}
+
+impl From<InputError> for Error {
+    fn from(error: InputError) -> Error {
+        Error::Input(error)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Error::Input(error) => error.fmt(f),
+            Error::TooLarge(message) => write!(f, "error: {message}"),
+            Error::Interrupted(limit) => write!(f, "error: the work did not finish: {limit}"),
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! What tells one matchup from another: how it plays, which dice it rolls, and how large it is.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::engine::seed_of;
+use crate::scenario::Matchup;
+use crate::systems::with_duel;
+
+impl Matchup {
+    /// The same for two matchups only if they play alike, whatever their names. It holds within one run of the program.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        with_duel!(self.duel(), duel => duel.hash(&mut hasher));
+        hasher.finish()
+    }
+
+    /// The seed of this matchup's duels. It goes by names and levels alone, so that nothing else in the scenario
+    /// changes them, and an edited matchup rolls the same dice as before the edit.
+    pub fn seed(&self, seed: u64) -> u64 {
+        let [a, b] = &self.entrants.0;
+        seed_of(seed, &[&a.name, &a.level.to_string(), &b.name, &b.level.to_string()])
+    }
+
+    /// Orders matchups by what they cost to solve: whether a side plays its best, then the cells of the grid.
+    pub fn size(&self) -> (bool, u128) {
+        let (is_best, counters) = with_duel!(self.duel(), duel => (duel.has_optimal(), duel.full_counters()));
+        (is_best, counters.0.iter().map(|&counter| counter as u128 + 1).product())
+    }
+}

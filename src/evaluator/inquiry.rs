@@ -1,0 +1,261 @@
+//! The questions that can be put to one matchup, and the choice of an engine for each.
+
+use std::cell::{Cell, OnceCell};
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use serde::{Deserialize, Serialize};
+
+use super::error::{Error, Task, if_it_fits};
+use super::odds::{Odds, Sums};
+use super::progress::Share;
+use super::request::{Amount, Request, Sampler, Solving, checkpoints};
+use super::sampling::Job;
+use super::store::{Key, Store, Stream};
+use crate::duel::{Bound, BySide, Rules, Side};
+use crate::engine::{self, BLOCK, BOUNDS, Budget, Detail, Engines, Limit, Regret, Solved};
+use crate::scenario::Matchup;
+use crate::stats::{Basis, TOLERANCE, Tally, rounded};
+use crate::systems::with_duel;
+
+/// Fewer duels than this are rolled sooner than tables are built.
+const WORTH_TABLES: u64 = 2500;
+/// Finding out what solving would cost takes about as long as this many multiplications.
+const PILOT_WORK: f64 = 2.5e6;
+
+/// What a result says of best play.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BestPlay {
+    /// A's score with no round limit.
+    pub value: f64,
+    pub bound: Option<BoundEffect>,
+}
+
+/// The bound that best play used, and what it is worth.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BoundEffect {
+    #[serde(flatten)]
+    pub bound: Bound,
+    /// The smaller bound that was solved first.
+    pub widened_from: Bound,
+    /// How far `value_a` moved in that widening.
+    pub moved: f64,
+}
+
+/// The threads that may work on one matchup.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Crew {
+    /// It is the only matchup.
+    Everyone,
+    /// Those that have run out of matchups help to sample it.
+    IdleThreads,
+    /// It needs all the memory.
+    OneThread,
+}
+
+/// The engines of matchups that play alike: made when they are first needed, and stored when the questions are over.
+pub(super) struct Held<'a> {
+    store: &'a Store,
+    budget: &'a Budget,
+    key: Key,
+    engines: OnceCell<Arc<dyn Engines>>,
+    is_worth_keeping: Cell<bool>,
+}
+
+impl<'a> Held<'a> {
+    pub fn new(store: &'a Store, budget: &'a Budget, key: Key) -> Held<'a> {
+        Held { store, budget, key, engines: OnceCell::new(), is_worth_keeping: Cell::new(true) }
+    }
+}
+
+impl Drop for Held<'_> {
+    fn drop(&mut self) {
+        if let Some(engines) = self.engines.take().filter(|_| self.is_worth_keeping.get()) {
+            self.store.keep(self.key, engines);
+        }
+    }
+}
+
+/// One matchup, in the evaluator's hands.
+pub struct Inquiry<'a> {
+    pub matchup: &'a Matchup,
+    pub(super) held: &'a Held<'a>,
+    pub(super) crew: Crew,
+    pub(super) share: &'a Share<'a>,
+    /// Another matchup of the same stage has failed, so nobody will read this one's answer.
+    pub(super) has_failed: &'a AtomicBool,
+}
+
+impl Inquiry<'_> {
+    /// Who wins and how soon. That is remembered, and a larger sample goes on from a smaller one.
+    pub fn odds(&self, request: &Request) -> Result<Odds, Error> {
+        let (store, key, max_rounds) = (self.held.store, self.held.key, self.matchup.max_rounds);
+        if self.is_for_solving(request)? {
+            let known = store.facts().solved.get(&key).copied();
+            let odds = match known.filter(|odds| odds.is_some() || request.solving != Solving::Always) {
+                Some(odds) => odds,
+                None => self.solve(request, Detail::Outcome)?.map(|it| Odds::of(&it.tally, Basis::CERTAIN, max_rounds)),
+            };
+            store.facts().solved.insert(key, odds);
+            if let Some(odds) = odds {
+                return Ok(odds.of_matchup(key.0));
+            }
+        }
+        let Amount::Duels(duels) = request.amount else {
+            return Ok(Sums::default().plus(&self.sample(request)?).odds(max_rounds).of_matchup(key.0));
+        };
+        let stream = self.stream(request);
+        let is_a_start = |sums: &Sums| sums.duels == duels || (sums.duels < duels && sums.duels.is_multiple_of(BLOCK));
+        let mut sums = store.facts().sampled.get(&(key, stream)).copied().filter(is_a_start).unwrap_or_default();
+        if sums.duels < duels {
+            sums = sums.plus(&self.play(stream, duels, sums.duels / BLOCK..duels.div_ceil(BLOCK), sums)?);
+            store.facts().sampled.insert((key, stream), sums);
+        }
+        Ok(sums.odds(max_rounds).of_matchup(key.0))
+    }
+
+    /// All that is tallied: counts from a sample, or probabilities from the solver.
+    pub fn tally(&self, request: &Request) -> Result<(Tally<f64>, Basis), Error> {
+        if self.is_for_solving(request)?
+            && let Some(Solved { tally, error }) = self.solve(request, Detail::Full)?
+        {
+            return Ok((tally, Basis::Exact { error }));
+        }
+        let counts = self.sample(request)?;
+        Ok((counts.map(|count| count as f64), Basis::Duels(counts.weight(|_| true) as u64)))
+    }
+
+    /// The counts of the request's sample, whether or not the matchup could be solved.
+    pub fn sample(&self, request: &Request) -> Result<Tally<u128>, Error> {
+        let (stream, none) = (self.stream(request), Sums::default());
+        match request.amount {
+            Amount::Duels(duels) => self.play(stream, duels, 0..duels.div_ceil(BLOCK), none),
+            Amount::Blocks { duels, ref blocks } => self.play(stream, duels, blocks.clone(), none),
+            Amount::Precision(precision) => self.sample_to(precision, stream),
+        }
+    }
+
+    /// Where a side plays its best: A's score with no round limit.
+    pub fn value(&self) -> Result<Option<f64>, Error> {
+        Ok(self.engines()?.value())
+    }
+
+    /// The same, with what the bound on an endless game is worth. Finding that out takes a second, smaller solution.
+    pub fn best_play(&self) -> Result<Option<BestPlay>, Error> {
+        let [narrow, wide] = BOUNDS;
+        let is_bounded = with_duel!(self.matchup.duel(), duel => duel.has_optimal() && duel.rules.is_unbounded());
+        // The smaller comes first, so that the two policies are not in memory together.
+        let before = if is_bounded { self.prepare(narrow)?.value() } else { None };
+        Ok(self.value()?.map(|value| BestPlay {
+            value: rounded(value),
+            bound: before.map(|before| BoundEffect {
+                bound: wide,
+                widened_from: narrow,
+                moved: rounded(value - before),
+            }),
+        }))
+    }
+
+    /// `side` plays his best here. This gives what his tactic in the `scripted` matchup loses at each kind of decision.
+    pub fn regrets(&self, side: Side, scripted: &Matchup, duels: u64, seed: u64) -> Result<Vec<Regret>, Error> {
+        let player = with_duel!(scripted.duel(), duel => duel.players[side].clone());
+        let regrets = self.engines()?.regrets(side, &player, duels, scripted.seed(seed));
+        regrets.map_err(|limit| Task::Sampling.failed(self.matchup, limit))
+    }
+
+    /// One seeded duel, roll by roll.
+    pub fn narrate(&self, seed: u64) -> Result<Vec<String>, Error> {
+        let [a, b] = self.matchup.entrants.0.each_ref().map(|entrant| entrant.name.as_str());
+        let names = if a == b { [format!("{a} A"), format!("{b} B")] } else { [a.to_owned(), b.to_owned()] };
+        let lines = self.engines()?.narrate(BySide([&names[0], &names[1]]), self.matchup.seed(seed));
+        lines.map_err(|limit| Task::Sampling.failed(self.matchup, limit))
+    }
+
+    /// Says that no more questions will come about this matchup, so that its engines take no memory afterwards.
+    pub fn close(&self) {
+        self.held.is_worth_keeping.set(false);
+    }
+
+    fn engines(&self) -> Result<&dyn Engines, Error> {
+        let Held { store, key, engines, .. } = self.held;
+        if let Some(engines) = engines.get() {
+            return Ok(&**engines);
+        }
+        let made = store.take(*key).map_or_else(|| self.prepare(BOUNDS[1]), Ok)?;
+        Ok(&**engines.get_or_init(|| made))
+    }
+
+    fn prepare(&self, bound: Bound) -> Result<Arc<dyn Engines>, Error> {
+        let engines = with_duel!(self.matchup.duel(), duel => engine::prepare(duel, bound, self.held.budget));
+        engines.map_err(|limit| Task::BestPlay.failed(self.matchup, limit))
+    }
+
+    fn is_for_solving(&self, request: &Request) -> Result<bool, Error> {
+        let Solving::Within(most) = request.solving else { return Ok(request.solving == Solving::Always) };
+        if most < PILOT_WORK {
+            return Ok(false);
+        }
+        let Held { store, key, .. } = self.held;
+        let known = store.facts().work.get(key).copied();
+        let work = match known {
+            Some(work) => work,
+            None => {
+                let work = self.engines()?.solving_work().map_err(|limit| Task::Solving.failed(self.matchup, limit));
+                if_it_fits(work)?.flatten()
+            }
+        };
+        store.facts().work.insert(*key, work);
+        Ok(work.is_some_and(|work| work <= most))
+    }
+
+    /// Nothing where the request allows a sample in place of a solution that is too large or too rough.
+    fn solve(&self, request: &Request, detail: Detail) -> Result<Option<Solved>, Error> {
+        let solved = self.engines()?.solve(detail, self.crew == Crew::Everyone);
+        let solved = solved.map_err(|limit| Task::Solving.failed(self.matchup, limit));
+        if request.solving == Solving::Always {
+            return solved.map(Some);
+        }
+        Ok(if_it_fits(solved)?.filter(|solved| solved.error <= TOLERANCE))
+    }
+
+    fn stream(&self, request: &Request) -> Stream {
+        // Best play's tables are worth building for any sample, since each of its choices is slow to look up.
+        let is_small = || request.amount.most_duels() < WORTH_TABLES && !self.matchup.size().0;
+        let rolls = request.sampler == Sampler::Dice || (request.sampler == Sampler::Quicker && is_small());
+        (self.matchup.seed(request.seed), rolls)
+    }
+
+    /// It goes from checkpoint to checkpoint by its own tally alone, so threads and other matchups change nothing.
+    fn sample_to(&self, precision: f64, stream: Stream) -> Result<Tally<u128>, Error> {
+        let (mut tally, mut blocks) = (Tally::default(), 0..1);
+        while !blocks.is_empty() {
+            tally.merge(&self.play(stream, blocks.end * BLOCK, blocks.clone(), Sums::default().plus(&tally))?);
+            // Straight on to the first checkpoint at which these odds would be precise enough.
+            let odds = Sums::default().plus(&tally).odds(self.matchup.max_rounds);
+            let reach = |end: u64| odds.resting_on(end * BLOCK).score(Side::A).shown().interval.half_width();
+            let end = checkpoints().find(|&end| end >= blocks.end && reach(end) <= precision);
+            blocks = blocks.end..end.expect("an interval narrows without end");
+        }
+        Ok(tally)
+    }
+
+    /// `before` is what the blocks before these showed, for the partial results.
+    fn play(&self, stream: Stream, duels: u64, blocks: Range<u64>, before: Sums) -> Result<Tally<u128>, Error> {
+        let Inquiry { matchup, share, has_failed, .. } = *self;
+        let (count, budget) = (blocks.end - blocks.start, self.held.budget);
+        let job = Job {
+            engines: self.engines()?,
+            stream,
+            duels,
+            blocks,
+            on_block: &|done| {
+                share.reach(done, count);
+                if has_failed.load(Relaxed) { Err(Limit::Stopped) } else { budget.running() }
+            },
+            on_partial: &|tally| share.progress.partial(matchup, &before.plus(tally).odds(matchup.max_rounds)),
+        };
+        let threads = if self.crew == Crew::OneThread { 1 } else { rayon::current_num_threads() };
+        job.play(threads).map_err(|limit| Task::Sampling.failed(matchup, limit))
+    }
+}

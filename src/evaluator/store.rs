@@ -1,0 +1,81 @@
+//! What the evaluator remembers. Any of it may be forgotten at any time, and is then found again the same.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::odds::{Odds, Sums};
+use crate::engine::Engines;
+
+/// Engines without a policy take a millisecond to make again, so only the latest are kept: this many bytes of them.
+const SCRIPTED_BYTES: u64 = 32 << 20;
+/// A fact takes under 200 bytes, so with this many for each megabyte the facts stay within a fiftieth of the budget.
+const FACTS_A_MEGABYTE: u64 = 100;
+
+/// A matchup's fingerprint, and the megabytes that it may take, which decide what can be solved.
+pub type Key = (u64, u64);
+
+/// The dice of a sample: its seed, and whether each die is rolled.
+pub type Stream = (u64, bool);
+
+pub struct Store {
+    /// The one that was used last comes last.
+    engines: Mutex<IndexMap<Key, Arc<dyn Engines>>>,
+    facts: Mutex<Facts>,
+    most_facts: usize,
+}
+
+#[derive(Default)]
+pub struct Facts {
+    /// The multiplications that solving takes, where it is in reach.
+    pub work: FxHashMap<Key, Option<f64>>,
+    /// None where the solver was tried and refused.
+    pub solved: FxHashMap<Key, Option<Odds>>,
+    /// The latest sample, which a larger one goes on from.
+    pub sampled: FxHashMap<(Key, Stream), Sums>,
+}
+
+/// A panic ends the program, so no lock is ever found poisoned by a thread that goes on.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Store {
+    pub fn new(megabytes: u64) -> Store {
+        let most_facts = megabytes.saturating_mul(FACTS_A_MEGABYTE).try_into().unwrap_or(usize::MAX);
+        Store { engines: Mutex::default(), facts: Mutex::default(), most_facts }
+    }
+
+    pub fn facts(&self) -> MutexGuard<'_, Facts> {
+        let mut facts = lock(&self.facts);
+        if facts.work.len() + facts.solved.len() + facts.sampled.len() > self.most_facts {
+            *facts = Facts::default();
+        }
+        facts
+    }
+
+    /// Engines are taken out while they are in use, so all that the store holds is idle.
+    pub fn take(&self, key: Key) -> Option<Arc<dyn Engines>> {
+        lock(&self.engines).shift_remove(&key)
+    }
+
+    pub fn keep(&self, key: Key, engines: Arc<dyn Engines>) {
+        let mut all = lock(&self.engines);
+        all.insert(key, engines);
+        let scripted_bytes = |engines: &Arc<dyn Engines>| if engines.value().is_some() { 0 } else { engines.bytes() };
+        let mut excess = all.values().map(scripted_bytes).sum::<u64>().saturating_sub(SCRIPTED_BYTES);
+        all.retain(|_, engines| {
+            let freed = if excess > 0 { scripted_bytes(engines) } else { 0 };
+            excess = excess.saturating_sub(freed);
+            freed == 0
+        });
+    }
+
+    /// Frees some memory, and tells whether there was any to free. Policies go last, as they cost the most to make.
+    pub fn evict(&self) -> bool {
+        let mut all = lock(&self.engines);
+        let oldest = all.values().position(|engines| engines.value().is_none()).unwrap_or(0);
+        all.shift_remove_index(oldest).is_some()
+    }
+}

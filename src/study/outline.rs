@@ -1,0 +1,75 @@
+//! All of a result that is known before its matchups are played. A shard stores it, since `merge` has no scenario.
+
+use serde::{Deserialize, Serialize};
+
+use super::results::{FORMAT, MatchupResult, Method, Narration, Results};
+use crate::duel::Rules;
+use crate::evaluator::{Error, Evaluator, REVISION};
+use crate::scenario::{FighterLines, Matchup, Scenario};
+use crate::systems::with_duel;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outline {
+    pub results: Results,
+    lines: FighterLines,
+}
+
+impl Outline {
+    pub fn of(scenario: &Scenario, evaluator: &Evaluator) -> Result<Outline, Error> {
+        fn gauge<R: Rules>(_: &R) -> Option<&'static str> {
+            R::GAUGE
+        }
+        let results = Results {
+            format: FORMAT,
+            title: scenario.title.clone(),
+            system: scenario.system().name.to_owned(),
+            method: Method::Sampled { seed: scenario.seed, sampler_revision: REVISION },
+            max_rounds: scenario.max_rounds,
+            rulings: scenario.rulings.changed.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect(),
+            gauge: with_duel!(scenario.matchups[0].duel(), duel => gauge(&duel.rules)).map(str::to_owned),
+            fighters: scenario.entrants.iter().map(|entrant| entrant.sheet()).collect(),
+            inputs: scenario.inputs(),
+            narration: abridged(narrate(told(&scenario.matchups), scenario.seed, evaluator)?),
+            warnings: scenario.warning_lines(),
+            matchups: Vec::new(),
+        };
+        Ok(Outline { results, lines: scenario.fighter_lines() })
+    }
+
+    pub fn complete(self, matchups: Vec<MatchupResult>) -> Results {
+        let Outline { mut results, lines } = self;
+        let draws = matchups.iter().map(|it| ([it.a.as_str(), it.b.as_str()], it.level_a, it.draw));
+        results.warnings.extend(lines.draw_warnings(results.max_rounds, draws));
+        if matchups.iter().all(|matchup| matchup.basis().is_exact()) {
+            results.method = Method::Exact;
+        }
+        Results { matchups, ..results }
+    }
+}
+
+/// The matchup to narrate: the first pair, halfway through its levels. With best play it is the smallest, since every
+/// shard of a run must solve it.
+fn told(all: &[Matchup]) -> &Matchup {
+    if all.iter().any(|matchup| matchup.size().0) {
+        return all.iter().rev().min_by_key(|matchup| matchup.size()).expect("a scenario has matchups");
+    }
+    let names = |matchup: &Matchup| matchup.entrants.0.each_ref().map(|entrant| entrant.name.clone());
+    &all[all.iter().take_while(|matchup| names(matchup) == names(&all[0])).count() / 2]
+}
+
+/// One seeded duel, roll by roll.
+pub fn narrate(matchup: &Matchup, seed: u64, evaluator: &Evaluator) -> Result<Narration, Error> {
+    let lines = evaluator.evaluate("narrating", [matchup], |_, inquiry| inquiry.narrate(seed))?.remove(0);
+    Ok(Narration { title: matchup.to_string(), seed, lines })
+}
+
+/// A stored result keeps the start and the end of a very long duel.
+fn abridged(mut narration: Narration) -> Narration {
+    const START: usize = 500;
+    const END: usize = 40;
+    let length = narration.lines.len();
+    if length > START + 2 * END {
+        narration.lines.splice(START..length - END, [format!("({} lines left out)", length - END - START)]);
+    }
+    narration
+}
