@@ -1,4 +1,4 @@
-//! Large whole numbers as people type them.
+//! Numbers as people type them.
 
 /// Reads `1000000`, `1,000,000`, `1_000_000`, `1e6`, `1M` or `2.5k`. `1,5` and `1.000` mean different things in
 /// different countries, so they are no counts.
@@ -22,6 +22,11 @@ pub fn count(text: &str) -> Option<u64> {
     }
     let zeros = power.checked_sub(u32::try_from(fraction.len()).ok()?)?;
     digits.parse::<u64>().ok()?.checked_mul(10u64.checked_pow(zeros)?)
+}
+
+/// `0.45`, or `45%`.
+pub fn parse_rate(text: &str) -> Option<f64> {
+    text.trim().strip_suffix('%').map_or(text.trim().parse(), |percent| format!("{}e-2", percent.trim()).parse()).ok()
 }
 
 #[cfg(test)]

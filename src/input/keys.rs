@@ -1,40 +1,56 @@
-//! Typed values out of a table. A reader that meets a bad value reports it and gives `None`,
+//! Typed values out of a table, by its [`Form`]. A reader that meets a bad value reports it and gives the default,
 //! so that reading goes on and finds the file's other errors.
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::{Entry, Map, Node, Problems, Value, count, folded, same_name};
+use super::count::{count, parse_rate};
+use super::field::{Field, Form, Shape};
+use super::names::{folded, same_name};
+use super::problems::Problems;
+use super::tree::{Entry, Node, Value};
 use crate::dice::Dice;
 
-/// The longest chain of `extends`.
-const MAX_ANCESTORS: usize = 16;
-/// Of a definition with all that it inherits, since that is copied to each heir. A large style takes 2 kB.
-const MAX_KILOBYTES: usize = 20;
 /// Past this a float no longer holds every whole number.
 const EXACT_FLOATS: f64 = 9e15;
 
-/// A table being read.
+/// A table being read. To ask for a key that its form lacks, or as another shape, is a fault of the program.
 #[derive(Clone, Copy)]
 pub struct Keys<'a> {
     pub node: &'a Node,
+    pub form: &'a Form,
     pub problems: &'a Problems,
 }
 
 impl<'a> Keys<'a> {
-    /// Reports any key that is not `allowed`.
-    pub fn new(node: &'a Node, allowed: &[&str], problems: &'a Problems) -> Keys<'a> {
-        for entry in node.named_entries(problems) {
-            if !allowed.iter().any(|key| same_name(key, &entry.key)) {
-                problems.unknown(&entry.place, "key", &entry.key, allowed);
+    /// Reports any key that the form lacks.
+    pub fn new(node: &'a Node, form: &'a Form, problems: &'a Problems) -> Keys<'a> {
+        for Entry { key, place, .. } in node.named_entries(problems).iter().filter(|it| form.field(&it.key).is_none()) {
+            let levels = form.field("1").filter(|_| !key.starts_with(char::is_alphabetic));
+            let answer = form.wrong_words.iter().find(|(word, _)| same_name(word, key));
+            match (levels, answer) {
+                (Some(levels), _) => {
+                    problems.error(place, format!("`{key}` is no level: use 1 to {}", levels.names.len()))
+                }
+                (_, Some((_, answer))) => problems.error(place, format!("unknown key `{key}`: {answer}")),
+                _ => problems.unknown(place, "key", key, form.names().filter(|it| it.starts_with(char::is_alphabetic))),
             }
         }
-        Keys { node, problems }
+        Keys { node, form, problems }
+    }
+
+    fn field(&self, key: &str) -> &'a Field {
+        self.form.field(key).unwrap_or_else(|| panic!("the form of a {} lacks `{key}`", self.form.name))
+    }
+
+    /// The form of the table, or of the tables, under `key`.
+    pub fn inner(&self, key: &str) -> &'a Form {
+        self.field(key).shape.form().expect("the field takes a table")
     }
 
     /// The value under `key`, unless it is `"none"`.
     pub fn get(&self, key: &str) -> Option<&'a Node> {
-        self.node.get(key).filter(|node| !node.is_none())
+        self.node.given(key)
     }
 
     /// Reports an error at the value of `key`, or at the table if it has none.
@@ -49,8 +65,8 @@ impl<'a> Keys<'a> {
         }
     }
 
-    pub fn table(&self, key: &str, allowed: &[&str]) -> Option<Keys<'a>> {
-        self.get(key).map(|node| Keys::new(node, allowed, self.problems))
+    pub fn table(&self, key: &str) -> Option<Keys<'a>> {
+        self.get(key).map(|node| Keys::new(node, self.inner(key), self.problems))
     }
 
     /// The entries of a table whose keys are the user's own names.
@@ -58,32 +74,52 @@ impl<'a> Keys<'a> {
         self.get(key).map_or(&[], |node| node.named_entries(self.problems))
     }
 
-    pub fn int(&self, key: &str, range: RangeInclusive<i32>) -> Option<i32> {
-        let range = i64::from(*range.start())..=i64::from(*range.end());
-        self.get(key)?.whole(key, range, self.problems).map(|number| number as i32)
+    /// A whole number or a natural roll, or else the field's default if it has one.
+    pub fn whole(&self, key: &str) -> Option<i64> {
+        let field = self.field(key);
+        let read = |node: &Node| {
+            let range = field.shape.range().expect("the field takes a whole number");
+            match field.shape {
+                Shape::Roll(_) => node.lowest_roll(key, range, self.problems),
+                _ => node.whole(key, range, self.problems),
+            }
+        };
+        self.get(key).and_then(read).or_else(|| field.usual_value()?.as_whole())
     }
 
-    /// The lowest natural roll that counts: `18`, or as books print it, `"18-20"` or `"18+"`.
-    pub fn lowest_roll(&self, key: &str, lowest: i32) -> Option<i32> {
+    /// [`Keys::whole`], for a field whose range is small.
+    pub fn some_int(&self, key: &str) -> Option<i32> {
+        self.whole(key).map(|number| number as i32)
+    }
+
+    /// [`Keys::some_int`], or 0.
+    pub fn int(&self, key: &str) -> i32 {
+        self.some_int(key).unwrap_or(0)
+    }
+
+    pub fn rate(&self, key: &str) -> Option<f64> {
+        let field = self.field(key);
+        let Shape::Rate(range) = &field.shape else { panic!("`{key}` is no rate") };
+        self.number(key, range.clone(), true).or_else(|| field.usual_value()?.as_number(true))
+    }
+
+    /// A number, or for a rate a percentage in quotes.
+    pub fn number(&self, key: &str, range: RangeInclusive<f64>, is_rate: bool) -> Option<f64> {
         let node = self.get(key)?;
-        let text = node.as_text().unwrap_or_default().replace(['–', '—', '−'], "-").replace(" to ", "-");
-        let range = text.trim().strip_suffix('+').map(|low| (low, "20")).or_else(|| text.split_once('-'));
-        let Some((low, high)) = range else { return self.int(key, lowest..=20) };
-        let low = low.trim().parse().ok().filter(|low| (lowest..=20).contains(low) && high.trim() == "20");
-        if low.is_none() {
-            self.error(
-                key,
-                format!("`{key}` is a range of natural rolls that ends at 20: write it like \"18-20\" or 18"),
-            );
+        let number = node.value.as_number(is_rate).filter(|number| range.contains(number));
+        if number.is_none() {
+            let (low, high) = range.into_inner();
+            let percentages = if is_rate { "; a percentage goes in quotes, with its % sign" } else { "" };
+            self.error(key, format!("`{key}` must be a number from {low} to {high}, not {node}{percentages}"));
         }
-        low
+        number
     }
 
     pub fn flag(&self, key: &str) -> Option<bool> {
-        self.get(key)?.flag(key, self.problems)
+        let given = self.get(key).and_then(|node| node.flag(key, self.problems));
+        given.or_else(|| self.field(key).usual_value().map(|usual| *usual == Value::Bool(true)))
     }
 
-    /// A flag that is off unless it is set.
     pub fn is(&self, key: &str) -> bool {
         self.flag(key).unwrap_or(false)
     }
@@ -94,19 +130,19 @@ impl<'a> Keys<'a> {
 
     /// One of a few words, each with its meaning.
     pub fn word<T: Copy>(&self, key: &str, words: &[(&str, T)]) -> Option<T> {
-        let node = self.node.get(key)?;
-        if node.is_none() && !words.iter().any(|&(word, _)| word == "none") {
-            return None;
-        }
-        let names = words.iter().map(|&(word, _)| word);
-        node.one_of(&format!("{key} value"), names, self.problems).map(|at| words[at].1)
+        let mut names = words.iter().map(|&(word, _)| word);
+        let node = self.node.get(key).filter(|node| !node.is_none() || names.clone().any(|word| word == "none"));
+        let given = node.and_then(|node| node.one_of(&format!("{key} value"), names.clone(), self.problems));
+        let usual = self.field(key).usual_value().map(Value::as_word);
+        given.or_else(|| names.position(|word| usual.as_deref() == Some(word))).map(|at| words[at].1)
     }
 
     /// A number, or dice.
     pub fn dice(&self, key: &str) -> Option<Dice> {
-        let node = self.get(key)?;
-        let text = node.as_text().map_or_else(|| node.to_string(), str::to_owned);
-        text.parse().map_err(|why: String| self.problems.error(&node.place, why)).ok()
+        let read = |node: &Node| {
+            node.value.as_word().parse().map_err(|why: String| self.problems.error(&node.place, why)).ok()
+        };
+        self.get(key).and_then(read).or_else(|| self.field(key).usual_value()?.as_word().parse().ok())
     }
 
     /// A list, or one value that stands for a list of itself.
@@ -118,6 +154,28 @@ impl<'a> Keys<'a> {
     pub fn names<S: AsRef<str>>(&self, key: &str, kind: &str, known: &[S]) -> Vec<String> {
         let found = self.list(key).iter().filter_map(|node| node.one_of(kind, known, self.problems));
         found.map(|at| known[at].as_ref().to_owned()).collect()
+    }
+}
+
+impl Value {
+    pub fn as_whole(&self) -> Option<i64> {
+        match self {
+            Value::Integer(number) => Some(*number),
+            Value::Float(number) if number.fract() == 0.0 && number.abs() < EXACT_FLOATS => Some(*number as i64),
+            Value::Text(text) => {
+                text.trim().replace(['−', '–'], "-").parse().ok().or_else(|| count(text)?.try_into().ok())
+            }
+            _ => None,
+        }
+    }
+
+    fn as_number(&self, is_rate: bool) -> Option<f64> {
+        if is_rate { parse_rate(&self.as_word()) } else { self.as_word().trim().parse().ok() }
+    }
+
+    /// Text without its quotes, and anything else as TOML.
+    pub fn as_word(&self) -> String {
+        if let Value::Text(text) = self { text.clone() } else { self.to_string() }
     }
 }
 
@@ -139,16 +197,34 @@ impl Node {
         entries
     }
 
-    pub fn whole(&self, what: &str, range: RangeInclusive<i64>, problems: &Problems) -> Option<i64> {
-        let number = match &self.value {
-            Value::Integer(number) => Some(*number),
-            Value::Float(number) if number.fract() == 0.0 && number.abs() < EXACT_FLOATS => Some(*number as i64),
-            Value::Text(text) => {
-                text.trim().replace(['−', '–'], "-").parse().ok().or_else(|| count(text)?.try_into().ok())
-            }
-            _ => None,
+    /// Gives each key that has another spelling its proper one, all the way down.
+    pub fn respell(&mut self, form: &Form) {
+        let entries = match &mut self.value {
+            Value::Table(map) => &mut map.entries,
+            Value::List(items) => return items.iter_mut().for_each(|item| item.respell(form)),
+            _ => return,
         };
-        let number = number.filter(|number| range.contains(number));
+        for entry in entries {
+            form.proper_key(&entry.key).inspect(|proper| entry.key = (*proper).to_owned());
+            form.inner(&entry.key).inspect(|inner| entry.node.respell(inner));
+        }
+    }
+
+    /// `18`, or as books print it, `"18-20"` or `"18+"`.
+    fn lowest_roll(&self, what: &str, range: RangeInclusive<i64>, problems: &Problems) -> Option<i64> {
+        let text = self.as_text().unwrap_or_default().replace(['–', '—', '−'], "-").replace(" to ", "-");
+        let ends = text.trim().strip_suffix('+').map(|low| (low, "20")).or_else(|| text.split_once('-'));
+        let Some((low, high)) = ends else { return self.whole(what, range, problems) };
+        let low = low.trim().parse().ok().filter(|low| range.contains(low) && high.trim() == "20");
+        if low.is_none() {
+            let remedy = "write it like \"18-20\" or 18";
+            problems.error(&self.place, format!("`{what}` is a range of natural rolls that ends at 20: {remedy}"));
+        }
+        low
+    }
+
+    fn whole(&self, what: &str, range: RangeInclusive<i64>, problems: &Problems) -> Option<i64> {
+        let number = self.value.as_whole().filter(|number| range.contains(number));
         if number.is_none() {
             let (low, high) = range.into_inner();
             problems.error(&self.place, format!("`{what}` must be a whole number from {low} to {high}, not {self}"));
@@ -156,7 +232,7 @@ impl Node {
         number
     }
 
-    pub fn flag(&self, what: &str, problems: &Problems) -> Option<bool> {
+    fn flag(&self, what: &str, problems: &Problems) -> Option<bool> {
         match &self.value {
             Value::Bool(flag) => Some(*flag),
             Value::Text(text) if same_name(text, "true") || same_name(text, "false") => Some(same_name(text, "true")),
@@ -181,7 +257,7 @@ impl Node {
         known: impl IntoIterator<Item = S> + Clone,
         problems: &Problems,
     ) -> Option<usize> {
-        let word = self.as_text().map_or_else(|| self.to_string(), str::to_owned);
+        let word = self.value.as_word();
         let position =
             |is_same: fn(&str, &str) -> bool| known.clone().into_iter().position(|it| is_same(it.as_ref(), &word));
         let found = position(str::eq).or_else(|| position(same_name));
@@ -189,38 +265,5 @@ impl Node {
             problems.unknown(&self.place, kind, &word, known);
         }
         found
-    }
-
-    /// This table with the keys that it lacks taken, whole, from the one that it `extends` among
-    /// its `siblings`, and so on up.
-    pub fn extended(&self, kind: &str, siblings: &[Entry], problems: &Problems) -> Node {
-        let mut whole = self.clone();
-        let Value::Table(map) = &mut whole.value else { return whole };
-        let mut seen = Vec::new();
-        while let Some(extends) = map.remove("extends").filter(|_| !problems.is_full()) {
-            let Some(at) = extends.node.one_of(kind, siblings.iter().map(|entry| &entry.key), problems) else { break };
-            if seen.contains(&at) {
-                let name = &siblings[at].key;
-                problems.error(&extends.node.place, format!("{kind} `{name}` extends itself: remove an `extends`"));
-                break;
-            }
-            if seen.len() == MAX_ANCESTORS {
-                let message = format!("this chain of `extends` is too long: keep it within {MAX_ANCESTORS} steps");
-                problems.error(&extends.node.place, message);
-                break;
-            }
-            seen.push(at);
-            for entry in siblings[at].node.entries() {
-                if map.get(&entry.key).is_none() {
-                    map.entries.push(entry.clone());
-                }
-            }
-        }
-        if whole.size() > MAX_KILOBYTES * 1000 {
-            let message = format!("this {kind} is too large: keep it, with what it extends, within {MAX_KILOBYTES} kB");
-            problems.error(&self.place, message);
-            whole.value = Value::Table(Map::default());
-        }
-        whole
     }
 }

@@ -1,10 +1,10 @@
-//! Gathers the errors and the warnings of one reading.
+//! Gathers what one reading of a document finds: its errors, its warnings and the content that it used.
 
 use std::cell::RefCell;
 use std::fmt;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::diagnostic::{Diagnostic, InputError, MAX_ERRORS, Place};
 use super::names::unknown;
@@ -17,11 +17,34 @@ pub struct Problems {
     muted: RefCell<Vec<Place>>,
     /// Each message once for each place, by where that starts.
     warnings: RefCell<IndexMap<(usize, String), Place>>,
+    used: RefCell<IndexSet<Piece>>,
+    is_brief: bool,
 }
+
+/// A piece of content: its top-level table, and its place there.
+pub type Piece = (&'static str, usize);
 
 const MAX_WARNINGS: usize = 100;
 
 impl Problems {
+    /// For a study's variant of a valid scenario: content that nobody uses goes unread, and warnings are not sought.
+    pub fn brief() -> Problems {
+        Problems { is_brief: true, ..Problems::default() }
+    }
+
+    pub fn is_thorough(&self) -> bool {
+        !self.is_brief
+    }
+
+    pub(super) fn note_use(&self, piece: Piece) {
+        self.used.borrow_mut().insert(piece);
+    }
+
+    /// The content that was taken from a [`Shelf`](super::Shelf), in the order of its first use.
+    pub fn used(&self) -> Vec<Piece> {
+        self.used.borrow().iter().copied().collect()
+    }
+
     /// The message says what is wrong and how to mend it.
     pub fn error(&self, place: &Place, message: impl Into<String>) {
         let (message, mut errors) = (message.into(), self.errors.borrow_mut());

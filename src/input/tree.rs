@@ -72,6 +72,12 @@ impl From<i32> for Value {
     }
 }
 
+impl From<bool> for Value {
+    fn from(flag: bool) -> Value {
+        Value::Bool(flag)
+    }
+}
+
 impl From<&Node> for Value {
     fn from(node: &Node) -> Value {
         node.value.clone()
@@ -94,6 +100,16 @@ impl Node {
     /// The value under `key`, if this is a table that has one.
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.as_table()?.get(key)
+    }
+
+    /// The value under `key`, unless it is `"none"`.
+    pub fn given(&self, key: &str) -> Option<&Node> {
+        self.get(key).filter(|node| !node.is_none())
+    }
+
+    /// The entries of the table under `key`, if there is one.
+    pub fn entries_of(&self, key: &str) -> &[Entry] {
+        self.get(key).map_or(&[], Node::entries)
     }
 
     /// A table's entries; none for any other value.

@@ -1,27 +1,10 @@
 //! One file of a scenario, parsed.
 
+use super::fields::HEAD;
 use crate::input::{Entry, Node, Problems, Value, same_name};
 
 /// For a scenario, and for all the files that it includes together.
 pub(super) const MAX_FILE_BYTES: u64 = 1 << 20;
-
-/// The top-level tables of every system.
-pub(super) const TABLES: &[&str] = &["rulings", "defaults", "fighters", "tactics", "expect"];
-
-/// The top-level keys that are no tables, and so belong to whichever table's heading they are typed under.
-pub(super) const SETTINGS: [&str; 11] = [
-    "title",
-    "system",
-    "include",
-    "seed",
-    "duels",
-    "precision",
-    "confidence",
-    "max_duels",
-    "max_rounds",
-    "levels",
-    "matchups",
-];
 
 /// Parses a file, and moves to its top the settings that slipped under a table.
 pub(super) fn document(name: &str, text: &str, problems: &Problems) -> Option<Node> {
@@ -44,9 +27,7 @@ pub(super) fn document(name: &str, text: &str, problems: &Problems) -> Option<No
 }
 
 fn take_settings(path: &str, node: &mut Node, slipped: &mut Vec<(String, Entry)>) {
-    let is_setting = |entry: &mut Entry| {
-        entry.node.as_table().is_none() && SETTINGS.iter().any(|setting| same_name(setting, &entry.key))
-    };
+    let is_setting = |entry: &mut Entry| entry.node.as_table().is_none() && HEAD.field(&entry.key).is_some();
     match &mut node.value {
         Value::Table(map) => {
             slipped.extend(map.entries.extract_if(.., is_setting).map(|entry| (format!("[{path}]"), entry)));

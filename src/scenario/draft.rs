@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::document::{MAX_FILE_BYTES, document};
+use super::fields;
 use super::include::Layers;
-use crate::input::{Files, InputError, Keys, Node, Problems, Purpose, same_name};
+use crate::input::{Files, Form, InputError, Keys, Node, Problems, Purpose, Role};
 use crate::systems::{SYSTEMS, System};
 
 /// A scenario that has yet to be validated.
@@ -45,10 +46,20 @@ impl Draft {
         });
         match draft {
             // The rest of its errors come in the same go.
-            Some(draft) if problems.has_errors() => draft.resolve_after(problems).map(|_| draft),
+            Some(draft) if problems.has_errors() => draft.clone().resolve_with(problems).map(|_| draft),
             Some(draft) => Ok(draft),
             None => Err(problems.finish().expect_err("a draft is lost only to an error")),
         }
+    }
+
+    /// Its keys.
+    pub fn form(&self) -> &'static Form {
+        fields::scenario(self.system)
+    }
+
+    /// The part that one of its top-level keys plays.
+    pub fn role(&self, key: &str) -> Option<Role> {
+        self.form().field(key).map(|field| field.role)
     }
 
     /// The file's name without its folder and its extension.
@@ -74,12 +85,11 @@ fn refuse_other_files(name: &str, text: &str) -> Result<(), InputError> {
 
 /// After an error it is the system that knows the most of the file's keys, so that the rest can still be judged.
 fn system_of(document: &Node, problems: &Problems) -> &'static System {
-    let keys = Keys { node: document, problems };
-    let fighters = document.get("fighters").map_or(&[][..], Node::entries).iter().map(|entry| &entry.node);
+    let keys = Keys { node: document, form: &fields::HEAD, problems };
+    let fighters = document.entries_of("fighters").iter().map(|entry| &entry.node);
     let used = fighters.chain(document.get("defaults")).flat_map(Node::entries);
-    let knows = |system: &&System| {
-        used.clone().filter(|entry| system.fighter_keys.iter().any(|key| same_name(key, &entry.key))).count()
-    };
+    let knows =
+        |system: &&System| used.clone().filter(|entry| (system.fighter_form)().field(&entry.key).is_some()).count();
     // With no key to go by it is the last, whose fighters need none.
     let likeliest = || SYSTEMS.into_iter().max_by_key(knows).expect("there are systems");
     if keys.get("system").is_none() {

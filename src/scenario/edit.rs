@@ -1,6 +1,7 @@
 //! A draft under edits.
 
 use super::draft::Draft;
+use super::roster::whole_fighter;
 use crate::input::{Edit, Entry, InputError, Map, Node, Problems, Value, same_name, unknown};
 
 impl Draft {
@@ -12,33 +13,47 @@ impl Draft {
 
     fn apply(&mut self, edit: &Edit) -> Result<(), InputError> {
         let refuse = |message: &str| InputError::at(&edit.value.place, message);
-        let mut path: Vec<&str> = edit.path.iter().map(String::as_str).collect();
-        match &mut path[..] {
+        let (mut form, mut path, mut value) = (Some(self.form()), Vec::new(), edit.value.clone());
+        for key in &edit.path {
+            let key = form.and_then(|form| form.proper_key(key)).unwrap_or(key);
+            form = form.and_then(|form| form.inner(key));
+            path.push(key);
+        }
+        form.inspect(|form| value.respell(form));
+        match path[..] {
             [key] if same_name(key, "system") => {
                 return Err(refuse("the system cannot be changed: write another scenario"));
             }
             [key] if same_name(key, "include") => {
                 return Err(refuse("`include` cannot be changed from here: change it in the file"));
             }
-            [section, name, ..] if same_name(section, "moves") => *name = self.system.proper_name(name),
             _ => {}
         }
         // A mistyped name would quietly define something that nobody uses. A whole new one is set as a table.
         if let [section, name, _, ..] = path[..]
-            && ["fighters", "tactics"].iter().chain(self.system.sections).any(|known| same_name(known, section))
+            && self.holds_names(section)
             && self.root.get(section).and_then(|all| all.get(name)).is_none()
         {
-            let known = self.root.get(section).map_or(&[][..], Node::entries).iter().map(|entry| &entry.key);
-            return Err(refuse(&unknown(section.trim_end_matches('s'), name, known)));
+            return Err(refuse(&self.unknown_name(section, name)));
         }
         if let [section, name, key, _, ..] = path[..]
             && let Some(inherited) = self.inherited(section, name, key)
         {
             self.set(&path[..3], inherited, edit)?;
         }
-        self.set(&path, edit.value.clone(), edit)?;
+        self.set(&path, value, edit)?;
         self.drop_rival_tactic(&path);
         Ok(())
+    }
+
+    /// Whether the keys of this top-level table are the user's own names.
+    fn holds_names(&self, section: &str) -> bool {
+        self.form().inner(section).is_some_and(|form| form.any.is_some())
+    }
+
+    /// The message for a name that a top-level table lacks.
+    pub fn unknown_name(&self, section: &str, name: &str) -> String {
+        unknown(section.trim_end_matches('s'), name, self.root.entries_of(section).iter().map(|entry| &entry.key))
     }
 
     /// A fighter's `tactic` and `tactics` are one setting, so setting either replaces the other.
@@ -59,10 +74,17 @@ impl Draft {
 
     /// A key's value with what `extends` and `[defaults]` bring, so that an edit inside it keeps the rest.
     pub fn inherited(&self, section: &str, name: &str, key: &str) -> Option<Node> {
-        let all = self.root.get(section)?;
-        let whole = all.get(name)?.extended(section, all.entries(), &Problems::default());
-        let default = || self.root.get("defaults").filter(|_| same_name(section, "fighters"))?.get(key);
-        whole.get(key).or_else(default).cloned()
+        self.whole(section, name)?.get(key).cloned()
+    }
+
+    /// One table of a top-level table, with all the keys that it inherits.
+    pub fn whole(&self, section: &str, name: &str) -> Option<Node> {
+        let (all, unheard) = (self.root.get(section)?.as_table()?, Problems::default());
+        let entry = all.entry(name)?;
+        Some(match same_name(section, "fighters") {
+            true => whole_fighter(entry, &all.entries, &self.root, &unheard),
+            false => entry.node.extended(section, &all.entries, &unheard),
+        })
     }
 
     fn set(&mut self, path: &[&str], value: Node, edit: &Edit) -> Result<(), InputError> {

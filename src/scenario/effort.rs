@@ -1,10 +1,14 @@
-//! The keys that say when to stop sampling: `precision`, `confidence` and `max_duels`.
+//! How long a scenario is played: its bounds, and the keys that say when to stop sampling.
 
 use std::ops::RangeInclusive;
 
-use super::MAX_DUELS;
-use crate::input::{Keys, Value};
+use crate::input::Keys;
+pub use crate::input::parse_rate;
 
+pub const MAX_DUELS: u64 = 1_000_000_000_000;
+/// The largest whole number of TOML.
+pub const MAX_SEED: u64 = i64::MAX as u64;
+pub const MAX_ROUNDS: i32 = 10_000;
 /// The finest takes nearly [`MAX_DUELS`].
 pub const PRECISIONS: RangeInclusive<f64> = 1e-6..=0.5;
 pub const CONFIDENCES: RangeInclusive<f64> = 0.5..=0.999_999_999;
@@ -21,39 +25,11 @@ pub struct Effort {
 
 impl Effort {
     pub(super) fn read(root: Keys<'_>) -> Effort {
-        let precision = number(root, "precision", PRECISIONS, true);
+        let precision = root.rate("precision");
         if let Some(duels) = root.get("duels").filter(|_| precision.is_some()) {
             root.problems.warn(&duels.place, "`precision` decides how many duels `run` plays: remove it, or `duels`");
         }
-        let cap = root.get("max_duels").and_then(|node| node.whole("max_duels", 1..=MAX_DUELS as i64, root.problems));
-        Effort {
-            precision,
-            confidence: number(root, "confidence", CONFIDENCES, true).unwrap_or(0.99),
-            max_duels: cap.map_or(10_000_000, |cap| cap as u64),
-        }
+        let max_duels = root.whole("max_duels").unwrap_or_default() as u64;
+        Effort { precision, confidence: root.rate("confidence").unwrap_or_default(), max_duels }
     }
-}
-
-/// `0.45`, or `45%`.
-pub fn parse_rate(text: &str) -> Option<f64> {
-    text.trim().strip_suffix('%').map_or(text.trim().parse(), |percent| format!("{}e-2", percent.trim()).parse()).ok()
-}
-
-/// A number, or for a rate a percentage in quotes.
-pub(super) fn number(keys: Keys<'_>, key: &str, range: RangeInclusive<f64>, is_rate: bool) -> Option<f64> {
-    let node = keys.get(key)?;
-    let number = match &node.value {
-        Value::Integer(number) => Some(*number as f64),
-        Value::Float(number) => Some(*number),
-        Value::Text(text) if is_rate => parse_rate(text),
-        Value::Text(text) => text.trim().parse().ok(),
-        _ => None,
-    };
-    let number = number.filter(|number| range.contains(number));
-    if number.is_none() {
-        let (low, high) = range.into_inner();
-        let percentages = if is_rate { "; a percentage goes in quotes, with its % sign" } else { "" };
-        keys.error(key, format!("`{key}` must be a number from {low} to {high}, not {node}{percentages}"));
-    }
-    number
 }

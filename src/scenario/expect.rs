@@ -107,6 +107,10 @@ pub enum Metric {
     MeanRounds,
 }
 
+/// The words of the key `metric`.
+pub(super) const METRICS: [(&str, Metric); 4] =
+    [("score", Metric::Score), ("win", Metric::Win), ("draw", Metric::Draw), ("mean_rounds", Metric::MeanRounds)];
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     pub min: Option<f64>,

@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::document::{MAX_FILE_BYTES, SETTINGS, TABLES, document};
-use crate::input::{Files, Keys, Node, Place, Problems, Purpose, folded, same_name};
+use super::document::{MAX_FILE_BYTES, document};
+use super::fields;
+use crate::input::{Files, Form, Node, Place, Problems, Purpose, Role, folded, same_name};
 use crate::systems::System;
 
 const MAX_DEPTH: usize = 8;
@@ -15,6 +16,7 @@ type Identities = HashSet<PathBuf>;
 
 pub struct Layers<'a> {
     system: &'static System,
+    form: &'static Form,
     problems: &'a Problems,
     files: &'a Files,
     asked_for: HashSet<PathBuf>,
@@ -32,7 +34,18 @@ impl<'a> Layers<'a> {
     pub fn new(system: &'static System, problems: &'a Problems, files: &'a Files) -> Layers<'a> {
         let root = (system.content)().clone();
         let (laid, definers) = (HashMap::new(), HashMap::new());
-        Layers { system, problems, files, asked_for: HashSet::new(), root, open: Vec::new(), laid, definers, bytes: 0 }
+        Layers {
+            system,
+            form: fields::scenario(system),
+            problems,
+            files,
+            asked_for: HashSet::new(),
+            root,
+            open: Vec::new(),
+            laid,
+            definers,
+            bytes: 0,
+        }
     }
 
     /// All the layers with the scenario on top. With a file missing there are none, since its names would all be unknown.
@@ -48,7 +61,7 @@ impl<'a> Layers<'a> {
 
     fn lay(&mut self, mut document: Node, path: &Path, identity: PathBuf) -> Option<Identities> {
         self.open.push(identity.clone());
-        let list = Keys { node: &document, problems: self.problems }.list("include");
+        let list = document.given("include").map_or(&[][..], Node::items);
         let below: Vec<Option<Identities>> =
             list.iter().take(MAX_FILES + 1).map(|node| self.include(node, path)).collect();
         self.open.pop();
@@ -58,10 +71,7 @@ impl<'a> Layers<'a> {
         let below = below.into_iter().collect::<Option<Vec<Identities>>>()?;
         let files: Identities = below.into_iter().flatten().chain([identity.clone()]).collect();
 
-        let moves = document.as_table_mut()?.get_mut("moves").and_then(Node::as_table_mut);
-        for entry in moves.into_iter().flat_map(|moves| &mut moves.entries) {
-            entry.key = self.system.proper_name(&entry.key).to_owned();
-        }
+        document.respell(self.form);
         self.check_definitions(&document, &identity, &files);
         check_patches(&document, &self.root, self.problems);
         self.root.patch(&document);
@@ -129,9 +139,9 @@ impl<'a> Layers<'a> {
                 .error(&named.node.place, format!("the scenario plays by \"{system}\": include a file of that system"));
             return None;
         }
-        let allowed = [self.system.sections, &["tactics", "rulings", "include"]].concat();
+        let allowed = Vec::from_iter(self.form.names_of(Role::Content).chain(["rulings", "include"]));
         for entry in map.entries.extract_if(.., |entry| !allowed.iter().any(|key| same_name(key, &entry.key))) {
-            if SETTINGS.iter().chain(TABLES).any(|key| same_name(key, &entry.key)) {
+            if self.form.field(&entry.key).is_some() {
                 let (key, allowed) = (&entry.key, allowed.join("`, `"));
                 let message =
                     format!("`{key}` belongs in the scenario itself: an included file holds only `{allowed}`");
@@ -145,13 +155,13 @@ impl<'a> Layers<'a> {
 
     /// A file may patch what it includes. Two that know nothing of each other must not blend their definitions.
     fn check_definitions(&mut self, document: &Node, identity: &Path, known: &Identities) {
-        for section in self.system.sections.iter().chain(&["tactics"]) {
+        for section in self.form.names_of(Role::Content) {
             let built_in = (self.system.content)().get(section);
-            for entry in document.get(section).map_or(&[][..], Node::entries) {
+            for entry in document.entries_of(section) {
                 if built_in.is_some_and(|all| all.get(&entry.key).is_some()) {
                     continue;
                 }
-                let name = ((*section).to_owned(), folded(&entry.key));
+                let name = (section.to_owned(), folded(&entry.key));
                 let (file, place) =
                     self.definers.entry(name).or_insert_with(|| (identity.to_owned(), entry.place.clone()));
                 if !known.contains(file) {

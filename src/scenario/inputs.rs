@@ -25,9 +25,9 @@ impl Scenario {
         for key in ["levels", "matchups", "defaults", "fighters"] {
             root.get(key).inspect(|node| flatten(key, node, &mut inputs, &mut mentioned));
         }
-        let sections = self.system().sections.iter().chain(&["tactics"]);
+        let sections = self.system().sections().chain(["tactics"]);
         let mut content: HashMap<String, Vec<(&str, &Entry)>> = HashMap::new();
-        for &section in sections {
+        for section in sections {
             for entry in root.get(section).map_or(&[][..], Node::entries) {
                 content.entry(folded(&entry.key)).or_default().push((section, entry));
             }

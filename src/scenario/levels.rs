@@ -6,8 +6,7 @@ use crate::input::{Node, Problems};
 pub fn read(node: &Node, max_level: i32, problems: &Problems) -> Vec<i32> {
     let mut levels = Vec::new();
     for item in node.items() {
-        let text = item.as_text().map_or_else(|| item.to_string(), str::to_owned);
-        match parse(&text, max_level) {
+        match parse(&item.value.as_word(), max_level) {
             Some(found) => levels.extend(found),
             None => problems.error(
                 &item.place,

@@ -7,9 +7,12 @@ mod draft;
 mod edit;
 pub mod effort;
 pub mod expect;
+mod fields;
 mod include;
 mod inputs;
 mod levels;
+#[cfg(test)]
+mod manual_tests;
 mod roster;
 mod schema;
 mod shorthand;
@@ -21,6 +24,7 @@ mod warnings;
 use std::sync::Arc;
 
 pub use draft::Draft;
+pub use effort::{MAX_DUELS, MAX_ROUNDS, MAX_SEED};
 pub use roster::Entrant;
 pub use schema::json_schema;
 pub use shorthand::shorthand;
@@ -28,13 +32,8 @@ pub use warnings::FighterLines;
 
 use crate::duel::{BySide, Side};
 pub use crate::input::Edit;
-use crate::input::{Diagnostic, InputError, Keys, Problems};
+use crate::input::{Diagnostic, InputError, Keys, Piece, Problems};
 use crate::systems::{AnyDuel, Rulings, System};
-
-pub const MAX_DUELS: u64 = 1_000_000_000_000;
-/// The largest whole number of TOML.
-pub const MAX_SEED: u64 = i64::MAX as u64;
-pub const MAX_ROUNDS: i32 = 10_000;
 
 /// A scenario that is known to be valid.
 #[derive(Clone, Debug)]
@@ -51,6 +50,8 @@ pub struct Scenario {
     pub(crate) entrants: Vec<Arc<Entrant>>,
     pub(crate) matchups: Vec<Matchup>,
     pub(crate) expectations: expect::Expectations,
+    /// The content that its fighters took.
+    used: Vec<Piece>,
     /// Its warnings.
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// As [`Scenario::warning_lines`] gives them.
@@ -78,32 +79,36 @@ impl Scenario {
 impl Draft {
     /// Validates everything, and reports all the errors at once.
     pub fn resolve(&self) -> Result<Scenario, InputError> {
-        self.resolve_after(Problems::default())
+        self.clone().resolve_with(Problems::default())
+    }
+
+    /// A valid scenario under a study's edits. Only the content that its fighters use is read, and it has no warnings.
+    pub fn variant(&self, edits: &[Edit]) -> Result<Scenario, InputError> {
+        self.edited(edits)?.resolve_with(Problems::brief())
     }
 
     /// `problems` holds what is already known to be wrong.
-    fn resolve_after(&self, problems: Problems) -> Result<Scenario, InputError> {
-        let root =
-            Keys::new(&self.root, &[&document::SETTINGS, document::TABLES, self.system.sections].concat(), &problems);
-        let whole = |key: &str, low: i64, high: i64| Some(root.get(key)?.whole(key, low..=high, &problems)? as u64);
-        let max_rounds = root.int("max_rounds", 1..=MAX_ROUNDS).unwrap_or(100) as u32;
+    fn resolve_with(self, problems: Problems) -> Result<Scenario, InputError> {
+        let root = Keys::new(&self.root, self.form(), &problems);
+        let [seed, duels] = ["seed", "duels"].map(|key| root.whole(key).unwrap_or_default() as u64);
+        let max_rounds = root.int("max_rounds") as u32;
         let rulings = Rulings::read(root, self.system.rulings);
-        let book = (self.system.read)(root, &rulings);
-        let (entrants, pairs) = roster::read(root, self.system, &*book);
+        let (entrants, pairs) = roster::read(root, self.system, &*(self.system.read)(root, &rulings));
         let matchups: Vec<_> = pairs.into_iter().map(|entrants| Matchup { entrants, max_rounds }).collect();
         let scenario = Scenario {
-            draft: self.clone(),
             title: root.text("title").map_or_else(|| self.stem(), str::to_owned),
-            seed: whole("seed", 0, MAX_SEED as i64).unwrap_or(1),
-            duels: whole("duels", 1, MAX_DUELS as i64).unwrap_or(100_000),
+            seed,
+            duels,
             effort: effort::Effort::read(root),
             max_rounds,
             rulings,
-            expectations: expect::read(root, self, &entrants, &matchups),
+            expectations: expect::read(root, &self, &entrants, &matchups),
             entrants,
             matchups,
+            used: problems.used(),
             diagnostics: problems.finish()?,
             warnings: Vec::new(),
+            draft: self,
         };
         Ok(Scenario { warnings: scenario.warning_lines(), ..scenario })
     }

@@ -16,9 +16,6 @@ const MAX_MATCHUPS: usize = 20_000;
 /// tactics. One takes about 300.
 const MAX_BULK: usize = 4_000_000;
 
-/// A fighter's keys in every system.
-const KEYS: &[&str] = &["level", "tactic", "tactics", "without", "extends"];
-
 /// One fighter at one level, with his tactic.
 #[derive(Clone, Debug)]
 pub struct Entrant {
@@ -84,8 +81,7 @@ pub fn read(
     system: &'static System,
     book: &dyn Book,
 ) -> (Vec<Arc<Entrant>>, Vec<BySide<Arc<Entrant>>>) {
-    let allowed = [KEYS, system.fighter_keys].concat();
-    let defaults = root.table("defaults", &allowed[..]);
+    let defaults = root.table("defaults");
     let levels = root.get("levels").map(|node| levels::read(node, system.max_level, root.problems));
     if let Some(defaults) = defaults {
         if levels.is_some() && defaults.get("level").is_some() {
@@ -103,10 +99,10 @@ pub fn read(
     let mut review = Review::default();
     let mut room = MAX_BULK;
     for entry in fighters {
-        Keys::new(&entry.node, &allowed, root.problems);
-        let node = whole_fighter(entry, fighters, defaults, root);
-        let keys = Keys { node: &node, problems: root.problems };
-        let levels = keys.int("level", 1..=system.max_level).map_or(levels.clone(), |level| vec![level]);
+        let own = Keys::new(&entry.node, root.inner("defaults"), root.problems);
+        let node = whole_fighter(entry, fighters, root.node, root.problems);
+        let keys = Keys { node: &node, ..own };
+        let levels = keys.some_int("level").map_or(levels.clone(), |level| vec![level]);
         for career in careers_of(entry, keys, &levels, book, &tactics, &mut review, &mut room) {
             let name = &career[0].name;
             if name.trim().is_empty() || careers.iter().any(|other| other[0].name == *name) {
@@ -132,10 +128,10 @@ pub fn read(
 }
 
 /// His own keys, then those of whom he extends, then the defaults.
-fn whole_fighter(entry: &Entry, fighters: &[Entry], defaults: Option<Keys<'_>>, root: Keys<'_>) -> Node {
-    let mut node = entry.node.extended("fighter", fighters, root.problems);
+pub(super) fn whole_fighter(entry: &Entry, fighters: &[Entry], root: &Node, problems: &Problems) -> Node {
+    let mut node = entry.node.extended("fighter", fighters, problems);
     if let Value::Table(map) = &mut node.value {
-        for default in defaults.map_or(&[][..], |defaults| defaults.node.entries()) {
+        for default in root.entries_of("defaults") {
             if map.get(&default.key).is_none() {
                 map.entries.push(default.clone());
             }
@@ -145,7 +141,7 @@ fn whole_fighter(entry: &Entry, fighters: &[Entry], defaults: Option<Keys<'_>>, 
         if let Some(nearest) = map.entries.iter().position(is_tactic) {
             let farther = if same_name(&map.entries[nearest].key, "tactic") { "tactics" } else { "tactic" };
             if let Some(both) = map.remove(farther).filter(|_| entry.node.get(farther).is_some()) {
-                root.problems.error(&both.place, "a fighter has `tactic` or `tactics`, not both: remove one");
+                problems.error(&both.place, "a fighter has `tactic` or `tactics`, not both: remove one");
             }
         }
     }
@@ -173,25 +169,29 @@ fn careers_of(
         return Vec::new();
     }
     let without = keys.list("without").iter().take_while(|_| !keys.problems.is_full()).filter_map(|node| {
-        tactics.action(node.text("without", keys.problems)?).map_err(|why| keys.problems.error(&node.place, why)).ok()
+        tactics
+            .language
+            .action(node.text("without", keys.problems)?)
+            .map_err(|why| keys.problems.error(&node.place, why))
+            .ok()
     });
     let without: Vec<String> = without.collect();
-    let standard = Arc::new(tactics.get(None).map_or(Tactic::List(Vec::new()), |named| named.tactic));
     let fighters: Vec<(i32, Arc<dyn Fighter>)> =
         levels.iter().map(|&level| (level, book.fighter(keys, level))).collect();
     *room = room.saturating_sub(fighters.iter().map(|(_, fighter)| 4 * fighter.actions().len()).sum());
     let at_every_level = || {
-        let unheard = Keys { node: keys.node, problems: &Problems::default() };
-        (1..=tactics.system.max_level).map(|level| book.fighter(unheard, level)).collect()
+        let unheard = Keys { problems: &Problems::default(), ..keys };
+        (1..=tactics.language.system.max_level).map(|level| book.fighter(unheard, level)).collect()
     };
     let mut career = |name: String, named: &Named| {
         let (place, at_every_level) = (&entry.place, &at_every_level);
-        review.add(&Subject { name: &name, place, levels: &fighters, without: &without, at_every_level }, named);
-        let list = if matches!(named.tactic, Tactic::List(_)) {
-            Arc::new(named.tactic.clone())
-        } else {
-            Arc::clone(&standard)
-        };
+        if keys.problems.is_thorough() {
+            review.add(&Subject { name: &name, place, levels: &fighters, without: &without, at_every_level }, named);
+        }
+        let list = Arc::new(match named.tactic {
+            Tactic::List(_) => named.tactic.clone(),
+            Tactic::Optimal { .. } => tactics.get(None).map_or(Tactic::List(Vec::new()), |standard| standard.tactic),
+        });
         let entrant = |(level, fighter): &(i32, Arc<dyn Fighter>)| Entrant {
             name: name.clone(),
             key: entry.key.clone(),

@@ -74,7 +74,7 @@ impl Draft {
                 (title_case(name), Map { entries: [stock.entries(), &[text("tactic", name)]].concat() })
             }
             (None, None) => {
-                let own = self.root.get("fighters").into_iter().flat_map(Node::entries).map(|it| it.key.as_str());
+                let own = self.root.entries_of("fighters").iter().map(|it| it.key.as_str());
                 return Err(InputError::at(&place, &unknown("fighter", &word[..end], own.chain(offered(&self.root)))));
             }
         };
@@ -99,7 +99,7 @@ impl Draft {
     /// His keys with those of whom he extends, who will not be in the duel's scenario.
     fn extended_fighter(&self, entry: &Entry) -> Result<Map, InputError> {
         let problems = Problems::default();
-        let siblings = self.root.get("fighters").map_or(&[][..], Node::entries);
+        let siblings = self.root.entries_of("fighters");
         let whole = entry.node.extended("fighter", siblings, &problems);
         let entries = whole.named_entries(&problems).to_vec();
         problems.finish().map(|_| Map { entries })
@@ -112,7 +112,7 @@ fn argument(word: &str) -> Place {
 
 /// The names that stand for a fighter: the styles, or in a system with none the tactics.
 fn offered(root: &Node) -> Vec<&str> {
-    let names = |section: &str| root.get(section).into_iter().flat_map(Node::entries).map(|entry| entry.key.as_str());
+    let names = |section: &str| root.entries_of(section).iter().map(|entry| entry.key.as_str());
     if root.get("styles").is_some() { names("styles").collect() } else { names("tactics").chain([OPTIMAL]).collect() }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::input::{Keys, Node, Problems, same_name, unknown};
+use crate::input::{Keys, Node, Problems, Shelf, same_name, unknown};
 use crate::systems::{Book, System};
 use crate::tactic::{Entry, Tactic};
 
@@ -20,67 +20,67 @@ pub struct Named {
 
 /// All the tactics that a scenario can name.
 pub struct Tactics<'a> {
-    pub system: &'static System,
-    pub actions: Vec<String>,
-    named: Vec<Named>,
+    pub language: Language,
+    shelf: Shelf<'a, Named>,
     problems: &'a Problems,
+}
+
+/// What a tactic's entries can say.
+#[derive(Clone)]
+pub struct Language {
+    pub system: &'static System,
+    actions: Vec<String>,
 }
 
 impl<'a> Tactics<'a> {
     pub fn read(root: Keys<'a>, system: &'static System, book: &dyn Book) -> Tactics<'a> {
-        let optimal =
-            Named { name: OPTIMAL.to_owned(), tactic: Tactic::Optimal { without: Vec::new() }, written: None };
-        let mut tactics =
-            Tactics { system, actions: book.action_names(), named: vec![optimal], problems: root.problems };
-        for entry in root.section("tactics") {
-            if same_name(&entry.key, OPTIMAL) {
-                root.problems.error(&entry.place, "`optimal` is best play and cannot be changed: pick another name");
-            }
-            // A plain list, or a table with a line on its idea.
-            let list = if entry.node.as_table().is_some() {
-                let keys = Keys::new(&entry.node, &["idea", "list"], root.problems);
-                keys.require("list", "[\"parry\"]");
-                keys.text("idea");
-                keys.get("list")
-            } else {
-                Some(&entry.node)
-            };
-            let built_in = (system.content)().get("tactics").and_then(|all| all.get(&entry.key));
-            let is_own = |list: &&Node| built_in.is_none_or(|it| !Arc::ptr_eq(&it.place.source, &list.place.source));
-            let tactic = tactics.list(list.map_or(&[], Node::items));
-            tactics.named.push(Named { name: entry.key.clone(), tactic, written: list.filter(is_own).cloned() });
+        if let Some(entry) = root.section("tactics").iter().find(|entry| same_name(&entry.key, OPTIMAL)) {
+            root.problems.error(&entry.place, "`optimal` is best play and cannot be changed: pick another name");
         }
-        tactics
+        let language = Language { system, actions: book.action_names() };
+        let copy = language.clone();
+        let shelf = Shelf::new(root, "tactics", move |name, keys| copy.named(name, keys));
+        Tactics { language, shelf, problems: root.problems }
     }
 
     /// A tactic's name or the list itself; with neither, `standard`.
     pub fn get(&self, node: Option<&Node>) -> Option<Named> {
-        let Some(node) = node else { return self.named.iter().find(|it| it.name == "standard").cloned() };
+        let Some(node) = node else { return self.shelf.get("standard", self.problems).cloned() };
         if node.as_text().is_none() {
-            return Some(Named {
-                name: "own list".to_owned(),
-                tactic: self.list(node.items()),
-                written: Some(node.clone()),
-            });
+            let tactic = self.language.list(node.items(), self.problems);
+            return Some(Named { name: "own list".to_owned(), tactic, written: Some(node.clone()) });
         }
-        node.one_of("tactic", self.named.iter().map(|it| &it.name), self.problems).map(|at| self.named[at].clone())
+        match node.one_of("tactic", [OPTIMAL].into_iter().chain(self.shelf.names()), self.problems)? {
+            0 => {
+                Some(Named { name: OPTIMAL.to_owned(), tactic: Tactic::Optimal { without: Vec::new() }, written: None })
+            }
+            _ => self.shelf.pick(node, self.problems).cloned(),
+        }
+    }
+}
+
+impl Language {
+    /// A plain list, or a table with a line on its idea.
+    fn named(&self, name: &str, keys: Keys<'_>) -> Named {
+        keys.require("list", "[\"parry\"]");
+        keys.text("idea");
+        let list = if keys.node.as_table().is_some() { keys.get("list") } else { Some(keys.node) };
+        let built_in = (self.system.content)().get("tactics").and_then(|all| all.get(name));
+        let is_own = |list: &&Node| built_in.is_none_or(|it| !Arc::ptr_eq(&it.place.source, &list.place.source));
+        let tactic = self.list(list.map_or(&[], Node::items), keys.problems);
+        Named { name: name.to_owned(), tactic, written: list.filter(is_own).cloned() }
     }
 
-    fn list(&self, items: &[Node]) -> Tactic {
+    fn list(&self, items: &[Node], problems: &Problems) -> Tactic {
         if let Some(extra) = items.get(MAX_ENTRIES) {
-            self.problems.error(&extra.place, format!("this tactic is too long: keep it within {MAX_ENTRIES} entries"));
+            problems.error(&extra.place, format!("this tactic is too long: keep it within {MAX_ENTRIES} entries"));
         }
         let entry = |node: &Node| {
-            let parsed = Entry::parse(
-                node.text("a tactic's entry", self.problems)?,
-                |name| self.action(name),
-                self.system.variables,
-            );
-            parsed.map_err(|why| self.problems.error(&node.place, why)).ok()
+            let text = node.text("a tactic's entry", problems)?;
+            let parsed = Entry::parse(text, |name| self.action(name), self.system.variables);
+            parsed.map_err(|why| problems.error(&node.place, why)).ok()
         };
-        Tactic::List(
-            items.iter().take(MAX_ENTRIES).take_while(|_| !self.problems.is_full()).filter_map(entry).collect(),
-        )
+        Tactic::List(items.iter().take(MAX_ENTRIES).take_while(|_| !problems.is_full()).filter_map(entry).collect())
     }
 
     /// The system's spelling of an action's name, or the message for an unknown one.

@@ -1,36 +1,31 @@
 //! Edits that a user typed, checked for the ones that do nothing.
 
-use crate::input::{Diagnostic, InputError, Node, same_name, unknown};
+use crate::input::{Diagnostic, InputError, Role, same_name};
 use crate::scenario::{Draft, Edit, Scenario};
 
 /// Each check resolves the scenario again, so a script's long list goes unchecked.
 const MAX_CHECKED: usize = 24;
-/// These change a run and no duel. A ruling is always recorded, whether or not it comes into play.
-const SETTINGS: [&str; 8] = ["title", "seed", "duels", "precision", "confidence", "max_duels", "expect", "rulings"];
 
 /// The edited scenario. An edit that reaches no duel draws a warning, or an error where it looks like a mistyped name.
 pub fn apply(draft: &Draft, edits: &[Edit]) -> Result<Scenario, InputError> {
     let mut scenario = draft.edited(edits)?.resolve()?;
     let mut plays = None;
     for (at, edit) in edits.iter().enumerate().take(MAX_CHECKED) {
-        if SETTINGS.iter().any(|key| same_name(key, &edit.path[0])) {
+        // A ruling is always recorded, whether or not it comes into play.
+        if draft.role(&edit.path[0]) == Some(Role::Setting) || same_name(&edit.path[0], "rulings") {
             continue;
         }
         let others = [&edits[..at], &edits[at + 1..]].concat();
-        let Ok(without) = draft.edited(&others).and_then(|draft| draft.resolve()) else { continue };
+        let Ok(without) = draft.variant(&others) else { continue };
         let before = edit.path.iter().try_fold(&without.draft.root, |node, key| node.get(key));
         let restates = before.is_some_and(|it| it.to_string() == edit.value.to_string());
         if restates || *plays.get_or_insert_with(|| play(&scenario)) != play(&without) {
             continue;
         }
         let why = match &edit.path[..] {
-            [section, name] if before.is_none() && is_content(draft, section) => {
-                let known = draft.root.get(section).map_or(&[][..], Node::entries).iter().map(|entry| &entry.key);
-                let message = unknown(section.trim_end_matches('s'), name, known);
-                return Err(InputError::at(
-                    &edit.value.place,
-                    &format!("{message} (a new one needs a fighter who uses it)"),
-                ));
+            [section, name] if before.is_none() && draft.role(section) == Some(Role::Content) => {
+                let message = format!("{} (a new one needs a fighter who uses it)", draft.unknown_name(section, name));
+                return Err(InputError::at(&edit.value.place, &message));
             }
             [section, key, ..] if same_name(section, "defaults") && all_override(draft, key) => {
                 "every fighter sets this key himself, so set `fighters.NAME` instead"
@@ -48,10 +43,6 @@ fn play(scenario: &Scenario) -> Vec<(String, u64)> {
     scenario.matchups.iter().map(|matchup| (matchup.to_string(), matchup.fingerprint())).collect()
 }
 
-fn is_content(draft: &Draft, section: &str) -> bool {
-    draft.system.sections.iter().chain(&["tactics"]).any(|known| same_name(known, section))
-}
-
 fn all_override(draft: &Draft, key: &str) -> bool {
-    draft.root.get("fighters").map_or(&[][..], Node::entries).iter().all(|entry| entry.node.get(key).is_some())
+    draft.root.entries_of("fighters").iter().all(|entry| entry.node.get(key).is_some())
 }

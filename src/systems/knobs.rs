@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Fighter;
-use crate::input::{Edit, Node, Value};
+use crate::input::{Edit, Form, Node, Value};
 
 /// A system's answers to the studies. An edit that they propose need not be valid: the studies drop those.
 #[derive(Debug)]
@@ -87,34 +87,32 @@ impl Subject<'_> {
     /// The pieces of gear that he has among these keys.
     pub(super) fn gear(&self, keys: &[&str]) -> Vec<Asset> {
         let piece = |key: &&str| Asset::had(Kind::Gear, *key, vec![Edit::none(&["fighters", self.name, key])]);
-        keys.iter().filter(|key| given(self.keys, key).is_some()).map(piece).collect()
+        keys.iter().filter(|key| self.keys.given(key).is_some()).map(piece).collect()
     }
 
-    /// Steps from the present value of each key of his moves. A key comes with its default and its least value.
-    pub(super) fn move_changes(&self, keys: &[(&str, i64, i64, &[i64])]) -> Vec<Change> {
+    /// For each of his moves, whose keys are those of `form`: each number that `tune` may step from its value.
+    pub(super) fn move_changes(&self, form: &Form) -> Vec<Change> {
         let mut changes = Vec::new();
         for action in self.fighter.actions() {
             let Some(spec) = self.root.get("moves").and_then(|moves| moves.get(&action.name)) else { continue };
-            for &(key, default, least, steps) in keys {
-                let Some(from) = given(spec, key).map_or(Some(default), whole) else { continue };
-                let values = steps.iter().map(|step| from + step).filter(|&to| to >= least);
+            for field in form.fields.iter().filter(|field| !field.steps.is_empty()) {
+                let key = field.names[0];
+                let now = spec.given(key).map(|node| &node.value).or(field.usual_value()).and_then(Value::as_whole);
+                let Some((from, range)) = now.zip(field.shape.range()) else { continue };
+                let values = field.steps.iter().map(|step| from + step).filter(|to| range.contains(to));
                 let change = |to| Change::number(&["moves", &action.name, key], from, to);
-                changes.extend(values.map(|to| Change { is_new: given(spec, key).is_none(), ..change(to) }));
+                changes.extend(values.map(|to| Change { is_new: spec.given(key).is_none(), ..change(to) }));
             }
         }
         changes
     }
 }
 
-/// The value under `key`, unless it is `"none"`.
 pub fn given<'a>(table: &'a Node, key: &str) -> Option<&'a Node> {
-    table.get(key).filter(|node| !node.is_none())
+    table.given(key)
 }
 
 /// The whole number that a valid document holds here, if it holds one.
 pub fn whole(node: &Node) -> Option<i64> {
-    match &node.value {
-        Value::Text(text) => text.trim().parse().ok(),
-        _ => node.to_string().parse().ok(),
-    }
+    node.value.as_whole()
 }

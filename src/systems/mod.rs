@@ -11,7 +11,7 @@ mod rulings;
 #[cfg(test)]
 mod testing;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub use fighter::Fighter;
 use fighter::{Duellist, HARDEST};
@@ -19,7 +19,8 @@ pub use pitfalls::{Pitfall, Pitfalls, Preempted};
 pub use rulings::{Ruling, Rulings};
 
 use crate::duel::ActionKind;
-use crate::input::{InputError, Keys, Node, Problems, same_name};
+use crate::input::field::{each, table, whole};
+use crate::input::{Field, Form, InputError, Keys, Node, Problems, Role, same_name};
 use crate::tactic::{Duel, Variable};
 
 pub static SYSTEMS: [&System; 2] = [&palladium::SYSTEM, &blocking_pool::SYSTEM];
@@ -60,13 +61,13 @@ pub struct System {
     /// The built-in content, as a scenario would write it.
     pub content: fn() -> &'static Node,
     /// The top-level tables of that content, beside `tactics`.
-    pub sections: &'static [&'static str],
-    /// Other names for moves.
-    pub aliases: &'static [(&'static str, &'static str)],
+    pub content_form: fn() -> &'static Form,
     /// A fighter's keys, beside those of every system.
-    pub fighter_keys: &'static [&'static str],
-    /// Its keys, described for editors in the notation of `scenario::schema`.
-    pub schema: &'static str,
+    pub fighter_form: fn() -> &'static Form,
+    /// Views of the two forms, for callers that do not yet ask them.
+    pub sections: LazyLock<Vec<&'static str>>,
+    pub aliases: &'static [(&'static str, &'static str)],
+    pub fighter_keys: LazyLock<Vec<&'static str>>,
     pub rulings: &'static [Ruling],
     /// What its tactics can read, beside what all can.
     pub variables: &'static [(&'static str, Variable)],
@@ -75,19 +76,28 @@ pub struct System {
     /// The conditions that `advise` tries on each kind of action.
     pub conditions: &'static [(ActionKind, &'static [&'static str])],
     /// Reads the sections of a scenario.
-    pub read: fn(Keys<'_>, &Rulings) -> Box<dyn Book>,
+    pub read: for<'a> fn(Keys<'a>, &Rulings) -> Box<dyn Book + 'a>,
 }
 
 impl System {
     /// The name under which it keeps a move that has two.
     pub fn proper_name<'a>(&self, name: &'a str) -> &'a str {
-        self.aliases.iter().find(|(alias, _)| same_name(alias, name)).map_or(name, |(_, proper)| proper)
+        (self.content_form)().inner("moves").and_then(|moves| moves.proper_key(name)).unwrap_or(name)
+    }
+
+    /// The top-level tables of its content, beside `tactics`.
+    pub fn sections(&self) -> impl Iterator<Item = &'static str> + use<> {
+        (self.content_form)().names()
+    }
+
+    pub fn rulings_form(&self) -> Form {
+        Form { name: "rulings", fields: self.rulings.iter().map(Ruling::field).collect(), ..Form::default() }
     }
 
     /// Reads all the content of a document, for its errors.
     pub fn check_content(&self, root: &Node) -> Result<(), InputError> {
         let problems = Problems::default();
-        (self.read)(Keys { node: root, problems: &problems }, &Rulings::default());
+        (self.read)(Keys { node: root, form: (self.content_form)(), problems: &problems }, &Rulings::default());
         problems.finish().map(drop)
     }
 }
@@ -99,6 +109,19 @@ pub trait Book {
 
     /// After an error in `keys`, the fighter is a stand-in.
     fn fighter(&self, keys: Keys<'_>, level: i32) -> Arc<dyn Fighter>;
+}
+
+/// The meaning of each `source`.
+const SOURCE: &str = "Where it comes from. `show` and every report that uses it repeat this.";
+
+/// The field of a bonus or a penalty.
+fn bonus() -> Field {
+    whole(-MAX_BONUS..=MAX_BONUS).or(0)
+}
+
+/// The field of a top-level table whose pieces have this form.
+fn content(piece: Form) -> Field {
+    each(table(piece)).role(Role::Content)
 }
 
 /// Parses built-in content, which tests hold valid.

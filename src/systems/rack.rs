@@ -1,40 +1,26 @@
 //! Gear that a fighter names, or writes out.
 
-use crate::input::{Entry, Keys, Node, Problems, Value};
+use crate::input::{Keys, Shelf};
 
-/// The named gear of one kind, and how to read a piece of it.
-pub struct Rack<T> {
-    /// A fighter's key for it.
-    key: &'static str,
-    entries: Vec<Entry>,
-    read: fn(&Node, &Problems) -> T,
-}
+/// The named gear of one kind, each piece with its `source`.
+pub struct Rack<'a, T>(Shelf<'a, (T, Option<String>)>);
 
-impl<T> Rack<T> {
-    pub fn read(root: Keys<'_>, section: &str, key: &'static str, read: fn(&Node, &Problems) -> T) -> Rack<T> {
-        let rack = Rack { key, entries: root.section(section).to_vec(), read };
-        for entry in &rack.entries {
-            rack.piece(&entry.node, root.problems);
-        }
-        rack
+impl<'a, T: Clone + 'a> Rack<'a, T> {
+    pub fn new(root: Keys<'a>, section: &'static str, read: fn(Keys<'_>) -> T) -> Rack<'a, T> {
+        Rack(Shelf::new(root, section, move |_, keys| (read(keys), source(keys))))
     }
 
-    fn piece(&self, node: &Node, problems: &Problems) -> (T, Option<String>) {
-        let whole = node.extended(self.key, &self.entries, problems);
-        let source = Keys { node: &whole, problems }.text("source").filter(|source| *source != "none");
-        ((self.read)(&whole, problems), source.map(str::to_owned))
-    }
-
-    /// What a fighter carries: a name, or a table that may extend one. Its source goes into his `notes`.
-    pub fn carried(&self, fighter: Keys<'_>, notes: &mut Vec<String>) -> Option<T> {
-        let mut node = fighter.get(self.key)?;
-        let name = node.get("extends").unwrap_or(node).as_text().unwrap_or(self.key);
-        if let Value::Text(_) = node.value {
-            let names = self.entries.iter().map(|entry| &entry.key);
-            node = &self.entries[node.one_of(self.key, names, fighter.problems)?].node;
-        }
-        let (piece, source) = self.piece(node, fighter.problems);
+    /// What a fighter carries under this key. Its source goes into his `notes`.
+    pub fn carried(&self, fighter: Keys<'_>, key: &str, notes: &mut Vec<String>) -> Option<T> {
+        let node = fighter.get(key)?;
+        let (piece, source) = self.0.named_or_written(node, fighter.problems)?;
+        let name = node.get("extends").unwrap_or(node).as_text().unwrap_or(key);
         notes.extend(source.map(|source| format!("{name}: {source}")));
         Some(piece)
     }
+}
+
+/// Where a piece of content comes from.
+pub fn source(keys: Keys<'_>) -> Option<String> {
+    keys.get("source").and(keys.text("source")).map(str::to_owned)
 }

@@ -1,6 +1,7 @@
 //! Rulings: the places where groups read the rules differently.
 
-use crate::input::{Edit, Keys, Node, Value};
+use crate::input::field::{of, whole};
+use crate::input::{Edit, Field, Keys, Shape, Value};
 
 #[derive(Debug)]
 pub struct Ruling {
@@ -23,14 +24,23 @@ impl Ruling {
         Edit::new(&["rulings", self.name], Value::of_word(value))
     }
 
-    fn read(&self, node: &Node, keys: Keys<'_>) -> Option<String> {
-        match self.range {
-            Some(_) if node.is_none() => None,
-            Some((low, high)) => keys.int(self.name, low..=high).map(|number| number.to_string()),
+    /// Its line in the table of fields.
+    pub fn field(&self) -> Field {
+        let [usual, other] = self.values;
+        let (field, meaning) = match self.range {
+            Some((low, high)) => (whole(low..=high), format!("With a number, {}.", self.meaning)),
             None => {
-                let at = node.one_of(&format!("{} value", self.name), self.values, keys.problems)?;
-                Some(self.values[at].to_owned())
+                let meaning = format!("With `{}`, {}.", Value::of_word(other), self.meaning);
+                (of(Shape::Word(self.values.into())), meaning)
             }
+        };
+        field.or_word(usual).called(&[self.name], meaning)
+    }
+
+    fn read(&self, keys: Keys<'_>) -> Option<String> {
+        match self.range {
+            Some(_) => keys.whole(self.name).map(|number| number.to_string()),
+            None => keys.word(self.name, &self.values.map(|word| (word, word))).map(str::to_owned),
         }
     }
 }
@@ -43,10 +53,9 @@ pub struct Rulings {
 
 impl Rulings {
     pub fn read(root: Keys<'_>, known: &'static [Ruling]) -> Rulings {
-        let names: Vec<&str> = known.iter().map(|ruling| ruling.name).collect();
-        let Some(keys) = root.table("rulings", &names) else { return Rulings::default() };
+        let Some(keys) = root.table("rulings") else { return Rulings::default() };
         let changed = known.iter().filter_map(|ruling| {
-            let value = ruling.read(keys.node.get(ruling.name)?, keys)?;
+            let value = ruling.read(keys)?;
             (value != ruling.values[0]).then_some((ruling.name, value))
         });
         Rulings { changed: changed.collect() }

@@ -5,7 +5,8 @@ use std::any::Any;
 use super::{Duellist, Rulings, System};
 use crate::duel::scripted::Play;
 use crate::duel::{BySide, Rules};
-use crate::input::{Keys, Node, Problems};
+use crate::input::field::table;
+use crate::input::{Keys, Node, Problems, form};
 use crate::tactic::{Tactic, Variable};
 
 /// A fighter of these keys, in a scenario whose other lines are `rest`; or the errors.
@@ -13,9 +14,11 @@ pub fn read<F: Any + Clone>(system: &System, keys: &str, level: i32, rest: &str)
     let mut root = (system.content)().clone();
     root.patch(&Node::parse("test", &format!("fighter = {{ {keys} }}\n{rest}")).unwrap());
     let problems = Problems::default();
-    let root = Keys { node: &root, problems: &problems };
+    let form = form! { "test": "fighter" => table((system.fighter_form)().clone()), ""; "rulings" => table(system.rulings_form()), ""; };
+    let root = Keys { node: &root, form: &form.and((system.content_form)().clone()), problems: &problems };
     let book = (system.read)(root, &Rulings::read(root, system.rulings));
-    let fighter = book.fighter(root.table("fighter", system.fighter_keys).unwrap(), level);
+    let fighter = book.fighter(root.table("fighter").unwrap(), level);
+    drop(book);
     problems.finish().map_err(|errors| errors.to_string())?;
     Ok((&*fighter as &dyn Any).downcast_ref::<F>().unwrap().clone())
 }

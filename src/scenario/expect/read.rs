@@ -4,38 +4,19 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::select::{Field, Selection};
-use super::{Baseline, Bounds, Claim, Expectation, Expectations, Metric};
+use super::select::{Cast, Selection};
+use super::{Baseline, Bounds, Claim, Expectation, Expectations, METRICS, Metric};
 use crate::duel::Side;
-use crate::input::{Keys, Node};
-use crate::scenario::effort::number;
+use crate::input::Keys;
 use crate::scenario::{Draft, Entrant, MAX_ROUNDS, Matchup};
 
 const MAX_EXPECTATIONS: usize = 500;
 const MAX_EXCEPTIONS: usize = 100;
 const MAX_CLAIMS: usize = 100_000;
 
-const KEYS: &[&str] = &[
-    "name",
-    "a",
-    "b",
-    "levels",
-    "metric",
-    "min",
-    "max",
-    "order",
-    "improves",
-    "baseline",
-    "max_drift",
-    "field",
-    "except",
-];
-const METRICS: &[(&str, Metric)] =
-    &[("score", Metric::Score), ("win", Metric::Win), ("draw", Metric::Draw), ("mean_rounds", Metric::MeanRounds)];
-
 struct Reader<'a> {
     draft: &'a Draft,
-    field: Field<'a>,
+    cast: Cast<'a>,
     max_rounds: u32,
     /// The scenario's matchups and then the extra ones, by who fights in them.
     all: IndexMap<[(String, i32); 2], Matchup>,
@@ -43,12 +24,12 @@ struct Reader<'a> {
 
 pub fn read(root: Keys<'_>, draft: &Draft, entrants: &[Arc<Entrant>], matchups: &[Matchup]) -> Expectations {
     let (Some(first), [_, ..]) = (matchups.first(), root.list("expect")) else { return Expectations::default() };
-    let field = Field::new(entrants, matchups, draft.system.max_level);
+    let cast = Cast::new(entrants, matchups, draft.system.max_level);
     let all = matchups.iter().map(|matchup| (who(matchup), matchup.clone())).collect();
-    let mut reader = Reader { draft, field, max_rounds: first.max_rounds, all };
+    let mut reader = Reader { draft, cast, max_rounds: first.max_rounds, all };
     let (mut list, mut claims) = (Vec::new(), 0);
     for node in root.list("expect") {
-        let keys = Keys::new(node, KEYS, root.problems);
+        let keys = Keys::new(node, root.inner("expect"), root.problems);
         if node.as_table().is_none() {
             continue;
         }
@@ -70,10 +51,10 @@ fn who(matchup: &Matchup) -> [(String, i32); 2] {
 
 impl Reader<'_> {
     fn expectation(&mut self, keys: Keys<'_>) -> Expectation {
-        let metric = keys.word("metric", METRICS).unwrap_or(Metric::Score);
-        let selection = self.field.selection(keys);
+        let metric = keys.word("metric", &METRICS).unwrap_or(Metric::Score);
+        let selection = self.cast.selection(keys);
         let listed = |key: &str, and: &str| {
-            let words: Vec<String> = keys.list(key).iter().map(written).collect();
+            let words: Vec<String> = keys.list(key).iter().map(|node| node.value.as_word()).collect();
             (!words.is_empty()).then(|| words.join(and))
         };
         let against = listed("b", ", ").map_or(String::new(), |b| format!(" against {b}"));
@@ -90,7 +71,7 @@ impl Reader<'_> {
             let asks = if against.is_empty() { "against the field is" } else { "is on average" };
             (
                 bounds,
-                self.field.against_the_field(&selection),
+                self.cast.against_the_field(&selection),
                 format!("{subject} {asks} {}", bounds.words(metric, false)),
             )
         } else if keys.get("order").is_some() {
@@ -119,13 +100,13 @@ impl Reader<'_> {
             let (drift, path) = (figure(keys, "max_drift", metric, false).unwrap_or(0.0), keys.text("baseline"));
             baseline = path.zip(keys.get("baseline")).map(|(path, node)| Baseline::new(self.draft, path, &node.place));
             let asks = format!("{subject} stays within {} of {}", metric.bound(drift, true), path.unwrap_or_default());
-            (Bounds { min: Some(0.0 - drift), max: Some(drift) }, self.field.claims(&selection), asks)
+            (Bounds { min: Some(0.0 - drift), max: Some(drift) }, self.cast.claims(&selection), asks)
         } else {
             if keys.get("min").or(keys.get("max")).is_none() {
                 keys.error("min", "this expects nothing: add `min`, `max`, `order`, `improves` or `baseline`");
             }
             let bounds = bounds(keys, metric, false, None);
-            (bounds, self.field.claims(&selection), format!("{subject} is {}", bounds.words(metric, false)))
+            (bounds, self.cast.claims(&selection), format!("{subject} is {}", bounds.words(metric, false)))
         };
 
         self.excuse(keys, &mut claims);
@@ -142,7 +123,7 @@ impl Reader<'_> {
     fn ordered(&self, keys: Keys<'_>, selection: &Selection<'_>) -> Vec<Claim> {
         let mut ranks: IndexMap<&str, usize> = IndexMap::new();
         for (rank, node) in keys.list("order").iter().enumerate() {
-            if self.field.named(node, keys).into_iter().filter_map(|name| ranks.insert(name, rank)).count() > 0 {
+            if self.cast.named(node, keys).into_iter().filter_map(|name| ranks.insert(name, rank)).count() > 0 {
                 keys.problems.error(&node.place, format!("{node} has a place in this order already: name him once"));
             }
         }
@@ -150,9 +131,9 @@ impl Reader<'_> {
             keys.error("order", "an order needs two fighters or more: list them from the strongest down");
         }
         let among = Selection { a: Some(ranks.keys().copied().collect()), b: None, levels: selection.levels.clone() };
-        let mut claims = self.field.claims(&among);
+        let mut claims = self.cast.claims(&among);
         claims.retain(|claim| {
-            let rank = |side: Side| ranks.get(self.field.matchups[claim.matchup].entrants[side].name.as_str());
+            let rank = |side: Side| ranks.get(self.cast.matchups[claim.matchup].entrants[side].name.as_str());
             rank(claim.side) < rank(claim.side.foe())
         });
         claims
@@ -163,7 +144,7 @@ impl Reader<'_> {
             let [after, before] = pair.map(|matchup| self.all.insert_full(who(&matchup), matchup).0);
             Claim { before: Some(before), ..Claim::on(after, Side::A) }
         };
-        self.field.gains(selection, self.max_rounds).take(MAX_CLAIMS + 1).map(claim).collect()
+        self.cast.gains(selection, self.max_rounds).take(MAX_CLAIMS + 1).map(claim).collect()
     }
 
     /// Marks the known exceptions.
@@ -172,15 +153,15 @@ impl Reader<'_> {
             keys.problems.error(&extra.place, format!("too many exceptions: keep them within {MAX_EXCEPTIONS}"));
         }
         for node in keys.list("except").iter().take(MAX_EXCEPTIONS) {
-            let keys = Keys::new(node, &["a", "b", "levels", "reason"], keys.problems);
+            let keys = Keys::new(node, keys.inner("except"), keys.problems);
             let reason = keys.text("reason").unwrap_or_default();
             if reason.trim().is_empty() && node.as_table().is_some() {
                 keys.error("reason", "an exception needs its reason: add `reason = \"...\"`");
             }
-            let (selection, mut is_used) = (self.field.selection(keys), false);
+            let (selection, mut is_used) = (self.cast.selection(keys), false);
             for claim in claims.iter_mut() {
                 // A pair may be named either way round, but a level is gained by one fighter.
-                let picks = |side| self.field.picks(&selection, &self.all[claim.matchup], side);
+                let picks = |side| self.cast.picks(&selection, &self.all[claim.matchup], side);
                 if picks(claim.side) || (claim.matchups().count() == 1 && picks(claim.side.foe())) {
                     claim.exception.get_or_insert_with(|| reason.to_owned());
                     is_used = true;
@@ -191,10 +172,6 @@ impl Reader<'_> {
             }
         }
     }
-}
-
-fn written(node: &Node) -> String {
-    node.as_text().map_or_else(|| node.to_string(), str::to_owned)
 }
 
 /// Reports keys that belong to another kind of expectation.
@@ -216,5 +193,5 @@ fn bounds(keys: Keys<'_>, metric: Metric, is_change: bool, default_min: Option<f
 fn figure(keys: Keys<'_>, key: &str, metric: Metric, may_be_negative: bool) -> Option<f64> {
     let is_rate = metric != Metric::MeanRounds;
     let high = if is_rate { 1.0 } else { f64::from(MAX_ROUNDS) };
-    number(keys, key, if may_be_negative { -high..=high } else { 0.0..=high }, is_rate)
+    keys.number(key, if may_be_negative { -high..=high } else { 0.0..=high }, is_rate)
 }

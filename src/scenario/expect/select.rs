@@ -10,7 +10,7 @@ use crate::input::{Keys, Node, same_name, unknown};
 use crate::scenario::{Entrant, Matchup, levels};
 
 /// Who fights in a scenario.
-pub struct Field<'a> {
+pub struct Cast<'a> {
     /// Each fighter by name, from his lowest level up.
     careers: IndexMap<&'a str, Vec<&'a Arc<Entrant>>>,
     pub matchups: &'a [Matchup],
@@ -24,12 +24,12 @@ pub struct Selection<'a> {
     pub levels: Option<Vec<i32>>,
 }
 
-impl<'a> Field<'a> {
-    pub fn new(entrants: &'a [Arc<Entrant>], matchups: &'a [Matchup], max_level: i32) -> Field<'a> {
+impl<'a> Cast<'a> {
+    pub fn new(entrants: &'a [Arc<Entrant>], matchups: &'a [Matchup], max_level: i32) -> Cast<'a> {
         let mut careers: IndexMap<&str, Vec<&Arc<Entrant>>> = IndexMap::new();
         entrants.iter().for_each(|entrant| careers.entry(&entrant.name).or_default().push(entrant));
         careers.values_mut().for_each(|career| career.sort_by_key(|entrant| entrant.level));
-        Field { careers, matchups, max_level }
+        Cast { careers, matchups, max_level }
     }
 
     /// The fighters that a name stands for: several, for one with `tactics`.

@@ -34,7 +34,6 @@ pub const FEATS: [(&str, Feat); 12] = [
 ];
 
 pub const RANKS_NEEDED: i32 = 4;
-const MAX_RANKS: i32 = 100;
 
 /// A fighter's feats and skill ranks.
 #[derive(Clone, Debug)]
@@ -53,8 +52,7 @@ impl Training {
             Some((node, FEATS[at]))
         });
         let named: Vec<_> = named.collect();
-        let [tumble, spot, concentration] =
-            ["tumble", "spot", "concentration"].map(|skill| keys.int(skill, 0..=MAX_RANKS).unwrap_or(0));
+        let [tumble, spot, concentration] = ["tumble", "spot", "concentration"].map(|skill| keys.int(skill));
         let training =
             Training { feats: named.iter().map(|(_, (_, feat))| *feat).collect(), tumble, spot, concentration };
         for (index, &(node, (name, feat))) in named.iter().enumerate() {

@@ -8,34 +8,11 @@ use super::weapon::Weapon;
 use crate::dice::Dice;
 use crate::duel::ActionKind;
 use crate::input::Keys;
+use crate::systems::MAX_MOVES;
 use crate::systems::repertoire::Repertoire;
-use crate::systems::{MAX_BONUS, MAX_MOVES};
 
 pub const MAX_LEVEL: i32 = 20;
-pub const KEYS: &[&str] = &[
-    "str",
-    "dex",
-    "con",
-    "bab",
-    "hit_points",
-    "defense_bonus",
-    "fortitude",
-    "pool",
-    "unarmed",
-    "lethal",
-    "weapon",
-    "feats",
-    "movesets",
-    "tumble",
-    "spot",
-    "concentration",
-    "power_attack",
-    "reckless",
-];
-
-const MAX_SCORE: i32 = 60;
 const MAX_MOVESETS: usize = 20;
-const MAX_BAB: i32 = 100;
 /// By level: a Strong Hero up to 10, and a Martial Artist from there.
 const DEFENSE_BONUS: [i32; MAX_LEVEL as usize] = [1, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 7, 7, 8, 9, 9, 10, 11, 11, 12];
 const FORTITUDE: [i32; MAX_LEVEL as usize] = [1, 2, 2, 2, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 6, 7, 7, 7, 8, 8];
@@ -144,9 +121,9 @@ pub struct Fighter {
 }
 
 impl Fighter {
-    pub(super) fn read(book: &Book, keys: Keys<'_>, level: i32) -> Fighter {
+    pub(super) fn read(book: &Book<'_>, keys: Keys<'_>, level: i32) -> Fighter {
         let mut notes = Vec::new();
-        let weapon = book.weapons.carried(keys, &mut notes);
+        let weapon = book.weapons.carried(keys, "weapon", &mut notes);
         let training = Training::read(keys, weapon.as_ref().map(|weapon| weapon.proficient));
         let mut fighter = Fighter {
             combatant: combatant(keys, level, &training, weapon.as_ref()),
@@ -159,11 +136,9 @@ impl Fighter {
             notes,
         };
         fighter.read_movesets(book, keys);
-        for spec in book.moves.iter().take(MAX_MOVES) {
-            if spec.common || fighter.has_learnt(&spec.name) {
-                let made = fighter.make(spec, keys);
-                fighter.combatant.learn(&spec.name, Choice::Move(made));
-            }
+        let make = |spec: &MoveSpec| (spec.common || fighter.has_learnt(&spec.name)).then(|| fighter.make(spec, keys));
+        for (spec, made) in book.moves.make_each(MAX_MOVES, keys.problems, make) {
+            fighter.combatant.learn(&spec.name, Choice::Move(made));
         }
         for (name, manoeuvre) in MANOEUVRES {
             let feat = match manoeuvre {
@@ -196,15 +171,12 @@ impl Fighter {
         self.movesets.iter().any(|set| set.moves.iter().any(|other| other == name))
     }
 
-    fn read_movesets(&mut self, book: &Book, keys: Keys<'_>) {
+    fn read_movesets(&mut self, book: &Book<'_>, keys: Keys<'_>) {
         if let Some(extra) = keys.list("movesets").get(MAX_MOVESETS) {
             keys.problems.error(&extra.place, format!("too many movesets: keep a fighter's within {MAX_MOVESETS}"));
         }
         for node in keys.list("movesets").iter().take(MAX_MOVESETS) {
-            let Some(at) = node.one_of("moveset", book.movesets.iter().map(|set| &set.name), keys.problems) else {
-                continue;
-            };
-            let set = &book.movesets[at];
+            let Some(set) = book.movesets.pick(node, keys.problems) else { continue };
             let (met, needs) = if set.weapon {
                 (
                     self.weapon.as_ref().is_some_and(|it| it.proficient),
@@ -270,18 +242,16 @@ impl Fighter {
 
 /// All of a combatant but his choices.
 fn combatant(keys: Keys<'_>, level: i32, training: &Training, weapon: Option<&Weapon>) -> Combatant {
-    let scores =
-        [("str", 14), ("dex", 12), ("con", 12)].map(|(key, usual)| keys.int(key, 1..=MAX_SCORE).unwrap_or(usual));
+    let scores = ["str", "dex", "con"].map(|key| keys.int(key));
     let [strength, dexterity, constitution] = scores.map(|score| (score - 10).div_euclid(2));
-    let bonus = |key: &str, usual: i32| keys.int(key, -MAX_BONUS..=MAX_BONUS).unwrap_or(usual);
     let has = |feat: Feat| i32::from(training.has(feat));
-    let bab = keys.int("bab", 0..=MAX_BAB).unwrap_or(level);
+    let bab = keys.some_int("bab").unwrap_or(level);
     let row = level as usize - 1;
 
     let [power_attack, reckless] =
         [("power_attack", Feat::PowerAttack, "power-attack"), ("reckless", Feat::RecklessStrike, "reckless-strike")]
             .map(|(key, feat, name)| {
-                let amount = keys.int(key, 0..=MAX_BAB).unwrap_or(0);
+                let amount = keys.int(key);
                 if amount > 0 && !training.has(feat) {
                     keys.error(key, format!("`{key}` above 0 needs a feat: add `{name}` to `feats`"));
                 }
@@ -298,7 +268,7 @@ fn combatant(keys: Keys<'_>, level: i32, training: &Training, weapon: Option<&We
         keys.error("hit_points", "`hit_points` cannot be negative: use 1 or more");
     }
     let hit_points = given.unwrap_or_else(|| Dice::fixed(8 + 9 * (level - 1) / 2 + level * constitution));
-    let defense = 10 + bonus("defense_bonus", DEFENSE_BONUS[row]);
+    let defense = 10 + keys.some_int("defense_bonus").unwrap_or(DEFENSE_BONUS[row]);
     Combatant {
         health: hit_points.plus(&Dice::fixed(has(Feat::Toughness) * level)),
         bab,
@@ -309,8 +279,8 @@ fn combatant(keys: Keys<'_>, level: i32, training: &Training, weapon: Option<&We
         constitution_score: scores[2],
         defense: defense + dexterity + has(Feat::DefensiveMartialArts),
         flat_footed_defense: defense + dexterity.min(0),
-        fortitude: bonus("fortitude", FORTITUDE[row]) + constitution,
-        pool: bonus("pool", 0) + has(Feat::Toughness),
+        fortitude: keys.some_int("fortitude").unwrap_or(FORTITUDE[row]) + constitution,
+        pool: keys.int("pool") + has(Feat::Toughness),
         opportunities: 1 + (has(Feat::CombatReflexes) * dexterity.max(0)) as u8,
         combat_reflexes: training.has(Feat::CombatReflexes),
         exposed: weapon.map_or(!training.is_proficient_unarmed(), |weapon| !weapon.lethal),

@@ -3,9 +3,10 @@
 use std::any::Any;
 
 use super::feats::{FEATS, Feat, RANKS_NEEDED};
+use super::fields::MOVE;
 use super::fighter::{Choice, Fighter};
 use crate::input::{Edit, same_name};
-use crate::systems::knobs::{Asset, Change, Kind, Knobs, Subject, given, whole};
+use crate::systems::knobs::{Asset, Change, Kind, Knobs, Subject, whole};
 
 pub const KNOBS: Knobs = Knobs { assets, differences: |_, _| Vec::new(), changes, fallbacks: &["jab", "grip-limb"] };
 
@@ -190,7 +191,7 @@ fn assets(subject: Subject<'_>) -> Vec<Asset> {
 fn bonuses(subject: Subject<'_>, fighter: &Fighter) -> [Asset; 7] {
     let now = &fighter.combatant;
     let constitution = (now.constitution_score - 10).div_euclid(2);
-    let pool = given(subject.keys, "pool").and_then(whole).unwrap_or(0) as i32;
+    let pool = subject.keys.given("pool").and_then(whole).unwrap_or(0) as i32;
     let more = [
         ("Str modifier", "str", 12 + 2 * now.strength),
         ("Dex modifier", "dex", 12 + 2 * now.dexterity),
@@ -207,11 +208,5 @@ fn bonuses(subject: Subject<'_>, fighter: &Fighter) -> [Asset; 7] {
 }
 
 fn changes(subject: Subject<'_>) -> Vec<Change> {
-    const STEPS: &[i64] = &[1, -1, 2, -2, 3, -3];
-    subject.move_changes(&[
-        ("cost", 0, 0, STEPS),
-        ("drain", 0, 0, STEPS),
-        ("attack", 0, i64::MIN, &[1, -1, 2, -2, 4, -4]),
-        ("damage", 1, 1, &[1, -1]),
-    ])
+    subject.move_changes(&MOVE)
 }

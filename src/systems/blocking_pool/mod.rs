@@ -4,6 +4,7 @@ mod attack;
 mod bout;
 mod choices;
 mod feats;
+mod fields;
 mod fighter;
 mod hardest;
 mod knobs;
@@ -27,7 +28,7 @@ use self::weapon::Weapon;
 use super::rack::Rack;
 use super::{AnyDuel, HARDEST, Rulings, System};
 use crate::duel::{ActionName, BySide, Sheet};
-use crate::input::{Keys, Node};
+use crate::input::{Keys, Node, Shelf};
 use crate::tactic::{Duel, Tactic};
 
 static CONTENT: LazyLock<Node> = LazyLock::new(|| {
@@ -39,16 +40,15 @@ static CONTENT: LazyLock<Node> = LazyLock::new(|| {
     ])
 });
 
-const ALIASES: &[(&str, &str)] = &[("cross-slash", "hook"), ("flourish", "haymaker")];
-
 pub static SYSTEM: System = System {
     name: "blocking-pool",
     max_level: fighter::MAX_LEVEL,
     content: || &CONTENT,
-    sections: &["moves", "movesets", "weapons"],
-    aliases: ALIASES,
-    fighter_keys: fighter::KEYS,
-    schema: include_str!("schema.toml"),
+    content_form: || &fields::CONTENT,
+    fighter_form: || &fields::FIGHTER,
+    sections: LazyLock::new(|| fields::CONTENT.names().collect()),
+    aliases: fields::ALIASES,
+    fighter_keys: LazyLock::new(|| fields::FIGHTER.names().collect()),
     rulings: rulings::RULINGS,
     variables: choices::VARIABLES,
     conditions: choices::CONDITIONS,
@@ -56,31 +56,27 @@ pub static SYSTEM: System = System {
     read: |root, rulings| Box::new(Book::read(root, rulings)),
 };
 
-struct Book {
+struct Book<'a> {
     readings: Readings,
-    moves: Vec<MoveSpec>,
-    movesets: Vec<MoveSet>,
-    weapons: Rack<Weapon>,
+    moves: Shelf<'a, MoveSpec>,
+    movesets: Shelf<'a, MoveSet>,
+    weapons: Rack<'a, Weapon>,
 }
 
-impl Book {
-    fn read(root: Keys<'_>, rulings: &Rulings) -> Book {
+impl<'a> Book<'a> {
+    fn read(root: Keys<'a>, rulings: &Rulings) -> Book<'a> {
         super::check_move_names(root, &[&MANOEUVRES.map(|(name, _)| name)[..], &[HARDEST]].concat());
-        let moves: Vec<MoveSpec> = root.section("moves").iter().map(|it| MoveSpec::read(it, root.problems)).collect();
-        let movesets = root.section("movesets").iter().map(|it| MoveSet::read(it, &moves, root.problems)).collect();
-        Book {
-            readings: Readings::new(rulings),
-            moves,
-            movesets,
-            weapons: Rack::read(root, "weapons", "weapon", Weapon::read),
-        }
+        let moves = Shelf::new(root, "moves", MoveSpec::read);
+        let known: Vec<&str> = moves.names().chain(fields::ALIASES.iter().map(|it| it.0)).collect();
+        let movesets = Shelf::new(root, "movesets", move |name, keys| MoveSet::read(name, keys, &known));
+        Book { readings: Readings::new(rulings), moves, movesets, weapons: Rack::new(root, "weapons", Weapon::read) }
     }
 }
 
-impl super::Book for Book {
+impl super::Book for Book<'_> {
     fn action_names(&self) -> Vec<String> {
         let others = MANOEUVRES.iter().map(|&(name, _)| name).chain([HARDEST]);
-        self.moves.iter().map(|spec| spec.name.as_str()).chain(others).map(str::to_owned).collect()
+        self.moves.names().chain(others).map(str::to_owned).collect()
     }
 
     fn fighter(&self, keys: Keys<'_>, level: i32) -> Arc<dyn super::Fighter> {

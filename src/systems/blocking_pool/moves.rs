@@ -1,28 +1,12 @@
 //! Moves and move sets as a scenario writes them, and a move as one fighter makes it.
 
-use super::ALIASES;
+use super::SYSTEM;
 use crate::dice::{Dice, Term};
-use crate::input::{Entry, Keys, Problems};
-use crate::systems::MAX_BONUS;
+use crate::input::Keys;
+use crate::systems::rack::source;
 
-const KEYS: &[&str] = &[
-    "cost",
-    "damage",
-    "drain",
-    "attack",
-    "strikes",
-    "die_steps",
-    "unarmed",
-    "grapple",
-    "counter",
-    "knockout",
-    "takedown",
-    "common",
-];
 /// The most for a move's `damage` and `strikes`, and for a weapon's `multiplier`.
 pub const MAX_MULTIPLE: i32 = 10;
-/// The most for a move's `cost` and `drain`.
-const MAX_POOL_CHANGE: i32 = 100;
 
 #[derive(Clone, Debug)]
 pub struct MoveSpec {
@@ -52,27 +36,25 @@ pub struct Effects {
 }
 
 impl MoveSpec {
-    pub fn read(entry: &Entry, problems: &Problems) -> MoveSpec {
-        let keys = Keys::new(&entry.node, KEYS, problems);
-        let damage = keys.get("damage").map_or("1".to_owned(), |node| node.to_string());
-        let damage = damage.trim_matches('"').trim();
+    pub fn read(name: &str, keys: Keys<'_>) -> MoveSpec {
+        let damage = keys.get("damage").map_or("1".to_owned(), |node| node.value.as_word().trim().to_owned());
         let half = damage == "0.5";
         let rolls = if half { Some(1) } else { damage.parse().ok().filter(|rolls| (0..=MAX_MULTIPLE).contains(rolls)) };
         if rolls.is_none() {
             keys.error("damage", format!("`damage` is a multiple of normal damage: use 0.5, or 0 to {MAX_MULTIPLE}"));
         }
         MoveSpec {
-            name: entry.key.clone(),
-            cost: keys.int("cost", 0..=MAX_POOL_CHANGE).unwrap_or(0),
+            name: name.to_owned(),
+            cost: keys.int("cost"),
             rolls: rolls.unwrap_or(1),
-            attack: keys.int("attack", -MAX_BONUS..=MAX_BONUS).unwrap_or(0),
-            die_steps: keys.int("die_steps", 0..=7).unwrap_or(0),
+            attack: keys.int("attack"),
+            die_steps: keys.int("die_steps"),
             unarmed: keys.is("unarmed"),
             common: keys.is("common"),
             effects: Effects {
                 half,
-                drain: keys.int("drain", 0..=MAX_POOL_CHANGE).unwrap_or(0),
-                strikes: keys.int("strikes", 1..=MAX_MULTIPLE).unwrap_or(1) as u8,
+                drain: keys.int("drain"),
+                strikes: keys.int("strikes") as u8,
                 grapple: keys.is("grapple"),
                 counter: keys.is("counter"),
                 knockout: keys.is("knockout"),
@@ -93,15 +75,11 @@ pub struct MoveSet {
 }
 
 impl MoveSet {
-    pub fn read(entry: &Entry, moves: &[MoveSpec], problems: &Problems) -> MoveSet {
-        let keys = Keys::new(&entry.node, &["moves", "weapon", "source"], problems);
+    /// `known` has every name of every move.
+    pub fn read(name: &str, keys: Keys<'_>, known: &[&str]) -> MoveSet {
         keys.require("moves", "[\"punch\"]");
-        let known: Vec<&str> =
-            moves.iter().map(|spec| spec.name.as_str()).chain(ALIASES.iter().map(|it| it.0)).collect();
-        let proper = |name: String| ALIASES.iter().find(|it| it.0 == name).map_or(name, |it| it.1.to_owned());
-        let moves = keys.names("moves", "move", &known).into_iter().map(proper).collect();
-        let source = keys.text("source").filter(|source| *source != "none").map(str::to_owned);
-        MoveSet { name: entry.key.clone(), moves, weapon: keys.is("weapon"), source }
+        let moves = keys.names("moves", "move", known).iter().map(|name| SYSTEM.proper_name(name).to_owned()).collect();
+        MoveSet { name: name.to_owned(), moves, weapon: keys.is("weapon"), source: source(keys) }
     }
 }
 

@@ -1,11 +1,9 @@
 //! What a fighter strikes with.
 
 use super::feats::{Feat, Training};
-use super::moves::MAX_MULTIPLE;
 use super::rulings::Readings;
 use crate::dice::Dice;
-use crate::input::{Keys, Node, Problems};
-use crate::systems::MAX_BONUS;
+use crate::input::Keys;
 
 /// The levels from which a Martial Artist's unarmed die has so many sides. He takes up that class at level 11.
 const LIVING_WEAPON: [(i32, i32); 3] = [(18, 10), (14, 8), (11, 6)];
@@ -23,19 +21,14 @@ pub struct Weapon {
 }
 
 impl Weapon {
-    pub fn read(node: &Node, problems: &Problems) -> Weapon {
-        let keys = Keys::new(
-            node,
-            &["damage", "threat", "multiplier", "attack", "lethal", "proficient", "two_handed", "source"],
-            problems,
-        );
+    pub fn read(keys: Keys<'_>) -> Weapon {
         Weapon {
-            damage: keys.dice("damage").unwrap_or_else(|| Dice::plain(1, 8)),
-            threat: keys.lowest_roll("threat", 2).unwrap_or(20),
-            multiplier: keys.int("multiplier", 1..=MAX_MULTIPLE).unwrap_or(2),
-            attack: keys.int("attack", -MAX_BONUS..=MAX_BONUS).unwrap_or(0),
-            lethal: keys.flag("lethal").unwrap_or(true),
-            proficient: keys.flag("proficient").unwrap_or(true),
+            damage: keys.dice("damage").unwrap_or_default(),
+            threat: keys.int("threat"),
+            multiplier: keys.int("multiplier"),
+            attack: keys.int("attack"),
+            lethal: keys.is("lethal"),
+            proficient: keys.is("proficient"),
             two_handed: keys.is("two_handed"),
         }
     }

@@ -3,10 +3,16 @@
 use super::style::RANGES;
 use crate::input::{Entry, Node, Problems, same_name};
 
+pub fn warn(styles: &[Entry], problems: &Problems) {
+    // After an error no warning is shown, and a parent may be too large to copy for every heir.
+    if problems.is_thorough() && !problems.has_errors() {
+        styles.iter().for_each(|style| warn_of(style, styles, problems));
+    }
+}
+
 /// Bonuses are what such a row is meant to change. An ability is kept if any row has it, and `"none"` drops it on purpose.
-pub fn warn(style: &Entry, styles: &[Entry], problems: &Problems) {
-    // After an error no warning is shown, and the parent may be too large to copy for every heir.
-    let parent = style.node.get("extends").and_then(Node::as_text).filter(|_| !problems.has_errors());
+fn warn_of(style: &Entry, styles: &[Entry], problems: &Problems) {
+    let parent = style.node.get("extends").and_then(Node::as_text);
     let Some(parent) = styles.iter().find(|other| parent.is_some_and(|name| same_name(name, &other.key))) else {
         return;
     };

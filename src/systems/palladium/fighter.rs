@@ -5,15 +5,12 @@ use super::gear::{Armor, FAMILIES, Weapon, WeaponKind};
 use super::moves::{MAX_ATTACKS, Move, MoveSpec, Special, With};
 use super::reactions::{REACTIONS, Reaction};
 use super::rulings::Readings;
-use super::style::{ATTRIBUTES, BONUSES, MAX_ATTRIBUTE, Row, Style};
+use super::style::{ATTRIBUTES, Row, Style};
 use crate::dice::Dice;
 use crate::duel::{Action, ActionKind};
-use crate::input::Keys;
+use crate::input::{Keys, Node, Problems, Shelf};
 use crate::systems::MAX_MOVES;
 use crate::systems::repertoire::Repertoire;
-
-pub const KEYS: &[&str] =
-    &["style", "training", "ps", "pp", "pe", "hit_points", "sdc", "armor", "weapon", "bonus", "opening"];
 
 #[derive(Clone, Debug, Hash)]
 pub enum Choice {
@@ -34,6 +31,9 @@ pub enum Opening {
     Sneak,
     LongRange,
 }
+
+pub const OPENINGS: [(&str, Opening); 3] =
+    [("none", Opening::None), ("sneak", Opening::Sneak), ("long-range", Opening::LongRange)];
 
 /// All that the rules know of a fighter.
 #[derive(Clone, Debug, Default, Hash)]
@@ -105,17 +105,14 @@ pub struct Fighter {
 }
 
 impl Fighter {
-    pub(super) fn read<'a>(book: &'a Book, keys: Keys<'_>, level: i32) -> Fighter {
+    pub(super) fn read(book: &Book<'_>, keys: Keys<'_>, level: i32) -> Fighter {
         keys.require("style", "\"basic\"");
-        let pick = |key: &str, tables: &'a [Style]| {
-            Some(&tables[keys.get(key)?.one_of(key, tables.iter().map(|table| &table.name), keys.problems)?])
-        };
         let stand_in = Style::default();
-        let style = pick("style", &book.styles).unwrap_or(&stand_in);
-        let training = pick("training", &book.trainings);
+        let style = keys.get("style").and_then(|node| book.styles.pick(node, keys.problems)).unwrap_or(&stand_in);
+        let training = keys.get("training").and_then(|node| book.trainings.pick(node, keys.problems));
 
         let (mut learnt, mut gained, mut notes) = (Row::default(), Row::default(), Vec::new());
-        let mut attributes = ATTRIBUTES.map(|key| keys.int(key, 1..=MAX_ATTRIBUTE).unwrap_or(10));
+        let mut attributes = ATTRIBUTES.map(|key| keys.int(key));
         let mut learnt_sdc = Dice::fixed(0);
         for table in [style].into_iter().chain(training) {
             learnt.gain(&table.up_to(level));
@@ -124,7 +121,7 @@ impl Fighter {
             attributes.iter_mut().zip(table.learning.attributes).for_each(|(total, bonus)| *total += bonus);
             learnt_sdc = learnt_sdc.plus(&table.learning.sdc);
         }
-        if let Some(bonus) = keys.table("bonus", &BONUSES) {
+        if let Some(bonus) = keys.table("bonus") {
             learnt.gain(&Row::of_bonuses(bonus));
         }
         let [attacks, strike, parry, dodge, roll, pull, damage, initiative, auto_dodge] = learnt.bonuses;
@@ -136,17 +133,16 @@ impl Fighter {
         }
 
         let hit_points = keys.dice("hit_points").unwrap_or_else(|| Dice::fixed(pe + 7 * level / 2));
-        let sdc = keys.dice("sdc").unwrap_or_else(|| Dice::fixed(if keys.node.get("sdc").is_some() { 0 } else { 20 }));
+        let sdc = keys.dice("sdc").filter(|_| !keys.node.get("sdc").is_some_and(Node::is_none)).unwrap_or_default();
         for (key, dice) in [("hit_points", &hit_points), ("sdc", &sdc)] {
             if dice.max() < 0 {
                 keys.error(key, format!("`{key}` cannot be negative: use 0 or more"));
             }
         }
-        let weapon = book.weapons.carried(keys, &mut notes);
-        let openings = [("none", Opening::None), ("sneak", Opening::Sneak), ("long-range", Opening::LongRange)];
+        let weapon = book.weapons.carried(keys, "weapon", &mut notes);
         let combatant = Combatant {
             health: hit_points.plus(&sdc).plus(&learnt_sdc),
-            armor: book.armors.carried(keys, &mut notes).unwrap_or_default(),
+            armor: book.armors.carried(keys, "armor", &mut notes).unwrap_or_default(),
             armed: weapon.is_some(),
             attacks,
             parry: parry + prowess,
@@ -159,7 +155,7 @@ impl Fighter {
             initiative,
             behind: learnt.behind,
             trained: style.trained,
-            opening: keys.word("opening", &openings).unwrap_or_default(),
+            opening: keys.word("opening", &OPENINGS).unwrap_or_default(),
             ..Combatant::default()
         };
         let mut fighter = Fighter {
@@ -174,20 +170,21 @@ impl Fighter {
             strike: strike + prowess,
             damage: damage + (ps - 15).max(0),
         };
-        fighter.learn_all(&book.moves);
+        fighter.learn_all(&book.moves, keys.problems);
         if fighter.combatant.repertoire.name(fighter.combatant.punch) != "punch" {
             keys.error("style", "this fighter cannot `punch`, which is his fallback: leave `moves.punch` open to all");
         }
         fighter
     }
 
-    fn learn_all(&mut self, moves: &[MoveSpec]) {
-        for spec in moves.iter().take(MAX_MOVES) {
+    fn learn_all(&mut self, moves: &Shelf<'_, MoveSpec>, problems: &Problems) {
+        let make = |spec: &MoveSpec| {
             let known = spec.common || self.learnt.unlocks(&spec.name);
-            if let Some(made) = known.then(|| self.make(spec, self.weapon.as_ref())).flatten() {
-                self.combatant.paired |= made.twin;
-                self.combatant.learn(&spec.name, Choice::Move(made));
-            }
+            known.then(|| self.make(spec, self.weapon.as_ref())).flatten()
+        };
+        for (spec, made) in moves.make_each(MAX_MOVES, problems, make) {
+            self.combatant.paired |= made.twin;
+            self.combatant.learn(&spec.name, Choice::Move(made));
         }
         for (name, reaction) in REACTIONS {
             let is_for_anyone = reaction == Reaction::Entangle && self.readings.anyone_entangles;
@@ -195,7 +192,7 @@ impl Fighter {
                 continue;
             }
             if reaction == Reaction::AutoFlip {
-                let throw = moves.iter().find(|spec| spec.name == "throw");
+                let throw = moves.get("throw", problems);
                 let Some(throw) = throw.and_then(|spec| self.make(spec, None)) else { continue };
                 self.combatant.flip = Some(throw);
             }

@@ -1,12 +1,11 @@
 //! Weapons and armour, by name or written out.
 
 use crate::dice::Dice;
-use crate::input::{Keys, Node, Problems};
-use crate::systems::MAX_BONUS;
+use crate::input::Keys;
 
 /// The S.D.C. in a point of Mega-Damage.
 pub const MEGA: i32 = 100;
-const MAX_ARMOR: i32 = 1_000_000;
+pub const MAX_ARMOR: i32 = 1_000_000;
 
 /// What a weapon or a blow counts as, for the parry bonuses that depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,6 +26,9 @@ pub enum WeaponKind {
     Ranged,
 }
 
+pub const KINDS: [(&str, WeaponKind); 3] =
+    [("edged", WeaponKind::Edged), ("blunt", WeaponKind::Blunt), ("ranged", WeaponKind::Ranged)];
+
 #[derive(Clone, Debug)]
 pub struct Weapon {
     pub damage: Dice,
@@ -39,14 +41,12 @@ pub struct Weapon {
 }
 
 impl Weapon {
-    pub fn read(node: &Node, problems: &Problems) -> Weapon {
-        let keys = Keys::new(node, &["damage", "kind", "pair", "strike", "family", "mega", "source"], problems);
-        let kinds = [("edged", WeaponKind::Edged), ("blunt", WeaponKind::Blunt), ("ranged", WeaponKind::Ranged)];
+    pub fn read(keys: Keys<'_>) -> Weapon {
         Weapon {
-            damage: keys.dice("damage").unwrap_or_else(|| Dice::plain(2, 6)),
-            kind: keys.word("kind", &kinds).unwrap_or(WeaponKind::Edged),
+            damage: keys.dice("damage").unwrap_or_default(),
+            kind: keys.word("kind", &KINDS).unwrap_or(WeaponKind::Edged),
             pair: keys.is("pair"),
-            strike: keys.int("strike", -MAX_BONUS..=MAX_BONUS).unwrap_or(0),
+            strike: keys.int("strike"),
             family: Family::read(keys),
             mega: keys.is("mega"),
         }
@@ -62,20 +62,15 @@ pub struct Armor {
 }
 
 impl Armor {
-    pub fn read(node: &Node, problems: &Problems) -> Armor {
-        let keys = Keys::new(node, &["ar", "sdc", "mdc", "source"], problems);
+    pub fn read(keys: Keys<'_>) -> Armor {
         if keys.get("mdc").is_some() {
             for key in ["ar", "sdc"].into_iter().filter(|key| keys.get(key).is_some()) {
                 keys.error(key, format!("Mega-Damage armour takes every hit: remove `{key}` or `mdc`"));
             }
-            return Armor { rating: 0, capacity: keys.int("mdc", 0..=MAX_ARMOR).unwrap_or(0), mega: true };
+            return Armor { rating: 0, capacity: keys.int("mdc"), mega: true };
         }
         keys.require("ar", "13");
         keys.require("sdc", "38");
-        Armor {
-            rating: keys.int("ar", 0..=MAX_BONUS).unwrap_or(0),
-            capacity: keys.int("sdc", 0..=MAX_ARMOR).unwrap_or(0),
-            mega: false,
-        }
+        Armor { rating: keys.int("ar"), capacity: keys.int("sdc"), mega: false }
     }
 }

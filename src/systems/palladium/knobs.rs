@@ -1,8 +1,9 @@
 //! What the design studies may edit in Palladium: the rows of a style, a fighter's bonuses, and moves.
 
+use super::fields::MOVE;
 use super::style::{BONUSES, MAX_LEVEL};
 use crate::input::{Edit, Entry, Map, Node, Problems, Value, same_name};
-use crate::systems::knobs::{Asset, Change, Kind, Knobs, Subject, given, whole};
+use crate::systems::knobs::{Asset, Change, Kind, Knobs, Subject, whole};
 
 pub const KNOBS: Knobs = Knobs { assets, differences, changes, fallbacks: &["punch"] };
 
@@ -26,7 +27,7 @@ struct Gift {
 impl Table {
     fn of(subject: Subject<'_>) -> Option<Table> {
         let styles = subject.root.get("styles")?.as_table()?;
-        let style = styles.entry(given(subject.keys, "style")?.as_text()?)?;
+        let style = styles.entry(subject.keys.given("style")?.as_text()?)?;
         let node = style.node.extended("style", &styles.entries, &Problems::default());
         Some(Table { name: style.key.clone(), node })
     }
@@ -38,7 +39,7 @@ impl Table {
             let values = values.iter().filter(|value| !value.is_none() && whole(value) != Some(0));
             values.map(|value| Gift { key: entry.key.clone(), value: value.clone(), is_listed }).collect()
         };
-        given(&self.node, &level.to_string()).map_or(&[][..], Node::entries).iter().flat_map(of_entry).collect()
+        self.node.given(&level.to_string()).map_or(&[][..], Node::entries).iter().flat_map(of_entry).collect()
     }
 
     fn words(&self, level: i32) -> String {
@@ -106,7 +107,7 @@ fn assets(subject: Subject<'_>) -> Vec<Asset> {
         }));
     }
     assets.extend(COMMON_BONUSES.map(|key| {
-        let own = given(subject.keys, "bonus").and_then(|bonus| given(bonus, key)).and_then(whole).unwrap_or(0);
+        let own = subject.keys.given("bonus").and_then(|bonus| bonus.given(key)).and_then(whole).unwrap_or(0);
         let more = Edit::new(&["fighters", subject.name, "bonus", key], own + 1);
         Asset::added(Kind::Bonus, format!("another {}", bonus_words(key, 1)), vec![more])
     }));
@@ -140,7 +141,7 @@ fn differences(subject: Subject<'_>, foe: Subject<'_>) -> Vec<Asset> {
 }
 
 fn changes(subject: Subject<'_>) -> Vec<Change> {
-    let mut changes = subject.move_changes(&[("cost", 1, 1, &[1, -1]), ("strike", 0, i64::MIN, &[1, -1, 2, -2])]);
+    let mut changes = subject.move_changes(&MOVE);
     let Some(table) = Table::of(subject) else { return changes };
     for level in 1..=subject.level {
         let gifts = table.gifts(level);

@@ -4,6 +4,7 @@ mod attack;
 mod choices;
 mod damage;
 mod dropped;
+mod fields;
 mod fighter;
 mod gear;
 mod knobs;
@@ -20,7 +21,7 @@ mod tests;
 use std::sync::{Arc, LazyLock};
 
 pub use melee::Melee;
-pub use style::{BONUSES, MAX_LEVEL, RANGES, STYLE_KEYS, TABLES, row_keys};
+pub use style::{BONUSES, MAX_LEVEL, RANGES, STYLE_KEYS, TABLES};
 
 use self::fighter::Fighter;
 use self::gear::{Armor, Weapon};
@@ -31,7 +32,7 @@ use self::style::{Names, Style};
 use super::rack::Rack;
 use super::{AnyDuel, HARDEST, Rulings, System};
 use crate::duel::{ActionName, BySide, Sheet};
-use crate::input::{Keys, Node};
+use crate::input::{Keys, Node, Shelf};
 use crate::tactic::{Duel, Tactic};
 
 static CONTENT: LazyLock<Node> = LazyLock::new(|| {
@@ -48,10 +49,11 @@ pub static SYSTEM: System = System {
     name: "palladium",
     max_level: MAX_LEVEL,
     content: || &CONTENT,
-    sections: &["styles", "trainings", "moves", "weapons", "armors"],
+    content_form: || &fields::CONTENT,
+    fighter_form: || &fields::FIGHTER,
+    sections: LazyLock::new(|| fields::CONTENT.names().collect()),
     aliases: &[],
-    fighter_keys: fighter::KEYS,
-    schema: include_str!("schema.toml"),
+    fighter_keys: LazyLock::new(|| fields::FIGHTER.names().collect()),
     rulings: rulings::RULINGS,
     variables: choices::VARIABLES,
     conditions: choices::CONDITIONS,
@@ -64,40 +66,46 @@ pub fn taught_reactions<'a>() -> impl Iterator<Item = &'a str> {
     REACTIONS.into_iter().filter(|(_, reaction)| reaction.needs_style()).map(|(name, _)| name)
 }
 
-struct Book {
-    readings: Readings,
-    moves: Vec<MoveSpec>,
-    styles: Vec<Style>,
-    trainings: Vec<Style>,
-    weapons: Rack<Weapon>,
-    armors: Rack<Armor>,
+/// Every key of a row, in the order in which they are written.
+pub fn row_keys() -> Vec<&'static str> {
+    fields::row().names().collect()
 }
 
-impl Book {
-    fn read(root: Keys<'_>, rulings: &Rulings) -> Book {
+struct Book<'a> {
+    readings: Readings,
+    moves: Shelf<'a, MoveSpec>,
+    styles: Shelf<'a, Style>,
+    trainings: Shelf<'a, Style>,
+    weapons: Rack<'a, Weapon>,
+    armors: Rack<'a, Armor>,
+}
+
+impl<'a> Book<'a> {
+    fn read(root: Keys<'a>, rulings: &Rulings) -> Book<'a> {
         super::check_move_names(root, &[&REACTIONS.map(|(name, _)| name)[..], &[HARDEST]].concat());
-        let moves: Vec<MoveSpec> = root.section("moves").iter().map(|it| MoveSpec::read(it, root.problems)).collect();
-        let named: Vec<&str> = moves.iter().map(|spec| spec.name.as_str()).collect();
-        let names = Names { unlockable: named.iter().copied().chain(taught_reactions()).collect(), moves: named };
+        let moves = Shelf::new(root, "moves", MoveSpec::read);
         let [styles, trainings] = ["styles", "trainings"].map(|section| {
-            let tables = root.section(section);
-            tables.iter().map(|entry| Style::read(entry, tables, &names, root.problems)).collect()
+            let names =
+                Names { moves: moves.names().collect(), unlockable: moves.names().chain(taught_reactions()).collect() };
+            let shelf = Shelf::new(root, section, move |name, keys| Style::read(name, keys, &names));
+            dropped::warn(shelf.entries, root.problems);
+            shelf
         });
         Book {
             readings: Readings::new(rulings),
             moves,
             styles,
             trainings,
-            weapons: Rack::read(root, "weapons", "weapon", Weapon::read),
-            armors: Rack::read(root, "armors", "armor", Armor::read),
+            weapons: Rack::new(root, "weapons", Weapon::read),
+            armors: Rack::new(root, "armors", Armor::read),
         }
     }
 }
 
-impl super::Book for Book {
+impl super::Book for Book<'_> {
     fn action_names(&self) -> Vec<String> {
         let others = REACTIONS.iter().map(|&(name, _)| name).chain([HARDEST]);
-        self.moves.iter().map(|spec| spec.name.as_str()).chain(others).map(str::to_owned).collect()
+        self.moves.names().chain(others).map(str::to_owned).collect()
     }
 
     fn fighter(&self, keys: Keys<'_>, level: i32) -> Arc<dyn super::Fighter> {

@@ -2,32 +2,13 @@
 
 use super::gear::{Family, MEGA};
 use crate::dice::Dice;
-use crate::input::{Entry, Keys, Problems};
-use crate::systems::MAX_BONUS;
+use crate::input::Keys;
 
 /// The most attacks per melee that a fighter may have, and so the most that a move may cost.
 pub const MAX_ATTACKS: i32 = 50;
 pub const MAX_MULTIPLIER: i32 = 3;
 /// In a tactic, all of a fighter's ordinary moves, from the one that hits hardest.
 pub const HARDEST: &str = "hardest";
-
-const KEYS: &[&str] = &[
-    "damage",
-    "blunt",
-    "cost",
-    "strike",
-    "jump",
-    "knockdown",
-    "common",
-    "with",
-    "special",
-    "pulled",
-    "free_hands",
-    "power",
-    "disarms",
-    "holds",
-    "family",
-];
 
 /// The weapon that a move is made with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,12 +20,22 @@ pub enum With {
     RangedWeapon,
 }
 
+pub const WITH: [(&str, With); 5] = [
+    ("body", With::Body),
+    ("weapon", With::Weapon),
+    ("weapon-or-body", With::WeaponOrBody),
+    ("pair", With::Pair),
+    ("ranged-weapon", With::RangedWeapon),
+];
+
 /// A move that must be declared, and needs a high natural roll.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Special {
     Knockout,
     DeathBlow,
 }
+
+pub const SPECIALS: [(&str, Special); 2] = [("knockout", Special::Knockout), ("death-blow", Special::DeathBlow)];
 
 #[derive(Clone, Debug)]
 pub struct MoveSpec {
@@ -85,27 +76,19 @@ impl Effects {
 }
 
 impl MoveSpec {
-    pub fn read(entry: &Entry, problems: &Problems) -> MoveSpec {
-        let keys = Keys::new(&entry.node, KEYS, problems);
-        let with = [
-            ("body", With::Body),
-            ("weapon", With::Weapon),
-            ("weapon-or-body", With::WeaponOrBody),
-            ("pair", With::Pair),
-            ("ranged-weapon", With::RangedWeapon),
-        ];
-        let with = keys.word("with", &with).unwrap_or(With::Body);
+    pub fn read(name: &str, keys: Keys<'_>) -> MoveSpec {
+        let with = keys.word("with", &WITH).unwrap_or(With::Body);
         let has_no_dice = with == With::Body && keys.get("damage").is_none();
         let has_effect = ["knockdown", "disarms", "holds"].into_iter().any(|key| keys.is(key));
         if has_no_dice && (!has_effect || keys.get("special").is_some()) {
             keys.require("damage", "\"1D6\"");
         }
         MoveSpec {
-            name: entry.key.clone(),
+            name: name.to_owned(),
             damage: keys.dice("damage"),
             blunt: keys.flag("blunt"),
-            cost: keys.int("cost", 1..=MAX_ATTACKS).unwrap_or(1),
-            strike: keys.int("strike", -MAX_BONUS..=MAX_BONUS).unwrap_or(0),
+            cost: keys.int("cost"),
+            strike: keys.int("strike"),
             common: keys.is("common"),
             with,
             family: Family::read(keys),
@@ -118,7 +101,7 @@ impl MoveSpec {
                 harmless: has_no_dice,
                 disarms: keys.is("disarms"),
                 holds: keys.is("holds"),
-                special: keys.word("special", &[("knockout", Special::Knockout), ("death-blow", Special::DeathBlow)]),
+                special: keys.word("special", &SPECIALS),
             },
         }
     }

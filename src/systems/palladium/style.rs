@@ -4,10 +4,13 @@ use indexmap::IndexMap;
 
 use super::gear::FAMILIES;
 use crate::dice::Dice;
-use crate::input::{Entry, Keys, Node, Problems, same_name, unknown};
-use crate::systems::MAX_BONUS;
+use crate::input::{Keys, same_name};
+use crate::systems::rack::source;
 
 pub const MAX_LEVEL: i32 = 15;
+/// The keys of a style's rows.
+pub const LEVELS: [&str; MAX_LEVEL as usize] =
+    ["1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12", "13", "14", "15"];
 pub const MAX_ATTRIBUTE: i32 = 100;
 pub const ATTRIBUTES: [&str; 3] = ["ps", "pp", "pe"];
 
@@ -20,11 +23,6 @@ pub const RANGES: [&str; 3] = ["critical", "knockout", "death_blow"];
 pub const TABLES: [&str; 5] = ["move_strike", "move_critical", "move_dice", "parry_with", "parry_against"];
 /// The keys of a style beside its levels.
 pub const STYLE_KEYS: [&str; 5] = ["extends", "trained", "on_learning", "source", "not_modelled"];
-
-/// Every key of a row, in the order in which they are written.
-pub fn row_keys() -> Vec<&'static str> {
-    [&BONUSES[..], &RANGES, &["behind", "moves"], &TABLES].concat()
-}
 
 /// The names that a row can use.
 pub struct Names<'a> {
@@ -60,42 +58,42 @@ pub struct Row {
     pub parry_against: [i32; FAMILIES.len()],
 }
 
-fn bonus(keys: Keys<'_>, key: &str) -> i32 {
-    keys.int(key, -MAX_BONUS..=MAX_BONUS).unwrap_or(0)
-}
-
 fn add(totals: &mut [i32], bonuses: &[i32]) {
     totals.iter_mut().zip(bonuses).for_each(|(total, bonus)| *total += bonus);
 }
 
 impl Row {
-    fn read(node: &Node, names: &Names<'_>, problems: &Problems) -> Row {
-        let keys = Keys::new(node, &row_keys(), problems);
-        let by_family = |key| keys.table(key, &FAMILIES).map(|it| FAMILIES.map(|family| bonus(it, family)));
+    fn read(keys: Keys<'_>, names: &Names<'_>) -> Row {
+        let by_family = |key| keys.table(key).map(|table| FAMILIES.map(|family| table.int(family)));
         let mut row = Row {
-            critical: keys.lowest_roll("critical", 1),
-            knockout: keys.lowest_roll("knockout", 1),
-            death_blow: keys.lowest_roll("death_blow", 1),
-            behind: keys.int("behind", 2..=3),
+            critical: keys.some_int("critical"),
+            knockout: keys.some_int("knockout"),
+            death_blow: keys.some_int("death_blow"),
+            behind: keys.some_int("behind"),
             moves: keys.names("moves", "move", &names.unlockable),
             parry_with: by_family("parry_with").unwrap_or_default(),
             parry_against: by_family("parry_against").unwrap_or_default(),
             ..Row::of_bonuses(keys)
         };
         let mut by_move = |key, read: fn(&mut Knack, Keys<'_>, &str)| {
-            let Some(table) = keys.table(key, &names.moves) else { return };
+            let Some(table) = keys.table(key) else { return };
+            for entry in
+                table.node.entries().iter().filter(|it| !names.moves.iter().any(|name| same_name(name, &it.key)))
+            {
+                keys.problems.unknown(&entry.place, "move", &entry.key, &names.moves);
+            }
             for &name in names.moves.iter().filter(|name| table.get(name).is_some()) {
                 read(row.knacks.entry(name.to_owned()).or_default(), table, name);
             }
         };
-        by_move("move_strike", |knack, table, name| knack.strike = bonus(table, name));
-        by_move("move_critical", |knack, table, name| knack.critical = table.lowest_roll(name, 1));
+        by_move("move_strike", |knack, table, name| knack.strike = table.int(name));
+        by_move("move_critical", |knack, table, name| knack.critical = table.some_int(name));
         by_move("move_dice", |knack, table, name| knack.dice = table.dice(name));
         row
     }
 
     pub fn of_bonuses(keys: Keys<'_>) -> Row {
-        Row { bonuses: BONUSES.map(|key| bonus(keys, key)), ..Row::default() }
+        Row { bonuses: BONUSES.map(|key| keys.int(key)), ..Row::default() }
     }
 
     /// Adds a later row.
@@ -131,7 +129,7 @@ pub struct Learning {
 
 impl Learning {
     fn read(style: Keys<'_>) -> Option<Learning> {
-        let keys = style.table("on_learning", &[&["sdc"][..], &ATTRIBUTES].concat())?;
+        let keys = style.table("on_learning")?;
         // A fighter's attributes are the same in every duel, so dice count as their mean.
         let attribute = |key| {
             let bonus = keys.dice(key).map_or(0, |dice| dice.mean());
@@ -157,39 +155,16 @@ pub struct Style {
 }
 
 impl Style {
-    pub fn read(entry: &Entry, styles: &[Entry], names: &Names<'_>, problems: &Problems) -> Style {
-        super::dropped::warn(entry, styles, problems);
-        let node = entry.node.extended("style", styles, problems);
-        let keys = Keys { node: &node, problems };
-        let text = |key, node: &Node| node.text(key, problems).map(str::to_owned);
-        let mut style = Style {
-            name: entry.key.clone(),
-            trained: keys.flag("trained").unwrap_or(true),
+    pub fn read(name: &str, keys: Keys<'_>, names: &Names<'_>) -> Style {
+        let left_out = keys.list("not_modelled").iter().filter_map(|node| node.text("not_modelled", keys.problems));
+        Style {
+            name: name.to_owned(),
+            trained: keys.is("trained"),
             learning: Learning::read(keys).unwrap_or_default(),
-            source: keys.get("source").and_then(|node| text("source", node)),
-            not_modelled: keys.list("not_modelled").iter().filter_map(|node| text("not_modelled", node)).collect(),
-            ..Style::default()
-        };
-        for row in node.named_entries(problems) {
-            match row.key.parse::<usize>() {
-                // `03` would patch no row 3, and replace none.
-                Ok(level) if (1..=style.rows.len()).contains(&level) && level.to_string() == row.key => {
-                    if !row.node.is_none() {
-                        style.rows[level - 1] = Row::read(&row.node, names, problems);
-                    }
-                }
-                Ok(_) => problems.error(&row.place, format!("`{}` is no level: use 1 to {MAX_LEVEL}", row.key)),
-                Err(_) if STYLE_KEYS.iter().any(|key| same_name(key, &row.key)) => {}
-                Err(_) => {
-                    let message = unknown("key", &row.key, STYLE_KEYS);
-                    problems.error(
-                        &row.place,
-                        format!("{message} (a bonus goes in a level's row: `3 = {{ strike = 1 }}`)"),
-                    );
-                }
-            }
+            source: source(keys),
+            not_modelled: left_out.map(str::to_owned).collect(),
+            rows: LEVELS.map(|level| keys.table(level).map(|row| Row::read(row, names)).unwrap_or_default()),
         }
-        style
     }
 
     /// Where the table comes from, and what it leaves out.

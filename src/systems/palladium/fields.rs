@@ -1,0 +1,126 @@
+//! Palladium's keys.
+
+use std::sync::LazyLock;
+
+use super::fighter::OPENINGS;
+use super::gear::{FAMILIES, KINDS, MAX_ARMOR};
+use super::moves::{MAX_ATTACKS, SPECIALS, WITH};
+use super::style::{ATTRIBUTES, BONUSES, LEVELS, MAX_ATTRIBUTE, RANGES};
+use crate::input::field::{dice, each, either, flag, list, name, of, table, text, whole, word};
+use crate::input::{Field, Form, Shape, form};
+use crate::systems::{MAX_BONUS, SOURCE, bonus, content};
+
+pub static CONTENT: LazyLock<Form> = LazyLock::new(|| {
+    form! { "content":
+        "styles" => content(style()), "Hand-to-hand styles.";
+        "trainings" => content(style()), "Tables that add to a fighter's style, such as power armour training.";
+        "moves" => content(MOVE.clone()), "Moves. A style must unlock one that is not `common`.";
+        "weapons" => content(weapon()), "Weapons that a fighter can name.";
+        "armors" => content(armor()), "Armour that a fighter can name.";
+    }
+});
+
+pub static FIGHTER: LazyLock<Form> = LazyLock::new(|| {
+    let attribute = || whole(1..=MAX_ATTRIBUTE).or(10);
+    form! { "fighter":
+        "style" => name("styles").or_else("required"), "His hand-to-hand style.";
+        "training" => name("trainings"), "A second table on top of his style.";
+        "ps" => attribute(), "Physical Strength. Each point above 15 is +1 to damage.";
+        "pp" => attribute(), "Physical Prowess. 16 is +1 to strike, parry and dodge, and every two points add another.";
+        "pe" => attribute(), "Physical Endurance. It counts only in the default hit points.";
+        "hit_points" => dice().or_else("`pe + 7 * level / 2`"), "A number, or dice that are rolled for each duel.";
+        "sdc" => dice().or(20), "Structural Damage Capacity, as a number or dice.";
+        "armor" => either(name("armors"), table(armor())), "What he wears: `\"chain\"` or `{ ar = 13, sdc = 38 }`.";
+        "weapon" => either(name("weapons"), table(weapon())), "What he holds: `\"mace\"` or `{ damage = \"2D6\" }`.";
+        "bonus" => table(form! { "bonus": BONUSES => bonus(), "It adds to his style's."; }),
+            "Any of a row's bonuses, on top of his style's: `{ strike = 1 }`.";
+        "opening" => word(&OPENINGS).or_word("none"),
+            "It gives him the first initiative. A sneak also attacks from behind.";
+    }
+});
+
+fn style() -> Form {
+    let learning = form! { "learning":
+        "sdc" => dice(), "It is rolled for each duel, and adds to his own.";
+        ATTRIBUTES => dice(), "It adds to his own. Dice count as their mean.";
+    };
+    form! { "style":
+        "extends" => name("styles"), "It starts from another style. A row here replaces the whole of that style's row.";
+        "trained" => flag().or(true), "With `false`, a parry costs an attack.";
+        "on_learning" => table(learning),
+            "`sdc`, `ps`, `pp` and `pe`, on top of the fighter's own. S.D.C. dice are rolled for each duel, and dice \
+             for an attribute count as their mean.";
+        "source" => text(), SOURCE;
+        "not_modelled" => list(text()), "What the book gives and this table leaves out. It is shown with the source.";
+        LEVELS => table(row()), "The row of what this level gives.";
+    }
+}
+
+pub fn row() -> Form {
+    let roll = || of(Shape::Roll(1));
+    let by_family = || table(form! { "families": FAMILIES => bonus(), "It adds to his parry."; });
+    form! { "row":
+        BONUSES => bonus(), "The bonuses of all his rows add up.";
+        RANGES => roll(),
+            "The lowest natural roll that counts: `18` or `\"18-20\"`. The latest row stands. A natural 20 is always \
+             critical.";
+        "behind" => whole(2..=3), "The multiplier from behind. It brings the knockout from behind with it.";
+        "moves" => list(name("moves")),
+            "It unlocks moves, and the defences `entangle`, `auto-dodge`, `auto-flip` and `counter-disarm`.";
+        "move_strike" => each(bonus()), "A bonus to strike with one move, which adds up: `{ throw = 1 }`.";
+        "move_critical" => each(roll()),
+            "One move's critical range, where it is wider than `critical`. `{ karate-kick = 1 }` is always critical.";
+        "move_dice" => each(dice()), "The style's own dice for a move: `{ kick = \"2D6\" }`.";
+        "parry_with" => by_family(), "A bonus to parry while he holds a weapon of one `family`: `{ sword = 2 }`.";
+        "parry_against" => by_family(), "A bonus to parry a weapon or a move of one `family`.";
+    }
+}
+
+pub static MOVE: LazyLock<Form> = LazyLock::new(|| {
+    form! { "move":
+        "damage" => dice().or_else("the weapon's"),
+            "A bare-handed move may do without if it knocks down, disarms or holds. It then deals none, whatever the \
+             bonus.";
+        "blunt" => flag().or_else("`true`, or as the weapon"), "The defender can roll with it.";
+        "cost" => whole(1..=MAX_ATTACKS).or(1).tuned_by(&[1, -1]), "The attacks that he must have and spend.";
+        "strike" => bonus().tuned_by(&[1, -1, 2, -2]), "It adds to the strike roll.";
+        "jump" => flag(), "It takes all of a melee's attacks, and multiplies its damage.";
+        "power" => flag(), "It is a power strike, which multiplies its damage.";
+        "pulled" => flag(), "A roll to pull the punch halves its damage.";
+        "knockdown" => flag(), "The defender loses his next attack.";
+        "disarms" => flag(), "It takes the foe's weapon.";
+        "holds" => flag(), "It leaves the foe held.";
+        "free_hands" => flag(), "He cannot make it while he holds his foe.";
+        "with" => word(&WITH).or_word("body"), "What it is made with.";
+        "special" => word(&SPECIALS), "It ends the duel unless the defender rolls with it.";
+        "family" => family(), "What it counts as, for `parry_against`.";
+        "common" => flag(), "Everyone knows it, without a style to unlock it.";
+    }
+});
+
+fn weapon() -> Form {
+    form! { "weapon":
+        "extends" => name("weapons"), "A weapon whose other keys it takes.";
+        "damage" => dice().or_word("2D6"), "Its dice.";
+        "kind" => word(&KINDS).or_word("edged"), "A blunt weapon can be rolled with, and a ranged one shoots.";
+        "pair" => flag(), "He holds two.";
+        "strike" => bonus(), "It adds to the moves that are made with it.";
+        "family" => family(), "What it counts as, for `parry_with` and `parry_against`.";
+        "mega" => flag(), "It deals Mega-Damage.";
+        "source" => text(), SOURCE;
+    }
+}
+
+fn armor() -> Form {
+    form! { "armor":
+        "extends" => name("armors"), "Armour whose other keys it takes.";
+        "ar" => whole(0..=MAX_BONUS).or_else("required"), "Its Armour Rating.";
+        "sdc" => whole(0..=MAX_ARMOR).or_else("required"), "The damage that it can take.";
+        "mdc" => whole(0..=MAX_ARMOR), "For Mega-Damage armour, in place of `ar` and `sdc`.";
+        "source" => text(), SOURCE;
+    }
+}
+
+fn family() -> Field {
+    of(Shape::Word(FAMILIES.into()))
+}
