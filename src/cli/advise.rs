@@ -8,7 +8,7 @@ use super::destination::Destination;
 use super::options::{Changes, Machine};
 use super::{Failure, output};
 use crate::input::{InputError, same_name, unknown};
-use crate::report::{self, advice};
+use crate::report::advice;
 use crate::scenario::Entrant;
 use crate::study::advise::advise;
 
@@ -51,7 +51,6 @@ impl Advise {
             |entrant: &Entrant| self.fighter.is_empty() || self.fighter.iter().any(|name| is_called(entrant, name));
         let folder = self.destination.open_for("advise", &self.file, &self.changes)?;
         let advice = advise(&scenario, wanted, self.solve_up_to, &self.machine.evaluator()?)?;
-        output::print(&if self.destination.json { report::json(&advice) } else { advice::terminal(&advice) })?;
 
         let mut own: Vec<String> =
             self.fighter.iter().flat_map(|name| ["--fighter".to_owned(), name.clone()]).collect();
@@ -59,6 +58,6 @@ impl Advise {
             own.extend(["--solve-up-to".to_owned(), self.solve_up_to.to_string()]);
         }
         let command = self.changes.command("advise", &self.file, &own);
-        folder.write(|| advice::page(&advice, &command))
+        folder.show(&advice, &advice::page(&advice, &command))
     }
 }

@@ -10,10 +10,11 @@ use serde_json::{Value, json};
 use super::destination::{Destination, ReportFolder};
 use super::options::{Changes, Machine};
 use super::{Failure, files, output, watch};
-use crate::report::index::{self, Entry, State};
-use crate::report::page::{Page, Tone};
+use crate::report::index::{self, FileOutcome, FileState};
+use crate::report::page::Page;
 use crate::report::writer::Writer;
 use crate::report::{self, text};
+use crate::study::judge::Verdict;
 
 /// The version of a batch's JSON.
 const FORMAT: u32 = 1;
@@ -38,16 +39,22 @@ pub struct Batch {
 pub trait Answer {
     fn record(&self) -> &impl Serialize;
     fn warnings(&self) -> Vec<String>;
-    fn terminal(&self) -> String;
-    fn page(&self) -> Page;
-    /// For the index: a sentence, and the verdict if it is to set the exit status.
-    fn gist(&self) -> (String, Option<Tone>);
+    /// Unless it `is_whole`, it need have only what the terminal shows.
+    fn page(&self, is_whole: bool) -> Page;
+    /// The verdict, if it is to set the exit status.
+    fn verdict(&self) -> Option<Verdict>;
 
-    /// Prints it, and writes its report.
-    fn show(&self, destination: &Destination, folder: &ReportFolder) -> Result<(), Failure> {
+    /// Prints it, and writes its report. It gives its [`gist`](Answer::gist).
+    fn show(&self, folder: &ReportFolder) -> Result<(String, Option<Verdict>), Failure> {
         output::warn(&self.warnings());
-        output::print(&if destination.json { report::json(self.record()) } else { self.terminal() })?;
-        folder.write(|| self.page())
+        let page = self.page(folder.is_wanted());
+        folder.show(self.record(), &page).map(|()| self.gist(page))
+    }
+
+    /// For the index: a sentence from its page, and its verdict.
+    fn gist(&self, page: Page) -> (String, Option<Verdict>) {
+        let headline = page.banner.map(|banner| banner.headline);
+        (page.findings.into_iter().next().or(headline).unwrap_or(page.summary), self.verdict())
     }
 }
 
@@ -72,13 +79,13 @@ impl Batch {
         command: &str,
         writer: &Writer,
         mut answer: impl FnMut(&Path) -> Result<A, Failure>,
-    ) -> (Vec<Entry>, Result<(), Failure>) {
+    ) -> (Vec<FileOutcome>, Result<(), Failure>) {
         if self.is_one_file() {
             let (file, folder) = (&self.files[0], self.changes.folder(command, &self.files[0]));
             let done = self
                 .destination
                 .open(writer, self.destination.path(&folder), Some(command))
-                .and_then(|report| answer(file).and_then(|it| it.show(&self.destination, &report).map(|()| it.gist())));
+                .and_then(|report| answer(file).and_then(|it| it.show(&report)));
             let (entry, status) = outcome(file, folder, done.as_ref());
             return (vec![entry], done.and_then(|_| Failure::silent(status)));
         }
@@ -98,24 +105,26 @@ impl Batch {
             let done = fault.map_or_else(open, Err).and_then(|report| {
                 let answer = answer(&file)?;
                 output::warn(&answer.warnings());
+                let page = answer.page(report.is_wanted());
                 match self.destination.json {
                     true => record = json!(answer.record()),
-                    false => output::print(&(answer.terminal() + "\n"))?,
+                    false => output::print(&(page.terminal() + "\n"))?,
                 }
-                report.write(|| answer.page()).map(|()| answer.gist())
+                report.write(&page).map(|()| answer.gist(page))
             });
             done.as_ref().inspect_err(|failure| output::note(&failure.message)).ok();
             let (entry, status) = outcome(&file, folder, done.as_ref());
-            let error = done.is_err().then_some(&entry.said);
+            let error = done.as_ref().err().map(|failure| &failure.message);
             records.push(json!({ "file": entry.file, "status": status, "error": error, "result": record }));
             statuses.push(status);
             entries.push(entry);
         }
+        let page = index::page(command, &entries, true);
         let shown = match self.destination.json {
             true => output::print(&report::json(&json!({ "format": FORMAT, "files": records }))),
-            false => output::print(&index::terminal(&entries)),
+            false => output::print(&page.terminal()),
         };
-        let written = shown.and(index.write(|| index::page(command, &entries, true)));
+        let written = shown.and(index.write(&page));
         let by_weight = [Failure::OTHER, Failure::BAD_INPUT, Failure::FAILED, Failure::UNDECIDED];
         let status = by_weight.into_iter().find(|status| statuses.contains(status)).unwrap_or(0);
         (entries, written.and_then(|()| Failure::silent(status)))
@@ -148,17 +157,17 @@ pub fn label(file: &Path) -> String {
 }
 
 /// A file's line in the index, and its exit status.
-fn outcome(file: &Path, folder: String, done: Result<&(String, Option<Tone>), &Failure>) -> (Entry, u8) {
+fn outcome(file: &Path, folder: String, done: Result<&(String, Option<Verdict>), &Failure>) -> (FileOutcome, u8) {
     let (said, state, status) = match done {
-        Err(failure) => (failure.message.clone(), State::Error, failure.status),
-        Ok((said, tone)) => {
-            let status = match tone {
-                Some(Tone::Fail) => Failure::FAILED,
-                Some(Tone::Undecided) => Failure::UNDECIDED,
-                Some(Tone::Pass) | None => 0,
+        Err(failure) => (failure.headline().to_owned(), FileState::Error(failure.message.clone()), failure.status),
+        Ok((said, verdict)) => {
+            let status = match verdict {
+                Some(Verdict::Fail) => Failure::FAILED,
+                Some(Verdict::Undecided) => Failure::UNDECIDED,
+                Some(Verdict::Pass) | None => 0,
             };
-            (said.clone(), State::Done { folder, tone: *tone }, status)
+            (said.clone(), FileState::Done { folder, verdict: *verdict }, status)
         }
     };
-    (Entry { file: label(file), said, state }, status)
+    (FileOutcome { file: label(file), said, state }, status)
 }

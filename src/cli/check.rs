@@ -10,11 +10,12 @@ use super::batch::{Answer, Batch, label};
 use super::options::rate_in;
 use super::{Failure, output};
 use crate::report::check as words;
-use crate::report::index::{self, Entry};
-use crate::report::page::{Page, Tone};
+use crate::report::index::{self, FileOutcome};
+use crate::report::page::Page;
 use crate::report::writer::{FileKind, Writer};
 use crate::scenario::effort::CONFIDENCES;
 use crate::study::check::{self, Checked};
+use crate::study::judge::Verdict;
 
 /// A comment on GitHub holds 65,536 characters, and a job may add some of its own.
 const MAX_SUMMARY_BYTES: usize = 60_000;
@@ -84,10 +85,10 @@ impl Check {
     }
 
     /// Also for a file with an error, lest CI show the verdicts of an earlier run.
-    fn export(&self, writer: &Writer, entries: &[Entry], all: &IndexMap<String, Checked>) -> Result<(), Failure> {
+    fn export(&self, writer: &Writer, entries: &[FileOutcome], all: &IndexMap<String, Checked>) -> Result<(), Failure> {
         for (path, kind) in self.exports() {
             let text = if kind == FileKind::Junit {
-                words::junit(entries.iter().map(|entry| (&*entry.file, all.get(&entry.file).ok_or(&*entry.said))))
+                words::junit(entries.iter().map(|entry| (&*entry.file, all.get(&entry.file).ok_or(entry.error()))))
             } else {
                 let index =
                     (entries.len() > 1 || all.is_empty()).then(|| index::page("check", entries, false).markdown());
@@ -120,15 +121,11 @@ impl Answer for Verdicts {
         self.checked.warnings.clone()
     }
 
-    fn terminal(&self) -> String {
-        words::terminal(&self.checked)
-    }
-
-    fn page(&self) -> Page {
+    fn page(&self, _: bool) -> Page {
         words::page(&self.checked, &self.command)
     }
 
-    fn gist(&self) -> (String, Option<Tone>) {
-        (words::headline(&self.checked), Some(words::tone(self.checked.verdict)))
+    fn verdict(&self) -> Option<Verdict> {
+        Some(self.checked.verdict)
     }
 }

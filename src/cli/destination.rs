@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use serde::Serialize;
 
 use super::options::Changes;
 use super::{Failure, output};
+use crate::report;
 use crate::report::page::Page;
 use crate::report::text::plain;
 use crate::report::writer::{WriteError, Writer};
@@ -33,6 +35,7 @@ pub struct ReportFolder {
     /// None under `--no-report`.
     path: Option<PathBuf>,
     png: bool,
+    json: bool,
 }
 
 impl Destination {
@@ -52,7 +55,7 @@ impl Destination {
         if let Some(path) = &path {
             writer.admit_report(path, &[&["index.html", "report.md"], record.as_slice()].concat())?;
         }
-        Ok(ReportFolder { writer: writer.clone(), path, png: self.png })
+        Ok(ReportFolder { writer: writer.clone(), path, png: self.png, json: self.json })
     }
 
     /// [`Destination::open`] for a command that reads one scenario.
@@ -62,9 +65,20 @@ impl Destination {
 }
 
 impl ReportFolder {
-    pub fn write(&self, page: impl FnOnce() -> Page) -> Result<(), Failure> {
+    /// Whether a report is to be written at all.
+    pub fn is_wanted(&self) -> bool {
+        self.path.is_some()
+    }
+
+    /// Prints a command's record or its page, and writes its report.
+    pub fn show(&self, record: &impl Serialize, page: &Page) -> Result<(), Failure> {
+        output::print(&if self.json { report::json(record) } else { page.terminal() })?;
+        self.write(page)
+    }
+
+    pub fn write(&self, page: &Page) -> Result<(), Failure> {
         if let Some(path) = &self.path {
-            let files = page().render(self.png).map_err(|error| WriteError::Io(path.clone(), error))?;
+            let files = page.render(self.png).map_err(|error| WriteError::Io(path.clone(), error))?;
             output::warn(&self.writer.report(path, &files)?);
             output::note(&format!("report: {}", plain(&path.join("index.html").to_string_lossy())));
         }

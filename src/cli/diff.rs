@@ -50,10 +50,8 @@ impl Diff {
         let folder = self.destination.open(&Writer::new(inputs), path, Some("diff"))?;
         let diff = diff::diff(&old.played(&self.machine)?, &new.played(&self.machine)?);
         output::warn(&diff.warnings);
-        output::print(&if self.destination.json { report::json(&diff) } else { report::diff::terminal(&diff) })?;
-        folder.write(|| {
-            report::diff::page(&diff, &self.changes.command("diff", &self.old, &[naming::portable(&self.new)]))
-        })
+        let command = self.changes.command("diff", &self.old, &[naming::portable(&self.new)]);
+        folder.show(&diff, &report::diff::page(&diff, &command))
     }
 }
 

@@ -65,7 +65,7 @@ impl Duel {
         let request = Request { solving: Request::cheaper(run.amount.most_duels(), run.seed).solving, ..run };
         Ok(match self.json {
             true => report::json(&tournament::play(scenario, &request, evaluator)?),
-            false => odds::terminal(scenario, &evaluator.odds("playing", &scenario.matchups, &request)?),
+            false => odds::page(scenario, &evaluator.odds("playing", &scenario.matchups, &request)?).terminal(),
         })
     }
 }

@@ -34,6 +34,11 @@ impl Failure {
         if status == 0 { Ok(()) } else { Err(Failure { status, message: String::new() }) }
     }
 
+    /// The first line of its message, for a table of files.
+    pub fn headline(&self) -> &str {
+        self.message.lines().next().unwrap_or_default().trim_start_matches("error: ")
+    }
+
     pub fn report(self) -> ExitCode {
         if !self.message.is_empty() {
             output::note(&self.message);

@@ -51,6 +51,6 @@ impl Merge {
         })?;
         let path = self.destination.path(&naming::folder("run", Path::new(&origin.file), &origin.edits));
         let folder = self.destination.open(&Writer::new(all), path, Some("run"))?;
-        Balance { results, gate, command: origin.command }.show(&self.destination, &folder)
+        Balance { results, gate, command: origin.command }.show(&folder).map(drop)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use clap::Args;
 
-use super::progress::Bar;
+use super::progress::TerminalBar;
 use super::{Failure, naming};
 use crate::evaluator::Evaluator;
 use crate::input::{Files, count};
@@ -112,6 +112,6 @@ impl Machine {
         if let Err(error) = STARTED.get_or_init(start) {
             return Err(Failure::other(format!("cannot start the threads: {error}; ask for fewer with `--threads`")));
         }
-        Ok(Evaluator::new(self.memory, Bar::new()))
+        Ok(Evaluator::new(self.memory, TerminalBar::new()))
     }
 }

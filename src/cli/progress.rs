@@ -8,7 +8,6 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::duel::Side;
 use crate::evaluator::{Odds, Progress};
-use crate::report::number::percent;
 use crate::report::text::{plain, short};
 use crate::scenario::Matchup;
 
@@ -16,10 +15,10 @@ use crate::scenario::Matchup;
 const PATIENCE: Duration = Duration::from_millis(600);
 const TICK: Duration = Duration::from_millis(250);
 
-pub struct Bar(ProgressBar);
+pub struct TerminalBar(ProgressBar);
 
-impl Bar {
-    pub fn new() -> Bar {
+impl TerminalBar {
+    pub fn new() -> TerminalBar {
         let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}% {elapsed} {msg}");
         let bar = ProgressBar::hidden().with_style(style.expect("the template is valid"));
         if stderr().is_terminal() {
@@ -34,11 +33,11 @@ impl Bar {
             // Without the thread there is only no bar.
             thread::Builder::new().spawn(reveal).ok();
         }
-        Bar(bar)
+        TerminalBar(bar)
     }
 }
 
-impl Progress for Bar {
+impl Progress for TerminalBar {
     fn begin(&self, stage: &str, steps: u64) {
         self.0.set_prefix(plain(stage));
         self.0.set_message("");
@@ -52,12 +51,12 @@ impl Progress for Bar {
 
     fn partial(&self, matchup: &Matchup, odds: &Odds) {
         let (entrant, score) = (&matchup.entrants[Side::A], odds.score(Side::A).shown());
-        let score = percent(score.value, score.interval);
+        let score = score.percent();
         self.0.set_message(format!("{} {} scores {score} so far", short(&entrant.name, 16), entrant.level));
     }
 }
 
-impl Drop for Bar {
+impl Drop for TerminalBar {
     fn drop(&mut self) {
         self.0.finish_and_clear();
     }

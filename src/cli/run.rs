@@ -9,12 +9,13 @@ use super::batch::{Answer, Batch};
 use super::options::rate_in;
 use super::{Failure, naming, output};
 use crate::evaluator::{Request, Sampler};
-use crate::report::page::{Page, Tone, bullets};
+use crate::report::page::Page;
 use crate::report::writer::FileKind;
 use crate::report::{self, number};
 use crate::scenario::Scenario;
 use crate::scenario::effort::PRECISIONS;
 use crate::study::check::Gate;
+use crate::study::judge::Verdict;
 use crate::study::results::Results;
 use crate::study::shard::{Origin, Part, Shard};
 use crate::study::tournament;
@@ -129,20 +130,15 @@ impl Answer for Balance {
         [&self.results.warnings[..], &self.gate.warnings].concat()
     }
 
-    fn terminal(&self) -> String {
-        let banner = self.gate.judge(&self.results).as_ref().map(report::check::banner);
-        let verdict = banner.map(|banner| format!("\n{}\n{}", banner.headline, bullets(&banner.details)));
-        report::balance_terminal(&self.results) + &verdict.unwrap_or_default()
-    }
-
-    fn page(&self) -> Page {
-        let (mut page, checked) = (report::balance_page(&self.results, &self.command), self.gate.judge(&self.results));
-        page.verdict = checked.as_ref().map(report::check::banner);
+    fn page(&self, is_whole: bool) -> Page {
+        let mut page = report::balance_page(&self.results, &self.command, is_whole);
+        let checked = self.gate.judge(&self.results);
+        page.banner = checked.as_ref().map(report::check::banner);
         page.cautions.extend(checked.map_or_else(|| self.gate.warnings.clone(), |checked| checked.warnings));
         page
     }
 
-    fn gist(&self) -> (String, Option<Tone>) {
-        (report::balance_gist(&self.results), None)
+    fn verdict(&self) -> Option<Verdict> {
+        None
     }
 }

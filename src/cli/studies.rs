@@ -8,8 +8,7 @@ use super::destination::Destination;
 use super::options::{Changes, Machine};
 use super::{Failure, output};
 use crate::evaluator::Error;
-use crate::report;
-use crate::report::studies::Answer;
+use crate::report::studies::StudyReport;
 use crate::study::lab::Lab;
 use crate::study::{levels, rulings, sweep, tune, worth};
 
@@ -31,7 +30,7 @@ struct Study {
 
 impl Study {
     /// `own` are the command's own arguments.
-    fn answer<A: Answer>(
+    fn answer<A: StudyReport>(
         &self,
         name: &str,
         own: &[String],
@@ -42,9 +41,8 @@ impl Study {
         let answer = ask(Lab::new(&scenario, self.changes.duels, &self.machine.evaluator()?))?;
         let heading = answer.heading();
         output::warn(&heading.warnings);
-        output::print(&if self.destination.json { report::json(&answer) } else { answer.terminal() })?;
         let command = self.changes.command(name, &self.file, own);
-        folder.write(|| answer.page(&command))
+        folder.show(&answer, &answer.page(&command))
     }
 }
 

@@ -1,82 +1,71 @@
 //! The index page of a batch.
 
-use super::page::{Block, Page, Section, Table, Tone, Verdict};
+use super::columns::Columns;
+use super::page::{Banner, Block, Page, Section};
 use super::{number, text};
+use crate::study::judge::Verdict;
 
 /// What became of one file.
-pub struct Entry {
+pub struct FileOutcome {
     pub file: String,
-    /// A sentence on its result, or the whole of its error.
+    /// A sentence on its result or its error.
     pub said: String,
-    pub state: State,
+    pub state: FileState,
 }
 
-pub enum State {
-    Error,
+pub enum FileState {
+    /// With the whole of the error.
+    Error(String),
     /// With its report's folder, from the index's own, and the verdict of `check`.
-    Done {
-        folder: String,
-        tone: Option<Tone>,
-    },
+    Done { folder: String, verdict: Option<Verdict> },
 }
 
-impl Entry {
-    fn label(&self) -> &'static str {
-        match self.state {
-            State::Error => "ERROR",
-            State::Done { tone: None, .. } => "done",
-            State::Done { tone: Some(Tone::Pass), .. } => "pass",
-            State::Done { tone: Some(Tone::Undecided), .. } => "undecided",
-            State::Done { tone: Some(Tone::Fail), .. } => "FAIL",
-        }
+/// For each way that a file can end: its status in the table, its words in the headline, and its part in the verdict.
+const ENDS: [(&str, &str, Verdict); 5] = [
+    ("done", "done", Verdict::Pass),
+    ("pass", "passed", Verdict::Pass),
+    ("FAIL", "failed", Verdict::Fail),
+    ("undecided", "undecided", Verdict::Undecided),
+    ("ERROR", "with an error", Verdict::Fail),
+];
+
+impl FileOutcome {
+    /// The whole of its error, which is empty if there was none.
+    pub fn error(&self) -> &str {
+        if let FileState::Error(error) = &self.state { error } else { "" }
     }
-}
 
-/// "5 files: 3 passed, 1 failed and 1 had an error".
-fn headline(entries: &[Entry]) -> String {
-    let words = [
-        ("done", "done"),
-        ("pass", "passed"),
-        ("FAIL", "failed"),
-        ("undecided", "undecided"),
-        ("ERROR", "with an error"),
-    ];
-    let counts = words.iter().filter_map(|(label, word)| {
-        let count = entries.iter().filter(|entry| entry.label() == *label).count();
-        (count > 0).then(|| format!("{count} {word}"))
-    });
-    format!("{}: {}", number::counted(entries.len(), "file"), text::listed(&counts.collect::<Vec<_>>(), words.len()))
-}
-
-/// Lines that each end in a newline.
-pub fn terminal(entries: &[Entry]) -> String {
-    let lines = entries.iter().map(|entry| format!("{:<9}  {}\n", entry.label(), text::plain(&entry.file)));
-    format!("{}{}\n", lines.collect::<String>(), headline(entries))
+    fn end(&self) -> (&'static str, &'static str, Verdict) {
+        ENDS[match self.state {
+            FileState::Done { verdict: None, .. } => 0,
+            FileState::Done { verdict: Some(Verdict::Pass), .. } => 1,
+            FileState::Done { verdict: Some(Verdict::Fail), .. } => 2,
+            FileState::Done { verdict: Some(Verdict::Undecided), .. } => 3,
+            FileState::Error(_) => 4,
+        }]
+    }
 }
 
 /// Without `links`, it needs no other file.
-pub fn page(command: &str, entries: &[Entry], links: bool) -> Page {
-    let has = |label: &str| entries.iter().any(|entry| entry.label() == label);
-    let tone = match (has("ERROR") || has("FAIL"), has("undecided")) {
-        (true, _) => Tone::Fail,
-        (false, true) => Tone::Undecided,
-        (false, false) => Tone::Pass,
-    };
-    let (mut rows, mut reports, mut errors) = (Vec::new(), Vec::new(), Vec::new());
-    for entry in entries {
-        let first_line = entry.said.lines().next().unwrap_or_default().trim_start_matches("error: ");
-        rows.push(vec![entry.label().to_owned(), entry.file.clone(), first_line.to_owned()]);
-        match &entry.state {
-            State::Error => errors.extend([Block::Text(entry.file.clone()), Block::Code(entry.said.clone())]),
-            State::Done { folder, .. } => reports.push((entry.file.clone(), format!("{folder}/index.html"))),
+pub fn page(command: &str, files: &[FileOutcome], links: bool) -> Page {
+    let counts = ENDS.map(|end| (files.iter().filter(|file| file.end() == end).count(), end.1));
+    let counts: Vec<_> = counts.iter().filter(|it| it.0 > 0).map(|(count, words)| format!("{count} {words}")).collect();
+    let headline = format!("{}: {}", number::counted(files.len(), "file"), text::listed(&counts, ENDS.len()));
+    let verdict = files.iter().map(|file| file.end().2).max().unwrap_or(Verdict::Pass);
+    let (mut reports, mut errors) = (Vec::new(), Vec::new());
+    for FileOutcome { file, state, .. } in files {
+        match state {
+            FileState::Error(error) => errors.extend([Block::text(file), Block::Code(error.clone())]),
+            FileState::Done { folder, .. } => reports.push((file.clone(), format!("{folder}/index.html"))),
         }
     }
+    let columns = Columns::new(files).shown("Status", |it| it.end().0).shown("File", |it| &it.file);
     Page {
         title: format!("duelsim {command}"),
-        verdict: Some(Verdict { tone, headline: headline(entries), details: Vec::new() }),
+        banner: Some(Banner { verdict, headline, details: Vec::new() }),
         sections: vec![
-            Section::new("Reports", Vec::from_iter((links && !reports.is_empty()).then_some(Block::Links(reports)))),
-            Section::new("At a glance", vec![Block::Table(Table::new(&["Status", "File", "Result"], rows))]),
+            Section::new("Reports", links.then_some(Block::Links(reports))),
+            Section::new("At a glance", [columns.shown("Result", |it| &it.said).table().block().printed()]),
             Section::new("Errors", errors),
         ],
         ..Page::default()

@@ -1,9 +1,10 @@
-//! Records made readable: polars frames, charts, and pages that are written as a folder.
+//! Records made readable: polars frames, charts, and pages that a terminal prints and a folder holds.
 
 pub mod advice;
 mod balance;
 pub mod chart;
 pub mod check;
+mod columns;
 pub mod diff;
 pub mod frame;
 pub mod index;
@@ -12,8 +13,9 @@ pub mod odds;
 pub mod page;
 pub mod studies;
 pub mod text;
+mod words;
 pub mod writer;
 
-pub use balance::{balance_gist, balance_page, balance_terminal, frames};
+pub use balance::{balance_page, frames};
 
 pub use crate::study::json::json;

@@ -1,16 +1,18 @@
-//! The odds between two fighters, and one duel of theirs, for a terminal.
+//! What `duel` shows: the odds between two fighters, or one duel of theirs.
 
-use super::number::{grouped, percent, range};
-use super::page::Table;
-use super::text::{listed, plain};
+use super::columns::Columns;
+use super::number::{fixed, grouped};
+use super::page::{Block, Page, Section, TextTable};
+use super::text::plain;
+use super::words;
 use crate::duel::Side;
 use crate::evaluator::Odds;
 use crate::scenario::{Matchup, Scenario};
-use crate::stats::{Estimate, Figure, TOLERANCE};
+use crate::stats::{Estimate, TOLERANCE};
 use crate::study::results::Narration;
 
 /// `odds` go with the scenario's matchups.
-pub fn terminal(scenario: &Scenario, odds: &[Odds]) -> String {
+pub fn page(scenario: &Scenario, odds: &[Odds]) -> Page {
     let table = match (&scenario.matchups[..], odds) {
         ([matchup], [odds]) => one(matchup, odds),
         (matchups, _) => several(matchups, odds),
@@ -31,53 +33,51 @@ pub fn terminal(scenario: &Scenario, odds: &[Odds]) -> String {
     }
     let move_sets = |side: Side| scenario.matchups[0].entrants[side].sheet().facts.swap_remove("move sets");
     if let Some(sets) = move_sets(Side::A).filter(|sets| Some(sets) == move_sets(Side::B).as_ref()) {
-        notes.push(format!("Both know {}.", plain(&sets)));
+        notes.push(format!("Both know {sets}."));
     }
-    let rulings: Vec<String> =
-        scenario.rulings.changed.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-    if !rulings.is_empty() {
-        notes.push(format!("Rulings: {}.", listed(&rulings, rulings.len())));
-    }
-    format!("{}\n{}\n", table.without_empty_columns().terminal(), notes.join(" "))
+    notes.extend(words::changed(scenario.rulings.changed.clone()).map(|rulings| format!("Rulings: {rulings}.")));
+    let blocks = [table.block().printed(), Block::Text(notes.join(" ")).printed()];
+    Page { sections: vec![Section::new("Who wins?", blocks)], ..Page::default() }
 }
 
-fn one(matchup: &Matchup, odds: &Odds) -> Table {
-    let row = |side: Side, wins: f64| {
-        let entrant = &matchup.entrants[side];
-        [vec![entrant.name.clone(), entrant.level.to_string(), entrant.tactic_name.clone()], share(wins, odds)].concat()
-    };
-    let mut rows = vec![row(Side::A, odds.outcome.win_a), row(Side::B, odds.outcome.win_b)];
-    if odds.outcome.draw > TOLERANCE {
-        let label = format!("a draw after {} rounds", grouped(matchup.max_rounds.into()));
-        rows.push([vec![label, String::new(), String::new()], share(odds.outcome.draw, odds)].concat());
-    }
-    Table::new(&["Winner", "Level", "Tactic", "Chance", "95% interval"], rows)
+fn one(matchup: &Matchup, odds: &Odds) -> TextTable {
+    let outcome = odds.outcome;
+    let wins = Side::BOTH.map(|side| Some(&matchup.entrants[side])).into_iter().zip([outcome.win_a, outcome.win_b]);
+    let draw = format!("a draw after {} rounds", grouped(matchup.max_rounds.into()));
+    Columns::new(wins.chain((outcome.draw > TOLERANCE).then_some((None, outcome.draw))))
+        .shown("Winner", |(winner, _)| winner.map_or(&draw, |it| &it.name))
+        .maybe_shown("Level", |(winner, _)| Some(winner?.level))
+        .maybe_shown("Tactic", |(winner, _)| Some(&winner?.tactic_name))
+        .shown("Chance", |(_, share)| chance(share, odds))
+        .maybe_shown("95% interval", |(_, share)| interval(share, odds))
+        .table()
 }
 
-fn several(matchups: &[Matchup], odds: &[Odds]) -> Table {
-    let row = |(matchup, odds): (&Matchup, &Odds)| {
-        let fighters = matchup.entrants.0.iter().flat_map(|it| [it.name.clone(), it.level.to_string()]);
-        let draws = (odds.outcome.draw > TOLERANCE).then(|| share(odds.outcome.draw, odds).remove(0));
-        let rest = [draws.unwrap_or_default(), format!("{:.1}", odds.outcome.mean_rounds)];
-        fighters.chain(share(odds.outcome.win_a, odds)).chain(rest).collect()
-    };
-    let header = ["Fighter", "Level", "Foe", "Level", "Wins", "95% interval", "Draws", "Rounds"];
-    Table::new(&header, matchups.iter().zip(odds).map(row).collect())
+fn several(matchups: &[Matchup], odds: &[Odds]) -> TextTable {
+    Columns::new(matchups.iter().zip(odds))
+        .shown("Fighter", |(it, _)| &it.entrants[Side::A].name)
+        .shown("Level", |(it, _)| it.entrants[Side::A].level)
+        .shown("Foe", |(it, _)| &it.entrants[Side::B].name)
+        .shown("Level", |(it, _)| it.entrants[Side::B].level)
+        .shown("Wins", |(_, odds)| chance(odds.outcome.win_a, odds))
+        .maybe_shown("95% interval", |(_, odds)| interval(odds.outcome.win_a, odds))
+        .maybe_shown("Draws", |(_, odds)| (odds.outcome.draw > TOLERANCE).then(|| chance(odds.outcome.draw, odds)))
+        .shown("Rounds", |(_, odds)| fixed(odds.outcome.mean_rounds, 1))
+        .table()
 }
 
-/// A share, and its interval if it was sampled. An exact share is 0% or 100% only when it is certain.
-fn share(share: f64, odds: &Odds) -> Vec<String> {
-    let Figure { interval, is_exact, .. } = Estimate::share(share, odds.basis).shown();
-    if !is_exact {
-        return vec![percent(share, interval), range(interval)];
-    }
-    let is_near = |distance: f64| (TOLERANCE..0.000_05).contains(&distance);
-    let shown = match (is_near(share), is_near(1.0 - share)) {
+/// An exact chance reads 0% or 100% only when it is certain.
+fn chance(share: f64, odds: &Odds) -> String {
+    let is_near = |distance: f64| odds.basis.is_exact() && (TOLERANCE..0.000_05).contains(&distance);
+    match (is_near(share), is_near(1.0 - share)) {
         (true, _) => "<0.01%".to_owned(),
         (_, true) => ">99.99%".to_owned(),
-        _ => percent(share, interval),
-    };
-    vec![shown, String::new()]
+        _ => Estimate::share(share, odds.basis).shown().percent(),
+    }
+}
+
+fn interval(share: f64, odds: &Odds) -> Option<String> {
+    Estimate::share(share, odds.basis).shown().range().filter(|_| !odds.basis.is_exact())
 }
 
 /// A narration under its heading.

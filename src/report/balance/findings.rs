@@ -1,10 +1,13 @@
-//! The answer in a few sentences. Each claim clears an interval that allows for every comparison in the report.
+//! The answer in a few sentences. Each clears an interval that allows for every comparison in the report.
 
-use super::field::{Bout, Contender, Field, largest, mean};
-use super::schedule::Shape;
-use super::{jumps, meta};
+use super::jumps::Jump;
+use super::meta;
+use super::schedule::Format;
+use super::scores::Scores;
+use super::tallies::APPEARANCE;
 use crate::report::chart::BALANCED;
-use crate::report::frame;
+use crate::report::frame::{Aggregate, FrameRow};
+use crate::report::words::{self, largest, largest_first};
 use crate::report::{number, text};
 use crate::study::metagame::MetaGame;
 
@@ -13,175 +16,175 @@ const MOST_FINDINGS: usize = 5;
 const NOTABLE: f64 = 0.05;
 
 /// The most telling first.
-pub fn findings(field: &Field, games: &[(i32, MetaGame)]) -> Vec<String> {
-    let mut upsets = upsets(field);
+pub fn findings(scores: &Scores, games: &[(i32, MetaGame)]) -> Vec<String> {
+    let mut upsets = upsets(scores).into_iter();
     let findings = [
-        leader(field),
-        first_turn_win(field),
-        draws(field),
+        leader(scores),
+        first_turn_win(scores),
+        draws(scores),
         upsets.next().map(|upset| format!("The lead changes hands: {upset}")),
-        meta::cycles(field, games).into_iter().next(),
-        balance(field),
+        meta::cycles(scores, games).into_iter().next(),
+        balance(scores),
         upsets.next(),
-        going_first(field),
-        length(field),
+        going_first(scores),
+        length(scores),
     ];
     findings.into_iter().flatten().take(MOST_FINDINGS).collect()
 }
 
-fn names(contenders: &[&Contender]) -> String {
-    text::listed(&contenders.iter().map(|one| text::short(&one.label, 40)).collect::<Vec<_>>(), 3)
+/// A row's figure, for a sentence.
+fn spoken(row: FrameRow) -> String {
+    row.shown().spoken()
 }
 
-fn leader(field: &Field) -> Option<String> {
-    let over_levels = if field.has_levels() { " over all levels" } else { "" };
-    let ranking = field.ranking();
+/// The same, as the highest of several: "up to 68%".
+fn at_most(row: FrameRow) -> String {
+    let spoken = spoken(row);
+    if spoken.starts_with("over") { format!("{spoken} at best") } else { format!("up to {spoken}") }
+}
+
+/// The names of a row's fighter and his foe, and " at level 7".
+fn who_and_when(scores: &Scores, row: FrameRow) -> [String; 3] {
+    [scores.name(row.index("fighter")), scores.name(row.index("foe")), scores.at(&[row.whole("stage")])]
+}
+
+fn leader(scores: &Scores) -> Option<String> {
+    let over_levels = scores.if_levels(" over all levels");
+    let ranking: Vec<FrameRow> = scores.ranking.rows().collect();
     let (&best, &worst) = (ranking.first()?, ranking.last()?);
-    if let Some((a, b)) = only_pair(field) {
-        let (a, b) = if best.label == field.names[b] { (b, a) } else { (a, b) };
-        let score = best.overall.spoken();
-        return Some(match (a == b, best.overall.is_above(0.5)) {
-            (true, _) => format!("{} meets himself, and the first side scores {score}{over_levels}.", field.name(a)),
-            (_, true) => format!("{} beats {}, scoring {score}{over_levels}.", field.name(a), field.name(b)),
-            (_, false) => format!("Neither {} nor {} is clearly ahead{over_levels}.", field.name(a), field.name(b)),
-        });
+    let name = |row: &FrameRow| words::name(scores.label(*row));
+    match (scores.names.len(), scores.format) {
+        (1, _) => {
+            let (name, score) = (scores.name(0), spoken(best));
+            return Some(format!("{name} meets himself, and the first side scores {score}{over_levels}."));
+        }
+        (2, Format::RoundRobin) if best.sure().is_above(0.5) => {
+            return Some(format!("{} beats {}, scoring {}{over_levels}.", name(&best), name(&worst), spoken(best)));
+        }
+        (2, Format::RoundRobin) => {
+            return Some(format!("Neither {} nor {} is clearly ahead{over_levels}.", name(&best), name(&worst)));
+        }
+        (_, Format::Listed) => {
+            let [high, low] =
+                [best, worst].map(|it| format!("{} in {}", spoken(it), text::short(scores.label(it), 60)));
+            let range = format!("The first of each pair scores from {high} down to {low}{over_levels}.");
+            return best.exceeds(worst).then_some(range);
+        }
+        _ => {}
     }
-    if field.shape == Shape::Listed {
-        let told = |one: &Contender| format!("{} in {}", one.overall.spoken(), text::short(&one.label, 60));
-        let range = format!("The first of each pair scores from {} down to {}{over_levels}.", told(best), told(worst));
-        return best.overall.exceeds(worst.overall).then_some(range);
-    }
-    let against = field.opposition();
-    if !best.overall.exceeds(worst.overall) {
+    let against = scores.opposition();
+    if !best.exceeds(worst) {
         return Some(format!("No fighter clearly does better than another {against}{over_levels}."));
     }
-    let top: Vec<_> = ranking.iter().copied().filter(|one| !best.overall.exceeds(one.overall)).collect();
-    let bottom: Vec<_> = ranking.iter().copied().filter(|one| !one.overall.exceeds(worst.overall)).collect();
+    let top: Vec<String> = ranking.iter().filter(|&&one| !best.exceeds(one)).map(name).collect();
+    let bottom: Vec<String> = ranking.iter().filter(|one| !one.exceeds(worst)).map(name).collect();
     let lead = match top.len() {
-        1 => format!("{} leads, scoring {}", names(&top), best.overall.spoken()),
-        _ => format!("{} lead, too close to rank, with {}", names(&top), best.overall.at_most()),
+        1 => format!("{} leads, scoring {}", top[0], spoken(best)),
+        _ => format!("{} lead, too close to rank, with {}", text::listed(&top, 3), at_most(best)),
     };
     let trail = match bottom.len() {
-        1 => format!("; {} trails with {}", names(&bottom), worst.overall.spoken()),
+        1 => format!("; {} trails with {}", bottom[0], spoken(worst)),
         count if count + top.len() > ranking.len() => String::new(),
-        _ => format!("; {} trail, with as little as {}", names(&bottom), worst.overall.spoken()),
+        _ => format!("; {} trail, with as little as {}", text::listed(&bottom, 3), spoken(worst)),
     };
     Some(format!("{lead} {against}{over_levels}{trail}."))
 }
 
-/// The two fighters, or the one, where there are no others.
-fn only_pair(field: &Field) -> Option<(usize, usize)> {
-    match (field.names.len(), field.shape) {
-        (1, _) => Some((0, 0)),
-        (2, Shape::RoundRobin) => Some((0, 1)),
-        _ => None,
-    }
-}
-
-pub fn first_turn_win(field: &Field) -> Option<String> {
-    let wins = field.bouts().filter_map(|bout| Some((bout, bout.first_turn_win?)));
-    let (bout, share) = largest(wins.filter(|(_, share)| share.is_above(NOTABLE)), |(_, share)| share.value)?;
+pub fn first_turn_win(scores: &Scores) -> Option<String> {
+    let column = "first_turn_win_if_first";
+    let wins = scores.means(&scores.sides.filter(|row| row.number(column) > NOTABLE), &APPEARANCE, column);
+    let most = largest(wins.rows().filter(|row| row.sure().is_above(NOTABLE)), |row| row.value())?;
+    let ([fighter, foe, at], share) = (who_and_when(scores, most), spoken(most));
+    let foe = if most.index("foe") == most.index("fighter") { "his foe" } else { &foe };
     Some(format!(
-        "First-turn kill: when {} goes first{}, he wins {} of duels before {} has had a turn.",
-        field.name(bout.fighter),
-        field.at(&[bout.stage]),
-        share.spoken(),
-        if bout.foe == bout.fighter { "his foe".to_owned() } else { field.name(bout.foe) }
+        "First-turn kill: when {fighter} goes first{at}, he wins {share} of duels before {foe} has had a turn."
     ))
 }
 
-fn draws(field: &Field) -> Option<String> {
-    let drawn: Vec<&Bout> = field.each_matchup().into_iter().filter(|bout| bout.draw.is_above(NOTABLE)).collect();
-    let worst = largest(&drawn, |bout| bout.draw.value)?;
+fn draws(scores: &Scores) -> Option<String> {
+    let drawn = scores.sides.filter(|row| row.number("draw") > NOTABLE);
+    let drawn = scores.means(&drawn, &["matchup"], "draw").join(&scores.sides, &["matchup"]);
+    let drawn: Vec<FrameRow> = drawn.rows().filter(|row| row.sure().is_above(NOTABLE)).collect();
+    let &worst = largest(&drawn, |row| row.value())?;
     let others = match drawn.len() - 1 {
         0 => String::new(),
         count => format!(", as are more than 5% in {}", number::counted(count, "other matchup")),
     };
     Some(format!(
         "Stalemates: in {}{}, {} of duels are drawn after {}{others}. A stalemate scores 50% without being balanced.",
-        field.versus(worst.fighter, worst.foe),
-        field.at(&[worst.stage]),
-        worst.draw.spoken(),
-        number::counted(field.results.max_rounds as usize, "round"),
+        scores.pair(worst),
+        scores.at(&[worst.whole("stage")]),
+        spoken(worst),
+        number::counted(scores.results.max_rounds as usize, "round"),
     ))
 }
 
 /// The runs of levels at which a fighter beats a foe who is the better of the two over all levels, largest first.
-fn upsets(field: &Field) -> impl Iterator<Item = String> {
-    let mut runs: Vec<(Option<&Bout>, Vec<&Bout>)> = Vec::new();
-    for (fighter, foe) in field.pairs.iter().flat_map(|&(a, b)| [(a, b), (b, a)]) {
-        let bouts: Vec<&Bout> = field.between(fighter, foe).collect();
-        let wins = |bout: &Bout| bout.score.is_above(0.5);
-        let lead: f64 = bouts.iter().map(|bout| bout.score.value - 0.5).sum();
-        if lead < 0.0 && bouts.iter().any(|bout| bout.score.is_below(0.5)) {
-            for run in bouts.chunk_by(|one, next| wins(one) == wins(next)).filter(|run| wins(run[0])) {
-                runs.push((bouts.iter().copied().rfind(|bout| bout.stage < run[0].stage), run.to_vec()));
-            }
+fn upsets(scores: &Scores) -> Vec<String> {
+    let (rivalries, mut runs) = (scores.rivalries(), Vec::new());
+    let wins = |row: &FrameRow| row.sure().is_above(0.5);
+    for (_, rows) in rivalries.iter().filter(|it| it.0 < 0.5 && it.1.iter().any(|row| row.sure().is_below(0.5))) {
+        for run in rows.chunk_by(|one, next| wins(one) == wins(next)).filter(|run| wins(&run[0])) {
+            // Across levels that were not played, no one gain can be named as the start.
+            let before = rows.iter().find(|row| row.whole("level") + 1 == run[0].whole("level"));
+            runs.push((before.map(|&before| Jump { before, after: run[0] }), run));
         }
     }
-    let size = |run: &[&Bout]| run.iter().map(|bout| bout.score.value - 0.5).sum::<f64>();
-    runs.sort_by(|one, other| size(&other.1).total_cmp(&size(&one.1)));
-    runs.into_iter().filter_map(|(before, run)| upset(field, before, &run))
+    let runs = largest_first(runs, |(_, run)| run.iter().map(|row| row.value() - 0.5).sum());
+    runs.into_iter().take(2).filter_map(|(start, run)| upset(scores, start, run)).collect()
 }
 
-fn upset(field: &Field, before: Option<&Bout>, run: &[&Bout]) -> Option<String> {
-    let (start, peak) = (run[0], largest(run, |bout| bout.score.value)?);
-    // Across levels that were not played, no one gain can be named as the start.
-    let before = before.filter(|before| before.level + 1 == start.level);
-    let name = field.name(start.fighter);
-    let gains = before.and_then(|before| jumps::gains(field, start.fighter, before.level, start.level));
-    // What both gain explains nothing.
-    let foes = before.and_then(|before| jumps::gains(field, start.foe, before.foe_level, start.foe_level));
-    let gains = gains.filter(|gains| Some(gains) != foes.as_ref());
-    Some(format!(
-        "{name} beats {}{}, scoring {}{}.",
-        field.name(start.foe),
-        field.at(&run.iter().map(|bout| bout.stage).collect::<Vec<_>>()),
-        if run.len() > 1 { peak.score.at_most() } else { peak.score.spoken() },
-        gains.map_or(String::new(), |gains| format!(", from his level {}: {gains}", start.level)),
-    ))
+fn upset(scores: &Scores, start: Option<Jump>, run: &[FrameRow]) -> Option<String> {
+    let &peak = largest(run, |row| row.value())?;
+    let [fighter, foe, _] = who_and_when(scores, peak);
+    let cause = match start.map(|jump| jump.both_gains(scores)) {
+        // What both gain explains nothing.
+        Some([Some(his), foes]) if Some(&his) != foes.as_ref() => {
+            format!(", from his level {}: {his}", run[0].whole("level"))
+        }
+        _ => String::new(),
+    };
+    let at = scores.at(&run.iter().map(|row| row.whole("stage")).collect::<Vec<_>>());
+    let score = if run.len() > 1 { at_most(peak) } else { spoken(peak) };
+    Some(format!("{fighter} beats {foe}{at}, scoring {score}{cause}."))
 }
 
-fn balance(field: &Field) -> Option<String> {
-    let bouts = field.each_matchup();
-    let count = |test: &dyn Fn(&Bout) -> bool| bouts.iter().filter(|bout| test(bout)).count();
-    let outside = count(&|bout| bout.score.is_above(BALANCED.1) || bout.score.is_below(BALANCED.0));
-    let inside = count(&|bout| bout.score.is_above(BALANCED.0) && bout.score.is_below(BALANCED.1));
-    let all = number::counted(bouts.len(), "matchup");
-    let worst = largest(field.bouts().filter(|bout| bout.score.is_above(BALANCED.1)), |bout| bout.score.value);
-    match worst {
-        _ if field.names.len() == 1 || (bouts.len() == 1 && outside + inside == 1) => None,
-        Some(worst) => Some(format!(
-            "{} of {all} {} clearly outside 45 to 55%. The widest gap found: {} scores {} against {}{}.",
-            number::grouped(outside as u128),
-            if outside == 1 { "is" } else { "are" },
-            field.name(worst.fighter),
-            worst.score.spoken(),
-            field.name(worst.foe),
-            field.at(&[worst.stage]),
-        )),
-        None if bouts.iter().any(|bout| bout.draw.value > NOTABLE) => None,
-        None if inside == bouts.len() => Some(format!("All {all} are within 45 to 55%.")),
+fn balance(scores: &Scores) -> Option<String> {
+    let matchups: Vec<FrameRow> = scores.meetings.groups(&["matchup"]).iter().map(|rows| rows[0]).collect();
+    let sure = || matchups.iter().map(|row| row.sure());
+    let outside = sure().filter(|score| score.is_above(BALANCED.1) || score.is_below(BALANCED.0)).count();
+    let inside = sure().filter(|score| score.is_above(BALANCED.0) && score.is_below(BALANCED.1)).count();
+    let all = number::counted(matchups.len(), "matchup");
+    match largest(scores.meetings.rows().filter(|row| row.sure().is_above(BALANCED.1)), |row| row.value()) {
+        _ if scores.names.len() == 1 || (matchups.len() == 1 && outside + inside == 1) => None,
+        Some(worst) => {
+            let ([fighter, foe, at], score) = (who_and_when(scores, worst), spoken(worst));
+            let (outside, are) = (number::grouped(outside as u128), if outside == 1 { "is" } else { "are" });
+            Some(format!(
+                "{outside} of {all} {are} clearly outside 45 to 55%. \
+                 The widest gap found: {fighter} scores {score} against {foe}{at}."
+            ))
+        }
+        None if matchups.iter().any(|row| row.number("draw") > NOTABLE) => None,
+        None if inside == matchups.len() => Some(format!("All {all} are within 45 to 55%.")),
         None => Some(format!(
             "No matchup is clearly outside 45 to 55%, but {} of {all} would need more duels to be placed inside.",
-            bouts.len() - inside
+            matchups.len() - inside
         )),
     }
 }
 
-fn going_first(field: &Field) -> Option<String> {
-    let bouts = field.bouts().filter(|bout| bout.score_if_first.is_some() && bout.score_if_second.is_some());
-    let (first, second) = (mean(bouts.clone(), |bout| bout.score_if_first)?, mean(bouts, |bout| bout.score_if_second)?);
-    (first.exceeds(second) && first.value - second.value >= NOTABLE).then(|| {
-        format!(
-            "Going first matters: a fighter scores {} when he does, and {} when he doesn't.",
-            first.spoken(),
-            second.spoken()
-        )
+fn going_first(scores: &Scores) -> Option<String> {
+    let [first, second] = scores.by_order(&[]);
+    let (first, second) = first.rows().zip(second.rows()).next()?;
+    (first.exceeds(second) && first.value() - second.value() >= NOTABLE).then(|| {
+        let [first, second] = [first, second].map(spoken);
+        format!("Going first matters: a fighter scores {first} when he does, and {second} when he doesn't.")
     })
 }
 
-fn length(field: &Field) -> Option<String> {
-    let rounds = number::rate(frame::mean(&field.matchups.rows(), "mean_rounds"));
-    (!field.results.matchups.is_empty()).then(|| format!("A duel lasts {rounds} rounds on average."))
+fn length(scores: &Scores) -> Option<String> {
+    let by_matchup = scores.sides.aggregate(&["matchup"], Aggregate::Mean, &["mean_rounds"]);
+    let rounds = by_matchup.aggregate(&[], Aggregate::Mean, &["mean_rounds"]).rows().next()?.number("mean_rounds");
+    Some(format!("A duel lasts {} rounds on average.", number::rate(rounds)))
 }

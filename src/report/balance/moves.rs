@@ -4,122 +4,102 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 
-use super::field::Field;
-use super::tidy::Details;
-use crate::report::chart::{Axis, Bar, Cell, Chart, Colour, Heat, Lines, Panel, Plot, Point, Ranked, Series, Shading};
-use crate::report::frame::{self, Row};
+use super::scores::Scores;
+use super::tidy::{Details, totals};
+use crate::report::chart::{Bar, Colour, HeatCell, Panel, Plot, PlotAxis, PlotPoint, Series, Shading};
+use crate::report::columns::Columns;
+use crate::report::frame::{Aggregate, Frame, FrameRow};
 use crate::report::number;
-use crate::report::page::{Block, Section, Table};
-use crate::stats::GAUGE_REACH;
+use crate::report::page::{Block, Section};
+use crate::stats::{GAUGE_REACH, Interval};
 
 /// The gauge's chart stops once a smaller share of the duels is still open.
 const FEWEST_OPEN: f64 = 0.02;
 
-pub fn section(field: &Field, details: &Details) -> Section {
-    let uses = details.actions.group_by(&["action", "fighter"]);
-    let blocks = [gauge(field, details), moves_used(field, &uses), provoked(field)];
-    let blocks = blocks.into_iter().flatten().chain(not_exercised(field, &uses)).collect();
-    Section::new(if field.results.gauge.is_some() { "Does the pool matter?" } else { "What do they do?" }, blocks)
+pub fn section(scores: &Scores, details: &Details) -> Section {
+    let uses = (details.actions.aggregate(&["fighter", "action"], Aggregate::Sum, &["share"]))
+        .with_real("share", |row| row.number("share") / scores.stages.len() as f64);
+    let blocks = [
+        gauge(scores, details).unwrap_or_default(),
+        moves_used(scores, &details.action_names, &uses),
+        provoked(scores).unwrap_or_default(),
+        not_exercised(scores, &details.action_names, &uses),
+    ];
+    Section::new(if scores.results.gauge.is_some() { "Does the pool matter?" } else { "What do they do?" }, blocks)
 }
 
-fn over_levels(field: &Field) -> &'static str {
-    if field.has_levels() { "all his foes and levels" } else { "all his foes" }
-}
-
-fn gauge(field: &Field, details: &Details) -> Option<Block> {
-    let gauge = field.results.gauge.as_ref()?;
-    let panel = |rows: &Vec<Row>| {
-        let fighter = rows[0].text("fighter");
-        let point = |row: &Row| Point {
-            x: row.number("round"),
-            y: row.number("median"),
-            low: row.number("p10"),
-            high: row.number("p90"),
-        };
-        let points = rows.iter().take_while(|row| row.number("still_open") >= FEWEST_OPEN).map(point).collect();
-        Panel {
-            title: fighter.to_owned(),
-            series: vec![Series::line("", field.colour(fighter), points)],
-            notes: Vec::new(),
-        }
+fn gauge(scores: &Scores, details: &Details) -> Option<Block> {
+    let (gauge, stage) = (scores.results.gauge.as_ref()?, scores.middle_stage());
+    let point = |row: &FrameRow| {
+        let [x, y, low, high] = ["round", "median", "p10", "p90"].map(|column| row.number(column));
+        PlotPoint { x, y, low, high }
     };
-    let groups = details.gauge.group_by(&["stage", "fighter"]);
-    let at_stage = groups.iter().filter(|rows| rows[0].number("stage") == f64::from(field.middle_stage()));
-    let panels: Vec<Panel> = at_stage.map(panel).filter(|panel| !panel.series[0].points.is_empty()).collect();
-    if panels.is_empty() {
-        return None;
-    }
-    let plot = Lines { x: Axis::whole("round"), y: Axis::whole(""), shaded: Some((0.0, 0.0)), panels };
-    let title = format!("Each fighter's {gauge} by round{}", field.at(&[field.middle_stage()]));
+    let panel = |rows: Vec<FrameRow>| {
+        let fighter = rows[0].index("fighter");
+        Panel::new(scores.names[fighter], [Series::line("", Colour::nth(fighter), rows.iter().map(point))])
+    };
+    let rounds = details.gauge.filter(|row| row.whole("stage") == stage && row.number("still_open") >= FEWEST_OPEN);
+    let plot =
+        Plot::lines(PlotAxis::whole("round"), PlotAxis::whole(""), rounds.groups(&["fighter"]).into_iter().map(panel));
+    let title = format!("Each fighter's {gauge} by round{}", scores.at(&[stage]));
     let caption = format!(
         "At the end of each round, against all his foes, in the duels still open: the median, and a band from 10 to 90%. \
          A lead beyond {GAUGE_REACH} counts as {GAUGE_REACH}."
     );
-    Some(Block::Chart(Chart::new("pool-lead", title, caption, Plot::Lines(plot))))
+    Some(Block::chart("pool-lead", &title, &caption, plot.shaded((0.0, 0.0))))
 }
 
-fn moves_used(field: &Field, uses: &[Vec<Row>]) -> Option<Block> {
-    let mut actions: Vec<(&str, Vec<f64>)> = Vec::new();
-    for rows in uses {
-        let action = rows[0].text("action");
-        let at = actions.iter().position(|(other, _)| *other == action).unwrap_or_else(|| {
-            actions.push((action, vec![0.0; field.names.len()]));
-            actions.len() - 1
-        });
-        actions[at].1[field.number(rows[0].text("fighter"))] =
-            frame::sum(rows, "uses_a_duel") / field.stages.len() as f64;
-    }
-    actions.sort_by(|one, other| other.1.iter().sum::<f64>().total_cmp(&one.1.iter().sum()));
-    let most = actions.iter().flat_map(|(_, uses)| uses).copied().reduce(f64::max)?;
-    // Shading by the root keeps rare moves visible beside common ones.
-    let cell =
-        |&uses: &f64| (uses > 0.0).then(|| Cell { value: uses.sqrt(), text: number::rate(uses), is_undecided: false });
-    let plot = Heat {
-        rows: actions.iter().map(|(action, _)| (*action).to_owned()).collect(),
-        columns: field.names.iter().map(|&name| name.to_owned()).collect(),
-        columns_title: String::new(),
-        cells: actions.iter().map(|(_, uses)| uses.iter().map(cell).collect()).collect(),
-        shading: Shading::Rising { colour: Colour(0x41566e), most: most.sqrt() },
+/// `uses` has the uses in a duel, as `share`, for each fighter and each action that he took.
+fn moves_used(scores: &Scores, actions: &[&str], uses: &Frame) -> Block {
+    let order: Vec<usize> = totals(uses, &["action"]).ranked("total").rows().map(|row| row.index("action")).collect();
+    let most = uses.rows().map(|row| row.number("share")).fold(0.0, f64::max);
+    let cell = |row: FrameRow| {
+        let (place, uses) = (order.iter().position(|&action| action == row.index("action"))?, row.number("share"));
+        // Shading by the root keeps rare moves visible beside common ones.
+        Some((
+            place,
+            row.index("fighter"),
+            HeatCell { value: uses.sqrt(), text: number::rate(uses), is_undecided: false },
+        ))
     };
-    let caption = format!("Uses in a duel, over {}. A blank is never.", over_levels(field));
-    Some(Block::Chart(Chart::new("moves", "Moves used", caption, Plot::Heat(plot))))
+    let shading = Shading::Rising { colour: Colour(0x41566e), most: most.sqrt() };
+    let rows = order.iter().map(|&action| actions[action]);
+    let plot = Plot::heat(rows, ("", &scores.names), shading, uses.rows().filter_map(cell));
+    let caption = format!("Uses in a duel, over all his foes{}. A blank is never.", scores.if_levels(" and levels"));
+    Block::chart("moves", "Moves used", &caption, plot)
 }
 
-fn provoked(field: &Field) -> Option<Block> {
-    let bar = |rows: &Vec<Row>| {
-        let (fighter, value) = (rows[0].text("fighter"), frame::mean(rows, "provoked"));
-        Bar {
-            label: fighter.to_owned(),
-            colour: field.colour(fighter),
-            value,
-            interval: None,
-            text: number::rate(value),
-        }
+fn provoked(scores: &Scores) -> Option<Block> {
+    let bar = |row: FrameRow| {
+        let (fighter, value) = (row.index("fighter"), row.number("provoked"));
+        let label = scores.names[fighter].to_owned();
+        Bar { label, colour: Colour::nth(fighter), value, interval: Interval(value, value), text: number::rate(value) }
     };
-    let mut bars: Vec<Bar> = field.sides.group_by(&["fighter"]).iter().map(bar).collect();
-    bars.sort_by(|one, other| other.value.total_cmp(&one.value));
-    bars.first().filter(|most| most.value > 0.0)?;
-    let plot = Ranked { axis: Axis::real(""), origin: 0.0, shaded: None, bars };
-    let caption = format!("Opportunity attacks that each fighter offers in a duel, over {}.", over_levels(field));
-    Some(Block::Chart(Chart::new("provoked", "Opportunities provoked", caption, Plot::Ranked(plot))))
+    let means = scores.sides.aggregate(&["fighter"], Aggregate::Mean, &["provoked"]).ranked("provoked");
+    means.rows().next().filter(|most| most.number("provoked") > 0.0)?;
+    let levels = scores.if_levels(" and levels");
+    let caption = format!("Opportunity attacks that each fighter offers in a duel, over all his foes{levels}.");
+    Some(Block::chart(
+        "provoked",
+        "Opportunities provoked",
+        &caption,
+        Plot::bars(PlotAxis::real(""), means.rows().map(bar)),
+    ))
 }
 
-fn not_exercised(field: &Field, uses: &[Vec<Row>]) -> Vec<Block> {
+/// Fighters who leave the same moves unused share a row.
+fn not_exercised(scores: &Scores, actions: &[&str], uses: &Frame) -> Block {
+    let used: BTreeSet<_> = uses.rows().map(|row| (row.index("fighter"), actions[row.index("action")])).collect();
     let mut fighters: IndexMap<Vec<&str>, Vec<String>> = IndexMap::new();
-    for (fighter, name) in field.names.iter().enumerate() {
-        let own = uses.iter().filter(|rows| rows[0].text("fighter") == *name);
-        let used: Vec<&str> = own.map(|rows| rows[0].text("action")).collect();
-        let moves = field.sheets(fighter).flat_map(|sheet| &sheet.moves).map(String::as_str);
-        let unused: BTreeSet<&str> = moves.filter(|name| !used.contains(name)).collect();
+    for fighter in 0..scores.names.len() {
+        let moves = scores.sheets(fighter).flat_map(|sheet| &sheet.moves).map(String::as_str);
+        let unused: BTreeSet<&str> = moves.filter(|&name| !used.contains(&(fighter, name))).collect();
         if !unused.is_empty() {
-            fighters.entry(unused.into_iter().collect()).or_default().push(field.name(fighter));
+            fighters.entry(unused.into_iter().collect()).or_default().push(scores.name(fighter));
         }
-    }
-    let rows: Vec<_> = fighters.iter().map(|(moves, names)| vec![names.join(", "), moves.join(", ")]).collect();
-    if rows.is_empty() {
-        return Vec::new();
     }
     let meaning = "These moves were not exercised: the fighter has them, and his tactic never chose them. \
                    The scores say nothing of their worth.";
-    vec![Block::Text(meaning.to_owned()), Block::Table(Table::new(&["Fighter", "Not exercised"], rows))]
+    let columns = Columns::new(&fighters).shown("Fighter", |it| it.1.join(", "));
+    columns.shown("Not exercised", |it| it.0.join(", ")).table().captioned(meaning)
 }

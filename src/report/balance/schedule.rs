@@ -1,10 +1,10 @@
-//! Who met whom at which level: the shape of a result, which decides what a score can be compared with.
+//! Who met whom at which level, which decides what a score can be compared with.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::duel::{Sheet, Side};
 use crate::report::chart::Colour;
-use crate::report::number;
+use crate::report::{number, words};
 use crate::stats::FighterTally;
 use crate::study::results::{MatchupResult, Results};
 
@@ -12,7 +12,7 @@ use crate::study::results::{MatchupResult, Results};
 pub const LARGEST_MATRIX: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
+pub enum Format {
     /// Everyone meets everyone.
     RoundRobin,
     /// Everyone meets this one fighter, and nobody else.
@@ -29,13 +29,13 @@ pub struct Schedule<'a> {
     pub stages: Vec<i32>,
     /// Each pair once, in the scenario's order.
     pub pairs: Vec<(usize, usize)>,
-    pub shape: Shape,
-    pub entries: Vec<Entry<'a>>,
+    pub format: Format,
+    pub appearances: Vec<Appearance<'a>>,
 }
 
-/// One fighter's part in a matchup. A matchup of two fixed levels has entries at every stage,
+/// One fighter's part in a matchup. A matchup of two fixed levels has appearances at every stage,
 /// and a mirror match has one only.
-pub struct Entry<'a> {
+pub struct Appearance<'a> {
     /// The matchup's place in the result.
     pub number: usize,
     pub matchup: &'a MatchupResult,
@@ -45,9 +45,15 @@ pub struct Entry<'a> {
     pub stage: i32,
 }
 
-impl Entry<'_> {
-    pub fn level(&self, side: Side) -> i32 {
-        if side == Side::A { self.matchup.level_a } else { self.matchup.level_b }
+impl Appearance<'_> {
+    /// Whichever of the two goes with his side.
+    pub fn seen<T>(&self, as_a: T, as_b: T) -> T {
+        if self.side == Side::A { as_a } else { as_b }
+    }
+
+    /// A weight of the matchup's tally, for one duel.
+    pub fn a_duel(&self, weight: f64) -> f64 {
+        weight / self.matchup.basis().total_weight()
     }
 
     pub fn tally(&self) -> &FighterTally<f64> {
@@ -71,7 +77,7 @@ impl<'a> Schedule<'a> {
             stages = if all.len() == 1 { all } else { BTreeSet::from([0]) };
         }
 
-        let (mut pairs, mut entries) = (Vec::new(), Vec::new());
+        let (mut pairs, mut appearances) = (Vec::new(), Vec::new());
         let (mut met, mut played) = (BTreeSet::new(), BTreeSet::new());
         for (number, matchup) in results.matchups.iter().enumerate() {
             let (a, b) = (numbers[&*matchup.a], numbers[&*matchup.b]);
@@ -83,13 +89,13 @@ impl<'a> Schedule<'a> {
             for &stage in stages.iter().filter(|&&stage| own_stage.is_none_or(|own| own == stage)) {
                 for (side, fighter, foe) in [(Side::A, a, b), (Side::B, b, a)] {
                     if played.insert((fighter, foe, stage)) {
-                        entries.push(Entry { number, matchup, side, fighter, foe, stage });
+                        appearances.push(Appearance { number, matchup, side, fighter, foe, stage });
                     }
                 }
             }
         }
-        let shape = shape(names.len(), &pairs);
-        Schedule { results, names, stages: stages.into_iter().collect(), pairs, shape, entries }
+        let format = format(names.len(), &pairs);
+        Schedule { results, names, stages: stages.into_iter().collect(), pairs, format, appearances }
     }
 
     pub fn has_levels(&self) -> bool {
@@ -98,7 +104,7 @@ impl<'a> Schedule<'a> {
 
     /// Whether three or more fighters all meet, and are few enough to be compared pair by pair.
     pub fn has_matrix(&self) -> bool {
-        self.shape == Shape::RoundRobin && (3..=LARGEST_MATRIX).contains(&self.names.len())
+        self.format == Format::RoundRobin && (3..=LARGEST_MATRIX).contains(&self.names.len())
     }
 
     /// The stage shown by charts that would blur if levels were pooled.
@@ -122,12 +128,33 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    pub fn number(&self, name: &str) -> usize {
-        self.names.iter().position(|other| *other == name).expect("frames hold the schedule's names")
+    /// A name that is short enough for a sentence.
+    pub fn name(&self, fighter: usize) -> String {
+        words::name(self.names[fighter])
     }
 
-    pub fn colour(&self, name: &str) -> Colour {
-        Colour::nth(self.number(name))
+    pub fn versus(&self, a: usize, b: usize) -> String {
+        format!("{} v {}", self.name(a), self.name(b))
+    }
+
+    /// Each fighter's name, with the colour that he has in every chart.
+    pub fn fighters(&self) -> Vec<(String, Colour)> {
+        self.names.iter().zip(0..).map(|(&name, fighter)| (name.to_owned(), Colour::nth(fighter))).collect()
+    }
+
+    /// What a score in the standings is measured against.
+    pub fn opposition(&self) -> String {
+        match self.format {
+            Format::RoundRobin if self.names.len() == 2 => "against each other".to_owned(),
+            Format::RoundRobin => "against the field".to_owned(),
+            Format::Yardstick(hub) => format!("against {}", self.name(hub)),
+            Format::Listed => "of the first of each pair".to_owned(),
+        }
+    }
+
+    /// These words if the scenario has more than one level, and else none.
+    pub fn if_levels(&self, words: &'static str) -> &'static str {
+        if self.has_levels() { words } else { "" }
     }
 
     pub fn sheets(&self, fighter: usize) -> impl Iterator<Item = &'a Sheet> {
@@ -136,13 +163,13 @@ impl<'a> Schedule<'a> {
     }
 }
 
-fn shape(fighters: usize, pairs: &[(usize, usize)]) -> Shape {
+fn format(fighters: usize, pairs: &[(usize, usize)]) -> Format {
     let duels: Vec<_> = pairs.iter().filter(|(a, b)| a != b).collect();
     let is_hub = |&fighter: &usize| duels.iter().all(|&&(a, b)| a == fighter || b == fighter);
     match duels.len() {
-        0 => Shape::Listed,
-        count if count == fighters * (fighters - 1) / 2 => Shape::RoundRobin,
-        count if count == fighters - 1 => (0..fighters).find(is_hub).map_or(Shape::Listed, Shape::Yardstick),
-        _ => Shape::Listed,
+        0 => Format::Listed,
+        count if count == fighters * (fighters - 1) / 2 => Format::RoundRobin,
+        count if count == fighters - 1 => (0..fighters).find(is_hub).map_or(Format::Listed, Format::Yardstick),
+        _ => Format::Listed,
     }
 }

@@ -72,7 +72,7 @@ fn results(duels: u64, all: &[Played]) -> Results {
 }
 
 fn report(duels: u64, all: &[Played]) -> String {
-    balance_page(&results(duels, all), "duelsim run made-up.toml").markdown()
+    balance_page(&results(duels, all), "duelsim run made-up.toml", true).markdown()
 }
 
 #[track_caller]

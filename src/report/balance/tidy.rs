@@ -1,253 +1,206 @@
-//! Tallies as tidy frames. Weights become shares of a matchup's duels, so that sampled and exact results read alike.
+//! The tidy tables: group-bys over the long frames of the tallies. Where matchups are pooled, each weighs the same.
+//!
+//! Fighters, actions and measures stay numbers until a table is published.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use super::schedule::{Entry, Schedule};
+use super::schedule::{Appearance, Schedule};
+use super::tallies::{self, APPEARANCE, MEASURES, WIN_COLUMNS};
 use crate::duel::{Cause, Side};
-use crate::report::frame::{Builder, Frame};
-use crate::stats::{Ending, Histogram};
+use crate::report::columns::Columns;
+use crate::report::frame::Aggregate::{Max, Sum};
+use crate::report::frame::{Cells, Frame, FrameRow};
+use crate::stats::Figure;
+use crate::study::pairing::Pairing;
 use crate::study::results::{MatchupResult, Results};
 
-/// The columns of `sides` that split a fighter's wins, in the order of [`Cause::ALL`].
-pub const WIN_COLUMNS: [&str; 4] = ["win_by_damage", "win_by_knockout", "win_by_death_blow", "win_by_massive_damage"];
-pub const MEASURES: [&str; 3] = ["damage_a_blow", "damage_a_duel", "health_left"];
-
-/// The frames that only the full report needs.
-pub struct Details {
-    pub endings: Frame,
+/// The tables that only the whole report needs.
+pub struct Details<'a> {
+    pub action_names: Vec<&'a str>,
     pub rounds: Frame,
     pub actions: Frame,
     pub distributions: Frame,
     pub gauge: Frame,
-    pub fighters: Frame,
 }
 
-impl Details {
-    pub fn new(schedule: &Schedule) -> Details {
-        let mut by_fighter: BTreeMap<(usize, i32), Vec<&Entry>> = BTreeMap::new();
-        for entry in &schedule.entries {
-            by_fighter.entry((entry.fighter, entry.stage)).or_default().push(entry);
-        }
-        let pools: Vec<Pool> = by_fighter
-            .into_iter()
-            .map(|((fighter, stage), entries)| Pool { name: schedule.names[fighter], stage, entries })
-            .collect();
+impl<'a> Details<'a> {
+    pub fn new(schedule: &'a Schedule) -> Details<'a> {
+        let all = &schedule.appearances;
+        let names: BTreeSet<&str> = all.iter().flat_map(|it| it.tally().actions.keys()).map(String::as_str).collect();
+        let action_names = Vec::from_iter(names);
+        let uses = tallies::actions(all, &action_names).aggregate(&["fighter", "stage", "action"], Sum, &["share"]);
+        let actions = per_matchup(&uses, all.iter(), &["fighter", "stage"]).named("actions");
         Details {
-            endings: endings(schedule.results),
-            rounds: rounds(schedule),
-            actions: actions(&pools),
-            distributions: distributions(&pools, &schedule.landmarks()),
-            gauge: gauge(&pools),
-            fighters: fighters(schedule.results),
+            action_names,
+            rounds: rounds(all),
+            actions,
+            distributions: distributions(schedule),
+            gauge: gauge(all),
         }
+    }
+
+    /// These and the other tables that follow `sides` in a report's folder.
+    pub fn published(&self, schedule: &Schedule) -> Vec<Frame> {
+        let with_names = |frame: &Frame| frame.with_names("fighter", &schedule.names);
+        let actions = with_names(&self.actions).with_real("uses_a_duel", |row| row.number("share"));
+        let actions = actions.with_names("action", &self.action_names);
+        let mut frames = vec![
+            endings(schedule.results),
+            self.rounds.clone(),
+            actions.select(&["fighter", "stage", "action", "uses_a_duel"]).named("actions"),
+            with_names(&self.distributions).with_names("measure", &MEASURES).named("distributions"),
+        ];
+        frames.extend(schedule.results.gauge.as_ref().map(|_| with_names(&self.gauge).named("gauge")));
+        frames.push(fighters(schedule.results));
+        frames
     }
 }
 
-/// The first value at which the running weight reaches `target`.
-pub fn quantile(weights: impl IntoIterator<Item = (f64, f64)>, target: f64) -> Option<f64> {
+/// The value in `column` at which the running sum of the rows' shares reaches `target`.
+pub fn quantile(rows: &[FrameRow], column: &str, target: f64) -> Option<f64> {
     let mut reached = 0.0;
-    let mut running = weights.into_iter().map(|(value, weight)| {
-        reached += weight;
-        (value, reached)
+    let found = rows.iter().find(|row| {
+        reached += row.number("share");
+        reached >= target * (1.0 - 1e-9)
     });
-    running.find(|&(_, reached)| reached >= target * (1.0 - 1e-9)).map(|(value, _)| value)
+    found.map(|row| row.number(column))
 }
 
-/// The first value of each bin that has weight, with that weight.
-fn bins(histogram: &Histogram<f64>) -> impl Iterator<Item = (i64, f64)> {
-    (0..).step_by(histogram.width.max(1) as usize).zip(histogram.weights.iter().copied()).filter(|bin| bin.1 > 0.0)
+/// Divides each `share` by the `total` that another frame has for the same keys.
+fn divided(shares: &Frame, totals: &Frame, keys: &[&str]) -> Frame {
+    shares.join(totals, keys).with_real("share", |row| row.number("share") / row.number("total"))
 }
 
-fn pairing<'a, R>(records: &'a [R], matchup: fn(&R) -> &MatchupResult) -> Builder<'a, R> {
-    Builder::new(records)
-        .text("a", &|record| &matchup(record).a)
-        .text("b", &|record| &matchup(record).b)
-        .whole("level_a", &|record| matchup(record).level_a.into())
-        .whole("level_b", &|record| matchup(record).level_b.into())
+/// The sum of the shares for each value of the keys, as its `total`.
+pub fn totals(shares: &Frame, keys: &[&str]) -> Frame {
+    shares.with_real("total", |row| row.number("share")).aggregate(keys, Sum, &["total"])
 }
 
-pub fn matchups(results: &Results) -> Frame {
-    pairing(&results.matchups, |matchup| matchup)
-        .whole("duels", &|matchup| matchup.duels as i64)
-        .real("win_a", &|matchup| matchup.win_a)
-        .real("win_b", &|matchup| matchup.win_b)
-        .real("draw", &|matchup| matchup.draw)
-        .real("score_a", &|matchup| matchup.score_a)
-        .real("win_a_low", &|matchup| matchup.win_a_ci.0)
-        .real("win_a_high", &|matchup| matchup.win_a_ci.1)
-        .real("score_a_low", &|matchup| matchup.score_a_ci.0)
-        .real("score_a_high", &|matchup| matchup.score_a_ci.1)
-        .real("mean_rounds", &|matchup| matchup.mean_rounds)
-        .real("mean_damage_a", &|matchup| matchup.mean_damage_a)
-        .real("mean_damage_b", &|matchup| matchup.mean_damage_b)
-        .real("value_a", &|matchup| matchup.value_a.unwrap_or(f64::NAN))
-        .named("matchups")
+/// Turns shares that were added up over these appearances, for each value of the keys, into their means.
+fn per_matchup<'a>(sums: &Frame, appearances: impl Iterator<Item = &'a Appearance<'a>>, keys: &[&str]) -> Frame {
+    let ones = tallies::keyed(appearances.map(|it| (it, ()))).real("total", |_| 1.0);
+    divided(sums, &ones.frame().aggregate(keys, Sum, &["total"]), keys)
+}
+
+/// Adds up the histograms that agree in `keys`, into bins `from` one value `to` another. Where their widths differ, all
+/// take the widest.
+fn pooled(bins: &Frame, keys: &[&str]) -> Frame {
+    let keys_and = |more: &[&'static str]| [keys, more].concat();
+    let bins = bins.aggregate(&keys_and(&["width", "from"]), Sum, &["share"]);
+    let bins = bins.select(&keys_and(&["from", "share"])).join(&bins.aggregate(keys, Max, &["width"]), keys);
+    bins.with_whole("from", |row| (row.index("from") / row.index("width") * row.index("width")) as i64)
+        .with_whole("to", |row| (row.index("from") + row.index("width") - 1) as i64)
+        .aggregate(&keys_and(&["from", "to"]), Sum, &["share"])
+}
+
+fn rounds(all: &[Appearance]) -> Frame {
+    // Both sides of a matchup have the same rounds.
+    let once = all.iter().filter(|it| it.side == Side::A);
+    let rounds = per_matchup(&pooled(&tallies::rounds(once.clone()), &["stage"]), once, &["stage"]);
+    rounds.with_whole("round", |row| row.index("to") as i64).select(&["stage", "round", "share"]).named("rounds")
+}
+
+/// At a few stages only: at all of them, this one table would cost more than the rest of the report.
+fn distributions(schedule: &Schedule) -> Frame {
+    let (keys, stages) = (["fighter", "stage", "measure"], schedule.landmarks());
+    let bins = pooled(&tallies::damage(schedule.appearances.iter().filter(|it| stages.contains(&it.stage))), &keys);
+    divided(&bins, &totals(&bins, &keys), &keys)
+        .select(&["fighter", "stage", "measure", "from", "to", "share"])
+        .named("distributions")
+}
+
+fn gauge(all: &[Appearance]) -> Frame {
+    let keys = ["fighter", "stage", "round"];
+    let values = tallies::gauge(all).aggregate(&["fighter", "stage", "round", "value"], Sum, &["share"]);
+    let (open, by_round) = (values.aggregate(&keys, Sum, &["share"]), values.groups(&keys));
+    let mut gauge = per_matchup(&open, all.iter(), &keys[..2]).with_real("still_open", |row| row.number("share"));
+    for (name, part) in [("p10", 0.1), ("median", 0.5), ("p90", 0.9)] {
+        let marks =
+            by_round.iter().zip(open.rows()).map(|(rows, it)| quantile(rows, "value", part * it.number("share")));
+        gauge = gauge.with(name, Cells::whole(marks.map(|mark| mark.unwrap_or(0.0) as i64).collect()));
+    }
+    gauge.select(&["fighter", "stage", "round", "still_open", "p10", "median", "p90"]).named("gauge")
 }
 
 /// Each matchup as each of its fighters sees it.
 pub fn sides(schedule: &Schedule) -> Frame {
-    let per_duel = |entry: &Entry, weight: f64| weight / entry.matchup.basis().total_weight();
-    let share = |entry: &Entry, test: &dyn Fn(&Ending) -> bool| per_duel(entry, entry.matchup.tally.weight(test));
-    let given = |entry: &Entry, first: Side, test: &dyn Fn(&Ending) -> bool| {
-        share(entry, &|ending| ending.first == first && test(ending)) / share(entry, &|ending| ending.first == first)
-    };
-    let score_given = |entry: &Entry, first: Side| {
-        given(entry, first, &|ending| ending.winner == Some(entry.side))
-            + given(entry, first, &|ending| ending.winner.is_none()) / 2.0
-    };
-    let seen = |entry: &Entry, as_a: f64, as_b: f64| if entry.side == Side::A { as_a } else { as_b };
-    let mut sides = Builder::new(&schedule.entries)
-        .whole("matchup", &|entry| entry.number as i64)
-        .whole("stage", &|entry| entry.stage.into())
-        .text("fighter", &|entry| schedule.names[entry.fighter])
-        .text("foe", &|entry| schedule.names[entry.foe])
-        .whole("level", &|entry| entry.level(entry.side).into())
-        .whole("foe_level", &|entry| entry.level(entry.side.foe()).into())
-        .whole("duels", &|entry| entry.matchup.duels as i64)
-        .real("score", &|entry| seen(entry, entry.matchup.score_a, 1.0 - entry.matchup.score_a))
-        .real("score_low", &|entry| seen(entry, entry.matchup.score_a_ci.0, 1.0 - entry.matchup.score_a_ci.1))
-        .real("score_high", &|entry| seen(entry, entry.matchup.score_a_ci.1, 1.0 - entry.matchup.score_a_ci.0))
-        .real("draw", &|entry| entry.matchup.draw)
-        .real("loss", &|entry| seen(entry, entry.matchup.win_b, entry.matchup.win_a));
-    for (column, cause) in WIN_COLUMNS.into_iter().zip(Cause::ALL) {
-        sides = sides.real(column, &|entry| {
-            share(entry, &|ending| ending.winner == Some(entry.side) && ending.cause == Some(cause))
-        });
-    }
-    sides
-        .real("goes_first", &|entry| share(entry, &|ending| ending.first == entry.side))
-        .real("score_if_first", &|entry| score_given(entry, entry.side))
-        .real("score_if_second", &|entry| score_given(entry, entry.side.foe()))
-        .real("first_turn_win_if_first", &|entry| {
-            given(entry, entry.side, &|ending| ending.opening && ending.winner == Some(entry.side))
-        })
-        .real("mean_rounds", &|entry| entry.matchup.mean_rounds)
-        .real("strikes", &|entry| per_duel(entry, entry.tally().strikes))
-        .real("hits", &|entry| per_duel(entry, entry.tally().hits))
-        .real("criticals", &|entry| per_duel(entry, entry.tally().criticals))
-        .real("provoked", &|entry| per_duel(entry, entry.tally().provoked))
+    let kinds = [&WIN_COLUMNS[..], &["goes_first", "goes_second", "score_first", "score_second", "first_turn_win"]];
+    let endings = tallies::endings(&schedule.appearances).aggregate(&APPEARANCE, Sum, &kinds.concat());
+    let sides = tallies::keyed(schedule.appearances.iter().map(|it| (it, it.matchup)))
+        .whole("matchup", |(it, _)| it.number)
+        .whole("level", |(it, matchup)| it.seen(matchup.level_a, matchup.level_b))
+        .whole("foe_level", |(it, matchup)| it.seen(matchup.level_b, matchup.level_a))
+        .whole("duels", |(_, matchup)| matchup.duels)
+        .figure("score", |(it, matchup)| it.seen(score(matchup), score(matchup).of_the_foe()))
+        .real("draw", |(_, matchup)| matchup.draw)
+        .real("loss", |(it, matchup)| it.seen(matchup.win_b, matchup.win_a))
+        .real("mean_rounds", |(_, matchup)| matchup.mean_rounds)
+        .real("strikes", |(it, _)| it.a_duel(it.tally().strikes))
+        .real("hits", |(it, _)| it.a_duel(it.tally().hits))
+        .real("criticals", |(it, _)| it.a_duel(it.tally().criticals))
+        .real("provoked", |(it, _)| it.a_duel(it.tally().provoked));
+    let columns = [
+        &["matchup", "stage", "fighter", "foe", "level", "foe_level", "duels"][..],
+        &["score", "score_low", "score_high", "draw", "loss"],
+        &WIN_COLUMNS,
+        &["goes_first", "score_if_first", "score_if_second", "first_turn_win_if_first"],
+        &["mean_rounds", "strikes", "hits", "criticals", "provoked"],
+    ];
+    (sides.frame().join(&endings, &APPEARANCE))
+        .with_real("score_if_first", |row| row.number("score_first") / row.number("goes_first"))
+        .with_real("score_if_second", |row| row.number("score_second") / row.number("goes_second"))
+        .with_real("first_turn_win_if_first", |row| row.number("first_turn_win") / row.number("goes_first"))
+        .select(&columns.concat())
         .named("sides")
 }
 
+/// A's score, with the interval that the result holds.
+pub fn score(matchup: &MatchupResult) -> Figure {
+    Figure { value: matchup.score_a, interval: matchup.score_a_ci, is_exact: matchup.basis().is_exact() }
+}
+
+fn pairing(matchup: &MatchupResult) -> Pairing {
+    Pairing { a: matchup.a.clone(), b: matchup.b.clone(), level_a: matchup.level_a, level_b: matchup.level_b }
+}
+
+pub fn matchups(results: &Results) -> Frame {
+    let columns = Columns::new(&results.matchups)
+        .pairing(pairing)
+        .whole("duels", |it| it.duels)
+        .real("win_a", |it| it.win_a)
+        .real("win_b", |it| it.win_b)
+        .real("draw", |it| it.draw)
+        .real("score_a", |it| it.score_a)
+        .real("win_a_low", |it| it.win_a_ci.0)
+        .real("win_a_high", |it| it.win_a_ci.1)
+        .real("score_a_low", |it| it.score_a_ci.0)
+        .real("score_a_high", |it| it.score_a_ci.1)
+        .real("mean_rounds", |it| it.mean_rounds)
+        .real("mean_damage_a", |it| it.mean_damage_a)
+        .real("mean_damage_b", |it| it.mean_damage_b)
+        .real("value_a", |it| it.value_a);
+    columns.frame().named("matchups")
+}
+
 fn endings(results: &Results) -> Frame {
-    let records: Vec<(&MatchupResult, Ending, f64)> = (results.matchups.iter())
-        .flat_map(|matchup| matchup.tally.endings.iter().map(move |&(ending, weight)| (matchup, ending, weight)))
-        .collect();
+    let records = results.matchups.iter().flat_map(|it| it.tally.endings.iter().map(move |end| (it, end.0, end.1)));
     let letter = |side: Side| if side == Side::A { "a" } else { "b" };
-    pairing(&records, |record| record.0)
-        .text("first", &|(_, ending, _)| letter(ending.first))
-        .maybe_text("winner", &|(_, ending, _)| ending.winner.map(letter))
-        .text("cause", &|(_, ending, _)| ending.cause.map_or("draw", Cause::label))
-        .whole("in_first_turn", &|(_, ending, _)| ending.opening.into())
-        .real("share", &|(matchup, _, weight)| weight / matchup.basis().total_weight())
-        .named("endings")
-}
-
-/// Histograms of several matchups as one, in which each matchup weighs the same.
-fn pooled<'a>(parts: impl Iterator<Item = (&'a MatchupResult, &'a Histogram<f64>)>) -> Histogram<f64> {
-    let mut pool = Histogram::default();
-    parts.for_each(|(matchup, part)| pool.merge(&part.map(&|weight| weight / matchup.basis().total_weight())));
-    pool
-}
-
-fn rounds(schedule: &Schedule) -> Frame {
-    let mut records = Vec::new();
-    for &stage in &schedule.stages {
-        let entries = schedule.entries.iter().filter(|entry| entry.stage == stage && entry.side == Side::A);
-        let pool = pooled(entries.clone().map(|entry| (entry.matchup, &entry.matchup.tally.rounds)));
-        let count = entries.count() as f64;
-        records.extend(bins(&pool).map(|(first, weight)| (stage, first + i64::from(pool.width) - 1, weight / count)));
-    }
-    Builder::new(&records)
-        .whole("stage", &|record| record.0.into())
-        .whole("round", &|record| record.1)
-        .real("share", &|record| record.2)
-        .named("rounds")
-}
-
-/// One fighter's matchups at one stage.
-struct Pool<'a> {
-    name: &'a str,
-    stage: i32,
-    entries: Vec<&'a Entry<'a>>,
-}
-
-fn by_pool<'a, T>(records: &'a [(&Pool, T)]) -> Builder<'a, (&'a Pool<'a>, T)> {
-    Builder::new(records).text("fighter", &|record| record.0.name).whole("stage", &|record| record.0.stage.into())
-}
-
-fn actions(pools: &[Pool]) -> Frame {
-    let mut records = Vec::new();
-    for pool in pools {
-        let mut uses: BTreeMap<&str, f64> = BTreeMap::new();
-        for entry in &pool.entries {
-            for (action, weight) in &entry.tally().actions {
-                *uses.entry(action).or_default() +=
-                    weight / entry.matchup.basis().total_weight() / pool.entries.len() as f64;
-            }
-        }
-        records.extend(uses.into_iter().map(|uses| (pool, uses)));
-    }
-    by_pool(&records).text("action", &|(_, uses)| uses.0).real("uses_a_duel", &|(_, uses)| uses.1).named("actions")
-}
-
-/// At a few stages only: at all of them, this one table would cost more than the rest of the report.
-fn distributions(pools: &[Pool], stages: &[i32]) -> Frame {
-    let mut records = Vec::new();
-    for pool in pools.iter().filter(|pool| stages.contains(&pool.stage)) {
-        for (index, measure) in MEASURES.into_iter().enumerate() {
-            let histogram = pooled(pool.entries.iter().map(|entry| {
-                let tally = entry.tally();
-                (entry.matchup, [&tally.damage_a_blow, &tally.damage_a_duel, &tally.health_left][index])
-            }));
-            let (total, width) = (histogram.total(), i64::from(histogram.width));
-            records.extend(bins(&histogram).map(|(from, weight)| (pool, (measure, from, width, weight / total))));
-        }
-    }
-    by_pool(&records)
-        .text("measure", &|(_, bin)| bin.0)
-        .whole("from", &|(_, bin)| bin.1)
-        .whole("to", &|(_, bin)| bin.1 + bin.2 - 1)
-        .real("share", &|(_, bin)| bin.3)
-        .named("distributions")
-}
-
-fn gauge(pools: &[Pool]) -> Frame {
-    let mut records = Vec::new();
-    for pool in pools {
-        let mut rounds: BTreeMap<i64, BTreeMap<i32, f64>> = BTreeMap::new();
-        for entry in &pool.entries {
-            let sign = if entry.side == Side::A { 1 } else { -1 };
-            let total = entry.matchup.basis().total_weight() * pool.entries.len() as f64;
-            for (round, values) in (1..).zip(&entry.matchup.tally.gauge) {
-                let shares = rounds.entry(round).or_default();
-                values.iter().for_each(|(value, weight)| *shares.entry(sign * value).or_default() += weight / total);
-            }
-        }
-        for (round, shares) in rounds.into_iter().filter(|(_, shares)| !shares.is_empty()) {
-            let open: f64 = shares.values().sum();
-            let weights = || shares.iter().map(|(&value, &share)| (f64::from(value), share));
-            let marks = [0.1, 0.5, 0.9].map(|part| quantile(weights(), part * open).unwrap_or(0.0) as i64);
-            records.push((pool, (round, open, marks)));
-        }
-    }
-    by_pool(&records)
-        .whole("round", &|(_, round)| round.0)
-        .real("still_open", &|(_, round)| round.1)
-        .whole("p10", &|(_, round)| round.2[0])
-        .whole("median", &|(_, round)| round.2[1])
-        .whole("p90", &|(_, round)| round.2[2])
-        .named("gauge")
+    let columns = Columns::new(records)
+        .pairing(|(matchup, ..)| pairing(matchup))
+        .text("first", |(_, ending, _)| letter(ending.first))
+        .maybe_text("winner", |(_, ending, _)| ending.winner.map(letter))
+        .text("cause", |(_, ending, _)| ending.cause.map_or("draw", Cause::label))
+        .whole("in_first_turn", |(_, ending, _)| ending.opening)
+        .real("share", |(matchup, _, weight)| weight / matchup.basis().total_weight());
+    columns.frame().named("endings")
 }
 
 fn fighters(results: &Results) -> Frame {
-    let records: Vec<_> =
-        results.fighters.iter().flat_map(|sheet| sheet.facts.iter().map(move |fact| (sheet, fact))).collect();
-    Builder::new(&records)
-        .text("fighter", &|(sheet, _)| &sheet.name)
-        .whole("level", &|(sheet, _)| sheet.level.into())
-        .text("tactic", &|(sheet, _)| &sheet.tactic)
-        .text("fact", &|(_, fact)| fact.0)
-        .text("value", &|(_, fact)| fact.1)
-        .named("fighters")
+    let columns = Columns::new(results.fighters.iter().flat_map(|it| it.facts.iter().map(move |fact| (it, fact))))
+        .text("fighter", |(sheet, _)| &sheet.name)
+        .whole("level", |(sheet, _)| sheet.level)
+        .text("tactic", |(sheet, _)| &sheet.tactic)
+        .text("fact", |(_, fact)| fact.0)
+        .text("value", |(_, fact)| fact.1);
+    columns.frame().named("fighters")
 }

@@ -2,11 +2,13 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::field::{FEW, Field, largest, mean};
+use super::scores::Scores;
 use crate::duel::Sheet;
-use crate::report::page::{Block, Section, Table};
+use crate::report::columns::Columns;
+use crate::report::page::{Block, Section};
+use crate::report::words::{self, largest};
 use crate::report::{number, text};
-use crate::study::results::{Method, Results};
+use crate::study::results::{Method, Narration, Results};
 
 /// A longer narration loses its middle.
 const NARRATED_LINES: usize = 160;
@@ -19,23 +21,11 @@ pub fn summary(results: &Results) -> String {
         (Method::Exact, ..) => format!("{matchups}, exact to within {}", error_bound(results)),
         (Method::Sampled { seed, .. }, fewest, most) => {
             let fewest = if fewest == most { String::new() } else { format!("{} to ", number::grouped(fewest)) };
-            format!(
-                "{matchups} of {fewest}{} duel{} · seed {seed}",
-                number::grouped(most),
-                if most == 1 { "" } else { "s" }
-            )
+            format!("{matchups} of {fewest}{} · seed {seed}", number::counted(most as usize, "duel"))
         }
     };
-    let tactics: IndexSet<String> = results.fighters.iter().map(|sheet| text::short(&sheet.tactic, 40)).collect();
-    let tactics: Vec<String> = tactics.into_iter().collect();
-    let rulings: Vec<String> = results.rulings.iter().map(|(ruling, value)| format!("{ruling} = {value}")).collect();
-    format!(
-        "{} · {method} · tactic{}: {} · {}",
-        results.system,
-        if tactics.len() == 1 { "" } else { "s" },
-        text::listed(&tactics, FEW),
-        if rulings.is_empty() { "default rulings".to_owned() } else { format!("rulings: {}", rulings.join(", ")) }
-    )
+    let setting = words::setting(results.fighters.iter().map(|sheet| &sheet.tactic), &results.rulings);
+    format!("{} · {method} · {setting}", results.system)
 }
 
 /// The largest error of an exact probability, rounded up to a power of ten.
@@ -49,10 +39,10 @@ fn error_bound(results: &Results) -> String {
     powers.into_iter().find(|power| power.parse().is_ok_and(|power: f64| power * 1.001 >= error)).unwrap_or_default()
 }
 
-pub fn cautions(field: &Field) -> Vec<String> {
-    let mut cautions = field.results.warnings.clone();
-    let noted = (0..field.names.len()).filter(|&fighter| field.sheets(fighter).any(|sheet| !sheet.notes.is_empty()));
-    let noted: Vec<String> = noted.map(|fighter| field.name(fighter)).collect();
+pub fn cautions(scores: &Scores) -> Vec<String> {
+    let mut cautions = scores.results.warnings.clone();
+    let noted = (0..scores.names.len()).filter(|&fighter| scores.sheets(fighter).any(|sheet| !sheet.notes.is_empty()));
+    let noted: Vec<String> = noted.map(|fighter| scores.name(fighter)).collect();
     if !noted.is_empty() {
         let names = text::listed(&noted, 3);
         cautions.push(format!("The rules for {names} come with notes: see \"Can I trust it?\" below."));
@@ -60,28 +50,28 @@ pub fn cautions(field: &Field) -> Vec<String> {
     cautions
 }
 
-pub fn section(field: &Field, command: &str) -> Section {
-    let results = field.results;
-    let mut blocks = vec![Block::Text(method(results))];
-    blocks.extend(bound(results).map(Block::Text));
-    blocks.push(Block::Code(command.to_owned()));
-    blocks.extend(notes(field));
-    let going_first = going_first(field);
-    if !going_first.rows.is_empty() {
-        blocks.push(Block::Folded("The worth of going first".to_owned(), vec![Block::Table(going_first)]));
-    }
-    blocks.push(Block::Folded("The fighters as resolved".to_owned(), fighters(field)));
-    let narration = &results.narration;
-    if !narration.lines.is_empty() {
-        let mut lines = narration.lines.clone();
-        if let Some(cut) = lines.len().checked_sub(NARRATED_LINES).filter(|&cut| cut > 1) {
-            let from = NARRATED_LINES * 3 / 4;
-            lines.splice(from..from + cut, [format!("[{cut} more lines are in result.json]")]);
-        }
-        let title = format!("One duel, roll by roll: {} (seed {})", narration.title, narration.seed);
-        blocks.push(Block::Folded(title, vec![Block::Code(lines.join("\n"))]));
-    }
+pub fn section(scores: &Scores, command: &str) -> Section {
+    let results = scores.results;
+    let blocks = [
+        Block::Text(method(results)),
+        Block::Text(bound(results).unwrap_or_default()),
+        Block::Code(command.to_owned()),
+        notes(scores),
+        Block::folded("The worth of going first", [going_first(scores)]),
+        Block::folded("The fighters as resolved", (0..scores.names.len()).flat_map(|at| fighter(scores, at))),
+        narration(&results.narration),
+    ];
     Section::new("Can I trust it?", blocks)
+}
+
+fn narration(narration: &Narration) -> Block {
+    let mut lines = narration.lines.clone();
+    if let Some(cut @ 2..) = lines.len().checked_sub(NARRATED_LINES) {
+        let from = NARRATED_LINES * 3 / 4;
+        lines.splice(from..from + cut, [format!("[{cut} more lines are in result.json]")]);
+    }
+    let title = format!("One duel, roll by roll: {} (seed {})", narration.title, narration.seed);
+    Block::folded(title, [Block::Code(lines.join("\n"))])
 }
 
 fn method(results: &Results) -> String {
@@ -119,60 +109,53 @@ fn bound(results: &Results) -> Option<String> {
 }
 
 /// Each note once, after the fighters whom it concerns.
-fn notes(field: &Field) -> Option<Block> {
+fn notes(scores: &Scores) -> Block {
     let mut notes: IndexMap<&str, IndexSet<String>> = IndexMap::new();
-    for fighter in 0..field.names.len() {
-        for note in field.sheets(fighter).flat_map(|sheet| &sheet.notes) {
-            notes.entry(note).or_default().insert(field.name(fighter));
+    for fighter in 0..scores.names.len() {
+        for note in scores.sheets(fighter).flat_map(|sheet| &sheet.notes) {
+            notes.entry(note).or_default().insert(scores.name(fighter));
         }
     }
     let told =
         |(note, names): (&str, IndexSet<String>)| format!("{}: {note}", text::listed(&Vec::from_iter(names), 20));
-    (!notes.is_empty()).then(|| Block::List(notes.into_iter().map(told).collect()))
+    Block::List(notes.into_iter().map(told).collect())
 }
 
-fn going_first(field: &Field) -> Table {
-    let row = |fighter: usize| {
-        let bouts = field.of(fighter).filter(|bout| bout.score_if_first.is_some() && bout.score_if_second.is_some());
-        let (first, second) =
-            (mean(bouts.clone(), |bout| bout.score_if_first)?, mean(bouts, |bout| bout.score_if_second)?);
-        let worth = match first.exceeds(second) || second.exceeds(first) || first.is_exact {
-            true => number::points(first.value - second.value),
-            false => "?".to_owned(),
-        };
-        Some(vec![field.name(fighter), first.percent(), first.range(), second.percent(), second.range(), worth])
-    };
-    let header = ["Fighter", "Score when first", "Interval", "When second", "Interval", "Worth in points"];
-    Table::new(&header, (0..field.names.len()).filter_map(row).collect()).without_empty_columns()
+fn going_first(scores: &Scores) -> Block {
+    let [first, second] = scores.by_order(&["fighter"]);
+    let columns = Columns::new(first.rows().zip(second.rows()))
+        .shown("Fighter", |(first, _)| scores.name(first.index("fighter")))
+        .shown("Score when first", |(first, _)| first.shown().percent())
+        .maybe_shown("Interval", |(first, _)| first.shown().range())
+        .shown("When second", |(_, second)| second.shown().percent())
+        .maybe_shown("Interval", |(_, second)| second.shown().range())
+        .shown("Worth in points", |(first, second)| {
+            let is_clear = first.exceeds(second) || second.exceeds(first) || first.sure().is_exact;
+            if is_clear { number::points(first.value() - second.value()) } else { "?".to_owned() }
+        });
+    columns.table().block()
 }
 
-/// For each fighter, what never changes in a line, and the rest in a table by level.
-fn fighters(field: &Field) -> Vec<Block> {
-    let mut blocks = Vec::new();
-    for fighter in 0..field.names.len() {
-        let sheets: Vec<&Sheet> = field.sheets(fighter).collect();
-        let Some(last) = sheets.last() else { continue };
-        let facts: IndexSet<&str> = sheets.iter().flat_map(|sheet| sheet.facts.keys()).map(String::as_str).collect();
-        let is_fixed = |fact: &&str| sheets.iter().all(|sheet| sheet.facts.get(*fact) == last.facts.get(*fact));
-        let (fixed, changing): (Vec<&str>, Vec<&str>) = facts.into_iter().partition(is_fixed);
-        let levels: Vec<i32> = sheets.iter().map(|sheet| sheet.level).collect();
-        let fixed: Vec<String> = fixed.iter().map(|&fact| format!("{fact}: {}", last.facts[fact])).collect();
-        let mut tactic = format!("Tactic: {}", last.tactic);
-        if !last.entries.is_empty() {
-            tactic += &format!(" (at level {}: {})", last.level, last.entries.join("; "));
-        }
-        let mut lines =
-            vec![fixed.join("; "), format!("Moves at level {}: {}", last.level, last.moves.join(", ")), tactic];
-        lines.retain(|line| !line.is_empty());
-        blocks.extend([Block::Text(format!("{}, {}", last.name, number::levels(&levels))), Block::List(lines)]);
-        if sheets.len() > 1 {
-            let row = |sheet: &&Sheet| {
-                let values = changing.iter().map(|&fact| sheet.facts.get(fact).cloned().unwrap_or_default());
-                [sheet.level.to_string()].into_iter().chain(values).chain([sheet.gained.join(", ")]).collect()
-            };
-            let header = [&["level"], &changing[..], &["gained"]].concat();
-            blocks.push(Block::Table(Table::new(&header, sheets.iter().map(row).collect()).without_empty_columns()));
-        }
+/// What never changes about a fighter in a list, and the rest in a table by level.
+fn fighter(scores: &Scores, fighter: usize) -> Vec<Block> {
+    let sheets: Vec<&Sheet> = scores.sheets(fighter).collect();
+    let Some(last) = sheets.last() else { return Vec::new() };
+    let facts: IndexSet<&str> = sheets.iter().flat_map(|sheet| sheet.facts.keys()).map(String::as_str).collect();
+    let is_fixed = |fact: &&str| sheets.iter().all(|sheet| sheet.facts.get(*fact) == last.facts.get(*fact));
+    let (fixed, changing): (Vec<&str>, Vec<&str>) = facts.into_iter().partition(is_fixed);
+    let levels: Vec<i32> = sheets.iter().map(|sheet| sheet.level).collect();
+    let fixed: Vec<String> = fixed.iter().map(|&fact| format!("{fact}: {}", last.facts[fact])).collect();
+    let mut tactic = format!("Tactic: {}", last.tactic);
+    if !last.entries.is_empty() {
+        tactic += &format!(" (at level {}: {})", last.level, last.entries.join("; "));
+    }
+    let mut lines = vec![fixed.join("; "), format!("Moves at level {}: {}", last.level, last.moves.join(", ")), tactic];
+    lines.retain(|line| !line.is_empty());
+    let mut blocks = vec![Block::Text(format!("{}, {}", last.name, number::levels(&levels))), Block::List(lines)];
+    if sheets.len() > 1 {
+        let columns = Columns::new(&sheets).shown("level", |sheet| sheet.level);
+        let columns = changing.iter().fold(columns, |all, &fact| all.maybe_shown(fact, |sheet| sheet.facts.get(fact)));
+        blocks.push(columns.shown("gained", |sheet| sheet.gained.join(", ")).table().block());
     }
     blocks
 }

@@ -4,7 +4,7 @@ use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
 #[derive(Clone, Debug, Default)]
-pub struct Axis {
+pub struct PlotAxis {
     pub title: String,
     /// By default, that of the data.
     pub range: Option<(f64, f64)>,
@@ -27,22 +27,27 @@ pub struct Scale {
     unit: Unit,
 }
 
-impl Axis {
-    pub fn whole(title: impl Into<String>) -> Axis {
-        Axis { title: title.into(), range: None, unit: Unit::Whole }
+impl PlotAxis {
+    pub fn whole(title: impl Into<String>) -> PlotAxis {
+        PlotAxis { title: title.into(), range: None, unit: Unit::Whole }
     }
 
-    pub fn real(title: impl Into<String>) -> Axis {
-        Axis { unit: Unit::Real, ..Axis::whole(title) }
+    pub fn real(title: impl Into<String>) -> PlotAxis {
+        PlotAxis { unit: Unit::Real, ..PlotAxis::whole(title) }
     }
 
     /// For shares of 1.
-    pub fn percent(title: impl Into<String>) -> Axis {
-        Axis { unit: Unit::Percent, ..Axis::whole(title) }
+    pub fn percent(title: impl Into<String>) -> PlotAxis {
+        PlotAxis { unit: Unit::Percent, ..PlotAxis::whole(title) }
     }
 
-    pub fn between(self, low: f64, high: f64) -> Axis {
-        Axis { range: Some((low, high)), ..self }
+    /// From 0% to 100%.
+    pub fn score(title: impl Into<String>) -> PlotAxis {
+        PlotAxis::percent(title).between(0.0, 1.0)
+    }
+
+    pub fn between(self, low: f64, high: f64) -> PlotAxis {
+        PlotAxis { range: Some((low, high)), ..self }
     }
 
     /// Its own range, or one that holds these values. It is never empty.

@@ -1,7 +1,7 @@
 //! Bars that lie on their sides: ranked values with intervals, and shares that add up to 1.
 
-use super::canvas::{Anchor, Canvas, Font, MARGIN, Shape};
-use super::{Axis, Colour};
+use super::canvas::{Anchor, Canvas, Drawn, Font, MARGIN};
+use super::{Colour, PlotAxis};
 use crate::stats::Interval;
 
 const ROW_HEIGHT: f64 = 24.0;
@@ -9,7 +9,7 @@ const BAR_HEIGHT: f64 = 16.0;
 
 /// Bars in the order given.
 pub struct Ranked {
-    pub axis: Axis,
+    pub axis: PlotAxis,
     /// The value from which bars grow.
     pub origin: f64,
     /// A stretch of the axis to shade grey.
@@ -21,7 +21,7 @@ pub struct Bar {
     pub label: String,
     pub colour: Colour,
     pub value: f64,
-    pub interval: Option<Interval>,
+    pub interval: Interval,
     /// The value in words, shown at the right.
     pub text: String,
 }
@@ -72,12 +72,12 @@ impl Ranked {
         let labels = Labels::new(canvas, self.bars.iter().map(|bar| &bar.label));
         let texts = Font::Body.widest(self.bars.iter().map(|bar| &bar.text), canvas.width * 0.3);
         let (left, right) = (labels.left(), canvas.width - MARGIN - texts.max(8.0) - 12.0);
-        let ends = |bar: &Bar| bar.interval.map_or([bar.value; 2], |Interval(low, high)| [low, high]);
+        let ends = |bar: &Bar| [bar.interval.0, bar.interval.1];
         let scale =
             self.axis.scale(self.axis.span(self.bars.iter().flat_map(ends).chain([self.origin])), (left, right));
         let (top, bottom) = (canvas.height, canvas.height + labels.row_height() * self.bars.len() as f64);
         if let Some((low, high)) = self.shaded {
-            canvas.add(Shape::Rect((scale.at(low), top), (scale.at(high), bottom)), Colour::WASH);
+            canvas.add(Drawn::Rect((scale.at(low), top), (scale.at(high), bottom)), Colour::WASH);
         }
         for (at, label) in scale.ticks(48.0) {
             canvas.rule((at, top), (at, bottom), Colour::GRID);
@@ -88,11 +88,11 @@ impl Ranked {
         for bar in &self.bars {
             let (middle, end) = (labels.add_row(canvas, &bar.label), scale.at(bar.value));
             let corners = (origin.min(end), middle - BAR_HEIGHT / 2.0);
-            canvas.add(Shape::Rect(corners, (origin.max(end), middle + BAR_HEIGHT / 2.0)), bar.colour);
+            canvas.add(Drawn::Rect(corners, (origin.max(end), middle + BAR_HEIGHT / 2.0)), bar.colour);
             let [low, high] = ends(bar).map(|value| scale.at(value));
             if high - low >= 2.0 {
                 let cap = |x: f64| [(x, middle), (x, middle - 4.0), (x, middle + 4.0), (x, middle)];
-                canvas.add(Shape::Line([cap(low), cap(high)].concat(), 1), Colour::INK);
+                canvas.add(Drawn::Line([cap(low), cap(high)].concat(), 1), Colour::INK);
             }
             let place = (canvas.width - MARGIN, middle);
             canvas.text(place, &Font::Body.fit(&bar.text, texts), Font::Body, Anchor::End, Colour::INK);
@@ -119,7 +119,7 @@ impl Stacked {
             for (share, (name, colour)) in shares.iter().zip(&self.parts) {
                 let right = left + share * length;
                 if right.round() > left.round() {
-                    canvas.add(Shape::Rect((left, middle - 10.0), (right, middle + 10.0)), *colour);
+                    canvas.add(Drawn::Rect((left, middle - 10.0), (right, middle + 10.0)), *colour);
                 }
                 let text =
                     if (0.995..1.0).contains(share) { ">99%".to_owned() } else { format!("{:.0}%", share * 100.0) };

@@ -8,7 +8,7 @@ use super::Colour;
 use crate::report::text;
 
 /// Across, then down.
-pub type Place = (f64, f64);
+pub type Spot = (f64, f64);
 
 /// The space left free at either side.
 pub const MARGIN: f64 = 4.0;
@@ -32,13 +32,13 @@ pub enum Anchor {
     Upright,
 }
 
-pub enum Shape {
-    Rect(Place, Place),
-    Line(Vec<Place>, u32),
-    Polygon(Vec<Place>),
-    Dot(Place, f64),
+pub enum Drawn {
+    Rect(Spot, Spot),
+    Line(Vec<Spot>, u32),
+    Polygon(Vec<Spot>),
+    Dot(Spot, f64),
     /// Its place is halfway up the letters.
-    Text(Place, String, Font, Anchor),
+    Text(Spot, String, Font, Anchor),
 }
 
 /// A drawing that grows downwards.
@@ -46,7 +46,7 @@ pub struct Canvas {
     pub width: f64,
     pub height: f64,
     /// Each with its colour and opacity, from the back.
-    pub shapes: Vec<(Shape, Colour, f64)>,
+    pub shapes: Vec<(Drawn, Colour, f64)>,
 }
 
 /// The widths of the ASCII letters in ems. DejaVu Sans is wide, so text that fits in it fits in a browser's font.
@@ -104,17 +104,17 @@ impl Canvas {
         Canvas { width, height: MARGIN, shapes: Vec::new() }
     }
 
-    pub fn add(&mut self, shape: Shape, colour: Colour) {
+    pub fn add(&mut self, shape: Drawn, colour: Colour) {
         self.shapes.push((shape, colour, 1.0));
     }
 
-    pub fn rule(&mut self, from: Place, to: Place, colour: Colour) {
-        self.add(Shape::Line(vec![from, to], 1), colour);
+    pub fn rule(&mut self, from: Spot, to: Spot, colour: Colour) {
+        self.add(Drawn::Line(vec![from, to], 1), colour);
     }
 
-    pub fn text(&mut self, place: Place, text: &str, font: Font, anchor: Anchor, colour: Colour) {
+    pub fn text(&mut self, place: Spot, text: &str, font: Font, anchor: Anchor, colour: Colour) {
         if !text.is_empty() {
-            self.add(Shape::Text(place, text::plain(text), font, anchor), colour);
+            self.add(Drawn::Text(place, text::plain(text), font, anchor), colour);
         }
     }
 
@@ -136,7 +136,7 @@ impl Canvas {
             if x > MARGIN && x + needs > self.width - MARGIN {
                 (x, self.height) = (MARGIN, self.height + 18.0);
             }
-            self.add(Shape::Rect((x, self.height + 2.0), (x + 10.0, self.height + 12.0)), colour);
+            self.add(Drawn::Rect((x, self.height + 2.0), (x + 10.0, self.height + 12.0)), colour);
             self.text((x + 15.0, self.height + 7.0), &label, Font::Body, Anchor::Start, Colour::INK);
             x += needs + 12.0;
         }

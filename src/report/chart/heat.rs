@@ -1,19 +1,19 @@
 //! Heat maps with a figure in each cell.
 
 use super::Colour;
-use super::canvas::{Anchor, Canvas, Font, MARGIN, Shape};
+use super::canvas::{Anchor, Canvas, Drawn, Font, MARGIN};
 
 pub struct Heat {
     pub rows: Vec<String>,
     pub columns: Vec<String>,
     /// What the columns are, such as "level". May be empty.
     pub columns_title: String,
-    /// A row after another. `None` stays blank.
-    pub cells: Vec<Vec<Option<Cell>>>,
+    /// Each with the numbers of its row and its column. Other places stay blank.
+    pub cells: Vec<(usize, usize, HeatCell)>,
     pub shading: Shading,
 }
 
-pub struct Cell {
+pub struct HeatCell {
     pub value: f64,
     pub text: String,
     /// The noise may account for it: it is left grey, and gets a question mark.
@@ -42,8 +42,15 @@ impl Shading {
     }
 }
 
-impl Cell {
-    fn label(&self) -> String {
+impl HeatCell {
+    /// Gives their places to cells that fill a row after another.
+    pub fn in_rows(
+        rows: impl Iterator<Item = impl Iterator<Item = HeatCell>>,
+    ) -> impl Iterator<Item = (usize, usize, HeatCell)> {
+        rows.enumerate().flat_map(|(row, cells)| cells.enumerate().map(move |(column, cell)| (row, column, cell)))
+    }
+
+    pub fn label(&self) -> String {
         format!("{}{}", self.text, if self.is_undecided { "?" } else { "" })
     }
 }
@@ -53,7 +60,7 @@ impl Heat {
         let count = self.columns.len().max(1) as f64;
         let names = Font::Body.widest(&self.rows, (canvas.width * 0.3).max(115.0));
         let left = MARGIN + names + 8.0;
-        let labels: Vec<String> = self.cells.iter().flatten().flatten().map(Cell::label).collect();
+        let labels: Vec<String> = self.cells.iter().map(|(_, _, cell)| cell.label()).collect();
         let least = Font::Small.widest(&labels, 80.0).max(18.0) + 1.0;
         let width = ((canvas.width - left - MARGIN) / count).floor().clamp(least, 104.0);
         let height = if self.rows.len() > 8 { 24.0 } else { 32.0 };
@@ -66,32 +73,32 @@ impl Heat {
             canvas.height += 13.0;
         }
         self.draw_heads(canvas, left, width);
-        for (name, cells) in self.rows.iter().zip(&self.cells) {
-            let (top, middle) = (canvas.height, canvas.height + height / 2.0);
-            canvas.text((left - 8.0, middle), &Font::Body.fit(name, names), Font::Body, Anchor::End, Colour::INK);
-            for (column, cell) in cells.iter().enumerate() {
-                let Some(cell) = cell else { continue };
-                let x = left + width * column as f64;
-                let fill = if cell.is_undecided { Colour::GRID } else { self.shading.colour(cell.value) };
-                canvas.add(Shape::Rect((x, top), (x + width - 1.0, top + height - 1.0)), fill);
-                canvas.text((x + (width - 1.0) / 2.0, middle), &cell.label(), Font::Small, Anchor::Middle, fill.ink());
-            }
-            canvas.height += height;
+        let top = canvas.height;
+        let middle = |row: usize| top + height * (row as f64 + 0.5);
+        for (row, name) in self.rows.iter().enumerate() {
+            canvas.text((left - 8.0, middle(row)), &Font::Body.fit(name, names), Font::Body, Anchor::End, Colour::INK);
         }
+        for (&(row, column, ref cell), label) in self.cells.iter().zip(&labels) {
+            let (x, y) = (left + width * column as f64, middle(row));
+            let fill = if cell.is_undecided { Colour::GRID } else { self.shading.colour(cell.value) };
+            canvas.add(Drawn::Rect((x, y - height / 2.0), (x + width - 1.0, y + height / 2.0 - 1.0)), fill);
+            canvas.text((x + (width - 1.0) / 2.0, y), label, Font::Small, Anchor::Middle, fill.ink());
+        }
+        canvas.height += height * self.rows.len() as f64;
     }
 
-    /// Level where each fits in two lines, and otherwise all upright.
+    /// The columns' heads run across if each fits in two lines, and otherwise all are turned upright.
     fn draw_heads(&self, canvas: &mut Canvas, left: f64, width: f64) {
         let wrapped: Vec<_> = self.columns.iter().map(|head| Font::Small.wrap(head, width - 2.0)).collect();
-        let is_level = wrapped.iter().all(|lines| lines.len() <= 2 && !lines.concat().contains('…'));
-        let room = match is_level {
+        let are_across = wrapped.iter().all(|lines| lines.len() <= 2 && !lines.concat().contains('…'));
+        let room = match are_across {
             true => 13.0 * wrapped.iter().map(Vec::len).max().unwrap_or(0) as f64,
             false => Font::Small.widest(&self.columns, 130.0),
         };
         canvas.height += room + 5.0;
         for (column, (head, lines)) in self.columns.iter().zip(&wrapped).enumerate() {
             let (x, y) = (left + width * (column as f64 + 0.5), canvas.height - 5.0);
-            if is_level {
+            if are_across {
                 for (above, line) in lines.iter().rev().enumerate() {
                     canvas.text((x, y - 5.0 - 13.0 * above as f64), line, Font::Small, Anchor::Middle, Colour::INK);
                 }

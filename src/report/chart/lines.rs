@@ -1,22 +1,20 @@
 //! Lines with bands, and histograms: one panel, or small multiples on shared axes.
 
 use super::axis::Scale;
-use super::canvas::{Anchor, Canvas, Font, MARGIN, Place, Shape};
-use super::{Axis, Colour};
+use super::canvas::{Anchor, Canvas, Drawn, Font, MARGIN, Spot};
+use super::{Colour, PlotAxis};
 
 const PANEL_GAP: f64 = 14.0;
 const NOTE_LEADING: f64 = 14.0;
 
-#[derive(Default)]
 pub struct Lines {
-    pub x: Axis,
-    pub y: Axis,
-    /// A stretch of `y` to shade grey. One of no height is a line.
+    pub x: PlotAxis,
+    pub y: PlotAxis,
+    /// A stretch of `y` to shade grey. If its ends are equal, a line is drawn there.
     pub shaded: Option<(f64, f64)>,
     pub panels: Vec<Panel>,
 }
 
-#[derive(Default)]
 pub struct Panel {
     pub title: String,
     pub series: Vec<Series>,
@@ -28,14 +26,14 @@ pub struct Series {
     pub label: String,
     pub colour: Colour,
     /// In order of `x`.
-    pub points: Vec<Point>,
+    pub points: Vec<PlotPoint>,
     /// Makes it a histogram, in which each point starts a bar of this many whole numbers.
     pub bin: Option<f64>,
 }
 
 /// A band runs from `low` to `high`.
 #[derive(Clone, Copy, Debug)]
-pub struct Point {
+pub struct PlotPoint {
     pub x: f64,
     pub y: f64,
     pub low: f64,
@@ -49,24 +47,26 @@ pub struct Note {
     pub text: String,
 }
 
-impl Point {
+impl Panel {
+    pub fn new(title: impl Into<String>, series: impl IntoIterator<Item = Series>) -> Panel {
+        Panel { title: title.into(), series: series.into_iter().collect(), notes: Vec::new() }
+    }
+}
+
+impl PlotPoint {
     /// One without a band.
-    pub fn at(x: f64, y: f64) -> Point {
-        Point { x, y, low: y, high: y }
+    pub fn at(x: f64, y: f64) -> PlotPoint {
+        PlotPoint { x, y, low: y, high: y }
     }
 }
 
 impl Series {
-    pub fn line(label: impl Into<String>, colour: Colour, points: Vec<Point>) -> Series {
-        Series { label: label.into(), colour, points, bin: None }
-    }
-
-    pub fn histogram(colour: Colour, bin: f64, points: Vec<Point>) -> Series {
-        Series { label: String::new(), colour, points, bin: Some(bin) }
+    pub fn line(label: impl Into<String>, colour: Colour, points: impl IntoIterator<Item = PlotPoint>) -> Series {
+        Series { label: label.into(), colour, points: points.into_iter().collect(), bin: None }
     }
 
     /// Where a point's bar starts and ends.
-    fn reach(&self, point: &Point) -> [f64; 2] {
+    fn reach(&self, point: &PlotPoint) -> [f64; 2] {
         self.bin.map_or([point.x; 2], |bin| [point.x - 0.5, point.x - 0.5 + bin])
     }
 
@@ -74,24 +74,25 @@ impl Series {
         if self.bin.is_some() {
             return self.draw_bars(canvas, x, y);
         }
-        let trace = |pick: fn(&Point) -> f64| self.points.iter().map(move |point| (x.at(point.x), y.at(pick(point))));
+        let trace =
+            |pick: fn(&PlotPoint) -> f64| self.points.iter().map(move |point| (x.at(point.x), y.at(pick(point))));
         if self.points.iter().any(|point| y.at(point.low) - y.at(point.high) > 2.0) {
-            let outline: Vec<Place> = trace(|point| point.high).chain(trace(|point| point.low).rev()).collect();
-            let band = if self.points.len() == 1 { Shape::Line(outline, 6) } else { Shape::Polygon(outline) };
+            let outline: Vec<Spot> = trace(|point| point.high).chain(trace(|point| point.low).rev()).collect();
+            let band = if self.points.len() == 1 { Drawn::Line(outline, 6) } else { Drawn::Polygon(outline) };
             canvas.shapes.push((band, self.colour, 0.2));
         }
         if self.points.len() > 1 {
-            canvas.add(Shape::Line(trace(|point| point.y).collect(), 2), self.colour);
+            canvas.add(Drawn::Line(trace(|point| point.y).collect(), 2), self.colour);
         }
         if self.points.len() <= if is_large { 20 } else { 5 } {
-            trace(|point| point.y).for_each(|place| canvas.add(Shape::Dot(place, 3.0), self.colour));
+            trace(|point| point.y).for_each(|place| canvas.add(Drawn::Dot(place, 3.0), self.colour));
         }
     }
 
     /// All bars are one outline, which is far smaller than a shape for each.
     fn draw_bars(&self, canvas: &mut Canvas, x: &Scale, y: &Scale) {
         let floor = y.at(0.0).round();
-        let mut outline: Vec<Place> = Vec::new();
+        let mut outline: Vec<Spot> = Vec::new();
         for point in self.points.iter().filter(|point| y.at(point.y).round() < floor) {
             let [left, right] = self.reach(point).map(|value| x.at(value).round());
             let right = if right - left >= 7.0 { right - 1.0 } else { right };
@@ -103,13 +104,13 @@ impl Series {
             outline.extend([(left, y.at(point.y)), (right, y.at(point.y)), (right, floor)]);
         }
         if !outline.is_empty() {
-            canvas.add(Shape::Polygon(outline), self.colour);
+            canvas.add(Drawn::Polygon(outline), self.colour);
         }
     }
 }
 
 /// What all panels share.
-struct Grid {
+struct PanelLayout {
     x_range: (f64, f64),
     y_range: (f64, f64),
     width: f64,
@@ -135,9 +136,9 @@ impl Lines {
             (true, count) if count <= 9 || has_notes => 3,
             (true, _) => 4,
         };
-        let grid = self.grid(canvas.width, columns, is_wide);
+        let layout = self.layout(canvas.width, columns, is_wide);
         let mut key: Vec<(&str, Colour)> = Vec::new();
-        for series in self.series().filter(|series| !series.label.is_empty() && !grid.names_at_ends) {
+        for series in self.series().filter(|series| !series.label.is_empty() && !layout.names_at_ends) {
             if !key.contains(&(&series.label, series.colour)) {
                 key.push((&series.label, series.colour));
             }
@@ -148,26 +149,21 @@ impl Lines {
         canvas.paragraph(&self.y.title, Font::Small, Colour::SOFT);
         for row in self.panels.chunks(columns) {
             let top = canvas.height;
-            let titles: Vec<_> = row.iter().map(|panel| title_lines(&panel.title, grid.width)).collect();
+            let titles: Vec<_> = row.iter().map(|panel| title_lines(&panel.title, layout.width)).collect();
             let plot_top = top + 10.0 + 15.0 * titles.iter().map(Vec::len).max().unwrap_or(0) as f64;
             for (column, (panel, title)) in row.iter().zip(&titles).enumerate() {
-                let left = MARGIN + column as f64 * (grid.width + PANEL_GAP);
+                let left = MARGIN + column as f64 * (layout.width + PANEL_GAP);
                 for (line, text) in title.iter().enumerate() {
-                    canvas.text(
-                        (left, top + 7.0 + 15.0 * line as f64),
-                        text,
-                        Font::Heading,
-                        Anchor::Start,
-                        Colour::INK,
-                    );
+                    let place = (left, top + 7.0 + 15.0 * line as f64);
+                    canvas.text(place, text, Font::Heading, Anchor::Start, Colour::INK);
                 }
-                let bottom = self.draw_panel(canvas, panel, &grid, (left, plot_top));
+                let bottom = self.draw_panel(canvas, panel, &layout, (left, plot_top));
                 canvas.height = canvas.height.max(bottom + 8.0);
             }
         }
     }
 
-    fn grid(&self, width: f64, columns: usize, is_wide: bool) -> Grid {
+    fn layout(&self, width: f64, columns: usize, is_wide: bool) -> PanelLayout {
         let xs = self.series().flat_map(|series| series.points.iter().flat_map(|point| series.reach(point)));
         let ys = self.series().flat_map(|series| &series.points).flat_map(|point| [point.low, point.y, point.high]);
         let floor = self.series().any(|series| series.bin.is_some()).then_some(0.0);
@@ -182,7 +178,7 @@ impl Lines {
         let ticks = self.y.scale(y_range, (0.0, plot_height)).ticks(28.0);
         let names = Font::Body.widest(self.series().map(|series| &series.label), 190.0);
         let names_at_ends = is_alone && is_wide && names > 0.0 && self.series().count() <= 16;
-        Grid {
+        PanelLayout {
             x_range: self.x.span(xs),
             y_range,
             width: (width - 2.0 * MARGIN + PANEL_GAP) / columns as f64 - PANEL_GAP,
@@ -193,12 +189,12 @@ impl Lines {
         }
     }
 
-    /// Gives the height that it reached.
-    fn draw_panel(&self, canvas: &mut Canvas, panel: &Panel, grid: &Grid, (edge, top): Place) -> f64 {
-        let (left, right, bottom) = (edge + grid.left, edge + grid.width - grid.right, top + grid.plot_height);
-        let (x, y) = (self.x.scale(grid.x_range, (left, right)), self.y.scale(grid.y_range, (bottom, top)));
+    /// Gives the canvas's height at the foot of the panel and its notes.
+    fn draw_panel(&self, canvas: &mut Canvas, panel: &Panel, layout: &PanelLayout, (edge, top): Spot) -> f64 {
+        let (left, right, bottom) = (edge + layout.left, edge + layout.width - layout.right, top + layout.plot_height);
+        let (x, y) = (self.x.scale(layout.x_range, (left, right)), self.y.scale(layout.y_range, (bottom, top)));
         if let Some((low, high)) = self.shaded {
-            canvas.add(Shape::Rect((left, y.at(high)), (right, y.at(low))), Colour::WASH);
+            canvas.add(Drawn::Rect((left, y.at(high)), (right, y.at(low))), Colour::WASH);
         }
         for (at, label) in y.ticks(28.0) {
             canvas.rule((left, at), (right, at), Colour::GRID);
@@ -208,7 +204,7 @@ impl Lines {
             canvas.rule((left, y.at(level)), (right, y.at(level)), Colour::SOFT);
         }
         canvas.rule((left, bottom), (right, bottom), Colour::GREY);
-        for (at, label) in x.ticks(Font::Small.width(&format!("{:.0}", grid.x_range.1)).max(14.0) + 12.0) {
+        for (at, label) in x.ticks(Font::Small.width(&format!("{:.0}", layout.x_range.1)).max(14.0) + 12.0) {
             canvas.text((at, bottom + 11.0), &label, Font::Small, Anchor::Middle, Colour::SOFT);
         }
         let title = Font::Small.fit(&self.x.title, right - left);
@@ -216,16 +212,16 @@ impl Lines {
         for series in &panel.series {
             series.draw(canvas, &x, &y, self.panels.len() == 1);
         }
-        if grid.names_at_ends {
-            name_ends(canvas, panel, &y, (right, top, bottom), grid.right - 22.0);
+        if layout.names_at_ends {
+            name_ends(canvas, panel, &y, (right, top, bottom), layout.right - 22.0);
         }
         let mut below = bottom + if self.x.title.is_empty() { 20.0 } else { 34.0 };
         for (letter, note) in ('a'..='z').zip(&panel.notes) {
             for place in [(x.at(note.x), y.at(note.y)), (edge + 7.0, below + 7.0)] {
-                canvas.add(Shape::Dot(place, 7.0), Colour::INK);
+                canvas.add(Drawn::Dot(place, 7.0), Colour::INK);
                 canvas.text((place.0, place.1 - 1.0), &letter.to_string(), Font::Small, Anchor::Middle, Colour::WHITE);
             }
-            for line in Font::Small.wrap(&note.text, grid.width - 19.0) {
+            for line in Font::Small.wrap(&note.text, layout.width - 19.0) {
                 canvas.text((edge + 19.0, below + 7.0), &line, Font::Small, Anchor::Start, Colour::INK);
                 below += NOTE_LEADING;
             }

@@ -4,6 +4,7 @@ mod axis;
 mod bars;
 mod canvas;
 mod colour;
+mod figures;
 mod heat;
 mod lines;
 mod paint;
@@ -11,11 +12,12 @@ mod paint;
 use std::io;
 use std::sync::OnceLock;
 
-pub use axis::Axis;
+pub use axis::PlotAxis;
 pub use bars::{Bar, Ranked, Stacked};
 pub use colour::Colour;
-pub use heat::{Cell, Heat, Shading};
-pub use lines::{Lines, Note, Panel, Point, Series};
+pub use figures::{FEW, LevelFigure};
+pub use heat::{Heat, HeatCell, Shading};
+pub use lines::{Lines, Note, Panel, PlotPoint, Series};
 
 use canvas::{Canvas, Font};
 
@@ -32,7 +34,7 @@ pub struct Chart {
     /// How to read it.
     caption: String,
     plot: Box<Plot>,
-    /// Both the page and the chart's own file hold it.
+    /// Painted once, for both the page and the chart's own file.
     svg: OnceLock<String>,
 }
 
@@ -44,15 +46,21 @@ pub enum Plot {
     Ranked(Ranked),
 }
 
-impl Chart {
-    pub fn new(name: impl Into<String>, title: impl Into<String>, caption: impl Into<String>, plot: Plot) -> Chart {
-        Chart {
-            name: name.into(),
-            title: title.into(),
-            caption: caption.into(),
-            plot: Box::new(plot),
-            svg: OnceLock::new(),
+impl Plot {
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Plot::Lines(lines) => lines.panels.is_empty(),
+            Plot::Heat(heat) => heat.rows.is_empty(),
+            Plot::Stacked(stacked) => stacked.rows.is_empty(),
+            Plot::Ranked(ranked) => ranked.bars.is_empty(),
         }
+    }
+}
+
+impl Chart {
+    pub fn new(name: &str, title: &str, caption: &str, plot: Plot) -> Chart {
+        let [name, title, caption] = [name, title, caption].map(str::to_owned);
+        Chart { name, title, caption, plot: Box::new(plot), svg: OnceLock::new() }
     }
 
     pub fn svg(&self) -> &str {

@@ -7,7 +7,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, FontDesc, FontFamily, FontStyle, FontTransform, RGBColor, WHITE};
 
 use super::Colour;
-use super::canvas::{Anchor, Canvas, FONT_HEIGHT, Font, Place, Shape};
+use super::canvas::{Anchor, Canvas, Drawn, FONT_HEIGHT, Font, Spot};
 use crate::report::text;
 
 /// Plotters divides a font's size by this in an SVG.
@@ -74,8 +74,8 @@ pub fn png(canvas: &Canvas) -> io::Result<Vec<u8>> {
 
 fn paint<B: DrawingBackend>(canvas: &Canvas, backend: &mut B, device: &Device) -> io::Result<()> {
     let failed = |error: &dyn std::error::Error| io::Error::other(error.to_string());
-    let pixel = |(x, y): Place| ((x * device.zoom).round() as i32, (y * device.zoom).round() as i32);
-    let pixels = |places: &[Place]| {
+    let pixel = |(x, y): Spot| ((x * device.zoom).round() as i32, (y * device.zoom).round() as i32);
+    let pixels = |places: &[Spot]| {
         let mut pixels: Vec<_> = places.iter().copied().map(pixel).collect();
         pixels.dedup();
         pixels
@@ -86,15 +86,15 @@ fn paint<B: DrawingBackend>(canvas: &Canvas, backend: &mut B, device: &Device) -
         let [red, green, blue] = colour.channels();
         let colour = RGBColor(red, green, blue).mix(*opacity);
         let painted = match shape {
-            Shape::Rect(from, to) => backend.draw_rect(pixel(*from), pixel(*to), &colour.filled(), true),
-            Shape::Line(places, width) => {
+            Drawn::Rect(from, to) => backend.draw_rect(pixel(*from), pixel(*to), &colour.filled(), true),
+            Drawn::Line(places, width) => {
                 backend.draw_path(pixels(places), &colour.stroke_width(width * device.zoom as u32))
             }
-            Shape::Polygon(places) => backend.fill_polygon(pixels(places), &colour.filled()),
-            Shape::Dot(place, radius) => {
+            Drawn::Polygon(places) => backend.fill_polygon(pixels(places), &colour.filled()),
+            Drawn::Dot(place, radius) => {
                 backend.draw_circle(pixel(*place), (radius * device.zoom) as u32, &colour.filled(), true)
             }
-            Shape::Text((x, y), text, font, anchor) => {
+            Drawn::Text((x, y), text, font, anchor) => {
                 let weight = if font.is_bold() { FontStyle::Bold } else { FontStyle::Normal };
                 let face = FontDesc::new(FontFamily::SansSerif, font.size() * device.font_scale * device.zoom, weight);
                 let (y, drop) = (y.round(), device.drop * font.size());

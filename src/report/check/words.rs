@@ -1,8 +1,8 @@
 //! Verdicts and their figures in words.
 
-use crate::report::{number, text};
+use crate::report::number;
 use crate::scenario::expect::Metric;
-use crate::stats::Interval;
+use crate::stats::Figure;
 use crate::study::check::{Checked, Finding, Judged};
 use crate::study::judge::{Measure, Verdict};
 
@@ -16,6 +16,10 @@ pub fn verdict(verdict: Verdict) -> &'static str {
 
 pub fn label(finding: &Finding) -> &'static str {
     if finding.exception.is_some() { "known" } else { verdict(finding.verdict) }
+}
+
+pub fn figure(measure: Measure) -> Figure {
+    Figure { value: measure.figure, interval: measure.interval, is_exact: measure.basis.is_exact() }
 }
 
 pub fn duels(measure: Measure) -> String {
@@ -95,7 +99,7 @@ impl<'a> Words<'a> {
         if self.is_rate() { 100.0 } else { 1.0 }
     }
 
-    /// Enough to tell the figure from its bounds, as far as its interval allows.
+    /// Enough decimals to tell the figure from its bounds, as far as its interval allows.
     fn decimals(self, measure: Measure) -> usize {
         let bounds = [self.0.heading.bounds.min, self.0.heading.bounds.max].into_iter().flatten();
         let gap = bounds.map(|bound| (bound - measure.figure).abs()).fold(f64::MAX, f64::min);
@@ -103,23 +107,22 @@ impl<'a> Words<'a> {
         (1..8).find(|&decimals| finest == 0.0 || finest * self.scale() >= 0.1f64.powi(decimals)).unwrap_or(7) as usize
     }
 
-    fn number(self, value: f64, decimals: usize) -> String {
-        let shown =
-            if self.0.heading.is_change { format!("{value:+.decimals$}") } else { format!("{value:.decimals$}") };
-        shown.replace('-', "−")
+    /// A change always has a sign.
+    fn writer(self) -> fn(f64, usize) -> String {
+        if self.0.heading.is_change { number::signed } else { number::fixed }
     }
 
     pub fn figure(self, measure: Measure) -> String {
         let sign = if self.is_rate() && !self.0.heading.is_change { "%" } else { "" };
-        self.number(measure.figure * self.scale(), self.decimals(measure)) + sign
+        self.writer()(measure.figure * self.scale(), self.decimals(measure)) + sign
     }
 
     /// Rounded outwards, and nothing for an exact figure.
     pub fn interval(self, measure: Measure) -> String {
-        let (Interval(low, high), decimals) = (measure.interval, self.decimals(measure));
-        let unit = 10f64.powi(decimals as i32);
-        let ends = [(low * self.scale() * unit + 1e-6).floor(), (high * self.scale() * unit - 1e-6).ceil()];
-        if low == high { String::new() } else { ends.map(|end| self.number(end / unit + 0.0, decimals)).join(" to ") }
+        match measure.interval.half_width() {
+            0.0 => String::new(),
+            _ => number::outwards(measure.interval, self.scale(), self.decimals(measure), self.writer()),
+        }
     }
 
     /// By how much it fails, what would settle it, or why it is excused.
@@ -135,11 +138,8 @@ impl<'a> Words<'a> {
                     None => ("above", heading.bounds.max.unwrap_or_default()),
                 };
                 let unit = if self.is_rate() { "points" } else { "rounds" };
-                let (miss, decimals) = (measure.miss * self.scale(), self.decimals(measure));
-                format!(
-                    "{miss:.decimals$} {unit} {way} {}",
-                    heading.metric.bound(bound, heading.is_change).replace('-', "−")
-                )
+                let miss = number::fixed(measure.miss * self.scale(), self.decimals(measure));
+                format!("{miss} {unit} {way} {}", heading.metric.bound(bound, heading.is_change).replace('-', "−"))
             }
             (_, Some(measure), Verdict::Undecided) => match measure.duels_needed {
                 Some(duels) => format!("about {} duels would settle it", number::grouped(duels.into())),
@@ -150,7 +150,7 @@ impl<'a> Words<'a> {
 
     /// One finding as a sentence.
     pub fn sentence(self, finding: &Finding) -> String {
-        let who = text::short(&finding.pairing.to_string(), 120);
+        let who = finding.pairing.words();
         let measured = finding.measure.map(|measure| {
             let (heading, interval) = (&self.0.heading, self.interval(measure));
             let unit = match (self.is_rate(), heading.is_change) {

@@ -2,8 +2,9 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Block, Page, Table, Tone, href};
+use super::{Block, Page, TextTable, href};
 use crate::report::text::{plain, plain_lines};
+use crate::study::judge::Verdict;
 
 const STYLE: &str = include_str!("style.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
@@ -46,19 +47,19 @@ impl Page {
             header {
                 h1 { (plain(&self.title)) }
                 p.summary { (plain(&self.summary)) }
-                @if let Some(verdict) = &self.verdict {
-                    @let tone = match verdict.tone {
-                        Tone::Pass => "pass",
-                        Tone::Fail => "fail",
-                        Tone::Undecided => "undecided",
+                @if let Some(banner) = &self.banner {
+                    @let tone = match banner.verdict {
+                        Verdict::Pass => "pass",
+                        Verdict::Fail => "fail",
+                        Verdict::Undecided => "undecided",
                     };
-                    div.banner.(tone) { strong { (plain(&verdict.headline)) } (list(&verdict.details)) }
+                    div.banner.(tone) { strong { (plain(&banner.headline)) } (list(&banner.details)) }
                 }
                 div.findings { (list(&self.findings)) }
                 @if !open.is_empty() {
                     div.banner.caution {
                         (list(open))
-                        (blocks(folded.as_slice()))
+                        (blocks(&folded))
                     }
                 }
             }
@@ -84,6 +85,7 @@ fn blocks(all: &[Block]) -> Markup {
                 },
                 Block::Code(code) => pre { (plain_lines(code)) },
                 Block::Folded(title, inner) => details { summary { (plain(title)) } (blocks(inner)) },
+                Block::Printed(block) => (blocks(std::slice::from_ref(block))),
                 Block::Links(links) => ul.links {
                     @for (label, path) in links { li { a href=(href(path)) { (plain(label)) } } }
                 },
@@ -92,10 +94,12 @@ fn blocks(all: &[Block]) -> Markup {
     }
 }
 
-fn table(table: &Table) -> Markup {
+fn table(table: &TextTable) -> Markup {
     let figures = table.figures();
     let class = |column: usize| figures.get(column).is_some_and(|&is_figure| is_figure).then_some("n");
+    let line = |text: &str| html! { @if !text.is_empty() { p { (plain(text)) } } };
     html! {
+        (line(&table.caption))
         div.scroll {
             table {
                 thead { tr { @for (column, title) in table.header.iter().enumerate() { th class=[class(column)] { (plain(title)) } } } }
@@ -106,5 +110,6 @@ fn table(table: &Table) -> Markup {
                 }
             }
         }
+        (line(&table.footnote))
     }
 }

@@ -1,19 +1,20 @@
 //! A page as Markdown, for a git host or a CI summary.
 
-use super::{Block, Page, Table, Tone, href};
+use super::{Block, Page, TextTable, href};
 use crate::report::text::{markdown, plain, plain_lines};
+use crate::study::judge::Verdict;
 
 impl Page {
     /// Charts are links to the SVG files beside it.
     pub fn markdown(&self) -> String {
         let mut parts = vec![format!("# {}", markdown(&self.title)), markdown(&self.summary)];
-        if let Some(verdict) = &self.verdict {
-            let sign = match verdict.tone {
-                Tone::Pass => '✅',
-                Tone::Fail => '❌',
-                Tone::Undecided => '❔',
+        if let Some(banner) = &self.banner {
+            let sign = match banner.verdict {
+                Verdict::Pass => '✅',
+                Verdict::Fail => '❌',
+                Verdict::Undecided => '❔',
             };
-            parts.push(format!("> {sign} **{}**\n{}", markdown(&verdict.headline), list("> - ", &verdict.details)));
+            parts.push(format!("> {sign} **{}**\n{}", markdown(&banner.headline), list("> - ", &banner.details)));
         }
         parts.push(list("- ", &self.findings));
         let (open, folded) = self.split_cautions();
@@ -50,6 +51,7 @@ fn block(contents: &Block) -> String {
             let inner: Vec<String> = inner.iter().map(block).collect();
             format!("<details>{summary}\n\n{}\n\n</details>", inner.join("\n\n"))
         }
+        Block::Printed(inner) => block(inner),
         Block::Links(links) => {
             let links = links.iter().map(|(label, path)| format!("- [{}]({})", markdown(label), href(path)));
             links.collect::<Vec<_>>().join("\n")
@@ -57,14 +59,12 @@ fn block(contents: &Block) -> String {
     }
 }
 
-fn table(table: &Table) -> String {
+fn table(table: &TextTable) -> String {
     let line = |cells: &Vec<String>| {
         format!("| {} |", cells.iter().map(|cell| markdown(cell)).collect::<Vec<_>>().join(" | "))
     };
     let rule: String = table.figures().iter().map(|&is_figure| if is_figure { "--:|" } else { "---|" }).collect();
-    [line(&table.header), format!("|{rule}")]
-        .into_iter()
-        .chain(table.rows.iter().map(line))
-        .collect::<Vec<_>>()
-        .join("\n")
+    let rows: String = table.rows.iter().map(|row| line(row) + "\n").collect();
+    let (caption, footnote) = (markdown(&table.caption), markdown(&table.footnote));
+    format!("{caption}\n\n{}\n|{rule}\n{rows}\n{footnote}", line(&table.header)).trim().to_owned()
 }

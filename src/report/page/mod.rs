@@ -1,4 +1,4 @@
-//! A report in no format yet. Every study fills in a [`Page`], which renders itself as the files of a folder.
+//! A report in no format yet. Every command fills in a [`Page`], which the terminal, HTML and Markdown all show.
 
 mod html;
 mod markdown;
@@ -7,10 +7,13 @@ mod terminal;
 use std::io;
 
 use rayon::prelude::*;
+use serde::Serialize;
 
-use super::chart::Chart;
+use super::chart::{Chart, Plot};
 use super::frame::Frame;
 use super::writer::NamedFile;
+use super::{json, number};
+use crate::study::judge::Verdict;
 
 pub use terminal::bullets;
 
@@ -20,7 +23,7 @@ pub struct Page {
     pub title: String,
     /// One line on how the numbers were made.
     pub summary: String,
-    pub verdict: Option<Verdict>,
+    pub banner: Option<Banner>,
     /// The answer, in a few sentences.
     pub findings: Vec<String>,
     /// What may make the numbers mean something other than their reader thinks.
@@ -32,18 +35,11 @@ pub struct Page {
     pub files: Vec<NamedFile>,
 }
 
-/// The banner at the top of the first screen.
-pub struct Verdict {
-    pub tone: Tone,
+/// The verdict at the top of the first screen.
+pub struct Banner {
+    pub verdict: Verdict,
     pub headline: String,
     pub details: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
-    Pass,
-    Fail,
-    Undecided,
 }
 
 /// A question and its answer. One without blocks is left out.
@@ -55,7 +51,7 @@ pub struct Section {
 pub enum Block {
     Text(String),
     List(Vec<String>),
-    Table(Table),
+    Table(TextTable),
     Chart(Chart),
     /// Lines to read or paste as they are.
     Code(String),
@@ -63,33 +59,96 @@ pub enum Block {
     Folded(String, Vec<Block>),
     /// Labels, each with a path from this page's folder, written with `/`.
     Links(Vec<(String, String)>),
+    /// A text, list, table or code that the terminal shows too, even from within a fold.
+    Printed(Box<Block>),
 }
 
 /// Columns of figures are set flush right.
 #[derive(Clone, Debug, Default)]
-pub struct Table {
+pub struct TextTable {
+    /// A line above the table, and one below it. Either may be empty.
+    pub caption: String,
+    pub footnote: String,
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
 }
 
 impl Section {
-    pub fn new(heading: impl Into<String>, blocks: Vec<Block>) -> Section {
-        Section { heading: heading.into(), blocks }
+    pub fn new(heading: impl Into<String>, blocks: impl IntoIterator<Item = Block>) -> Section {
+        Section { heading: heading.into(), blocks: filled(blocks) }
     }
 }
 
-impl Table {
-    pub fn new(header: &[&str], rows: Vec<Vec<String>>) -> Table {
-        Table { header: header.iter().map(|&title| title.to_owned()).collect(), rows }
+/// The blocks that have something to show.
+fn filled(blocks: impl IntoIterator<Item = Block>) -> Vec<Block> {
+    blocks.into_iter().filter(|block| !block.is_empty()).collect()
+}
+
+/// A block with nothing to show, which sections and folds leave out.
+impl Default for Block {
+    fn default() -> Block {
+        Block::List(Vec::new())
+    }
+}
+
+impl Block {
+    pub fn text(text: impl Into<String>) -> Block {
+        Block::Text(text.into())
     }
 
-    /// Drops the columns in which every cell is empty.
-    pub fn without_empty_columns(mut self) -> Table {
-        for column in (0..self.header.len()).rev() {
-            if self.rows.iter().all(|row| row[column].is_empty()) {
-                self.header.remove(column);
-                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
-            }
+    pub fn folded(title: impl Into<String>, blocks: impl IntoIterator<Item = Block>) -> Block {
+        Block::Folded(title.into(), filled(blocks))
+    }
+
+    /// `name` is the stem of its file's name, and `caption` says how to read it.
+    pub fn chart(name: &str, title: &str, caption: &str, plot: Plot) -> Block {
+        if plot.is_empty() { Block::default() } else { Block::Chart(Chart::new(name, title, caption, plot)) }
+    }
+
+    /// A link to one of the report's own files.
+    pub fn file(name: &str) -> Block {
+        Block::Links(vec![(name.to_owned(), name.to_owned())])
+    }
+
+    pub fn printed(self) -> Block {
+        Block::Printed(Box::new(self))
+    }
+
+    pub fn printed_if(self, is_printed: bool) -> Block {
+        if is_printed { self.printed() } else { self }
+    }
+
+    pub fn folded_if(self, is_folded: bool, title: impl Into<String>) -> Block {
+        if is_folded { Block::folded(title, [self]) } else { self }
+    }
+
+    fn is_empty(&self) -> bool {
+        match self {
+            Block::Text(text) | Block::Code(text) => text.is_empty(),
+            Block::List(items) => items.is_empty(),
+            Block::Table(table) => table.rows.is_empty(),
+            Block::Chart(_) => false,
+            Block::Folded(_, blocks) => blocks.is_empty(),
+            Block::Links(links) => links.is_empty(),
+            Block::Printed(block) => block.is_empty(),
+        }
+    }
+}
+
+impl TextTable {
+    pub fn block(self) -> Block {
+        Block::Table(self)
+    }
+
+    pub fn captioned(self, caption: impl Into<String>) -> Block {
+        Block::Table(TextTable { caption: caption.into(), ..self })
+    }
+
+    /// Keeps the first rows, and says how many more there are.
+    pub fn first(mut self, most: usize) -> TextTable {
+        if let Some(rest @ 1..) = self.rows.len().checked_sub(most) {
+            self.rows.truncate(most);
+            self.footnote = format!("And {} more: --json lists them all.", number::grouped(rest as u128));
         }
         self
     }
@@ -106,15 +165,26 @@ impl Table {
 }
 
 impl Page {
+    /// Ends the page with how it was made and the command that repeats it, and stores its record beside it as `file`.
+    pub fn made_by(mut self, method: &str, command: &str, file: &str, record: &impl Serialize) -> Page {
+        let blocks = [Block::text(method), Block::Code(command.to_owned()), Block::file(file)];
+        self.sections.push(Section::new("Can I trust it?", blocks));
+        self.files.push((file.to_owned(), json(record).into()));
+        self
+    }
+
     /// The files of its folder: `index.html`, `report.md`, the charts, the frames and the further files.
     pub fn render(&self, with_png: bool) -> io::Result<Vec<NamedFile>> {
         let mut files = self.files.clone();
-        for frame in &self.frames {
-            files.push((format!("{}.csv", frame.name), frame.csv()?));
-            files.push((format!("{}.parquet", frame.name), frame.parquet()?));
-        }
-        let mut charts = Vec::new();
-        self.sections.iter().for_each(|section| collect_charts(&section.blocks, &mut charts));
+        let stored = |frame: &Frame| {
+            Ok([(format!("{}.csv", frame.name), frame.csv()?), (format!("{}.parquet", frame.name), frame.parquet()?)])
+        };
+        files.extend(self.frames.par_iter().map(stored).collect::<io::Result<Vec<_>>>()?.into_iter().flatten());
+        let charts: Vec<&Chart> = self
+            .unfolded()
+            .into_iter()
+            .filter_map(|block| if let Block::Chart(chart) = block { Some(chart) } else { None })
+            .collect();
         files.extend(charts.iter().map(|chart| (format!("{}.svg", chart.name), chart.svg().into())));
         if with_png {
             let pictures = charts.par_iter().map(|chart| Ok((format!("{}.png", chart.name), chart.png()?)));
@@ -126,24 +196,22 @@ impl Page {
     }
 
     /// The first few cautions, and the rest folded, so that the first chart stays on the first screen.
-    fn split_cautions(&self) -> (&[String], Option<Block>) {
+    fn split_cautions(&self) -> (&[String], Vec<Block>) {
         let (open, rest) = self.cautions.split_at(self.cautions.len().min(2));
         let title = format!("{} more to keep in mind", rest.len());
-        (open, (!rest.is_empty()).then(|| Block::Folded(title, vec![Block::List(rest.to_vec())])))
+        (open, filled([Block::folded(title, [Block::List(rest.to_vec())])]))
     }
 
     fn filled_sections(&self) -> impl Iterator<Item = &Section> {
         self.sections.iter().filter(|section| !section.blocks.is_empty())
     }
-}
 
-fn collect_charts<'a>(blocks: &'a [Block], charts: &mut Vec<&'a Chart>) {
-    for block in blocks {
-        match block {
-            Block::Chart(chart) => charts.push(chart),
-            Block::Folded(_, blocks) => collect_charts(blocks, charts),
-            _ => {}
+    /// Every block in order, with the contents of each fold in its place.
+    fn unfolded(&self) -> Vec<&Block> {
+        fn unfold(block: &Block) -> Vec<&Block> {
+            if let Block::Folded(_, blocks) = block { blocks.iter().flat_map(unfold).collect() } else { vec![block] }
         }
+        self.sections.iter().flat_map(|section| &section.blocks).flat_map(unfold).collect()
     }
 }
 

@@ -1,30 +1,61 @@
-//! Tables and sentences for a terminal or a log. They are the same at any window width.
+//! A page for a terminal or a log: its first screen and its printed blocks. It is the same at any window width.
 
 use comfy_table::{CellAlignment, LineStyle, TableStyle};
 
-use super::Table;
+use super::{Block, Page, TextTable};
 use crate::report::text;
 
-const LINE_COLUMNS: f64 = 98.0;
-const CELL_COLUMNS: usize = 48;
+const LINE_COLUMNS: f64 = 100.0;
+const CELL_COLUMNS: f64 = 56.0;
 
-impl Table {
-    /// Lines that each end in a newline.
+impl Page {
+    /// Lines that each end in a newline. The answer comes last, where the eye rests. Cautions are left to the caller,
+    /// since they belong on standard error.
     pub fn terminal(&self) -> String {
-        let cells = |row: &[String]| row.iter().map(|cell| text::short(cell, CELL_COLUMNS)).collect::<Vec<_>>();
+        let mut parts = vec![line(&self.title) + &line(&self.summary)];
+        for block in self.unfolded() {
+            let Block::Printed(block) = block else { continue };
+            parts.push(match &**block {
+                Block::Text(text) => wrapped(text, LINE_COLUMNS).join("\n") + "\n",
+                Block::List(items) => bullets(items),
+                Block::Table(table) => table.terminal(),
+                Block::Code(code) => text::plain_lines(code.trim_end()) + "\n",
+                _ => unreachable!("a terminal cannot show charts, folds or links"),
+            });
+        }
+        parts.push(bullets(&self.findings));
+        parts.extend(self.banner.iter().map(|banner| line(&banner.headline) + &bullets(&banner.details)));
+        parts.retain(|part| !part.is_empty());
+        parts.join("\n")
+    }
+}
+
+impl TextTable {
+    fn terminal(&self) -> String {
+        let cell = |cell: &String| match text::columns(cell) as f64 {
+            ..=CELL_COLUMNS => text::plain(cell),
+            _ => wrapped(cell, CELL_COLUMNS).join("\n"),
+        };
         let mut table = comfy_table::Table::new();
         table.load_style(TableStyle::new().header_separator(LineStyle::none().fill('─')));
-        table.set_header(cells(&self.header)).add_rows(self.rows.iter().map(|row| cells(row)));
+        table.set_header(self.header.iter().map(cell)).add_rows(self.rows.iter().map(|row| row.iter().map(cell)));
         for (column, is_figure) in table.column_iter_mut().zip(self.figures()) {
             column.set_cell_alignment(if is_figure { CellAlignment::Right } else { CellAlignment::Left });
         }
-        table.trim_fmt() + "\n"
+        format!("{}{}\n{}", line(&self.caption), table.trim_fmt(), line(&self.footnote))
     }
 }
 
 /// Sentences as a wrapped list, in lines that each end in a newline.
 pub fn bullets(sentences: &[String]) -> String {
-    let width = |letter: char| text::columns(letter.encode_utf8(&mut [0; 4])) as f64;
-    let item = |sentence: &String| text::wrap(&text::plain(sentence), LINE_COLUMNS, &width).join("\n  ");
-    sentences.iter().map(|sentence| format!("- {}\n", item(sentence))).collect()
+    sentences.iter().map(|sentence| format!("- {}\n", wrapped(sentence, LINE_COLUMNS - 2.0).join("\n  "))).collect()
+}
+
+/// An empty text takes no line.
+fn line(text: &str) -> String {
+    if text.is_empty() { String::new() } else { text::plain(text) + "\n" }
+}
+
+fn wrapped(text: &str, columns: f64) -> Vec<String> {
+    text::wrap(&text::plain(text), columns, &|letter| text::columns(letter.encode_utf8(&mut [0; 4])) as f64)
 }

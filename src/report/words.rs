@@ -1,0 +1,52 @@
+//! Phrases that several reports share, and the picking of what to tell first.
+
+use std::fmt::Display;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::chart::FEW;
+use super::text;
+use crate::study::pairing::Pairing;
+
+/// A name, short enough for a sentence.
+pub fn name(name: &str) -> String {
+    text::short(name, 40)
+}
+
+impl Pairing {
+    /// "Basic 5 against Expert 5", short enough for a sentence.
+    pub(super) fn words(&self) -> String {
+        Pairing { a: name(&self.a), b: name(&self.b), ..*self }.to_string()
+    }
+}
+
+/// The end of the line under a title: "tactic: plain · default rulings".
+pub fn setting<'a>(tactics: impl IntoIterator<Item = &'a String>, rulings: &IndexMap<String, String>) -> String {
+    let tactics = Vec::from_iter(IndexSet::<String>::from_iter(tactics.into_iter().map(|it| name(it))));
+    let rulings = changed(rulings).map_or("default rulings".to_owned(), |changed| format!("rulings: {changed}"));
+    format!("tactic{}: {} · {rulings}", if tactics.len() == 1 { "" } else { "s" }, text::listed(&tactics, FEW))
+}
+
+/// "knockout = stuns, extra_attacks = 2", if any ruling was changed.
+pub fn changed(rulings: impl IntoIterator<Item = (impl Display, impl Display)>) -> Option<String> {
+    let rulings: Vec<String> = rulings.into_iter().map(|(ruling, value)| format!("{ruling} = {value}")).collect();
+    (!rulings.is_empty()).then(|| rulings.join(", "))
+}
+
+/// A finding that lists things after a `lead`, as [`text::listed`] does. There is none for an empty list.
+pub fn listing(lead: &str, items: impl IntoIterator<Item = impl AsRef<str>>, most: usize) -> Option<String> {
+    let items = Vec::from_iter(items);
+    (!items.is_empty()).then(|| format!("{lead} {}.", text::listed(&items, most)))
+}
+
+/// The first of the items with the largest key.
+pub fn largest<T>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> f64) -> Option<T> {
+    items.into_iter().min_by(|one, other| key(other).total_cmp(&key(one)))
+}
+
+/// The items with the largest keys first. Equal ones keep their order.
+pub fn largest_first<T>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> f64) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.sort_by(|one, other| key(other).total_cmp(&key(one)));
+    items
+}
