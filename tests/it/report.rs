@@ -78,6 +78,28 @@ fn a_first_turn_kill_is_on_the_first_screen() {
 }
 
 #[test]
+fn twenty_duels_make_no_first_turn_finding_of_a_rare_kill() {
+    // Whoever goes first wins at once in less than 5% of duels.
+    let scenario = r#"
+system = "blocking-pool"
+levels = "1-20"
+duels = 20
+fighters = { A = {}, B = {}, C = {} }
+[defaults]
+feats = ["combat-martial-arts"]
+tactic = ["haymaker"]
+bab = 1
+defense_bonus = 10
+hit_points = 11
+"#;
+    let root = TempDir::new().unwrap();
+    for seed in ["8", "10"] {
+        let terminal = succeed(run(&root, "rare.toml", scenario, "out").args(["--seed", seed]));
+        assert!(terminal.contains("No fighter clearly") && !terminal.contains("First-turn"), "{terminal}");
+    }
+}
+
+#[test]
 fn names_stay_text() {
     let names = ["<script>", "=1+1", "a|b", "../x", "武士", "bell\\u0007", &"w".repeat(200)];
     let fighters: String = names.iter().map(|name| format!("\"{name}\" = {{ style = \"basic\" }}\n")).collect();

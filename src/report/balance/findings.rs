@@ -10,10 +10,13 @@ use crate::report::frame::{Aggregate, FrameRow};
 use crate::report::words::{self, largest, largest_first};
 use crate::report::{number, text};
 use crate::study::metagame::MetaGame;
+use crate::study::results::Method;
 
 const MOST_FINDINGS: usize = 5;
 /// Draws, first-turn wins and the worth of going first are worth a sentence above this.
 const NOTABLE: f64 = 0.05;
+/// A figure that may be off by more than this is given with its interval.
+const ROUGH_POINTS: f64 = 2.0;
 
 /// The most telling first.
 pub fn findings(scores: &Scores, games: &[(i32, MetaGame)]) -> Vec<String> {
@@ -32,9 +35,14 @@ pub fn findings(scores: &Scores, games: &[(i32, MetaGame)]) -> Vec<String> {
     findings.into_iter().flatten().take(MOST_FINDINGS).collect()
 }
 
-/// A row's figure, for a sentence.
+/// A row's figure for a sentence: "68%", or where it is rough "68% (55 to 81)". A finding picks the largest of many
+/// figures, which luck has probably raised, so only the interval that allows for them all may be quoted.
 fn spoken(row: FrameRow) -> String {
-    row.shown().spoken()
+    let (figure, whole) = (row.sure(), row.sure().whole());
+    if figure.margin().is_none_or(|margin| margin <= ROUGH_POINTS) || whole.starts_with(['<', '>']) {
+        return figure.spoken();
+    }
+    format!("{whole}% ({})", number::outwards(figure.interval, 100.0, 0, number::fixed))
 }
 
 /// The same, as the highest of several: "up to 68%".
@@ -127,6 +135,8 @@ fn upsets(scores: &Scores) -> Vec<String> {
         for run in rows.chunk_by(|one, next| wins(one) == wins(next)).filter(|run| wins(&run[0])) {
             // Across levels that were not played, no one gain can be named as the start.
             let before = rows.iter().find(|row| row.whole("level") + 1 == run[0].whole("level"));
+            // Nor can one where noise may account for the step.
+            let before = before.filter(|&&before| run[0].exceeds(before));
             runs.push((before.map(|&before| Jump { before, after: run[0] }), run));
         }
     }
@@ -177,7 +187,7 @@ fn balance(scores: &Scores) -> Option<String> {
 fn going_first(scores: &Scores) -> Option<String> {
     let [first, second] = scores.by_order(&[]);
     let (first, second) = first.rows().zip(second.rows()).next()?;
-    (first.exceeds(second) && first.value() - second.value() >= NOTABLE).then(|| {
+    first.sure().is_above(second.sure().interval.1 + NOTABLE).then(|| {
         let [first, second] = [first, second].map(spoken);
         format!("Going first matters: a fighter scores {first} when he does, and {second} when he doesn't.")
     })
@@ -186,5 +196,7 @@ fn going_first(scores: &Scores) -> Option<String> {
 fn length(scores: &Scores) -> Option<String> {
     let by_matchup = scores.sides.aggregate(&["matchup"], Aggregate::Mean, &["mean_rounds"]);
     let rounds = by_matchup.aggregate(&[], Aggregate::Mean, &["mean_rounds"]).rows().next()?.number("mean_rounds");
-    Some(format!("A duel lasts {} rounds on average.", number::rate(rounds)))
+    // A sample's mean has no interval here, so it is told as a fact about the sample.
+    let lasts = if scores.results.method == Method::Exact { "A duel lasts" } else { "The duels played lasted" };
+    Some(format!("{lasts} {} rounds on average.", number::rate(rounds)))
 }

@@ -91,11 +91,21 @@ fn means(sides: &Frame, keys: &[&str], column: &str, confidence: Confidence) -> 
     means.with_real("value", |row| row.number(column)).select(&[keys, &["value"]].concat()).beside(&intervals.frame())
 }
 
+/// The most figures that the report may make statements about.
+fn figures(schedule: &Schedule) -> usize {
+    let (fighters, pairs, stages) = (schedule.names.len(), schedule.pairs.len(), schedule.stages.len());
+    let contenders = if schedule.format == Format::Listed { pairs } else { fighters };
+    // A matchup has a score, draws, and either side's first-turn wins.
+    let matchups = 4 * schedule.results.matchups.len();
+    let (standings, matrix) = (contenders * (stages + 1), pairs);
+    let (first_turns, going_first) = (fighters * stages, 2 * (fighters + 1));
+    matchups + standings + matrix + first_turns + going_first
+}
+
 impl<'a> Scores<'a> {
     pub fn new(results: &'a Results) -> Scores<'a> {
         let schedule = Schedule::new(results);
-        // Statements rest on a matchup's score, its draws and either side's first turn, and on the standings.
-        let confidence = Confidence::among(4 * results.matchups.len() + schedule.pairs.len() + schedule.names.len());
+        let confidence = Confidence::among(figures(&schedule));
         let sides = tidy::sides(&schedule);
         let places = schedule.pairs.iter().zip(0..).flat_map(|(&(a, b), at)| [((b, a), (at, 1)), ((a, b), (at, 0))]);
         let places: HashMap<(usize, usize), (i64, i64)> = places.collect();

@@ -1,5 +1,8 @@
 //! Findings on results whose truth is known, because the tallies are made up.
 
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
 use super::*;
 use crate::duel::{Cause, Sheet, Side};
 use crate::stats::{Basis, Ending, Tally};
@@ -163,4 +166,54 @@ fn json_reads_back_and_writes_counts_whole() {
     let text = json(&results);
     assert_eq!(serde_json::from_str::<Results>(&text).unwrap(), results);
     assert!(text.contains("\"punch\":1000}") && text.contains("\"draw\":0.0"), "{text}");
+}
+
+/// The findings on three equal fighters at six levels, from duels whose endings are drawn at random. Whoever goes first
+/// wins at once with the chance `opening`. Otherwise the duel is drawn with the chance `draw`, or else a coin decides.
+fn findings_by_luck(seed: u64, duels: u64, opening: f64, draw: f64) -> Vec<String> {
+    let pairs = [("A", "B"), ("A", "C"), ("B", "C")];
+    let all: Vec<_> = pairs.iter().flat_map(|&(a, b)| (1..=6).map(move |level| played(a, b, level, 0.5))).collect();
+    let (mut results, mut dice) = (results(duels, &all), Xoshiro256PlusPlus::seed_from_u64(seed));
+    for (matchup, played) in results.matchups.iter_mut().zip(&all) {
+        let mut tally = Tally::<f64>::default();
+        for _ in 0..duels {
+            let [first, lucky] = [(); 2].map(|()| if dice.random_bool(0.5) { Side::A } else { Side::B });
+            let opening = dice.random_bool(opening);
+            let winner = if opening { Some(first) } else { (!dice.random_bool(draw)).then_some(lucky) };
+            tally.add_ending(Ending { first, winner, cause: winner.map(|_| Cause::Damage), opening }, 1.0);
+        }
+        let ([a, b], [level_a, level_b]) = ([played.a, played.b].map(str::to_owned), played.levels);
+        *matchup = MatchupResult::new(Pairing { a, b, level_a, level_b }, 100, &tally, Basis::Duels(duels), None);
+    }
+    balance_page(&results, "", false).findings
+}
+
+#[test]
+fn luck_makes_no_finding_however_few_the_duels() {
+    // First-turn wins, draws and the worth of going first are all just short of the 5% that earns a sentence.
+    let is_true = |it: &String| {
+        ["No fighter clearly", "No matchup is", "The duels played"].iter().any(|start| it.starts_with(start))
+    };
+    for duels in [1, 4, 20, 300] {
+        let all = (0..20).map(|seed| findings_by_luck(seed, duels, 0.049, 0.049));
+        let wrong: Vec<_> = all.filter(|findings| !findings.iter().all(is_true)).collect();
+        assert!(wrong.len() <= 1, "with {duels} duels: {wrong:?}");
+    }
+}
+
+#[test]
+fn the_largest_of_many_is_told_with_an_interval_that_holds_the_truth() {
+    for seed in 0..10 {
+        let findings = findings_by_luck(seed, 200, 0.4, 0.0).concat();
+        let (_, rest) = findings.split_once("% (").expect(&findings);
+        let (low, high) = rest.split_once(") of duels before").and_then(|it| it.0.split_once(" to ")).expect(&findings);
+        assert!((low.parse().unwrap()..=high.parse().unwrap()).contains(&40), "{findings}");
+    }
+}
+
+#[test]
+fn a_gain_is_not_blamed_for_a_step_that_may_be_noise() {
+    let wins = [0.1, 0.1, 0.51, 0.53, 0.1];
+    let all: Vec<_> = (5..).zip(wins).map(|(level, win)| played("Basic", "Expert", level, win)).collect();
+    assert_says(&report(10_000, &all), "Basic beats Expert at level 8, scoring 53%.");
 }
