@@ -6,6 +6,7 @@ mod content;
 mod desk;
 mod inputs;
 mod project;
+mod promises;
 mod report;
 mod shards;
 mod studies;
