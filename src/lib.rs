@@ -36,6 +36,9 @@ mod dice;
 mod duel;
 mod engine;
 mod evaluator;
+#[cfg(any(fuzzing, test))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod import;
 mod input;
 #[cfg(feature = "app")]

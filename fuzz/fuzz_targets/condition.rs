@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| readers::condition(text));
+libfuzzer_sys::fuzz_target!(|text: &str| duelsim::fuzzing::condition(text));

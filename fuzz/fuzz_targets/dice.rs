@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| readers::dice(text));
+libfuzzer_sys::fuzz_target!(|text: &str| duelsim::fuzzing::dice(text));

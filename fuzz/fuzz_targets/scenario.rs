@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| readers::scenario(text));
+libfuzzer_sys::fuzz_target!(|text: &str| duelsim::fuzzing::scenario(text));

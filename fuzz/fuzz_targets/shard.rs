@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| readers::shard(text));
+libfuzzer_sys::fuzz_target!(|text: &str| duelsim::fuzzing::shard(text));

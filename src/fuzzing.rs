@@ -1,0 +1,73 @@
+//! What each target in `fuzz/` checks. It is compiled only for `cargo fuzz` and for the tests, and is no part of the library.
+
+use crate::dice::Dice;
+use crate::input::Node;
+use crate::scenario::{Draft, Edit};
+use crate::study::edits;
+use crate::study::shard::{Merger, Shard};
+use crate::systems::SYSTEMS;
+use crate::tactic::Entry;
+
+/// Dice that are read print as dice that read the same.
+pub fn dice(text: &str) {
+    if let Ok(dice) = text.parse::<Dice>() {
+        assert!((dice.min()..=dice.max()).contains(&dice.mean()) && dice.width() > 0);
+        assert_eq!(dice.to_string().parse(), Ok(dice));
+    }
+}
+
+/// An entry that is read prints as itself, and no value overflows its condition.
+pub fn condition(text: &str) {
+    let parse = |text: &str| Entry::parse(text, |_| Ok("kick".to_owned()), SYSTEMS[0].variables);
+    if let Ok(entry) = parse(text) {
+        assert_eq!(parse(&entry.to_string()).map(|again| again.condition).as_ref(), Ok(&entry.condition));
+        for extreme in [i64::MIN, i64::MAX] {
+            entry.condition.as_ref().map(|condition| condition.value(&|_| extreme));
+        }
+    }
+}
+
+/// A scenario is refused or sets up its duels. A first line that starts with `--set ` is an edit.
+pub fn scenario(text: &str) {
+    let (edit, text) = text.strip_prefix("--set ").and_then(|rest| rest.split_once('\n')).unwrap_or(("", text));
+    let edits = Vec::from_iter(edit.parse::<Edit>().ok());
+    if let Ok(scenario) = Draft::parse("fuzz", text).and_then(|draft| edits::apply(&draft, &edits)) {
+        assert!(!scenario.inputs().is_empty());
+        let first = &scenario.matchups[0];
+        first.entrants.0.iter().for_each(|entrant| drop(entrant.sheet()));
+        first.fingerprint();
+    }
+}
+
+/// What is imported is TOML.
+pub fn import(text: &str) {
+    if let Ok(imported) = crate::import::import("fuzz", text, None) {
+        Node::parse("imported", &imported.toml).unwrap_or_else(|error| panic!("{error}"));
+    }
+}
+
+/// A shard is refused or merges.
+pub fn shard(text: &str) {
+    let mut merger = Merger::default();
+    merger.add("fuzz", Shard::parse("fuzz", text));
+    drop(merger.finish());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_check_holds_for_sound_input_of_every_kind() {
+        let texts = [
+            "2D6 + 1",
+            "kick if me.health * 2 < foe.health",
+            concat!("--set seed=2\n", include_str!("../tests/formats/scenario.toml")),
+            "Level 1: Two attacks per melee.",
+            include_str!("../tests/formats/shard-1-checksum/1-of-2.json"),
+        ];
+        for check in [dice, condition, scenario, import, shard] {
+            texts.into_iter().for_each(check);
+        }
+    }
+}
