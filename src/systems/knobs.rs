@@ -108,10 +108,6 @@ impl Subject<'_> {
     }
 }
 
-pub fn given<'a>(table: &'a Node, key: &str) -> Option<&'a Node> {
-    table.given(key)
-}
-
 /// The whole number that a valid document holds here, if it holds one.
 pub fn whole(node: &Node) -> Option<i64> {
     node.value.as_whole()

@@ -67,7 +67,6 @@ pub struct System {
     /// Views of the two forms, for callers that do not yet ask them.
     pub sections: LazyLock<Vec<&'static str>>,
     pub aliases: &'static [(&'static str, &'static str)],
-    pub fighter_keys: LazyLock<Vec<&'static str>>,
     pub rulings: &'static [Ruling],
     /// What its tactics can read, beside what all can.
     pub variables: &'static [(&'static str, Variable)],

@@ -96,7 +96,7 @@ impl Shift {
 
 /// The goal's matchups under some edits, unless those leave the scenario invalid or its matchups other ones.
 pub fn matchups(lab: &Lab<'_>, goal: &Goal, settings: &[Edit]) -> Option<Vec<Matchup>> {
-    let scenario = lab.scenario.draft.edited(settings).and_then(|draft| draft.resolve()).ok()?;
+    let scenario = lab.scenario.draft.variant(settings).ok()?;
     let all: Vec<&Matchup> = scenario.expected_matchups().collect();
     let is_alike = all.len() == lab.scenario.expected_matchups().count();
     is_alike.then(|| goal.matchups.iter().map(|&at| all[at].clone()).collect())

@@ -8,7 +8,7 @@ use crate::evaluator::Odds;
 use crate::input::{Edit, Node, Value};
 use crate::scenario::{Entrant, Matchup};
 use crate::study::lab::{Lab, Solo, side_of};
-use crate::systems::knobs::{Asset, Kind, given};
+use crate::systems::knobs::{Asset, Kind};
 
 /// The pairs whose differences are measured.
 const MAX_PAIRS: usize = 6;
@@ -47,7 +47,7 @@ pub fn assets(lab: &Lab<'_>, chosen: &[String]) -> Vec<Trial> {
 
 /// His moves, and whatever else his tactic may choose.
 fn actions(solo: &Solo<'_>, entrant: &Entrant, fallbacks: &[&str]) -> Vec<Asset> {
-    let barred = given(solo.subject().keys, "without").map_or(&[][..], Node::items);
+    let barred = solo.subject().keys.given("without").map_or(&[][..], Node::items);
     let counts = |name: &str, kind: ActionKind| match kind {
         _ if fallbacks.contains(&name) => false,
         ActionKind::Move => true,
@@ -103,17 +103,17 @@ pub fn differences(lab: &Lab<'_>, chosen: &[String], base: &[Odds]) -> Vec<Trial
 }
 
 fn tactic(solo: &Solo<'_>) -> Value {
-    given(solo.subject().keys, "tactic").map_or(Value::text("standard"), Value::from)
+    solo.subject().keys.given("tactic").map_or(Value::text("standard"), Value::from)
 }
 
 /// His own keys, each swapped for the foe's. A style is compared row by row instead.
 fn keys_that_differ(lab: &Lab<'_>, solo: &Solo<'_>, foe: &Solo<'_>) -> Vec<Asset> {
-    let keys: IndexSet<&str> = lab.scenario.system().fighter_keys.iter().copied().chain(["without"]).collect();
+    let keys: IndexSet<&str> = (lab.scenario.system().fighter_form)().names().chain(["without"]).collect();
     let swap = |key: &str| {
-        let [own, theirs] = [solo, foe].map(|it| given(it.subject().keys, key).map(Node::to_string));
+        let [own, theirs] = [solo, foe].map(|it| it.subject().keys.given(key).map(Node::to_string));
         let words = |value: &Option<String>| value.as_deref().unwrap_or("the default").replace('"', "");
         let label = format!("{key}: {} instead of {}", words(&own), words(&theirs));
-        let swapped = solo.set(key, given(foe.subject().keys, key).map_or(Value::text("none"), Value::from));
+        let swapped = solo.set(key, foe.subject().keys.given(key).map_or(Value::text("none"), Value::from));
         (own != theirs).then(|| Asset::had(Kind::Difference, label, vec![swapped]))
     };
     keys.into_iter().filter(|&key| key != "style").filter_map(swap).collect()

@@ -2,7 +2,7 @@
 
 use crate::input::Keys;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feat {
     CombatMartialArts,
     ImprovedUnarmedStrike,
@@ -33,19 +33,29 @@ pub const FEATS: [(&str, Feat); 12] = [
     ("tough-it-out", Feat::ToughItOut),
 ];
 
+/// The keys that say how much a Power Attack trades, each with the feat that allows it.
+pub const TRADES: [(&str, Feat); 2] = [("power_attack", Feat::PowerAttack), ("reckless", Feat::RecklessStrike)];
+
+impl Feat {
+    pub fn name(self) -> &'static str {
+        FEATS.iter().find(|it| it.1 == self).expect("every feat is listed").0
+    }
+}
+
 pub const RANKS_NEEDED: i32 = 4;
 
 /// A fighter's feats and skill ranks.
 #[derive(Clone, Debug)]
 pub struct Training {
-    feats: Vec<Feat>,
+    pub feats: Vec<Feat>,
+    /// Whether he is proficient with his weapon, if he has one.
+    weapon: Option<bool>,
     pub tumble: i32,
     pub spot: i32,
     pub concentration: i32,
 }
 
 impl Training {
-    /// `weapon` is whether he is proficient with his weapon, if he has one.
     pub fn read(keys: Keys<'_>, weapon: Option<bool>) -> Training {
         let named = keys.list("feats").iter().filter_map(|node| {
             let at = node.one_of("feat", FEATS.map(|(name, _)| name), keys.problems)?;
@@ -54,12 +64,12 @@ impl Training {
         let named: Vec<_> = named.collect();
         let [tumble, spot, concentration] = ["tumble", "spot", "concentration"].map(|skill| keys.int(skill));
         let training =
-            Training { feats: named.iter().map(|(_, (_, feat))| *feat).collect(), tumble, spot, concentration };
+            Training { feats: named.iter().map(|(_, (_, feat))| *feat).collect(), weapon, tumble, spot, concentration };
         for (index, &(node, (name, feat))) in named.iter().enumerate() {
             if training.feats[..index].contains(&feat) {
                 keys.problems.error(&node.place, format!("`{name}` is listed twice, and does not stack: remove one"));
             }
-            for (_, remedy) in training.prerequisites(feat, weapon).into_iter().filter(|(met, _)| !met) {
+            for Need { remedy, .. } in training.lacks_for(feat) {
                 keys.problems.error(&node.place, format!("`{name}` needs {remedy}"));
             }
         }
@@ -78,30 +88,52 @@ impl Training {
         FEATS.iter().filter(|(_, feat)| self.has(*feat)).map(|(name, _)| *name).collect()
     }
 
-    /// Each with whether it is met.
-    fn prerequisites(&self, feat: Feat, weapon: Option<bool>) -> Vec<(bool, &'static str)> {
-        let proficient = (
-            self.is_proficient_unarmed() || weapon == Some(true),
+    /// What he lacks of the prerequisites of a feat.
+    pub fn lacks_for(&self, feat: Feat) -> Vec<Need> {
+        let proficiency = need(
+            self.is_proficient_unarmed() || self.weapon == Some(true),
+            Some(Feat::ImprovedUnarmedStrike),
             "proficiency: add the feat `combat-martial-arts`, or a weapon that he is proficient with",
         );
-        let defensive = (
+        let defence = need(
             self.has(Feat::DefensiveMartialArts) || self.has(Feat::CombatExpertise),
+            Some(Feat::CombatExpertise),
             "Defensive Martial Arts: add the feat `defensive-martial-arts` or `combat-expertise`",
         );
-        match feat {
-            Feat::WeaponFocus => vec![(weapon.is_some(), "a weapon: add `weapon = \"longsword\"`")],
-            Feat::RecklessStrike => {
-                vec![proficient, (self.has(Feat::PowerAttack), "Power Attack: add the feat `power-attack`")]
-            }
-            Feat::BounceBack => vec![defensive, (self.tumble >= RANKS_NEEDED, "4 ranks of Tumble: add `tumble = 4`")],
-            Feat::ObservantRecovery => vec![proficient, (self.spot >= RANKS_NEEDED, "4 ranks of Spot: add `spot = 4`")],
+        let power =
+            need(self.has(Feat::PowerAttack), Some(Feat::PowerAttack), "Power Attack: add the feat `power-attack`");
+        let ranks = |ranks: i32, remedy| need(ranks >= RANKS_NEEDED, None, remedy);
+        let needs = match feat {
+            Feat::WeaponFocus => [need(self.weapon.is_some(), None, "a weapon: add `weapon = \"longsword\"`"), None],
+            Feat::RecklessStrike => [proficiency, power],
+            Feat::BounceBack => [defence, ranks(self.tumble, "4 ranks of Tumble: add `tumble = 4`")],
+            Feat::ObservantRecovery => [proficiency, ranks(self.spot, "4 ranks of Spot: add `spot = 4`")],
             Feat::ToughItOut => {
-                vec![
-                    defensive,
-                    (self.concentration >= RANKS_NEEDED, "4 ranks of Concentration: add `concentration = 4`"),
-                ]
+                [defence, ranks(self.concentration, "4 ranks of Concentration: add `concentration = 4`")]
             }
-            _ => Vec::new(),
-        }
+            _ => [None, None],
+        };
+        needs.into_iter().flatten().collect()
     }
+
+    /// What he lacks for a weapon style, or else for a martial art.
+    pub fn lacks_for_moveset(&self, is_weapon_style: bool) -> Option<Need> {
+        if is_weapon_style {
+            return need(self.weapon == Some(true), None, "a weapon that he is proficient with: add `weapon`");
+        }
+        let remedy = "proficiency unarmed: add the feat `combat-martial-arts`";
+        need(self.is_proficient_unarmed(), Some(Feat::ImprovedUnarmedStrike), remedy)
+    }
+}
+
+/// A prerequisite that is not met.
+pub struct Need {
+    /// The least of the feats that would meet it, if any would.
+    pub feat: Option<Feat>,
+    /// What follows "needs" in an error.
+    pub remedy: &'static str,
+}
+
+fn need(is_met: bool, feat: Option<Feat>, remedy: &'static str) -> Option<Need> {
+    (!is_met).then_some(Need { feat, remedy })
 }

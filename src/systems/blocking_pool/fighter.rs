@@ -1,7 +1,7 @@
 //! A fighter's keys, resolved into the numbers that the rules use.
 
 use super::Book;
-use super::feats::{Feat, Training};
+use super::feats::{Feat, TRADES, Training};
 use super::moves::{Damage, Manner, Move, MoveSet, MoveSpec, step_up};
 use super::rulings::Readings;
 use super::weapon::Weapon;
@@ -177,16 +177,8 @@ impl Fighter {
         }
         for node in keys.list("movesets").iter().take(MAX_MOVESETS) {
             let Some(set) = book.movesets.pick(node, keys.problems) else { continue };
-            let (met, needs) = if set.weapon {
-                (
-                    self.weapon.as_ref().is_some_and(|it| it.proficient),
-                    "a weapon that he is proficient with: add `weapon`",
-                )
-            } else {
-                (self.training.is_proficient_unarmed(), "proficiency unarmed: add the feat `combat-martial-arts`")
-            };
-            if !met {
-                keys.problems.error(&node.place, format!("`{}` needs {needs}", set.name));
+            if let Some(need) = self.training.lacks_for_moveset(set.weapon) {
+                keys.problems.error(&node.place, format!("`{}` needs {}", set.name, need.remedy));
             }
             self.notes.extend(set.source.iter().map(|source| format!("{}: {source}", set.name)));
             self.movesets.push(set.clone());
@@ -248,15 +240,12 @@ fn combatant(keys: Keys<'_>, level: i32, training: &Training, weapon: Option<&We
     let bab = keys.some_int("bab").unwrap_or(level);
     let row = level as usize - 1;
 
-    let [power_attack, reckless] =
-        [("power_attack", Feat::PowerAttack, "power-attack"), ("reckless", Feat::RecklessStrike, "reckless-strike")]
-            .map(|(key, feat, name)| {
-                let amount = keys.int(key);
-                if amount > 0 && !training.has(feat) {
-                    keys.error(key, format!("`{key}` above 0 needs a feat: add `{name}` to `feats`"));
-                }
-                amount
-            });
+    let [power_attack, reckless] = TRADES.map(|(key, feat)| {
+        if keys.int(key) > 0 && !training.has(feat) {
+            keys.error(key, format!("`{key}` above 0 needs a feat: add `{}` to `feats`", feat.name()));
+        }
+        keys.int(key)
+    });
     if power_attack + reckless > bab {
         let message =
             "`power_attack` and `reckless` together pass the base attack bonus: lower them, or raise the level";

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::feats::{FEATS, Feat, RANKS_NEEDED};
+use super::feats::{FEATS, Feat, RANKS_NEEDED, TRADES, Training};
 use super::fields::MOVE;
 use super::fighter::{Choice, Fighter};
 use crate::input::{Edit, same_name};
@@ -15,67 +15,46 @@ pub const KNOBS: Knobs = Knobs { assets, differences: |_, _| Vec::new(), changes
 struct Kit<'a> {
     name: &'a str,
     fighter: &'a Fighter,
-    feats: Vec<Feat>,
+    training: Training,
     /// Each with whether it is for a weapon.
     movesets: Vec<(&'a str, bool)>,
     power_attack: i32,
     reckless: i32,
 }
 
-fn name_of(feat: Feat) -> &'static str {
-    FEATS.iter().find(|it| it.1 == feat).expect("every feat is listed").0
-}
-
 impl<'a> Kit<'a> {
     fn of(name: &'a str, fighter: &'a Fighter) -> Kit<'a> {
+        let mut training = fighter.training.clone();
+        training.feats.sort();
         Kit {
             name,
             fighter,
-            feats: FEATS.iter().map(|it| it.1).filter(|&feat| fighter.training.has(feat)).collect(),
+            training,
             movesets: fighter.movesets.iter().map(|set| (set.name.as_str(), set.weapon)).collect(),
             power_attack: fighter.combatant.power_attack,
             reckless: fighter.combatant.reckless,
         }
     }
 
-    /// The first of these feats, unless he has one of them.
-    fn lacks(&self, any: &[Feat]) -> Option<Feat> {
-        (!any.iter().any(|feat| self.feats.contains(feat))).then_some(any[0])
-    }
-
-    fn lacks_unarmed(&self) -> Option<Feat> {
-        self.lacks(&[Feat::ImprovedUnarmedStrike, Feat::CombatMartialArts])
-    }
-
-    /// The least that he must learn before this feat.
+    /// The least feats that he must learn before this one.
     fn needs(&self, feat: Feat) -> Vec<Feat> {
-        let is_armed = self.fighter.weapon.as_ref().is_some_and(|weapon| weapon.proficient);
-        let proficiency = self.lacks_unarmed().filter(|_| !is_armed);
-        let needs = match feat {
-            Feat::RecklessStrike => [proficiency, self.lacks(&[Feat::PowerAttack])],
-            Feat::ObservantRecovery => [proficiency, None],
-            Feat::BounceBack | Feat::ToughItOut => {
-                [self.lacks(&[Feat::CombatExpertise, Feat::DefensiveMartialArts]), None]
-            }
-            _ => [None; 2],
-        };
-        needs.into_iter().flatten().collect()
+        self.training.lacks_for(feat).iter().filter_map(|need| need.feat).collect()
     }
 
     /// With a feat and what it needs.
     fn with(&self, feat: Feat) -> Kit<'a> {
         let mut kit = self.clone();
-        kit.feats.extend(self.needs(feat).into_iter().chain(self.lacks(&[feat])));
+        kit.training.feats.extend(self.needs(feat).into_iter().chain((!self.training.has(feat)).then_some(feat)));
         kit
     }
 
     /// Without a feat and what needs it.
     fn without(&self, feat: Feat) -> Kit<'a> {
         let mut bare = self.clone();
-        bare.feats.retain(|&other| other != feat);
+        bare.training.feats.retain(|&other| other != feat);
         let mut kit = bare.clone();
-        kit.feats.retain(|&other| bare.needs(other).is_empty());
-        kit.movesets.retain(|&(_, weapon)| weapon || bare.lacks_unarmed().is_none());
+        kit.training.feats.retain(|&other| bare.needs(other).is_empty());
+        kit.movesets.retain(|&(_, weapon)| bare.training.lacks_for_moveset(weapon).is_none());
         kit
     }
 
@@ -84,25 +63,21 @@ impl<'a> Kit<'a> {
     }
 
     fn names(&self) -> Vec<&'a str> {
-        self.feats.iter().map(|&feat| name_of(feat)).chain(self.movesets.iter().map(|set| set.0)).collect()
+        self.training.feats.iter().map(|&feat| feat.name()).chain(self.movesets.iter().map(|set| set.0)).collect()
     }
 
     fn settings(&self) -> Vec<Edit> {
         let path = |key| ["fighters", self.name, key];
         let names = self.names();
-        let (feats, movesets) = names.split_at(self.feats.len());
-        let amount = |feat, amount| if self.feats.contains(&feat) { amount } else { 0 };
-        let training = &self.fighter.training;
+        let (feats, movesets) = names.split_at(self.training.feats.len());
+        let training = &self.training;
         let skills = [("tumble", training.tumble), ("spot", training.spot), ("concentration", training.concentration)];
         // A skill does nothing without its feat, so he may as well have the ranks that each needs.
         let ranks = skills.map(|(skill, ranks)| Edit::new(&path(skill), ranks.max(RANKS_NEEDED)));
-        let learnt = [
-            Edit::list(&path("feats"), feats),
-            Edit::list(&path("movesets"), movesets),
-            Edit::new(&path("power_attack"), amount(Feat::PowerAttack, self.power_attack)),
-            Edit::new(&path("reckless"), amount(Feat::RecklessStrike, self.reckless)),
-        ];
-        learnt.into_iter().chain(ranks).collect()
+        let trade = |((key, feat), amount)| Edit::new(&path(key), if training.has(feat) { amount } else { 0 });
+        let trades = TRADES.into_iter().zip([self.power_attack, self.reckless]).map(trade);
+        let lists = [Edit::list(&path("feats"), feats), Edit::list(&path("movesets"), movesets)];
+        lists.into_iter().chain(trades).chain(ranks).collect()
     }
 
     /// One thing, between two kits that differ in nothing else. The label says how both differ from this one.
@@ -122,7 +97,7 @@ impl<'a> Kit<'a> {
         let without = self.with(feat).without(feat);
         let (mut with, bab) = (without.with(feat), self.fighter.combatant.bab);
         // Newly learnt, these two would trade nothing.
-        let amount = match self.lacks(&[feat]) {
+        let amount = match Some(feat).filter(|&feat| !self.training.has(feat)) {
             Some(Feat::PowerAttack) => Some(((bab + 1) / 2, 0, "half")),
             Some(Feat::RecklessStrike) => Some((0, bab, "all")),
             _ => None,
@@ -132,14 +107,14 @@ impl<'a> Kit<'a> {
             with = with.trading(power_attack, reckless);
             trade = format!(" ({share} his base attack bonus)");
         }
-        let asset = self.asset(name_of(feat), &with, &without);
+        let asset = self.asset(feat.name(), &with, &without);
         Asset { label: asset.label + &trade, ..asset }
     }
 
     fn moveset(&self, name: &'a str, weapon: bool) -> Asset {
         let mut without = self.clone();
         without.movesets.retain(|set| !same_name(set.0, name));
-        without.feats.extend(self.lacks_unarmed().filter(|_| !weapon));
+        without.training.feats.extend(self.training.lacks_for_moveset(weapon).and_then(|need| need.feat));
         let mut with = without.clone();
         with.movesets.push((name, weapon));
         Asset { kind: Kind::Move, ..self.asset(name, &with, &without) }
@@ -163,7 +138,7 @@ impl<'a> Kit<'a> {
                 };
                 assets.push(Asset {
                     kind: Kind::Combination,
-                    label: format!("{} with {name}", name_of(feat)),
+                    label: format!("{} with {name}", feat.name()),
                     with: playing(power_attack, reckless, &["power-attack", name]),
                     without: playing(0, 0, &[name]),
                 });
@@ -179,8 +154,8 @@ fn assets(subject: Subject<'_>) -> Vec<Asset> {
     let mut assets = subject.gear(&["weapon"]);
     assets.extend(bonuses(subject, fighter));
     assets.extend(FEATS.map(|(_, feat)| kit.feat(feat)));
-    for set in subject.root.get("movesets").map_or(&[][..], |sets| sets.entries()) {
-        let is_for_a_weapon = set.node.get("weapon").is_some_and(|flag| flag.to_string().contains("true"));
+    for set in subject.root.entries_of("movesets") {
+        let is_for_a_weapon = set.node.get("weapon").is_some_and(|flag| same_name(&flag.value.as_word(), "true"));
         assets.push(kit.moveset(&set.key, is_for_a_weapon));
     }
     assets.extend(kit.combinations());

@@ -53,7 +53,6 @@ pub static SYSTEM: System = System {
     fighter_form: || &fields::FIGHTER,
     sections: LazyLock::new(|| fields::CONTENT.names().collect()),
     aliases: &[],
-    fighter_keys: LazyLock::new(|| fields::FIGHTER.names().collect()),
     rulings: rulings::RULINGS,
     variables: choices::VARIABLES,
     conditions: choices::CONDITIONS,
