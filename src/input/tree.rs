@@ -93,6 +93,11 @@ impl Node {
         if let Value::Table(map) = &mut self.value { Some(map) } else { None }
     }
 
+    /// The table under `key`, if there is one.
+    pub fn table_mut(&mut self, key: &str) -> Option<&mut Map> {
+        self.as_table_mut()?.get_mut(key)?.as_table_mut()
+    }
+
     pub fn as_text(&self) -> Option<&str> {
         if let Value::Text(text) = &self.value { Some(text) } else { None }
     }

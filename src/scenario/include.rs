@@ -21,6 +21,8 @@ pub struct Layers<'a> {
     files: &'a Files,
     asked_for: HashSet<PathBuf>,
     root: Node,
+    /// The built-in names that a file patches, by section.
+    patchable: Node,
     /// The files that are being read, from the scenario inwards.
     open: Vec<PathBuf>,
     /// Each file that has been laid, with itself and all that it includes.
@@ -41,6 +43,7 @@ impl<'a> Layers<'a> {
             files,
             asked_for: HashSet::new(),
             root,
+            patchable: system.first_release("names"),
             open: Vec::new(),
             laid,
             definers,
@@ -72,7 +75,7 @@ impl<'a> Layers<'a> {
         let files: Identities = below.into_iter().flatten().chain([identity.clone()]).collect();
 
         document.respell(self.form);
-        self.check_definitions(&document, &identity, &files);
+        self.note_definitions(&document, &identity, &files);
         check_patches(&document, &self.root, self.problems);
         self.root.patch(&document);
         self.laid.insert(identity, files.clone());
@@ -154,14 +157,18 @@ impl<'a> Layers<'a> {
     }
 
     /// A file may patch what it includes. Two that know nothing of each other must not blend their definitions.
-    fn check_definitions(&mut self, document: &Node, identity: &Path, known: &Identities) {
+    fn note_definitions(&mut self, document: &Node, identity: &Path, known: &Identities) {
         for section in self.form.names_of(Role::Content) {
-            let built_in = (self.system.content)().get(section);
+            let patchable = self.patchable.get(section).map_or(&[][..], Node::items);
             for entry in document.entries_of(section) {
-                if built_in.is_some_and(|all| all.get(&entry.key).is_some()) {
+                if patchable.iter().filter_map(Node::as_text).any(|name| same_name(name, &entry.key)) {
                     continue;
                 }
                 let name = (section.to_owned(), folded(&entry.key));
+                // The file may be older than a built-in piece of this name, so its own definition stands alone.
+                if !self.definers.contains_key(&name) {
+                    self.root.table_mut(section).and_then(|all| all.remove(&entry.key));
+                }
                 let (file, place) =
                     self.definers.entry(name).or_insert_with(|| (identity.to_owned(), entry.place.clone()));
                 if !known.contains(file) {

@@ -8,6 +8,8 @@ mod edit;
 pub mod effort;
 pub mod expect;
 mod fields;
+#[cfg(test)]
+mod first_release_tests;
 mod include;
 mod inputs;
 mod levels;

@@ -6,7 +6,7 @@ use super::Fighter;
 use crate::input::{Edit, Form, Node, Value};
 
 /// A system's answers to the studies. An edit that they propose need not be valid: the studies drop those.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Knobs {
     /// What a fighter has or could have, beside the actions of his tactic.
     pub assets: fn(Subject<'_>) -> Vec<Asset>,

@@ -60,6 +60,8 @@ pub struct System {
     pub max_level: i32,
     /// The built-in content, as a scenario would write it.
     pub content: fn() -> &'static Node,
+    /// What that content was in the first release, as TOML.
+    pub first_release: &'static str,
     /// The top-level tables of that content, beside `tactics`.
     pub content_form: fn() -> &'static Form,
     /// A fighter's keys, beside those of every system.
@@ -87,6 +89,11 @@ impl System {
     /// The top-level tables of its content, beside `tactics`.
     pub fn sections(&self) -> impl Iterator<Item = &'static str> + use<> {
         (self.content_form)().names()
+    }
+
+    /// One table of its record of the first release.
+    pub fn first_release(&self, table: &str) -> Node {
+        built_in(&[("first release", self.first_release)]).get(table).expect("tests read each table").clone()
     }
 
     pub fn rulings_form(&self) -> Form {

@@ -44,6 +44,7 @@ pub static SYSTEM: System = System {
     name: "blocking-pool",
     max_level: fighter::MAX_LEVEL,
     content: || &CONTENT,
+    first_release: include_str!("content/first-release.toml"),
     content_form: || &fields::CONTENT,
     fighter_form: || &fields::FIGHTER,
     sections: LazyLock::new(|| fields::CONTENT.names().collect()),

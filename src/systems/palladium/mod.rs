@@ -49,6 +49,7 @@ pub static SYSTEM: System = System {
     name: "palladium",
     max_level: MAX_LEVEL,
     content: || &CONTENT,
+    first_release: include_str!("content/first-release.toml"),
     content_form: || &fields::CONTENT,
     fighter_form: || &fields::FIGHTER,
     sections: LazyLock::new(|| fields::CONTENT.names().collect()),
