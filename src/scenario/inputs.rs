@@ -1,66 +1,138 @@
 //! The values that a scenario's numbers depend on, for results to record and `diff` to compare.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
 
-use super::Scenario;
-use crate::input::{Entry, Node, Value, folded};
+use super::{Scenario, fields};
+use crate::input::{Edit, Node, Role};
+use crate::systems::{SYSTEMS, System};
+
+/// Each value as TOML, by its `--set` path.
+pub type Inputs = IndexMap<String, String>;
 
 impl Scenario {
-    /// Each by its `--set` path, as TOML. Content that no fighter reaches is left out.
-    pub(crate) fn inputs(&self) -> IndexMap<String, String> {
-        let root = &self.draft.root;
-        let mut inputs = IndexMap::from([("max_rounds".to_owned(), self.max_rounds.to_string())]);
+    /// Every top-level key that bears on the duels, and the content that the readers took for its fighters.
+    pub(crate) fn inputs(&self) -> Inputs {
+        // These count at their defaults too, and however they are spelt.
+        let mut inputs = Inputs::from([
+            ("system".to_owned(), self.system().name.to_owned()),
+            ("max_rounds".to_owned(), self.max_rounds.to_string()),
+        ]);
         for ruling in self.system().rulings {
             let value = self.rulings.other(ruling.name).unwrap_or(ruling.values[0]);
             inputs.insert(format!("rulings.{}", ruling.name), value.to_owned());
         }
-
-        let mut mentioned = IndexSet::new();
-        for entrant in &self.entrants {
-            mention(&entrant.tactic_name, &mut mentioned);
-            entrant.fighter.actions().iter().for_each(|action| mention(&action.name, &mut mentioned));
-        }
-        for key in ["levels", "matchups", "defaults", "fighters"] {
-            root.get(key).inspect(|node| flatten(key, node, &mut inputs, &mut mentioned));
-        }
-        let sections = self.system().sections().chain(["tactics"]);
-        let mut content: HashMap<String, Vec<(&str, &Entry)>> = HashMap::new();
-        for section in sections {
-            for entry in root.get(section).map_or(&[][..], Node::entries) {
-                content.entry(folded(&entry.key)).or_default().push((section, entry));
+        let root = &self.draft.root;
+        for key in self.draft.form().names_of(Role::Input) {
+            if let Some(node) = root.get(key).filter(|_| key != "rulings" && !inputs.contains_key(key)) {
+                flatten(key, node, &mut inputs);
             }
         }
-        // What is reached mentions more, which joins the end of the queue.
-        let mut next = 0;
-        while let Some(name) = mentioned.get_index(next) {
-            next += 1;
-            for (section, entry) in content.remove(name).unwrap_or_default() {
-                let content = entry.node.get("list").filter(|_| section == "tactics").unwrap_or(&entry.node);
-                flatten(&format!("{section}.{}", entry.written_key()), content, &mut inputs, &mut mentioned);
-            }
+        for &(section, at) in &self.used {
+            let entry = &root.entries_of(section)[at];
+            let piece = entry.node.get("list").filter(|_| section == "tactics").unwrap_or(&entry.node);
+            flatten(&format!("{section}.{}", entry.written_key()), piece, &mut inputs);
         }
         inputs
     }
+
+    /// All beside its inputs that says how it is run and judged, with the text of each baseline.
+    pub(crate) fn settings(&self, max_baseline_bytes: u64) -> Vec<String> {
+        let resolved = [self.title.clone(), self.duels.to_string()];
+        // What an included file holds is among the inputs, wherever the file lies.
+        let keys = self
+            .draft
+            .form()
+            .names_of(Role::Setting)
+            .filter(|key| !["title", "duels", "seed", "include"].contains(key));
+        let written = keys.map(|key| self.draft.root.get(key).map(Node::to_string).unwrap_or_default());
+        let baselines: IndexMap<_, _> =
+            self.expectations.list.iter().flat_map(|it| &it.baseline).map(|it| (&it.name, it)).collect();
+        let baselines = baselines.values().map(|baseline| baseline.text(max_baseline_bytes).unwrap_or_default());
+        resolved.into_iter().chain(written).chain(baselines).collect()
+    }
 }
 
-fn mention(name: &str, mentioned: &mut IndexSet<String>) {
-    mentioned.insert(folded(name));
+fn flatten(path: &str, node: &Node, inputs: &mut Inputs) {
+    if node.entries().is_empty() {
+        inputs.insert(path.to_owned(), node.to_string());
+    }
+    for entry in node.entries() {
+        flatten(&format!("{path}.{}", entry.written_key()), &entry.node, inputs);
+    }
 }
 
-/// Lists a node's values, and notes the names among them.
-fn flatten(path: &str, node: &Node, inputs: &mut IndexMap<String, String>, mentioned: &mut IndexSet<String>) {
-    if let Value::Table(map) = &node.value
-        && !map.entries.is_empty()
-    {
-        for entry in &map.entries {
-            flatten(&format!("{path}.{}", entry.written_key()), &entry.node, inputs, mentioned);
+#[derive(Clone, Debug, Serialize)]
+pub struct ChangedInput {
+    /// As `--set` takes it.
+    pub path: String,
+    pub old: Option<String>,
+    pub new: Option<String>,
+}
+
+/// The inputs in which two results differ, each given as its system's name and its inputs.
+pub fn changed_inputs(old: (&str, &Inputs), new: (&str, &Inputs)) -> Vec<ChangedInput> {
+    // Only the first release left the system out of its inputs.
+    let is_first = [old, new].map(|(_, inputs)| !inputs.contains_key("system"));
+    let [mut before, mut after] = [old, new].map(|(system, inputs)| completed(system, inputs));
+    match (system_named(old.0).filter(|_| old.0 == new.0), is_first) {
+        (Some(system), [true, false]) => reconcile(system, &mut before, &mut after),
+        (Some(system), [false, true]) => reconcile(system, &mut after, &mut before),
+        _ => {}
+    }
+    let paths: IndexSet<&String> = after.keys().chain(before.keys()).collect();
+    let both = |path: &String| ChangedInput {
+        path: path.clone(),
+        old: before.get(path).cloned(),
+        new: after.get(path).cloned(),
+    };
+    paths.into_iter().map(both).filter(|input| input.old != input.new).collect()
+}
+
+fn system_named(name: &str) -> Option<&'static System> {
+    SYSTEMS.into_iter().find(|system| system.name == name)
+}
+
+/// With the system, and with the default of each ruling that did not exist when the result was stored.
+fn completed(system: &str, inputs: &Inputs) -> Inputs {
+    let mut all = Inputs::from([("system".to_owned(), system.to_owned())]);
+    all.extend(inputs.clone());
+    for ruling in system_named(system).map_or(&[][..], |system| system.rulings) {
+        all.entry(format!("rulings.{}", ruling.name)).or_insert_with(|| ruling.values[0].to_owned());
+    }
+    all
+}
+
+/// Removes the differences that lie only in what the `first` release recorded and what a `later` one does.
+fn reconcile(system: &System, first: &mut Inputs, later: &mut Inputs) {
+    let gained = system.first_release("gained");
+    let listed = |key| gained.get(key).into_iter().flat_map(Node::items).filter_map(Node::as_text);
+    later.retain(|path, _| !listed("keys").any(|key| path.ends_with(&format!(".{key}"))));
+    for (path, list) in later.iter_mut().filter(|(path, _)| path.starts_with("tactics.")) {
+        let without = listed("clauses").fold(list.clone(), |list, clause| list.replace(clause, ""));
+        if first.get(path) == Some(&without) {
+            *list = without;
         }
-        return;
     }
-    if !path.starts_with("tactics.") {
-        node.items().iter().filter_map(Node::as_text).for_each(|name| mention(name, mentioned));
+
+    // The first release recorded any piece whose name stood anywhere, and missed some that were read. A piece that only
+    // one result has is either such a piece or follows from another changed input, unless it is a move that all know.
+    let piece_of = |path: &str| {
+        let path = format!("{path}=0").parse::<Edit>().ok()?.path;
+        let is_content = path.len() > 1 && fields::scenario(system).field(&path[0])?.role == Role::Content;
+        is_content.then(|| (Edit::new(&path[..2], 0).written_path(), format!("\"{}\"", path[1])))
+    };
+    let pieces = |inputs: &Inputs| inputs.keys().filter_map(|path| piece_of(path)).collect::<HashSet<_>>();
+    let (of_first, of_later) = (pieces(first), pieces(later));
+    let is_a_change = |(piece, name): &(String, String)| {
+        let is_common = |inputs: &Inputs| inputs.get(&format!("{piece}.common")).is_some_and(|it| it == "true");
+        let is_named = || first.iter().any(|(path, value)| value == name && !path.starts_with(piece));
+        is_common(later) || (is_common(first) && !is_named())
+    };
+    let idle: HashSet<_> = of_first.symmetric_difference(&of_later).filter(|piece| !is_a_change(piece)).collect();
+    for inputs in [first, later] {
+        inputs.retain(|path, _| piece_of(path).is_none_or(|piece| !idle.contains(&piece)));
     }
-    inputs.insert(path.to_owned(), node.to_string());
 }

@@ -11,7 +11,9 @@ mod fields;
 #[cfg(test)]
 mod first_release_tests;
 mod include;
-mod inputs;
+pub mod inputs;
+#[cfg(test)]
+mod inputs_tests;
 mod levels;
 #[cfg(test)]
 mod manual_tests;

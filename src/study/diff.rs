@@ -7,8 +7,9 @@ use super::pairing::Pairing;
 use super::stored::{Stored, StoredMatchup};
 use crate::duel::Side;
 use crate::evaluator::{Error, Evaluator, REVISION, Request, Sampler};
-use crate::scenario::Scenario;
 use crate::scenario::expect::Metric;
+pub use crate::scenario::inputs::ChangedInput;
+use crate::scenario::{Scenario, inputs};
 use crate::stats::{Confidence, Estimate, Interval, rounded};
 
 const FORMAT: u32 = 1;
@@ -29,14 +30,6 @@ pub struct Diff {
     pub only_old: Vec<Pairing>,
     pub only_new: Vec<Pairing>,
     pub warnings: Vec<String>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct ChangedInput {
-    /// As `--set` takes it.
-    pub path: String,
-    pub old: Option<String>,
-    pub new: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -142,15 +135,7 @@ fn changed_inputs(old: &Stored, new: &Stored) -> Vec<ChangedInput> {
     if old.inputs.is_empty() || new.inputs.is_empty() {
         return Vec::new();
     }
-    let paths: IndexSet<&String> = new.inputs.keys().chain(old.inputs.keys()).collect();
-    let both = |path: &String| ChangedInput {
-        path: path.clone(),
-        old: old.inputs.get(path).cloned(),
-        new: new.inputs.get(path).cloned(),
-    };
-    let system =
-        ChangedInput { path: "system".to_owned(), old: Some(old.system.clone()), new: Some(new.system.clone()) };
-    [system].into_iter().chain(paths.into_iter().map(both)).filter(|input| input.old != input.new).collect()
+    inputs::changed_inputs((&old.system, &old.inputs), (&new.system, &new.inputs))
 }
 
 fn warnings(old: &Stored, new: &Stored, is_unexplained: bool) -> Vec<String> {

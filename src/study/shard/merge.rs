@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{Amount, Origin, Part, Shard};
 use crate::evaluator::BestPlay;
 use crate::input::InputError;
+use crate::scenario::inputs::changed_inputs;
 use crate::stats::Tally;
 use crate::study::check::Gate;
 use crate::study::results::{MatchupResult, Method, Results};
@@ -104,8 +105,8 @@ impl Merger {
 /// The first thing that shows two shards to be of different runs. Warnings may name a path, and are not compared.
 fn difference(one: &Shard, other: &Shard) -> Option<String> {
     let (x, y) = (&one.outline.results, &other.outline.results);
-    if let Some(key) = x.inputs.keys().chain(y.inputs.keys()).find(|key| x.inputs.get(*key) != y.inputs.get(*key)) {
-        return Some(format!("`{key}`"));
+    if let Some(input) = changed_inputs((&x.system, &x.inputs), (&y.system, &y.inputs)).first() {
+        return Some(format!("`{}`", input.path));
     }
     let dice = |results: &Results| match results.method {
         Method::Sampled { seed, sampler_revision } => (seed, sampler_revision),
