@@ -24,6 +24,15 @@ pub fn count(text: &str) -> Option<u64> {
     digits.parse::<u64>().ok()?.checked_mul(10u64.checked_pow(zeros)?)
 }
 
+/// A text without the commas that group its numbers' digits in threes.
+pub fn without_thousands(text: &str) -> String {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let groups = |at: usize| {
+        text[..at].ends_with(is_digit) && text[at + 1..].chars().take_while(|&it| is_digit(it)).count() == 3
+    };
+    text.char_indices().filter(|&(at, letter)| letter != ',' || !groups(at)).map(|(_, letter)| letter).collect()
+}
+
 /// `0.45`, or `45%`.
 pub fn parse_rate(text: &str) -> Option<f64> {
     text.trim().strip_suffix('%').map_or(text.trim().parse(), |percent| format!("{}e-2", percent.trim()).parse()).ok()

@@ -15,24 +15,30 @@ impl Node {
         self.with_ancestors(kind, siblings, problems).0
     }
 
-    /// [`Node::extended`], with the places of its ancestors among the siblings.
+    /// [`Node::extended`], with the places of its ancestors among the siblings. An `extends` that cannot be followed
+    /// is reported, and stays in the table as a sign that keys are missing.
     pub fn with_ancestors(&self, kind: &str, siblings: &[Entry], problems: &Problems) -> (Node, Vec<usize>) {
         let (mut whole, mut seen) = (self.clone(), Vec::new());
         let Value::Table(map) = &mut whole.value else { return (whole, seen) };
-        while let Some(extends) = map.remove("extends").filter(|_| !problems.is_full()) {
-            let Some(at) = extends.node.one_of(kind, siblings.iter().map(|entry| &entry.key), problems) else { break };
-            if seen.contains(&at) {
-                let name = &siblings[at].key;
-                problems.error(&extends.node.place, format!("{kind} `{name}` extends itself: remove an `extends`"));
-                break;
-            }
-            if seen.len() == MAX_ANCESTORS {
-                let message = format!("this chain of `extends` is too long: keep it within {MAX_ANCESTORS} steps");
-                problems.error(&extends.node.place, message);
+        while let Some(extends) = map.get("extends").filter(|node| !node.is_none() && !problems.is_full()) {
+            let Some(at) = extends.one_of(kind, siblings.iter().map(|entry| &entry.key), problems) else { break };
+            let parent = &siblings[at];
+            let fault = if seen.contains(&at) {
+                Some(format!("{kind} `{}` extends itself: remove an `extends`", parent.key))
+            } else if seen.len() == MAX_ANCESTORS {
+                Some(format!("this chain of `extends` is too long: keep it within {MAX_ANCESTORS} steps"))
+            } else {
+                None
+            };
+            if let Some(fault) = fault {
+                problems.error(&extends.place, fault);
                 break;
             }
             seen.push(at);
-            for entry in siblings[at].node.entries() {
+            // A parent that is no table has its own error.
+            let Some(inherited) = parent.node.as_table() else { break };
+            map.remove("extends");
+            for entry in &inherited.entries {
                 if map.get(&entry.key).is_none() {
                     map.entries.push(entry.clone());
                 }
@@ -41,7 +47,8 @@ impl Node {
         if whole.size() > MAX_KILOBYTES * 1000 {
             let message = format!("this {kind} is too large: keep it, with what it extends, within {MAX_KILOBYTES} kB");
             problems.error(&self.place, message);
-            whole.value = Value::Table(Map::default());
+            let sign = Node { value: Value::text(kind), place: self.place.clone() };
+            whole.value = Value::Table(Map { entries: vec![Entry::new("extends", sign)] });
         }
         (whole, seen)
     }

@@ -247,8 +247,28 @@ impl Form {
         self.field(key)?.shape.form()
     }
 
-    /// The key that another spelling stands for.
+    /// Whether the keys of the table under `key` are the user's own names.
+    pub fn holds_names(&self, key: &str) -> bool {
+        self.inner(key).is_some_and(|form| form.any.is_some())
+    }
+
+    /// With other spellings of its keys, each beside the key that it stands for.
+    pub fn spelt(mut self, spellings: &[(&'static str, &'static str)]) -> Form {
+        self.spellings.extend(spellings);
+        self
+    }
+
+    /// With the true answer to some words that are no keys of it.
+    pub fn answering(mut self, words: impl IntoIterator<Item = &'static str>, answer: &'static str) -> Form {
+        self.wrong_words.extend(words.into_iter().map(|word| (word, answer)));
+        self
+    }
+
+    /// The key that another spelling stands for. Books put full stops in theirs, as in `P.S.`.
     pub fn proper_key(&self, key: &str) -> Option<&'static str> {
-        self.spellings.iter().find(|(spelling, _)| same_name(spelling, key)).map(|&(_, proper)| proper)
+        let plain = if self.any.is_none() { key.replace('.', "") } else { key.to_owned() };
+        let dotted = self.names().filter(|name| plain != key && name.starts_with(char::is_alphabetic));
+        let mut spellings = self.spellings.iter().copied().chain(dotted.map(|name| (name, name)));
+        spellings.find(|(spelling, _)| same_name(spelling, &plain)).map(|(_, proper)| proper)
     }
 }

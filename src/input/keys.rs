@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::count::{count, parse_rate};
+use super::count::{count, parse_rate, without_thousands};
 use super::field::{Field, Form, Shape};
 use super::names::{folded, same_name};
 use super::problems::Problems;
@@ -27,7 +27,7 @@ impl<'a> Keys<'a> {
     pub fn new(node: &'a Node, form: &'a Form, problems: &'a Problems) -> Keys<'a> {
         for Entry { key, place, .. } in node.named_entries(problems).iter().filter(|it| form.field(&it.key).is_none()) {
             let levels = form.field("1").filter(|_| !key.starts_with(char::is_alphabetic));
-            let answer = form.wrong_words.iter().find(|(word, _)| same_name(word, key));
+            let answer = form.wrong_words.iter().find(|(word, _)| same_name(word, &key.replace('.', "")));
             match (levels, answer) {
                 (Some(levels), _) => {
                     problems.error(place, format!("`{key}` is no level: use 1 to {}", levels.names.len()))
@@ -55,7 +55,15 @@ impl<'a> Keys<'a> {
 
     /// Reports an error at the value of `key`, or at the table if it has none.
     pub fn error(&self, key: &str, message: impl Into<String>) {
-        self.problems.error(&self.node.get(key).unwrap_or(self.node).place, message);
+        self.error_at(self.node.get(key).unwrap_or(self.node), message);
+    }
+
+    /// Reports an error that rests on the table's other keys. Where its `extends` has failed, which is reported
+    /// already, those are not known.
+    pub fn error_at(&self, value: &Node, message: impl Into<String>) {
+        if self.get("extends").is_none() || !self.problems.has_errors() {
+            self.problems.error(&value.place, message);
+        }
     }
 
     /// Reports a missing key, with an example of its value.
@@ -139,10 +147,8 @@ impl<'a> Keys<'a> {
 
     /// A number, or dice.
     pub fn dice(&self, key: &str) -> Option<Dice> {
-        let read = |node: &Node| {
-            node.value.as_word().parse().map_err(|why: String| self.problems.error(&node.place, why)).ok()
-        };
-        self.get(key).and_then(read).or_else(|| self.field(key).usual_value()?.as_word().parse().ok())
+        let given = self.get(key).and_then(|node| node.dice(&node.value.as_word(), self.problems));
+        given.or_else(|| self.field(key).usual_value()?.as_word().parse().ok())
     }
 
     /// A list, or one value that stands for a list of itself.
@@ -191,7 +197,8 @@ impl Node {
             let key = &entry.key;
             if let Some(twin) = seen.insert(folded(key), key) {
                 let message = format!("`{key}` and `{twin}` differ only in case or spelling: rename or remove one");
-                problems.error(&entry.place, message);
+                let twice = format!("`{key}` is given twice, under two of its names: remove one");
+                problems.error(&entry.place, if key == twin { twice } else { message });
             }
         }
         entries
@@ -208,6 +215,12 @@ impl Node {
             form.proper_key(&entry.key).inspect(|proper| entry.key = (*proper).to_owned());
             form.inner(&entry.key).inspect(|inner| entry.node.respell(inner));
         }
+    }
+
+    /// The dice in `text`, which is this value or a part of it. Its numbers are written as any others may be.
+    pub fn dice(&self, text: &str, problems: &Problems) -> Option<Dice> {
+        let figures = count(text).map_or_else(|| without_thousands(text), |number| number.to_string());
+        figures.parse().map_err(|why: String| problems.error(&self.place, why)).ok()
     }
 
     /// `18`, or as books print it, `"18-20"` or `"18+"`.

@@ -39,11 +39,18 @@ pub fn unknown<S: AsRef<str>>(kind: &str, word: &str, known: impl IntoIterator<I
         strsim::normalized_damerau_levenshtein(&wanted, &name).max(strsim::jaro_winkler(&wanted, &name) - 0.3)
     };
     let nearest = known.iter().map(|&name| (likeness(name), name)).rev().max_by(|x, y| x.0.total_cmp(&y.0));
+    // A short word is a letter or two from many others.
+    let is_likely = |likeness: f64| likeness >= if wanted.chars().count() > 3 { 0.5 } else { 0.7 };
+    let all = known.join("`, `");
     let remedy = match nearest {
         None => format!("no {kind} is defined"),
-        Some((likeness, name)) if likeness >= 0.5 => format!("did you mean `{name}`?"),
+        // A wrong key is as often another idea as a slip of the finger, so a guess does not replace their list.
+        Some((likeness, name)) if is_likely(likeness) && kind == "key" => {
+            format!("did you mean `{name}`? The keys here are `{all}`")
+        }
+        Some((likeness, name)) if is_likely(likeness) => format!("did you mean `{name}`?"),
         Some((_, name)) if known.len() > LISTED => format!("the nearest is `{name}`"),
-        Some(_) => format!("use one of `{}`", known.join("`, `")),
+        Some(_) => format!("use one of `{all}`"),
     };
     format!("unknown {kind} `{word}`: {remedy}")
 }

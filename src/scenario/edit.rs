@@ -1,5 +1,6 @@
 //! A draft under edits.
 
+use super::document::remove_unwanted;
 use super::draft::Draft;
 use super::roster::whole_fighter;
 use crate::input::{Edit, Entry, InputError, Map, Node, Problems, Value, same_name, unknown};
@@ -30,8 +31,9 @@ impl Draft {
             _ => {}
         }
         // A mistyped name would quietly define something that nobody uses. A whole new one is set as a table.
-        if let [section, name, _, ..] = path[..]
-            && self.holds_names(section)
+        if let [section, name, ref inside @ ..] = path[..]
+            && (!inside.is_empty() || value.is_none())
+            && self.form().holds_names(section)
             && self.root.get(section).and_then(|all| all.get(name)).is_none()
         {
             return Err(refuse(&self.unknown_name(section, name)));
@@ -43,12 +45,9 @@ impl Draft {
         }
         self.set(&path, value, edit)?;
         self.drop_rival_tactic(&path);
+        let form = self.form();
+        remove_unwanted(&mut self.root, form);
         Ok(())
-    }
-
-    /// Whether the keys of this top-level table are the user's own names.
-    fn holds_names(&self, section: &str) -> bool {
-        self.form().inner(section).is_some_and(|form| form.any.is_some())
     }
 
     /// The message for a name that a top-level table lacks.

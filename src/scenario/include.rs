@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::document::{MAX_FILE_BYTES, document};
+use super::document::{MAX_FILE_BYTES, document, remove_unwanted};
 use super::fields;
 use crate::input::{Files, Form, Node, Place, Problems, Purpose, Role, folded, same_name};
 use crate::systems::System;
@@ -78,6 +78,7 @@ impl<'a> Layers<'a> {
         self.note_definitions(&document, &identity, &files);
         check_patches(&document, &self.root, self.problems);
         self.root.patch(&document);
+        remove_unwanted(&mut self.root, self.form);
         self.laid.insert(identity, files.clone());
         Some(files)
     }

@@ -17,6 +17,8 @@ mod inputs_tests;
 mod levels;
 #[cfg(test)]
 mod manual_tests;
+#[cfg(test)]
+mod meaning_tests;
 mod roster;
 mod schema;
 mod shorthand;

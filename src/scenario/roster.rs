@@ -87,8 +87,8 @@ pub fn read(
         if levels.is_some() && defaults.get("level").is_some() {
             defaults.error("level", "`levels` and a `level` in `[defaults]` contradict each other: remove one");
         }
-        if defaults.get("extends").is_some() {
-            defaults.error("extends", "`extends` cannot be a default: put it on each fighter");
+        if let Some(extends) = defaults.get("extends") {
+            root.problems.error(&extends.place, "`extends` cannot be a default: put it on each fighter");
         }
     }
     let tactics = Tactics::read(root, system, book);
@@ -183,6 +183,13 @@ fn careers_of(
         let unheard = Keys { problems: &Problems::default(), ..keys };
         (1..=tactics.language.system.max_level).map(|level| book.fighter(unheard, level)).collect()
     };
+    let idle: Vec<_> =
+        fighters.iter().filter_map(|(level, fighter)| Some((level.to_string(), fighter.handicap()?))).collect();
+    if let Some((_, (what, remedy))) = idle.first() {
+        let levels: Vec<&str> = idle.iter().map(|(level, _)| level.as_str()).collect();
+        let at = if levels.len() == 1 { "level" } else { "levels" };
+        keys.problems.warn(&entry.place, format!("{} {what} at {at} {}: {remedy}", entry.key, levels.join(", ")));
+    }
     let mut career = |name: String, named: &Named| {
         let (place, at_every_level) = (&entry.place, &at_every_level);
         if keys.problems.is_thorough() {
@@ -207,6 +214,9 @@ fn careers_of(
         (career, *room > 0)
     };
     if keys.get("tactics").is_none() {
+        if keys.get("tactic").is_none() && tactics.get(None).is_none() {
+            keys.error("tactic", "the tactic `standard` has been taken away: give this fighter a `tactic`");
+        }
         let stand_in = Named { name: String::new(), tactic: Tactic::List(Vec::new()), written: None };
         return vec![career(entry.key.clone(), &tactics.get(keys.get("tactic")).unwrap_or(stand_in)).0];
     }

@@ -194,7 +194,7 @@ fn a_row_that_drops_an_ability_draws_a_warning() {
         "",
         "3 = 'none'",
         "3 = { strike = 1, moves = 'none' }",
-        "3 = { strike = 1 }\n2 = { moves = ['karate-kick', 'kick'] }",
+        "3 = { strike = 1 }\n4 = { attacks = 1, moves = ['karate-kick', 'kick'] }",
     ] {
         assert!(!warnings(quiet).contains("replaces"), "{quiet}: {}", warnings(quiet));
     }

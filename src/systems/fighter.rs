@@ -15,6 +15,11 @@ pub trait Fighter: Any + Debug + Opponent + Pitfalls + Send + Sync {
     /// Everything but his name, his level and his tactic.
     fn sheet(&self) -> Sheet;
 
+    /// What keeps him from fighting under any tactic, in words that follow his name, with the remedy.
+    fn handicap(&self) -> Option<(&'static str, &'static str)> {
+        None
+    }
+
     /// All that he could ever choose.
     fn actions(&self) -> &[ActionName];
 

@@ -1,6 +1,7 @@
 //! Feats and their prerequisites.
 
-use crate::input::Keys;
+use super::moves::MoveSet;
+use crate::input::{Keys, same_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feat {
@@ -33,6 +34,25 @@ pub const FEATS: [(&str, Feat); 12] = [
     ("tough-it-out", Feat::ToughItOut),
 ];
 
+/// The feats that each give one martial art, and one weapon style. A name in `movesets` implies its own.
+const SPECIALIZATIONS: [&str; 2] = ["martial-arts-specialization", "weapon-style-specialization"];
+
+/// All that `feats` may list.
+pub fn names() -> impl Iterator<Item = &'static str> + Clone {
+    FEATS.iter().map(|(name, _)| *name).chain(SPECIALIZATIONS)
+}
+
+/// Reports a specialization that has none of the fighter's move sets to go with it.
+pub fn check_specializations(keys: Keys<'_>, movesets: &[MoveSet]) {
+    for (name, (is_weapon_style, example)) in SPECIALIZATIONS.into_iter().zip([(false, "boxing"), (true, "power")]) {
+        let mut taken = keys.list("feats").iter().filter(|node| node.as_text().is_some_and(|it| same_name(it, name)));
+        if let Some(spare) = taken.nth(movesets.iter().filter(|set| set.weapon == is_weapon_style).count()) {
+            let remedy = format!("add one to `movesets`, such as \"{example}\"");
+            keys.error_at(spare, format!("each `{name}` needs a move set of its own: {remedy}"));
+        }
+    }
+}
+
 /// The keys that say how much a Power Attack trades, each with the feat that allows it.
 pub const TRADES: [(&str, Feat); 2] = [("power_attack", Feat::PowerAttack), ("reckless", Feat::RecklessStrike)];
 
@@ -57,10 +77,10 @@ pub struct Training {
 
 impl Training {
     pub fn read(keys: Keys<'_>, weapon: Option<bool>) -> Training {
-        let named = keys.list("feats").iter().filter_map(|node| {
-            let at = node.one_of("feat", FEATS.map(|(name, _)| name), keys.problems)?;
-            Some((node, FEATS[at]))
-        });
+        let named = keys
+            .list("feats")
+            .iter()
+            .filter_map(|node| Some((node, *FEATS.get(node.one_of("feat", names(), keys.problems)?)?)));
         let named: Vec<_> = named.collect();
         let [tumble, spot, concentration] = ["tumble", "spot", "concentration"].map(|skill| keys.int(skill));
         let training =
@@ -70,7 +90,7 @@ impl Training {
                 keys.problems.error(&node.place, format!("`{name}` is listed twice, and does not stack: remove one"));
             }
             for Need { remedy, .. } in training.lacks_for(feat) {
-                keys.problems.error(&node.place, format!("`{name}` needs {remedy}"));
+                keys.error_at(node, format!("`{name}` needs {remedy}"));
             }
         }
         training

@@ -2,14 +2,15 @@
 
 use std::sync::LazyLock;
 
-use super::feats::FEATS;
+use super::feats;
 use super::moves::MAX_MULTIPLE;
-use crate::input::field::{dice, either, flag, list, name, of, table, text, whole, word};
+use crate::input::field::{dice, either, flag, list, name, of, table, text, whole};
 use crate::input::{Form, Shape, form};
 use crate::systems::{SOURCE, bonus, content};
 
 /// Other names for moves.
 pub const ALIASES: &[(&str, &str)] = &[("cross-slash", "hook"), ("flourish", "haymaker")];
+const NO_REGAINING: &str = "no key regains pool: a fighter does so by `disengage`, `observe` or `tough-it-out`";
 
 pub static CONTENT: LazyLock<Form> = LazyLock::new(|| {
     form! { "content":
@@ -35,12 +36,16 @@ pub static FIGHTER: LazyLock<Form> = LazyLock::new(|| {
         "unarmed" => dice().or_else("1d3, or 1d4 with Combat Martial Arts"), "His unarmed dice.";
         "lethal" => flag().or_else("`true` if he is proficient unarmed"), "His unarmed moves try to be lethal.";
         "weapon" => either(name("weapons"), table(weapon())), "What he holds: `\"spear\"` or `{ damage = \"1d8\" }`.";
-        "feats" => list(word(&FEATS)), "His feats, with their prerequisites.";
+        "feats" => list(of(Shape::Word(feats::names().collect()))), "His feats, with their prerequisites.";
         "movesets" => list(name("movesets")), "His martial arts and weapon styles.";
         ["tumble", "spot", "concentration"] => amount(), "His ranks in this skill.";
         "power_attack" => amount(), "The attack bonus that `power-attack` trades for damage.";
         "reckless" => amount(), "The pool that `power-attack` trades for damage. With `power_attack` it is at most `bab`.";
     }
+    .spelt(&[("hp", "hit_points")])
+    .answering(["int", "wis", "cha"], "this score has no effect in melee: remove it")
+    .answering(["ac", "defense"], "Defense is 10, the Dex modifier and `defense_bonus`: set that")
+    .answering(["regain"], NO_REGAINING)
 });
 
 pub static MOVE: LazyLock<Form> = LazyLock::new(|| {
@@ -60,6 +65,7 @@ pub static MOVE: LazyLock<Form> = LazyLock::new(|| {
         "takedown" => flag(), "A hit leaves both prone and grappling.";
         "common" => flag(), "Everyone knows it, without a move set.";
     }
+    .answering(["regain"], NO_REGAINING)
 });
 
 fn moveset() -> Form {
@@ -82,4 +88,5 @@ fn weapon() -> Form {
         "two_handed" => flag(), "It is held in both hands, which matters only under a ruling.";
         "source" => text(), SOURCE;
     }
+    .answering(["parry"], "nobody parries in this system: raise the fighter's `defense_bonus`")
 }

@@ -1,7 +1,7 @@
 //! A fighter's keys, resolved into the numbers that the rules use.
 
 use super::Book;
-use super::feats::{Feat, TRADES, Training};
+use super::feats::{Feat, TRADES, Training, check_specializations};
 use super::moves::{Damage, Manner, Move, MoveSet, MoveSpec, step_up};
 use super::rulings::Readings;
 use super::weapon::Weapon;
@@ -178,10 +178,14 @@ impl Fighter {
         for node in keys.list("movesets").iter().take(MAX_MOVESETS) {
             let Some(set) = book.movesets.pick(node, keys.problems) else { continue };
             if let Some(need) = self.training.lacks_for_moveset(set.weapon) {
-                keys.problems.error(&node.place, format!("`{}` needs {}", set.name, need.remedy));
+                keys.error_at(node, format!("`{}` needs {}", set.name, need.remedy));
             }
             self.notes.extend(set.source.iter().map(|source| format!("{}: {source}", set.name)));
             self.movesets.push(set.clone());
+        }
+        // A move set that was refused has its own error.
+        if self.movesets.len() == keys.list("movesets").len() {
+            check_specializations(keys, &self.movesets);
         }
     }
 

@@ -37,6 +37,12 @@ pub static FIGHTER: LazyLock<Form> = LazyLock::new(|| {
         "opening" => word(&OPENINGS).or_word("none"),
             "It gives him the first initiative. A sneak also attacks from behind.";
     }
+    .spelt(&[("hp", "hit_points")])
+    .answering(["mdc"], "Mega-Damage capacity belongs to armour, and a point is 100 S.D.C.: write `armor = { mdc = 60 }`")
+    .answering(["ar"], "an Armour Rating belongs to armour: write `armor = { ar = 13, sdc = 38 }`")
+    .answering(["iq", "me", "ma", "pb", "spd"], "this attribute has no effect in melee: remove it")
+    .answering(["wp"], "weapon proficiencies are not built in: give their bonuses as the weapon's `strike`, and as `bonus = { parry = 1 }`")
+    .answering(BONUSES, "a fighter's own bonuses go in a table: write, for example, `bonus = { strike = 1 }`")
 });
 
 fn style() -> Form {
@@ -54,6 +60,7 @@ fn style() -> Form {
         "not_modelled" => list(text()), "What the book gives and this table leaves out. It is shown with the source.";
         LEVELS => table(row()), "The row of what this level gives.";
     }
+    .answering(row().names(), "this goes in a level's row: write, for example, `3 = { strike = 1 }`")
 }
 
 pub fn row() -> Form {
@@ -62,8 +69,8 @@ pub fn row() -> Form {
     form! { "row":
         BONUSES => bonus(), "The bonuses of all his rows add up.";
         RANGES => roll(),
-            "The lowest natural roll that counts: `18` or `\"18-20\"`. The latest row stands. A natural 20 is always \
-             critical.";
+            "The lowest natural roll that counts: `18` or `\"18-20\"`. The latest row of a style stands. A natural 20 is \
+             always critical.";
         "behind" => whole(2..=3), "The multiplier from behind. It brings the knockout from behind with it.";
         "moves" => list(name("moves")),
             "It unlocks moves, and the defences `entangle`, `auto-dodge`, `auto-flip` and `counter-disarm`.";
@@ -101,14 +108,19 @@ pub static MOVE: LazyLock<Form> = LazyLock::new(|| {
 fn weapon() -> Form {
     form! { "weapon":
         "extends" => name("weapons"), "A weapon whose other keys it takes.";
-        "damage" => dice().or_word("2D6"), "Its dice.";
+        "damage" => dice().or_word("2D6"), "Its dice, which may end in their unit: `\"1D8 S.D.C.\"` or `\"3D6 M.D.\"`.";
         "kind" => word(&KINDS).or_word("edged"), "A blunt weapon can be rolled with, and a ranged one shoots.";
         "pair" => flag(), "He holds two.";
         "strike" => bonus(), "It adds to the moves that are made with it.";
         "family" => family(), "What it counts as, for `parry_with` and `parry_against`.";
-        "mega" => flag(), "It deals Mega-Damage.";
+        "mega" => flag().or_else("`true` if its dice say `M.D.`"), "It deals Mega-Damage.";
         "source" => text(), SOURCE;
     }
+    .answering(
+        ["parry"],
+        "a weapon has no bonus to parry: give its fighter `bonus = { parry = 1 }`, or his style `parry_with`",
+    )
+    .answering(["md", "mdc"], "for Mega-Damage write `damage = \"2D6 M.D.\"`, or `mega = true`")
 }
 
 fn armor() -> Form {

@@ -115,8 +115,8 @@ impl Fighter {
         let mut attributes = ATTRIBUTES.map(|key| keys.int(key));
         let mut learnt_sdc = Dice::fixed(0);
         for table in [style].into_iter().chain(training) {
-            learnt.gain(&table.up_to(level));
-            gained.gain(table.row(level));
+            learnt.join(&table.up_to(level));
+            gained.join(table.row(level));
             notes.extend(table.notes());
             attributes.iter_mut().zip(table.learning.attributes).for_each(|(total, bonus)| *total += bonus);
             learnt_sdc = learnt_sdc.plus(&table.learning.sdc);
@@ -234,9 +234,11 @@ impl Fighter {
             Some(Special::Knockout) if self.learnt.behind.is_some() => self.learnt.knockout,
             Some(Special::Knockout) => Some(self.learnt.knockout?),
         };
-        let (ranged, mega) = (spec.with == With::RangedWeapon, weapon.is_some_and(|weapon| weapon.mega));
+        let ranged = spec.with == With::RangedWeapon;
         let knack = self.learnt.knacks.get(&spec.name).cloned().unwrap_or_default();
-        let dice = knack.dice.as_ref().or(spec.damage.as_ref()).or(weapon.map(|weapon| &weapon.damage));
+        let own = knack.dice.as_ref().or(spec.damage.as_ref());
+        let dice = own.map(|own| &own.dice).or(weapon.map(|weapon| &weapon.damage));
+        let mega = own.and_then(|own| own.is_mega).unwrap_or(weapon.is_some_and(|weapon| weapon.mega));
         let own_strike = spec.strike + knack.strike + weapon.map_or(0, |weapon| weapon.strike);
         let is_bare_shot = ranged && !self.readings.bonuses_on_shots;
         Some(Move {

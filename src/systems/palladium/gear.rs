@@ -1,11 +1,55 @@
 //! Weapons and armour, by name or written out.
 
+use std::fmt;
+
 use crate::dice::Dice;
 use crate::input::Keys;
 
 /// The S.D.C. in a point of Mega-Damage.
 pub const MEGA: i32 = 100;
 pub const MAX_ARMOR: i32 = 1_000_000;
+
+/// How books write the two units of damage, each with whether it is Mega-Damage.
+const UNITS: [(&str, bool); 7] = [
+    ("s.d.c", false),
+    ("sdc", false),
+    ("m.d.c", true),
+    ("mdc", true),
+    ("m.d", true),
+    ("md", true),
+    ("mega-damage", true),
+];
+
+/// Dice of damage, which may state their unit.
+#[derive(Clone, Debug, Default)]
+pub struct DamageDice {
+    pub dice: Dice,
+    /// With no unit stated, they count as the weapon does.
+    pub is_mega: Option<bool>,
+}
+
+impl DamageDice {
+    pub fn read(keys: Keys<'_>, key: &str) -> Option<DamageDice> {
+        let in_a_unit = keys.get(key).and_then(|node| {
+            let text = node.as_text()?.trim_end().trim_end_matches('.');
+            let (unit, is_mega) = UNITS.into_iter().find(|(unit, _)| text.to_ascii_lowercase().ends_with(unit))?;
+            let dice = node.dice(&text[..text.len() - unit.len()], keys.problems).unwrap_or_default();
+            Some(DamageDice { dice, is_mega: Some(is_mega) })
+        });
+        in_a_unit.or_else(|| Some(DamageDice { dice: keys.dice(key)?, is_mega: None }))
+    }
+
+    /// In S.D.C., where no weapon makes it more.
+    pub fn mean(&self) -> f64 {
+        self.dice.average() * f64::from(if self.is_mega == Some(true) { MEGA } else { 1 })
+    }
+}
+
+impl fmt::Display for DamageDice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.dice, if self.is_mega == Some(true) { " M.D." } else { "" })
+    }
+}
 
 /// What a weapon or a blow counts as, for the parry bonuses that depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,13 +86,20 @@ pub struct Weapon {
 
 impl Weapon {
     pub fn read(keys: Keys<'_>) -> Weapon {
+        let DamageDice { dice, is_mega } = DamageDice::read(keys, "damage").unwrap_or_default();
+        let flag = keys.flag("mega");
+        if let Some((stated, flag)) = is_mega.zip(flag).filter(|(stated, flag)| stated != flag) {
+            let unit = if stated { "Mega-Damage" } else { "S.D.C." };
+            let remedy = format!("set `mega = {stated}`, or leave out the unit");
+            keys.error("damage", format!("these dice say {unit}, but the weapon has `mega = {flag}`: {remedy}"));
+        }
         Weapon {
-            damage: keys.dice("damage").unwrap_or_default(),
+            damage: dice,
             kind: keys.word("kind", &KINDS).unwrap_or(WeaponKind::Edged),
             pair: keys.is("pair"),
             strike: keys.int("strike"),
             family: Family::read(keys),
-            mega: keys.is("mega"),
+            mega: is_mega.or(flag).unwrap_or(false),
         }
     }
 }

@@ -118,6 +118,11 @@ impl super::Fighter for Fighter {
         sheet::describe(self)
     }
 
+    fn handicap(&self) -> Option<(&'static str, &'static str)> {
+        let remedy = "he can only defend until his style or his `bonus` gives him `attacks`";
+        (self.combatant.attacks == 0).then_some(("has no attacks", remedy))
+    }
+
     fn actions(&self) -> &[ActionName] {
         self.combatant.repertoire.names()
     }

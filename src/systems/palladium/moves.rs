@@ -1,6 +1,6 @@
 //! Moves as a scenario writes them, and as one fighter makes them.
 
-use super::gear::{Family, MEGA};
+use super::gear::{DamageDice, Family, MEGA};
 use crate::dice::Dice;
 use crate::input::Keys;
 
@@ -41,7 +41,7 @@ pub const SPECIALS: [(&str, Special); 2] = [("knockout", Special::Knockout), ("d
 pub struct MoveSpec {
     pub name: String,
     /// Where these are left out, the weapon's stand.
-    pub damage: Option<Dice>,
+    pub damage: Option<DamageDice>,
     pub blunt: Option<bool>,
     pub cost: i32,
     pub strike: i32,
@@ -85,7 +85,7 @@ impl MoveSpec {
         }
         MoveSpec {
             name: name.to_owned(),
-            damage: keys.dice("damage"),
+            damage: DamageDice::read(keys, "damage"),
             blunt: keys.flag("blunt"),
             cost: keys.int("cost"),
             strike: keys.int("strike"),

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::gear::FAMILIES;
+use super::gear::{DamageDice, FAMILIES};
 use crate::dice::Dice;
 use crate::input::{Keys, same_name};
 use crate::systems::rack::source;
@@ -36,7 +36,7 @@ pub struct Names<'a> {
 pub struct Knack {
     pub strike: i32,
     pub critical: Option<i32>,
-    pub dice: Option<Dice>,
+    pub dice: Option<DamageDice>,
 }
 
 /// What one level gives, or all the levels up to one.
@@ -88,7 +88,7 @@ impl Row {
         };
         by_move("move_strike", |knack, table, name| knack.strike = table.int(name));
         by_move("move_critical", |knack, table, name| knack.critical = table.some_int(name));
-        by_move("move_dice", |knack, table, name| knack.dice = table.dice(name));
+        by_move("move_dice", |knack, table, name| knack.dice = DamageDice::read(table, name));
         row
     }
 
@@ -112,6 +112,22 @@ impl Row {
         self.death_blow = later.death_blow.or(self.death_blow);
         self.behind = later.behind.or(self.behind);
         self.moves.extend_from_slice(&later.moves);
+    }
+
+    /// Adds what another table teaches. Where both give a range, a multiplier or dice, the better stands.
+    pub fn join(&mut self, other: &Row) {
+        let wider = |one: Option<i32>, other: Option<i32>| one.into_iter().chain(other).min();
+        let own = self.clone();
+        self.gain(other);
+        self.critical = wider(own.critical, other.critical);
+        self.knockout = wider(own.knockout, other.knockout);
+        self.death_blow = wider(own.death_blow, other.death_blow);
+        self.behind = own.behind.max(other.behind);
+        for (name, own) in own.knacks {
+            let knack = &mut self.knacks[&name];
+            knack.critical = wider(own.critical, knack.critical);
+            knack.dice = own.dice.into_iter().chain(knack.dice.take()).max_by(|x, y| x.mean().total_cmp(&y.mean()));
+        }
     }
 
     pub fn unlocks(&self, name: &str) -> bool {
