@@ -8,17 +8,9 @@ mod edit;
 pub mod effort;
 pub mod expect;
 mod fields;
-#[cfg(test)]
-mod first_release_tests;
 mod include;
 pub mod inputs;
-#[cfg(test)]
-mod inputs_tests;
 mod levels;
-#[cfg(test)]
-mod manual_tests;
-#[cfg(test)]
-mod meaning_tests;
 mod roster;
 mod schema;
 mod shorthand;

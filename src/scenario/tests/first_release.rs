@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use super::include::Layers;
 use crate::input::{Files, Node, Problems};
+use crate::scenario::include::Layers;
 use crate::systems::{SYSTEMS, System};
 
 /// Palladium's content, had `basic` been its only name in the first release, under the scenario in `a.toml`.

@@ -9,9 +9,9 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use super::fields;
 use crate::input::field::Usual;
 use crate::input::{Field, Form, Shape, Value};
+use crate::scenario::fields;
 use crate::systems::SYSTEMS;
 
 const REGENERATE: &str = "UPDATE_DOCS=1 cargo test --lib --no-default-features manual";

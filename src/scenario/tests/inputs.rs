@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use super::inputs::{Inputs, changed_inputs};
-use super::{Draft, Edit, Scenario};
 use crate::input::{Files, Purpose};
+use crate::scenario::inputs::{Inputs, changed_inputs};
+use crate::scenario::{Draft, Edit, Scenario};
 use crate::study::fingerprint::fingerprint;
 
 const FLIPPER: &str = "system = 'palladium'

@@ -1,7 +1,7 @@
 //! A file means what its author meant, or he is told why not.
 
-use super::{Draft, Edit, Scenario};
 use crate::input::InputError;
+use crate::scenario::{Draft, Edit, Scenario};
 
 const PALLADIUM: &str = "system = 'palladium'\ndefaults.style = 'expert'";
 const POOL: &str = "system = 'blocking-pool'";

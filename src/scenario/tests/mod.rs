@@ -1,5 +1,10 @@
 //! Files as people type them.
 
+mod first_release;
+mod inputs;
+mod manual;
+mod meaning;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
