@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
+use super::budget::map_bytes;
 use crate::dice::Dice;
 use crate::duel::{Action, Counters, Harm, Lost, Mark, Rules, Side, Table};
 use crate::tactic::Duel;
@@ -38,6 +39,10 @@ pub struct Journal {
 }
 
 impl Journal {
+    pub fn bytes(&self) -> u64 {
+        map_bytes::<(Events, Event)>(self.lists.len())
+    }
+
     pub fn with(&mut self, events: Events, event: Event) -> Events {
         1 + self.lists.insert_full((events, event)).0 as Events
     }

@@ -1,4 +1,7 @@
 //! The memory that engines may hold between them, and the switch that stops them.
+//!
+//! An engine counts what it is about to allocate in a [`Lease`]. The counts depend on the matchup
+//! alone, never on the allocator or on other threads, and so does whether a matchup is refused.
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -8,6 +11,19 @@ const MEGABYTE: u64 = 1_000_000;
 /// A lease grows in steps of this many bytes, so that threads seldom meet at the pool.
 const STEP: u64 = 1 << 16;
 
+/// A smaller cache would spend nearly all its time building again what it had dropped.
+const MIN_CACHE: u64 = 4 * MEGABYTE;
+
+/// What a growing list counts for: twice its contents, so that its next doubling is already paid.
+pub(super) fn list_bytes<T>(length: usize) -> u64 {
+    2 * (length * size_of::<T>()) as u64
+}
+
+/// What a growing hash table counts for. While it doubles, it holds both the old table and the new.
+pub(super) fn map_bytes<T>(length: usize) -> u64 {
+    3 * (length * (size_of::<T>() + size_of::<u64>())) as u64
+}
+
 /// Why an engine gave no answer.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Limit {
@@ -15,7 +31,7 @@ pub enum Limit {
     Memory {
         needed: u64,
         budget: u64,
-        /// A budget that will do, where that is known. Without it, `needed` is only what was counted so far.
+        /// The budget to advise, where `needed` is an estimate. Otherwise `needed` is only what was counted so far.
         enough: Option<u64>,
     },
     /// Others hold the memory just now. The same call never fails like this when it runs alone.
@@ -97,6 +113,27 @@ impl Budget {
         self.cap.saturating_sub(self.held)
     }
 
+    /// How large a cache may grow that gets one of this many parts of the room.
+    pub(super) fn cache(&self, parts: u64) -> u64 {
+        (self.room() / parts).max(MIN_CACHE)
+    }
+
+    /// A handle with one of this many equal parts of the room.
+    pub(super) fn part(&self, parts: u64) -> Budget {
+        self.beside(self.room() - self.room() / parts)
+    }
+
+    /// Whether a larger `--memory` would not help, since a lower cap holds.
+    pub(super) fn is_capped(&self) -> bool {
+        self.cap < self.pool.bytes
+    }
+
+    /// The refusal of work that is estimated to take this much. `enough` allows for the estimate's error.
+    pub(super) fn refusal(&self, needed: u64, enough: u64) -> Limit {
+        let [needed, enough] = [needed, enough].map(|bytes| bytes.saturating_add(self.held));
+        Limit::Memory { needed, budget: self.cap, enough: Some(enough) }
+    }
+
     /// Refuses what would not fit even alone.
     pub(super) fn admit(&self, bytes: u64) -> Result<(), Limit> {
         if bytes <= self.room() {
@@ -107,7 +144,7 @@ impl Budget {
 
     /// A lease that holds nothing yet.
     pub(super) fn lease(&self) -> Lease {
-        Lease { budget: self.clone(), bytes: 0 }
+        Lease { budget: self.clone(), bytes: 0, fixed: 0, growing: 0 }
     }
 }
 
@@ -137,7 +174,10 @@ impl Pool {
 /// A share of a [`Budget`], given back when it is dropped.
 pub(super) struct Lease {
     pub budget: Budget,
+    /// What it has taken from the pool, which is at least the sum of the next two.
     bytes: u64,
+    fixed: u64,
+    growing: u64,
 }
 
 impl Lease {
@@ -145,10 +185,17 @@ impl Lease {
         self.bytes
     }
 
-    /// Grows to hold this much in all. It also fails once the budget is stopped.
-    #[inline]
-    pub fn cover(&mut self, bytes: u64) -> Result<(), Limit> {
+    /// Counts an allocation that stays as it is. Like the next two, it fails once the budget is stopped.
+    pub fn add(&mut self, bytes: u64) -> Result<(), Limit> {
+        self.fixed = self.fixed.saturating_add(bytes);
+        self.cover(self.growing)
+    }
+
+    /// Counts the present size of whatever grows, in place of the size that was counted last.
+    pub fn cover(&mut self, growing: u64) -> Result<(), Limit> {
         self.budget.running()?;
+        self.growing = growing;
+        let bytes = self.fixed.saturating_add(growing);
         if bytes > self.bytes {
             self.budget.admit(bytes)?;
             let bytes = bytes.saturating_add(STEP).min(self.budget.room());
@@ -157,11 +204,24 @@ impl Lease {
         }
         Ok(())
     }
+
+    /// [`Lease::cover`] for sampling, which is never refused. If even its least does not fit, it
+    /// takes all the room there is, and so runs alone.
+    pub fn cover_what_fits(&mut self, growing: u64) -> Result<(), Limit> {
+        self.cover(growing.min(self.budget.room().saturating_sub(self.fixed)))
+    }
+
+    /// Gives back all but this much, once the work is done and only its result is left.
+    pub fn shrink_to(&mut self, bytes: u64) {
+        let bytes = bytes.min(self.bytes);
+        self.budget.pool.in_use.fetch_sub(self.bytes - bytes, Relaxed);
+        (self.bytes, self.fixed, self.growing) = (bytes, bytes, 0);
+    }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.budget.pool.in_use.fetch_sub(self.bytes, Relaxed);
+        self.shrink_to(0);
     }
 }
 
@@ -171,10 +231,14 @@ impl fmt::Display for Limit {
         match self {
             Limit::Memory { needed, budget, enough: Some(enough) } => {
                 let [needed, budget, enough] = [needed, budget, enough].map(megabytes);
-                write!(f, "it needs about {needed} MB, and the budget is {budget} MB (`--memory {enough}` will do)")
+                write!(f, "it needs about {needed} MB, and the budget is {budget} MB (try `--memory {enough}`)")
             }
             Limit::Memory { budget, .. } => {
-                write!(f, "it outgrew the budget of {} MB (see `--memory`)", megabytes(budget))
+                write!(
+                    f,
+                    "it outgrew the budget of {} MB before its size was known (raise `--memory`)",
+                    megabytes(budget)
+                )
             }
             Limit::Crowded => f.write_str("other matchups hold the memory that it needs"),
             Limit::Cases => f.write_str("its dice, its pools or its tactics' conditions have too many cases"),

@@ -1,5 +1,6 @@
 //! A duel whose every choice is settled: what the engines play.
 
+use super::budget::Budget;
 use super::optimal::Policy;
 use crate::duel::{Action, Counters, Rules, Side};
 use crate::tactic::{Duel, Player};
@@ -8,6 +9,8 @@ use crate::tactic::{Duel, Player};
 pub struct Game<R: Rules> {
     pub duel: Duel<R>,
     pub policy: Option<Policy<R>>,
+    /// What is left to the matchup beside its policy.
+    pub budget: Budget,
 }
 
 impl<R: Rules> Game<R> {

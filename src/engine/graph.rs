@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::branches::{Branches, Event, Trace, openings};
+use super::budget::{list_bytes, map_bytes};
 use super::game::Game;
 use super::regime::{Regime, Regimes};
 use crate::duel::{ActionKind, Counters, Lost, Rules, Side};
@@ -52,7 +53,10 @@ pub struct Graph<R: Rules> {
     pub starts: Vec<Start>,
     pub edges: Vec<Edge>,
     /// A row is the edges out of a node, for the counters at which every choice on them is the same.
+    /// It is empty while its edges are shed.
     pub rows: Vec<Range<usize>>,
+    /// How many edges the rows have, shed or not.
+    pub listed_edges: usize,
     nodes: IndexSet<R::State, FxBuildHasher>,
     /// For each node at which best play chooses, its number among such nodes.
     planned: Vec<Option<u32>>,
@@ -67,6 +71,7 @@ impl<R: Rules> Graph<R> {
             starts: Vec::new(),
             edges: Vec::new(),
             rows: Vec::new(),
+            listed_edges: 0,
             nodes: IndexSet::default(),
             planned: Vec::new(),
             row_ids: FxHashMap::default(),
@@ -102,9 +107,17 @@ impl<R: Rules> Graph<R> {
         self.table.ways
     }
 
-    /// About what it holds.
-    pub fn bytes(&self) -> usize {
-        self.edges.len() * size_of::<Edge>() + self.nodes.len() * (size_of::<R::State>() + 32) + self.rows.len() * 80
+    /// What it counts for against the budget.
+    pub fn bytes(&self) -> u64 {
+        let nodes = map_bytes::<R::State>(self.nodes.len()) + list_bytes::<Option<u32>>(self.nodes.len());
+        let rows = map_bytes::<(RowKey, RowId)>(self.rows.len()) + list_bytes::<Range<usize>>(self.rows.len());
+        nodes + rows + list_bytes::<Edge>(self.edges.len()) + self.table.journal.bytes()
+    }
+
+    /// Frees the edges. Nodes and rows keep their numbers, and a row is built again when it is asked for.
+    pub fn shed(&mut self) {
+        self.edges = Vec::new();
+        self.rows.fill(0..0);
     }
 
     /// The number of best play's plan for a node in a cell, or 0 if best play makes no choice there.
@@ -124,12 +137,19 @@ impl<R: Rules> Graph<R> {
     pub fn row_in(&mut self, game: &Game<R>, node: NodeId, counters: &Counters, regime: Regime) -> RowId {
         let plan = self.plan(game, node, || game.policy.as_ref().map_or(0, |policy| policy.grid.cell(counters)));
         let key = RowKey { node, plan, regime };
-        self.row_ids.get(&key).copied().unwrap_or_else(|| {
+        let new = self.rows.len() as RowId;
+        let row = *self.row_ids.entry(key).or_insert(new);
+        if row == new {
             let edges = self.build(game, node, counters);
+            self.listed_edges += edges.len();
             self.rows.push(edges);
-            self.row_ids.insert(key, self.rows.len() as RowId - 1);
-            self.rows.len() as RowId - 1
-        })
+        } else if self.rows[row as usize].is_empty() {
+            // The pilot decides by the ways that were listed, so shedding must not add to them.
+            let ways = self.table.ways;
+            self.rows[row as usize] = self.build(game, node, counters);
+            self.table.ways = ways;
+        }
+        row
     }
 
     pub fn edges_of(&self, row: RowId) -> &[Edge] {

@@ -1,8 +1,9 @@
 //! The dense grid of all the counters that a duel can have.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::regime::Regimes;
+use super::budget::{Lease, Limit, list_bytes, map_bytes};
+use super::regime::{Regime, Regimes};
 use crate::duel::{Counters, Rules, Side};
 use crate::tactic::Duel;
 
@@ -40,9 +41,15 @@ impl Grid {
         Counters(std::array::from_fn(|axis| (cell / self.strides[axis] % (self.full.0[axis] as usize + 1)) as i32))
     }
 
+    /// What one `T` for each cell takes.
+    pub fn bytes<T>(&self) -> u64 {
+        (self.cells as u64).saturating_mul(size_of::<T>() as u64)
+    }
+
     /// The number of each cell's regime, and counters that stand for each regime.
     /// The cells in which a fighter has fallen have regime 0.
-    pub fn regimes(&self, regimes: &Regimes) -> (Vec<u32>, Vec<Counters>) {
+    pub fn regimes(&self, regimes: &Regimes, lease: &mut Lease) -> Result<(Vec<u32>, Vec<Counters>), Limit> {
+        lease.add(self.bytes::<u32>())?;
         let (mut numbers, mut examples) = (FxHashMap::default(), Vec::new());
         let mut of_cell = vec![0; self.cells];
         for (line, cells) in of_cell.chunks_exact_mut(self.line()).enumerate() {
@@ -50,7 +57,7 @@ impl Grid {
             if counters.health(Side::A) == 0 {
                 continue;
             }
-            let mut last = None;
+            let (mut last, known) = (None, examples.len());
             for (health, cell) in (0..).zip(cells).skip(1) {
                 counters.0[1] = health;
                 let regime = regimes.at(&counters);
@@ -63,8 +70,23 @@ impl Grid {
                 };
                 last = Some((regime, *cell));
             }
+            let new = examples.len() - known;
+            lease.add(map_bytes::<(Regime, u32)>(new) + list_bytes::<Counters>(new))?;
         }
-        (of_cell, examples)
+        Ok((of_cell, examples))
+    }
+
+    /// Counters for the regimes of a few thousand cells that are spread over a grid too large to walk.
+    pub fn some_regimes(&self, regimes: &Regimes) -> Vec<Counters> {
+        const STEPS: i32 = 12;
+        let coarse = Grid::new(Counters(self.full.0.map(|full| full.min(STEPS))));
+        let spread = (0..coarse.cells).map(|cell| coarse.counters(cell)).map(|steps| {
+            Counters(std::array::from_fn(|axis| steps.0[axis] * self.full.0[axis] / coarse.full.0[axis].max(1)))
+        });
+        // Tactics often act at the last point of health, which even steps would miss.
+        let alive = spread.map(|Counters([a, b, armor_a, armor_b])| Counters([a.max(1), b.max(1), armor_a, armor_b]));
+        let mut seen = FxHashSet::default();
+        alive.filter(|counters| seen.insert(regimes.at(counters))).collect()
     }
 }
 

@@ -23,7 +23,7 @@ mod regret;
 mod roll;
 mod sample;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use budget::{Budget, Limit};
 pub use exact::{Detail, Solved};
@@ -35,7 +35,7 @@ use self::budget::Lease;
 use self::game::Game;
 use self::optimal::Policy;
 use self::pilot::Pilot;
-use self::sample::{Lanes, Roller};
+use self::sample::{Roller, Sampler};
 use crate::duel::{Bound, BySide, Rules, Side};
 use crate::tactic::{Duel, Player};
 
@@ -53,7 +53,7 @@ pub trait Engines: Send + Sync {
     }
 
     /// The same sampler, with this much memory for its tables. The digits do not depend on it.
-    fn sampler_within(&self, cache_bytes: usize) -> Result<Box<dyn Worker + '_>, Limit>;
+    fn sampler_within(&self, cache_bytes: u64) -> Result<Box<dyn Worker + '_>, Limit>;
 
     /// A sampler that rolls every die.
     fn roller(&self) -> Result<Box<dyn Worker + '_>, Limit>;
@@ -76,19 +76,32 @@ pub trait Engines: Send + Sync {
 pub fn prepare<R: Rules + 'static>(duel: Duel<R>, bound: Bound, budget: &Budget) -> Result<Arc<dyn Engines>, Limit> {
     let mut lease = budget.lease();
     let policy = duel.has_optimal().then(|| Policy::solve(&duel, bound, &mut lease)).transpose()?;
-    Ok(Arc::new(Prepared { game: Game { duel, policy }, pilot: OnceLock::new(), lease }))
+    let game = Game { duel, policy, budget: budget.beside(lease.bytes()) };
+    Ok(Arc::new(Prepared { game, pilot: OnceLock::new(), flying: Mutex::new(()), lease }))
 }
 
 struct Prepared<R: Rules> {
     game: Game<R>,
+    /// It is set only once it is whole, so a flight that fails leaves nothing behind.
     pilot: OnceLock<Pilot<R>>,
+    /// Held by the one thread that flies the pilot.
+    flying: Mutex<()>,
     /// The memory that the policy holds.
     lease: Lease,
 }
 
 impl<R: Rules> Prepared<R> {
-    fn pilot(&self) -> &Pilot<R> {
-        self.pilot.get_or_init(|| Pilot::new(&self.game))
+    fn pilot(&self) -> Result<&Pilot<R>, Limit> {
+        let _flying = self.flying.lock().unwrap_or_else(PoisonError::into_inner);
+        match self.pilot.get() {
+            Some(pilot) => Ok(pilot),
+            None => Pilot::new(&self.game).map(|pilot| self.pilot.get_or_init(|| pilot)),
+        }
+    }
+
+    /// What is left to the matchup beside all that these engines hold.
+    fn budget(&self) -> Budget {
+        self.lease.budget.beside(self.bytes())
     }
 }
 
@@ -98,31 +111,34 @@ impl<R: Rules> Engines for Prepared<R> {
     }
 
     fn bytes(&self) -> u64 {
-        self.lease.bytes() + self.pilot.get().map_or(0, |pilot| pilot.graph.bytes() as u64)
+        self.lease.bytes() + self.pilot.get().map_or(0, Pilot::bytes)
     }
 
-    fn sampler_within(&self, cache_bytes: usize) -> Result<Box<dyn Worker + '_>, Limit> {
-        let pilot = self.pilot();
-        if pilot.tables_pay { Ok(Box::new(Lanes::new(&self.game, pilot, cache_bytes))) } else { self.roller() }
+    fn sampler_within(&self, cache_bytes: u64) -> Result<Box<dyn Worker + '_>, Limit> {
+        let pilot = self.pilot()?;
+        if !pilot.tables_pay {
+            return self.roller();
+        }
+        Ok(Box::new(Sampler::new(&self.game, pilot, self.budget(), cache_bytes)))
     }
 
     fn roller(&self) -> Result<Box<dyn Worker + '_>, Limit> {
-        Ok(Box::new(Roller::new(&self.game)))
+        Ok(Box::new(Roller::new(&self.game, &self.budget())?))
     }
 
     fn solve(&self, detail: Detail, parallel: bool) -> Result<Solved, Limit> {
-        exact::solve(&self.game, self.pilot(), detail, &self.lease.budget.beside(self.lease.bytes()), parallel)
+        exact::solve(&self.game, self.pilot()?, detail, &self.budget(), parallel)
     }
 
     fn solving_work(&self) -> Result<Option<f64>, Limit> {
-        Ok(self.pilot().tables_pay.then(|| exact::work(&self.game, self.pilot())))
+        self.pilot().map(|pilot| pilot.tables_pay.then(|| exact::work(&self.game, pilot)))
     }
 
     fn narrate(&self, names: BySide<&str>, seed: u64) -> Result<Vec<String>, Limit> {
-        Ok(narrate::narrate(&self.game, names, seed))
+        narrate::narrate(&self.game, names, seed)
     }
 
     fn regrets(&self, side: Side, scripted: &Player, duels: u64, seed: u64) -> Result<Vec<Regret>, Limit> {
-        Ok(regret::regrets(&self.game, side, scripted, duels, seed))
+        regret::regrets(&self.game, side, scripted, duels, seed)
     }
 }

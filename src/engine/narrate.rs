@@ -3,6 +3,7 @@
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::budget::Limit;
 use super::game::Game;
 use super::roll::{Observer, play};
 use crate::dice::Dice;
@@ -61,11 +62,11 @@ impl Observer for Narrator<'_> {
     }
 }
 
-pub fn narrate<R: Rules>(game: &Game<R>, names: BySide<&str>, seed: u64) -> Vec<String> {
+pub fn narrate<R: Rules>(game: &Game<R>, names: BySide<&str>, seed: u64) -> Result<Vec<String>, Limit> {
     let armored = BySide::from_fn(|side| game.duel.rules.armor(side) > 0);
     let mut narrator = Narrator { names, armored, lines: Vec::new(), round: Some(1), drawn: false };
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let outcome = play(game, &mut rng, &mut narrator, |side, state, counters| game.choose(side, state, counters));
+    let outcome = play(game, &mut rng, &mut narrator, |side, state, counters| game.choose(side, state, counters))?;
     narrator.lines.push(match outcome.lost {
         Some(lost) => {
             let (winner, left) = (names[lost.loser.foe()], outcome.end.health(lost.loser.foe()));
@@ -73,5 +74,5 @@ pub fn narrate<R: Rules>(game: &Game<R>, names: BySide<&str>, seed: u64) -> Vec<
         }
         None => format!("A draw: both still stand after round {}", outcome.round),
     });
-    narrator.lines
+    Ok(narrator.lines)
 }

@@ -5,8 +5,9 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::budget::{Lease, Limit, list_bytes};
 use super::game::Game;
-use super::graph::{Graph, RowId, is_gauged};
+use super::graph::{Edge, Graph, RowId, is_gauged};
 use crate::duel::{BySide, Rules};
 
 /// Beyond this many damage rolls in a step, rolling them is quicker than listing them.
@@ -52,29 +53,49 @@ pub struct Pilot<R: Rules> {
     pub tables_pay: bool,
     /// The latest round that the pilot reached.
     pub longest: u32,
+    lease: Lease,
 }
 
 impl<R: Rules> Pilot<R> {
-    pub fn new(game: &Game<R>) -> Pilot<R> {
+    pub fn new(game: &Game<R>) -> Result<Pilot<R>, Limit> {
         let sizes = Sizes { visits: Vec::new(), steps: 0, duels: 0 };
-        let mut pilot = Pilot { graph: Graph::new(game), sizes, tables_pay: false, longest: 1 };
+        let mut pilot =
+            Pilot { graph: Graph::new(game), sizes, tables_pay: false, longest: 1, lease: game.budget.lease() };
         // Best play weighs every choice anew when it rolls dice, so tables always pay for it.
         pilot.tables_pay = game.policy.is_some();
         if game.duel.rules.widest_roll() > WIDEST_ROLL || pilot.tables_pay {
-            return pilot;
+            return Ok(pilot);
         }
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
         while !pilot.tables_pay && !pilot.is_hopeless() {
             let (steps, rows, work) = (pilot.sizes.steps, pilot.graph.rows.len(), pilot.graph.ways());
             while pilot.sizes.steps < (2 * steps).max(FIRST_STAGE) && !pilot.is_hopeless() {
-                pilot.fly(game, &mut rng);
+                pilot.fly(game, &mut rng)?;
             }
             let steps = (pilot.sizes.steps - steps) as f64;
             pilot.tables_pay = !pilot.is_hopeless()
                 && (pilot.graph.rows.len() - rows) as f64 <= MAX_NEW_ROWS * steps
                 && (pilot.graph.ways() - work) as f64 <= MAX_WORK * steps;
         }
-        pilot
+        // Each worker starts from a copy of the graph, and dice need none of it.
+        pilot.shed_beyond(if pilot.tables_pay { game.budget.cache(8) } else { 0 });
+        pilot.lease.shrink_to(pilot.size());
+        Ok(pilot)
+    }
+
+    /// What it holds of the budget.
+    pub fn bytes(&self) -> u64 {
+        self.lease.bytes()
+    }
+
+    fn size(&self) -> u64 {
+        self.graph.bytes() + list_bytes::<[u64; 2]>(self.sizes.visits.len())
+    }
+
+    fn shed_beyond(&mut self, bytes: u64) {
+        if list_bytes::<Edge>(self.graph.edges.len()) > bytes {
+            self.graph.shed();
+        }
     }
 
     fn is_hopeless(&self) -> bool {
@@ -82,13 +103,15 @@ impl<R: Rules> Pilot<R> {
     }
 
     /// Plays one duel edge by edge.
-    fn fly(&mut self, game: &Game<R>, rng: &mut Xoshiro256PlusPlus) {
+    fn fly(&mut self, game: &Game<R>, rng: &mut Xoshiro256PlusPlus) -> Result<(), Limit> {
         let mut counters = game.duel.counters(BySide::from_fn(|side| game.duel.rules.health(side).roll(rng)));
         let mut node = pick(&self.graph.starts, |start| start.probability, rng).node;
         let mut round = 1;
         self.sizes.duels += 1;
         while round <= game.duel.max_rounds && !self.is_hopeless() {
+            self.shed_beyond(game.budget.cache(2));
             let row = self.graph.row(game, node, &counters);
+            self.lease.cover_what_fits(self.size())?;
             self.sizes.visits.resize(self.graph.rows.len(), [0; 2]);
             self.sizes.visits[row as usize][usize::from(!is_gauged::<R>(round))] += 1;
             self.sizes.steps += 1;
@@ -97,10 +120,11 @@ impl<R: Rules> Pilot<R> {
             if let Some((target, harm)) = edge.trace.harm {
                 counters.suffer(target, harm);
             }
-            let (Ok(next), None) = (edge.to, counters.fallen()) else { return };
+            let (Ok(next), None) = (edge.to, counters.fallen()) else { break };
             node = next;
             round += u32::from(edge.trace.round_end.is_some());
         }
+        Ok(())
     }
 }
 

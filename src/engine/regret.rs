@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::budget::Limit;
 use super::game::Game;
 use super::roll::play;
 use crate::duel::{Action, Rules, Side};
@@ -30,8 +31,14 @@ pub struct Regret {
 const NO_LOSS: f64 = 1e-6;
 
 /// The costliest first.
-pub fn regrets<R: Rules>(game: &Game<R>, side: Side, scripted: &Player, duels: u64, seed: u64) -> Vec<Regret> {
-    let (Some(policy), Player::Scripted(script)) = (&game.policy, scripted) else { return Vec::new() };
+pub fn regrets<R: Rules>(
+    game: &Game<R>,
+    side: Side,
+    scripted: &Player,
+    duels: u64,
+    seed: u64,
+) -> Result<Vec<Regret>, Limit> {
+    let (Some(policy), Player::Scripted(script)) = (&game.policy, scripted) else { return Ok(Vec::new()) };
     let rules = &game.duel.rules;
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     // The count, the sum of the losses in a duel, and the sum of their squares.
@@ -53,7 +60,7 @@ pub fn regrets<R: Rules>(game: &Game<R>, side: Side, scripted: &Player, duels: u
                 *loss += (best - value) / 2.0;
             }
             chosen
-        });
+        })?;
         for (mistake, [times, loss]) in losses {
             let total = totals.entry(mistake).or_default();
             *total = [total[0] + times, total[1] + loss, total[2] + loss * loss];
@@ -67,5 +74,5 @@ pub fn regrets<R: Rules>(game: &Game<R>, side: Side, scripted: &Player, duels: u
     });
     let mut regrets: Vec<Regret> = regrets.collect();
     regrets.sort_by(|x, y| y.loss.total_cmp(&x.loss));
-    regrets
+    Ok(regrets)
 }

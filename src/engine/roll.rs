@@ -3,6 +3,7 @@
 use rand::RngExt;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::budget::Limit;
 use super::game::Game;
 use crate::dice::Dice;
 use crate::duel::{Action, BySide, Cause, Counters, Harm, Lost, Mark, Rules, Side, Table};
@@ -107,7 +108,7 @@ pub fn play<R: Rules, O: Observer>(
     rng: &mut Xoshiro256PlusPlus,
     observer: &mut O,
     mut choose: impl FnMut(Side, &R::State, &Counters) -> Action,
-) -> Outcome {
+) -> Result<Outcome, Limit> {
     let (rules, max_rounds) = (&game.duel.rules, game.duel.max_rounds);
     let counters = game.duel.counters(BySide::from_fn(|side| rules.health(side).roll(rng)));
     let start = BySide::from_fn(|side| counters.health(side));
@@ -117,11 +118,12 @@ pub fn play<R: Rules, O: Observer>(
     let mut table = RealTable { rng, observer, counters, round: 1, max_rounds };
     let (mut state, first) = rules.open(&mut table);
     while table.round <= max_rounds {
+        game.budget.running()?;
         let action = rules.decider(&state).map(|side| choose(side, &state, &table.counters));
         let opening = rules.is_opening(&state);
         if let Err(lost) = rules.step(&mut state, action, &mut table) {
-            return Outcome { first, lost: Some(lost), opening, round: table.round, start, end: table.counters };
+            return Ok(Outcome { first, lost: Some(lost), opening, round: table.round, start, end: table.counters });
         }
     }
-    Outcome { first, lost: None, opening: false, round: max_rounds, start, end: table.counters }
+    Ok(Outcome { first, lost: None, opening: false, round: max_rounds, start, end: table.counters })
 }

@@ -63,7 +63,7 @@ fn best_play_is_solved_once_whoever_asks() {
 
 #[test]
 fn policies_that_do_not_fit_together_take_turns_and_give_the_same_values() {
-    let scenario = brawl(&["defaults.tactic=optimal", "defaults.hit_points=25", "fighters.C={style='assassin'}"]);
+    let scenario = brawl(&["defaults.tactic=optimal", "defaults.hit_points=50", "fighters.C={style='assassin'}"]);
     let values = |evaluator: &Evaluator| evaluator.evaluate("", &scenario.matchups, |_, inquiry| inquiry.value());
     let roomy = Evaluator::default();
     let expected = values(&roomy).unwrap();

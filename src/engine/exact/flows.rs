@@ -6,9 +6,13 @@ use rustc_hash::FxHashMap;
 
 use crate::duel::{Counters, Rules};
 use crate::engine::branches::Trace;
+use crate::engine::budget::{Lease, Limit, list_bytes, map_bytes};
 use crate::engine::game::Game;
 use crate::engine::graph::{Edge, Graph, NodeId, RowId};
 use crate::engine::grid::Grid;
+
+/// A matchup has too many cases once its graph has listed this many ways through steps.
+const MAX_WAYS: u64 = 400_000_000;
 
 pub struct Flows<'g, R: Rules> {
     game: &'g Game<R>,
@@ -27,28 +31,38 @@ pub struct Flows<'g, R: Rules> {
 }
 
 impl<'g, R: Rules> Flows<'g, R> {
-    pub fn new(game: &'g Game<R>, graph: Graph<R>, grid: Grid) -> Flows<'g, R> {
-        let (regimes, _) = grid.regimes(&graph.regimes);
+    pub fn new(game: &'g Game<R>, graph: &Graph<R>, grid: Grid, lease: &mut Lease) -> Result<Flows<'g, R>, Limit> {
+        lease.cover(graph.bytes())?;
+        let (regimes, _) = grid.regimes(&graph.regimes, lease)?;
+        lease.add(grid.bytes::<u32>())?;
         let mut run_lengths = vec![1; grid.cells];
         for cell in (1..grid.cells).rev() {
             if cell % grid.line() != 0 && regimes[cell] == regimes[cell - 1] {
                 run_lengths[cell - 1] += run_lengths[cell];
             }
         }
-        Flows {
+        Ok(Flows {
             game,
-            graph,
+            graph: graph.clone(),
             grid,
             regimes,
             run_lengths,
             rows: FxHashMap::default(),
             spans: Vec::new(),
             flows: Vec::new(),
-        }
+        })
+    }
+
+    /// What grows with the graph, with what a pass keeps for each node and each row.
+    fn bytes(&self) -> u64 {
+        let rows = map_bytes::<([u32; 3], RowId)>(self.rows.len())
+            + list_bytes::<(Range<usize>, f64, RowId)>(self.spans.len());
+        let nodes = list_bytes::<[Vec<f64>; 3]>(self.graph.node_count());
+        self.graph.bytes() + rows + nodes + list_bytes::<Edge>(self.flows.len())
     }
 
     /// The row of a node at the first of these cells of one line, and how many of them share it.
-    pub fn run(&mut self, node: NodeId, cells: Range<usize>) -> (RowId, usize) {
+    pub fn run(&mut self, node: NodeId, cells: Range<usize>, lease: &mut Lease) -> Result<(RowId, usize), Limit> {
         let cell = cells.start;
         let mut length = cells.len().min(self.run_lengths[cell] as usize);
         let plan = self.graph.plan(self.game, node, || cell);
@@ -58,11 +72,12 @@ impl<'g, R: Rules> Flows<'g, R> {
         }
         let key = (node, self.regimes[cell], plan);
         if let Some(&row) = self.rows.get(&key) {
-            return (row, length);
+            return Ok((row, length));
         }
         let row = self.add_row(node, &self.grid.counters(cell));
         self.rows.insert(key, row);
-        (row, length)
+        lease.cover(self.bytes())?;
+        if self.graph.ways() > MAX_WAYS { Err(Limit::Cases) } else { Ok((row, length)) }
     }
 
     fn add_row(&mut self, node: NodeId, counters: &Counters) -> RowId {

@@ -8,9 +8,9 @@ use multiversion::multiversion;
 use super::flows::Flows;
 use super::vector::{add_scaled, sum};
 use crate::duel::{BySide, Cause, Counter, Counters, Harm, Lost, Rules, Side};
-use crate::engine::budget::{Budget, Limit};
+use crate::engine::budget::{Budget, Lease, Limit};
 use crate::engine::game::Game;
-use crate::engine::graph::{Edge, Graph, NodeId, is_gauged};
+use crate::engine::graph::{Edge, Graph, NodeId, RowId, is_gauged};
 use crate::engine::grid::Grid;
 use crate::stats::{Ending, Tally};
 
@@ -18,8 +18,6 @@ use crate::stats::{Ending, Tally};
 const NEGLIGIBLE: f64 = 1e-19;
 /// The pass stops when the duels still open have less probability than this.
 const SETTLED: f64 = 1e-12;
-/// A matchup has too many cases once its graph has listed this many ways through steps.
-const MAX_WAYS: u64 = 400_000_000;
 
 pub struct Solved {
     pub tally: Tally<f64>,
@@ -39,40 +37,47 @@ struct Piles {
     ended: Vec<((Lost, bool), Vec<f64>)>,
     /// Piles of zeros, kept to be used again.
     spare: Vec<Vec<f64>>,
-    allocated: u64,
+    lease: Lease,
 }
 
 impl Piles {
     #[inline(always)]
-    fn at(&mut self, to: Result<NodeId, Lost>, next_round: bool, opening: bool) -> &mut [f64] {
+    fn at(&mut self, to: Result<NodeId, Lost>, next_round: bool, opening: bool) -> Result<&mut [f64], Limit> {
         match to {
             Ok(node) => {
                 let (round, node) = (usize::from(next_round), node as usize);
                 if self.nodes[round].get(node).is_none_or(Vec::is_empty) {
-                    self.open(round, node);
+                    self.open(round, node)?;
                 }
-                &mut self.nodes[round][node]
+                Ok(&mut self.nodes[round][node])
             }
             Err(lost) => {
-                let at = self.ended.iter().position(|(end, _)| *end == (lost, opening)).unwrap_or_else(|| {
-                    self.ended.push(((lost, opening), vec![0.0; self.grid.cells]));
-                    self.ended.len() - 1
-                });
-                &mut self.ended[at].1
+                let at = self.ended.iter().position(|(end, _)| *end == (lost, opening)).unwrap_or(self.ended.len());
+                if at == self.ended.len() {
+                    let pile = self.zeros()?;
+                    self.ended.push(((lost, opening), pile));
+                }
+                Ok(&mut self.ended[at].1)
             }
         }
     }
 
     #[cold]
-    fn open(&mut self, round: usize, node: usize) {
+    fn zeros(&mut self) -> Result<Vec<f64>, Limit> {
+        match self.spare.pop() {
+            Some(pile) => Ok(pile),
+            None => self.lease.add(self.grid.bytes::<f64>()).map(|()| vec![0.0; self.grid.cells]),
+        }
+    }
+
+    #[cold]
+    fn open(&mut self, round: usize, node: usize) -> Result<(), Limit> {
         if self.nodes[round].len() <= node {
             self.nodes[round].resize(node + 1, Vec::new());
         }
-        self.nodes[round][node] = self.spare.pop().unwrap_or_else(|| {
-            self.allocated += self.grid.cells as u64 * 8;
-            vec![0.0; self.grid.cells]
-        });
+        self.nodes[round][node] = self.zeros()?;
         self.fresh[round].push(node as NodeId);
+        Ok(())
     }
 }
 
@@ -85,7 +90,7 @@ fn spread(
     run: &[f64],
     counters: &Counters,
     gauge: Option<(&mut Tally<f64>, usize)>,
-) {
+) -> Result<(), Limit> {
     let (grid, mut gauge) = (piles.grid, gauge);
     let cell = grid.cell(counters);
     let lowest = counters.health(Side::B);
@@ -107,13 +112,13 @@ fn spread(
                     }
                     killed = run[summed..dead].iter().fold(killed, |sum, share| sum + share);
                     summed = dead;
-                    piles.at(fallen(Side::B), false, flow.opening)[cell - lowest as usize] += probability * killed;
+                    piles.at(fallen(Side::B), false, flow.opening)?[cell - lowest as usize] += probability * killed;
                 }
                 alive = &run[dead..];
                 target = (cell + dead).saturating_sub(amount as usize);
             }
             Some((Side::B, Harm::Halve)) => {
-                let pile = piles.at(flow.to, round_ends, flow.opening);
+                let pile = piles.at(flow.to, round_ends, flow.opening)?;
                 for (health, share) in (lowest..).zip(run) {
                     pile[cell - lowest as usize + Harm::Halve.leaves(health) as usize] += probability * share;
                 }
@@ -124,7 +129,7 @@ fn spread(
                 let (before, after) = (counters.0[counter.index()], harm.leaves(counters.0[counter.index()]));
                 target -= (before - after) as usize * grid.strides[counter.index()];
                 if counter == Counter::health(Side::A) && after == 0 {
-                    add_scaled(&mut piles.at(fallen(Side::A), false, flow.opening)[target..], probability, run);
+                    add_scaled(&mut piles.at(fallen(Side::A), false, flow.opening)?[target..], probability, run);
                     alive = &[];
                 }
             }
@@ -133,21 +138,26 @@ fn spread(
             continue;
         }
         if target != usize::MAX {
-            add_scaled(&mut piles.at(flow.to, round_ends, flow.opening)[target..], probability, alive);
+            add_scaled(&mut piles.at(flow.to, round_ends, flow.opening)?[target..], probability, alive);
         }
         if let (Some((tally, round)), Some(value)) = (&mut gauge, flow.trace.round_end) {
             tally.add_gauge(*round, value, probability * sum(alive));
         }
     }
+    Ok(())
 }
 
 pub struct Pass<'g, R: Rules> {
     game: &'g Game<R>,
     flows: Flows<'g, R>,
     piles: Piles,
-    budget: &'g Budget,
+    /// The pilot's graph. Later nodes and rows are numbered as earlier passes happened to reach them,
+    /// so their numbers must not decide the order of any sum, or digits would depend on the threads.
+    known: &'g Graph<R>,
     /// By row: how often a duel takes it.
     visits: Vec<f64>,
+    /// The rows that have visits, in the order of their first.
+    visited: Vec<RowId>,
     /// This field and those below describe the pass that is running.
     first: Side,
     start: BySide<i32>,
@@ -156,24 +166,26 @@ pub struct Pass<'g, R: Rules> {
 }
 
 impl<'g, R: Rules> Pass<'g, R> {
-    pub fn new(game: &'g Game<R>, graph: Graph<R>, grid: Grid, budget: &'g Budget) -> Pass<'g, R> {
+    pub fn new(game: &'g Game<R>, known: &'g Graph<R>, budget: &Budget) -> Result<Pass<'g, R>, Limit> {
+        let (grid, mut lease) = (Grid::new(game.duel.full_counters()), budget.lease());
         let (nodes, fresh) = Default::default();
-        Pass {
+        Ok(Pass {
             game,
-            flows: Flows::new(game, graph, grid),
-            piles: Piles { grid, nodes, fresh, ended: Vec::new(), spare: Vec::new(), allocated: 0 },
-            budget,
+            flows: Flows::new(game, known, grid, &mut lease)?,
+            piles: Piles { grid, nodes, fresh, ended: Vec::new(), spare: Vec::new(), lease },
+            known,
             visits: Vec::new(),
+            visited: Vec::new(),
             first: Side::A,
             start: BySide::default(),
             tally: Tally::default(),
             error: 0.0,
-        }
+        })
     }
 
     /// Plays out the duels in which `first` goes first, or all, from these starting healths.
     /// Damage is counted from each side's highest.
-    pub fn run(&mut self, first: Option<Side>, healths: &BySide<Vec<(i32, f64)>>) -> Result<Solved, Limit> {
+    pub fn run(&mut self, first: Option<Side>, healths: &BySide<&[(i32, f64)]>) -> Result<Solved, Limit> {
         self.first = first.unwrap_or(Side::A);
         self.start = BySide::from_fn(|side| healths[side].last().map_or(1, |&(health, _)| health));
         let mut whole = 0.0;
@@ -182,7 +194,7 @@ impl<'g, R: Rules> Pass<'g, R> {
                 healths[Side::A].iter().flat_map(|a| healths[Side::B].iter().map(move |b| (a, b)))
             {
                 let cell = self.piles.grid.cell(&self.game.duel.counters(BySide([a, b])));
-                self.piles.at(Ok(start.node), true, false)[cell] += start.probability * of_a * of_b;
+                self.piles.at(Ok(start.node), true, false)?[cell] += start.probability * of_a * of_b;
                 whole += start.probability * of_a * of_b;
             }
         }
@@ -190,7 +202,8 @@ impl<'g, R: Rules> Pass<'g, R> {
         let mut drawn = true;
         for round in 1..=self.game.duel.max_rounds {
             self.play_round(round)?;
-            let open: f64 = self.piles.fresh[1].iter().map(|&node| sum(&self.piles.nodes[1][node as usize])).sum();
+            let in_pile = |&node| self.game.budget.running().map(|()| sum(&self.piles.nodes[1][node as usize]));
+            let open = self.piles.fresh[1].iter().map(in_pile).sum::<Result<f64, Limit>>()?;
             if open <= SETTLED * whole && round < self.game.duel.max_rounds {
                 self.error += open;
                 drawn = false;
@@ -198,6 +211,7 @@ impl<'g, R: Rules> Pass<'g, R> {
             }
         }
         for node in std::mem::take(&mut self.piles.fresh[1]) {
+            self.game.budget.running()?;
             let mut pile = std::mem::take(&mut self.piles.nodes[1][node as usize]);
             if drawn {
                 self.record(&pile, None, false, 0);
@@ -205,9 +219,13 @@ impl<'g, R: Rules> Pass<'g, R> {
             pile.fill(0.0);
             self.piles.spare.push(pile);
         }
+        self.piles.spare.extend(self.piles.ended.drain(..).map(|(_, pile)| pile));
 
         let mut tally = std::mem::take(&mut self.tally);
-        for (row, visits) in (0..).zip(std::mem::take(&mut self.visits)).filter(|&(_, visits)| visits > 0.0) {
+        self.visited.sort_by_key(|&row| self.known.rows.len().min(row as usize));
+        for row in self.visited.drain(..) {
+            self.game.budget.running()?;
+            let visits = std::mem::take(&mut self.visits[row as usize]);
             for edge in self.flows.graph.edges_of(row) {
                 self.flows.graph.tally(&self.game.duel.rules, edge, visits * edge.probability, &mut tally);
             }
@@ -219,32 +237,31 @@ impl<'g, R: Rules> Pass<'g, R> {
         self.piles.nodes.swap(0, 1);
         self.piles.fresh.swap(0, 1);
         // Taken in the order of play, each node is emptied once, after all that lead to it.
-        let mut waiting = BinaryHeap::new();
+        let (mut waiting, mut arrivals) = (BinaryHeap::new(), 0_u64..);
         loop {
             let (rules, graph) = (&self.game.duel.rules, &self.flows.graph);
-            waiting.extend(self.piles.fresh[0].drain(..).map(|node| (rules.remaining(graph.state(node)), node)));
-            let Some((_, node)) = waiting.pop() else { break };
+            let order = |node: NodeId| (rules.remaining(graph.state(node)), self.known.node_count().min(node as usize));
+            waiting.extend(self.piles.fresh[0].drain(..).map(|node| (order(node), arrivals.next(), node)));
+            let Some((.., node)) = waiting.pop() else { break };
             let mut pile = std::mem::take(&mut self.piles.nodes[0][node as usize]);
-            self.empty(node, &mut pile, round as usize);
+            self.empty(node, &mut pile, round as usize)?;
             self.piles.spare.push(pile);
-            self.budget.admit(self.piles.allocated + self.flows.graph.bytes() as u64)?;
-            if self.flows.graph.ways() > MAX_WAYS {
-                return Err(Limit::Cases);
-            }
         }
         let mut ended = std::mem::take(&mut self.piles.ended);
         for ((lost, opening), pile) in &mut ended {
+            self.game.budget.running()?;
             self.record(pile, Some(*lost), *opening, round);
             pile.fill(0.0);
         }
-        ended.retain(|((_, opening), _)| !opening);
+        self.piles.spare.extend(ended.extract_if(.., |((_, opening), _)| *opening).map(|(_, pile)| pile));
         self.piles.ended = ended;
         Ok(())
     }
 
-    fn empty(&mut self, node: NodeId, pile: &mut [f64], round: usize) {
+    fn empty(&mut self, node: NodeId, pile: &mut [f64], round: usize) -> Result<(), Limit> {
         let grid = self.piles.grid;
         for (index, line) in pile.chunks_exact_mut(grid.line()).enumerate() {
+            self.game.budget.running()?;
             let total = sum(line);
             if total == 0.0 {
                 continue;
@@ -254,19 +271,30 @@ impl<'g, R: Rules> Pass<'g, R> {
             let origin = index * grid.line();
             let mut counters = grid.counters(origin);
             while start < end {
-                let (row, length) = self.flows.run(node, origin + start..origin + end);
+                let (row, length) = self.flows.run(node, origin + start..origin + end, &mut self.piles.lease)?;
                 let run = &line[start..start + length];
                 counters.0[Counter::health(Side::B).index()] = start as i32;
                 let gauged = is_gauged::<R>(round as u32);
-                spread(&mut self.piles, self.flows.of(row), run, &counters, gauged.then_some((&mut self.tally, round)));
+                spread(
+                    &mut self.piles,
+                    self.flows.of(row),
+                    run,
+                    &counters,
+                    gauged.then_some((&mut self.tally, round)),
+                )?;
                 if self.visits.len() <= row as usize {
                     self.visits.resize(row as usize + 1, 0.0);
                 }
-                self.visits[row as usize] += sum(run);
+                let (visits, more) = (&mut self.visits[row as usize], sum(run));
+                if *visits == 0.0 && more > 0.0 {
+                    self.visited.push(row);
+                }
+                *visits += more;
                 start += length;
             }
             line.fill(0.0);
         }
+        Ok(())
     }
 
     /// Tallies duels that are over.

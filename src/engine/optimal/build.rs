@@ -6,10 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::program::{Branch, DISCOUNT, Op, OpId, Program};
 use crate::duel::{Action, Bound, Counters, Harm, Lost, Rules, Side};
-use crate::engine::branches::{Branches, Trace, WIDEST_ROLL, openings};
-use crate::engine::budget::{Budget, Limit};
-use crate::engine::grid::Grid;
-use crate::engine::regime::Regimes;
+use crate::engine::branches::{Branches, Trace, openings};
+use crate::engine::budget::{Lease, Limit, list_bytes, map_bytes};
 use crate::tactic::{Duel, Player};
 
 /// A matchup has too many cases once this many ways through steps have been listed.
@@ -19,9 +17,10 @@ const MAX_DEPTH: u32 = 600;
 
 struct Builder<'a, R: Rules> {
     duel: &'a Duel<R>,
-    grid: Grid,
     bound: Bound,
-    budget: &'a Budget,
+    lease: &'a mut Lease,
+    /// The cells for which values are to be stored, so that too large a program is given up early.
+    cells: u64,
     /// Counters that stand for each regime.
     examples: Vec<Counters>,
     program: Program,
@@ -31,35 +30,21 @@ struct Builder<'a, R: Rules> {
     waiting: Vec<(R::State, OpId)>,
     table: Branches,
     depth: u32,
+    /// The ways through the steps that are being unrolled.
+    open_ways: usize,
 }
 
-/// The program, and the operation that gives each state's value.
+/// The program, and the operation that gives each state's value. `examples` has counters for each regime.
 pub fn program<R: Rules>(
     duel: &Duel<R>,
-    grid: Grid,
     bound: Bound,
-    budget: &Budget,
+    (examples, cells): (Vec<Counters>, usize),
+    lease: &mut Lease,
 ) -> Result<(Program, FxHashMap<R::State, OpId>), Limit> {
-    if duel.rules.widest_roll() > WIDEST_ROLL {
-        return Err(Limit::Cases);
-    }
-    // No game stores fewer columns, and the regimes of a vast grid are not worth listing.
-    budget.admit((grid.cells as u64).saturating_mul(100))?;
-    let (regimes, examples) = grid.regimes(&Regimes::of(duel));
-    let mut builder = Builder {
-        duel,
-        grid,
-        bound,
-        budget,
-        examples,
-        program: Program::default(),
-        ops: FxHashMap::default(),
-        guesses: FxHashMap::default(),
-        waiting: Vec::new(),
-        table: Branches::default(),
-        depth: 0,
-    };
-    builder.program.regimes = regimes;
+    let (program, ops, guesses, waiting, table) = Default::default();
+    let cells = cells as u64;
+    let mut builder =
+        Builder { duel, bound, lease, cells, examples, program, ops, guesses, waiting, table, depth: 0, open_ways: 0 };
     let starts = openings(duel).into_iter();
     let starts = starts.map(|(node, _, probability)| Branch::new(probability, builder.guess(&node), false)).collect();
     builder.program.start = builder.sum(starts);
@@ -67,10 +52,19 @@ pub fn program<R: Rules>(
         let op = builder.value(&node)?;
         builder.program.rounds.push((guess, op));
     }
+    builder.pay()?;
     Ok((builder.program, builder.ops))
 }
 
 impl<R: Rules> Builder<'_, R> {
+    fn pay(&mut self) -> Result<(), Limit> {
+        let states = map_bytes::<(R::State, OpId)>(self.ops.len() + 2 * self.guesses.len());
+        let ways = list_bytes::<(R::State, Trace, Branch)>(self.open_ways);
+        let bytes = self.program.bytes() + states + ways + self.table.journal.bytes();
+        self.lease.budget.admit(self.cells.saturating_mul((self.program.columns.len() * size_of::<f64>()) as u64))?;
+        self.lease.cover(bytes)
+    }
+
     /// The mean over some branches. Where it is iterated, those that never change are summed apart, and so only once.
     fn sum(&mut self, mut branches: Vec<Branch>) -> OpId {
         branches.sort_by_key(|branch| branch.op);
@@ -115,7 +109,6 @@ impl<R: Rules> Builder<'_, R> {
         if let Some(&op) = self.ops.get(state) {
             return Ok(op);
         }
-        self.budget.admit(self.program.bytes(&self.grid))?;
         if self.table.ways > MAX_WAYS || self.depth > MAX_DEPTH {
             return Err(Limit::Cases);
         }
@@ -176,6 +169,8 @@ impl<R: Rules> Builder<'_, R> {
                 ways.push((table.probability, table.trace.harm, table.trace.round_end.is_some(), end));
             });
             let reads_armor = self.table.read_counters;
+            self.open_ways += ways.len();
+            self.pay()?;
             let mut branches = Vec::with_capacity(ways.len());
             for (probability, harm, round_ends, end) in ways {
                 let within_attack = end.as_ref().is_ok_and(|next| !self.duel.rules.is_node(next));
@@ -183,6 +178,7 @@ impl<R: Rules> Builder<'_, R> {
                 let chooses = within_attack && self.program.chooses[op as usize];
                 branches.push(Branch::new(probability * if round_ends { 1.0 - DISCOUNT } else { 1.0 }, op, chooses));
             }
+            self.open_ways -= branches.len();
             let op = self.sum(branches);
             if !reads_armor {
                 return Ok(op);

@@ -14,13 +14,18 @@ use rustc_hash::FxHashMap;
 
 use self::plans::Plans;
 use self::program::{Op, OpId, Program, TIE, sign};
-use super::budget::{Lease, Limit};
+use super::branches::WIDEST_ROLL;
+use super::budget::{Budget, Lease, Limit, map_bytes};
 use super::grid::{Grid, starting_healths};
+use super::regime::Regimes;
 use crate::duel::{Action, Bound, BySide, Counters, Rules, Side};
 use crate::tactic::Duel;
 
 /// The bound that is solved to see how much a bound matters, then the one that is played.
 pub const BOUNDS: [Bound; 2] = [Bound { lead: 9, depth: 3 }, Bound { lead: 14, depth: 6 }];
+
+/// A budget of this many times the estimate is advised, since `solve` then needs room beside the policy.
+const MARGIN: u64 = 2;
 
 /// Best play for one duel. Values run from -1 (B wins) to 1 (A wins).
 pub struct Policy<R: Rules> {
@@ -35,15 +40,45 @@ pub struct Policy<R: Rules> {
     value: f64,
 }
 
+/// Estimates what best play needs, from its program alone: the one for the bound that is played.
+fn refusal<R: Rules>(duel: &Duel<R>, budget: &Budget) -> Result<Limit, Limit> {
+    let (grid, mut lease) = (Grid::new(duel.full_counters()), budget.lease());
+    let (program, _) = build::program(duel, BOUNDS[1], (grid.some_regimes(&Regimes::of(duel)), 0), &mut lease)?;
+    let needed = sweep::bytes(&program, &grid).saturating_add(lease.bytes()).max(budget.room() + 1);
+    Ok(budget.refusal(needed, needed.saturating_mul(MARGIN)))
+}
+
 impl<R: Rules> Policy<R> {
+    /// Afterwards the lease holds what the policy does.
     pub fn solve(duel: &Duel<R>, bound: Bound, lease: &mut Lease) -> Result<Policy<R>, Limit> {
+        if duel.rules.widest_roll() > WIDEST_ROLL {
+            return Err(Limit::Cases);
+        }
+        match Policy::solve_within(duel, bound, lease) {
+            // Under a cap, nobody is told to raise the budget, and the estimate would only cost time.
+            Err(Limit::Memory { .. }) if !lease.budget.is_capped() => {
+                lease.shrink_to(0);
+                Err(refusal(duel, &lease.budget).unwrap_or_else(|limit| limit))
+            }
+            solved => solved,
+        }
+    }
+
+    fn solve_within(duel: &Duel<R>, bound: Bound, lease: &mut Lease) -> Result<Policy<R>, Limit> {
         let grid = Grid::new(duel.full_counters());
-        let (program, ops) = build::program(duel, grid, bound, &lease.budget)?;
-        lease.cover(program.bytes(&grid))?;
-        let (values, plans) = sweep::solve(&program, &grid)?;
+        // No game stores fewer columns, and the regimes of a vast grid are not worth listing.
+        lease.budget.admit(grid.bytes::<[f64; 12]>())?;
+        let (regimes, examples) = grid.regimes(&Regimes::of(duel), lease)?;
+        let (mut program, ops) = build::program(duel, bound, (examples, grid.cells), lease)?;
+        program.regimes = regimes;
+        let listed = program.bytes() + map_bytes::<(R::State, OpId)>(ops.len()) + grid.bytes::<u32>();
+        lease.shrink_to(listed);
+        let (values, plans) = sweep::solve(&program, &grid, lease)?;
+        lease.shrink_to(listed + program.stored_bytes(&grid) + plans.bytes());
         let mut policy = Policy { grid, bound, program, ops, values, plans, value: 0.0 };
         let healths = starting_healths(duel, Side::B);
         for (a, of_a) in starting_healths(duel, Side::A) {
+            lease.budget.running()?;
             for &(b, of_b) in &healths {
                 policy.value += of_a * of_b * policy.recall(policy.program.start, &duel.counters(BySide([a, b])));
             }

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::program::{GROUP, Op, OpId, Program, TIE, Values, sign};
 use crate::duel::Action;
+use crate::engine::budget::{list_bytes, map_bytes};
 use crate::engine::grid::Grid;
 
 pub struct Plans {
@@ -21,6 +22,11 @@ pub struct Plans {
 }
 
 impl Plans {
+    /// What the plans count for, beside their numbers.
+    pub fn bytes(&self) -> u64 {
+        list_bytes::<Action>(self.choices.len())
+    }
+
     pub fn number(&self, planned: usize, cell: usize) -> u32 {
         self.numbers[planned * self.cells + cell]
     }
@@ -56,6 +62,11 @@ impl Planner {
             known: FxHashMap::default(),
             plans,
         }
+    }
+
+    /// What the plans that were found so far count for.
+    pub fn bytes(&self) -> u64 {
+        map_bytes::<(u64, u32)>(self.known.len()) + self.plans.bytes()
     }
 
     /// Notes the plans of cells that are solved.

@@ -9,6 +9,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::duel::{Action, Counters, Harm, Side};
+use crate::engine::budget::{list_bytes, map_bytes};
 use crate::engine::grid::Grid;
 
 /// What a round costs of the stake. It shifts a score by this times half the rounds, at most.
@@ -83,8 +84,8 @@ pub struct Program {
     pub start: OpId,
     /// The number of each cell's regime.
     pub regimes: Vec<u32>,
-    /// The branches, options and cases of all the operations.
-    parts: usize,
+    /// What the branches, options and cases of all the operations take.
+    part_bytes: usize,
 }
 
 /// What turns a value into its worth to this side.
@@ -106,15 +107,22 @@ impl Program {
             };
             self.loops.push(matches!(self.ops[id], Op::Guess(_)) || parts.iter().any(|&op| self.loops[op as usize]));
             self.chooses.push(chooses);
-            self.parts += parts.len();
+            let is_select = matches!(self.ops[id], Op::Select(_));
+            self.part_bytes += parts.len() * if is_select { size_of::<OpId>() } else { size_of::<Branch>() };
         }
         id as OpId
     }
 
-    /// What solving and keeping it takes.
-    pub fn bytes(&self, grid: &Grid) -> u64 {
-        let stored = (self.columns.len() * 8 + self.planned.len() * 4 + 8) as u64;
-        stored.saturating_mul(grid.cells as u64).saturating_add((self.ops.len() * 250 + self.parts * 16) as u64)
+    /// What the list of operations counts for against the budget.
+    pub fn bytes(&self) -> u64 {
+        let ops = map_bytes::<Op>(self.ops.len()) + list_bytes::<[bool; 2]>(self.ops.len()) + self.part_bytes as u64;
+        ops + map_bytes::<OpId>(self.columns.len() + self.planned.len() + self.rounds.len())
+    }
+
+    /// What the values and the plans' numbers of the whole grid take.
+    pub fn stored_bytes(&self, grid: &Grid) -> u64 {
+        let in_a_cell = self.columns.len() * size_of::<f64>() + self.planned.len() * size_of::<u32>();
+        (grid.cells as u64).saturating_add(2).saturating_mul(in_a_cell as u64)
     }
 
     /// Where the stored values start for the cell that a harm leads to. Two rows follow the grid's

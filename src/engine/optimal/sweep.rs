@@ -7,7 +7,7 @@ use multiversion::multiversion;
 use super::plans::{Planner, Plans};
 use super::program::{DISCOUNT, GROUP, Op, OpId, Program, Values};
 use crate::duel::{Counter, Counters, Side};
-use crate::engine::budget::Limit;
+use crate::engine::budget::{Budget, Lease, Limit, list_bytes};
 use crate::engine::grid::Grid;
 
 /// A matchup is refused if one group of cells takes more operations than this, which is minutes' worth.
@@ -21,8 +21,24 @@ struct Group {
     rows: Vec<[usize; GROUP]>,
 }
 
+/// What a sweep allocates at its start, for its results and its work.
+pub fn bytes(program: &Program, grid: &Grid) -> u64 {
+    // An operation has a value, a place in two lists and, if it chooses, a fingerprint.
+    let choosing = program.chooses.iter().filter(|&&chooses| chooses).count();
+    let values = (program.ops.len() + choosing + program.rounds.len()) * size_of::<Values>();
+    let lists = list_bytes::<[OpId; 2]>(program.ops.len()) + list_bytes::<Vec<u32>>(levels(&grid.full));
+    let by_cell = program.stored_bytes(grid).saturating_add(grid.bytes::<[u32; 2]>());
+    by_cell.saturating_add(values as u64 + lists)
+}
+
+/// How many different sums these counters and all lower ones have.
+fn levels(counters: &Counters) -> usize {
+    1 + counters.0.iter().sum::<i32>() as usize
+}
+
 /// Gives the stored values, and the plans.
-pub fn solve(program: &Program, grid: &Grid) -> Result<(Vec<f64>, Plans), Limit> {
+pub fn solve(program: &Program, grid: &Grid, lease: &mut Lease) -> Result<(Vec<f64>, Plans), Limit> {
+    lease.add(bytes(program, grid))?;
     let width = program.columns.len();
     let mut stored = vec![0.0; (grid.cells + 2) * width];
     stored[grid.cells * width..][..width].fill(-1.0);
@@ -32,11 +48,14 @@ pub fn solve(program: &Program, grid: &Grid) -> Result<(Vec<f64>, Plans), Limit>
         (0..program.ops.len() as OpId).partition(|&op| program.loops[op as usize]);
     let mut values = vec![Values::default(); program.ops.len()];
 
-    let level = |cell: usize| grid.counters(cell).0.iter().sum::<i32>();
-    let mut cells: Vec<u32> =
-        (0..grid.cells as u32).filter(|&cell| grid.counters(cell as usize).fallen().is_none()).collect();
-    cells.sort_by_cached_key(|&cell| level(cell as usize));
-    for some in cells.chunk_by(|&x, &y| level(x as usize) == level(y as usize)).flat_map(|same| same.chunks(GROUP)) {
+    let mut by_level = vec![Vec::new(); levels(&grid.full)];
+    for (cell, counters) in (0..grid.cells).map(|cell| (cell as u32, grid.counters(cell))) {
+        lease.budget.running()?;
+        if counters.fallen().is_none() {
+            by_level[levels(&counters) - 1].push(cell);
+        }
+    }
+    for some in by_level.iter().flat_map(|cells| cells.chunks(GROUP)) {
         let cells: [usize; GROUP] = from_fn(|at| some[at.min(some.len() - 1)] as usize);
         let counters = cells.map(|cell| grid.counters(cell));
         let rows = (0..program.harms.len() as u32).map(|harm| counters.map(|it| program.row_after(grid, &it, harm)));
@@ -44,13 +63,14 @@ pub fn solve(program: &Program, grid: &Grid) -> Result<(Vec<f64>, Plans), Limit>
 
         run(program, &once, &group, &stored, &mut values);
         guess(program, grid, &group, &stored, &mut values);
-        iterate(program, &looping, &group, &stored, &mut values)?;
+        iterate(program, &looping, &group, &stored, &mut values, &lease.budget)?;
         for (column, &op) in program.columns.iter().enumerate() {
             for (cell, value) in cells.iter().zip(values[op as usize].0) {
                 stored[cell * width + column] = value;
             }
         }
         planner.record(program, &group.cells, &values);
+        lease.cover(planner.bytes())?;
     }
     Ok((stored, planner.plans))
 }
@@ -89,12 +109,14 @@ fn iterate(
     group: &Group,
     stored: &[f64],
     values: &mut [Values],
+    budget: &Budget,
 ) -> Result<(), Limit> {
     const PATIENCE: usize = 16;
     let moves = |guess: f64, better: f64| (better - guess).abs() > DISCOUNT / 8.0 * guess.abs() + 1e-14;
     let mut earlier = [f64::INFINITY; GROUP];
     let mut improved = vec![Values::default(); program.rounds.len()];
     for sweep in 1..=MAX_WORK / (looping.len() + 1000) {
+        budget.running()?;
         run(program, looping, group, stored, values);
         let (mut largest, mut settled) = ([0.0; GROUP], true);
         for (&(guess, op), improved) in program.rounds.iter().zip(&mut improved) {

@@ -13,8 +13,8 @@ pub const REVISION: u32 = 1;
 /// Duels in a block.
 pub const BLOCK: u64 = 8192;
 
-/// What one worker's graph and tables may grow to before they are dropped and built again.
-pub const CACHE_BYTES: usize = 32 << 20;
+/// What one worker's graph and tables may count for, at most, before they are dropped and built again.
+pub const CACHE_BYTES: u64 = 64 << 20;
 
 /// Samples blocks of one matchup.
 pub trait Worker {

@@ -9,20 +9,22 @@ use rand::Rng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::alias::{self, Column, Handle};
-use super::blocks::{Worker, block_rng};
 use super::kernel::{self, GAUGE_COLUMNS, GaugeCounts, Hot, LANES, NO_GAUGE};
 use super::ledger::{Ledger, drained};
 use super::slack::{self, ROUNDS};
 use super::streams::{STREAMS, Streams};
-use super::tables::{Setting, Tables};
+use super::tables::{Account, Setting, Tables};
 use crate::duel::{BySide, Counters, Lost, Rules, Side};
-use crate::engine::budget::Limit;
+use crate::engine::budget::{Budget, Limit};
 use crate::engine::game::Game;
 use crate::engine::graph::{NodeId, is_gauged};
 use crate::engine::grid::starting_healths;
 use crate::engine::pilot::Pilot;
 use crate::engine::roll::Outcome;
 use crate::stats::{GAUGE_REACH, GAUGE_ROUNDS, Tally};
+
+/// About what a worker's arrays of fixed size take. Those that go by health take up to three ledgers.
+const ARRAY_BYTES: u64 = 300_000;
 
 /// What the kernel does not need to know of a duel.
 #[derive(Clone, Copy, Default)]
@@ -128,7 +130,10 @@ struct Block {
 pub struct Lanes<'g, R: Rules> {
     game: &'g Game<R>,
     pilot: &'g Pilot<R>,
-    cache_bytes: usize,
+    /// The tables are dropped when they count for more than this.
+    full: u64,
+    /// But not before they count for this, lest they be dropped over and over for no gain.
+    worth_dropping: u64,
     tables: Tables<'g, R>,
     hot: Box<Hot>,
     cold: Box<[Cold; LANES]>,
@@ -145,12 +150,22 @@ pub struct Lanes<'g, R: Rules> {
 }
 
 impl<'g, R: Rules> Lanes<'g, R> {
-    pub fn new(game: &'g Game<R>, pilot: &'g Pilot<R>, cache_bytes: usize) -> Lanes<'g, R> {
+    pub fn new(
+        game: &'g Game<R>,
+        pilot: &'g Pilot<R>,
+        budget: &Budget,
+        cache_bytes: u64,
+    ) -> Result<Lanes<'g, R>, Limit> {
+        let (mut lease, beside) = (budget.lease(), ARRAY_BYTES + 3 * Ledger::bytes(&game.duel));
+        let empty = beside + pilot.graph.bytes();
+        lease.cover_what_fits(empty)?;
+        let account = Account { lease, beside, watched: true, refused: None };
         let mut lanes = Lanes {
             game,
             pilot,
-            cache_bytes: pilot.graph.bytes() + cache_bytes,
-            tables: Tables::new(game, &pilot.sizes, pilot.graph.clone()),
+            full: empty + cache_bytes,
+            worth_dropping: empty,
+            tables: Tables::new(game, &pilot.sizes, pilot.graph.clone(), account),
             hot: Box::new(Hot { draws: [0; LANES], slack: [0; LANES], table: [0; LANES], leg: [0; LANES] }),
             cold: Box::new([Cold::default(); LANES]),
             healths: BySide::from_fn(|side| Lot::new(starting_healths(&game.duel, side))),
@@ -162,7 +177,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
             tally: Tally::default(),
         };
         lanes.prepare_beginnings();
-        lanes
+        Ok(lanes)
     }
 
     fn prepare_beginnings(&mut self) {
@@ -332,13 +347,16 @@ impl<'g, R: Rules> Lanes<'g, R> {
     #[cold]
     fn flush(&mut self, live: usize) {
         self.tables.drain(&mut self.tally);
-        let old =
-            std::mem::replace(&mut self.tables, Tables::new(self.game, &self.pilot.sizes, self.pilot.graph.clone()));
-        for lane in 0..live {
-            let node = self.tables.graph.node(self.game, old.graph.state(old.node_of(self.hot.table[lane])).clone());
+        let state = |&table| self.tables.graph.state(self.tables.node_of(table)).clone();
+        let states: Vec<R::State> = self.hot.table[..live].iter().map(state).collect();
+        self.tables.reset(&self.pilot.graph);
+        let empty = self.bytes();
+        for (lane, state) in states.into_iter().enumerate() {
+            let node = self.tables.graph.node(self.game, state);
             self.hot.table[lane] = self.table_for(lane, node);
         }
         self.prepare_beginnings();
+        self.worth_dropping = self.bytes() + (self.bytes() - empty) / 2;
     }
 
     /// Keeps the narrow counts from overflowing, and the tables within their budget.
@@ -348,30 +366,37 @@ impl<'g, R: Rules> Lanes<'g, R> {
             self.taken = 0;
             self.tables.drain(&mut self.tally);
         }
-        if self.tables.bytes() > self.cache_bytes {
-            self.flush(live);
+        if self.tables.account.watched && self.tables.pay() {
+            // Tables cannot be dropped within a pass, so there must be room for what the next one builds.
+            let bytes = self.bytes();
+            if bytes > self.worth_dropping && !self.has_room_for(bytes / 8) {
+                self.flush(live);
+            }
         }
     }
-}
 
-#[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
-fn play_out<R: Rules>(lanes: &mut Lanes<'_, R>, block: &mut Block) {
-    while block.live > 0 {
-        lanes.pass(block);
+    pub fn bytes(&self) -> u64 {
+        self.tables.bytes()
     }
-}
 
-impl<R: Rules> Worker for Lanes<'_, R> {
-    fn play(&mut self, seed: u64, block: u64, duels: u64) -> Result<(), Limit> {
-        let mut rng = block_rng(seed, block);
+    /// Leases room for the tables to grow by this much, if the cache and the budget have it.
+    pub fn has_room_for(&mut self, growth: u64) -> bool {
+        let bytes = self.bytes() + growth;
+        bytes <= self.full && self.tables.account.lease.cover_what_fits(bytes).is_ok()
+    }
+
+    /// Plays a block. Only a `watched` one can fail, and then these lanes are of no more use.
+    pub fn play(&mut self, mut rng: Xoshiro256PlusPlus, duels: u64, watched: bool) -> Result<(), Limit> {
+        self.tables.account.watched = watched;
         let live = LANES.min(duels as usize);
         (0..live).for_each(|lane| self.begin(lane, &mut rng));
         let streams = Streams::new(&mut rng);
         play_out(self, &mut Block { rng, streams, lists: Lists::new(), live, waiting: duels as usize - live });
-        Ok(())
+        self.tables.account.refused.clone().map_or(Ok(()), Err)
     }
 
-    fn take(&mut self) -> Tally<u128> {
+    /// The tally of all that was played since the last call.
+    pub fn take(&mut self) -> Tally<u128> {
         let mut tally = std::mem::take(&mut self.tally);
         self.tables.drain(&mut tally);
         self.ledger.drain(&mut tally);
@@ -382,5 +407,12 @@ impl<R: Rules> Worker for Lanes<'_, R> {
             }
         }
         tally
+    }
+}
+
+#[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
+fn play_out<R: Rules>(lanes: &mut Lanes<'_, R>, block: &mut Block) {
+    while block.live > 0 && lanes.tables.account.refused.is_none() {
+        lanes.pass(block);
     }
 }

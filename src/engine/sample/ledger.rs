@@ -19,6 +19,11 @@ pub struct Ledger {
 }
 
 impl Ledger {
+    pub fn bytes<R: Rules>(duel: &Duel<R>) -> u64 {
+        let healths: i32 = Side::BOTH.map(|side| duel.full_counters().health(side)).iter().sum();
+        (2 * healths as u64 + u64::from(duel.max_rounds)) * size_of::<u64>() as u64
+    }
+
     pub fn new<R: Rules>(duel: &Duel<R>) -> Ledger {
         let by_health = BySide::from_fn(|side| vec![0; duel.full_counters().health(side) as usize + 1]);
         let rounds = vec![0; duel.max_rounds as usize + 1];

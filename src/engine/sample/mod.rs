@@ -7,10 +7,11 @@ mod kernel;
 mod lanes;
 mod ledger;
 mod roller;
+mod sampler;
 mod slack;
 mod streams;
 mod tables;
 
 pub use blocks::{BLOCK, CACHE_BYTES, REVISION, Worker, seed_of};
-pub use lanes::Lanes;
 pub use roller::Roller;
+pub use sampler::Sampler;

@@ -3,7 +3,7 @@
 use super::blocks::{Worker, block_rng};
 use super::ledger::Ledger;
 use crate::duel::{ActionKind, BySide, Counters, Harm, Mark, Rules, Side};
-use crate::engine::budget::Limit;
+use crate::engine::budget::{Budget, Lease, Limit};
 use crate::engine::game::Game;
 use crate::engine::roll::{Observer, play};
 use crate::stats::Tally;
@@ -13,13 +13,17 @@ pub struct Roller<'g, R: Rules> {
     ledger: Ledger,
     /// How often each action was chosen.
     chosen: BySide<Vec<u64>>,
-    tally: Tally<u128>,
+    /// The blocks that were played to their end.
+    whole: Tally<u128>,
+    _lease: Lease,
 }
 
 impl<'g, R: Rules> Roller<'g, R> {
-    pub fn new(game: &'g Game<R>) -> Roller<'g, R> {
+    pub fn new(game: &'g Game<R>, budget: &Budget) -> Result<Roller<'g, R>, Limit> {
+        let mut lease = budget.lease();
+        lease.cover_what_fits(Ledger::bytes(&game.duel))?;
         let chosen = BySide::from_fn(|side| vec![0; game.duel.rules.actions(side).len()]);
-        Roller { game, ledger: Ledger::new(&game.duel), chosen, tally: Tally::default() }
+        Ok(Roller { game, ledger: Ledger::new(&game.duel), chosen, whole: Tally::default(), _lease: lease })
     }
 }
 
@@ -49,20 +53,17 @@ impl Observer for Scorer<'_> {
 impl<R: Rules> Worker for Roller<'_, R> {
     fn play(&mut self, seed: u64, block: u64, duels: u64) -> Result<(), Limit> {
         let mut rng = block_rng(seed, block);
-        let mut scorer = Scorer { tally: &mut self.tally, has_gauge: R::GAUGE.is_some() };
-        for _ in 0..duels {
+        let mut tally = Tally::default();
+        let mut scorer = Scorer { tally: &mut tally, has_gauge: R::GAUGE.is_some() };
+        let played = (0..duels).try_for_each(|_| {
             let outcome = play(self.game, &mut rng, &mut scorer, |side, state, counters| {
                 let action = self.game.choose(side, state, counters);
                 self.chosen[side][usize::from(action)] += 1;
                 action
-            });
+            })?;
             self.ledger.record(&outcome);
-        }
-        Ok(())
-    }
-
-    fn take(&mut self) -> Tally<u128> {
-        let mut tally = std::mem::take(&mut self.tally);
+            Ok(())
+        });
         for side in Side::BOTH {
             for (action, count) in self.game.duel.rules.actions(side).iter().zip(&mut self.chosen[side]) {
                 if action.kind != ActionKind::Decline {
@@ -71,6 +72,10 @@ impl<R: Rules> Worker for Roller<'_, R> {
             }
         }
         self.ledger.drain(&mut tally);
-        tally
+        played.map(|()| self.whole.merge(&tally))
+    }
+
+    fn take(&mut self) -> Tally<u128> {
+        std::mem::take(&mut self.whole)
     }
 }

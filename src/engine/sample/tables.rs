@@ -12,6 +12,7 @@ use super::effect::Effect;
 use super::kernel::{Leg, NO_GAUGE};
 use super::slack;
 use crate::duel::{Counters, Rules};
+use crate::engine::budget::{Lease, Limit, list_bytes};
 use crate::engine::game::Game;
 use crate::engine::graph::{Graph, NodeId, RowId};
 use crate::engine::pilot::Sizes;
@@ -68,6 +69,18 @@ pub struct Tables<'g, R: Rules> {
     nodes: Vec<(usize, NodeId)>,
     /// Tables that were asked for lately, by [`Tables::key`]. They spare most of the hashing.
     recent: Box<[(u64, Handle); RECENT]>,
+    pub account: Account,
+}
+
+/// How the tables pay for what they build.
+pub struct Account {
+    pub lease: Lease,
+    /// The bytes that the worker holds beside its tables.
+    pub beside: u64,
+    /// Whether the block may be given up. If not, its room was leased before it began.
+    pub watched: bool,
+    /// Why the block must be given up. From then on no table is built, and no handle may be drawn from.
+    pub refused: Option<Limit>,
 }
 
 /// The paths of a table that is being built.
@@ -83,7 +96,7 @@ struct Growth {
 }
 
 impl<'g, R: Rules> Tables<'g, R> {
-    pub fn new(game: &'g Game<R>, sizes: &'g Sizes, graph: Graph<R>) -> Tables<'g, R> {
+    pub fn new(game: &'g Game<R>, sizes: &'g Sizes, graph: Graph<R>, account: Account) -> Tables<'g, R> {
         let (effects, columns, legs, leg_paths, leg_stops, leg_gauges, handles, nodes) = Default::default();
         let (paths, recent) = (vec![Path::default()], Box::new([(u64::MAX, 0); RECENT]));
         Tables {
@@ -100,12 +113,34 @@ impl<'g, R: Rules> Tables<'g, R> {
             handles,
             nodes,
             recent,
+            account,
         }
     }
 
-    pub fn bytes(&self) -> usize {
-        let by_leg = size_of::<Column>() + size_of::<Leg>() + 2 * size_of::<u32>() + size_of::<u16>();
-        self.graph.bytes() + size_of_val(&self.effects[..]) + self.legs.len() * by_leg + size_of_val(&self.paths[..])
+    /// What the worker counts for against the budget.
+    pub fn bytes(&self) -> u64 {
+        let legs = list_bytes::<(Column, Leg)>(self.legs.len()) + list_bytes::<[u32; 3]>(self.legs.len());
+        let rows = list_bytes::<([Handle; 2], (usize, NodeId))>(self.handles.len());
+        // Draining takes a count for each edge.
+        let edges = list_bytes::<(Effect, u32)>(self.effects.len());
+        self.account.beside + self.graph.bytes() + legs + rows + edges + list_bytes::<Path>(self.paths.len())
+    }
+
+    /// Leases what has been built, and says whether the block can go on.
+    pub fn pay(&mut self) -> bool {
+        if self.account.watched && self.account.refused.is_none() {
+            self.account.refused = self.account.lease.cover_what_fits(self.bytes()).err();
+        }
+        self.account.refused.is_none()
+    }
+
+    /// Drops all that was built, and starts again from this graph.
+    pub fn reset(&mut self, graph: &Graph<R>) {
+        (self.effects, self.columns, self.legs, self.handles, self.nodes) = Default::default();
+        (self.leg_paths, self.leg_stops, self.leg_gauges) = Default::default();
+        self.paths = vec![Path::default()];
+        self.recent.fill((u64::MAX, 0));
+        self.graph = graph.clone();
     }
 
     pub fn node_of(&self, table: Handle) -> NodeId {
@@ -139,6 +174,9 @@ impl<'g, R: Rules> Tables<'g, R> {
 
     #[inline(never)]
     fn find(&mut self, node: NodeId, setting: Setting<'_>) -> Handle {
+        if !self.pay() {
+            return 0;
+        }
         let row = self.graph.row_in(self.game, node, setting.counters, setting.regime);
         let built = self.handles.get(row as usize).map(|handles| handles[usize::from(!setting.gauged)]);
         let table = built.filter(|&table| table != 0).unwrap_or_else(|| self.build(node, row, setting));

@@ -2,6 +2,7 @@
 
 mod advice;
 mod best_play;
+mod budget;
 mod cases;
 mod conformance;
 mod sampler;
