@@ -35,7 +35,7 @@ use self::budget::Lease;
 use self::game::Game;
 use self::optimal::Policy;
 use self::pilot::Pilot;
-use self::sample::{Roller, Sampler};
+use self::sample::{Roller, Walker};
 use crate::duel::{Bound, BySide, Rules, Side};
 use crate::tactic::{Duel, Player};
 
@@ -119,7 +119,7 @@ impl<R: Rules> Engines for Prepared<R> {
         if !pilot.tables_pay {
             return self.roller();
         }
-        Ok(Box::new(Sampler::new(&self.game, pilot, self.budget(), cache_bytes)))
+        Ok(Box::new(Walker::new(&self.game, pilot, self.budget(), cache_bytes)))
     }
 
     fn roller(&self) -> Result<Box<dyn Worker + '_>, Limit> {

@@ -66,13 +66,13 @@ pub fn narrate<R: Rules>(game: &Game<R>, names: BySide<&str>, seed: u64) -> Resu
     let armored = BySide::from_fn(|side| game.duel.rules.armor(side) > 0);
     let mut narrator = Narrator { names, armored, lines: Vec::new(), round: Some(1), drawn: false };
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let outcome = play(game, &mut rng, &mut narrator, |side, state, counters| game.choose(side, state, counters))?;
-    narrator.lines.push(match outcome.lost {
+    let duel = play(game, &mut rng, &mut narrator, |side, state, counters| game.choose(side, state, counters))?;
+    narrator.lines.push(match duel.lost {
         Some(lost) => {
-            let (winner, left) = (names[lost.loser.foe()], outcome.end.health(lost.loser.foe()));
-            format!("{winner} wins by {} in round {}, with {left} health left", lost.cause.label(), outcome.round)
+            let (winner, left) = (names[lost.loser.foe()], duel.end.health(lost.loser.foe()));
+            format!("{winner} wins by {} in round {}, with {left} health left", lost.cause.label(), duel.round)
         }
-        None => format!("A draw: both still stand after round {}", outcome.round),
+        None => format!("A draw: both still stand after round {}", duel.round),
     });
     Ok(narrator.lines)
 }

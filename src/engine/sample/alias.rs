@@ -3,6 +3,8 @@
 
 use std::hint::select_unpredictable;
 
+use rand::Rng;
+
 /// Names a table. The high bits are its first column, and the low six say how far a draw is shifted
 /// right to pick one of its columns.
 pub type Handle = u32;
@@ -50,6 +52,26 @@ pub fn append(columns: &mut Vec<Column>, probabilities: &[f64]) -> Handle {
         }
     }
     (start as u32) << 6 | (u64::BITS - size.ilog2())
+}
+
+/// A few outcomes, with a table of their own.
+pub struct Lot<T> {
+    pub outcomes: Vec<T>,
+    columns: Vec<Column>,
+    table: Handle,
+}
+
+impl<T: Copy> Lot<T> {
+    pub fn new(odds: impl IntoIterator<Item = (T, f64)>) -> Lot<T> {
+        let (outcomes, probabilities): (Vec<T>, Vec<f64>) = odds.into_iter().unzip();
+        let mut columns = Vec::new();
+        Lot { table: append(&mut columns, &probabilities), outcomes, columns }
+    }
+
+    #[inline(always)]
+    pub fn draw(&self, rng: &mut impl Rng) -> T {
+        self.outcomes[pick(&self.columns, self.table, rng.next_u64()) as usize]
+    }
 }
 
 #[cfg(test)]

@@ -5,10 +5,9 @@ use std::array::from_fn;
 use std::hint::select_unpredictable;
 
 use multiversion::multiversion;
-use rand::Rng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::alias::{self, Column, Handle};
+use super::alias::{Handle, Lot};
 use super::kernel::{self, GAUGE_COLUMNS, GaugeCounts, Hot, LANES, NO_GAUGE};
 use super::ledger::{Ledger, drained};
 use super::slack::{self, ROUNDS};
@@ -20,7 +19,7 @@ use crate::engine::game::Game;
 use crate::engine::graph::{NodeId, is_gauged};
 use crate::engine::grid::starting_healths;
 use crate::engine::pilot::Pilot;
-use crate::engine::roll::Outcome;
+use crate::engine::roll::Played;
 use crate::stats::{GAUGE_REACH, GAUGE_ROUNDS, Tally};
 
 /// About what a worker's arrays of fixed size take. Those that go by health take up to three ledgers.
@@ -54,26 +53,6 @@ struct Lane {
     slack: u64,
     table: Handle,
     cold: Cold,
-}
-
-/// A few outcomes with their odds.
-struct Lot<T> {
-    outcomes: Vec<T>,
-    columns: Vec<Column>,
-    table: Handle,
-}
-
-impl<T: Copy> Lot<T> {
-    fn new(odds: impl IntoIterator<Item = (T, f64)>) -> Lot<T> {
-        let (outcomes, probabilities): (Vec<T>, Vec<f64>) = odds.into_iter().unzip();
-        let mut columns = Vec::new();
-        Lot { table: alias::append(&mut columns, &probabilities), outcomes, columns }
-    }
-
-    #[inline(always)]
-    fn draw(&self, rng: &mut Xoshiro256PlusPlus) -> T {
-        self.outcomes[alias::pick(&self.columns, self.table, rng.next_u64()) as usize]
-    }
 }
 
 /// Where a leg spent a lane's slack.
@@ -316,7 +295,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
         for &at in lists.sorted[1][..over].iter().rev() {
             let Landing { lane, opening, round, to, counters } = lists.landings[usize::from(at) % LANES];
             let Cold { first, start, .. } = self.cold[usize::from(lane)];
-            self.ledger.record(&Outcome { first, lost: to.err(), opening, round, start, end: counters });
+            self.ledger.record(&Played { first, lost: to.err(), opening, round, start, end: counters });
             if *waiting > 0 {
                 *waiting -= 1;
                 self.begin(lane.into(), rng);

@@ -1,7 +1,7 @@
 //! Counts how duels end, in flat arrays that cost one increment each.
 
 use crate::duel::{BySide, Cause, Rules, Side};
-use crate::engine::roll::Outcome;
+use crate::engine::roll::Played;
 use crate::stats::{Ending, Tally};
 use crate::tactic::Duel;
 
@@ -31,18 +31,18 @@ impl Ledger {
     }
 
     #[inline(always)]
-    pub fn record(&mut self, outcome: &Outcome) {
+    pub fn record(&mut self, duel: &Played) {
         for side in Side::BOTH {
-            self.lost[side][(outcome.start[side] - outcome.end.health(side)) as usize] += 1;
+            self.lost[side][(duel.start[side] - duel.end.health(side)) as usize] += 1;
         }
         let mut result = 0;
-        if let Some(lost) = outcome.lost {
+        if let Some(lost) = duel.lost {
             let winner = lost.loser.foe();
             result = 1 + winner as usize * Cause::ALL.len() + lost.cause as usize;
-            self.rounds[outcome.round as usize] += 1;
-            self.left[winner][outcome.end.health(winner) as usize] += 1;
+            self.rounds[duel.round as usize] += 1;
+            self.left[winner][duel.end.health(winner) as usize] += 1;
         }
-        self.endings[outcome.first as usize][usize::from(outcome.opening && result > 0)][result] += 1;
+        self.endings[duel.first as usize][usize::from(duel.opening && result > 0)][result] += 1;
     }
 
     pub fn drain(&mut self, tally: &mut Tally<u128>) {

@@ -7,11 +7,11 @@ mod kernel;
 mod lanes;
 mod ledger;
 mod roller;
-mod sampler;
 mod slack;
 mod streams;
 mod tables;
+mod walker;
 
 pub use blocks::{BLOCK, CACHE_BYTES, REVISION, Worker, seed_of};
 pub use roller::Roller;
-pub use sampler::Sampler;
+pub use walker::Walker;

@@ -56,12 +56,12 @@ impl<R: Rules> Worker for Roller<'_, R> {
         let mut tally = Tally::default();
         let mut scorer = Scorer { tally: &mut tally, has_gauge: R::GAUGE.is_some() };
         let played = (0..duels).try_for_each(|_| {
-            let outcome = play(self.game, &mut rng, &mut scorer, |side, state, counters| {
+            let duel = play(self.game, &mut rng, &mut scorer, |side, state, counters| {
                 let action = self.game.choose(side, state, counters);
                 self.chosen[side][usize::from(action)] += 1;
                 action
             })?;
-            self.ledger.record(&outcome);
+            self.ledger.record(&duel);
             Ok(())
         });
         for side in Side::BOTH {

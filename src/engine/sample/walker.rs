@@ -17,7 +17,7 @@ use crate::stats::Tally;
 /// The clock decides only when counts are drained, which changes no digit.
 const QUICK: Duration = Duration::from_millis(25);
 
-pub struct Sampler<'g, R: Rules> {
+pub struct Walker<'g, R: Rules> {
     game: &'g Game<R>,
     pilot: &'g Pilot<R>,
     budget: Budget,
@@ -29,14 +29,14 @@ pub struct Sampler<'g, R: Rules> {
     whole: Tally<u128>,
 }
 
-impl<'g, R: Rules> Sampler<'g, R> {
-    pub fn new(game: &'g Game<R>, pilot: &'g Pilot<R>, budget: Budget, cache_bytes: u64) -> Sampler<'g, R> {
+impl<'g, R: Rules> Walker<'g, R> {
+    pub fn new(game: &'g Game<R>, pilot: &'g Pilot<R>, budget: Budget, cache_bytes: u64) -> Walker<'g, R> {
         let cache_bytes = cache_bytes.min(budget.cache(2));
-        Sampler { game, pilot, budget, cache_bytes, lanes: None, quick: None, whole: Tally::default() }
+        Walker { game, pilot, budget, cache_bytes, lanes: None, quick: None, whole: Tally::default() }
     }
 }
 
-impl<R: Rules> Worker for Sampler<'_, R> {
+impl<R: Rules> Worker for Walker<'_, R> {
     fn play(&mut self, seed: u64, block: u64, duels: u64) -> Result<(), Limit> {
         self.budget.running()?;
         let lanes = match &mut self.lanes {
