@@ -30,6 +30,7 @@
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 mod api;
+mod book;
 #[cfg(feature = "app")]
 mod cli;
 mod dice;

@@ -1,14 +1,16 @@
-//! `show`: the built-in content, as a list, as TOML, as CSV or as a resolved fighter.
+//! `show`: the built-in content, as a list, as TOML, as CSV, in a rulebook's words or as a resolved fighter.
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use indexmap::IndexMap;
 
 use super::{Failure, output};
+use crate::book::{self, Excerpt};
 use crate::duel::Sheet;
 use crate::import::rows_of;
 use crate::input::{Entry, Node, Problems, Value, same_name, unknown};
+use crate::report::book::{as_html, as_markdown};
 use crate::report::page::bullets;
 use crate::report::text::{plain_lines, spreadsheet};
 use crate::scenario::{Draft, shorthand};
@@ -22,19 +24,35 @@ const MAX_LINE: usize = 100;
   duelsim show
   duelsim show expert
   duelsim show expert:7
-  duelsim show judo --csv > judo.csv")]
+  duelsim show judo --csv > judo.csv
+  duelsim show judo --book
+  duelsim show street --in street.toml --book --format html > street.html")]
 pub struct Show {
     /// A style, move, move set, tactic or piece of gear; or NAME:LEVEL for a fighter. With none, lists them all
     name: Option<String>,
     /// Write a Palladium style, or all of them, as CSV that `import` reads back
     #[arg(long)]
     csv: bool,
+    /// Write a style, a training, a move set or a fighter as a rulebook would. With no name, every table
+    #[arg(long, conflicts_with = "csv")]
+    book: bool,
+    /// What `--book` writes [default: text]
+    #[arg(long, value_enum, ignore_case = true, requires = "book")]
+    format: Option<BookFormat>,
     /// Show only this system's content
     #[arg(long, value_parser = SYSTEMS.map(|system| system.name), ignore_case = true, conflicts_with = "scenario")]
     system: Option<String>,
     /// Show the content and the fighters as this scenario has them
     #[arg(long = "in", value_name = "FILE")]
     scenario: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum BookFormat {
+    Text,
+    #[value(alias = "md")]
+    Markdown,
+    Html,
 }
 
 /// A system, and its content.
@@ -51,12 +69,28 @@ impl Show {
             }
         };
         let is_own_fighter = |name| draft.as_ref().and_then(|it| it.root.get("fighters")?.get(name)).is_some();
+        let sheets = |name: &str| -> Result<Vec<Sheet>, Failure> {
+            let draft = draft.as_ref().map_or_else(|| shorthand(&[name]), |draft| draft.between(&[name]))?;
+            Ok(draft.resolve()?.entrants.iter().map(|it| it.sheet()).collect())
+        };
         let text = match self.name.as_deref() {
             name if self.csv => return output::print(&csv(&shelves, name)?),
+            name if self.book => {
+                let excerpts = match (name, tables(&shelves, name)) {
+                    (Some(name), Err(_)) if name.contains(':') || is_own_fighter(name) => {
+                        sheets(name)?.iter().map(book::stat_block).collect()
+                    }
+                    (_, tables) => tables?,
+                };
+                match self.format.unwrap_or(BookFormat::Text) {
+                    BookFormat::Text => excerpts.iter().map(Excerpt::text).collect::<Vec<_>>().join("\n"),
+                    BookFormat::Markdown => as_markdown(&excerpts),
+                    BookFormat::Html => as_html(&excerpts),
+                }
+            }
             None => shelves.iter().map(listing).collect::<String>() + HINT,
             Some(name) if name.contains(':') || (is_own_fighter(name) && definitions(&shelves, name).is_err()) => {
-                let draft = draft.as_ref().map_or_else(|| shorthand(&[name]), |draft| draft.between(&[name]))?;
-                draft.resolve()?.entrants.iter().map(|it| fighter(&it.sheet())).collect::<Vec<_>>().join("\n")
+                sheets(name)?.iter().map(fighter).collect::<Vec<_>>().join("\n")
             }
             Some(name) => definitions(&shelves, name)?,
         };
@@ -112,6 +146,26 @@ fn definitions(shelves: &[Shelf<'_>], name: &str) -> Result<String, Failure> {
         return Err(Failure::bad_input(format!("{message} (`duelsim show` lists them all)")));
     }
     Ok(found.join("\n"))
+}
+
+/// The tables of this name, or all of them, in the first system that has any: `import` reads one system at a time.
+fn tables(shelves: &[Shelf<'_>], name: Option<&str>) -> Result<Vec<Excerpt>, Failure> {
+    let is_wanted = |&(_, key): &(&str, &str)| name.is_none_or(|name| same_name(name, key));
+    let of_shelf = |&(system, root): &Shelf<'_>| {
+        let found: Vec<Excerpt> = book::contents(root)
+            .filter(is_wanted)
+            .filter_map(|(section, key)| book::table(root, section, key))
+            .collect();
+        (!found.is_empty()).then_some((system.name, found))
+    };
+    let mut found = shelves.iter().filter_map(of_shelf);
+    let Some((_, tables)) = found.next() else {
+        let known = shelves.iter().flat_map(|(_, root)| book::contents(root)).map(|(_, key)| key);
+        let message = unknown("style, training or move set", name.unwrap_or_default(), known);
+        return Err(Failure::bad_input(format!("{message} (for a fighter's stat block, add a level: `expert:7`)")));
+    };
+    found.for_each(|(system, _)| output::note(&format!("For the tables of {system}, add `--system {system}`.")));
+    Ok(tables)
 }
 
 fn toml(section: &str, entry: &Entry) -> String {

@@ -4,7 +4,7 @@ mod form;
 mod odds;
 mod parse;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};

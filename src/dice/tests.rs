@@ -128,12 +128,14 @@ fn expression() -> impl Strategy<Value = Listed> {
     })
 }
 
+/// The same cases on every run.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let rng_seed = prop::test_runner::RngSeed::Fixed(1);
+    ProptestConfig { cases, rng_seed, max_shrink_iters: 100, failure_persistence: None, ..ProptestConfig::default() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: prop::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn odds_agree_with_listing_and_with_rolling((text, chances) in expression()) {

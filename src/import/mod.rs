@@ -1,20 +1,32 @@
-//! Palladium styles from level tables as books print them and as spreadsheets save them.
+//! Palladium styles from level tables as books print them and as spreadsheets save them, and move sets as
+//! `show --book` prints them.
 //!
-//! Nothing is guessed: what is not understood is reported with its line, and kept as a comment.
+//! Nothing is guessed in silence. What is not understood is reported with its line and kept as a comment, and so is
+//! the reading that was taken where there were two.
 
+mod bonus;
+mod grammar;
+mod head;
+mod headings;
+mod layout;
+mod levels;
+mod lines;
+mod moveset;
 mod phrases;
 mod prose;
 mod sheet;
 mod style;
 #[cfg(test)]
 mod tests;
+mod vocabulary;
 mod words;
 
 pub use sheet::rows_of;
 
-use self::style::{Style, Unread};
-use crate::input::{Entry, InputError, Place, Value, same_name, unknown};
-use crate::systems::palladium;
+use self::style::{Remark, Style};
+use crate::book::slug;
+use crate::input::{Entry, InputError, Node, Place, same_name, unknown};
+use crate::systems::{System, palladium};
 
 /// More warnings than this are one cause many times over. The comments keep them all.
 const MAX_WARNINGS: usize = 50;
@@ -22,26 +34,54 @@ const MAX_STYLES: usize = 200;
 
 #[derive(Debug)]
 pub struct Imported {
-    /// A `[styles.NAME]` table for each style.
+    /// A table for each style, ending with the count as a comment.
     pub toml: String,
     pub warnings: Vec<String>,
+    /// How much was read, and how much was left.
+    pub count: String,
+}
+
+impl Imported {
+    fn new(file: &str, toml: String, read: usize, mut remarks: Vec<&Remark>, doubts: Vec<String>) -> Imported {
+        remarks.sort_by_key(|remark| remark.line);
+        let mut warnings: Vec<String> =
+            remarks.iter().take(MAX_WARNINGS).map(|it| format!("{file}:{}: {it}", it.line)).collect();
+        if remarks.len() > MAX_WARNINGS {
+            warnings.push(format!("{file}: and {} more: see the comments", remarks.len() - MAX_WARNINGS));
+        }
+        warnings.extend(doubts);
+        let left = remarks.iter().filter(|remark| remark.is_left).count();
+        let count = format!("Read {read} {}, and left {left}.", if read == 1 { "phrase" } else { "phrases" });
+        Imported { toml: format!("{toml}\n# {count}\n"), warnings, count }
+    }
 }
 
 /// What a reader made of a text.
 #[derive(Default)]
 struct Reading {
     styles: Vec<Style>,
-    /// What lies outside every table.
-    strays: Vec<Unread>,
+    /// What concerns no one table.
+    strays: Vec<Remark>,
 }
 
 /// Reads the styles in `text`, which messages call `file`. `name` renames a lone style, or picks one of several.
 pub fn import(file: &str, text: &str, name: Option<&str>) -> Result<Imported, InputError> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let blank = |letter: char| (letter.is_control() && !matches!(letter, '\n' | '\t')) || letter == '\u{feff}';
-    let text = text.replace(blank, " ");
-    let Reading { mut styles, strays } = sheet::read(&text).unwrap_or_else(|| prose::read(&text));
-    if styles.iter().all(Style::is_empty) {
+    import_into(file, text, name, (palladium::SYSTEM.content)())
+}
+
+/// As [`import`], for a Palladium scenario whose `content` may have moves of its own.
+pub fn import_into(file: &str, text: &str, name: Option<&str>, content: &Node) -> Result<Imported, InputError> {
+    if name.is_some_and(|name| name.trim().is_empty()) {
+        return Err(InputError::new("`--name` is empty: give the style a name"));
+    }
+    let text = lines::tidied(text);
+    let (lines, whole) = (lines::lines(&text), Place::whole(file, &text));
+    if let Some(imported) = moveset::read(file, &lines, name) {
+        return imported;
+    }
+    let moves = vocabulary::known_moves(content);
+    let Reading { mut styles, strays } = sheet::read(&lines, &moves).unwrap_or_else(|| prose::read(lines, &moves));
+    if styles.iter().all(|style| style.is_empty() && !style.has_rows) {
         return Err(InputError::new(format!(
             "{file} holds no level table that can be read: start each row with its level, as in `Level 2: +2 to \
              parry and dodge`, or give CSV with a `level` column, as `duelsim show basic --csv` writes it"
@@ -51,26 +91,20 @@ pub fn import(file: &str, text: &str, name: Option<&str>) -> Result<Imported, In
         return Err(InputError::new(format!("{file} holds too many tables: keep them within {MAX_STYLES}")));
     }
     name_styles(file, &mut styles, name)?;
-    let whole = Place::whole(file, &text);
+    styles.iter_mut().for_each(Style::finish);
     let entries: Vec<Entry> = styles.iter().map(|style| style.entry(&whole)).collect();
-    validate(&entries)?;
+    validate(&palladium::SYSTEM, content, styles.iter().map(Style::section).zip(&entries))?;
 
-    let mut unread: Vec<&Unread> = strays.iter().chain(styles.iter().flat_map(|style| &style.unread)).collect();
-    unread.sort_by_key(|unread| unread.line);
-    let mut warnings: Vec<String> =
-        unread.iter().take(MAX_WARNINGS).map(|it| format!("{file}:{}: {it}", it.line)).collect();
-    if unread.len() > MAX_WARNINGS {
-        warnings.push(format!("{file}: and {} more: see the comments", unread.len() - MAX_WARNINGS));
-    }
-    warnings.extend(styles.iter().zip(&entries).flat_map(|(style, entry)| doubts(style, entry)));
-
-    let strays = Some(strays.iter().map(Unread::comment).collect::<String>()).filter(|all| !all.is_empty());
+    let comments = Some(strays.iter().map(Remark::comment).collect::<String>()).filter(|all| !all.is_empty());
     let tables = styles.iter().zip(&entries).map(|(style, entry)| style.toml(entry));
-    Ok(Imported { toml: strays.into_iter().chain(tables).collect::<Vec<_>>().join("\n"), warnings })
+    let toml = comments.into_iter().chain(tables).collect::<Vec<_>>().join("\n");
+    let remarks = strays.iter().chain(styles.iter().flat_map(|style| &style.remarks)).collect();
+    let doubts = styles.iter().zip(&entries).flat_map(|(style, entry)| doubts(style, entry)).collect();
+    Ok(Imported::new(file, toml, styles.iter().map(|style| style.read).sum(), remarks, doubts))
 }
 
 fn name_styles(file: &str, styles: &mut Vec<Style>, wanted: Option<&str>) -> Result<(), InputError> {
-    let stem = words::slug(&std::path::Path::new(file).file_stem().unwrap_or_default().to_string_lossy());
+    let stem = slug(&std::path::Path::new(file).file_stem().unwrap_or_default().to_string_lossy());
     for at in 0..styles.len() {
         let names = [styles[at].name.as_str(), stem.as_str(), "imported"];
         let base = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default().to_owned();
@@ -80,7 +114,6 @@ fn name_styles(file: &str, styles: &mut Vec<Style>, wanted: Option<&str>) -> Res
     }
     match (wanted.map(str::trim), &mut styles[..]) {
         (None, _) => {}
-        (Some(""), _) => return Err(InputError::new("`--name` is empty: give the style a name")),
         (Some(wanted), [only]) => wanted.clone_into(&mut only.name),
         (Some(wanted), several) if !several.iter().any(|style| same_name(&style.name, wanted)) => {
             let message = unknown("style", wanted, several.iter().map(|style| &style.name));
@@ -91,26 +124,31 @@ fn name_styles(file: &str, styles: &mut Vec<Style>, wanted: Option<&str>) -> Res
     Ok(())
 }
 
-/// Reads the styles as a scenario would, so that what is printed is sure to load.
-fn validate(entries: &[Entry]) -> Result<(), InputError> {
-    let mut root = (palladium::SYSTEM.content)().clone();
-    if let Value::Table(root) = &mut root.value
-        && let Some(Value::Table(styles)) = root.get_mut("styles").map(|node| &mut node.value)
-    {
-        entries.iter().for_each(|entry| styles.set(entry.clone()));
+/// Reads the entries as a scenario would, each in its section, so that what is printed is sure to load.
+fn validate<'a>(
+    system: &System,
+    content: &Node,
+    entries: impl Iterator<Item = (&'static str, &'a Entry)>,
+) -> Result<(), InputError> {
+    let mut root = content.clone();
+    for (section, entry) in entries {
+        if let Some(section) = root.as_table_mut().and_then(|root| root.get_mut(section)?.as_table_mut()) {
+            section.set(entry.clone());
+        }
     }
-    palladium::SYSTEM.check_content(&root)
+    system.check_content(&root)
 }
 
 /// Where a table that loads may still not do what its author thinks.
 fn doubts(style: &Style, entry: &Entry) -> Vec<String> {
     let mut doubts = Vec::new();
-    let built_in = (palladium::SYSTEM.content)().get("styles").and_then(|styles| styles.get(&entry.key));
+    let built_in = (palladium::SYSTEM.content)().get(style.section()).and_then(|styles| styles.get(&entry.key));
     if built_in.is_some_and(|built_in| sheet::cells(built_in) != sheet::cells(&entry.node)) {
         doubts.push("is built in, so this table would patch it key by key: for a new style, give `--name`");
     }
-    if style.attacks().next().is_none() && entry.node.get("extends").is_none() {
-        doubts.push("gives no attacks per melee: add `attacks = 2` to level 1");
+    let starts_with_attacks = entry.node.get("1").is_some_and(|row| row.get("attacks").is_some());
+    if !starts_with_attacks && !style.is_training && entry.node.get("extends").is_none() {
+        doubts.push("gives no attacks per melee at level 1: add `attacks = 2` to that row");
     }
     let attacks: Vec<i64> = style.attacks().collect();
     if attacks.len() > 2 && attacks.is_sorted() && attacks[0] > 1 {

@@ -1,162 +1,256 @@
-//! Level tables pasted from a book or a web page: headings, rows and their wrapped lines.
+//! Level tables pasted from a book or a web page: which words belong to which table, and to which row.
 
-use super::style::{Style, Unread, WHOLE_STYLE};
-use super::{Reading, phrases, words};
+use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::grammar::{reads, starts_afresh};
+use super::headings::{is_furniture, is_name, is_titled, is_training, name_in};
+use super::levels::{self, LevelMark};
+use super::lines::Line;
+use super::style::{Remark, Style, WHOLE_STYLE};
+use super::vocabulary::KnownMove;
+use super::words::{Cursor, Text};
+use super::{Reading, head, layout, phrases};
 use crate::systems::palladium::MAX_LEVEL;
 
 /// A longer run of text outside the tables is an article, and is reported only by its first and last lines.
 const MAX_STRAY_LINES: usize = 10;
-const MAX_HEADING_WORDS: usize = 8;
+/// A line of more words than this, none of them a phrase, is no part of a last row.
+const MAX_AFTERTHOUGHT_WORDS: usize = 8;
 
-/// A line that begins with a level.
-#[derive(Clone, Copy)]
-struct RowStart<'a> {
-    level: i64,
-    /// It says "level", and so is no number that a wrapped line happens to begin with.
-    labelled: bool,
-    rest: &'a str,
+struct Page<'a> {
+    lines: &'a [Line],
+    /// The words of the lines, without titles, furniture and fields.
+    text: Text<'a>,
+    marks: Vec<(LevelMark, bool)>,
 }
 
-fn row_start(line: &str) -> Option<RowStart<'_>> {
-    let words = words::split(line);
-    let mut cursor = words::Cursor { words: &words, at: 0 };
-    while matches!(cursor.peek(), "|" | "•" | "#") || (cursor.peek() == "-" && line.trim_start().starts_with("- ")) {
-        cursor.at += 1;
-    }
-    let mut labelled = cursor.eat("level|lvl|lv .?");
-    let word = cursor.peek();
-    let ordinal = ["st", "nd", "rd", "th"].into_iter().find_map(|suffix| word.strip_suffix(suffix));
-    let level = if labelled { words::number(word) } else { ordinal.unwrap_or(word).parse::<u8>().ok().map(i64::from) }?;
-    cursor.at += 1;
-    labelled |= cursor.eat("level");
-    let rest = line[words[cursor.at - 1].span.end..].trim_start_matches(['*', ':', '|', '.', ')', ' ', '\t', '\u{a0}']);
-    let rest = ["- ", "– ", "— "].into_iter().find_map(|dash| rest.strip_prefix(dash)).unwrap_or(rest);
-    Some(RowStart { level, labelled, rest })
-}
+pub fn read(lines: Vec<Line>, moves: &[KnownMove]) -> Reading {
+    let mut reading = Reading::default();
+    let is_verbatim = |line: &Line| head::field(line).is_some() || line.text.contains('“');
+    // A PDF gives ligatures and wide signs.
+    let plain = |line: Line| if is_verbatim(&line) { line } else { Line { text: line.text.nfkc().collect(), ..line } };
+    let (fields, lines): (Vec<Line>, Vec<Line>) =
+        lines.into_iter().map(plain).partition(|it| head::field(it).is_some());
+    let lines = layout::undone(lines, moves, &mut reading.strays);
+    let is_apart = |at: usize| {
+        // "Level" may also be the start of a wrapped label, and "bonus" the end of a wrapped phrase.
+        let is_wrapped =
+            lines[at].text.trim_start().starts_with(char::is_lowercase) && at > 0 && !lines[at - 1].is_blank();
+        is_titled(&lines[at]) || (is_furniture(&lines[at]) && !is_wrapped && lines[at].text.trim() != "+")
+    };
+    let kept: Vec<Line> = lines
+        .iter()
+        .enumerate()
+        .map(|(at, it)| Line::new(it.number, if is_apart(at) { "" } else { &it.text }))
+        .collect();
+    let text = Text::new(&kept, moves);
+    let page = Page { lines: &lines, marks: levels::marks(&text), text };
 
-/// Whether a line stops where a number must follow.
-fn dangles(line: &str) -> bool {
-    let words = words::split(line);
-    let wants_number = |word: &words::Word| ["+", "of", "or", "natural", "additional", "with"].contains(&&*word.text);
-    words.last().is_some_and(wants_number)
-}
-
-/// A rule, a code fence or a table's column titles.
-fn is_furniture(line: &str) -> bool {
-    let slug = words::slug(line);
-    let titles =
-        ["level", "lvl", "bonus", "bonuses", "ability", "abilities", "and", "benefit", "effect", "description"];
-    slug.is_empty() || line.trim_start().starts_with("```") || slug.split('-').all(|word| titles.contains(&word))
-}
-
-fn is_short(line: &str) -> bool {
-    line.split_whitespace().count() <= MAX_HEADING_WORDS
-}
-
-fn is_titled(line: &str) -> bool {
-    words::slug(line).starts_with("hand-to-hand") && is_short(line)
-}
-
-/// Whether some phrase in it is understood.
-fn says_something(line: &str) -> bool {
-    let mut trial = Style::default();
-    phrases::read(&mut trial, 1, 1, line);
-    !trial.is_empty()
-}
-
-/// A table's rows: the index of each one's first line, and how it starts.
-type Rows<'a> = Vec<(usize, RowStart<'a>)>;
-
-fn tables<'a>(lines: &[&'a str]) -> Vec<Rows<'a>> {
-    let mut tables: Vec<Rows<'a>> = Vec::new();
-    let (mut last_level, mut previous) = (None, None);
-    for (at, line) in lines.iter().enumerate().filter(|(_, line)| !is_furniture(line)) {
-        let before = previous.replace(*line);
-        if is_titled(line) {
-            last_level = None;
-        }
-        let Some(start) = row_start(line).filter(|it| it.labelled || !before.is_some_and(dangles)) else { continue };
-        let continues =
-            |last: i64| start.level > 1 && (start.labelled || start.level <= last.max(MAX_LEVEL.into()) + 1);
-        let opens = start.labelled || start.level == 1 || before.is_none_or(is_titled);
-        match (last_level, tables.last_mut()) {
-            (Some(last), Some(rows)) if continues(last) => rows.push((at, start)),
-            _ if opens => tables.push(vec![(at, start)]),
-            _ => continue,
-        }
-        last_level = Some(start.level);
-    }
-    tables
-}
-
-/// The lines of the heading among those that come before a table. `adjoins` if the first follows another table's row.
-fn heading(lines: &[&str], adjoins: bool) -> Option<std::ops::Range<usize>> {
-    if let Some(at) = lines.iter().rposition(|line| is_titled(line)) {
-        let wrapped = words::name_in(lines[at]).is_empty();
-        let name = lines[at + 1..].iter().position(|line| !is_furniture(line)).filter(|_| wrapped);
-        return Some(at..at + 1 + name.map_or(0, |below| below + 1));
-    }
-    let at = lines.iter().rposition(|line| !is_furniture(line) && !says_something(line))?;
-    let line = lines[at].trim();
-    let is_wrapped_row =
-        adjoins && lines[..at].iter().all(|line| !line.trim().is_empty()) && line.starts_with(char::is_lowercase);
-    (is_short(line) && !line.ends_with('.') && !is_wrapped_row).then_some(at..at + 1)
-}
-
-pub fn read(text: &str) -> Reading {
-    let lines: Vec<&str> = text.lines().collect();
-    let tables = tables(&lines);
-    // Where each table begins with its heading, and where that heading ends.
-    let mut heads = Vec::new();
+    let tables = page.tables();
+    let mut headings: Vec<Option<Range<usize>>> = Vec::new();
     let mut from = 0;
     for rows in &tables {
-        let found = heading(&lines[from..rows[0].0], from > 0);
-        heads.push(found.map_or(rows[0].0..rows[0].0, |it| from + it.start..from + it.end));
-        from = rows[rows.len() - 1].0 + 1;
+        headings.push(page.heading(from..page.row_of(rows[0].start).max(from)));
+        from = page.row_of(rows[rows.len() - 1].start) + 1;
     }
-
-    let mut reading = Reading::default();
     let mut read_up_to = 0;
-    for (index, (rows, head)) in tables.iter().zip(&heads).enumerate() {
-        reading.strays.extend(strays(&lines, read_up_to..head.start));
+    let mut starts = Vec::new();
+    for (index, (rows, heading)) in tables.iter().zip(&headings).enumerate() {
+        let next = tables.get(index + 1).map_or(page.text.words.len(), |rows| rows[0].start);
+        let next_heading = headings.get(index + 1).cloned().flatten();
+        let limit = next_heading.map_or(next, |it| page.text.start_of(it.start));
         let mut style = Style::default();
-        style.name = words::name_in(&lines[head.clone()].join(" "));
-        for at in (head.end..rows[0].0).filter(|&at| !is_furniture(lines[at])) {
-            phrases::read(&mut style, WHOLE_STYLE, at + 1, lines[at]);
+        let mut head = read_up_to..rows[0].start;
+        if let Some(heading) = heading {
+            reading.strays.extend(page.strays(read_up_to..page.text.start_of(heading.start)));
+            head.start = page.text.start_of(heading.end).min(head.end);
+            style.name = name_in(&lines[heading.end - 1]);
+            style.is_training = is_training(&lines[heading.start]);
         }
-        let limit = heads.get(index + 1).map_or(lines.len(), |next| next.start);
-        for (row, &(at, start)) in rows.iter().enumerate() {
-            // The last row ends at a blank line, unless its words have yet to come.
-            let is_end = |&end: &usize| lines[end].trim().is_empty() && (end > at + 1 || !start.rest.is_empty());
-            let end = rows.get(row + 1).map_or_else(|| (at + 1..limit).find(is_end).unwrap_or(limit), |next| next.0);
-            let wrapped =
-                lines[at + 1..end].iter().map(|line| if is_furniture(line) && !dangles(line) { "" } else { line });
-            let text = [start.rest].into_iter().chain(wrapped).collect::<Vec<_>>().join("\n").replace('|', ";");
-            let is_repeat = rows[..row].iter().rev().take(MAX_LEVEL as usize).any(|it| it.1.level == start.level);
-            if is_repeat || !(1..=MAX_LEVEL.into()).contains(&start.level) {
-                let why = if is_repeat { "this level came before" } else { "there is no such level" };
-                style.unread.push(Unread { line: at + 1, level: start.level, why, text: lines[at..end].join(" ") });
-            } else {
-                phrases::read(&mut style, start.level, at + 1, &text);
-            }
-            read_up_to = end;
-        }
-        if style.is_empty() {
-            reading.strays.extend(strays(&lines, head.start..read_up_to));
+        page.mind_stacked_titles(&headings, index, &mut style);
+        head::read(&mut style, page.text.part(head.clone()));
+        read_up_to = page.read_rows(&mut style, rows, limit);
+        if style.is_empty() && !style.has_rows {
+            reading.strays.extend(page.strays(head.start..read_up_to));
         } else {
+            starts.push(
+                heading.as_ref().map_or_else(|| page.text.part(head.start..limit).line(), |it| lines[it.start].number),
+            );
             reading.styles.push(style);
         }
     }
-    reading.strays.extend(strays(&lines, read_up_to..lines.len()));
+    reading.strays.extend(page.strays(read_up_to..page.text.words.len()));
+    for line in &fields {
+        let table = starts.partition_point(|&start| start <= line.number).saturating_sub(1);
+        if let (Some(style), Some(fact)) = (reading.styles.get_mut(table), head::field(line)) {
+            style.add(WHOLE_STYLE, line.number, fact);
+        }
+    }
     reading
 }
 
-fn strays(lines: &[&str], range: std::ops::Range<usize>) -> Vec<Unread> {
-    let stray = |at: usize, text| Unread { line: at + 1, level: WHOLE_STYLE, why: "outside any level table", text };
-    match &range.filter(|&at| !is_furniture(lines[at])).collect::<Vec<_>>()[..] {
-        all @ &[first, .., last] if all.len() > MAX_STRAY_LINES => {
-            vec![stray(first, format!("all from here to line {}", last + 1))]
-        }
-        few => few.iter().map(|&at| stray(at, lines[at].to_owned())).collect(),
+impl Page<'_> {
+    fn row_of(&self, word: usize) -> usize {
+        self.text.words[word].row
     }
+
+    /// The rows of each table. A title or a second level 1 starts another.
+    fn tables(&self) -> Vec<Vec<LevelMark>> {
+        let mut tables: Vec<Vec<LevelMark>> = Vec::new();
+        for &(mark, _) in self.marks.iter().filter(|(_, is_row)| *is_row) {
+            // "At first level he knows ..." stands above a table that has a level 1 of its own.
+            let is_preface = |only: &LevelMark| {
+                let is_near = !self.lines[self.row_of(only.start)..self.row_of(mark.start)].iter().any(is_titled);
+                mark.level == 1 && is_near && self.text.words[only.start].text == "at"
+            };
+            tables.pop_if(|rows| matches!(&rows[..], [only] if is_preface(only)));
+            let goes_on = |rows: &&mut Vec<LevelMark>| {
+                let between = &self.lines[self.row_of(rows[rows.len() - 1].start)..self.row_of(mark.start)];
+                let is_restart =
+                    mark.level == 1 && (rows.iter().any(|it| it.level == 1) || between.iter().skip(1).any(is_name));
+                !is_restart && !between.iter().any(is_titled)
+            };
+            match tables.last_mut().filter(goes_on) {
+                Some(rows) => rows.push(mark),
+                None => tables.push(vec![mark]),
+            }
+        }
+        tables
+    }
+
+    /// The lines of the heading among those that come before a table.
+    fn heading(&self, above: Range<usize>) -> Option<Range<usize>> {
+        let lines = self.lines;
+        let is_unread = |at: usize| !reads(self.text.part(self.text.start_of(at)..self.text.start_of(at + 1)));
+        let is_named = |at: usize| is_name(&lines[at]) && is_unread(at);
+        if let Some(at) = above.clone().rfind(|&at| is_titled(&lines[at])) {
+            let below = (at + 1..above.end).find(|&below| !lines[below].is_blank());
+            let is_bare_name = |below: &usize| is_named(*below) || lines[*below].bare().eq_ignore_ascii_case("basic");
+            return Some(at..below.filter(|_| name_in(&lines[at]).is_empty()).filter(is_bare_name).unwrap_or(at) + 1);
+        }
+        let stands_alone = |at: usize| {
+            let is_wrapped = at > 0
+                && !lines[at - 1].is_blank()
+                && (lines[at].bare().starts_with(char::is_lowercase)
+                    || lines[at - 1].text.trim_end().ends_with([',', ':']));
+            is_named(at) && !is_wrapped
+        };
+        let at = above
+            .clone()
+            .rfind(|&at| lines[at].text.starts_with('#') && is_named(at))
+            .or_else(|| above.clone().rfind(|&at| stands_alone(at)))?;
+        Some(at..at + 1)
+    }
+
+    /// Where titles stand together over as many tables, as a copied row of columns leaves them, names each in turn.
+    fn mind_stacked_titles(&self, headings: &[Option<Range<usize>>], index: usize, style: &mut Style) {
+        let Some((first, Some(last_title))) =
+            headings[..=index].iter().enumerate().rev().take(4).find(|(_, it)| it.is_some())
+        else {
+            return;
+        };
+        let count = 1 + headings[first + 1..].iter().take(4).take_while(|it| it.is_none()).count();
+        let above = self.lines[..last_title.end].iter().rev().filter(|line| !line.is_blank());
+        let titles: Vec<&Line> = above.take_while(|line| is_titled(line)).take(count).collect();
+        if count > 1 && titles.len() == count {
+            let title = titles[count - 1 - (index - first)];
+            style.name = name_in(title);
+            style.note(
+                WHOLE_STYLE,
+                title.number,
+                "the titles here are read as those of the tables in turn",
+                &title.text,
+            );
+        }
+    }
+
+    /// Reads a table that ends by the word `limit`, and gives where it does end.
+    fn read_rows(&self, style: &mut Style, rows: &[LevelMark], limit: usize) -> usize {
+        let (mut seen, mut end) = (Vec::new(), limit);
+        for (index, mark) in rows.iter().enumerate() {
+            let next = rows.get(index + 1);
+            end = next.map_or_else(|| last_row_end(self.text.part(mark.body.min(limit)..limit)), |next| next.start);
+            let (whole, mut body) = (self.text.part(mark.start..end), self.text.part(mark.body.min(end)..end));
+            // A copied table may give a column of levels, and then a column of what they gain.
+            let stacked = rows[..=index]
+                .windows(2)
+                .rev()
+                .take(MAX_LEVEL as usize)
+                .take_while(|it| it[0].body == it[1].start)
+                .count();
+            let lines = body.places().filter(|it| it.at == body.at || it.starts_line()).count();
+            let fault = match mark.level {
+                _ if stacked > 1 && lines > stacked => {
+                    Some("the levels stand apart from their rows: put each before its own")
+                }
+                _ if mark.is_span => Some("this row names several levels: give each a row"),
+                level if !(1..=MAX_LEVEL.into()).contains(&level) => Some("there is no such level"),
+                level if seen.contains(&level) => Some("this level came before"),
+                _ => None,
+            };
+            if let Some(why) = fault {
+                style.remarks.push(Remark::left(mark.level, whole.line(), why, whole.written()));
+                continue;
+            }
+            if seen.last().is_some_and(|&last| last > mark.level) {
+                style.note(
+                    mark.level,
+                    whole.line(),
+                    &format!("read as level {}, out of order", mark.level),
+                    whole.written(),
+                );
+            }
+            seen.push(mark.level);
+            // What follows a level that is out of place must not fall to this one.
+            let inside = &self.marks[self.marks.partition_point(|(it, _)| it.start < body.at)..];
+            if let Some((other, _)) =
+                inside.iter().take_while(|(it, _)| it.start < end).find(|(it, _)| it.reads && it.start > body.at)
+            {
+                let rest = self.text.part(other.start..end);
+                let why = format!("may belong to level {}, which is out of place here", other.level);
+                style.remarks.push(Remark::left(mark.level, rest.line(), &why, rest.written()));
+                body.end = other.start;
+            }
+            let is_own_line =
+                |it: &Cursor<'_>| it.starts_line() && (starts_afresh(*it) || it.follows_stop()) && reads(*it);
+            if next.is_some_and(|next| next.level > mark.level + 1)
+                && !body.starts_line()
+                && let Some(line) = body.places().skip(1).find(is_own_line)
+            {
+                let why = format!("read as part of level {}, though level {} has no row", mark.level, mark.level + 1);
+                style.note(mark.level, line.line(), &why, line.written());
+            }
+            style.has_rows |= reads(body);
+            phrases::read(style, mark.level, body);
+        }
+        end
+    }
+
+    fn strays(&self, words: Range<usize>) -> Vec<Remark> {
+        let all = self.text.part(words.start..words.end.max(words.start));
+        let starts: Vec<Cursor<'_>> = all.places().filter(|it| it.at == all.at || it.starts_line()).collect();
+        let stray = |at: &Cursor<'_>, text: &str| Remark::left(WHOLE_STYLE, at.line(), "outside any level table", text);
+        match &starts[..] {
+            [first, .., last] if starts.len() > MAX_STRAY_LINES => {
+                vec![stray(first, &format!("all from here to line {}", last.line()))]
+            }
+            few => few.iter().map(|it| stray(it, it.written().lines().next().unwrap_or_default())).collect(),
+        }
+    }
+}
+
+/// A last row has no level after it, and ends at a blank line, a label or a paragraph of something else.
+fn last_row_end(body: Cursor<'_>) -> usize {
+    let ends = |it: &Cursor<'_>| {
+        let line: Vec<&str> = [it.peek()]
+            .into_iter()
+            .chain(it.stepped().places().take_while(|it| !it.starts_line()).map(|it| it.peek()))
+            .collect();
+        let is_other = line.iter().take(6).any(|word| *word == ":")
+            || (line.len() > MAX_AFTERTHOUGHT_WORDS && !reads(*it) && !it.sees("it|this|does"));
+        it.gap().matches('\n').count() > 1 || (it.is_capital() && is_other)
+    };
+    body.places().skip(1).filter(Cursor::starts_line).find(ends).map_or(body.end, |it| it.at)
 }

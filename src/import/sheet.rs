@@ -2,8 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::style::{Fact, Gain, Style, Unread, WHOLE_STYLE};
-use super::{Reading, phrases, words};
+use super::headings::{is_furniture, is_name, is_titled, name_in};
+use super::lines::Line;
+use super::style::{Fact, Gain, Remark, Style, WHOLE_STYLE};
+use super::vocabulary::KnownMove;
+use super::words::{self, Text};
+use super::{Reading, grammar, head, phrases};
+use crate::book::slug;
 use crate::dice::Dice;
 use crate::input::{Entry, Node, Value, same_name};
 use crate::systems::palladium::{BONUSES, MAX_LEVEL, RANGES, STYLE_KEYS, TABLES, row_keys};
@@ -12,6 +17,7 @@ use crate::systems::palladium::{BONUSES, MAX_LEVEL, RANGES, STYLE_KEYS, TABLES, 
 const TITLES: &[(&str, &str)] = &[
     ("attacks per melee", "attacks"),
     ("attack", "attacks"),
+    ("apm", "attacks"),
     ("crit", "critical"),
     ("critical strike", "critical"),
     ("ko", "knockout"),
@@ -38,7 +44,7 @@ impl Column {
             _ if is(&["level", "lvl"]) => Column::Level,
             _ if is(&["style", "name"]) => Column::Name,
             Some(key) if inner.is_some() == (TABLES.contains(&key) || key == "on_learning") => {
-                Column::Key(key, inner.map(words::slug))
+                Column::Key(key, inner.map(slug))
             }
             _ => Column::Other,
         }
@@ -48,10 +54,11 @@ impl Column {
 /// A line's number and its cells.
 type Record = (usize, Vec<String>);
 
-fn records(text: &str, delimiter: u8) -> Vec<Record> {
+fn records(lines: &[Line], delimiter: u8) -> Vec<Record> {
+    let text = lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n");
     let mut builder = csv::ReaderBuilder::new();
     let reader = builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let (mut line, mut counted) = (1, 0);
+    let (mut line, mut counted) = (0, 0);
     let record = |record: csv::StringRecord| {
         // A record's position lies before the empty lines that come first.
         let start = record.position().map_or(counted, |position| position.byte() as usize);
@@ -60,13 +67,13 @@ fn records(text: &str, delimiter: u8) -> Vec<Record> {
         counted = start;
         // A leading apostrophe keeps a spreadsheet from taking text for a formula.
         let cell = |cell: &str| cell.trim().strip_prefix('\'').unwrap_or(cell.trim()).to_owned();
-        (line, record.iter().map(cell).collect::<Vec<_>>())
+        (lines.get(line).map_or(1, |it| it.number), record.iter().map(cell).collect::<Vec<_>>())
     };
     reader
         .into_records()
         .filter_map(Result::ok)
         .map(record)
-        .filter(|(_, cells)| filled(cells).next().is_some())
+        .filter(|(_, cells)| filled(cells).any(|cell| cell.contains(char::is_alphanumeric)))
         .collect()
 }
 
@@ -75,59 +82,62 @@ fn filled(cells: &[String]) -> impl Iterator<Item = &str> {
 }
 
 fn is_header(cells: &[String]) -> bool {
-    filled(cells).count() > 1 && filled(cells).any(|cell| same_name(cell, "level") || same_name(cell, "lvl"))
+    filled(cells).count() > 1 && filled(cells).filter(|cell| matches!(Column::titled(cell), Column::Level)).count() == 1
 }
 
 fn integer(cell: &str) -> Option<i64> {
     let cell = cell.replace(['−', '–'], "-").replace([' ', '\u{a0}'], "").replace(',', ".");
-    let cell = [".0", ".00"].into_iter().find_map(|zeros| cell.strip_suffix(zeros)).unwrap_or(&cell);
-    cell.parse::<i32>().ok().map(i64::from)
+    // Three places after the point may be thousands.
+    let is_grouped = cell.rsplit_once('.').is_some_and(|(_, places)| places == "000");
+    cell.parse::<f64>().ok().filter(|it| it.fract() == 0.0 && it.abs() < 1e9 && !is_grouped).map(|it| it as i64)
 }
 
-/// `None` unless some line is a header with a `level` column.
-pub fn read(text: &str) -> Option<Reading> {
-    let split = [b'\t', b';', b','].into_iter().map(|delimiter| records(text, delimiter));
-    let records = split.into_iter().find(|records| records.iter().any(|(_, cells)| is_header(cells)))?;
+/// `None` unless some line is a header with a `level` column, over rows that have their levels there.
+pub fn read(lines: &[Line], moves: &[KnownMove]) -> Option<Reading> {
+    // Bars and tabs also rule tables of sentences, whose rows may wrap.
+    let is_sheet = |delimiter: u8, cells: &[String]| {
+        let has_keys =
+            filled(cells).count() > 2 || filled(cells).any(|it| matches!(Column::titled(it), Column::Key(..)));
+        is_header(cells) && (has_keys || !b"|\t".contains(&delimiter))
+    };
+    let (delimiter, records) = [b'\t', b';', b',', b'|'].into_iter().find_map(|delimiter| {
+        let records = records(lines, delimiter);
+        let has_number = |(_, cells): &Record| cells.iter().any(|cell| level_in(cell).is_some());
+        let header = records.iter().position(|(_, cells)| is_sheet(delimiter, cells))?;
+        records[header..].iter().any(has_number).then_some((delimiter, records))
+    })?;
     let mut reading = Reading::default();
-    let (mut header, mut columns, mut title, mut is_new): (&[String], Vec<Column>, _, _) =
-        (&[], Vec::new(), None, true);
-    let mut levels = Vec::new();
-    for (index, (line, cells)) in records.iter().enumerate() {
+    let (mut header, mut columns, mut is_new): (&[String], Vec<Column>, _) = (&[], Vec::new(), true);
+    // The lines since the last row: a title and what stands above a table, if a header follows.
+    let (mut levels, mut loose) = (Vec::new(), Vec::<Line>::new());
+    let stray = |line: Line| Remark::left(WHOLE_STYLE, line.number, "has no level", &line.text);
+    let mut above = Vec::new();
+    for (line, cells) in &records {
         if is_header(cells) {
+            above = std::mem::take(&mut loose);
             (header, columns, is_new) = (cells, cells.iter().map(|title| Column::titled(title)).collect(), true);
             continue;
         }
         let cell_of =
             |wanted: fn(&Column) -> bool| cells.get(columns.iter().position(wanted)?).filter(|it| !it.is_empty());
-        let level = cell_of(|column| matches!(column, Column::Level)).map(|cell| cell.to_lowercase());
-        let level = level.and_then(|cell| integer(cell.trim_start_matches("level")).or_else(|| words::number(&cell)));
-        let whole_line = || filled(cells).collect::<Vec<_>>().join(", ");
-        let Some(level) = level else {
-            let is_title = filled(cells).count() == 1 && records.get(index + 1).is_some_and(|next| is_header(&next.1));
-            if is_title && !whole_line().starts_with("sep=") {
-                title = Some(words::name_in(&whole_line()));
-            } else {
-                reading.strays.push(Unread {
-                    line: *line,
-                    level: WHOLE_STYLE,
-                    why: "has no level",
-                    text: whole_line(),
-                });
-            }
+        let whole_line = || filled(cells).collect::<Vec<_>>().join(if delimiter == b';' { "; " } else { ", " });
+        let Some(level) = cell_of(|column| matches!(column, Column::Level)).and_then(|cell| level_in(cell)) else {
+            loose.extend(Some(Line::new(*line, &whole_line())).filter(|it| !it.text.starts_with("sep=")));
             continue;
         };
+        reading.strays.extend(loose.drain(..).map(stray));
         let name = cell_of(|column| matches!(column, Column::Name));
         let is_another = |name: &String| reading.styles.last().is_none_or(|last| !same_name(&last.name, name));
         if std::mem::take(&mut is_new) || name.is_some_and(is_another) {
-            let mut style = Style::default();
-            style.name = name.cloned().or(title.take()).unwrap_or_default();
+            let mut style = headed(std::mem::take(&mut above), moves);
+            name.inspect(|name| style.name.clone_from(name));
             reading.styles.push(style);
             levels.clear();
         }
         let style = reading.styles.last_mut()?;
         if levels.contains(&level) || !(1..=MAX_LEVEL.into()).contains(&level) {
             let why = if levels.contains(&level) { "this level came before" } else { "there is no such level" };
-            style.unread.push(Unread { line: *line, level, why, text: whole_line() });
+            style.remarks.push(Remark::left(level, *line, why, &whole_line()));
             continue;
         }
         levels.push(level);
@@ -136,32 +146,67 @@ pub fn read(text: &str) -> Option<Reading> {
         let rest = filled(cells.get(last..).unwrap_or_default()).collect::<Vec<_>>().join(", ");
         for (at, cell) in cells.iter().take(last).enumerate().chain([(last, &rest)]) {
             let (column, title) = (columns.get(at).unwrap_or(&Column::Other), header.get(at).map_or("", |it| it));
-            read_cell(style, level, *line, (column, title), cell);
+            read_cell(style, level, *line, (column, title), cell, moves);
         }
     }
+    reading.strays.extend(above.into_iter().chain(loose).map(stray));
     Some(reading)
 }
 
-fn read_cell(style: &mut Style, level: i64, line: usize, (column, title): (&Column, &str), cell: &str) {
+/// `3`, `Level 3`, `3rd` or `three`.
+fn level_in(cell: &str) -> Option<i64> {
+    let cell = cell.to_lowercase().replace("level", "").replace("lvl", "");
+    let cell = cell.trim_matches([' ', ':', '*', '.']);
+    integer(cell).or_else(|| words::number(cell)).or_else(|| words::ordinal(cell))
+}
+
+/// A style with what the lines above its header say.
+fn headed(mut above: Vec<Line>, moves: &[KnownMove]) -> Style {
+    let mut style = Style::default();
+    above.retain(|line| !is_furniture(line));
+    let is_plain_name = |line: &Line| is_name(line) && !grammar::reads(Text::of(0, &line.text, moves).all());
+    if let Some(at) = above.iter().rposition(is_titled).or_else(|| above.iter().position(is_plain_name)) {
+        style.name = name_in(&above.remove(at));
+    }
+    head::read(&mut style, Text::new(&above, moves).all());
+    style
+}
+
+fn read_cell(
+    style: &mut Style,
+    level: i64,
+    line: usize,
+    (column, title): (&Column, &str),
+    cell: &str,
+    moves: &[KnownMove],
+) {
     if ["", "-", "–", "—"].contains(&cell) {
         return;
     }
+    let as_phrases = |style: &mut Style, text: &str| phrases::read(style, level, Text::of(line, text, moves).all());
+    let as_fact = |style: &mut Style, fact| {
+        style.read += 1;
+        style.add(level, line, fact);
+    };
     match (column, integer(cell)) {
         (Column::Level | Column::Name, _) => {}
-        (Column::Other, None) => phrases::read(style, level, line, cell),
+        (Column::Other, None) => as_phrases(style, cell),
         (Column::Other, Some(0)) => {}
-        (Column::Other, Some(bonus)) => phrases::read(style, level, line, &format!("{bonus:+} {title}")),
+        (Column::Other, Some(bonus)) => as_phrases(style, &format!("{bonus:+} {title}")),
         (Column::Key("moves", _), _) => {
-            for item in cell.split([',', ';', '\n']).map(str::trim).filter(|item| !item.is_empty()) {
-                match phrases::moves_named(item) {
-                    Some(names) => style.add(level, line, ("moves", None, Gain::Names(names))),
-                    None => phrases::read(style, level, line, item),
+            // A move's own name means that move alone, so a sheet can tell `disarm` from `counter-disarm`.
+            let known = |item: &str| moves.iter().find(|it| !it.needs_article && same_name(&it.name, item));
+            for part in cell.split([';', '\n']) {
+                let names: Option<Vec<String>> = part.split(',').map(|it| Some(known(it)?.name.clone())).collect();
+                match names {
+                    Some(names) => as_fact(style, ("moves", None, Gain::Names(names))),
+                    None => as_phrases(style, part),
                 }
             }
         }
         (Column::Key(key, _), Some(0)) if !["move_dice", "trained"].contains(key) => {}
         (Column::Key(key, inner), _) => match fact(key, inner.clone(), cell) {
-            Some(fact) => style.add(level, line, fact),
+            Some(fact) => as_fact(style, fact),
             None => style.not_understood(level, line, &format!("{title}: {cell}")),
         },
     }
@@ -178,9 +223,9 @@ fn fact(key: &'static str, inner: Option<String>, cell: &str) -> Option<Fact> {
             None => Gain::Text(cell.parse::<Dice>().ok()?.to_string()),
         },
         _ if RANGES.contains(&key) || key == "move_critical" => Gain::Number(integer(cell).or_else(|| {
-            let words = words::split(cell);
-            let mut cursor = words::Cursor { words: &words, at: 0 };
-            cursor.naturals().filter(|_| cursor.peek().is_empty())
+            let text = Text::of(0, cell, &[]);
+            let mut cursor = text.all();
+            grammar::naturals(&mut cursor).filter(|_| cursor.is_done())
         })?),
         _ => Gain::Bonus(integer(cell)?),
     };

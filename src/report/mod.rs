@@ -2,6 +2,7 @@
 
 pub mod advice;
 mod balance;
+pub mod book;
 pub mod chart;
 pub mod check;
 mod columns;

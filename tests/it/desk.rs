@@ -117,3 +117,27 @@ fn a_die_step_refuses_dice_that_have_no_larger_size() {
     let desk = Desk::with(&[("duel.toml", "system = 'blocking-pool'\n[fighters]\nA.unarmed = '1d4+2d6kh1'\nB = {}")]);
     says(&desk.run(2, "solve duel.toml").err, &["1D4+2D6kh1 has none", "die_steps = 0"]);
 }
+
+#[test]
+fn a_scenarios_table_goes_to_the_book_and_back_into_a_duel() {
+    let (system, fighters) = (
+        "system = 'palladium'\nmoves.elbow.damage = '1D8'\n",
+        "[fighters]\nA = { style = 'street', level = 3, sdc = 0 }\nB.style = 'basic'\n",
+    );
+    let street = "[styles.street]\nextends = 'basic'\n3 = { critical = '18-20', moves = 'Elbow' }\n";
+    let desk = Desk::with(&[("own.toml", &[system, fighters, street].concat())]);
+    let fighter = |file: &str| desk.run(0, &format!("show A --in {file} --book")).out;
+    says(&fighter("own.toml"), &["A, level 3", "Bonuses: +2 to parry; +2 to dodge", "Critical strike: 18-20", "elbow"]);
+    for (format, start) in [("text", "Hand to Hand: Street"), ("markdown", "## Hand"), ("html", "<!DOCTYPE")] {
+        let printed = desk.run(0, &format!("show street --in own.toml --book --format {format}")).out;
+        assert!(printed.starts_with(start) && printed.contains("Elbow (does 1D8 damage)"), "{printed}");
+        desk.write("printed", &printed);
+        let imported = desk.run(0, "import printed --in own.toml");
+        assert_eq!(imported.err, "");
+        desk.write("again.toml", &[system, fighters, &imported.out].concat());
+        assert_eq!(fighter("again.toml"), fighter("own.toml"));
+        says(&desk.run(0, "import printed").err, &["not understood: Elbow", "and left 1."]);
+    }
+    says(&desk.run(0, "show swiftness --book").out, &["Move Set: Swiftness", "Flurry: Costs 2 BP"]);
+    says(&desk.run(2, "show expret --book").err, &["did you mean `expert`"]);
+}

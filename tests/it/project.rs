@@ -12,7 +12,7 @@ const LAYERS: &[&[&str]] = &[
     &["report"],
     &["study", "import"],
     &["evaluator"],
-    &["scenario"],
+    &["scenario", "book"],
     &["systems", "engine"],
     &["tactic", "stats"],
     &["duel"],

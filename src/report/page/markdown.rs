@@ -35,7 +35,7 @@ fn list(bullet: &str, items: &[String]) -> String {
     items.iter().map(|item| format!("{bullet}{}", markdown(item))).collect::<Vec<_>>().join("\n")
 }
 
-fn block(contents: &Block) -> String {
+pub(in crate::report) fn block(contents: &Block) -> String {
     match contents {
         Block::Text(text) => markdown(text),
         Block::List(items) => list("- ", items),

@@ -15,6 +15,7 @@ use super::writer::NamedFile;
 use super::{json, number};
 use crate::study::judge::Verdict;
 
+pub(super) use markdown::block as block_markdown;
 pub use terminal::bullets;
 
 /// All text in a page is plain text: each format escapes it.

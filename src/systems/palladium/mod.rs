@@ -20,6 +20,7 @@ mod tests;
 
 use std::sync::{Arc, LazyLock};
 
+pub use gear::FAMILIES;
 pub use melee::Melee;
 pub use style::{BONUSES, MAX_LEVEL, RANGES, STYLE_KEYS, TABLES};
 

@@ -1,0 +1,105 @@
+//! A Blocking Pool move set as a table of its moves.
+
+use super::{Excerpt, integer, is_on, sentence, source, titled, written};
+use crate::input::{Node, Value};
+use crate::systems::blocking_pool::SYSTEM;
+
+pub const MOVESET_TITLE: &str = "Move Set";
+pub const WEAPON_STYLE: &str = "This is a weapon style, and needs a weapon.";
+
+/// A key of a move, with the words in which it is both written and read.
+pub struct Effect {
+    pub key: &'static str,
+    /// With `{}` for a number. A flag has none.
+    words: &'static str,
+    /// The number of a move that does not give one.
+    default: i64,
+    /// The values that have words of their own.
+    special: &'static [(&'static str, &'static str)],
+}
+
+const fn effect(key: &'static str, words: &'static str, default: i64) -> Effect {
+    Effect { key, words, default, special: &[] }
+}
+
+pub const EFFECTS: [Effect; 12] = [
+    Effect { special: &[("0", "costs no BP")], ..effect("cost", "costs {} BP", 0) },
+    Effect {
+        special: &[
+            ("0", "no damage"),
+            ("0.5", "half damage"),
+            ("1", "normal damage"),
+            ("2", "double damage"),
+            ("3", "triple damage"),
+        ],
+        ..effect("damage", "{} times normal damage", 1)
+    },
+    effect("drain", "a hit takes {} BP from the foe", 0),
+    effect("attack", "{} to the attack roll", 0),
+    effect("strikes", "makes {} attack rolls", 1),
+    Effect {
+        special: &[("1", "its dice are one size larger")],
+        ..effect("die_steps", "its dice are {} sizes larger", 0)
+    },
+    effect("unarmed", "always unarmed", 0),
+    effect("grapple", "only in a grapple", 0),
+    effect("counter", "only as an attack of opportunity, which on a hit ends the foe's attack", 0),
+    effect("knockout", "a foe who is hit must make a Fortitude save or fall unconscious", 0),
+    effect("takedown", "a hit leaves both fighters prone and grappling", 0),
+    effect("common", "anyone may use it", 0),
+];
+
+impl Effect {
+    fn is_flag(&self) -> bool {
+        !self.words.contains("{}")
+    }
+
+    /// What a move has that does not mention it.
+    pub fn unsaid(&self) -> Value {
+        if self.is_flag() { Value::Bool(false) } else { Value::Integer(self.default) }
+    }
+
+    fn write(&self, spec: &Node) -> Option<String> {
+        let node = spec.given(self.key);
+        if self.is_flag() {
+            return node.filter(|it| is_on(it)).map(|_| self.words.to_owned());
+        }
+        let number = node.map_or(self.default, integer);
+        let value = if node.is_some_and(|it| written(it) == "0.5") { "0.5".to_owned() } else { number.to_string() };
+        let signed = if self.key == "attack" { format!("{number:+}") } else { value.clone() };
+        let special = self.special.iter().find(|it| it.0 == value).map(|it| it.1.to_owned());
+        special.or_else(|| (number != self.default).then(|| self.words.replace("{}", &signed)))
+    }
+
+    /// The value, if the phrase is this effect's.
+    pub fn read(&self, phrase: &str) -> Option<Value> {
+        let phrase =
+            phrase.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().replace('’', "'").replace('−', "-");
+        let words = self.words.to_lowercase();
+        let Some((before, after)) = words.split_once("{}") else {
+            return (phrase == words).then_some(Value::Bool(true));
+        };
+        let special = self.special.iter().find(|it| it.1.eq_ignore_ascii_case(&phrase)).map(|it| it.0);
+        let value = special.or_else(|| phrase.strip_prefix(before)?.strip_suffix(after))?;
+        value.parse().ok().map(Value::Integer).or_else(|| (value == "0.5").then_some(Value::Float(0.5)))
+    }
+}
+
+/// All that a move does.
+pub fn effects(spec: &Node) -> String {
+    sentence(&EFFECTS.iter().filter_map(|effect| effect.write(spec)).collect::<Vec<_>>())
+}
+
+pub fn moveset(content: &Node, name: &str) -> Option<Excerpt> {
+    let set = content.get("movesets")?.as_table()?.entry(name)?;
+    let row = |listed: &Node| {
+        let listed = written(listed);
+        let moves = content.get("moves")?.as_table()?;
+        let entry = moves.entry(&listed).or_else(|| moves.entry(SYSTEM.proper_name(&listed)))?;
+        Some([titled(&entry.key), effects(&entry.node)])
+    };
+    let rows = set.node.get("moves")?.items().iter().filter_map(row).collect();
+    let weapon = set.node.given("weapon").filter(|it| is_on(it)).map(|_| WEAPON_STYLE.to_owned());
+    let lead = source(&set.node).into_iter().chain(weapon).collect();
+    Some(Excerpt::new(format!("{MOVESET_TITLE}: {}", titled(&set.key)), lead, ["Move", "Effect"], "", rows))
+}
