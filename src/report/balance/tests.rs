@@ -217,3 +217,16 @@ fn a_gain_is_not_blamed_for_a_step_that_may_be_noise() {
     let all: Vec<_> = (5..).zip(wins).map(|(level, win)| played("Basic", "Expert", level, win)).collect();
     assert_says(&report(10_000, &all), "Basic beats Expert at level 8, scoring 53%.");
 }
+
+#[test]
+fn pooled_histograms_take_the_widest_bins_and_weigh_each_matchup_alike() {
+    let mut results = results(100, &[played("A", "B", 1, 0.5), played("A", "C", 1, 0.5)]);
+    let [narrow, wide] = &mut results.matchups[..] else { unreachable!() };
+    narrow.tally.fighters[Side::A].damage_a_duel.add(7, 100.0);
+    // Ten times the duels, and a value that needs bins two wide.
+    wide.duels = 1000;
+    [6, 301].into_iter().for_each(|value| wide.tally.fighters[Side::A].damage_a_duel.add_coarse(value, 500.0));
+    let distributions = frames(&results).into_iter().find(|frame| frame.name == "distributions").unwrap();
+    let expected = "fighter,stage,measure,from,to,share\nA,1,damage_a_duel,6,7,0.75\nA,1,damage_a_duel,300,301,0.25\n";
+    assert_eq!(String::from_utf8(distributions.csv().unwrap()).unwrap(), expected);
+}

@@ -32,9 +32,11 @@ impl Page {
 
 impl TextTable {
     fn terminal(&self) -> String {
-        let cell = |cell: &String| match text::columns(cell) as f64 {
-            ..=CELL_COLUMNS => text::plain(cell),
-            _ => wrapped(cell, CELL_COLUMNS).join("\n"),
+        let cell = |cell: &String| {
+            // A long word, such as a file's path, widens its column rather than lose its middle.
+            let longest_word = cell.split(' ').map(text::columns).max().unwrap_or(0) as f64;
+            let room = longest_word.clamp(CELL_COLUMNS, 2.0 * LINE_COLUMNS);
+            if text::columns(cell) as f64 <= room { text::plain(cell) } else { wrapped(cell, room).join("\n") }
         };
         let mut table = comfy_table::Table::new();
         table.load_style(TableStyle::new().header_separator(LineStyle::none().fill('─')));
@@ -58,4 +60,23 @@ fn line(text: &str) -> String {
 
 fn wrapped(text: &str, columns: f64) -> Vec<String> {
     text::wrap(&text::plain(text), columns, &|letter| text::columns(letter.encode_utf8(&mut [0; 4])) as f64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::columns::Columns;
+    use crate::report::page::Section;
+
+    #[test]
+    fn a_printed_table_loses_no_word_and_other_blocks_stay_on_the_page() {
+        let cells = [format!("{}rules.toml", "folder/".repeat(12)), "a sentence of many words ".repeat(5)];
+        let table = Columns::new(&cells).shown("What", |cell| cell).table().block().printed();
+        let blocks = [Block::text("Only on the page."), Block::folded("A fold", [table])];
+        let page = Page { sections: vec![Section::new("A section", blocks)], ..Page::default() };
+        let terminal = page.terminal();
+        let words = terminal.lines().skip(2).flat_map(str::split_whitespace);
+        assert!(words.eq(cells.iter().flat_map(|cell| cell.split_whitespace())), "{terminal}");
+        assert!(page.markdown().contains("Only on the page.") && page.markdown().contains(&cells[0]));
+    }
 }
