@@ -7,11 +7,10 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::destination::{Destination, ReportFolder};
+use super::destination::{Answer, Destination};
 use super::options::{Changes, Machine};
 use super::{Failure, files, output, watch};
 use crate::report::index::{self, FileOutcome, FileState};
-use crate::report::page::Page;
 use crate::report::writer::Writer;
 use crate::report::{self, text};
 use crate::study::judge::Verdict;
@@ -35,29 +34,6 @@ pub struct Batch {
     pub watch: bool,
 }
 
-/// What a command makes of one scenario.
-pub trait Answer {
-    fn record(&self) -> &impl Serialize;
-    fn warnings(&self) -> Vec<String>;
-    /// Unless it `is_whole`, it need have only what the terminal shows.
-    fn page(&self, is_whole: bool) -> Page;
-    /// The verdict, if it is to set the exit status.
-    fn verdict(&self) -> Option<Verdict>;
-
-    /// Prints it, and writes its report. It gives its [`gist`](Answer::gist).
-    fn show(&self, folder: &ReportFolder) -> Result<(String, Option<Verdict>), Failure> {
-        output::warn(&self.warnings());
-        let page = self.page(folder.is_wanted());
-        folder.show(self.record(), &page).map(|()| self.gist(page))
-    }
-
-    /// For the index: a sentence from its page, and its verdict.
-    fn gist(&self, page: Page) -> (String, Option<Verdict>) {
-        let headline = page.banner.map(|banner| banner.headline);
-        (page.findings.into_iter().next().or(headline).unwrap_or(page.summary), self.verdict())
-    }
-}
-
 impl Batch {
     pub fn is_one_file(&self) -> bool {
         matches!(&self.files[..], [file] if !file.is_dir())
@@ -74,18 +50,18 @@ impl Batch {
     }
 
     /// Answers and shows each file. It gives what became of each, and the worst of their statuses.
-    pub fn each<A: Answer>(
+    pub fn each<R: Serialize>(
         &self,
         command: &str,
         writer: &Writer,
-        mut answer: impl FnMut(&Path) -> Result<A, Failure>,
+        mut answer: impl FnMut(&Path) -> Result<Answer<R>, Failure>,
     ) -> (Vec<FileOutcome>, Result<(), Failure>) {
         if self.is_one_file() {
             let (file, folder) = (&self.files[0], self.changes.folder(command, &self.files[0]));
             let done = self
                 .destination
                 .open(writer, self.destination.path(&folder), Some(command))
-                .and_then(|report| answer(file).and_then(|it| it.show(&report)));
+                .and_then(|report| answer(file).and_then(|it| report.show(&it).map(|()| gist(it))));
             let (entry, status) = outcome(file, folder, done.as_ref());
             return (vec![entry], done.and_then(|_| Failure::silent(status)));
         }
@@ -104,13 +80,12 @@ impl Batch {
             let open = || self.destination.open(writer, root.join(&folder), Some(command));
             let done = fault.map_or_else(open, Err).and_then(|report| {
                 let answer = answer(&file)?;
-                output::warn(&answer.warnings());
-                let page = answer.page(report.is_wanted());
+                output::warn(&answer.warnings);
                 match self.destination.json {
-                    true => record = json!(answer.record()),
-                    false => output::print(&(page.terminal() + "\n"))?,
+                    true => record = json!(answer.record),
+                    false => output::print(&(answer.page.terminal() + "\n"))?,
                 }
-                report.write(&page).map(|()| answer.gist(page))
+                report.write(&answer.page).map(|()| gist(answer))
             });
             done.as_ref().inspect_err(|failure| output::note(&failure.message)).ok();
             let (entry, status) = outcome(&file, folder, done.as_ref());
@@ -154,6 +129,12 @@ impl Batch {
 /// What to call a file: as it was given, but from the working folder if it is below that.
 pub fn label(file: &Path) -> String {
     file.strip_prefix(std::env::current_dir().unwrap_or_default()).unwrap_or(file).display().to_string()
+}
+
+/// For the index: a sentence from an answer's page, and its verdict.
+fn gist<R>(Answer { page, verdict, .. }: Answer<R>) -> (String, Option<Verdict>) {
+    let headline = page.banner.map(|banner| banner.headline);
+    (page.findings.into_iter().next().or(headline).unwrap_or(page.summary), verdict)
 }
 
 /// A file's line in the index, and its exit status.

@@ -4,18 +4,16 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use indexmap::IndexMap;
-use serde::Serialize;
 
-use super::batch::{Answer, Batch, label};
+use super::batch::{Batch, label};
+use super::destination::Answer;
 use super::options::rate_in;
 use super::{Failure, output};
 use crate::report::check as words;
 use crate::report::index::{self, FileOutcome};
-use crate::report::page::Page;
 use crate::report::writer::{FileKind, Writer};
 use crate::scenario::effort::CONFIDENCES;
 use crate::study::check::{self, Checked};
-use crate::study::judge::Verdict;
 
 /// A comment on GitHub holds 65,536 characters, and a job may add some of its own.
 const MAX_SUMMARY_BYTES: usize = 60_000;
@@ -43,11 +41,6 @@ pub struct Check {
     summary: Option<PathBuf>,
 }
 
-struct Verdicts {
-    checked: Checked,
-    command: String,
-}
-
 impl Check {
     pub fn execute(&self) -> Result<(), Failure> {
         self.batch.repeat(true, || {
@@ -55,7 +48,7 @@ impl Check {
             self.exports().try_for_each(|(path, kind)| writer.reserve(path, kind))?;
             let mut all = IndexMap::new();
             let (entries, status) = self.batch.each("check", &writer, |file| {
-                self.answer(file).inspect(|it| drop(all.insert(label(file), it.checked.clone())))
+                self.answer(file).inspect(|it| drop(all.insert(label(file), it.record.clone())))
             });
             match (self.export(&writer, &entries, &all), status) {
                 (Err(unwritten), Err(earlier)) => {
@@ -67,7 +60,7 @@ impl Check {
         })
     }
 
-    fn answer(&self, file: &Path) -> Result<Verdicts, Failure> {
+    fn answer(&self, file: &Path) -> Result<Answer<Checked>, Failure> {
         let changes = &self.batch.changes;
         let mut scenario = changes.load(file)?;
         scenario.effort.max_duels = changes.duels.unwrap_or(scenario.effort.max_duels);
@@ -75,7 +68,8 @@ impl Check {
         let mut own = Vec::from_iter(self.confidence.map(|confidence| format!("--confidence={confidence}")));
         own.extend(self.sample.then(|| "--sample".to_owned()));
         let checked = check::check(&scenario, !self.sample, &self.batch.machine.evaluator()?)?;
-        Ok(Verdicts { checked, command: changes.command("check", file, &own) })
+        let page = words::page(&checked, &changes.command("check", file, &own));
+        Ok(Answer { warnings: checked.warnings.clone(), page, verdict: Some(checked.verdict), record: checked })
     }
 
     /// The files that `--junit` and `--summary` ask for.
@@ -110,22 +104,4 @@ fn capped(mut summary: String) -> String {
         summary += "\n\nThe summary is cut short here, to fit in a comment. The report has the rest.\n";
     }
     summary
-}
-
-impl Answer for Verdicts {
-    fn record(&self) -> &impl Serialize {
-        &self.checked
-    }
-
-    fn warnings(&self) -> Vec<String> {
-        self.checked.warnings.clone()
-    }
-
-    fn page(&self, _: bool) -> Page {
-        words::page(&self.checked, &self.command)
-    }
-
-    fn verdict(&self) -> Option<Verdict> {
-        Some(self.checked.verdict)
-    }
 }

@@ -1,16 +1,16 @@
-//! Where a command's report goes.
+//! What a command answers, and where that goes.
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
 
-use super::options::Changes;
 use super::{Failure, output};
 use crate::report;
 use crate::report::page::Page;
 use crate::report::text::plain;
 use crate::report::writer::{WriteError, Writer};
+use crate::study::judge::Verdict;
 
 /// Where the answer goes.
 #[derive(Args)]
@@ -27,6 +27,16 @@ pub struct Destination {
     /// Print the result as JSON, and nothing else
     #[arg(long)]
     pub json: bool,
+}
+
+/// What a command has found.
+pub struct Answer<R> {
+    /// What `--json` prints.
+    pub record: R,
+    pub warnings: Vec<String>,
+    pub page: Page,
+    /// Only where it is to set the exit status.
+    pub verdict: Option<Verdict>,
 }
 
 /// A folder that was fit for a report before the work started.
@@ -57,23 +67,14 @@ impl Destination {
         }
         Ok(ReportFolder { writer: writer.clone(), path, png: self.png, json: self.json })
     }
-
-    /// [`Destination::open`] for a command that reads one scenario.
-    pub fn open_for(&self, command: &str, file: &Path, changes: &Changes) -> Result<ReportFolder, Failure> {
-        self.open(&Writer::new(changes.files_read(file)), self.path(&changes.folder(command, file)), Some(command))
-    }
 }
 
 impl ReportFolder {
-    /// Whether a report is to be written at all.
-    pub fn is_wanted(&self) -> bool {
-        self.path.is_some()
-    }
-
-    /// Prints a command's record or its page, and writes its report.
-    pub fn show(&self, record: &impl Serialize, page: &Page) -> Result<(), Failure> {
-        output::print(&if self.json { report::json(record) } else { page.terminal() })?;
-        self.write(page)
+    /// Prints the warnings and then the record or the page, and writes the report.
+    pub fn show(&self, answer: &Answer<impl Serialize>) -> Result<(), Failure> {
+        output::warn(&answer.warnings);
+        output::print(&if self.json { report::json(&answer.record) } else { answer.page.terminal() })?;
+        self.write(&answer.page)
     }
 
     pub fn write(&self, page: &Page) -> Result<(), Failure> {

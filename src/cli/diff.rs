@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::destination::Destination;
+use super::destination::{Answer, Destination};
 use super::options::{Changes, Machine};
 use super::{Failure, naming, output};
 use crate::input::read_text;
@@ -49,9 +49,9 @@ impl Diff {
         let path = self.destination.path(&self.changes.folder("diff", &self.new));
         let folder = self.destination.open(&Writer::new(inputs), path, Some("diff"))?;
         let diff = diff::diff(&old.played(&self.machine)?, &new.played(&self.machine)?);
-        output::warn(&diff.warnings);
         let command = self.changes.command("diff", &self.old, &[naming::portable(&self.new)]);
-        folder.show(&diff, &report::diff::page(&diff, &command))
+        let page = report::diff::page(&diff, &command);
+        folder.show(&Answer { warnings: diff.warnings.clone(), page, verdict: None, record: diff })
     }
 }
 

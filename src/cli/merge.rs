@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::batch::Answer;
 use super::destination::Destination;
-use super::run::Balance;
+use super::run::balance;
 use super::{Failure, files, naming};
 use crate::input::read_text;
 use crate::report::writer::{Writer, is_part_of_a_report};
@@ -51,6 +50,6 @@ impl Merge {
         })?;
         let path = self.destination.path(&naming::folder("run", Path::new(&origin.file), &origin.edits));
         let folder = self.destination.open(&Writer::new(all), path, Some("run"))?;
-        Balance { results, gate, command: origin.command }.show(&folder).map(drop)
+        folder.show(&balance(results, &gate, &origin.command, &self.destination))
     }
 }

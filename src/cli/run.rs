@@ -3,19 +3,17 @@
 use std::path::Path;
 
 use clap::Args;
-use serde::Serialize;
 
-use super::batch::{Answer, Batch};
+use super::batch::Batch;
+use super::destination::{Answer, Destination};
 use super::options::rate_in;
 use super::{Failure, naming, output};
 use crate::evaluator::{Request, Sampler};
-use crate::report::page::Page;
 use crate::report::writer::FileKind;
 use crate::report::{self, number};
 use crate::scenario::Scenario;
 use crate::scenario::effort::PRECISIONS;
 use crate::study::check::Gate;
-use crate::study::judge::Verdict;
 use crate::study::results::Results;
 use crate::study::shard::{Origin, Part, Shard};
 use crate::study::tournament;
@@ -45,21 +43,22 @@ pub struct Run {
     roll_every_die: bool,
 }
 
-/// What `run`, `solve` and `merge` show.
-pub struct Balance {
-    pub results: Results,
-    pub gate: Gate,
-    /// It repeats the run.
-    pub command: String,
+/// What `run`, `solve` and `merge` show. `command` repeats the run.
+pub fn balance(results: Results, gate: &Gate, command: &str, destination: &Destination) -> Answer<Results> {
+    let mut page = report::balance_page(&results, command, !destination.no_report);
+    let checked = gate.judge(&results);
+    page.banner = checked.as_ref().map(report::check::banner);
+    page.cautions.extend(checked.map_or_else(|| gate.warnings.clone(), |checked| checked.warnings));
+    Answer { warnings: [&results.warnings[..], &gate.warnings].concat(), page, verdict: None, record: results }
 }
 
 impl Solve {
     pub fn execute(&self) -> Result<(), Failure> {
-        let Batch { changes, machine, .. } = &self.batch;
+        let Batch { changes, machine, destination, .. } = &self.batch;
         let answer = |file: &Path| {
             let scenario = changes.load(file)?;
             let results = tournament::play(&scenario, &Request::solve(&scenario), &machine.evaluator()?)?;
-            Ok(Balance { results, gate: Gate::lenient(&scenario), command: changes.command("solve", file, &[]) })
+            Ok(balance(results, &Gate::lenient(&scenario), &changes.command("solve", file, &[]), destination))
         };
         self.batch.repeat(false, || self.batch.each("solve", &self.batch.writer(), answer).1)
     }
@@ -74,7 +73,7 @@ impl Run {
                 &Request::run(&scenario, self.sampler()),
                 &self.batch.machine.evaluator()?,
             )?;
-            Ok(Balance { results, gate: Gate::lenient(&scenario), command })
+            Ok(balance(results, &Gate::lenient(&scenario), &command, &self.batch.destination))
         };
         match self.shard {
             Some(part) => self.play_shard(part),
@@ -118,27 +117,5 @@ impl Run {
             output::note(&format!("shard: {}", file.display()));
         }
         Ok(())
-    }
-}
-
-impl Answer for Balance {
-    fn record(&self) -> &impl Serialize {
-        &self.results
-    }
-
-    fn warnings(&self) -> Vec<String> {
-        [&self.results.warnings[..], &self.gate.warnings].concat()
-    }
-
-    fn page(&self, is_whole: bool) -> Page {
-        let mut page = report::balance_page(&self.results, &self.command, is_whole);
-        let checked = self.gate.judge(&self.results);
-        page.banner = checked.as_ref().map(report::check::banner);
-        page.cautions.extend(checked.map_or_else(|| self.gate.warnings.clone(), |checked| checked.warnings));
-        page
-    }
-
-    fn verdict(&self) -> Option<Verdict> {
-        None
     }
 }

@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use serde::Serialize;
 
-use super::destination::Destination;
+use super::Failure;
+use super::destination::{Answer, Destination};
 use super::options::{Changes, Machine};
-use super::{Failure, output};
-use crate::evaluator::Error;
+use crate::evaluator::{Error, Evaluator};
 use crate::report::studies::StudyReport;
+use crate::report::writer::Writer;
+use crate::scenario::Scenario;
 use crate::study::lab::Lab;
 use crate::study::{levels, rulings, sweep, tune, worth};
 
@@ -17,7 +20,7 @@ const DEFAULT_ADAPTED: u16 = 8;
 
 /// What every study takes.
 #[derive(Args)]
-struct Study {
+pub struct Study {
     /// The scenario
     file: PathBuf,
     #[command(flatten)]
@@ -29,25 +32,41 @@ struct Study {
 }
 
 impl Study {
-    /// `own` are the command's own arguments.
-    fn answer<A: StudyReport>(
+    /// `own` are the command's own arguments. `ask` is given the scenario, and the command that repeats the study.
+    pub fn show<R: Serialize>(
         &self,
         name: &str,
         own: &[String],
-        ask: impl FnOnce(Lab<'_>) -> Result<A, Error>,
+        ask: impl FnOnce(&Scenario, &Evaluator, &str) -> Result<Answer<R>, Error>,
     ) -> Result<(), Failure> {
-        let scenario = self.changes.load(&self.file)?;
-        let folder = self.destination.open_for(name, &self.file, &self.changes)?;
-        let answer = ask(Lab::new(&scenario, self.changes.duels, &self.machine.evaluator()?))?;
-        let heading = answer.heading();
-        output::warn(&heading.warnings);
-        let command = self.changes.command(name, &self.file, own);
-        folder.show(&answer, &answer.page(&command))
+        let Study { file, changes, machine, destination } = self;
+        let (scenario, writer) = (changes.load(file)?, Writer::new(changes.files_read(file)));
+        let folder = destination.open(&writer, destination.path(&changes.folder(name, file)), Some(name))?;
+        let answer = ask(&scenario, &machine.evaluator()?, &changes.command(name, file, own))?;
+        folder.show(&answer)
+    }
+
+    /// [`Study::show`] for a study that works in a lab.
+    fn answer<R: StudyReport>(
+        &self,
+        name: &str,
+        own: &[String],
+        ask: impl FnOnce(Lab<'_>) -> Result<R, Error>,
+    ) -> Result<(), Failure> {
+        self.show(name, own, |scenario, evaluator, command| {
+            let record = ask(Lab::new(scenario, self.changes.duels, evaluator))?;
+            Ok(Answer {
+                warnings: record.heading().warnings.clone(),
+                page: record.page(command),
+                verdict: None,
+                record,
+            })
+        })
     }
 }
 
 /// A flag once for each of its values.
-fn flag<T: ToString>(name: &str, values: impl IntoIterator<Item = T>) -> Vec<String> {
+pub fn flag<T: ToString>(name: &str, values: impl IntoIterator<Item = T>) -> Vec<String> {
     values.into_iter().flat_map(|value| [format!("--{name}"), value.to_string()]).collect()
 }
 
