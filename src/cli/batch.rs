@@ -40,8 +40,12 @@ impl Batch {
     }
 
     /// Does `work` once, or with `--watch` for ever.
-    pub fn repeat(&self, with_baselines: bool, work: impl Fn() -> Result<(), Failure>) -> Result<(), Failure> {
-        if self.watch { watch::watch(&self.files, with_baselines, work) } else { work() }
+    pub fn repeat(&self, work: impl Fn() -> Result<(), Failure>) -> Result<(), Failure> {
+        if self.watch {
+            watch::watch(&self.files, &self.changes, self.machine.quiet_evaluator()?, work)
+        } else {
+            work()
+        }
     }
 
     /// It knows the inputs of every file, since one's report could land on another's baseline.
@@ -87,6 +91,9 @@ impl Batch {
                 }
                 report.write(&answer.page).map(|()| gist(answer))
             });
+            if done.as_ref().is_err_and(Failure::is_cancelled) {
+                return (entries, done.map(drop));
+            }
             done.as_ref().inspect_err(|failure| output::note(&failure.message)).ok();
             let (entry, status) = outcome(&file, folder, done.as_ref());
             let error = done.as_ref().err().map(|failure| &failure.message);

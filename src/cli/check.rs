@@ -43,13 +43,16 @@ pub struct Check {
 
 impl Check {
     pub fn execute(&self) -> Result<(), Failure> {
-        self.batch.repeat(true, || {
+        self.batch.repeat(|| {
             let mut writer = self.batch.writer();
             self.exports().try_for_each(|(path, kind)| writer.reserve(path, kind))?;
             let mut all = IndexMap::new();
             let (entries, status) = self.batch.each("check", &writer, |file| {
                 self.answer(file).inspect(|it| drop(all.insert(label(file), it.record.clone())))
             });
+            if status.as_ref().is_err_and(Failure::is_cancelled) {
+                return status;
+            }
             match (self.export(&writer, &entries, &all), status) {
                 (Err(unwritten), Err(earlier)) => {
                     earlier.report();

@@ -34,6 +34,11 @@ impl Failure {
         if status == 0 { Ok(()) } else { Err(Failure { status, message: String::new() }) }
     }
 
+    /// Whether `--watch` has cancelled the work, which is then to leave no trace.
+    pub fn is_cancelled(&self) -> bool {
+        self.status == Failure::INTERRUPTED
+    }
+
     /// The first line of its message, for a table of files.
     pub fn headline(&self) -> &str {
         self.message.lines().next().unwrap_or_default().trim_start_matches("error: ")
@@ -49,7 +54,11 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
-        let status = if matches!(error, Error::Input(_)) { Failure::BAD_INPUT } else { Failure::OTHER };
+        let status = match error {
+            Error::Input(_) => Failure::BAD_INPUT,
+            _ if error.is_cancelled() => Failure::INTERRUPTED,
+            _ => Failure::OTHER,
+        };
         Failure { status, message: error.to_string() }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use clap::Args;
 
@@ -102,16 +102,26 @@ pub struct Machine {
     /// The memory that the engines may use
     #[arg(long, value_name = "MB", default_value_t = Evaluator::DEFAULT_MEGABYTES)]
     memory: u64,
+    #[arg(skip)]
+    started: OnceLock<Result<Evaluator, rayon::ThreadPoolBuildError>>,
 }
 
 impl Machine {
-    /// Its progress bar is cleared when it is dropped. The first call starts the threads.
+    /// A handle on the command's one evaluator, with a progress bar that is cleared when the handle is dropped.
     pub fn evaluator(&self) -> Result<Evaluator, Failure> {
-        static STARTED: OnceLock<Result<(), rayon::ThreadPoolBuildError>> = OnceLock::new();
-        let start = || rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build_global();
-        if let Err(error) = STARTED.get_or_init(start) {
-            return Err(Failure::other(format!("cannot start the threads: {error}; ask for fewer with `--threads`")));
-        }
-        Ok(Evaluator::new(self.memory, TerminalBar::new()))
+        let mut evaluator = self.quiet_evaluator()?.clone();
+        evaluator.progress = Arc::new(TerminalBar::new());
+        Ok(evaluator)
+    }
+
+    /// The first call starts the threads.
+    pub fn quiet_evaluator(&self) -> Result<&Evaluator, Failure> {
+        let start = || {
+            let threads = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());
+            threads.build_global().map(|()| Evaluator::new(self.memory, ()))
+        };
+        self.started.get_or_init(start).as_ref().map_err(|error| {
+            Failure::other(format!("cannot start the threads: {error}; ask for fewer with `--threads`"))
+        })
     }
 }

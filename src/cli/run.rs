@@ -60,7 +60,7 @@ impl Solve {
             let results = tournament::play(&scenario, &Request::solve(&scenario), &machine.evaluator()?)?;
             Ok(balance(results, &Gate::lenient(&scenario), &changes.command("solve", file, &[]), destination))
         };
-        self.batch.repeat(false, || self.batch.each("solve", &self.batch.writer(), answer).1)
+        self.batch.repeat(|| self.batch.each("solve", &self.batch.writer(), answer).1)
     }
 }
 
@@ -77,7 +77,7 @@ impl Run {
         };
         match self.shard {
             Some(part) => self.play_shard(part),
-            None => self.batch.repeat(false, || self.batch.each("run", &self.batch.writer(), answer).1),
+            None => self.batch.repeat(|| self.batch.each("run", &self.batch.writer(), answer).1),
         }
     }
 

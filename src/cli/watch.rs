@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::thread::sleep;
+use std::thread;
 use std::time::{Duration, SystemTime};
 
+use super::options::Changes;
 use super::{Failure, files, output};
-use crate::input::{Files, Purpose};
-use crate::scenario::Draft;
+use crate::evaluator::Evaluator;
 
 /// Polling needs no help from the system, and sees network drives and editors that save by renaming.
 const POLL: Duration = Duration::from_millis(150);
@@ -15,33 +15,41 @@ const POLL: Duration = Duration::from_millis(150);
 /// Each file that exists, with its time and its size.
 type Stamps = BTreeMap<PathBuf, (Option<SystemTime>, u64)>;
 
-/// Never returns: an error is shown, and the next save may mend it.
-/// A run leaves baselines unwatched, since its own result may be one.
-pub fn watch(paths: &[PathBuf], with_baselines: bool, work: impl Fn() -> Result<(), Failure>) -> ! {
+/// Never returns: an error is shown, and the next save may mend it. A save cancels the work that it has made stale,
+/// and the evaluator remembers the matchups that it has left alone.
+pub fn watch(paths: &[PathBuf], changes: &Changes, evaluator: &Evaluator, work: impl Fn() -> Result<(), Failure>) -> ! {
     // A half-typed scenario names no other files, so those of earlier versions stay watched.
     let mut read = BTreeSet::new();
     loop {
-        for (file, _) in files::scenarios(paths).files {
-            let sources = Files::disk();
-            Draft::load_from(&sources, &file).and_then(|draft| draft.resolve()).ok();
-            let watched = sources.asked().into_iter().filter(|it| with_baselines || it.1 == Purpose::Scenario);
-            read.extend(watched.map(|(path, _)| path));
-        }
+        read.extend(files::scenarios(paths).files.iter().flat_map(|(file, _)| changes.files_read(file)));
         let before = stamps(paths, &read);
-        if let Err(failure) = work() {
-            failure.report();
-        }
-        output::note("watching for changes; press Ctrl-C to stop");
-        // Two looks must agree, lest a file be read while it is being saved.
-        let mut last = before.clone();
-        loop {
-            sleep(POLL);
-            let now = stamps(paths, &read);
-            if now != before && now == last {
-                break;
+        evaluator.resume();
+        thread::scope(|scope| {
+            scope.spawn(|| {
+                wait_for_a_save(paths, &read, &before);
+                evaluator.cancel();
+            });
+            match work() {
+                Err(failure) if failure.is_cancelled() => output::note("a file was saved, so starting again"),
+                done => {
+                    done.map_err(Failure::report).ok();
+                    output::note("watching for changes; press Ctrl-C to stop");
+                }
             }
-            last = now;
+        });
+    }
+}
+
+/// Two looks must agree, lest a file be read while it is being saved.
+fn wait_for_a_save(paths: &[PathBuf], read: &BTreeSet<PathBuf>, before: &Stamps) {
+    let mut last = before.clone();
+    loop {
+        thread::sleep(POLL);
+        let now = stamps(paths, read);
+        if now != *before && now == last {
+            return;
         }
+        last = now;
     }
 }
 

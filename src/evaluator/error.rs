@@ -51,6 +51,13 @@ pub fn if_it_fits<T>(answer: Result<T, Error>) -> Result<Option<T>, Error> {
     }
 }
 
+impl Error {
+    /// Whether the caller himself stopped the work.
+    pub fn is_cancelled(&self) -> bool {
+        matches!(self, Error::Interrupted(Limit::Stopped))
+    }
+}
+
 impl From<InputError> for Error {
     fn from(error: InputError) -> Error {
         Error::Input(error)

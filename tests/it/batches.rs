@@ -64,6 +64,21 @@ fn watch_survives_a_half_typed_file_and_follows_includes() {
 }
 
 #[test]
+fn a_save_cancels_the_work_that_it_makes_stale() {
+    let desk = Desk::with(&[("in/a.toml", &format!("duels = 1_000_000_000_000{BRAWL}"))]);
+    let mut command = desk.command("run in --watch --threads 1");
+    let mut running = Running(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
+    let mut lines = BufReader::new(running.0.stderr.take().unwrap()).lines().map(Result::unwrap);
+    // A batch names each file as it starts on it.
+    lines.next();
+    desk.write("in/a.toml", &format!("title = 'Short'\nduels = 50{BRAWL}"));
+    while !desk.path("reports/a/report.md").exists() {
+        assert!(!lines.next().unwrap().contains("did not finish"));
+    }
+    says(&desk.read("reports/a/report.md"), &["# Short"]);
+}
+
+#[test]
 fn a_closed_pipe_ends_quietly() {
     let desk = Desk::with(&[("a.toml", &format!("duels = 50{BRAWL}[[expect]]\nmax = 0.5"))]);
     for command in ["run a.toml --json", "run a.toml --shard 1/2 --json", "check a.toml", "diff a.toml a.toml"] {
