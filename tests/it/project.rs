@@ -35,8 +35,8 @@ fn sources() -> Vec<(String, PathBuf, String)> {
     let source = |path: PathBuf| {
         let inner = path.strip_prefix(root().join("src")).unwrap().with_extension("");
         let module = inner.iter().next().unwrap().to_str().unwrap().to_owned();
-        let is_product =
-            !["lib", "main", "fuzzing"].contains(&module.as_str()) && !inner.iter().any(|part| part == "tests");
+        let is_product = !["lib", "main", "fuzzing"].contains(&module.as_str())
+            && !inner.iter().any(|part| part.to_string_lossy().ends_with("tests"));
         let text = fs::read_to_string(&path).unwrap();
         is_product.then(|| (module, path, text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned()))
     };
