@@ -188,7 +188,8 @@ fn rust_items() {
     let _: fn() -> std::process::ExitCode = duelsim::command_line;
     let _: fn(&'static str) -> Result<Scenario, Error> = Scenario::load;
     let _: fn(&Scenario, &[&str]) -> Result<Scenario, Error> = Scenario::edited;
-    let _: [fn(&Scenario) -> Result<Results, Error>; 2] = [Scenario::run, Scenario::solve];
+    let _: fn(&Scenario) -> Result<Results, Error> = Scenario::run;
+    let _: fn(&Scenario) -> Result<Results, Error> = Scenario::solve;
     let _: fn(&Results) -> String = Results::to_json;
 
     let error: Error = Scenario::parse("system = 7").unwrap_err();
