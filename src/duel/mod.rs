@@ -4,6 +4,7 @@
 //! Health and armour are not in its state: engines hold them, as [`Counters`].
 
 mod counters;
+mod explore;
 #[cfg(test)]
 pub mod scripted;
 mod sheet;
@@ -14,6 +15,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 pub use counters::{Counter, Counters, Harm};
+pub use explore::{Chooser, Menu, explore};
 pub use sheet::Sheet;
 pub use side::{BySide, Side};
 pub use table::{Cause, Lost, Mark, Naturals, Table};

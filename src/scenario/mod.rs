@@ -11,6 +11,7 @@ mod fields;
 mod include;
 pub mod inputs;
 mod levels;
+mod reach;
 mod roster;
 mod schema;
 mod shorthand;

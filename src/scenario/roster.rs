@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::levels;
 use super::tactics::{Named, Tactics};
-use super::warnings::{Review, Subject};
+use super::warnings::{Candidate, Review};
 use crate::duel::{BySide, Sheet};
 use crate::input::{Entry, Keys, Node, Problems, Value, same_name};
 use crate::systems::{Book, Fighter, System};
@@ -193,7 +193,7 @@ fn careers_of(
     let mut career = |name: String, named: &Named| {
         let (place, at_every_level) = (&entry.place, &at_every_level);
         if keys.problems.is_thorough() {
-            review.add(&Subject { name: &name, place, levels: &fighters, without: &without, at_every_level }, named);
+            review.add(&Candidate { name: &name, place, levels: &fighters, without: &without, at_every_level }, named);
         }
         let list = Arc::new(match named.tactic {
             Tactic::List(_) => named.tactic.clone(),

@@ -1,21 +1,23 @@
 //! Where a tactic will not do what its author thinks.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::Scenario;
+use super::reach::{Crowding, Fate, fates};
 use super::tactics::Named;
 use crate::input::{Node, Place, Problems};
-use crate::systems::{Fighter, Preempted};
-use crate::tactic::{Condition, Entry, Tactic, Variable};
+use crate::systems::Fighter;
+use crate::tactic::{Entry, Tactic};
 
 /// More drawn pairs than this are one mistake many times over.
 const MAX_DRAWN_PAIRS: usize = 3;
 
-/// A fighter's levels, and what he is at each.
-pub type Levels = [(i32, Arc<dyn Fighter>)];
+/// The steps of sparring for a whole scenario. Once they are spent, every entry counts as reached.
+const MAX_STEPS: u32 = 10_000_000;
 
 /// Gathers what each fighter makes of his list. An entry is dead only if it is so for all who share the list.
 #[derive(Default)]
@@ -24,6 +26,7 @@ pub struct Review {
     unreached: IndexMap<(Spot, usize), Option<(Place, String)>>,
     /// By list and kind, the first fighter whom it fails.
     pitfalls: IndexMap<(Spot, &'static str), (Place, String)>,
+    steps_taken: u32,
 }
 
 /// Tells places apart.
@@ -34,17 +37,18 @@ fn spot(place: &Place) -> Spot {
 }
 
 /// One fighter, as a file gives him.
-pub struct Subject<'a> {
+pub struct Candidate<'a> {
     pub name: &'a str,
     pub place: &'a Place,
-    pub levels: &'a Levels,
+    /// His levels, and what he is at each.
+    pub levels: &'a [(i32, Arc<dyn Fighter>)],
     pub without: &'a [String],
     /// Him at every level of his system. That is costly, and asked for only before a warning.
     pub at_every_level: &'a dyn Fn() -> Vec<Arc<dyn Fighter>>,
 }
 
 impl Review {
-    pub fn add(&mut self, subject: &Subject<'_>, named: &Named) {
+    pub fn add(&mut self, subject: &Candidate<'_>, named: &Named) {
         let Tactic::List(entries) = &named.tactic else { return };
         // A built-in list has no line that the user could mend.
         let place = named.written.as_ref().map_or(subject.place, |list| &list.place);
@@ -54,21 +58,47 @@ impl Review {
                 self.pitfalls.entry((spot(place), pitfall.kind)).or_insert_with(warning);
             }
         }
-        let mut every_level = None;
-        let written = named.written.iter().flat_map(Node::items).take(entries.len());
-        for (index, Node { place, .. }) in written.enumerate() {
-            let key = (spot(place), index);
-            if matches!(self.unreached.get(&key), Some(None)) {
-                continue;
+        let places: Vec<&Place> = named.written.iter().flat_map(Node::items).map(|node| &node.place).collect();
+        if places.len() == entries.len() {
+            self.find_unreached(subject, entries, &places);
+        }
+    }
+
+    fn find_unreached(&mut self, subject: &Candidate<'_>, entries: &[Entry], places: &[&Place]) {
+        let key = |index: usize| (spot(places[index]), index);
+        let is_reached = |index: usize| matches!(self.unreached.get(&key(index)), Some(None));
+        let mut found: Vec<Fate> =
+            (0..entries.len()).map(|index| if is_reached(index) { Fate::Reached } else { Fate::Unusable }).collect();
+        let mut steps_left = MAX_STEPS - self.steps_taken;
+        for (_, fighter) in subject.levels {
+            let is_settled = |index: usize| matches!(found[index], Fate::Reached);
+            let fates = fates(entries, &**fighter, subject.without, is_settled, &mut steps_left);
+            found.iter_mut().zip(fates).for_each(|(fate, next)| fate.join(next));
+        }
+        // The list may be meant for other levels too, at which he has more of its actions or fewer.
+        let is_dead = |fate: &Fate| matches!(fate, Fate::CrowdedOut(_));
+        let usable = |fighter: &dyn Fighter| -> Vec<Vec<String>> {
+            entries.iter().map(|entry| fighter.meant_by(&entry.name, subject.without)).collect()
+        };
+        if found.iter().any(is_dead) {
+            let mut tried: HashSet<_> = subject.levels.iter().map(|(_, fighter)| usable(&**fighter)).collect();
+            for fighter in (subject.at_every_level)().into_iter().filter(|fighter| tried.insert(usable(&**fighter))) {
+                let fates = fates(entries, &*fighter, subject.without, |at| !is_dead(&found[at]), &mut steps_left);
+                for (fate, next) in found.iter_mut().zip(fates) {
+                    if is_dead(fate) && matches!(next, Fate::Reached) {
+                        *fate = next;
+                    }
+                }
             }
-            let fate = |fighter: &Arc<dyn Fighter>| fate(entries, index, &**fighter, subject.without);
-            let own_levels = subject.levels.iter().filter_map(|(_, fighter)| fate(fighter));
-            let Some(verdict) = own_levels.reduce(|first, next| next.and(first)) else { continue };
-            let mut at_no_level = || {
-                every_level.get_or_insert_with(subject.at_every_level).iter().filter_map(fate).all(|it| it.is_some())
+        }
+        self.steps_taken = MAX_STEPS - steps_left;
+        for (index, fate) in found.into_iter().enumerate() {
+            let warning = match fate {
+                Fate::Unusable => continue,
+                Fate::Reached => None,
+                Fate::CrowdedOut(crowding) => Some((places[index].clone(), unreached(entries, index, &crowding))),
             };
-            let warning = |(above, how)| (place.clone(), unreached(&entries[index], above, how));
-            self.unreached.insert(key, verdict.filter(|_| at_no_level()).map(warning));
+            self.unreached.insert(key(index), warning);
         }
     }
 
@@ -79,50 +109,16 @@ impl Review {
     }
 }
 
-/// `None` if he cannot use the entry; else the earlier one that is always taken in its place, if any.
-fn fate<'a>(
-    entries: &'a [Entry],
-    index: usize,
-    fighter: &dyn Fighter,
-    without: &[String],
-) -> Option<Option<(&'a Entry, Preempted)>> {
-    let entry = &entries[index];
-    let preempts = |above: &Entry, first: &str, later: &str| {
-        let holds_too = match &above.condition {
-            None => true,
-            Some(Condition::Number(number)) => *number != 0,
-            // A system's own variables, such as `cost`, may differ from one action to the next.
-            Some(condition) => {
-                above.condition == entry.condition
-                    && (first == later || !condition.reads(&|variable| matches!(variable, Variable::Rule(_))))
-            }
-        };
-        match (holds_too, first == later) {
-            (false, _) => None,
-            (true, true) => Some(Preempted::Always),
-            (true, false) => fighter.preempts(first, later),
-        }
+fn unreached(entries: &[Entry], index: usize, crowding: &Crowding) -> String {
+    let (entry, culprits) = (&entries[index], crowding.culprits());
+    let situations: Vec<&str> = crowding.except.iter().copied().collect();
+    let except = if situations.is_empty() { String::new() } else { format!(" except {}", situations.join(" or ")) };
+    let above: Vec<String> = culprits.iter().map(|&at| format!("`{}`", entries[at])).collect();
+    let remedy = match &entries[culprits[0]].name {
+        first if *first == entry.name && culprits.len() == 1 => "remove one of them".to_owned(),
+        first => format!("move it up, or say when to use `{first}` with `if`"),
     };
-    let taken_before = |later: &String| {
-        entries[..index].iter().find_map(|above| {
-            let firsts = fighter.meant_by(&above.name, without);
-            Some((above, firsts.iter().find_map(|first| preempts(above, first, later))?))
-        })
-    };
-    fighter.meant_by(&entry.name, without).iter().map(taken_before).reduce(Option::and)
-}
-
-fn unreached(entry: &Entry, above: &Entry, how: Preempted) -> String {
-    let except = match how {
-        Preempted::Always => String::new(),
-        Preempted::Except(when) => format!(" except {when}"),
-    };
-    let remedy = if above.name == entry.name {
-        "remove one of them".to_owned()
-    } else {
-        format!("move it up, or say when to use `{}` with `if`", above.name)
-    };
-    format!("`{entry}` is never reached{except}, since `{above}` above it is always taken first: {remedy}")
+    format!("`{entry}` is never reached{except}, since {} above it is always taken first: {remedy}", above.join(" or "))
 }
 
 /// Each fighter's `file:line`, by his name. A shard keeps them, to warn of draws once it is merged.

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt::Debug;
 
 use super::{AnyDuel, Pitfalls};
-use crate::duel::{ActionName, BySide, Rules, Sheet};
+use crate::duel::{ActionName, BySide, Chooser, Rules, Sheet, explore};
 use crate::tactic::{Duel, Tactic};
 
 /// In a tactic, this one name stands for all of a fighter's moves, from the one that hits hardest.
@@ -36,18 +36,28 @@ pub trait Duellist: Any {
 
     /// The rules for him, as side A, against this foe.
     fn against(&self, foe: &Self, tactics: BySide<&Tactic>) -> Self::Rules;
+
+    /// The rules for him against a partner who can put him in any position that a foe could.
+    fn sparring(&self) -> Self::Rules;
 }
 
 /// What any [`Duellist`] can do, for code that does not know his system.
 pub trait Opponent {
     /// Sets him, as side A, against a foe from the same book.
     fn duel(&self, foe: &dyn Fighter, tactics: BySide<&Tactic>, levels: BySide<i32>, max_rounds: u32) -> AnyDuel;
+
+    /// [`explore`]s every decision that any foe could bring him to.
+    fn spar(&self, steps_left: &mut u32, choose: Chooser<'_>) -> Option<()>;
 }
 
 impl<F: Duellist> Opponent for F {
     fn duel(&self, foe: &dyn Fighter, tactics: BySide<&Tactic>, levels: BySide<i32>, max_rounds: u32) -> AnyDuel {
         let foe = (foe as &dyn Any).downcast_ref().expect("a scenario has one system");
         F::DUEL(Box::new(Duel::new(self.against(foe, tactics), tactics, levels, max_rounds)))
+    }
+
+    fn spar(&self, steps_left: &mut u32, choose: Chooser<'_>) -> Option<()> {
+        explore(&self.sparring(), steps_left, choose)
     }
 }
 

@@ -15,7 +15,7 @@ use std::sync::{Arc, LazyLock};
 
 pub use fighter::Fighter;
 use fighter::{Duellist, HARDEST};
-pub use pitfalls::{Pitfall, Pitfalls, Preempted};
+pub use pitfalls::{Pitfall, Pitfalls};
 pub use rulings::{Ruling, Rulings};
 
 use crate::duel::ActionKind;

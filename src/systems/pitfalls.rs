@@ -2,14 +2,6 @@
 
 use crate::tactic::Entry;
 
-/// How often an action that is listed first is taken in the place of a later one.
-#[derive(Clone, Copy, Debug)]
-pub enum Preempted {
-    Always,
-    /// But for a side case, such as "in a grapple".
-    Except(&'static str),
-}
-
 /// A way in which a whole list fails a fighter.
 pub struct Pitfall {
     /// A list is warned of once for each kind.
@@ -20,9 +12,15 @@ pub struct Pitfall {
 
 /// A fighter as a judge of tactics.
 pub trait Pitfalls {
-    /// Whether `first` is legal whenever `later` is. He knows both. A later action that is plainly there for
-    /// fighters who lack the first is no mistake, and gives `None`.
-    fn preempts(&self, first: &str, later: &str) -> Option<Preempted>;
+    /// Whether `later` is plainly listed for fighters who lack `first`, as a weaker kick is below a stronger one.
+    /// It is then no mistake that he, who knows both, never comes to it.
+    fn stands_in(&self, later: &str, first: &str) -> bool;
+
+    /// The situations that are out of the ordinary, in the words of `Rules::situation`. An entry that is crowded out
+    /// in all but these is still worth a warning.
+    fn side_situations(&self) -> &'static [&'static str] {
+        &[]
+    }
 
     /// `entries` are the whole list, with those that he cannot use.
     fn pitfalls(&self, _entries: &[Entry]) -> Vec<Pitfall> {

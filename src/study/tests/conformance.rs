@@ -35,6 +35,24 @@ proptest! {
         prop_assert!((one.mean_damage_a - other.mean_damage_b).abs() < 1e-9);
     }
 
+    /// A warning that an entry is never reached must hold against any foe.
+    #[test]
+    fn no_fighter_takes_an_entry_that_is_said_to_be_never_reached(pairing in any_pairing()) {
+        let text = pairing.text(0, 1);
+        let scenario = scenario(&text, &["duels=500"]);
+        let played = run(&scenario, Sampler::Dice);
+        let lists = (1..).zip(text.lines()).filter(|(_, line)| line.starts_with("tactic ="));
+        for (side, (number, list)) in Side::BOTH.into_iter().zip(lists) {
+            for warning in scenario.warning_lines() {
+                let Some(rest) = warning.strip_prefix(&format!("test.toml:{number}: `")) else { continue };
+                let name = rest.split([' ', '`']).next().unwrap();
+                if rest.contains("is never reached,") && list.matches(&format!("\"{name}")).count() == 1 {
+                    prop_assert!(!played.tally.fighters[side].actions.contains_key(name), "{warning}\n{text}");
+                }
+            }
+        }
+    }
+
     /// The dice engine is the one that narrates, and it keeps the whole state where the others forget.
     #[test]
     fn sampled_duels_agree_with_the_exact_answer(pairing in any_pairing()) {

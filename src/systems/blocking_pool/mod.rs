@@ -106,4 +106,8 @@ impl super::Duellist for Fighter {
     fn against(&self, foe: &Fighter, tactics: BySide<&Tactic>) -> Bout {
         Bout::new(self.readings, BySide([self.combatant.clone(), foe.combatant.clone()]), tactics)
     }
+
+    fn sparring(&self) -> Bout {
+        self.sparring_bout()
+    }
 }

@@ -23,7 +23,7 @@ pub struct MoveSpec {
 }
 
 /// What a move does, whoever makes it.
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Effects {
     /// The damage is halved.
     pub half: bool,

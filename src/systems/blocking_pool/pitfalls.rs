@@ -1,38 +1,48 @@
-//! Which of a fighter's actions crowd out which.
+//! How a priority list goes wrong in the Blocking Pool, and the partner against whom it is tried.
 
-use super::fighter::{Choice, Fighter, Manoeuvre};
-use crate::systems::{Pitfalls, Preempted};
+use super::bout::Bout;
+use super::fighter::{Choice, Combatant, Fighter, MANOEUVRES, Manoeuvre};
+use super::moves::{Effects, Manner, Move};
+use super::rulings::Readings;
+use crate::duel::BySide;
+use crate::systems::Pitfalls;
+use crate::tactic::Tactic;
 
 impl Pitfalls for Fighter {
-    fn preempts(&self, first: &str, later: &str) -> Option<Preempted> {
-        let choice = |name| self.combatant.repertoire.named(name);
-        let always = |holds: bool| holds.then_some(Preempted::Always);
-        match (choice(first)?, choice(later)?) {
-            (Choice::Move(made), Choice::Move(other)) => {
-                let stands_in = self.has_learnt(first) && made.cost() == 0 && ["jab", "grip-limb"].contains(&later);
-                always(made.is_legal_with(other) && !stands_in)
+    fn stands_in(&self, later: &str, first: &str) -> bool {
+        let is_free = matches!(self.combatant.repertoire.named(first), Some(Choice::Move(made)) if made.cost() == 0);
+        is_free && self.has_learnt(first) && ["jab", "grip-limb"].contains(&later)
+    }
+
+    fn side_situations(&self) -> &'static [&'static str] {
+        &["in a grapple", "while apart"]
+    }
+}
+
+impl Fighter {
+    /// Against a foe who can drain him, pay his own way behind, take him down, and come and go.
+    pub(super) fn sparring_bout(&self) -> Bout {
+        let mut partner = Combatant { attacks: 1, opportunities: 1, pool: self.combatant.pool, ..Combatant::default() };
+        let mut learn = |name, cost, effects| {
+            let manners = [Manner { lethal: true, cost, attack: 0 }; 2];
+            let made = Move { manners, proficient: true, damage: None, strength: 0, power: 0, threat: 20, effects };
+            partner.learn(name, Choice::Move(made));
+        };
+        let plain = Effects { strikes: 1, ..Effects::default() };
+        learn("jab", 0, Effects { drain: 2, ..plain });
+        learn("hook", 1, plain);
+        learn("tackle", 0, Effects { takedown: true, ..plain });
+        learn("grip-limb", 0, Effects { drain: 2, grapple: true, ..plain });
+        learn("restrain-limb", 1, Effects { grapple: true, ..plain });
+        for (name, manoeuvre) in MANOEUVRES {
+            use Manoeuvre::{Close, Disengage, Pass, Rest, Retreat, Stand};
+            if matches!(manoeuvre, Stand | Close | Disengage | Retreat | Rest | Pass) {
+                partner.learn(name, Choice::Manoeuvre(manoeuvre));
             }
-            (Choice::Move(made), Choice::Manoeuvre(manoeuvre)) => match (made.effects, manoeuvre) {
-                (effects, _) if effects.counter => None,
-                (effects, Manoeuvre::Retreat) => always(effects.grapple),
-                (effects, _) if effects.grapple => None,
-                (_, Manoeuvre::Disengage) => always(true),
-                (_, Manoeuvre::Stand) => Some(Preempted::Except("while apart")),
-                (_, Manoeuvre::Observe | Manoeuvre::ToughItOut) => Some(Preempted::Except("in a grapple")),
-                (_, Manoeuvre::PowerAttack) => Some(Preempted::Except("in a grapple or while apart")),
-                _ => None,
-            },
-            (Choice::Manoeuvre(Manoeuvre::Pass), Choice::Move(_)) => always(true),
-            (Choice::Manoeuvre(first), Choice::Manoeuvre(later)) => always(matches!(
-                (first, later),
-                (
-                    Manoeuvre::Pass,
-                    Manoeuvre::Observe | Manoeuvre::ToughItOut | Manoeuvre::Disengage | Manoeuvre::Retreat
-                ) | (Manoeuvre::Rest, Manoeuvre::Close)
-                    | (Manoeuvre::BounceBack, Manoeuvre::NoBounceBack)
-                    | (Manoeuvre::NoBounceBack, Manoeuvre::BounceBack)
-            )),
-            (Choice::Manoeuvre(_), Choice::Move(_)) => None,
         }
+        // A floor only takes positions away, and without one the rules bound the pools for us.
+        let readings = Readings { floor: None, ..self.readings };
+        let anything = Tactic::Optimal { without: Vec::new() };
+        Bout::new(readings, BySide([self.combatant.clone(), partner]), BySide([&anything; 2]))
     }
 }

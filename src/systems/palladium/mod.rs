@@ -141,4 +141,8 @@ impl super::Duellist for Fighter {
     fn against(&self, foe: &Fighter, _tactics: BySide<&Tactic>) -> Melee {
         Melee::new(self.readings, BySide([self.combatant.clone(), foe.combatant.clone()]))
     }
+
+    fn sparring(&self) -> Melee {
+        Melee::new(self.readings, BySide([self.combatant.clone(), self.sparring_partner()]))
+    }
 }

@@ -53,7 +53,7 @@ pub struct MoveSpec {
 }
 
 /// What a move does beside damage, whoever makes it.
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Effects {
     pub jump: bool,
     pub knockdown: bool,
@@ -108,7 +108,7 @@ impl MoveSpec {
 }
 
 /// A move with one fighter's bonuses and weapon worked in.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Move {
     pub dice: Dice,
     pub damage_bonus: i32,

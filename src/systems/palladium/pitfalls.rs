@@ -1,37 +1,24 @@
-//! Which of a fighter's actions crowd out which, and what a whole list can leave him without.
+//! How a priority list goes wrong in Palladium, and the partner against whom it is tried.
 
-use super::fighter::{Choice, Fighter};
+use super::fighter::{Choice, Combatant, Fighter};
 use super::gear::FAMILIES;
-use super::moves::Move;
-use super::reactions::Reaction;
-use crate::systems::{HARDEST, Pitfall, Pitfalls, Preempted};
+use super::moves::{Effects, Move};
+use super::reactions::{REACTIONS, Reaction};
+use crate::dice::Dice;
+use crate::systems::{HARDEST, MAX_BONUS, Pitfall, Pitfalls};
 use crate::tactic::Entry;
 
+/// More than any fighter's bonuses add up to.
+const OVERWHELMING: i32 = 1000 * MAX_BONUS;
+
 impl Pitfalls for Fighter {
-    fn preempts(&self, first: &str, later: &str) -> Option<Preempted> {
-        let always = match (self.choice(first)?, self.choice(later)?) {
-            (Choice::Move(made), Choice::Move(other)) => {
-                let is_common = ["punch", "pulled-punch"].contains(&first);
-                let is_lesser = is_plain(other) && other.mean_damage() <= made.mean_damage();
-                let stands_in = !is_common && (is_lesser || (made.effects.special.is_some() && other.is_ordinary()));
-                let is_open = made.cost <= other.cost
-                    && made.range.is_some()
-                    && !made.effects.disarms
-                    && (!made.effects.free_hands || other.effects.free_hands)
-                    && (!made.armed || other.armed);
-                is_open && !stands_in
-            }
-            (Choice::Reaction(first), Choice::Reaction(later)) => match (first, later) {
-                (Reaction::Parry, Reaction::Entangle | Reaction::CounterDisarm) => true,
-                (Reaction::Parry, Reaction::AutoFlip) => self.combatant.trained,
-                (Reaction::Dodge, Reaction::Entangle | Reaction::CounterDisarm) => true,
-                (Reaction::NoDefence, later) => !matches!(later, Reaction::Roll | Reaction::NoRoll),
-                (Reaction::NoRoll, Reaction::Roll) => true,
-                _ => false,
-            },
-            _ => false,
+    fn stands_in(&self, later: &str, first: &str) -> bool {
+        let (Some(Choice::Move(made)), Some(Choice::Move(other))) = (self.choice(first), self.choice(later)) else {
+            return false;
         };
-        always.then_some(Preempted::Always)
+        let is_lesser = is_plain(other) && other.mean_damage() <= made.mean_damage();
+        let nobody_lacks_it = ["punch", "pulled-punch"].contains(&first);
+        !nobody_lacks_it && (is_lesser || (made.effects.special.is_some() && other.is_ordinary()))
     }
 
     fn pitfalls(&self, entries: &[Entry]) -> Vec<Pitfall> {
@@ -40,6 +27,33 @@ impl Pitfalls for Fighter {
 }
 
 impl Fighter {
+    /// A foe with a blow of each kind that changes what a defender may do. All but one are free, so that he can
+    /// attack as often in a melee as any foe could.
+    pub(super) fn sparring_partner(&self) -> Combatant {
+        let mut partner =
+            Combatant { attacks: 1, armed: true, trained: true, parry: OVERWHELMING, ..Combatant::default() };
+        let effects = Effects::default();
+        let plain = Move { dice: Dice::fixed(1), critical: 21, range: Some(1), blunt: true, ..Move::default() };
+        let sure = Move { strike: OVERWHELMING, ..plain.clone() };
+        let blows = [
+            ("punch", Move { cost: 1, ..plain.clone() }),
+            ("weapon", Move { armed: true, ..plain.clone() }),
+            ("twin-strike", Move { armed: true, twin: true, ..plain.clone() }),
+            ("shoot", Move { armed: true, ranged: true, ..plain }),
+            ("trip", Move { effects: Effects { knockdown: true, ..effects }, ..sure.clone() }),
+            ("disarm", Move { effects: Effects { disarms: true, ..effects }, ..sure }),
+        ];
+        for (name, blow) in blows {
+            partner.learn(name, Choice::Move(blow));
+        }
+        for (name, reaction) in REACTIONS {
+            if matches!(reaction, Reaction::Parry | Reaction::Entangle | Reaction::NoDefence | Reaction::NoRoll) {
+                partner.learn(name, Choice::Reaction(reaction));
+            }
+        }
+        partner
+    }
+
     fn choice(&self, name: &str) -> Option<&Choice> {
         self.combatant.repertoire.named(name)
     }

@@ -158,6 +158,14 @@ fn gear_is_named_or_extended() {
 }
 
 #[test]
+fn the_first_styles_draw_no_warning() {
+    let fighters = TOTALS.map(|(style, _)| format!("{style}.style = '{style}'")).join("\n");
+    let text = format!("system = 'palladium'\nlevels = '1-15'\n[fighters]\n{fighters}");
+    let scenario = crate::scenario::Draft::parse("test", &text).and_then(|draft| draft.resolve()).unwrap();
+    assert_eq!(scenario.warning_lines(), [""; 0]);
+}
+
+#[test]
 fn hardest_stands_for_his_own_best_moves() {
     let own = "moves.elbow = { damage = '2D6' }\nstyles.basic.3.moves = ['kick', 'elbow']";
     let hardest = |keys, without: &[String]| read(keys, 8, own).unwrap().hardest(without);
