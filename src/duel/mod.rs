@@ -18,7 +18,7 @@ pub use counters::{Counter, Counters, Harm};
 pub use explore::{Chooser, Menu, explore};
 pub use sheet::Sheet;
 pub use side::{BySide, Side};
-pub use table::{Cause, Lost, Mark, Naturals, Table};
+pub use table::{Cause, Lost, Mark, Table};
 
 use crate::dice::Dice;
 

@@ -49,30 +49,6 @@ pub enum Mark {
     Provoked,
 }
 
-/// What the bare d20 of a check means, whatever the bonus.
-#[derive(Clone, Copy, Debug)]
-pub enum Naturals {
-    Nothing,
-    TwentyPasses,
-    OnlyTwentyPasses,
-    /// It takes a natural 20 that also reaches the target.
-    OnlyTwentyMayPass,
-    TwentyPassesOneFails,
-}
-
-impl Naturals {
-    pub fn passes(self, natural: i32, bonus: i32, target: i32) -> bool {
-        let reaches = natural + bonus >= target;
-        match self {
-            Naturals::Nothing => reaches,
-            Naturals::TwentyPasses => natural == 20 || reaches,
-            Naturals::OnlyTwentyPasses => natural == 20,
-            Naturals::OnlyTwentyMayPass => natural == 20 && reaches,
-            Naturals::TwentyPassesOneFails => natural == 20 || (natural != 1 && reaches),
-        }
-    }
-}
-
 /// The dice, the counters and the listener. Each engine answers in its own way.
 ///
 /// A `tell` closure words a line about `side`, to follow his name. Only a narrator calls it.
@@ -105,42 +81,4 @@ pub trait Table {
 
     /// Shows, for each side, what a reader should keep track of beside health.
     fn status(&mut self, _tell: impl Fn(Side) -> String) {}
-
-    /// Who wins initiative: d20 + bonus each, with ties to the higher `tiebreak`, and then rolled again.
-    fn initiative(&mut self, [a, b]: [i32; 2], tiebreak: [i32; 2]) -> Side {
-        let a_wins = self.opposed(
-            Side::A,
-            |mine, his| {
-                let (mine, his) = ((mine + a, tiebreak[0]), (his + b, tiebreak[1]));
-                (mine != his).then_some(mine > his)
-            },
-            |mine, his, won| {
-                let verdict = won.map_or("a tie, rolled again", |won| if won { "goes first" } else { "goes second" });
-                let (total, target) = (mine + a, his + b);
-                format!(
-                    "rolls initiative: d20 ({mine}) {a:+} = {total} against d20 ({his}) {b:+} = {target}: {verdict}"
-                )
-            },
-        );
-        if a_wins { Side::A } else { Side::B }
-    }
-
-    /// Whether d20 + `bonus` reaches `target`.
-    fn check(&mut self, side: Side, what: &str, bonus: i32, target: i32, naturals: Naturals) -> bool {
-        self.d20(
-            side,
-            |natural| naturals.passes(natural, bonus, target),
-            |natural, passed| {
-                let total = natural + bonus;
-                let verdict = match (passed, total >= target) {
-                    (true, true) => "succeeds",
-                    (false, false) => "fails",
-                    (true, false) => "succeeds on a natural 20",
-                    (false, true) if matches!(naturals, Naturals::TwentyPassesOneFails) => "fails on a natural 1",
-                    (false, true) => "fails, as only a natural 20 stops a natural 20",
-                };
-                format!("{what}: d20 ({natural}) {bonus:+} = {total}, needs {target}: {verdict}")
-            },
-        )
-    }
 }

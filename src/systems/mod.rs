@@ -1,6 +1,7 @@
 //! The rule systems. Each reads its own part of a scenario and plays by its own rules.
 
 pub mod blocking_pool;
+mod d20;
 mod fighter;
 pub mod knobs;
 pub mod palladium;

@@ -1,17 +1,18 @@
 //! One attack, step by step: pay, provoke, roll, damage, knockout, drain, takedown.
 
 use super::bout::{Bout, Moment, Phase, State};
-use super::fighter::{Choice, Manoeuvre};
+use super::fighter::{Choice, Combatant, Manoeuvre};
 use super::moves::{Damage, Manner, Move};
-use crate::duel::{Action, Cause, Harm, Lost, Mark, Naturals, Side, Table};
+use crate::duel::{Action, Cause, Harm, Lost, Mark, Side, Table};
+use crate::systems::d20::{Check, Naturals};
 
 /// On attacks by a prone fighter, and on his Defense.
 const PRONE_PENALTY: i32 = 4;
 /// For a lethal opportunity attack on a fighter with nothing lethal of his own.
 const EXPOSED_BONUS: i8 = 4;
+pub(super) const LEAST_DAMAGE: i32 = 1;
 const MASSIVE_DAMAGE: i32 = 50;
 const MASSIVE_DAMAGE_DC: i32 = 15;
-const ATTACK_ROLL: Naturals = Naturals::TwentyPassesOneFails;
 
 /// An attack that is declared and paid for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +34,33 @@ enum Roll {
     Miss,
     Hit,
     Threat,
+}
+
+/// The modifier on an attack of a full attack, after so many others.
+pub(super) fn later_attack(made_before: u8) -> i8 {
+    -5 * made_before as i8
+}
+
+impl Combatant {
+    pub(super) fn attack_roll(&self, manner: Manner, modifier: i32, defense: i32) -> Check {
+        Naturals::TwentyPassesOneFails.check("rolls to hit", self.bab + manner.attack + modifier, defense)
+    }
+
+    pub(super) fn fortitude_save(&self, dc: i32) -> Check {
+        Naturals::TwentyPassesOneFails.check("makes a Fortitude save", self.fortitude, dc)
+    }
+}
+
+impl Move {
+    /// What he adds to so many rolls of its dice.
+    pub(super) fn bonus(&self, rolls: i32, power_attacking: bool) -> i32 {
+        rolls * (self.strength + i32::from(power_attacking) * self.power)
+    }
+
+    /// What the sum of its dice and bonus is divided by.
+    pub(super) fn divisor(&self) -> i32 {
+        if self.effects.half { 2 } else { 1 }
+    }
 }
 
 impl Bout {
@@ -149,7 +177,7 @@ impl Bout {
         let (attack, made, manner) = self.latest(state);
         let (by, target) = (attack.by, attack.by.foe());
         let (attacker, stance, guard) = (&self.fighters[by], state.stances[by], state.stances[target]);
-        let bonus = attacker.bab + i32::from(attack.modifier) + manner.attack
+        let modifier = i32::from(attack.modifier)
             - i32::from(stance.power_attacking) * attacker.power_attack
             - i32::from(stance.prone) * PRONE_PENALTY;
         let defense = if self.is_flat_footed(state, target) {
@@ -157,11 +185,12 @@ impl Bout {
         } else {
             self.fighters[target].defense
         } - i32::from(guard.prone) * PRONE_PENALTY;
+        let to_hit @ Check { bonus, .. } = attacker.attack_roll(manner, modifier, defense);
 
         table.mark(by, Mark::Strike);
         let roll = table.d20(
             by,
-            |natural| match ATTACK_ROLL.passes(natural, bonus, defense) {
+            |natural| match to_hit.passes(natural) {
                 false => Roll::Miss,
                 true if natural >= made.threat && made.damage.is_some() => Roll::Threat,
                 true => Roll::Hit,
@@ -185,8 +214,7 @@ impl Bout {
 
         table.mark(by, Mark::Hit);
         if let Some(damage) = &made.damage {
-            let critical =
-                roll == Roll::Threat && table.check(by, "confirms the critical", bonus, defense, ATTACK_ROLL);
+            let critical = roll == Roll::Threat && Check { what: "confirms the critical", ..to_hit }.roll(by, table);
             if critical {
                 table.mark(by, Mark::Critical);
             }
@@ -206,10 +234,9 @@ impl Bout {
     fn deal(&self, state: &mut State, damage: &Damage, table: &mut impl Table) -> Result<(), Lost> {
         let (attack, made, manner) = self.latest(state);
         let target = attack.by.foe();
-        let power = i32::from(state.stances[attack.by].power_attacking) * made.power;
-        let bonus = damage.rolls * (made.strength + power);
-        let half = |sum: i32| (sum + i32::from(self.readings.halves_round_up)) / 2;
-        let total = |rolled: i32| if made.effects.half { half(rolled + bonus) } else { rolled + bonus }.max(1);
+        let bonus = made.bonus(damage.rolls, state.stances[attack.by].power_attacking);
+        let rounding = if self.readings.halves_round_up { made.divisor() - 1 } else { 0 };
+        let total = |rolled: i32| ((rolled + bonus + rounding) / made.divisor()).max(LEAST_DAMAGE);
         let amount = total(table.roll(attack.by, &damage.dice, |rolled| {
             let halved = if made.effects.half { ", halved," } else { "" };
             let kind = if manner.lethal { "" } else { " nonlethal" };
@@ -234,13 +261,7 @@ impl Bout {
 
     /// A Fortitude save, on which the duel hangs.
     fn save(&self, side: Side, dc: i32, cause: Cause, table: &mut impl Table) -> Result<(), Lost> {
-        let saved = table.check(
-            side,
-            "makes a Fortitude save",
-            self.fighters[side].fortitude,
-            dc,
-            Naturals::TwentyPassesOneFails,
-        );
+        let saved = self.fighters[side].fortitude_save(dc).roll(side, table);
         if saved { Ok(()) } else { Err(Lost { loser: side, cause }) }
     }
 
@@ -251,7 +272,8 @@ impl Bout {
         if matches!(self.choice(side, action), Choice::Manoeuvre(Manoeuvre::BounceBack)) {
             state.stances[side].opportunities -= 1;
             let dc = 10 + self.fighters[attack.by].bab;
-            drain -= i32::from(table.check(side, "bounces back", self.fighters[side].tumble, dc, Naturals::Nothing));
+            drain -=
+                i32::from(Naturals::Nothing.check("bounces back", self.fighters[side].tumble, dc).roll(side, table));
         }
         self.drain(state, drain, table);
     }

@@ -2,12 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::attack::Attack;
+use super::attack::{Attack, later_attack};
 use super::fighter::{Choice, Combatant, Manoeuvre};
 use super::memory::Memory;
 use super::rulings::Readings;
 use crate::dice::Dice;
-use crate::duel::{Action, ActionName, Bound, BySide, Lost, Naturals, Rules, Side, Table};
+use crate::duel::{Action, ActionName, Bound, BySide, Lost, Rules, Side, Table};
+use crate::systems::d20::{self, Naturals};
 use crate::tactic::Tactic;
 
 /// The pool regained in a round apart, and by toughing it out.
@@ -166,7 +167,7 @@ impl Bout {
                 let made = if let Moment::FullAttack(made) = state.moment { made } else { 0 };
                 let last = state.moment == Moment::AfterMoveAction || made + 1 == self.fighters[side].attacks;
                 state.moment = if last { Moment::Spent } else { Moment::FullAttack(made + 1) };
-                self.declare(state, side, action, -5 * made as i8, false, table);
+                self.declare(state, side, action, later_attack(made), false, table);
             }
             Choice::Manoeuvre(manoeuvre) => {
                 let provoked = self.manoeuvre_provokes(state, side, manoeuvre);
@@ -199,7 +200,7 @@ impl Bout {
             }
             Manoeuvre::Observe => {
                 let dc = RECOVERY_DC + self.fighters[side.foe()].bab;
-                if table.check(side, "observes", fighter.spot, dc, Naturals::Nothing) {
+                if Naturals::Nothing.check("observes", fighter.spot, dc).roll(side, table) {
                     self.regain(state, side, 1, table);
                 }
                 Moment::AfterMoveAction
@@ -215,7 +216,7 @@ impl Bout {
             }
             Manoeuvre::ToughItOut => {
                 let dc = RECOVERY_DC + i32::from(state.stances[side].last_loss);
-                if table.check(side, "toughs it out", fighter.concentration, dc, Naturals::Nothing) {
+                if Naturals::Nothing.check("toughs it out", fighter.concentration, dc).roll(side, table) {
                     self.regain(state, side, RECOVERY, table);
                 }
                 Moment::Spent
@@ -272,7 +273,7 @@ impl Rules for Bout {
 
     fn open(&self, table: &mut impl Table) -> (State, Side) {
         let dexterity = Side::BOTH.map(|side| self.fighters[side].dexterity);
-        let first = table.initiative(dexterity, dexterity);
+        let first = d20::initiative(dexterity, dexterity, table);
         let stances = BySide::from_fn(|side| {
             let fighter = &self.fighters[side];
             Stance { pool: fighter.pool, opportunities: fighter.opportunities, yet_to_act: true, ..Stance::default() }

@@ -2,6 +2,7 @@
 
 use super::bout::{Bout, Moment, Phase, State};
 use super::fighter::{Choice, Manoeuvre};
+use super::moves::Move;
 use crate::duel::{Action, ActionKind, Side};
 use crate::tactic::Variable;
 
@@ -57,6 +58,21 @@ pub const CONDITIONS: &[(ActionKind, &[&str])] = &[
     (ActionKind::Reaction, &["me.opportunities > 1", "lead >= 0"]),
 ];
 
+impl Move {
+    /// `may_counter` is whether this is an opportunity attack on a foe with less pool.
+    fn is_legal_in(&self, grappling: bool, may_counter: bool) -> bool {
+        self.effects.grapple == grappling && (may_counter || !self.effects.counter)
+    }
+
+    /// Whether it is legal whenever `other` is.
+    pub(super) fn is_legal_with(&self, other: &Move) -> bool {
+        let positions = [(false, false), (false, true), (true, false), (true, true)];
+        positions.into_iter().all(|(grappling, may_counter)| {
+            self.is_legal_in(grappling, may_counter) || !other.is_legal_in(grappling, may_counter)
+        })
+    }
+}
+
 impl State {
     /// Whose choice it is, where there is one.
     pub(super) fn chooser(&self) -> Side {
@@ -97,9 +113,7 @@ impl Bout {
             Choice::Manoeuvre(Manoeuvre::BounceBack | Manoeuvre::NoBounceBack) => state.phase == Phase::Drain,
             _ if state.phase == Phase::Drain => false,
             Choice::Move(made) => {
-                in_reach
-                    && made.effects.grapple == state.grappling
-                    && (!made.effects.counter || (state.is_opportunity() && foe.pool < me.pool))
+                in_reach && made.is_legal_in(state.grappling, state.is_opportunity() && foe.pool < me.pool)
             }
             Choice::Manoeuvre(Manoeuvre::PowerAttack) => on_turn_at(Moment::Start),
             Choice::Manoeuvre(Manoeuvre::Stand) => first && me.prone && !state.grappling,

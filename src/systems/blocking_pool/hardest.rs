@@ -1,8 +1,10 @@
 //! `hardest`: one entry of a tactic for all of a fighter's moves, so that a list serves any move set.
 
+use super::attack::{LEAST_DAMAGE, later_attack};
 use super::fighter::{Choice, Fighter};
 use super::moves::Move;
-use crate::duel::Naturals;
+use crate::dice::Dice;
+use crate::systems::d20::Check;
 
 /// What a point of drain is worth, as a share of a plain hit.
 const DRAIN_WORTH: f64 = 0.25;
@@ -29,25 +31,21 @@ impl Fighter {
         })
     }
 
-    /// What a move is worth in damage, on average, against a foe like himself.
+    /// What a move is worth in damage against a foe like himself, on an average roll and without rounding.
     fn hardness(&self, made: &Move) -> f64 {
-        let me = &self.combatant;
-        let chance = |bonus: i32, target: i32| {
-            let passes = (1..=20).filter(|&natural| Naturals::TwentyPassesOneFails.passes(natural, bonus, target));
-            passes.count() as f64 / 20.0
-        };
-        let mean = |dice: &crate::dice::Dice, rolls: i32| (dice.average() + f64::from(rolls * me.strength)).max(1.0);
-        let plain_hit = mean(&self.weapon.as_ref().unwrap_or(&self.hands).damage, 1);
-        let effects = made.effects;
-        let damage = made.damage.as_ref().map_or(0.0, |[damage, _]| mean(&damage.dice, damage.rolls));
-        let falls = if effects.knockout { 1.0 - chance(me.fortitude, me.knockout_dc()) } else { 0.0 };
+        let (me, effects) = (&self.combatant, made.effects);
+        let chance = |check: Check| f64::from(check.percent()) / 100.0;
+        let mean = |dice: &Dice, bonus: i32| (dice.average() + f64::from(bonus)).max(LEAST_DAMAGE.into());
+        let plain_hit = mean(&self.weapon.as_ref().unwrap_or(&self.hands).damage, me.strength);
+        let damage = made.damage.as_ref().map_or(0.0, |[hit, _]| mean(&hit.dice, made.bonus(hit.rolls, false)));
+        let falls = if effects.knockout { 1.0 - chance(me.fortitude_save(me.knockout_dc())) } else { 0.0 };
         // A counter saves him a blow, and a takedown opens the grappling moves that he has learnt.
         let gains_a_blow = effects.counter || (effects.takedown && self.has_learnt_grappling());
-        let worth = if effects.half { damage / 2.0 } else { damage }
+        let worth = damage / f64::from(made.divisor())
             + falls * KNOCKOUT_WORTH * f64::from(me.health.mean())
             + plain_hit * (DRAIN_WORTH * f64::from(effects.drain) + f64::from(u8::from(gains_a_blow)));
-        let hits = (0..i32::from(me.attacks))
-            .map(|made_before| chance(me.bab - 5 * made_before + made.manners[0].attack, me.defense));
+        let hits = (0..me.attacks)
+            .map(|made_before| chance(me.attack_roll(made.manners[0], later_attack(made_before).into(), me.defense)));
         worth * f64::from(effects.strikes) * hits.sum::<f64>()
     }
 

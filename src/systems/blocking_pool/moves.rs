@@ -121,11 +121,6 @@ impl Move {
     pub fn cost(&self) -> i32 {
         self.manners[0].cost
     }
-
-    /// Whether it is legal whenever `other` is.
-    pub fn is_legal_with(&self, other: &Move) -> bool {
-        self.effects.grapple == other.effects.grapple && (!self.effects.counter || other.effects.counter)
-    }
 }
 
 /// What depends on whether a move tries to be lethal.

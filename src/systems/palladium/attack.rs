@@ -3,8 +3,9 @@
 use super::fighter::Choice;
 use super::melee::{Grip, Melee, Phase, State};
 use super::moves::{Move, Special};
-use super::reactions::{Check, Reaction};
+use super::reactions::Reaction;
 use crate::duel::{Action, Lost, Mark, Side, Table};
+use crate::systems::d20::Check;
 
 /// A strike of this total or less misses.
 const MISS: i32 = 4;
@@ -146,7 +147,7 @@ impl Melee {
         if reaction == Reaction::AutoFlip {
             return self.flip(state, attack, action, check, table);
         }
-        if !table.check(side, check.what, check.bonus, check.target, check.naturals) {
+        if !check.roll(side, table) {
             return self.land(state, attack, false, table);
         }
         let parries_both =

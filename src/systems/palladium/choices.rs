@@ -2,6 +2,7 @@
 
 use super::fighter::Choice;
 use super::melee::{Grip, Melee, Phase, State};
+use super::moves::Move;
 use super::reactions::Reaction;
 use crate::duel::{Action, ActionKind, Side};
 use crate::tactic::Variable;
@@ -77,6 +78,31 @@ pub const CONDITIONS: &[(ActionKind, &[&str])] = &[
     ),
 ];
 
+/// All that decides which moves an attacker may make. The default is the worst for him, but for his attacks.
+#[derive(Clone, Copy, Default)]
+struct Position {
+    attacks: i32,
+    has_free_hands: bool,
+    can_wield: bool,
+    foe_is_armed: bool,
+    is_behind: bool,
+}
+
+impl Move {
+    fn is_legal_in(&self, position: Position) -> bool {
+        self.cost <= position.attacks
+            && (position.has_free_hands || !self.effects.free_hands)
+            && (position.can_wield || !self.armed)
+            && (position.foe_is_armed || !(self.effects.disarms && self.effects.harmless))
+            && (position.is_behind || self.range.is_some())
+    }
+
+    /// Whether he can make it at every turn of his.
+    pub(super) fn is_always_legal(&self) -> bool {
+        self.is_legal_in(Position { attacks: 1, ..Position::default() })
+    }
+}
+
 impl State {
     /// Whose choice it is, where there is one.
     pub(super) fn chooser(&self) -> Side {
@@ -106,13 +132,14 @@ impl Melee {
         let can_pay = || self.cost(me, action) == 0 || self.can_lose_attack(state, me);
         match (state.phase, self.choice(me, action)) {
             (Phase::Turn(_), Choice::Move(_)) => {
-                let made = self.made(state, me, action);
-                let has_free_hands = !state.stances[me.foe()].is_held() && state.stances[me].grip != Grip::Pin;
-                made.cost <= state.stances[me].attacks.into()
-                    && (!made.effects.free_hands || has_free_hands)
-                    && (!made.armed || state.stances[me].can_wield())
-                    && (!(made.effects.disarms && made.effects.harmless) || self.is_armed(state, me.foe()))
-                    && (made.range.is_some() || self.is_from_behind(state, me))
+                let (made, mine, his) = (self.made(state, me, action), state.stances[me], state.stances[me.foe()]);
+                made.is_legal_in(Position {
+                    attacks: mine.attacks.into(),
+                    has_free_hands: !his.is_held() && mine.grip != Grip::Pin,
+                    can_wield: mine.can_wield(),
+                    foe_is_armed: self.is_armed(state, me.foe()),
+                    is_behind: self.is_from_behind(state, me),
+                })
             }
             (Phase::Defend(attack), Choice::Reaction(reaction)) => self.answers(state, attack, *reaction) && can_pay(),
             (Phase::RollWith(..), Choice::Reaction(Reaction::Roll | Reaction::NoRoll)) => can_pay(),

@@ -3,11 +3,13 @@
 use super::attack::Attack;
 use super::gear::MEGA;
 use super::melee::{Grip, Melee, Phase, State};
-use super::moves::{MAX_MULTIPLIER, Special};
-use crate::duel::{Action, Cause, Harm, Lost, Mark, Naturals, Table};
+use super::moves::{Move, Special};
+use crate::duel::{Action, Cause, Harm, Lost, Mark, Table};
+use crate::systems::d20::Naturals;
 
 /// What d20 + pull must reach to halve a pulled punch.
 const PULL: i32 = 11;
+const MAX_MULTIPLIER: i32 = 3;
 
 /// The damage of an attack that landed, in S.D.C.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,6 +17,39 @@ pub(super) struct Blow {
     /// Dice and damage bonus, before any multiplier.
     base: i32,
     pub damage: i32,
+}
+
+impl Move {
+    /// How many times its dice are rolled, if all of it lands.
+    pub(super) fn blows(&self) -> i32 {
+        if self.twin { 2 } else { 1 }
+    }
+
+    /// The S.D.C. in a point of its damage.
+    fn scale(&self) -> i32 {
+        if self.mega { MEGA } else { 1 }
+    }
+
+    fn is_critical(&self, natural: i32) -> bool {
+        natural >= self.critical
+    }
+
+    /// `behind` is his multiplier from behind, where that counts.
+    fn multiplier(&self, critical: bool, behind: Option<i32>) -> i32 {
+        let doublings = [critical, self.effects.jump, self.effects.power].map(i32::from);
+        (behind.unwrap_or(1) + doublings.iter().sum::<i32>()).min(MAX_MULTIPLIER)
+    }
+
+    /// The S.D.C. of a hit from the front that is not rolled with: an average roll of its dice, over the twenty faces
+    /// of the strike roll.
+    pub(super) fn mean_damage(&self) -> f64 {
+        if self.effects.harmless {
+            return 0.0;
+        }
+        let blow = (self.dice.average() + f64::from(self.damage_bonus)).max(0.0);
+        let multipliers: i32 = (1..=20).map(|natural| self.multiplier(self.is_critical(natural), None)).sum();
+        blow * f64::from(self.blows() * self.scale() * multipliers) / 20.0
+    }
 }
 
 impl Melee {
@@ -32,7 +67,7 @@ impl Melee {
             self.take_effect(state, attack, false, table);
             return Ok(());
         }
-        let blow = self.roll_damage(state, attack, if made.twin && !one_parried { 2 } else { 1 }, table);
+        let blow = self.roll_damage(state, attack, made.blows() - i32::from(one_parried), table);
 
         let armor = self.fighters[defender].armor;
         let reach = attack.total + i32::from(self.readings.equal_to_ar_hits_body);
@@ -57,13 +92,13 @@ impl Melee {
             base += (table.roll(by, dice, tell) + bonus).max(0);
         }
 
-        let critical = i32::from(attack.natural) >= made.critical;
+        let critical = made.is_critical(attack.natural.into());
         if critical {
             table.mark(by, Mark::Critical);
         }
         let counts_behind = !made.ranged && made.effects.special != Some(Special::Knockout);
         let behind = self.fighters[by].behind.filter(|_| counts_behind && self.is_from_behind(state, by));
-        let multiplier = (behind.unwrap_or(1) + i32::from(critical) + made.effects.doublings()).min(MAX_MULTIPLIER);
+        let multiplier = made.multiplier(critical, behind);
         if multiplier > 1 {
             table.say(by, || {
                 let reasons = [
@@ -78,7 +113,7 @@ impl Melee {
         }
         let base = base * made.scale();
         let pull = state.stances[by].modifier(self.fighters[by].pull);
-        let pulled = made.effects.pulled && table.check(by, "pulls the punch", pull, PULL, Naturals::Nothing);
+        let pulled = made.effects.pulled && Naturals::Nothing.check("pulls the punch", pull, PULL).roll(by, table);
         Blow { base, damage: if pulled { self.readings.half(base * multiplier) } else { base * multiplier } }
     }
 
@@ -93,7 +128,7 @@ impl Melee {
         let side = attack.by.foe();
         let reaction = self.pay(state, &mut attack, action);
         let check = self.check_of(state, attack, reaction);
-        let rolled = check.is_some_and(|it| table.check(side, it.what, it.bonus, it.target, it.naturals));
+        let rolled = check.is_some_and(|check| check.roll(side, table));
         self.suffer(state, attack, blow, rolled, table)
     }
 

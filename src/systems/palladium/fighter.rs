@@ -206,18 +206,6 @@ impl Fighter {
         (self.combatant.hardest, self.combatant.bare) = (hardest, bare);
     }
 
-    /// His ordinary moves but those he does `without`: the hardest first, down to one that is always legal.
-    pub fn hardest_moves(&self, without: &[String]) -> Vec<(&String, &Move)> {
-        let moves = self.combatant.repertoire.iter().filter_map(|(name, choice)| Some((name, choice.as_move()?)));
-        let usable = |made: &Move| made.is_ordinary() && made.cost <= self.combatant.attacks;
-        let mut moves: Vec<_> = moves.filter(|(name, made)| usable(made) && !without.contains(name)).collect();
-        // Of two as hard, the cheaper wastes less on a foe who is nearly done.
-        moves.sort_by(|x, y| y.1.hardness().total_cmp(&x.1.hardness()).then((x.1.cost, x.0).cmp(&(y.1.cost, y.0))));
-        let last = moves.iter().position(|(_, made)| made.is_always_legal());
-        moves.truncate(last.map_or(moves.len(), |last| last + 1));
-        moves
-    }
-
     /// The move as he makes it with this in his hands, if he can.
     fn make(&self, spec: &MoveSpec, carried: Option<&Weapon>) -> Option<Move> {
         let melee_weapon = carried.filter(|weapon| weapon.kind != WeaponKind::Ranged);

@@ -6,6 +6,7 @@ use super::fighter::{Choice, Combatant, Opening};
 use super::rulings::Readings;
 use crate::dice::Dice;
 use crate::duel::{Action, ActionName, Bound, BySide, Lost, Rules, Side, Table};
+use crate::systems::d20;
 
 /// Palladium's rules for two fighters.
 #[derive(Clone, Debug, Hash)]
@@ -120,7 +121,11 @@ impl Melee {
             table.say(opener, || "has the initiative without a roll".to_owned());
             return opener;
         }
-        table.initiative(Side::BOTH.map(|side| state.stances[side].modifier(self.fighters[side].initiative)), [0; 2])
+        d20::initiative(
+            Side::BOTH.map(|side| state.stances[side].modifier(self.fighters[side].initiative)),
+            [0; 2],
+            table,
+        )
     }
 
     /// Gives the turn to `side` if he has an attack left, else to his foe; with neither, ends the melee.
@@ -176,7 +181,7 @@ impl Rules for Melee {
     fn widest_roll(&self) -> u64 {
         let widths =
             self.fighters.0.iter().flat_map(|fighter| fighter.repertoire.iter()).map(|(_, choice)| match choice {
-                Choice::Move(made) => made.dice.width().pow(if made.twin { 2 } else { 1 }),
+                Choice::Move(made) => made.dice.width().pow(made.blows() as u32),
                 Choice::Reaction(_) => 1,
             });
         widths.max().unwrap_or(1)

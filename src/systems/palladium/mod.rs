@@ -7,6 +7,7 @@ mod dropped;
 mod fields;
 mod fighter;
 mod gear;
+mod hardest;
 mod knobs;
 mod melee;
 mod moves;

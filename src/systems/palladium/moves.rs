@@ -1,14 +1,11 @@
 //! Moves as a scenario writes them, and as one fighter makes them.
 
-use super::gear::{DamageDice, Family, MEGA};
+use super::gear::{DamageDice, Family};
 use crate::dice::Dice;
 use crate::input::Keys;
 
 /// The most attacks per melee that a fighter may have, and so the most that a move may cost.
 pub const MAX_ATTACKS: i32 = 50;
-pub const MAX_MULTIPLIER: i32 = 3;
-/// In a tactic, all of a fighter's ordinary moves, from the one that hits hardest.
-pub const HARDEST: &str = "hardest";
 
 /// The weapon that a move is made with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,13 +65,6 @@ pub struct Effects {
     pub special: Option<Special>,
 }
 
-impl Effects {
-    /// What it adds to the damage multiplier.
-    pub fn doublings(self) -> i32 {
-        i32::from(self.jump) + i32::from(self.power)
-    }
-}
-
 impl MoveSpec {
     pub fn read(name: &str, keys: Keys<'_>) -> MoveSpec {
         let with = keys.word("with", &WITH).unwrap_or(With::Body);
@@ -130,44 +120,4 @@ pub struct Move {
     pub effects: Effects,
     /// The same move once he is disarmed, if it needs no weapon.
     pub bare: Option<Box<Move>>,
-}
-
-impl Move {
-    /// The S.D.C. in a point of its damage.
-    pub fn scale(&self) -> i32 {
-        if self.mega { MEGA } else { 1 }
-    }
-
-    /// The mean S.D.C. of a hit that is not rolled with, over the twenty faces of the strike roll.
-    pub fn mean_damage(&self) -> f64 {
-        if self.effects.harmless {
-            return 0.0;
-        }
-        let dice = (self.dice.average() + f64::from(self.damage_bonus)).max(0.0);
-        let multiplier =
-            |natural| (1 + i32::from(natural >= self.critical) + self.effects.doublings()).min(MAX_MULTIPLIER);
-        let blows = if self.twin { 2 } else { 1 };
-        dice * f64::from(blows * self.scale() * (1..=20).map(multiplier).sum::<i32>()) / 20.0
-    }
-
-    /// Whether it is a plain way to do damage.
-    pub fn is_ordinary(&self) -> bool {
-        let effects = self.effects;
-        effects.special.is_none() && !effects.harmless && !effects.pulled && !effects.holds
-    }
-
-    /// What [`HARDEST`] ranks by: a rule of thumb for its worth an attack, against no foe in particular.
-    pub fn hardness(&self) -> f64 {
-        // Against an even foe about half of all attacks land. So a point to strike lands a tenth more of
-        // them, and the attack that a knockdown takes is worth half a hit, and more for the turn.
-        let aim = 1.1_f64.powi(self.strike.clamp(-100, 100));
-        let knockdown = if self.effects.knockdown { 1.75 } else { 1.0 };
-        let rolled_with = if self.blunt { 0.85 } else { 1.0 };
-        self.mean_damage() * aim * knockdown * rolled_with / f64::from(self.cost.max(1))
-    }
-
-    /// Whether he can make it at every turn of his.
-    pub fn is_always_legal(&self) -> bool {
-        self.cost <= 1 && !self.effects.free_hands && !self.armed
-    }
 }

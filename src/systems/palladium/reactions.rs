@@ -2,7 +2,8 @@
 
 use super::attack::Attack;
 use super::melee::{Melee, State};
-use crate::duel::{Naturals, Side};
+use crate::duel::Side;
+use crate::systems::d20::{Check, Naturals};
 
 /// The lowest natural roll that disarms as a defence.
 const COUNTER_DISARM: i32 = 19;
@@ -35,25 +36,6 @@ pub const REACTIONS: [(&str, Reaction); 9] = [
 impl Reaction {
     pub fn needs_style(self) -> bool {
         matches!(self, Reaction::Entangle | Reaction::AutoDodge | Reaction::AutoFlip | Reaction::CounterDisarm)
-    }
-}
-
-/// The d20 roll of a reaction.
-#[derive(Clone, Copy)]
-pub(super) struct Check {
-    pub what: &'static str,
-    pub bonus: i32,
-    pub target: i32,
-    pub naturals: Naturals,
-}
-
-impl Check {
-    pub fn passes(self, natural: i32) -> bool {
-        self.naturals.passes(natural, self.bonus, self.target)
-    }
-
-    pub fn percent(self) -> i32 {
-        (1..=20).map(|natural| 5 * i32::from(self.passes(natural))).sum()
     }
 }
 
