@@ -57,7 +57,7 @@ impl Harm {
     }
 }
 
-/// Both healths, then both armours. None goes below 0.
+/// The health of A and of B, then the armour of A and of B. No counter goes below 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Counters(pub [i32; 4]);
 

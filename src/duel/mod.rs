@@ -55,8 +55,12 @@ pub struct Bound {
 
 /// The rules of one system, set up for two fighters.
 ///
-/// Engines rely on three things. No state comes twice within a round. A step hurts at most once.
-/// After it has hurt, a step neither marks anything nor asks about armour, and ends in a node.
+/// Engines rely on three promises:
+///
+/// - No state comes twice within a round.
+/// - A step hurts at most once.
+/// - A step that has hurt ends in a [node](Rules::is_node), and on its way neither marks anything nor asks about
+///   armour. So nothing is counted after a blow that turns out to be fatal.
 pub trait Rules: Clone + Hash + Send + Sync {
     /// Everything about a duel under way but its counters and the number of the round.
     type State: Clone + Debug + Eq + Hash + Send + Sync;
@@ -70,7 +74,7 @@ pub trait Rules: Clone + Hash + Send + Sync {
     /// A fighter's starting armour.
     fn armor(&self, side: Side) -> i32;
 
-    /// At least the number of ways that the damage dice of one step can fall.
+    /// An upper limit on the number of totals that the damage dice of one step can show. Engines estimate their work by it.
     fn widest_roll(&self) -> u64;
 
     /// All that a fighter may ever choose in this duel, fallbacks included.
@@ -79,8 +83,8 @@ pub trait Rules: Clone + Hash + Send + Sync {
     /// Begins a duel: gives the first node, and who goes first.
     fn open(&self, table: &mut impl Table) -> (Self::State, Side);
 
-    /// Whether solvers keep a grid of counters for this state. The states between nodes are
-    /// those in the middle of an attack, which are many and short-lived.
+    /// Whether this state is a node: one for which the solvers keep a grid of counters. The states in the middle of
+    /// an attack are many and short-lived, so a system does well to leave them out.
     fn is_node(&self, state: &Self::State) -> bool;
 
     /// Whether the fighter who went first has yet to finish his first turn.
@@ -114,7 +118,7 @@ pub trait Rules: Clone + Hash + Send + Sync {
     /// Plays on to the next decision or node. `action` is the decider's choice, if there is one.
     fn step(&self, state: &mut Self::State, action: Option<Action>, table: &mut impl Table) -> Result<(), Lost>;
 
-    /// Drops from a node whatever these two tactics will never make matter, so that fewer nodes differ.
+    /// Clears whatever in a node can make no difference under these two tactics, so that more nodes are equal.
     fn forget(&self, _node: &mut Self::State) {}
 
     /// Whether best play needs a [`Bound`] to be finite.
@@ -122,7 +126,7 @@ pub trait Rules: Clone + Hash + Send + Sync {
         false
     }
 
-    /// The state that best play treats this one as: the same, less what cannot matter
-    /// without a round limit and what lies beyond the bound.
+    /// The state that best play takes this one for. It forgets what matters only under a round limit, and
+    /// brings what lies beyond the bound back to its edge.
     fn coarsen(&self, node: &Self::State, bound: Bound) -> Self::State;
 }

@@ -49,7 +49,7 @@ pub enum Mark {
     Provoked,
 }
 
-/// The dice, the counters and the listener. Each engine answers in its own way.
+/// Where rules roll dice, hurt fighters and tell what happens. Each engine answers in its own way.
 ///
 /// A `tell` closure words a line about `side`, to follow his name. Only a narrator calls it.
 pub trait Table {
@@ -68,13 +68,13 @@ pub trait Table {
 
     fn has_armor(&mut self, side: Side) -> bool;
 
-    /// Fails if the table knows that the blow was fatal. One that cannot know lets play go on,
-    /// and discards the rest of the step for the duels that ended here.
+    /// A table that holds real counters fails if the blow was fatal. One that lists a step's outcomes for every health at
+    /// once lets play go on, and its engine discards the rest of the step for the duels that ended here.
     fn hurt(&mut self, target: Side, harm: Harm) -> Result<(), Lost>;
 
     fn mark(&mut self, side: Side, mark: Mark);
 
-    /// At most once in a step, which then ends in a node. `gauge` is seen from side A.
+    /// A step may end one round at most, and must then end in a node. `gauge` is side A's lead in the system's gauge.
     fn end_round(&mut self, gauge: i32);
 
     fn say(&mut self, _side: Side, _tell: impl FnOnce() -> String) {}

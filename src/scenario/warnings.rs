@@ -13,7 +13,7 @@ use crate::input::{Node, Place, Problems};
 use crate::systems::Fighter;
 use crate::tactic::{Entry, Tactic};
 
-/// More drawn pairs than this are one mistake many times over.
+/// The most pairs that are named for their draws. More than that is likely to be one mistake many times over.
 const MAX_DRAWN_PAIRS: usize = 3;
 
 /// The steps of sparring for a whole scenario. Once they are spent, every entry counts as reached.
@@ -22,14 +22,14 @@ const MAX_STEPS: u32 = 10_000_000;
 /// Gathers what each fighter makes of his list. An entry is dead only if it is so for all who share the list.
 #[derive(Default)]
 pub struct Review {
-    /// By entry: `None` once someone reaches it.
+    /// The warning for each entry, which becomes `None` once any fighter reaches it.
     unreached: IndexMap<(Spot, usize), Option<(Place, String)>>,
     /// By list and kind, the first fighter whom it fails.
     pitfalls: IndexMap<(Spot, &'static str), (Place, String)>,
     steps_taken: u32,
 }
 
-/// Tells places apart.
+/// A place as a key: the address of its file, and its offset there.
 type Spot = (usize, usize);
 
 fn spot(place: &Place) -> Spot {
@@ -43,7 +43,7 @@ pub struct Candidate<'a> {
     /// His levels, and what he is at each.
     pub levels: &'a [(i32, Arc<dyn Fighter>)],
     pub without: &'a [String],
-    /// Him at every level of his system. That is costly, and asked for only before a warning.
+    /// Builds him at every level of his system. That is costly, so it is called only when a warning is at hand.
     pub at_every_level: &'a dyn Fn() -> Vec<Arc<dyn Fighter>>,
 }
 

@@ -3,7 +3,7 @@
 use super::{Condition, Tactic, Variable};
 use crate::duel::{Action, BySide, Counter, Counters, Rules, Side};
 
-/// One matchup, ready to play. Two that hash alike play alike.
+/// One matchup, ready to play. Its hash covers all that affects play, so it can serve as the key of a cache.
 #[derive(Clone, Hash)]
 pub struct Duel<R> {
     pub rules: R,
@@ -74,7 +74,7 @@ impl<R: Rules> Duel<R> {
     }
 }
 
-/// Fixes what is known before the duel starts.
+/// Turns a tactic's variable into a number if that is known before the duel starts, and otherwise into what to read.
 fn bind(variable: Variable, me: Side, action: Action, rules: &impl Rules, levels: BySide<i32>) -> Condition<Reading> {
     let whose = |foe: bool| if foe { me.foe() } else { me };
     match variable {

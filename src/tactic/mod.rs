@@ -47,7 +47,7 @@ pub enum Tactic {
 }
 
 impl Tactic {
-    /// Whether he might ever choose this action, a fallback aside.
+    /// Whether a fighter with this tactic might ever choose this action, other than as his fallback.
     pub fn may_choose(&self, name: &str) -> bool {
         match self {
             Tactic::List(entries) => entries.iter().any(|entry| entry.name == name),

@@ -3,12 +3,12 @@
 use super::{Condition, Entry, Operator, Variable};
 use crate::input::{same_name, unknown};
 
-/// Both bound the depth of the recursion.
+/// These two limits keep the recursion of parsing and evaluating shallow.
 const MAX_NESTING: usize = 32;
 const MAX_TOKENS: usize = 256;
 const MAX_NUMBER: i64 = 1_000_000_000;
 
-/// What every system offers.
+/// The variables that every system offers.
 const COMMON: [(&str, Variable); 6] = [
     ("me.health", Variable::Health { foe: false }),
     ("foe.health", Variable::Health { foe: true }),
@@ -18,7 +18,7 @@ const COMMON: [(&str, Variable); 6] = [
     ("foe.level", Variable::Level { foe: true }),
 ];
 
-/// From the loosest to the tightest. `not` binds between `and` and the comparisons.
+/// The operators, from those that bind loosest to the tightest. `not` binds between `and` and the comparisons.
 const LEVELS: [&[(&str, Operator)]; 5] = [
     &[("or", Operator::Or)],
     &[("and", Operator::And)],

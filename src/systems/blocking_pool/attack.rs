@@ -6,9 +6,9 @@ use super::moves::{Damage, Manner, Move};
 use crate::duel::{Action, Cause, Harm, Lost, Mark, Side, Table};
 use crate::systems::d20::{Check, Naturals};
 
-/// On attacks by a prone fighter, and on his Defense.
+/// A prone fighter has this penalty on his attacks and on his Defense.
 const PRONE_PENALTY: i32 = 4;
-/// For a lethal opportunity attack on a fighter with nothing lethal of his own.
+/// A lethal opportunity attack has this bonus against a fighter with nothing lethal of his own.
 const EXPOSED_BONUS: i8 = 4;
 pub(super) const LEAST_DAMAGE: i32 = 1;
 const MASSIVE_DAMAGE: i32 = 50;
@@ -19,7 +19,7 @@ const MASSIVE_DAMAGE_DC: i32 = 15;
 pub(super) struct Attack {
     pub by: Side,
     action: Action,
-    /// On his base attack bonus: a later attack's penalty, or an opportunity's bonus.
+    /// Added to the attack roll: the penalty of a later attack in a full attack, or the bonus of an opportunity.
     modifier: i8,
     opportunity: bool,
     pub strikes_left: u8,
@@ -159,7 +159,7 @@ impl Bout {
         self.declare(state, side, action, if exposed { EXPOSED_BONUS } else { 0 }, true, table);
     }
 
-    /// Returns to what an opportunity broke into. An attack that was countered, or overtaken by a grapple, is lost.
+    /// Goes back to the attack or the turn that an opportunity attack interrupted. An attack that was countered, or overtaken by a grapple, is lost.
     fn resume(&self, state: &mut State, mut countered: bool, table: &mut impl Table) {
         while let Some(&attack) = state.attacks.last() {
             if !countered && (attack.in_grapple || !state.grappling) {
@@ -259,7 +259,7 @@ impl Bout {
         Ok(())
     }
 
-    /// A Fortitude save, on which the duel hangs.
+    /// He makes a Fortitude save, and loses the duel if it fails.
     fn save(&self, side: Side, dc: i32, cause: Cause, table: &mut impl Table) -> Result<(), Lost> {
         let saved = self.fighters[side].fortitude_save(dc).roll(side, table);
         if saved { Ok(()) } else { Err(Lost { loser: side, cause }) }

@@ -52,6 +52,7 @@ pub(super) struct Stance {
     pub prone: bool,
     pub dazed: bool,
     pub power_attacking: bool,
+    /// The two were apart when his last turn ended.
     pub ended_apart: bool,
 }
 
@@ -208,7 +209,8 @@ impl Bout {
             Manoeuvre::Close => {
                 say("closes");
                 state.apart = false;
-                // The foe's last turn was spent apart, unless this is a pursuit at once. Closing would deny him its gain.
+                // The foe will not begin his next turn apart, so he regains now for the last turn that he spent so.
+                // A foe who is pursued at once has spent none.
                 if self.readings.both_recover && state.stances[side].ended_apart {
                     self.regain(state, side.foe(), RECOVERY, table);
                 }
@@ -312,6 +314,7 @@ impl Rules for Bout {
         let opportunities = node.stances.0.iter().map(|stance| i64::from(stance.opportunities)).sum();
         let strikes = node.attacks.iter().map(|attack| i64::from(attack.strikes_left)).sum();
         let phase = [Phase::Choose, Phase::Drain, Phase::Strike].iter().position(|&it| it == node.phase).unwrap_or(3);
+        // Each of these falls before the one to its left does, so together they read as the digits of one falling number.
         let digits = [i64::from(node.turn == node.first), 9 - moment, opportunities, strikes, phase as i64];
         digits.into_iter().fold(0, |number, digit| number << 10 | digit)
     }

@@ -24,6 +24,7 @@ crate::systems::variables! {
     FoeRecovers = "foe.recovers",
 }
 
+/// The conditions that `advise` tries on each kind of action.
 pub const CONDITIONS: &[(ActionKind, &[&str])] = &[
     (
         ActionKind::Move,

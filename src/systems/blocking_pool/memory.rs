@@ -1,4 +1,4 @@
-//! How much of a duel's state matters. Pools have no lower bound, so the less the better.
+//! Which parts of a duel's state can be forgotten. Pools have no lower bound, so without that there are too many states.
 
 use super::bout::{Bout, State};
 use super::choices::Var;
@@ -7,11 +7,12 @@ use super::rulings::Readings;
 use crate::duel::{Bound, BySide, Rules, Side};
 use crate::tactic::{Tactic, Variable};
 
-/// What two tactics make worth remembering.
+/// The parts of the state that can make a difference under these two tactics.
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Memory {
-    /// Each pool matters, not only the lead.
+    /// Each pool matters. Otherwise only their difference is kept.
     pools: bool,
+    /// He may tough it out, which is the only rule that reads his last loss.
     last_loss: BySide<bool>,
     /// He may ever choose to bounce back.
     pub bounces_back: BySide<bool>,
@@ -44,7 +45,7 @@ impl Memory {
             if !self.last_loss[side] {
                 node.stances[side].last_loss = 0;
             }
-            // In reach, his own turn will set it again before anything reads it.
+            // Only a fighter who is apart reads this, and the end of his present turn sets it again.
             if !node.apart && node.turn == side {
                 node.stances[side].ended_apart = false;
             }

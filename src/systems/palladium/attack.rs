@@ -17,7 +17,7 @@ pub(super) struct Attack {
     pub action: Action,
     pub natural: i8,
     pub total: i32,
-    /// The defender has lost an attack to it, and with that his turn.
+    /// It has cost the defender an attack, so the attacker also has the next turn.
     pub defender_lost_one: bool,
 }
 
@@ -81,7 +81,7 @@ impl Melee {
         let made = self.made(state, by, action);
         let behind = self.is_from_behind(state, by);
         let stance = &mut state.stances[by];
-        // Only the fallback can cost more than he has.
+        // A legal move never costs more than he has, but the fallback is made even if a scenario has raised its cost.
         stance.attacks = (stance.attacks - made.cost as i8).max(0);
 
         let needs_no_range =

@@ -40,6 +40,7 @@ crate::systems::variables! {
     "foe.armor" = Variable::Armor { foe: true },
 }
 
+/// The conditions that `advise` tries on each kind of action.
 pub const CONDITIONS: &[(ActionKind, &[&str])] = &[
     (
         ActionKind::Move,
@@ -119,7 +120,7 @@ impl Melee {
         &self.fighters[side].repertoire[action]
     }
 
-    /// In attacks.
+    /// The attacks that it costs him.
     pub(super) fn cost(&self, side: Side, action: Action) -> i32 {
         match self.choice(side, action) {
             Choice::Move(made) => made.cost,

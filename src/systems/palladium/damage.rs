@@ -53,7 +53,7 @@ impl Move {
 }
 
 impl Melee {
-    /// Rolls the damage, which armour takes or the defender meets.
+    /// Rolls the damage. The defender's armour takes it, or else he does, with a chance to roll if the blow is blunt.
     pub(super) fn land(
         &self,
         state: &mut State,
@@ -168,7 +168,7 @@ impl Melee {
         stance.attacks = stance.attacks.min(1);
     }
 
-    /// The last step of an attack that landed: all that the move does beside damage.
+    /// The last step of an attack that landed: all that the move does beside damage. `rolled` is whether he rolled with it.
     fn take_effect(&self, state: &mut State, mut attack: Attack, rolled: bool, table: &mut impl Table) {
         let (side, effects) = (attack.by.foe(), self.move_of(state, attack).effects);
         if effects.disarms {

@@ -15,7 +15,7 @@ pub struct Melee {
     pub(super) fighters: BySide<Combatant>,
     /// Who has the first melee's initiative without a roll.
     opener: Option<Side>,
-    /// For how many melees after this one a stun lasts.
+    /// Rolled for the number of further melees that a stun lasts.
     pub(super) stun_dice: Dice,
 }
 
@@ -31,7 +31,7 @@ pub struct State {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Stance {
-    /// Left in this melee. Below 0, a debt on the next.
+    /// The attacks that he has left in this melee. A number below 0 is a debt on the next melee.
     pub attacks: i8,
     pub grip: Grip,
     /// He had a weapon, and has lost it.
@@ -49,7 +49,7 @@ pub(super) enum Grip {
     Pin,
     /// He can do nothing with his attacks but struggle.
     Entangle,
-    /// The holder cannot attack either.
+    /// He can only struggle, and his holder cannot attack either.
     Hold,
 }
 
@@ -99,7 +99,7 @@ impl Melee {
         self.fighters[side].armed && !state.stances[side].disarmed
     }
 
-    /// Whether he is short of the limit on debt.
+    /// Whether he has an attack to lose, or may still borrow one from the next melee.
     pub(super) fn can_lose_attack(&self, state: &State, side: Side) -> bool {
         let limit = if self.readings.may_borrow { -self.fighters[side].attacks } else { 0 };
         i32::from(state.stances[side].attacks) > limit
@@ -110,7 +110,7 @@ impl Melee {
             let stance = &mut state.stances[side];
             stance.stun = stance.stun.saturating_sub(1);
             let attacks = if stance.stun > 0 { 1 } else { self.fighters[side].attacks as i8 };
-            // What he has left is nothing, or a debt.
+            // A melee ends with his attacks at 0 or below, so adding them takes off his debt.
             stance.attacks = (attacks + stance.attacks).max(0);
         }
         state.phase = Phase::Initiative;

@@ -96,7 +96,7 @@ impl Fighter {
     }
 }
 
-/// Nothing but damage.
+/// Whether the move does nothing but damage.
 fn is_plain(made: &Move) -> bool {
     made.is_ordinary() && !made.effects.knockdown && !made.effects.disarms
 }

@@ -40,7 +40,7 @@ impl Reaction {
 }
 
 impl Melee {
-    /// In attacks.
+    /// The attacks that it costs him.
     pub(super) fn reaction_cost(&self, side: Side, reaction: Reaction) -> i32 {
         match reaction {
             Reaction::Parry => (!self.fighters[side].trained).into(),
@@ -50,7 +50,7 @@ impl Melee {
         }
     }
 
-    /// Whether it is a defence against this attack, cost aside.
+    /// Whether this reaction can meet this attack, supposing that he can pay for it.
     pub(super) fn answers(&self, state: &State, attack: Attack, reaction: Reaction) -> bool {
         let (made, held) = (self.move_of(state, attack), state.stances[attack.by.foe()].is_held());
         match reaction {
