@@ -6,7 +6,7 @@ use crate::scenario::{Draft, Edit};
 use crate::study::edits;
 use crate::study::shard::{Merger, Shard};
 use crate::systems::SYSTEMS;
-use crate::tactic::Entry;
+use crate::tactic::TacticEntry;
 
 /// Dice that are read print as dice that read the same.
 pub fn dice(text: &str) {
@@ -18,7 +18,7 @@ pub fn dice(text: &str) {
 
 /// An entry that is read prints as itself, and no value overflows its condition.
 pub fn condition(text: &str) {
-    let parse = |text: &str| Entry::parse(text, |_| Ok("kick".to_owned()), SYSTEMS[0].variables);
+    let parse = |text: &str| TacticEntry::parse(text, |_| Ok("kick".to_owned()), SYSTEMS[0].variables);
     if let Ok(entry) = parse(text) {
         assert_eq!(parse(&entry.to_string()).map(|again| again.condition).as_ref(), Ok(&entry.condition));
         for extreme in [i64::MIN, i64::MAX] {

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use crate::duel::{Action, Menu};
 use crate::systems::Fighter;
-use crate::tactic::{Condition, Entry, Variable};
+use crate::tactic::{Condition, TacticEntry, Variable};
 
 /// What becomes of one entry, for one fighter.
 #[derive(Clone, Debug)]
@@ -46,7 +46,7 @@ struct Offer {
 
 /// The fate of each entry. Those that `is_settled` are taken as reached, which lets the search end sooner.
 pub fn fates(
-    entries: &[Entry],
+    entries: &[TacticEntry],
     fighter: &dyn Fighter,
     without: &[String],
     is_settled: impl Fn(usize) -> bool,
@@ -114,7 +114,7 @@ impl Fate {
     }
 }
 
-fn offers(entries: &[Entry], fighter: &dyn Fighter, without: &[String]) -> Vec<Offer> {
+fn offers(entries: &[TacticEntry], fighter: &dyn Fighter, without: &[String]) -> Vec<Offer> {
     let mut offers: Vec<Offer> = Vec::new();
     let name_of = |action: Action| &fighter.actions()[usize::from(action)].name;
     for (at, entry) in entries.iter().enumerate() {
@@ -135,12 +135,12 @@ fn offers(entries: &[Entry], fighter: &dyn Fighter, without: &[String]) -> Vec<O
     offers
 }
 
-fn is_unconditional(entry: &Entry) -> bool {
+fn is_unconditional(entry: &TacticEntry) -> bool {
     entry.condition.as_ref().is_none_or(|condition| matches!(condition, Condition::Number(number) if *number != 0))
 }
 
 /// Whether the condition of `above` is sure to hold when that of `entry` does.
-fn holds_whenever(above: &Entry, entry: &Entry, is_same_action: bool) -> bool {
+fn holds_whenever(above: &TacticEntry, entry: &TacticEntry, is_same_action: bool) -> bool {
     // A system's own variables, such as `cost`, may differ from one action to the next.
     let varies = || entry.condition.as_ref().is_some_and(|it| it.reads(&|it| matches!(it, Variable::Rule(_))));
     is_unconditional(above) || (above.condition == entry.condition && (is_same_action || !varies()))

@@ -64,7 +64,7 @@ fn usable(tactic: &Tactic, fighter: &dyn Fighter, level: i32, without: &[String]
         Tactic::List(entries) => {
             let spelt_out = entries.iter().filter(|entry| entry.may_apply_at(level)).flat_map(|entry| {
                 let names = fighter.meant_by(&entry.name, without);
-                names.into_iter().map(|name| crate::tactic::Entry { name, ..entry.clone() })
+                names.into_iter().map(|name| crate::tactic::TacticEntry { name, ..entry.clone() })
             });
             Tactic::List(spelt_out.collect())
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::input::{Keys, Node, Problems, Shelf, same_name, unknown};
 use crate::systems::{Book, System};
-use crate::tactic::{Entry, Tactic};
+use crate::tactic::{Tactic, TacticEntry};
 
 pub const OPTIMAL: &str = "optimal";
 const MAX_ENTRIES: usize = 200;
@@ -77,7 +77,7 @@ impl Language {
         }
         let entry = |node: &Node| {
             let text = node.text("a tactic's entry", problems)?;
-            let parsed = Entry::parse(text, |name| self.action(name), self.system.variables);
+            let parsed = TacticEntry::parse(text, |name| self.action(name), self.system.variables);
             parsed.map_err(|why| problems.error(&node.place, why)).ok()
         };
         Tactic::List(items.iter().take(MAX_ENTRIES).take_while(|_| !problems.is_full()).filter_map(entry).collect())

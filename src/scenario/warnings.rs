@@ -11,7 +11,7 @@ use super::reach::{Crowding, Fate, fates};
 use super::tactics::Named;
 use crate::input::{Node, Place, Problems};
 use crate::systems::Fighter;
-use crate::tactic::{Entry, Tactic};
+use crate::tactic::{Tactic, TacticEntry};
 
 /// The most pairs that are named for their draws. More than that is likely to be one mistake many times over.
 const MAX_DRAWN_PAIRS: usize = 3;
@@ -64,7 +64,7 @@ impl Review {
         }
     }
 
-    fn find_unreached(&mut self, subject: &Candidate<'_>, entries: &[Entry], places: &[&Place]) {
+    fn find_unreached(&mut self, subject: &Candidate<'_>, entries: &[TacticEntry], places: &[&Place]) {
         let key = |index: usize| (spot(places[index]), index);
         let is_reached = |index: usize| matches!(self.unreached.get(&key(index)), Some(None));
         let mut found: Vec<Fate> =
@@ -109,7 +109,7 @@ impl Review {
     }
 }
 
-fn unreached(entries: &[Entry], index: usize, crowding: &Crowding) -> String {
+fn unreached(entries: &[TacticEntry], index: usize, crowding: &Crowding) -> String {
     let (entry, culprits) = (&entries[index], crowding.culprits());
     let situations: Vec<&str> = crowding.except.iter().copied().collect();
     let except = if situations.is_empty() { String::new() } else { format!(" except {}", situations.join(" or ")) };

@@ -1,6 +1,6 @@
 //! What a system knows of how priority lists go wrong.
 
-use crate::tactic::Entry;
+use crate::tactic::TacticEntry;
 
 /// A way in which a whole list fails a fighter.
 pub struct Pitfall {
@@ -23,7 +23,7 @@ pub trait Pitfalls {
     }
 
     /// `entries` are the whole list, with those that he cannot use.
-    fn pitfalls(&self, _entries: &[Entry]) -> Vec<Pitfall> {
+    fn pitfalls(&self, _entries: &[TacticEntry]) -> Vec<Pitfall> {
         Vec::new()
     }
 }

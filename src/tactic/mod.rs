@@ -9,7 +9,7 @@ pub use duel::{Duel, Player, Reading};
 
 /// One line of a priority list: `NAME` or `NAME if CONDITION`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
+pub struct TacticEntry {
     /// The action, as its system spells it.
     pub name: String,
     pub condition: Option<Condition<Variable>>,
@@ -39,7 +39,7 @@ pub enum Variable {
 /// How a fighter decides.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Tactic {
-    List(Vec<Entry>),
+    List(Vec<TacticEntry>),
     /// Best play, with every action but these.
     Optimal {
         without: Vec<String>,
@@ -62,7 +62,7 @@ impl Tactic {
     }
 }
 
-impl Entry {
+impl TacticEntry {
     /// Whether its condition is not ruled out by the fighter's level alone.
     pub fn may_apply_at(&self, level: i32) -> bool {
         let at_level = |variable| match variable {
@@ -73,7 +73,7 @@ impl Entry {
     }
 }
 
-impl std::fmt::Display for Entry {
+impl std::fmt::Display for TacticEntry {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.condition {
             Some(_) => write!(f, "{} if {}", self.name, self.condition_text),

@@ -1,6 +1,6 @@
 //! Reads a tactic's entries. An error is a message with its remedy.
 
-use super::{Condition, Entry, Operator, Variable};
+use super::{Condition, Operator, TacticEntry, Variable};
 use crate::input::{same_name, unknown};
 
 /// These two limits keep the recursion of parsing and evaluating shallow.
@@ -35,26 +35,26 @@ const LEVELS: [&[(&str, Operator)]; 5] = [
 ];
 const COMPARISONS: usize = 2;
 
-impl Entry {
+impl TacticEntry {
     /// `action` gives the system's spelling of a name, or the message for an unknown one.
     /// `variables` are the system's own.
     pub fn parse(
         text: &str,
         action: impl Fn(&str) -> Result<String, String>,
         variables: &[(&str, Variable)],
-    ) -> Result<Entry, String> {
+    ) -> Result<TacticEntry, String> {
         let spaced = text.replace('(', " (");
         let words: Vec<&str> = spaced.split_whitespace().collect();
         let keyword = words.iter().position(|word| word.eq_ignore_ascii_case("if"));
         let name = action(&words[..keyword.unwrap_or(words.len())].join(" "))?;
         let Some(keyword) = keyword else {
-            return Ok(Entry { name, condition: None, condition_text: String::new() });
+            return Ok(TacticEntry { name, condition: None, condition_text: String::new() });
         };
         let condition_text = words[keyword + 1..].join(" ").replace("( (", "((");
         let mut parser = Parser { tokens: tokens(&condition_text)?, at: 0, variables };
         let condition = parser.level(0, 0)?;
         match parser.peek() {
-            None => Ok(Entry { name, condition: Some(condition), condition_text }),
+            None => Ok(TacticEntry { name, condition: Some(condition), condition_text }),
             Some(")") => Err("this condition has a `)` too many: remove it".to_owned()),
             Some(token) => Err(format!("unexpected `{token}` in this condition: join its parts with `and` or `or`")),
         }

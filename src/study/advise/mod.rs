@@ -14,7 +14,7 @@ use crate::duel::Side;
 use crate::evaluator::{Error, Evaluator, Regret, Request, if_it_fits, seed_of};
 use crate::scenario::{Entrant, Matchup, Scenario};
 use crate::stats::{Confidence, Estimate, Figure, rounded};
-use crate::tactic::{Entry, Tactic};
+use crate::tactic::{Tactic, TacticEntry};
 
 /// Duels in which a tactic's decisions are weighed against best play's, over all of a fighter's matchups.
 const REGRET_DUELS: u64 = 4000;
@@ -175,7 +175,7 @@ fn advise_fighter(
     Ok(FighterAdvice {
         name: entrant.name.clone(),
         tactic: entrant.tactic_name.clone(),
-        list: list.iter().map(Entry::to_string).collect(),
+        list: list.iter().map(TacticEntry::to_string).collect(),
         score: confidence.figure(Estimate::mean(own.iter().copied())),
         list_score: confidence.figure(Estimate::mean(listed.iter().copied())),
         solved: solved.len(),

@@ -9,7 +9,7 @@ use crate::evaluator::{Error, Evaluator, Odds, Request, seed_of};
 use crate::stats::Estimate;
 use crate::study::lab::spread;
 use crate::systems::System;
-use crate::tactic::{Entry, Tactic};
+use crate::tactic::{Tactic, TacticEntry};
 
 /// The search plays at most this many of a fighter's matchups, evenly spread.
 const MAX_SEATS: usize = 6;
@@ -21,7 +21,7 @@ const PATIENCE: usize = 2;
 /// The score that an entry must earn to be worth remembering.
 const ENTRY_PRICE: f64 = 0.002;
 
-type List = Vec<Entry>;
+type List = Vec<TacticEntry>;
 
 struct Search<'a> {
     system: &'static System,
@@ -71,7 +71,7 @@ fn against_a_list(seat: &Seat) -> Seat {
 /// The entries of his list that he can use in any of these matchups.
 fn own_list(seats: &[Seat]) -> List {
     let Tactic::List(entries) = &*seats[0].entrant().list else { return Vec::new() };
-    let is_usable = |entry: &&Entry| {
+    let is_usable = |entry: &&TacticEntry| {
         let alone = Tactic::List(vec![(*entry).clone()]);
         seats.iter().any(|seat| seat.entrant().playing("", &alone).tactic != Tactic::List(Vec::new()))
     };
@@ -114,7 +114,7 @@ impl Search<'_> {
     /// Every list that differs by one entry added, removed, moved up or given another condition.
     fn neighbours(&self, list: &List) -> Vec<List> {
         let mut found = Vec::new();
-        let mut change = |remove: Option<usize>, insert: Option<(usize, &Entry)>| {
+        let mut change = |remove: Option<usize>, insert: Option<(usize, &TacticEntry)>| {
             let mut changed = list.clone();
             remove.map(|at| changed.remove(at));
             insert.inspect(|&(at, entry)| changed.insert(at, entry.clone()));
@@ -126,7 +126,7 @@ impl Search<'_> {
         }
         for action in &self.actions {
             // The top, the bottom, and just above the last entry for the same kind of decision.
-            let rival = |entry: &Entry| {
+            let rival = |entry: &TacticEntry| {
                 self.actions.iter().any(|it| it.name == entry.name && on_turn(it.kind) == on_turn(action.kind))
             };
             let places: IndexSet<usize> =
@@ -149,12 +149,12 @@ impl Search<'_> {
         distinct.into_values().flatten().collect()
     }
 
-    fn entries_for(&self, action: &ActionName) -> Vec<Entry> {
+    fn entries_for(&self, action: &ActionName) -> Vec<TacticEntry> {
         let conditions =
             self.system.conditions.iter().filter(|(kind, _)| *kind == action.kind).flat_map(|(_, all)| *all);
         let always = (action.kind != ActionKind::Decline).then(|| "_".to_owned());
         let texts = conditions.map(|condition| format!("_ if {condition}")).chain(always);
-        let parse = |text: String| Entry::parse(&text, |_| Ok(action.name.clone()), self.system.variables);
+        let parse = |text: String| TacticEntry::parse(&text, |_| Ok(action.name.clone()), self.system.variables);
         texts.map(|text| parse(text).expect("a system's own conditions are valid")).collect()
     }
 

@@ -6,7 +6,7 @@ use super::moves::{Effects, Move};
 use super::reactions::{REACTIONS, Reaction};
 use crate::dice::Dice;
 use crate::systems::{HARDEST, MAX_BONUS, Pitfall, Pitfalls};
-use crate::tactic::Entry;
+use crate::tactic::TacticEntry;
 
 /// More than any fighter's bonuses add up to.
 const OVERWHELMING: i32 = 1000 * MAX_BONUS;
@@ -21,7 +21,7 @@ impl Pitfalls for Fighter {
         !nobody_lacks_it && (is_lesser || (made.effects.special.is_some() && other.is_ordinary()))
     }
 
-    fn pitfalls(&self, entries: &[Entry]) -> Vec<Pitfall> {
+    fn pitfalls(&self, entries: &[TacticEntry]) -> Vec<Pitfall> {
         [self.undefended(entries), self.missed_kick(entries)].into_iter().flatten().collect()
     }
 }
@@ -58,8 +58,8 @@ impl Fighter {
         self.combatant.repertoire.named(name)
     }
 
-    fn undefended(&self, entries: &[Entry]) -> Option<Pitfall> {
-        let defends = |entry: &Entry| match self.choice(&entry.name) {
+    fn undefended(&self, entries: &[TacticEntry]) -> Option<Pitfall> {
+        let defends = |entry: &TacticEntry| match self.choice(&entry.name) {
             Some(Choice::Reaction(reaction)) => !matches!(reaction, Reaction::Roll | Reaction::NoRoll),
             _ => false,
         };
@@ -71,10 +71,10 @@ impl Fighter {
         })
     }
 
-    fn missed_kick(&self, entries: &[Entry]) -> Option<Pitfall> {
+    fn missed_kick(&self, entries: &[TacticEntry]) -> Option<Pitfall> {
         let is_kick = |name: &str| name.to_lowercase().contains("kick");
         let lacked = entries.iter().find(|entry| is_kick(&entry.name) && self.choice(&entry.name).is_none())?;
-        let attacks_with = |entry: &Entry| match self.choice(&entry.name) {
+        let attacks_with = |entry: &TacticEntry| match self.choice(&entry.name) {
             Some(Choice::Move(made)) => entry.name != "punch" && made.is_ordinary() && !made.effects.jump,
             _ => entry.name == HARDEST,
         };
