@@ -19,9 +19,6 @@ pub struct Menu {
 /// Gives every action that side A might take from a menu, or `None` to end the walk.
 pub type Chooser<'a> = &'a mut dyn FnMut(&Menu) -> Option<Vec<Action>>;
 
-/// The least that tells who leads, and who is where he started.
-const COARSEST: Bound = Bound { lead: 1, depth: 1 };
-
 /// Shows `choose` each menu once, the earliest first, while side B tries all that is legal.
 ///
 /// Gives `Some` only if it met every menu: not if `choose` ended the walk, or `steps_left` ran out.
@@ -31,7 +28,7 @@ pub fn explore<R: Rules>(rules: &R, steps_left: &mut u32, choose: Chooser<'_>) -
     let (mut seen, mut answers) = (FxHashSet::default(), FxHashMap::default());
     while !reached.is_empty() {
         for state in std::mem::take(&mut reached) {
-            let state = rules.coarsen(&state, COARSEST);
+            let state = rules.coarsen(&state, Bound::COARSEST);
             if !seen.insert(state.clone()) {
                 continue;
             }

@@ -10,6 +10,7 @@ pub mod scripted;
 mod sheet;
 mod side;
 mod table;
+mod terms;
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -18,7 +19,8 @@ pub use counters::{Counter, Counters, Harm};
 pub use explore::{Chooser, Menu, explore};
 pub use sheet::Sheet;
 pub use side::{BySide, Side};
-pub use table::{Cause, Lost, Mark, Table};
+pub use table::{Lost, Table};
+pub use terms::{Bound, Cause, CauseName, Gauge, Mark, MarkWords, Terms};
 
 use crate::dice::Dice;
 
@@ -44,15 +46,6 @@ pub enum ActionKind {
     Decline,
 }
 
-/// How finely best play tells apart the positions of a game that has no end of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-pub struct Bound {
-    /// The largest lead, either way, in the system's gauge.
-    pub lead: i32,
-    /// The furthest that the leader is known to be from where he started.
-    pub depth: i32,
-}
-
 /// The rules of one system, set up for two fighters.
 ///
 /// Engines rely on three promises:
@@ -65,8 +58,13 @@ pub trait Rules: Clone + Hash + Send + Sync {
     /// Everything about a duel under way but its counters and the number of the round.
     type State: Clone + Debug + Eq + Hash + Send + Sync;
 
-    /// What the number given to [`Table::end_round`] measures, if anything.
-    const GAUGE: Option<&'static str>;
+    const TERMS: &'static Terms;
+    const GAUGE: Option<&'static Gauge> = Self::TERMS.gauge;
+
+    /// The name under which tallies count a mark. Rules that add marks of their own name those here.
+    fn mark_name(&self, mark: Mark) -> &str {
+        Self::TERMS.mark_name(mark)
+    }
 
     /// A fighter's starting health. Engines raise a lower roll to 1.
     fn health(&self, side: Side) -> &Dice;
@@ -121,9 +119,15 @@ pub trait Rules: Clone + Hash + Send + Sync {
     /// Clears whatever in a node can make no difference under these two tactics, so that more nodes are equal.
     fn forget(&self, _node: &mut Self::State) {}
 
-    /// Whether best play needs a [`Bound`] to be finite.
-    fn is_unbounded(&self) -> bool {
-        false
+    /// Where best play needs a [`Bound`] to be finite: a narrow one that is solved to see how much a bound matters,
+    /// and the wide one that is played.
+    fn bounds(&self) -> Option<[Bound; 2]> {
+        None
+    }
+
+    /// The bound that is played. For a finite game any will do.
+    fn played_bound(&self) -> Bound {
+        self.bounds().map_or(Bound::COARSEST, |[_, wide]| wide)
     }
 
     /// The state that best play takes this one for. It forgets what matters only under a round limit, and

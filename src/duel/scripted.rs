@@ -69,7 +69,7 @@ impl Table for Scripted {
 
     fn hurt(&mut self, target: Side, harm: Harm) -> Result<(), Lost> {
         self.counters.suffer(target, harm);
-        self.counters.fallen().map_or(Ok(()), |loser| Err(Lost { loser, cause: Cause::Damage }))
+        self.counters.fallen().map_or(Ok(()), |loser| Err(Lost { loser, cause: Cause::DAMAGE }))
     }
 
     fn mark(&mut self, side: Side, mark: Mark) {

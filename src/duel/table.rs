@@ -1,52 +1,13 @@
 //! All that rules may ask of the world.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Harm, Side};
+use super::{Cause, Harm, Mark, Side};
 use crate::dice::Dice;
-
-/// Why a fighter lost.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Cause {
-    Damage,
-    Knockout,
-    DeathBlow,
-    /// A failed save against one heavy blow.
-    MassiveDamage,
-}
-
-impl Cause {
-    pub const ALL: [Cause; 4] = [Cause::Damage, Cause::Knockout, Cause::DeathBlow, Cause::MassiveDamage];
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Cause::Damage => "damage",
-            Cause::Knockout => "knockout",
-            Cause::DeathBlow => "death blow",
-            Cause::MassiveDamage => "massive damage",
-        }
-    }
-}
 
 /// The end of a duel. Rules carry it as an error, so that `?` stops play at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Lost {
     pub loser: Side,
     pub cause: Cause,
-}
-
-/// An event that reports count. Engines count choices and damage on their own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Mark {
-    /// He rolled to hit.
-    Strike,
-    /// His strike was neither a miss nor stopped.
-    Hit,
-    /// His hit was critical.
-    Critical,
-    /// He gave his foe the chance of an opportunity attack.
-    Provoked,
 }
 
 /// Where rules roll dice, hurt fighters and tell what happens. Each engine answers in its own way.

@@ -200,7 +200,7 @@ impl<R: Rules> Graph<R> {
     pub fn tally<W: Weight>(&self, rules: &R, edge: &Edge, weight: W, tally: &mut Tally<W>) {
         for event in self.table.journal.read(edge.trace.events) {
             match event {
-                Event::Mark(side, mark) => tally.fighters[side].add_mark(mark, weight),
+                Event::Mark(side, mark) => tally.fighters[side].add_mark(rules.mark_name(mark), weight),
                 Event::Chose(side, action) => {
                     tally.fighters[side].add_action(&rules.actions(side)[usize::from(action)].name, weight);
                 }

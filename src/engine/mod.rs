@@ -27,7 +27,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use budget::{Budget, Limit};
 pub use exact::{Detail, Solved};
-pub use optimal::BOUNDS;
 pub use regret::Regret;
 pub use sample::{BLOCK, REVISION, Worker, seed_of};
 

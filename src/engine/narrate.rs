@@ -70,7 +70,8 @@ pub fn narrate<R: Rules>(game: &Game<R>, names: BySide<&str>, seed: u64) -> Resu
     narrator.lines.push(match duel.lost {
         Some(lost) => {
             let (winner, left) = (names[lost.loser.foe()], duel.end.health(lost.loser.foe()));
-            format!("{winner} wins by {} in round {}, with {left} health left", lost.cause.label(), duel.round)
+            let cause = R::TERMS.cause_name(lost.cause).label();
+            format!("{winner} wins by {cause} in round {}, with {left} health left", duel.round)
         }
         None => format!("A draw: both still stand after round {}", duel.round),
     });

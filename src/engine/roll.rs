@@ -81,7 +81,7 @@ impl<O: Observer> Table for RealTable<'_, O> {
         let before = self.counters;
         self.counters.suffer(target, harm);
         self.observer.hurt(target, harm, &before, &self.counters);
-        self.counters.fallen().map_or(Ok(()), |loser| Err(Lost { loser, cause: Cause::Damage }))
+        self.counters.fallen().map_or(Ok(()), |loser| Err(Lost { loser, cause: Cause::DAMAGE }))
     }
 
     fn mark(&mut self, side: Side, mark: Mark) {

@@ -14,7 +14,7 @@ use super::request::{Amount, Request, Sampler, Solving, checkpoints};
 use super::sampling::Job;
 use super::store::{Key, Store, Stream};
 use crate::duel::{Bound, BySide, Rules, Side};
-use crate::engine::{self, BLOCK, BOUNDS, Budget, Detail, Engines, Limit, Regret, Solved};
+use crate::engine::{self, BLOCK, Budget, Detail, Engines, Limit, Regret, Solved};
 use crate::scenario::Matchup;
 use crate::stats::{Basis, TOLERANCE, Tally, rounded};
 use crate::systems::with_duel;
@@ -143,13 +143,12 @@ impl Inquiry<'_> {
 
     /// The same, with what the bound on an endless game is worth. Finding that out takes a second, smaller solution.
     pub fn best_play(&self) -> Result<Option<BestPlay>, Error> {
-        let [narrow, wide] = BOUNDS;
-        let is_bounded = with_duel!(self.matchup.duel(), duel => duel.has_optimal() && duel.rules.is_unbounded());
+        let bounds = with_duel!(self.matchup.duel(), duel => duel.rules.bounds().filter(|_| duel.has_optimal()));
         // The smaller comes first, so that the two policies are not in memory together.
-        let before = if is_bounded { self.prepare(narrow)?.value() } else { None };
+        let before = if let Some([narrow, _]) = bounds { self.prepare(narrow)?.value() } else { None };
         Ok(self.value()?.map(|value| BestPlay {
             value: rounded(value),
-            bound: before.map(|before| BoundEffect {
+            bound: before.zip(bounds).map(|(before, [narrow, wide])| BoundEffect {
                 bound: wide,
                 widened_from: narrow,
                 moved: rounded(value - before),
@@ -182,7 +181,9 @@ impl Inquiry<'_> {
         if let Some(engines) = engines.get() {
             return Ok(&**engines);
         }
-        let made = store.take(*key).map_or_else(|| self.prepare(BOUNDS[1]), Ok)?;
+        let made = store
+            .take(*key)
+            .map_or_else(|| self.prepare(with_duel!(self.matchup.duel(), duel => duel.rules.played_bound())), Ok)?;
         Ok(&**engines.get_or_init(|| made))
     }
 

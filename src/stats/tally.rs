@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Histogram, Weight};
-use crate::duel::{BySide, Cause, Mark, Side};
+use crate::duel::{BySide, CauseName, Side};
 
 /// The gauge is tallied at the end of this many first rounds.
 pub const GAUGE_ROUNDS: usize = 20;
@@ -19,8 +19,8 @@ pub struct Ending {
     pub first: Side,
     /// The winner and how he won; neither for a draw.
     pub winner: Option<Side>,
-    pub cause: Option<Cause>,
-    /// Whether it ended within the very first turn (in Palladium, the very first attack).
+    pub cause: Option<CauseName>,
+    /// Whether it ended within the very first turn, as the rules reckon that.
     pub opening: bool,
 }
 
@@ -48,8 +48,11 @@ pub struct FighterTally<W: Weight> {
     /// Strikes that neither missed nor were stopped.
     pub hits: W,
     pub criticals: W,
-    /// Opportunity attacks that he offered his foe.
-    pub provoked: W,
+    /// Stored results give this one mark a field of its own, whatever their system. [`Self::mark`] reads it.
+    provoked: W,
+    /// Every other mark, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    marks: BTreeMap<String, W>,
     /// How often he chose each move, manoeuvre and reaction.
     pub actions: BTreeMap<String, W>,
     /// The damage of each blow that dealt a number, to body or armour, overkill included.
@@ -67,6 +70,15 @@ fn add_sorted<K: Ord, W: Weight>(list: &mut Vec<(K, W)>, key: K, weight: W) {
             Ok(at) => list[at].1 += weight,
             Err(at) => list.insert(at, (key, weight)),
         }
+    }
+}
+
+/// Adds to a map, which has no entries of weight 0.
+fn add_named<W: Weight>(map: &mut BTreeMap<String, W>, name: &str, weight: W) {
+    if let Some(total) = map.get_mut(name) {
+        *total += weight;
+    } else if weight != W::default() {
+        map.insert(name.to_owned(), weight);
     }
 }
 
@@ -123,31 +135,68 @@ impl<W: Weight> Tally<W> {
 }
 
 impl<W: Weight> FighterTally<W> {
-    pub fn add_mark(&mut self, mark: Mark, weight: W) {
-        *match mark {
-            Mark::Strike => &mut self.strikes,
-            Mark::Hit => &mut self.hits,
-            Mark::Critical => &mut self.criticals,
-            Mark::Provoked => &mut self.provoked,
-        } += weight;
+    /// How often each mark was made, by its name.
+    pub fn marks(&self) -> impl Iterator<Item = (&str, &W)> {
+        let fields = [
+            ("strikes", &self.strikes),
+            ("hits", &self.hits),
+            ("criticals", &self.criticals),
+            ("provoked", &self.provoked),
+        ];
+        fields.into_iter().chain(self.marks.iter().map(|(name, weight)| (name.as_str(), weight)))
     }
 
-    pub fn add_action(&mut self, name: &str, weight: W) {
-        if let Some(total) = self.actions.get_mut(name) {
-            *total += weight;
-        } else if weight != W::default() {
-            self.actions.insert(name.to_owned(), weight);
+    pub fn mark(&self, name: &str) -> W {
+        self.marks().find(|(other, _)| *other == name).map_or(W::default(), |(_, &weight)| weight)
+    }
+
+    pub fn add_mark(&mut self, name: &str, weight: W) {
+        match name {
+            "strikes" => self.strikes += weight,
+            "hits" => self.hits += weight,
+            "criticals" => self.criticals += weight,
+            "provoked" => self.provoked += weight,
+            _ => add_named(&mut self.marks, name, weight),
         }
     }
 
+    pub fn add_action(&mut self, name: &str, weight: W) {
+        add_named(&mut self.actions, name, weight);
+    }
+
     fn add_converted<V: Weight>(&mut self, other: &FighterTally<V>, convert: &impl Fn(V) -> W) {
-        self.strikes += convert(other.strikes);
-        self.hits += convert(other.hits);
-        self.criticals += convert(other.criticals);
-        self.provoked += convert(other.provoked);
+        other.marks().for_each(|(name, &weight)| self.add_mark(name, convert(weight)));
         other.actions.iter().for_each(|(name, &weight)| self.add_action(name, convert(weight)));
         self.damage_a_blow.merge(&other.damage_a_blow.map(convert));
         self.damage_a_duel.merge(&other.damage_a_duel.map(convert));
         self.health_left.merge(&other.health_left.map(convert));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::duel::Mark;
+
+    #[test]
+    fn a_mark_of_any_name_is_stored_and_merged() {
+        let mut tally = Tally::<u128>::default();
+        Mark::COMMON.into_iter().chain(["provoked"]).for_each(|name| tally.fighters[Side::A].add_mark(name, 2));
+        let stored = serde_json::to_string(&tally).unwrap();
+        assert!(stored.contains(r#"{"strikes":2,"hits":2,"criticals":2,"provoked":2,"actions""#), "{stored}");
+
+        tally.fighters[Side::A].add_mark("bleeding", 3);
+        tally.merge(&serde_json::from_str(&serde_json::to_string(&tally).unwrap()).unwrap());
+        assert_eq!(
+            ["hits", "provoked", "bleeding", "other"].map(|name| tally.fighters[Side::A].mark(name)),
+            [4, 4, 6, 0]
+        );
+    }
+
+    #[test]
+    fn causes_keep_the_order_of_stored_results() {
+        let read = |name: &str| serde_json::from_value::<CauseName>(name.into());
+        assert!(["damage", "knockout", "death_blow", "massive_damage"].map(|name| read(name).unwrap()).is_sorted());
+        assert!(read(&"long".repeat(9)).is_err());
     }
 }

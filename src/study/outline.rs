@@ -3,10 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::results::{FORMAT, MatchupResult, Method, Narration, Results};
-use crate::duel::Rules;
 use crate::evaluator::{Error, Evaluator, REVISION};
 use crate::scenario::{FighterLines, Matchup, Scenario};
-use crate::systems::with_duel;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outline {
@@ -16,9 +14,6 @@ pub struct Outline {
 
 impl Outline {
     pub fn of(scenario: &Scenario, evaluator: &Evaluator) -> Result<Outline, Error> {
-        fn gauge<R: Rules>(_: &R) -> Option<&'static str> {
-            R::GAUGE
-        }
         let results = Results {
             format: FORMAT,
             title: scenario.title.clone(),
@@ -26,7 +21,7 @@ impl Outline {
             method: Method::Sampled { seed: scenario.seed, sampler_revision: REVISION },
             max_rounds: scenario.max_rounds,
             rulings: scenario.rulings.changed.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect(),
-            gauge: with_duel!(scenario.matchups[0].duel(), duel => gauge(&duel.rules)).map(str::to_owned),
+            gauge: scenario.system().terms.gauge.map(|gauge| gauge.name.to_owned()),
             fighters: scenario.entrants.iter().map(|entrant| entrant.sheet()).collect(),
             inputs: scenario.inputs(),
             narration: abridged(narrate(told(&scenario.matchups), scenario.seed, evaluator)?),

@@ -9,6 +9,7 @@ mod pitfalls;
 mod rack;
 mod repertoire;
 mod rulings;
+pub mod terms;
 #[cfg(test)]
 mod testing;
 
@@ -19,7 +20,7 @@ use fighter::{Duellist, HARDEST};
 pub use pitfalls::{Pitfall, Pitfalls};
 pub use rulings::{Ruling, Rulings};
 
-use crate::duel::ActionKind;
+use crate::duel::{ActionKind, Terms};
 use crate::input::field::{each, table, whole};
 use crate::input::{Field, Form, InputError, Keys, Node, Problems, Role, same_name};
 use crate::tactic::{Duel, Variable};
@@ -59,6 +60,7 @@ pub const MAX_MOVES: usize = 200;
 pub struct System {
     pub name: &'static str,
     pub max_level: i32,
+    pub terms: &'static Terms,
     /// The built-in content, as a scenario would write it.
     pub content: fn() -> &'static Node,
     /// What that content was in the first release, as TOML.

@@ -43,7 +43,7 @@ struct Origin<'h> {
 
 /// About how many nodes hold probability in a round: the solver reaches rarer ones than the pilot saw.
 fn nodes<R: Rules>(game: &Game<R>, pilot: &Pilot<R>) -> f64 {
-    let spread = if game.duel.rules.is_unbounded() { 2.0 } else { 1.0 };
+    let spread = if game.duel.rules.bounds().is_some() { 2.0 } else { 1.0 };
     game.policy.as_ref().map_or(spread * pilot.graph.node_count() as f64, |policy| policy.nodes() as f64 / 4.0)
 }
 

@@ -99,7 +99,7 @@ fn spread(
     let (mut summed, mut killed) = (0, 0.0);
     for flow in flows {
         let (probability, round_ends) = (flow.probability, flow.trace.round_end.is_some());
-        let fallen = |loser: Side| Err(Lost { loser, cause: Cause::Damage });
+        let fallen = |loser: Side| Err(Lost { loser, cause: Cause::DAMAGE });
         let mut alive = run;
         let mut target = cell;
         match flow.trace.harm {
@@ -306,7 +306,8 @@ impl<'g, R: Rules> Pass<'g, R> {
             add_scaled(&mut by_health[Side::B], 1.0, line);
         }
         let (winner, total) = (lost.map(|lost| lost.loser.foe()), sum(&by_health[Side::A]));
-        self.tally.add_ending(Ending { first: self.first, winner, cause: lost.map(|lost| lost.cause), opening }, total);
+        let cause = lost.map(|lost| R::TERMS.cause_name(lost.cause));
+        self.tally.add_ending(Ending { first: self.first, winner, cause, opening }, total);
         if lost.is_some() {
             self.tally.rounds.add(round, total);
         }

@@ -21,9 +21,6 @@ use super::regime::Regimes;
 use crate::duel::{Action, Bound, BySide, Counters, Rules, Side};
 use crate::tactic::Duel;
 
-/// The bound that is solved to see how much a bound matters, then the one that is played.
-pub const BOUNDS: [Bound; 2] = [Bound { lead: 9, depth: 3 }, Bound { lead: 14, depth: 6 }];
-
 /// A budget of this many times the estimate is advised, since `solve` then needs room beside the policy.
 const MARGIN: u64 = 2;
 
@@ -43,7 +40,8 @@ pub struct Policy<R: Rules> {
 /// Estimates what best play needs, from its program alone: the one for the bound that is played.
 fn refusal<R: Rules>(duel: &Duel<R>, budget: &Budget) -> Result<Limit, Limit> {
     let (grid, mut lease) = (Grid::new(duel.full_counters()), budget.lease());
-    let (program, _) = build::program(duel, BOUNDS[1], (grid.some_regimes(&Regimes::of(duel)), 0), &mut lease)?;
+    let (program, _) =
+        build::program(duel, duel.rules.played_bound(), (grid.some_regimes(&Regimes::of(duel)), 0), &mut lease)?;
     let needed = sweep::bytes(&program, &grid).saturating_add(lease.bytes()).max(budget.room() + 1);
     Ok(budget.refusal(needed, needed.saturating_mul(MARGIN)))
 }
@@ -99,9 +97,7 @@ impl<R: Rules> Policy<R> {
     /// The operation for a state of the real duel. One beyond the bound is played as the nearest
     /// one within it that the solver met.
     fn op_of(&self, rules: &R, state: &R::State) -> Option<OpId> {
-        let Bound { lead, depth } = self.bound;
-        let mut bounds = (1..=lead).rev().flat_map(|lead| (1..=depth).rev().map(move |depth| Bound { lead, depth }));
-        bounds.find_map(|bound| self.ops.get(&rules.coarsen(state, bound)).copied())
+        self.bound.and_narrower().find_map(|bound| self.ops.get(&rules.coarsen(state, bound)).copied())
     }
 
     /// A node's number among those that have plans, if best play makes a choice before the next node.

@@ -59,7 +59,7 @@ impl Effect {
                 );
         }
         let (a, b) = (counters.health(Side::A), counters.health(Side::B));
-        let fallen = Lost { loser: select_unpredictable(a == 0, Side::A, Side::B), cause: Cause::Damage };
+        let fallen = Lost { loser: select_unpredictable(a == 0, Side::A, Side::B), cause: Cause::DAMAGE };
         select_unpredictable(a.min(b) == 0, Err(fallen), self.to)
     }
 }

@@ -1,14 +1,15 @@
 //! Counts how duels end, in flat arrays that cost one increment each.
 
-use crate::duel::{BySide, Cause, Rules, Side};
+use crate::duel::{BySide, Cause, Rules, Side, Terms};
 use crate::engine::roll::Played;
 use crate::stats::{Ending, Tally};
 use crate::tactic::Duel;
 
 /// The results are a draw, then A's win by each cause, then B's.
-const RESULTS: usize = 1 + 2 * Cause::ALL.len();
+const RESULTS: usize = 1 + 2 * Cause::MOST;
 
 pub struct Ledger {
+    terms: &'static Terms,
     /// By who went first, whether it ended in the opening, and the result.
     endings: [[[u64; RESULTS]; 2]; 2],
     rounds: Vec<u64>,
@@ -27,7 +28,7 @@ impl Ledger {
     pub fn new<R: Rules>(duel: &Duel<R>) -> Ledger {
         let by_health = BySide::from_fn(|side| vec![0; duel.full_counters().health(side) as usize + 1]);
         let rounds = vec![0; duel.max_rounds as usize + 1];
-        Ledger { endings: Default::default(), rounds, lost: by_health.clone(), left: by_health }
+        Ledger { terms: R::TERMS, endings: Default::default(), rounds, lost: by_health.clone(), left: by_health }
     }
 
     #[inline(always)]
@@ -38,7 +39,7 @@ impl Ledger {
         let mut result = 0;
         if let Some(lost) = duel.lost {
             let winner = lost.loser.foe();
-            result = 1 + winner as usize * Cause::ALL.len() + lost.cause as usize;
+            result = 1 + winner as usize * Cause::MOST + usize::from(lost.cause.0);
             self.rounds[duel.round as usize] += 1;
             self.left[winner][duel.end.health(winner) as usize] += 1;
         }
@@ -50,8 +51,8 @@ impl Ledger {
             for (opening, results) in [false, true].into_iter().zip(by_opening) {
                 for (result, count) in drained(results) {
                     let won = (result as usize).checked_sub(1);
-                    let winner = won.map(|won| Side::BOTH[won / Cause::ALL.len()]);
-                    let cause = won.map(|won| Cause::ALL[won % Cause::ALL.len()]);
+                    let winner = won.map(|won| Side::BOTH[won / Cause::MOST]);
+                    let cause = won.map(|won| self.terms.cause_name(Cause((won % Cause::MOST) as u8)));
                     tally.add_ending(Ending { first, winner, cause, opening }, count);
                 }
             }

@@ -1,7 +1,7 @@
 //! Samples by rolling every die: for matchups whose tables would not pay, and as a yardstick.
 
 use super::blocks::{Worker, block_rng};
-use super::ledger::Ledger;
+use super::ledger::{Ledger, drained};
 use crate::duel::{ActionKind, BySide, Counters, Harm, Mark, Rules, Side};
 use crate::engine::budget::{Budget, Lease, Limit};
 use crate::engine::game::Game;
@@ -30,11 +30,13 @@ impl<'g, R: Rules> Roller<'g, R> {
 struct Scorer<'a> {
     tally: &'a mut Tally<u128>,
     has_gauge: bool,
+    /// How often each mark was made.
+    marked: BySide<[u64; 1 << u8::BITS]>,
 }
 
 impl Observer for Scorer<'_> {
     fn mark(&mut self, side: Side, mark: Mark) {
-        self.tally.fighters[side].add_mark(mark, 1);
+        self.marked[side][usize::from(mark.0)] += 1;
     }
 
     fn hurt(&mut self, target: Side, harm: Harm, _: &Counters, _: &Counters) {
@@ -54,7 +56,7 @@ impl<R: Rules> Worker for Roller<'_, R> {
     fn play(&mut self, seed: u64, block: u64, duels: u64) -> Result<(), Limit> {
         let mut rng = block_rng(seed, block);
         let mut tally = Tally::default();
-        let mut scorer = Scorer { tally: &mut tally, has_gauge: R::GAUGE.is_some() };
+        let mut scorer = Scorer { tally: &mut tally, has_gauge: R::GAUGE.is_some(), marked: BySide([[0; _]; 2]) };
         let played = (0..duels).try_for_each(|_| {
             let duel = play(self.game, &mut rng, &mut scorer, |side, state, counters| {
                 let action = self.game.choose(side, state, counters);
@@ -64,8 +66,12 @@ impl<R: Rules> Worker for Roller<'_, R> {
             self.ledger.record(&duel);
             Ok(())
         });
+        let (rules, mut marked) = (&self.game.duel.rules, scorer.marked);
         for side in Side::BOTH {
-            for (action, count) in self.game.duel.rules.actions(side).iter().zip(&mut self.chosen[side]) {
+            for (mark, count) in drained(&mut marked[side]) {
+                tally.fighters[side].add_mark(rules.mark_name(Mark(mark as u8)), count);
+            }
+            for (action, count) in rules.actions(side).iter().zip(&mut self.chosen[side]) {
                 if action.kind != ActionKind::Decline {
                     tally.fighters[side].add_action(&action.name, std::mem::take(count).into());
                 }

@@ -2,15 +2,16 @@
 
 use super::findings::first_turn_win;
 use super::scores::Scores;
-use super::tallies::WIN_COLUMNS;
+use super::tallies::win_columns;
 use super::tidy::{Details, quantile, totals};
-use crate::duel::Cause;
+use crate::duel::CauseName;
 use crate::report::chart::{Colour, LevelFigure, Note, Panel, Plot, PlotAxis, PlotPoint, Series, Shading, Stacked};
 use crate::report::frame::{Aggregate, FrameRow};
 use crate::report::page::{Block, Section};
 use crate::report::words::largest;
+use crate::systems::terms;
 
-/// In the order of [`Cause::ALL`]. None is a fighter's colour.
+/// In the order of [`terms::causes`]. None is a fighter's colour.
 const CAUSE_COLOURS: [Colour; 4] = [Colour(0x41566e), Colour(0xf2c14e), Colour(0x8c1c13), Colour(0xa58fd0)];
 /// First-turn wins get a chart once some fighter has this share of them.
 const CHARTED_FIRST_TURNS: f64 = 0.01;
@@ -27,7 +28,8 @@ pub fn section(scores: &Scores, details: &Details) -> Section {
 }
 
 fn parts(prefix: &str) -> Vec<(String, Colour)> {
-    let causes = Cause::ALL.into_iter().map(|cause| format!("{prefix}{}", cause.label())).zip(CAUSE_COLOURS);
+    let causes = terms::causes().into_iter().map(|cause| format!("{prefix}{}", CauseName::new(cause).label()));
+    let causes = causes.zip(CAUSE_COLOURS.into_iter().cycle());
     causes.chain([("draw".to_owned(), Colour::GREY)]).collect()
 }
 
@@ -37,7 +39,7 @@ fn short_of_all(share: f64) -> f64 {
 }
 
 fn by_fighter(scores: &Scores) -> Block {
-    let columns = [&WIN_COLUMNS[..], &["draw", "loss"]].concat();
+    let columns = [&win_columns()[..], &["draw", "loss"]].concat();
     let row = |row: FrameRow| {
         let shares = columns.iter().map(|column| short_of_all(row.number(column)));
         (scores.names[row.index("fighter")].to_owned(), shares.collect())
@@ -52,12 +54,13 @@ fn by_fighter(scores: &Scores) -> Block {
 
 fn by_level(scores: &Scores) -> Block {
     let row = |row: FrameRow| {
-        let (draw, wins) = (row.number("draw"), WIN_COLUMNS.map(|column| row.number(column)));
+        let (draw, wins) =
+            (row.number("draw"), Vec::from_iter(win_columns().into_iter().map(|column| row.number(column))));
         let all_wins = wins.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         let shares = wins.into_iter().map(|wins| wins / all_wins * (1.0 - draw)).chain([draw]);
         (format!("level {}", row.whole("stage")), shares.map(short_of_all).collect())
     };
-    let means = scores.sides.aggregate(&["stage"], Aggregate::Mean, &[&WIN_COLUMNS[..], &["draw"]].concat());
+    let means = scores.sides.aggregate(&["stage"], Aggregate::Mean, &[&win_columns()[..], &["draw"]].concat());
     let plot = Plot::Stacked(Stacked { parts: parts(""), rows: means.rows().map(row).collect() });
     Block::chart("endings-by-level", "What ends a duel, by level", "Shares of all duels.", plot)
 }

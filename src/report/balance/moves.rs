@@ -1,4 +1,4 @@
-//! What fighters did: the moves that they used and never used, and what became of the pool.
+//! What fighters did: the moves that they used and never used, and what their system counts and watches.
 
 use std::collections::BTreeSet;
 
@@ -6,12 +6,14 @@ use indexmap::IndexMap;
 
 use super::scores::Scores;
 use super::tidy::{Details, totals};
+use crate::duel::MarkWords;
 use crate::report::chart::{Bar, Colour, HeatCell, Panel, Plot, PlotAxis, PlotPoint, Series, Shading};
 use crate::report::columns::Columns;
 use crate::report::frame::{Aggregate, Frame, FrameRow};
 use crate::report::number;
 use crate::report::page::{Block, Section};
 use crate::stats::{GAUGE_REACH, Interval};
+use crate::systems::terms;
 
 /// The gauge's chart stops once a smaller share of the duels is still open.
 const FEWEST_OPEN: f64 = 0.02;
@@ -19,13 +21,10 @@ const FEWEST_OPEN: f64 = 0.02;
 pub fn section(scores: &Scores, details: &Details) -> Section {
     let uses = (details.actions.aggregate(&["fighter", "action"], Aggregate::Sum, &["share"]))
         .with_real("share", |row| row.number("share") / scores.stages.len() as f64);
-    let blocks = [
-        gauge(scores, details).unwrap_or_default(),
-        moves_used(scores, &details.action_names, &uses),
-        provoked(scores).unwrap_or_default(),
-        not_exercised(scores, &details.action_names, &uses),
-    ];
-    Section::new(if scores.results.gauge.is_some() { "Does the pool matter?" } else { "What do they do?" }, blocks)
+    let mut blocks = vec![gauge(scores, details).unwrap_or_default(), moves_used(scores, &details.action_names, &uses)];
+    blocks.extend(terms::own_marks().filter_map(|words| marked(scores, words)));
+    blocks.push(not_exercised(scores, &details.action_names, &uses));
+    Section::new(terms::gauge(&scores.results.system).map_or("What do they do?", |gauge| gauge.question), blocks)
 }
 
 fn gauge(scores: &Scores, details: &Details) -> Option<Block> {
@@ -46,7 +45,7 @@ fn gauge(scores: &Scores, details: &Details) -> Option<Block> {
         "At the end of each round, against all his foes, in the duels still open: the median, and a band from 10 to 90%. \
          A lead beyond {GAUGE_REACH} counts as {GAUGE_REACH}."
     );
-    Some(Block::chart("pool-lead", &title, &caption, plot.shaded((0.0, 0.0))))
+    Some(Block::chart(&gauge.replace(' ', "-"), &title, &caption, plot.shaded((0.0, 0.0))))
 }
 
 /// `uses` has the uses in a duel, as `share`, for each fighter and each action that he took.
@@ -69,22 +68,18 @@ fn moves_used(scores: &Scores, actions: &[&str], uses: &Frame) -> Block {
     Block::chart("moves", "Moves used", &caption, plot)
 }
 
-fn provoked(scores: &Scores) -> Option<Block> {
+/// How often each fighter makes a mark, if any does.
+fn marked(scores: &Scores, words: &MarkWords) -> Option<Block> {
     let bar = |row: FrameRow| {
-        let (fighter, value) = (row.index("fighter"), row.number("provoked"));
+        let (fighter, value) = (row.index("fighter"), row.number(words.name));
         let label = scores.names[fighter].to_owned();
         Bar { label, colour: Colour::nth(fighter), value, interval: Interval(value, value), text: number::rate(value) }
     };
-    let means = scores.sides.aggregate(&["fighter"], Aggregate::Mean, &["provoked"]).ranked("provoked");
-    means.rows().next().filter(|most| most.number("provoked") > 0.0)?;
+    let means = scores.sides.aggregate(&["fighter"], Aggregate::Mean, &[words.name]).ranked(words.name);
+    means.rows().next().filter(|most| most.number(words.name) > 0.0)?;
     let levels = scores.if_levels(" and levels");
-    let caption = format!("Opportunity attacks that each fighter offers in a duel, over all his foes{levels}.");
-    Some(Block::chart(
-        "provoked",
-        "Opportunities provoked",
-        &caption,
-        Plot::bars(PlotAxis::real(""), means.rows().map(bar)),
-    ))
+    let caption = format!("{} in a duel, over all his foes{levels}.", words.counted);
+    Some(Block::chart(words.name, words.title, &caption, Plot::bars(PlotAxis::real(""), means.rows().map(bar))))
 }
 
 /// Fighters who leave the same moves unused share a row.

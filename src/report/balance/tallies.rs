@@ -3,16 +3,24 @@
 //! Each frame has a row for each [`Appearance`] and value. `fighter`, `foe` and `stage` say whose the row is. Its
 //! `share` is its weight for one duel of that matchup, so that sampled and exact results read alike.
 
+use std::sync::LazyLock;
+
 use super::schedule::Appearance;
-use crate::duel::{Cause, Side};
+use crate::duel::{CauseName, Side};
 use crate::report::columns::Columns;
 use crate::report::frame::Frame;
 use crate::stats::{Ending, Histogram};
+use crate::systems::terms;
 
 /// The columns that name an appearance.
 pub const APPEARANCE: [&str; 3] = ["fighter", "foe", "stage"];
-/// The columns that split a fighter's wins, in the order of [`Cause::ALL`].
-pub const WIN_COLUMNS: [&str; 4] = ["win_by_damage", "win_by_knockout", "win_by_death_blow", "win_by_massive_damage"];
+/// The columns that split a fighter's wins, one for each of [`terms::causes`].
+pub fn win_columns() -> Vec<&'static str> {
+    static NAMES: LazyLock<Vec<String>> =
+        LazyLock::new(|| terms::causes().iter().map(|it| format!("win_by_{it}")).collect());
+    NAMES.iter().map(String::as_str).collect()
+}
+
 /// The histograms that [`damage`] numbers in its `measure` column.
 pub const MEASURES: [&str; 3] = ["damage_a_blow", "damage_a_duel", "health_left"];
 
@@ -54,7 +62,7 @@ pub fn endings(appearances: &[Appearance]) -> Frame {
     let add = |columns: Columns<_>, name: &str, counts: &dyn Fn(Side, Ending) -> f64| {
         columns.real(name, |(it, (ending, weight)): (&Appearance, _)| counts(it.side, ending) * it.a_duel(weight))
     };
-    for (name, cause) in WIN_COLUMNS.into_iter().zip(Cause::ALL) {
+    for (name, cause) in win_columns().into_iter().zip(terms::causes().into_iter().map(CauseName::new)) {
         columns = add(columns, name, &|side, it| wins(side, it) * f64::from(it.cause == Some(cause)));
     }
     columns = add(columns, "goes_first", &first);

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
-use crate::duel::{Cause, Sheet, Side};
+use crate::duel::{CauseName, Sheet, Side};
 use crate::stats::{Basis, Ending, Tally};
 use crate::study::pairing::Pairing;
 use crate::study::results::{FORMAT, MatchupResult, Method, Narration};
@@ -38,7 +38,10 @@ fn results(duels: u64, all: &[Played]) -> Results {
         });
         let (mut tally, total) = (Tally::<f64>::default(), duels.max(1) as f64);
         let mut add = |first: Side, winner: Option<Side>, opening: bool, share: f64| {
-            tally.add_ending(Ending { first, winner, cause: winner.map(|_| Cause::Damage), opening }, share * total);
+            tally.add_ending(
+                Ending { first, winner, cause: winner.map(|_| CauseName::new("damage")), opening },
+                share * total,
+            );
         };
         add(Side::A, Some(Side::A), true, played.opening);
         for (first, opening) in [(Side::A, played.opening), (Side::B, 0.0)] {
@@ -180,7 +183,7 @@ fn findings_by_luck(seed: u64, duels: u64, opening: f64, draw: f64) -> Vec<Strin
             let [first, lucky] = [(); 2].map(|()| if dice.random_bool(0.5) { Side::A } else { Side::B });
             let opening = dice.random_bool(opening);
             let winner = if opening { Some(first) } else { (!dice.random_bool(draw)).then_some(lucky) };
-            tally.add_ending(Ending { first, winner, cause: winner.map(|_| Cause::Damage), opening }, 1.0);
+            tally.add_ending(Ending { first, winner, cause: winner.map(|_| CauseName::new("damage")), opening }, 1.0);
         }
         let ([a, b], [level_a, level_b]) = ([played.a, played.b].map(str::to_owned), played.levels);
         *matchup = MatchupResult::new(Pairing { a, b, level_a, level_b }, 100, &tally, Basis::Duels(duels), None);

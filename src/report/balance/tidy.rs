@@ -5,14 +5,15 @@
 use std::collections::BTreeSet;
 
 use super::schedule::{Appearance, Schedule};
-use super::tallies::{self, APPEARANCE, MEASURES, WIN_COLUMNS};
-use crate::duel::{Cause, Side};
+use super::tallies::{self, APPEARANCE, MEASURES, win_columns};
+use crate::duel::{CauseName, Mark, Side};
 use crate::report::columns::Columns;
 use crate::report::frame::Aggregate::{Max, Sum};
 use crate::report::frame::{Cells, Frame, FrameRow};
 use crate::stats::Figure;
 use crate::study::pairing::Pairing;
 use crate::study::results::{MatchupResult, Results};
+use crate::systems::terms;
 
 /// The tables that only the whole report needs.
 pub struct Details<'a> {
@@ -124,7 +125,9 @@ fn gauge(all: &[Appearance]) -> Frame {
 
 /// Each matchup as each of its fighters sees it.
 pub fn sides(schedule: &Schedule) -> Frame {
-    let kinds = [&WIN_COLUMNS[..], &["goes_first", "goes_second", "score_first", "score_second", "first_turn_win"]];
+    let (wins, marks) =
+        (win_columns(), Vec::from_iter(Mark::COMMON.into_iter().chain(terms::own_marks().map(|it| it.name))));
+    let kinds = [&wins[..], &["goes_first", "goes_second", "score_first", "score_second", "first_turn_win"]];
     let endings = tallies::endings(&schedule.appearances).aggregate(&APPEARANCE, Sum, &kinds.concat());
     let sides = tallies::keyed(schedule.appearances.iter().map(|it| (it, it.matchup)))
         .whole("matchup", |(it, _)| it.number)
@@ -134,17 +137,15 @@ pub fn sides(schedule: &Schedule) -> Frame {
         .figure("score", |(it, matchup)| it.seen(score(matchup), score(matchup).of_the_foe()))
         .real("draw", |(_, matchup)| matchup.draw)
         .real("loss", |(it, matchup)| it.seen(matchup.win_b, matchup.win_a))
-        .real("mean_rounds", |(_, matchup)| matchup.mean_rounds)
-        .real("strikes", |(it, _)| it.a_duel(it.tally().strikes))
-        .real("hits", |(it, _)| it.a_duel(it.tally().hits))
-        .real("criticals", |(it, _)| it.a_duel(it.tally().criticals))
-        .real("provoked", |(it, _)| it.a_duel(it.tally().provoked));
+        .real("mean_rounds", |(_, matchup)| matchup.mean_rounds);
+    let sides = marks.iter().fold(sides, |sides, name| sides.real(name, |(it, _)| it.a_duel(it.tally().mark(name))));
     let columns = [
         &["matchup", "stage", "fighter", "foe", "level", "foe_level", "duels"][..],
         &["score", "score_low", "score_high", "draw", "loss"],
-        &WIN_COLUMNS,
+        &wins,
         &["goes_first", "score_if_first", "score_if_second", "first_turn_win_if_first"],
-        &["mean_rounds", "strikes", "hits", "criticals", "provoked"],
+        &["mean_rounds"],
+        &marks,
     ];
     (sides.frame().join(&endings, &APPEARANCE))
         .with_real("score_if_first", |row| row.number("score_first") / row.number("goes_first"))
@@ -189,7 +190,7 @@ fn endings(results: &Results) -> Frame {
         .pairing(|(matchup, ..)| pairing(matchup))
         .text("first", |(_, ending, _)| letter(ending.first))
         .maybe_text("winner", |(_, ending, _)| ending.winner.map(letter))
-        .text("cause", |(_, ending, _)| ending.cause.map_or("draw", Cause::label))
+        .text("cause", |(_, ending, _)| ending.cause.map_or("draw".to_owned(), CauseName::label))
         .whole("in_first_turn", |(_, ending, _)| ending.opening)
         .real("share", |(matchup, _, weight)| weight / matchup.basis().total_weight());
     columns.frame().named("endings")

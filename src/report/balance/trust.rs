@@ -9,6 +9,7 @@ use crate::report::page::{Block, Section};
 use crate::report::words::{self, largest};
 use crate::report::{number, text};
 use crate::study::results::{Method, Narration, Results};
+use crate::systems::terms;
 
 /// A longer narration loses its middle.
 const NARRATED_LINES: usize = 160;
@@ -98,8 +99,9 @@ fn method(results: &Results) -> String {
 fn bound(results: &Results) -> Option<String> {
     let effect = largest(results.matchups.iter().filter_map(|matchup| matchup.bound), |effect| effect.moved.abs())?;
     Some(format!(
-        "Best play tells pools apart only within a bound. Widening it moved no score by more than {} points: \
+        "Best play tells {} apart only within a bound. Widening it moved no score by more than {} points: \
          that was from a lead of {} and a depth of {} to a lead of {} and a depth of {}.",
+        terms::gauge(&results.system).map_or("positions", |gauge| gauge.compares),
         (effect.moved.abs() * 1e5).ceil().max(1.0) / 1e3,
         effect.widened_from.lead,
         effect.widened_from.depth,

@@ -12,6 +12,7 @@ use crate::stats::{GAUGE_REACH, GAUGE_ROUNDS, Histogram, Tally};
 use crate::study::json::json;
 use crate::study::results::Method;
 use crate::study::stored;
+use crate::systems::terms;
 
 /// Far above any real count, and low enough that those of all shards add up without overflow.
 const MAX_COUNT: u128 = 1 << 90;
@@ -98,6 +99,11 @@ impl Piece {
             && rounds.total() + tally.wins(None) == duels
             && rounds.sum == (0..).zip(&rounds.weights).map(|(round, weight)| round * weight).sum::<u128>()
             && tally.endings.iter().all(|(ending, _)| ending.winner.is_some() == ending.cause.is_some())
+            && tally
+                .endings
+                .iter()
+                .filter_map(|(ending, _)| ending.cause)
+                .all(|it| terms::causes().contains(it.as_str()))
             && Side::BOTH.into_iter().all(|side| {
                 let fighter = &tally.fighters[side];
                 fighter.damage_a_duel.total() == duels && fighter.health_left.total() == tally.wins(Some(side))
@@ -124,7 +130,7 @@ fn is_bounded(tally: &Tally<u128>) -> bool {
         && gauge().all(|(value, _)| (-GAUGE_REACH..=GAUGE_REACH).contains(value))
         && is_histogram(&tally.rounds)
         && tally.fighters.0.iter().all(|it| {
-            is_small([&it.strikes, &it.hits, &it.criticals, &it.provoked].into_iter().chain(it.actions.values()))
+            is_small(it.marks().map(|(_, count)| count).chain(it.actions.values()))
                 && [&it.damage_a_blow, &it.damage_a_duel, &it.health_left].into_iter().all(is_histogram)
         })
 }

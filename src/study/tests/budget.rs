@@ -4,8 +4,9 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::{case, scenario};
+use crate::duel::Rules;
 use crate::duel::{BySide, Side};
-use crate::engine::{self, BLOCK, BOUNDS, Budget, Detail, Engines, Limit, Worker};
+use crate::engine::{self, BLOCK, Budget, Detail, Engines, Limit, Worker};
 use crate::scenario::Scenario;
 use crate::stats::Tally;
 use crate::systems::with_duel;
@@ -37,7 +38,7 @@ fn best_reply(health: u32) -> Scenario {
 }
 
 fn prepare(scenario: &Scenario, budget: &Budget) -> Result<Arc<dyn Engines>, Limit> {
-    with_duel!(scenario.matchups[0].duel(), duel => engine::prepare(duel, BOUNDS[1], budget))
+    with_duel!(scenario.matchups[0].duel(), duel => { let bound = duel.rules.played_bound(); engine::prepare(duel, bound, budget) })
 }
 
 fn solve(scenario: &Scenario, budget: &Budget) -> Result<Tally<f64>, Limit> {

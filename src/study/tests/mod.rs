@@ -63,8 +63,7 @@ fn shares(tally: &Tally<f64>) -> Vec<(String, f64)> {
 fn events(tally: &Tally<f64>) -> Vec<(String, f64)> {
     let of = |side: Side| {
         let fighter = &tally.fighters[side];
-        let marks = [fighter.strikes, fighter.hits, fighter.criticals, fighter.provoked];
-        let marks = marks.into_iter().enumerate().map(|(mark, weight)| (format!("mark {mark}"), weight));
+        let marks = fighter.marks().map(|(mark, &weight)| (format!("mark {mark}"), weight));
         let blows =
             fighter.damage_a_blow.weights.iter().enumerate().map(|(it, weight)| (format!("blow {it}"), *weight));
         marks

@@ -1,7 +1,8 @@
 //! What the sampler promises beside the right distribution.
 
 use super::*;
-use crate::engine::{BLOCK, BOUNDS, Budget, Engines, Worker, prepare};
+use crate::duel::Rules;
+use crate::engine::{BLOCK, Budget, Engines, Worker, prepare};
 use crate::study::pairing::Pairing;
 use crate::systems::with_duel;
 
@@ -9,7 +10,7 @@ const GEAR: &str = include_str!("../../../benches/workloads/gear.toml");
 const POOL: &str = include_str!("../../../benches/workloads/pool.toml");
 
 fn engines(scenario: &Scenario) -> std::sync::Arc<dyn Engines> {
-    with_duel!(scenario.matchups[0].duel(), duel => prepare(duel, BOUNDS[1], &Budget::default())).unwrap()
+    with_duel!(scenario.matchups[0].duel(), duel => { let bound = duel.rules.played_bound(); prepare(duel, bound, &Budget::default()) }).unwrap()
 }
 
 fn counted(scenario: &Scenario, counts: &Tally<u128>) -> MatchupResult {

@@ -154,7 +154,7 @@ fn watch(lab: &Lab<'_>, trials: &[Trial], items: &mut [Item]) -> Result<(), Erro
         item.play = Some(Play {
             duels,
             damage_a_blow: [0, 1].map(|with| rounded(damage[with] / blows[with].max(1.0))),
-            provoked_a_duel: total(|his| his.provoked).map(|provoked| rounded(provoked / duels as f64)),
+            provoked_a_duel: total(|his| his.mark("provoked")).map(|provoked| rounded(provoked / duels as f64)),
         });
     }
     Ok(())

@@ -3,6 +3,7 @@
 use super::bout::{Bout, Moment, Phase, State};
 use super::fighter::{Choice, Combatant, Manoeuvre};
 use super::moves::{Damage, Manner, Move};
+use super::terms::{KNOCKOUT, MASSIVE, PROVOKED};
 use crate::duel::{Action, Cause, Harm, Lost, Mark, Side, Table};
 use crate::systems::d20::{Check, Naturals};
 
@@ -142,7 +143,7 @@ impl Bout {
     }
 
     pub(super) fn offer_opportunity(&self, state: &mut State, provoker: Side, table: &mut impl Table) {
-        table.mark(provoker, Mark::Provoked);
+        table.mark(provoker, PROVOKED);
         table.say(provoker, || "provokes an opportunity attack".to_owned());
         state.phase = Phase::Opportunity(provoker.foe());
     }
@@ -187,7 +188,7 @@ impl Bout {
         } - i32::from(guard.prone) * PRONE_PENALTY;
         let to_hit @ Check { bonus, .. } = attacker.attack_roll(manner, modifier, defense);
 
-        table.mark(by, Mark::Strike);
+        table.mark(by, Mark::STRIKE);
         let roll = table.d20(
             by,
             |natural| match to_hit.passes(natural) {
@@ -212,16 +213,16 @@ impl Bout {
             return Ok(());
         }
 
-        table.mark(by, Mark::Hit);
+        table.mark(by, Mark::HIT);
         if let Some(damage) = &made.damage {
             let critical = roll == Roll::Threat && Check { what: "confirms the critical", ..to_hit }.roll(by, table);
             if critical {
-                table.mark(by, Mark::Critical);
+                table.mark(by, Mark::CRITICAL);
             }
             self.deal(state, &damage[usize::from(critical)], table)?;
         }
         if made.effects.knockout {
-            self.save(target, attacker.knockout_dc(), Cause::Knockout, table)?;
+            self.save(target, attacker.knockout_dc(), KNOCKOUT, table)?;
         }
         if made.effects.drain >= 2 && self.memory.bounces_back[target] && self.can_use_opportunity(state, target) {
             state.phase = Phase::Drain;
@@ -246,7 +247,7 @@ impl Bout {
         let constitution = self.fighters[target].constitution_score;
         if self.readings.modern_damage && !manner.lethal {
             if amount >= constitution {
-                self.save(target, MASSIVE_DAMAGE_DC, Cause::Knockout, table)?;
+                self.save(target, MASSIVE_DAMAGE_DC, KNOCKOUT, table)?;
                 state.stances[target].dazed = true;
             }
             return Ok(());
@@ -254,7 +255,7 @@ impl Bout {
         table.hurt(target, Harm::Wound(amount))?;
         let massive = if self.readings.modern_damage { constitution + 1 } else { MASSIVE_DAMAGE };
         if amount >= massive && manner.lethal && self.readings.massive_damage {
-            self.save(target, MASSIVE_DAMAGE_DC, Cause::MassiveDamage, table)?;
+            self.save(target, MASSIVE_DAMAGE_DC, MASSIVE, table)?;
         }
         Ok(())
     }

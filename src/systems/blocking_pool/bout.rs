@@ -6,8 +6,9 @@ use super::attack::{Attack, later_attack};
 use super::fighter::{Choice, Combatant, Manoeuvre};
 use super::memory::Memory;
 use super::rulings::Readings;
+use super::terms::{BOUNDS, TERMS};
 use crate::dice::Dice;
-use crate::duel::{Action, ActionName, Bound, BySide, Lost, Rules, Side, Table};
+use crate::duel::{Action, ActionName, Bound, BySide, Lost, Rules, Side, Table, Terms};
 use crate::systems::d20::{self, Naturals};
 use crate::tactic::Tactic;
 
@@ -248,7 +249,7 @@ impl Bout {
 impl Rules for Bout {
     type State = State;
 
-    const GAUGE: Option<&'static str> = Some("pool lead");
+    const TERMS: &'static Terms = &TERMS;
 
     fn health(&self, side: Side) -> &Dice {
         &self.fighters[side].health
@@ -371,8 +372,8 @@ impl Rules for Bout {
         self.memory.forget(node);
     }
 
-    fn is_unbounded(&self) -> bool {
-        self.readings.floor.is_none() || !self.readings.capped
+    fn bounds(&self) -> Option<[Bound; 2]> {
+        (self.readings.floor.is_none() || !self.readings.capped).then_some(BOUNDS)
     }
 
     fn coarsen(&self, node: &State, bound: Bound) -> State {

@@ -58,7 +58,7 @@ impl Bout {
     pub(super) fn within(&self, node: &State, bound: Bound) -> State {
         // With no round limit, it makes no difference where a round begins.
         let mut node = State { first: Side::A, ..node.clone() };
-        if self.is_unbounded() {
+        if self.bounds().is_some() {
             let [a, b] = Side::BOTH.map(|side| self.fighters[side].pool);
             let leader = if node.stances[Side::A].pool >= node.stances[Side::B].pool { Side::A } else { Side::B };
             let [top, bottom] = [leader, leader.foe()].map(|side| node.stances[side].pool);

@@ -13,6 +13,7 @@ mod moves;
 mod pitfalls;
 mod rulings;
 mod sheet;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod weapon;
@@ -43,6 +44,7 @@ static CONTENT: LazyLock<Node> = LazyLock::new(|| {
 pub static SYSTEM: System = System {
     name: "blocking-pool",
     max_level: fighter::MAX_LEVEL,
+    terms: &terms::TERMS,
     content: || &CONTENT,
     first_release: include_str!("content/first-release.toml"),
     content_form: || &fields::CONTENT,

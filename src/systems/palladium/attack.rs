@@ -89,7 +89,7 @@ impl Melee {
         let in_range = |natural: i32| needs_no_range || made.range.is_some_and(|lowest| natural >= lowest);
         let bonus = stance.modifier(made.strike);
         let misses = |natural: i32| natural + bonus <= MISS || (natural == 1 && self.readings.natural_1_misses);
-        table.mark(by, Mark::Strike);
+        table.mark(by, Mark::STRIKE);
         let natural = table.d20(
             by,
             |natural| (!misses(natural) && (in_range(natural) || self.readings.failed_special_hits)).then_some(natural),
@@ -190,7 +190,7 @@ impl Melee {
             },
         );
         let Some(natural) = flipped else { return self.land(state, attack, false, table) };
-        table.mark(by, Mark::Strike);
+        table.mark(by, Mark::STRIKE);
         state.first_attack = false;
         // The turn is the thrower's, as it would be after a parry, even if the fall costs his foe nothing.
         let throw = Attack { by, action, natural: natural as i8, total: natural + bonus, defender_lost_one: true };

@@ -4,7 +4,8 @@ use super::attack::Attack;
 use super::gear::MEGA;
 use super::melee::{Grip, Melee, Phase, State};
 use super::moves::{Move, Special};
-use crate::duel::{Action, Cause, Harm, Lost, Mark, Table};
+use super::terms::{DEATH_BLOW, KNOCKOUT};
+use crate::duel::{Action, Harm, Lost, Mark, Table};
 use crate::systems::d20::Naturals;
 
 /// What d20 + pull must reach to halve a pulled punch.
@@ -62,7 +63,7 @@ impl Melee {
         table: &mut impl Table,
     ) -> Result<(), Lost> {
         let (made, defender) = (self.move_of(state, attack), attack.by.foe());
-        table.mark(attack.by, Mark::Hit);
+        table.mark(attack.by, Mark::HIT);
         if made.effects.harmless {
             self.take_effect(state, attack, false, table);
             return Ok(());
@@ -94,7 +95,7 @@ impl Melee {
 
         let critical = made.is_critical(attack.natural.into());
         if critical {
-            table.mark(by, Mark::Critical);
+            table.mark(by, Mark::CRITICAL);
         }
         let counts_behind = !made.ranged && made.effects.special != Some(Special::Knockout);
         let behind = self.fighters[by].behind.filter(|_| counts_behind && self.is_from_behind(state, by));
@@ -150,9 +151,9 @@ impl Melee {
                 self.stun(state, &mut attack, table);
                 Harm::Wound(blow.damage)
             }
-            (Some(Special::Knockout), false) => return Err(Lost { loser, cause: Cause::Knockout }),
+            (Some(Special::Knockout), false) => return Err(Lost { loser, cause: KNOCKOUT }),
             (Some(Special::DeathBlow), true) => Harm::Halve,
-            (Some(Special::DeathBlow), false) => return Err(Lost { loser, cause: Cause::DeathBlow }),
+            (Some(Special::DeathBlow), false) => return Err(Lost { loser, cause: DEATH_BLOW }),
         };
         table.hurt(loser, harm)?;
         self.take_effect(state, attack, rolled, table);

@@ -4,8 +4,9 @@ use super::attack::Attack;
 use super::damage::Blow;
 use super::fighter::{Choice, Combatant, Opening};
 use super::rulings::Readings;
+use super::terms::TERMS;
 use crate::dice::Dice;
-use crate::duel::{Action, ActionName, Bound, BySide, Lost, Rules, Side, Table};
+use crate::duel::{Action, ActionName, Bound, BySide, Lost, Rules, Side, Table, Terms};
 use crate::systems::d20;
 
 /// Palladium's rules for two fighters.
@@ -168,7 +169,7 @@ impl Melee {
 impl Rules for Melee {
     type State = State;
 
-    const GAUGE: Option<&'static str> = None;
+    const TERMS: &'static Terms = &TERMS;
 
     fn health(&self, side: Side) -> &Dice {
         &self.fighters[side].health

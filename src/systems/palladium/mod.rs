@@ -16,6 +16,7 @@ mod reactions;
 mod rulings;
 mod sheet;
 mod style;
+mod terms;
 #[cfg(test)]
 mod tests;
 
@@ -50,6 +51,7 @@ static CONTENT: LazyLock<Node> = LazyLock::new(|| {
 pub static SYSTEM: System = System {
     name: "palladium",
     max_level: MAX_LEVEL,
+    terms: &terms::TERMS,
     content: || &CONTENT,
     first_release: include_str!("content/first-release.toml"),
     content_form: || &fields::CONTENT,

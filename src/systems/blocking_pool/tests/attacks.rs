@@ -82,7 +82,7 @@ fn double_jab_at_base_attack_20_rolls_eight_attacks() {
     while play.decider() == Some(A) {
         play.attack(A, "double-jab", &[10, 4]).go(&[10, 4]);
     }
-    assert_eq!(play.count(A, Mark::Strike), 8);
+    assert_eq!(play.count(A, Mark::STRIKE), 8);
     // As the source says, that is the damage of four ordinary hits.
     assert_eq!((play.wounds(B), play.pools()), (4 * (4 + 2), [0, -8]));
 }
@@ -141,9 +141,9 @@ fn a_knockout_is_a_fortitude_save() {
     {
         let mut play = opening(&boxer, foe, "");
         play.attack(A, "knockout-punch", &[15, 8, save]);
-        assert_eq!((play.has_lost(B, Cause::Knockout), play.wounds(B), play.pools()), (falls, 12, [-7, 0]));
+        assert_eq!((play.has_lost(B, KNOCKOUT), play.wounds(B), play.pools()), (falls, 12, [-7, 0]));
     }
-    assert!(grappling("", "", "").attack(B, "choke-hold", &[15, 9]).has_lost(A, Cause::Knockout));
+    assert!(grappling("", "", "").attack(B, "choke-hold", &[15, 9]).has_lost(A, KNOCKOUT));
 }
 
 #[test]
@@ -153,27 +153,27 @@ fn a_lethal_hit_of_fifty_forces_a_save() {
     };
     assert_eq!(hook("", &[15, 47]), None);
     assert_eq!(hook("", &[15, 48, 13]), None);
-    assert_eq!(hook("", &[15, 48, 12]), Some(Lost { loser: B, cause: Cause::MassiveDamage }));
+    assert_eq!(hook("", &[15, 48, 12]), Some(Lost { loser: B, cause: MASSIVE }));
     assert_eq!(hook("lethal = false", &[15, 100]), None);
 }
 
 #[test]
 fn the_duel_ends_at_no_health_before_any_save() {
-    assert!(opening(BOXER, "hit_points = 6", "").attack(A, "knockout-punch", &[15, 2]).has_lost(B, Cause::Damage));
+    assert!(opening(BOXER, "hit_points = 6", "").attack(A, "knockout-punch", &[15, 2]).has_lost(B, Cause::DAMAGE));
 }
 
 #[test]
 fn modern_massive_damage_starts_above_constitution() {
     let sword = "weapon = { damage = '2d6' }";
     assert_eq!(opening(sword, "", MODERN).attack(A, "hook", &[15, 10]).wounds(B), 12);
-    assert!(opening(sword, "", MODERN).attack(A, "hook", &[15, 11, 12]).has_lost(B, Cause::MassiveDamage));
+    assert!(opening(sword, "", MODERN).attack(A, "hook", &[15, 11, 12]).has_lost(B, MASSIVE));
 }
 
 #[test]
 fn modern_nonlethal_damage_only_dazes_or_knocks_out() {
     let big = "unarmed = '1d12'";
     assert_eq!(opening(big, "", MODERN).attack(A, "hook", &[15, 9]).wounds(B), 0);
-    assert!(opening(big, "", MODERN).attack(A, "hook", &[15, 10, 12]).has_lost(B, Cause::Knockout));
+    assert!(opening(big, "", MODERN).attack(A, "hook", &[15, 10, 12]).has_lost(B, KNOCKOUT));
 
     let mut play = squared_up(&format!("{big}, bab = 6, pool = 1"), "", MODERN);
     // Dazed at once, he has no opportunity against the haymaker, and then loses his turn.
@@ -186,7 +186,7 @@ fn modern_nonlethal_damage_only_dazes_or_knocks_out() {
 fn a_fighter_dazed_in_his_turn_finishes_it_and_loses_the_next() {
     let mut play = squared_up("", "unarmed = '1d12'", MODERN);
     play.choose(A, "haymaker", &[]).attack(B, "hook", &[15, 10, 13]).go(&[1]);
-    assert_eq!(play.count(A, Mark::Strike), 1);
+    assert_eq!(play.count(A, Mark::STRIKE), 1);
     assert_eq!(play.choose(B, "pass", &[]).go(&[]).decider(), Some(B));
 }
 

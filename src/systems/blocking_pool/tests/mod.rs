@@ -10,6 +10,7 @@ mod readings;
 mod turns;
 
 use super::fighter::Fighter;
+use super::terms::{KNOCKOUT, MASSIVE, PROVOKED};
 use super::{Bout, SYSTEM};
 use crate::duel::scripted::Play;
 use crate::duel::{Cause, Lost, Mark, Rules, Side};
@@ -121,7 +122,7 @@ impl crate::duel::Table for Probe {
     }
 
     fn mark(&mut self, _: Side, mark: Mark) {
-        self.hit |= mark == Mark::Hit;
+        self.hit |= mark == Mark::HIT;
     }
 
     fn end_round(&mut self, _: i32) {}

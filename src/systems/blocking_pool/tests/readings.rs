@@ -7,7 +7,7 @@ const RECKLESS: &str = "feats = ['combat-martial-arts', 'power-attack', 'reckles
 #[test]
 fn by_ruling_no_damage_is_massive() {
     let heavy = "weapon = { damage = '1d4+60' }";
-    assert!(opening(heavy, "", "").attack(A, "hook", &[15, 61, 1]).has_lost(B, Cause::MassiveDamage));
+    assert!(opening(heavy, "", "").attack(A, "hook", &[15, 61, 1]).has_lost(B, MASSIVE));
     assert_eq!(opening(heavy, "", "rulings.massive_damage = false").attack(A, "hook", &[15, 61]).lost, None);
 }
 

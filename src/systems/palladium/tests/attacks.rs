@@ -132,7 +132,7 @@ fn a_shot_has_only_the_weapons_bonus_and_can_only_be_dodged() {
 #[test]
 fn a_knockout_wins_unless_it_is_rolled_with() {
     const BOXER: &str = "knockout = 18, damage = 1";
-    assert_eq!(duel(BOXER, "").hit(A, "knockout", 18, &[1]).lost, Some(Lost { loser: B, cause: Cause::Knockout }));
+    assert_eq!(duel(BOXER, "").hit(A, "knockout", 18, &[1]).lost, Some(Lost { loser: B, cause: KNOCKOUT }));
     let mut play = duel(BOXER, "");
     play.choose(A, "knockout", &[20]).choose(B, "no-defence", &[3]).choose(B, "roll", &[20]);
     assert_eq!((play.wounds(B), play.lost), (8, None));
@@ -149,7 +149,7 @@ fn a_special_below_its_range_misses_or_by_ruling_is_a_punch() {
 #[test]
 fn a_death_blow_kills_or_takes_half() {
     let killed = duel("death_blow = 20", "").hit(A, "death-blow", 20, &[1]).lost;
-    assert_eq!(killed, Some(Lost { loser: B, cause: Cause::DeathBlow }));
+    assert_eq!(killed, Some(Lost { loser: B, cause: DEATH_BLOW }));
     let mut play = duel("death_blow = 20", "| sdc = 21");
     play.choose(A, "death-blow", &[20]).choose(B, "no-defence", &[1]).choose(B, "roll", &[20]);
     assert_eq!(play.wounds(B), 50);

@@ -11,10 +11,11 @@ mod readings;
 
 use super::fighter::Fighter;
 use super::melee::Phase;
+use super::terms::{DEATH_BLOW, KNOCKOUT};
 use super::{Melee, SYSTEM};
 use crate::duel::Side::{A, B};
 use crate::duel::scripted::Play;
-use crate::duel::{Cause, Lost, Side};
+use crate::duel::{Lost, Side};
 use crate::systems::testing;
 
 fn read(keys: &str, level: i32, rest: &str) -> Result<Fighter, String> {

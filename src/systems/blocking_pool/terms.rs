@@ -1,0 +1,23 @@
+//! The Blocking Pool's own ways to lose, its events and its gauge.
+
+use crate::duel::{Bound, Cause, Gauge, Mark, MarkWords, Terms};
+
+pub const TERMS: Terms = Terms {
+    causes: &["knockout", "massive_damage"],
+    marks: &[MarkWords {
+        name: "provoked",
+        title: "Opportunities provoked",
+        counted: "Opportunity attacks that each fighter offers",
+    }],
+    gauge: Some(&Gauge { name: "pool lead", question: "Does the pool matter?", compares: "pools" }),
+};
+
+pub const KNOCKOUT: Cause = Cause::own(0);
+/// A failed save against one heavy blow.
+pub const MASSIVE: Cause = Cause::own(1);
+
+/// He gave his foe the chance of an opportunity attack.
+pub const PROVOKED: Mark = Mark::own(0);
+
+/// For best play, where pools can fall or rise without end.
+pub const BOUNDS: [Bound; 2] = [Bound { lead: 9, depth: 3 }, Bound { lead: 14, depth: 6 }];

@@ -1,0 +1,21 @@
+//! The terms of all the systems together. A report's tables have the same columns, whichever system it is of.
+
+use indexmap::IndexSet;
+
+use super::SYSTEMS;
+use crate::duel::{Cause, Gauge, MarkWords};
+
+/// Damage, and then every system's own causes, each once.
+pub fn causes() -> IndexSet<&'static str> {
+    let own = SYSTEMS.iter().flat_map(|system| system.terms.causes).copied();
+    [Cause::DAMAGE_NAME].into_iter().chain(own).collect()
+}
+
+pub fn own_marks() -> impl Iterator<Item = &'static MarkWords> {
+    SYSTEMS.iter().flat_map(|system| system.terms.marks)
+}
+
+/// The gauge of the system that a result names.
+pub fn gauge(system: &str) -> Option<&'static Gauge> {
+    SYSTEMS.iter().find(|it| it.name == system)?.terms.gauge
+}
