@@ -101,7 +101,7 @@ impl Show {
 const HINT: &str = "`duelsim show NAME` prints any of these as TOML, and `duelsim show expert:7` a fighter.";
 
 fn sections<'a>(&(system, root): &Shelf<'a>) -> impl Iterator<Item = (&'static str, &'a [Entry])> + use<'a> {
-    let names = system.sections.iter().copied().chain(["tactics"]);
+    let names = system.sections().chain(["tactics"]);
     names.filter_map(move |section| Some((section, root.get(section)?.entries())))
 }
 
@@ -134,7 +134,7 @@ fn listing(shelf: &Shelf<'_>) -> String {
 fn definitions(shelves: &[Shelf<'_>], name: &str) -> Result<String, Failure> {
     let (mut found, mut known) = (Vec::new(), Vec::new());
     for shelf in shelves {
-        let proper = shelf.0.aliases.iter().find(|(alias, _)| same_name(alias, name)).map_or(name, |(_, it)| it);
+        let proper = shelf.0.proper_name(name);
         for (section, entries) in sections(shelf) {
             known.extend(entries.iter().map(|entry| entry.key.as_str()));
             let entry = entries.iter().find(|entry| same_name(&entry.key, proper));

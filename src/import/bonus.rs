@@ -3,7 +3,7 @@
 use super::grammar::{is_at_a_break, named_move, reads};
 use super::style::{Gain, Meaning};
 use super::vocabulary::{KnownMove, WORDS};
-use super::words::Cursor;
+use super::words::{Attempt, Cursor};
 use crate::dice::Dice;
 use crate::systems::palladium::FAMILIES;
 
@@ -121,7 +121,7 @@ fn list<'a>(cursor: &mut Cursor<'a>, is_led: bool, notes: &mut Vec<Meaning>) -> 
         let has_comma = !items.is_empty() && ahead.eat(",");
         let has_and = !items.is_empty() && ahead.eat("and");
         // With the bonus last, a comma ends the phrase before: "Snap kick, parry +2".
-        if !items.is_empty() && !(has_comma || has_and || ahead.eat("/"))
+        if !(items.is_empty() || has_comma || has_and || ahead.eat("/"))
             || (has_comma && !is_led && !items[0].is_sure())
         {
             break;
@@ -180,7 +180,7 @@ fn item<'a>(cursor: &mut Cursor<'a>, is_led: bool) -> Option<Item<'a>> {
             || narrowing(&mut it).is_some())
             && !(has_dice && start.back(1) == ",")
     };
-    let readers: [&dyn Fn(&mut Cursor<'a>) -> Option<Item<'a>>; 4] = [
+    let readers: [Attempt<'_, 'a, Item<'a>>; 4] = [
         &|it| it.key(&WORDS.targets).inspect(|&key| rolled_with(it, key)).map(Item::Key),
         &|it| it.key(&WORDS.initials).filter(|_| start.back(1) == "/" || it.sees("/")).map(Item::Key),
         &|it| it.key(&WORDS.attributes).map(Item::Attribute),

@@ -3,7 +3,7 @@
 use super::bonus::bonus;
 use super::style::{Gain, Meaning};
 use super::vocabulary::{KnownMove, WORDS};
-use super::words::{Cursor, number, ordinal};
+use super::words::{Attempt, Cursor, number, ordinal};
 use crate::dice::Dice;
 
 /// A longer stretch in brackets is taken never to close.
@@ -32,7 +32,7 @@ pub fn phrase<'a>(cursor: &mut Cursor<'a>) -> Option<Phrase<'a>> {
     start.any(&WORDS.openings);
     let adds = start.any(&WORDS.adding);
     let plain = |kind, meanings| Phrase { kind, meanings, subject: None };
-    let readers: [&dyn Fn(&mut Cursor<'a>) -> Option<Phrase<'a>>; 5] = [
+    let readers: [Attempt<'_, 'a, Phrase<'a>>; 5] = [
         &|it| it.any(&WORDS.fillers).then(|| plain(PhraseKind::Filler, Vec::new())),
         &|it| Some(plain(PhraseKind::Attacks, attacks(it, adds)?)),
         &|it| Some(plain(PhraseKind::Bonus, bonus(it, adds)?)),

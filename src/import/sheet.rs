@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::headings::{is_furniture, is_name, is_titled, name_in};
 use super::lines::Line;
 use super::style::{Fact, Gain, Remark, Style, WHOLE_STYLE};
@@ -86,7 +88,7 @@ fn is_header(cells: &[String]) -> bool {
 }
 
 fn integer(cell: &str) -> Option<i64> {
-    let cell = cell.replace(['−', '–'], "-").replace([' ', '\u{a0}'], "").replace(',', ".");
+    let cell = cell.nfkc().collect::<String>().replace(['−', '–'], "-").replace([' ', '\u{a0}'], "").replace(',', ".");
     // Three places after the point may be thousands.
     let is_grouped = cell.rsplit_once('.').is_some_and(|(_, places)| places == "000");
     cell.parse::<f64>().ok().filter(|it| it.fract() == 0.0 && it.abs() < 1e9 && !is_grouped).map(|it| it as i64)

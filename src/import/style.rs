@@ -207,7 +207,7 @@ impl Style {
     fn count_attacks(&mut self, level: i64, line: usize, text: &str, count: i64) {
         let of = |row: &Row| if let Some((Gain::Bonus(more), _)) = row.get(&("attacks", None)) { *more } else { 0 };
         let before: i64 = self.rows.range(..level).map(|(_, row)| of(row)).sum();
-        let is_repeated = std::mem::replace(&mut self.counted, Some((level, count))).filter(|it| it.0 == level);
+        let is_repeated = self.counted.replace((level, count)).filter(|it| it.0 == level);
         let (more, reading) = match is_repeated {
             Some((_, earlier)) if earlier == count => return,
             Some(_) => return self.remarks.push(Remark::left(level, line, "contradicts what came before", text)),

@@ -261,6 +261,7 @@ fn a_spreadsheet_is_read_however_it_was_saved() {
         let imported = read(&sheet.replace(',', delimiter));
         assert_eq!((imported.toml.as_str(), imported.warnings.len()), (expected, 0));
     }
+    assert_eq!(rows("level,attacks\n１,2.00E+00\n"), "1 = { attacks = 2 }");
     let odd = read("level,attacks,strike,luck\n\n1,2,lots,3\n");
     assert_eq!(odd.warnings, ["table.txt:3: not understood: strike: lots", "table.txt:3: not understood: +3 luck"]);
     assert!(read("level,attacks\n1,2\n2,2\n3,3\n").warnings[0].contains("running totals"));

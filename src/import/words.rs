@@ -20,6 +20,9 @@ const MAX_DICE_WORDS: usize = 64;
 /// Ways to say one thing, each in the notation of [`Cursor::need`].
 pub type Patterns = Vec<String>;
 
+/// One way to read what comes next.
+pub type Attempt<'r, 'a, T> = &'r dyn Fn(&mut Cursor<'a>) -> Option<T>;
+
 /// A run of letters in lower case, a number, a die or one mark.
 pub struct Word {
     pub text: String,
