@@ -96,7 +96,8 @@ def check_help(editor: Editor) -> None:
 def check_validation(folder: Path) -> None:
     def passes(text: str) -> bool:
         (folder / "lint.toml").write_text(HEAD + text)
-        return subprocess.run(["taplo", "lint", "lint.toml"], cwd=folder, capture_output=True).returncode == 0
+        lint = subprocess.run(["taplo", "lint", "lint.toml"], cwd=folder, capture_output=True, check=False)
+        return lint.returncode == 0
 
     for scenario in SCENARIOS.glob("*.toml"):
         assert passes(scenario.read_text()), f"{scenario.name} is marked as wrong"

@@ -84,7 +84,7 @@ macro_rules! form {
     ($name:literal: $($keys:expr => $field:expr, $meaning:expr;)*) => {
         $crate::input::Form {
             name: $name,
-            fields: vec![$($field.called(&$crate::input::field::Names::names($keys), $meaning)),*],
+            fields: vec![$($field.called(&$crate::input::field::KeyNames::names($keys), $meaning)),*],
             ..Default::default()
         }
     };
@@ -92,17 +92,17 @@ macro_rules! form {
 pub(crate) use form;
 
 /// One key or several.
-pub trait Names {
+pub trait KeyNames {
     fn names(self) -> Vec<&'static str>;
 }
 
-impl Names for &'static str {
+impl KeyNames for &'static str {
     fn names(self) -> Vec<&'static str> {
         vec![self]
     }
 }
 
-impl<const N: usize> Names for [&'static str; N] {
+impl<const N: usize> KeyNames for [&'static str; N] {
     fn names(self) -> Vec<&'static str> {
         self.to_vec()
     }
