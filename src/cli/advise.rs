@@ -34,7 +34,7 @@ impl Advise {
         let own = [flag("fighter", &self.fighter), flag("solve-up-to", limit)].concat();
         self.study.show("advise", &own, |scenario, evaluator, command| {
             // They come first here, since advice can take minutes.
-            output::warn(&scenario.warnings);
+            output::warn(&scenario.warning_lines());
             let is_called =
                 |entrant: &Entrant, name: &String| same_name(&entrant.name, name) || same_name(&entrant.key, name);
             let fighting = || scenario.matchups.iter().flat_map(|matchup| &matchup.entrants.0);

@@ -81,7 +81,7 @@ impl Version {
         match self {
             Version::Stored(stored) => Ok(stored),
             Version::Scenario(scenario) => {
-                output::warn(&scenario.warnings);
+                output::warn(&scenario.warning_lines());
                 Ok(diff::play(&scenario, &machine.evaluator()?)?)
             }
         }

@@ -45,7 +45,7 @@ impl Duel {
             None => shorthand(&words)?,
         };
         let scenario = self.changes.apply(&draft)?;
-        output::warn(&scenario.warnings);
+        output::warn(&scenario.warning_lines());
         let answer = self.answer(&scenario, &self.machine.evaluator()?)?;
         output::print(&answer)
     }

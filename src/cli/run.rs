@@ -101,7 +101,7 @@ impl Run {
         }
         let (scenario, command) = self.load(&files[0])?;
         let origin = Origin { file: naming::portable(&files[0]), edits: changes.set.clone(), command };
-        output::warn(&scenario.warnings);
+        output::warn(&scenario.warning_lines());
         let folder = destination.path(&changes.folder("shards", &files[0]));
         let wants_file = !destination.no_report && (destination.out.is_some() || !destination.json);
         let (mut writer, file) = (self.batch.writer(), folder.join(format!("{}-of-{}.json", part.index, part.of)));

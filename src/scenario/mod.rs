@@ -53,8 +53,6 @@ pub struct Scenario {
     used: Vec<Piece>,
     /// Its warnings.
     pub(crate) diagnostics: Vec<Diagnostic>,
-    /// As [`Scenario::warning_lines`] gives them.
-    pub(crate) warnings: Vec<String>,
 }
 
 /// Two fighters, each at one level.
@@ -94,7 +92,7 @@ impl Draft {
         let rulings = Rulings::read(root, self.system.rulings);
         let (entrants, pairs) = roster::read(root, self.system, &*(self.system.read)(root, &rulings));
         let matchups: Vec<_> = pairs.into_iter().map(|entrants| Matchup { entrants, max_rounds }).collect();
-        let scenario = Scenario {
+        Ok(Scenario {
             title: root.text("title").map_or_else(|| self.stem(), str::to_owned),
             seed,
             duels,
@@ -106,10 +104,8 @@ impl Draft {
             matchups,
             used: problems.used(),
             diagnostics: problems.finish()?,
-            warnings: Vec::new(),
             draft: self,
-        };
-        Ok(Scenario { warnings: scenario.warning_lines(), ..scenario })
+        })
     }
 }
 

@@ -33,7 +33,6 @@ pub fn apply(draft: &Draft, edits: &[Edit]) -> Result<Scenario, InputError> {
             _ => "no fighter who fights gains or loses anything by it at these levels",
         };
         scenario.diagnostics.push(Diagnostic::new(format!("`--set {edit}` changes no duel: {why}")));
-        scenario.warnings = scenario.warning_lines();
     }
     Ok(scenario)
 }

@@ -13,7 +13,7 @@ pub mod terms;
 #[cfg(test)]
 mod testing;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 pub use fighter::Fighter;
 use fighter::{Duellist, HARDEST};
@@ -69,9 +69,6 @@ pub struct System {
     pub content_form: fn() -> &'static Form,
     /// A fighter's keys, beside those of every system.
     pub fighter_form: fn() -> &'static Form,
-    /// Views of the two forms, for callers that do not yet ask them.
-    pub sections: LazyLock<Vec<&'static str>>,
-    pub aliases: &'static [(&'static str, &'static str)],
     pub rulings: &'static [Ruling],
     /// What its tactics can read, beside what all can.
     pub variables: &'static [(&'static str, Variable)],

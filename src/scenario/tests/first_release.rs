@@ -1,7 +1,6 @@
 //! Content that is built in after the first release leaves older scenarios as they were.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use crate::input::{Files, Node, Problems};
 use crate::scenario::include::Layers;
@@ -10,7 +9,7 @@ use crate::systems::{SYSTEMS, System};
 /// Palladium's content, had `basic` been its only name in the first release, under the scenario in `a.toml`.
 fn layered(files: &[(&str, &str)]) -> Node {
     let first_release = "names.styles = ['basic']";
-    let system = Box::leak(Box::new(System { first_release, sections: LazyLock::new(Vec::new), ..*SYSTEMS[0] }));
+    let system = Box::leak(Box::new(System { first_release, ..*SYSTEMS[0] }));
     let (problems, document) = (Problems::default(), Node::parse("a.toml", files[0].1).unwrap());
     let root = Layers::new(system, &problems, &Files::memory(files)).under(document, Some(Path::new("a.toml")));
     problems.finish().unwrap();

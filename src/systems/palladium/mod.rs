@@ -56,8 +56,6 @@ pub static SYSTEM: System = System {
     first_release: include_str!("content/first-release.toml"),
     content_form: || &fields::CONTENT,
     fighter_form: || &fields::FIGHTER,
-    sections: LazyLock::new(|| fields::CONTENT.names().collect()),
-    aliases: &[],
     rulings: rulings::RULINGS,
     variables: choices::VARIABLES,
     conditions: choices::CONDITIONS,
