@@ -1,11 +1,13 @@
 //! Rules in a rulebook's words: level tables, move sets and stat blocks. `import` reads the first two back.
 
+mod changes;
 mod level_table;
 mod moveset;
 mod stat_block;
 #[cfg(all(test, feature = "app"))]
 mod tests;
 
+pub use changes::changed_tables;
 pub use level_table::{NOT_MODELLED, STYLE_TITLE, TRAINING_TITLE, UNTRAINED, plural};
 pub use moveset::{EFFECTS, MOVESET_TITLE, WEAPON_STYLE, effects};
 pub use stat_block::stat_block;
@@ -78,7 +80,6 @@ impl Excerpt {
     }
 
     /// This table with a further column, which says of each row that differs from `earlier` what it was.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub fn against(&self, earlier: &Excerpt) -> Excerpt {
         let find =
             |table: &Excerpt, label: &str| table.rows.iter().find(|row| row[0] == label).map(|row| row[1].clone());

@@ -103,3 +103,10 @@ pub fn moveset(content: &Node, name: &str) -> Option<Excerpt> {
     let lead = source(&set.node).into_iter().chain(weapon).collect();
     Some(Excerpt::new(format!("{MOVESET_TITLE}: {}", titled(&set.key)), lead, ["Move", "Effect"], "", rows))
 }
+
+/// The moves that everyone has.
+pub fn common_moves(content: &Node) -> Excerpt {
+    let common = content.entries_of("moves").iter().filter(|it| it.node.given("common").is_some_and(is_on));
+    let rows = common.map(|entry| [titled(&entry.key), effects(&entry.node)]).collect();
+    Excerpt::new("Common Moves".to_owned(), Vec::new(), ["Move", "Effect"], "", rows)
+}

@@ -1,17 +1,17 @@
 //! The design studies: `sweep`, `levels`, `worth`, `rulings` and `tune`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
 
-use super::Failure;
 use super::destination::{Answer, Destination};
 use super::options::{Changes, Machine};
+use super::{Failure, output};
 use crate::evaluator::{Error, Evaluator};
 use crate::report::studies::StudyReport;
-use crate::report::writer::Writer;
-use crate::scenario::Scenario;
+use crate::report::writer::{FileKind, Writer};
+use crate::scenario::{Edit, Scenario};
 use crate::study::lab::Lab;
 use crate::study::{levels, rulings, sweep, tune, worth};
 
@@ -140,7 +140,7 @@ impl Rulings {
 
 #[derive(Args)]
 #[command(after_help = "Examples:
-  duelsim tune scenarios/styles.toml --edits 4 --keep styles.basic
+  duelsim tune scenarios/styles.toml --edits 4 --keep styles.basic --write scenarios/tuned.toml
   duelsim tune scenarios/blocking-pool.toml --may 'moves.*.cost' --may 'moves.*.drain'")]
 pub struct Tune {
     #[command(flatten)]
@@ -157,18 +157,53 @@ pub struct Tune {
     /// The matchups in which to check the result with the tactics re-adapted; 0 for none
     #[arg(long, value_name = "N", default_value_t = DEFAULT_ADAPTED)]
     adapt: u16,
+    /// Save the scenario with the edits made, as a new file; its comments and its order are kept
+    #[arg(long, value_name = "NEW")]
+    write: Option<PathBuf>,
 }
 
 impl Tune {
     pub fn execute(&self) -> Result<(), Failure> {
         let scope = tune::Scope { may: self.may.clone(), keep: self.keep.clone() };
-        let request = tune::Brief { scope, max_edits: self.edits.into(), adapt: self.adapt.into() };
+        let brief = tune::Brief { scope, max_edits: self.edits.into(), adapt: self.adapt.into() };
         let own = [
             flag("edits", Some(self.edits).filter(|&edits| edits != DEFAULT_EDITS)),
             flag("may", &self.may),
             flag("keep", &self.keep),
             flag("adapt", Some(self.adapt).filter(|&adapt| adapt != DEFAULT_ADAPTED)),
         ];
-        self.study.answer("tune", &own.concat(), |lab| tune::tune(lab, &request))
+        let Some(path) = &self.write else {
+            return self.study.answer("tune", &own.concat(), |lab| tune::tune(lab, &brief));
+        };
+        let (writer, mut text) = (self.writer_of(path)?, None);
+        let shown = self.study.answer("tune", &own.concat(), |lab| {
+            let draft = &lab.scenario.draft;
+            let tuned = tune::tune(lab, &brief)?;
+            // What was tuned is the scenario under `--set`, so that goes into the file too.
+            let set: Vec<Edit> = self.study.changes.set.iter().map(|edit| edit.parse()).collect::<Result<_, _>>()?;
+            text = Some(draft.rewritten(&[set, tuned.settings.clone()].concat()));
+            Ok(tuned)
+        });
+        // A report that cannot be written is no reason to lose the search.
+        if let Some(text) = text {
+            writer.file(path, FileKind::Scenario, &text?)?;
+            output::note(&format!("scenario: {}", path.display()));
+        }
+        shown
+    }
+
+    /// Refuses, before the search, a path that is taken or from which the scenario's other files would not be found.
+    fn writer_of(&self, path: &Path) -> Result<Writer, Failure> {
+        let inputs = self.study.changes.files_read(&self.study.file);
+        let folder = |file: &Path| file.with_file_name(".").canonicalize().ok();
+        if inputs.len() > 1 && folder(path) != folder(&self.study.file) {
+            let file = self.study.file.display();
+            return Err(Failure::bad_input(format!(
+                "{file} names other files by their paths from its own folder: `--write` the new scenario beside it"
+            )));
+        }
+        let mut writer = Writer::new(inputs);
+        writer.reserve(path, FileKind::Scenario)?;
+        Ok(writer)
     }
 }

@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, PreEscaped, html};
 
-use super::page::{Block, TextTable, block_markdown};
+use super::page::{Block, Section, TextTable, block_markdown};
 use super::text::{markdown, plain};
 use crate::book::Excerpt;
 
@@ -13,16 +13,23 @@ const STYLE: &str = "body { max-width: 42em; margin: 2em auto; padding: 0 1em; f
     th, td { padding: .25em .6em; border-bottom: 1px solid #ccc; text-align: left; vertical-align: top } \
     th { border-color: #000 } td:first-child { width: 1%; font-weight: bold; white-space: nowrap }";
 
-/// What stands under an excerpt's title in a page.
-pub fn blocks(excerpt: &Excerpt) -> Vec<Block> {
-    let table =
-        TextTable { header: excerpt.header.clone(), rows: excerpt.rows.clone(), ..TextTable::default() }.block();
-    excerpt.lead.iter().cloned().map(Block::Text).chain([table]).collect()
+fn table(excerpt: &Excerpt) -> TextTable {
+    TextTable { header: excerpt.header.clone(), rows: excerpt.rows.clone(), ..TextTable::default() }
+}
+
+/// Tables with their changes marked, for a page and for the terminal.
+pub fn changed(excerpts: &[Excerpt]) -> Section {
+    let blocks = |excerpt: &Excerpt| {
+        let paragraphs = excerpt.lead.clone().into_iter().map(Block::Text);
+        [table(excerpt).captioned(&excerpt.title)].into_iter().chain(paragraphs).map(Block::printed)
+    };
+    Section::new("The changed tables", excerpts.iter().flat_map(blocks))
 }
 
 pub fn as_markdown(excerpts: &[Excerpt]) -> String {
     let section = |excerpt: &Excerpt| {
-        let blocks = blocks(excerpt).iter().map(block_markdown).collect::<Vec<_>>();
+        let blocks = excerpt.lead.iter().cloned().map(Block::Text).chain([table(excerpt).block()]);
+        let blocks: Vec<String> = blocks.map(|block| block_markdown(&block)).collect();
         format!("## {}\n\n{}\n", markdown(&excerpt.title), blocks.join("\n\n"))
     };
     excerpts.iter().map(section).collect::<Vec<_>>().join("\n")

@@ -3,7 +3,7 @@
 use super::chart::{Colour, Plot, PlotAxis};
 use super::columns::Columns;
 use super::page::{Block, Page, Section, TextTable};
-use super::{number, words};
+use super::{book, number, words};
 use crate::stats::Figure;
 use crate::study::diff::{Change, Diff, Moved};
 use crate::study::pairing::Pairing;
@@ -76,6 +76,7 @@ pub fn page(diff: &Diff, command: &str) -> Page {
         sections: vec![
             Section::new("Which matchups moved?", moved),
             Section::new("Which inputs changed?", listing(inputs.table(), "Every input that changed")),
+            book::changed(&diff.tables),
         ],
         frames: vec![matchups.frame().named("changes")],
         ..Page::default()

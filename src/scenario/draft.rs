@@ -36,7 +36,7 @@ impl Draft {
         Draft::read(name, text, None, &Files::memory(&[]))
     }
 
-    fn read(name: &str, text: &str, path: Option<&Path>, files: &Files) -> Result<Draft, InputError> {
+    pub(super) fn read(name: &str, text: &str, path: Option<&Path>, files: &Files) -> Result<Draft, InputError> {
         refuse_other_files(name, text)?;
         let problems = Problems::default();
         let draft = document(name, text, &problems).and_then(|document| {

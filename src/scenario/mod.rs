@@ -12,6 +12,7 @@ mod include;
 pub mod inputs;
 mod levels;
 mod reach;
+mod rewrite;
 mod roster;
 mod schema;
 mod shorthand;

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::pairing::Pairing;
 use super::stored::{Stored, StoredMatchup};
+use crate::book::{Excerpt, changed_tables};
 use crate::duel::Side;
 use crate::evaluator::{Error, Evaluator, REVISION, Request, Sampler};
 use crate::scenario::expect::Metric;
@@ -25,6 +26,9 @@ pub struct Diff {
     /// The widest half-width of a change of score: a smaller change than this may have gone unseen.
     pub resolution: f64,
     pub inputs: Vec<ChangedInput>,
+    /// The tables that those inputs change, as a book would print them.
+    #[serde(skip)]
+    pub tables: Vec<Excerpt>,
     /// Those that moved, the furthest first.
     pub matchups: Vec<Moved>,
     pub only_old: Vec<Pairing>,
@@ -107,6 +111,7 @@ pub fn diff(old: &Stored, new: &Stored) -> Diff {
         resolution: rounded(resolution),
         warnings: warnings(old, new, inputs.is_empty() && !matchups.is_empty()),
         inputs,
+        tables: changed_tables(&new.system, [&old.inputs, &new.inputs]),
         matchups,
         only_old: unpaired(old, pairs.iter().map(|(old, _)| &old.pairing).collect()),
         only_new: unpaired(new, pairs.iter().map(|(_, new)| &new.pairing).collect()),

@@ -152,6 +152,31 @@ fn tune_undoes_the_planted_row_in_one_edit() {
 }
 
 #[test]
+fn tune_prints_the_changed_table_and_saves_the_scenario_but_never_over_a_file() {
+    let commented = PLANTED.replace("damage = 3 }", "damage = 3 }  # planted");
+    let folder = Folder::with(&commented);
+    let args = ["--adapt", "0", "--duels", "2500", "--set", "defaults.sdc=1", "--no-report", "--write", "new.toml"];
+    let text = folder.text("tune", &args);
+    assert!(text.contains("Hand to Hand: Copy") && text.contains("Was: +2 to strike; +3 to damage."), "{text}");
+    let saved = commented.replace("damage = 3", "damage = 0").replace("sdc = 0", "sdc = 1");
+    assert_eq!(folder.read("new.toml"), saved);
+
+    for taken in ["new.toml", "s.toml"] {
+        assert_eq!(folder.output("tune", &["--no-report", "--write", taken]).status.code(), Some(2));
+    }
+    assert_eq!([folder.read("new.toml"), folder.read("s.toml")], [saved, commented]);
+}
+
+#[test]
+fn diff_prints_the_changed_tables_also_against_a_stored_result() {
+    let folder = Folder::with(BOXER);
+    folder.text("run", &["--out", "old", "--set", "moves.hook.cost=2", "--set", "moves.punch.drain=5"]);
+    let text = folder.text("diff", &["old", "--no-report", "--duels", "100"]);
+    assert!(text.contains("Common Moves") && text.contains("Move Set: Boxing"), "{text}");
+    assert_eq!(text.matches("Was:").count(), 2, "{text}");
+}
+
+#[test]
 fn tune_keeps_to_what_may_change_and_says_when_that_is_not_enough() {
     let folder = Folder::with(PLANTED);
     let args = ["--may", "styles.*.*.parry", "--keep", "styles.copy", "--edits", "1", "--adapt", "0"];

@@ -7,7 +7,7 @@ use crate::report::chart::{BALANCED, Colour, Panel, Plot, PlotAxis, PlotPoint, R
 use crate::report::columns::Columns;
 use crate::report::page::{Banner, Block, Page, Section};
 use crate::report::words::{largest_first, name};
-use crate::report::{number, text};
+use crate::report::{book, number, text};
 use crate::stats::Figure;
 use crate::study::judge::Verdict;
 use crate::study::lab::Heading;
@@ -31,6 +31,7 @@ impl StudyReport for Tune {
         if !self.edits.is_empty() {
             let paste = Block::text("Paste these into the scenario, in place of any lines with the same keys:");
             sections.push(Section::new("The edits", [paste.printed(), Block::Code(self.toml.clone()).printed()]));
+            sections.push(book::changed(&self.tables));
             let caption = format!("The best found among {}", number::counted(self.candidates, "single edit"));
             let table = trade.table().captioned(caption).printed();
             sections.push(Section::new("What does each further edit buy?", [self.curve(), table]));

@@ -15,6 +15,7 @@ pub use self::scope::Scope;
 use self::search::Search;
 use super::judge::Verdict;
 use super::lab::{Heading, Lab, imbalance, imbalance_change, written};
+use crate::book::{Excerpt, changed_tables};
 use crate::duel::Side;
 use crate::evaluator::{Error, Odds};
 use crate::input::{Edit, Entry};
@@ -44,6 +45,12 @@ pub struct Tune {
     pub edits: Vec<String>,
     /// The same, to paste into the scenario.
     pub toml: String,
+    /// The same, to apply.
+    #[serde(skip)]
+    pub settings: Vec<Edit>,
+    /// The tables that they change, as a book would print them.
+    #[serde(skip)]
+    pub tables: Vec<Excerpt>,
     pub max_edits: usize,
     /// The single edits that the search chose among.
     pub candidates: usize,
@@ -146,6 +153,7 @@ pub fn tune(mut lab: Lab<'_>, brief: &Brief) -> Result<Tune, Error> {
     let matchups = (0..first.matchups.len()).map(tuned).collect();
     let settings = settings(&last.changes);
     let edited = lab.draft.edited(&settings)?;
+    let tables = changed_tables(edited.system.name, [&lab.scenario.inputs(), &edited.resolve()?.inputs()]);
     let adapted = adapt::check(&mut lab, &goal, [first, last], brief.adapt, confidence, looks)?;
     trials.iter().for_each(|trial| lab.record(&trial.odds));
     lab.warn_of_draws(&last.odds);
@@ -156,6 +164,8 @@ pub fn tune(mut lab: Lab<'_>, brief: &Brief) -> Result<Tune, Error> {
         verdict: judge(last).verdict,
         edits: written(&settings),
         toml: toml(&edited, &settings),
+        settings,
+        tables,
         max_edits: brief.max_edits,
         candidates,
         steps,

@@ -1,0 +1,35 @@
+//! The tables that differ between two versions of a scenario, with the changes marked.
+
+use indexmap::IndexMap;
+
+use super::{Excerpt, contents, moveset, table};
+use crate::input::Node;
+use crate::systems::{SYSTEMS, System, blocking_pool};
+
+/// Each version is given by its inputs, as a result records them: values as TOML, by their paths. So a stored result
+/// will do as well as a scenario, and only the tables that the fighters use are compared.
+pub fn changed_tables(system: &str, inputs: [&IndexMap<String, String>; 2]) -> Vec<Excerpt> {
+    let Some(system) = SYSTEMS.into_iter().find(|it| it.name == system) else { return Vec::new() };
+    let [Some(before), Some(after)] = inputs.map(|inputs| tables(system, inputs)) else { return Vec::new() };
+    let marked = |new: &Excerpt| Some(new.against(before.iter().find(|old| old.title == new.title && *old != new)?));
+    after.iter().filter_map(marked).collect()
+}
+
+/// None for inputs that this duelsim cannot read, as from a result that was edited by hand.
+fn tables(system: &System, inputs: &IndexMap<String, String>) -> Option<Vec<Excerpt>> {
+    let is_content = |path: &str| system.sections().any(|section| path.split('.').next() == Some(section));
+    let lines = inputs.iter().filter(|(path, _)| is_content(path)).map(|(path, value)| format!("{path} = {value}\n"));
+    let used = Node::parse("inputs", &lines.collect::<String>()).ok()?;
+    // A style may name moves of levels that nobody reaches, so the rest of the built-in content is needed too.
+    let mut content = (system.content)().clone();
+    for section in used.entries() {
+        match content.table_mut(&section.key) {
+            Some(pieces) => section.node.entries().iter().for_each(|piece| pieces.set(piece.clone())),
+            None => content.as_table_mut()?.set(section.clone()),
+        }
+    }
+    system.check_content(&content).ok()?;
+    let common = (system.name == blocking_pool::SYSTEM.name).then(|| moveset::common_moves(&content));
+    let named = contents(&used).filter_map(|(section, name)| table(&content, section, name));
+    Some(common.into_iter().chain(named).collect())
+}
