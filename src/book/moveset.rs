@@ -8,7 +8,7 @@ pub const MOVESET_TITLE: &str = "Move Set";
 pub const WEAPON_STYLE: &str = "This is a weapon style, and needs a weapon.";
 
 /// A key of a move, with the words in which it is both written and read.
-pub struct Effect {
+pub struct MovePhrase {
     pub key: &'static str,
     /// With `{}` for a number. A flag has none.
     words: &'static str,
@@ -18,13 +18,13 @@ pub struct Effect {
     special: &'static [(&'static str, &'static str)],
 }
 
-const fn effect(key: &'static str, words: &'static str, default: i64) -> Effect {
-    Effect { key, words, default, special: &[] }
+const fn effect(key: &'static str, words: &'static str, default: i64) -> MovePhrase {
+    MovePhrase { key, words, default, special: &[] }
 }
 
-pub const EFFECTS: [Effect; 12] = [
-    Effect { special: &[("0", "costs no BP")], ..effect("cost", "costs {} BP", 0) },
-    Effect {
+pub const EFFECTS: [MovePhrase; 12] = [
+    MovePhrase { special: &[("0", "costs no BP")], ..effect("cost", "costs {} BP", 0) },
+    MovePhrase {
         special: &[
             ("0", "no damage"),
             ("0.5", "half damage"),
@@ -37,7 +37,7 @@ pub const EFFECTS: [Effect; 12] = [
     effect("drain", "a hit takes {} BP from the foe", 0),
     effect("attack", "{} to the attack roll", 0),
     effect("strikes", "makes {} attack rolls", 1),
-    Effect {
+    MovePhrase {
         special: &[("1", "its dice are one size larger")],
         ..effect("die_steps", "its dice are {} sizes larger", 0)
     },
@@ -49,7 +49,7 @@ pub const EFFECTS: [Effect; 12] = [
     effect("common", "anyone may use it", 0),
 ];
 
-impl Effect {
+impl MovePhrase {
     fn is_flag(&self) -> bool {
         !self.words.contains("{}")
     }

@@ -94,9 +94,9 @@ impl Batch {
             if done.as_ref().is_err_and(Failure::is_cancelled) {
                 return (entries, done.map(drop));
             }
-            done.as_ref().inspect_err(|failure| output::note(&failure.message)).ok();
+            done.as_ref().inspect_err(|failure| output::note(&failure.message())).ok();
             let (entry, status) = outcome(&file, folder, done.as_ref());
-            let error = done.as_ref().err().map(|failure| &failure.message);
+            let error = done.as_ref().err().map(Failure::message);
             records.push(json!({ "file": entry.file, "status": status, "error": error, "result": record }));
             statuses.push(status);
             entries.push(entry);
@@ -147,7 +147,7 @@ fn gist<R>(Answer { page, verdict, .. }: Answer<R>) -> (String, Option<Verdict>)
 /// A file's line in the index, and its exit status.
 fn outcome(file: &Path, folder: String, done: Result<&(String, Option<Verdict>), &Failure>) -> (FileOutcome, u8) {
     let (said, state, status) = match done {
-        Err(failure) => (failure.headline().to_owned(), FileState::Error(failure.message.clone()), failure.status),
+        Err(failure) => (failure.headline().to_owned(), FileState::Error(failure.message()), failure.status),
         Ok((said, verdict)) => {
             let status = match verdict {
                 Some(Verdict::Fail) => Failure::FAILED,

@@ -10,7 +10,8 @@ use crate::report::writer::WriteError;
 
 pub struct Failure {
     pub status: u8,
-    pub message: String,
+    /// None where it has been told already.
+    cause: Option<InputError>,
 }
 
 impl Failure {
@@ -26,12 +27,12 @@ impl Failure {
     }
 
     pub fn other(message: impl Display) -> Failure {
-        Failure { status: Failure::OTHER, message: format!("error: {message}") }
+        Failure { status: Failure::OTHER, cause: Some(InputError::new(message)) }
     }
 
     /// An exit status whose cause has been told already.
     pub fn silent(status: u8) -> Result<(), Failure> {
-        if status == 0 { Ok(()) } else { Err(Failure { status, message: String::new() }) }
+        if status == 0 { Ok(()) } else { Err(Failure { status, cause: None }) }
     }
 
     /// Whether `--watch` has cancelled the work, which is then to leave no trace.
@@ -39,14 +40,19 @@ impl Failure {
         self.status == Failure::INTERRUPTED
     }
 
-    /// The first line of its message, for a table of files.
+    /// Every error, with its line.
+    pub fn message(&self) -> String {
+        self.cause.as_ref().map(InputError::to_string).unwrap_or_default()
+    }
+
+    /// The first error's own words, for a table of files.
     pub fn headline(&self) -> &str {
-        self.message.lines().next().unwrap_or_default().trim_start_matches("error: ")
+        self.cause.as_ref().map_or("", InputError::message)
     }
 
     pub fn report(self) -> ExitCode {
-        if !self.message.is_empty() {
-            output::note(&self.message);
+        if self.cause.is_some() {
+            output::note(&self.message());
         }
         ExitCode::from(self.status)
     }
@@ -59,7 +65,7 @@ impl From<Error> for Failure {
             _ if error.is_cancelled() => Failure::INTERRUPTED,
             _ => Failure::OTHER,
         };
-        Failure { status, message: error.to_string() }
+        Failure { status, cause: Some(error.diagnostics()) }
     }
 }
 

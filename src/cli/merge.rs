@@ -9,7 +9,7 @@ use super::run::balance;
 use super::{Failure, files, naming};
 use crate::input::read_text;
 use crate::report::writer::{Writer, is_part_of_a_report};
-use crate::study::shard::{Merger, Run, Shard};
+use crate::study::shard::{Merged, Merger, Shard};
 use crate::study::stored::MAX_STORED_BYTES;
 
 #[derive(Args)]
@@ -44,10 +44,7 @@ impl Merge {
             let name = file.display().to_string();
             merger.add(&name, read_text(file, MAX_STORED_BYTES).and_then(|text| Shard::parse(&name, &text)));
         }
-        let Run { results, gate, origin } = merger.finish().map_err(|faults| Failure {
-            status: Failure::BAD_INPUT,
-            message: faults.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"),
-        })?;
+        let Merged { results, gate, origin } = merger.finish()?;
         let path = self.destination.path(&naming::folder("run", Path::new(&origin.file), &origin.edits));
         let folder = self.destination.open(&Writer::new(all), path, Some("run"))?;
         folder.show(&balance(results, &gate, &origin.command, &self.destination))

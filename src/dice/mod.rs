@@ -1,6 +1,6 @@
 //! Dice expressions such as `2D6+3`, `4D6kh3` and `(1D8+1)/2`: reading, rolling and their odds.
 
-mod form;
+mod formula;
 mod odds;
 mod parse;
 #[cfg(test)]
@@ -12,8 +12,8 @@ use std::sync::{Arc, OnceLock};
 
 use rand::{Rng, RngExt};
 
-use self::form::Form;
-use self::odds::Odds;
+use self::formula::Formula;
+use self::odds::Chances;
 
 /// `count` dice of `sides` sides, summed, then multiplied by `times` (negative to subtract them).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,14 +28,14 @@ pub struct Term {
 pub struct Dice {
     terms: Vec<Term>,
     /// The rolls that are no plain sum, each with what it is multiplied by.
-    forms: Vec<(Form, i32)>,
+    forms: Vec<(Formula, i32)>,
     flat: i32,
     /// Shared between clones, since every level of a fighter rolls the same dice.
-    odds: Arc<OnceLock<Odds>>,
+    odds: Arc<OnceLock<Chances>>,
 }
 
 impl Dice {
-    fn new(terms: Vec<Term>, forms: Vec<(Form, i32)>, flat: i32) -> Dice {
+    fn new(terms: Vec<Term>, forms: Vec<(Formula, i32)>, flat: i32) -> Dice {
         Dice { terms, forms, flat, odds: Arc::default() }
     }
 
@@ -48,7 +48,7 @@ impl Dice {
         Dice::new(vec![Term { count, sides, times: 1 }], Vec::new(), 0)
     }
 
-    fn of(form: Form) -> Dice {
+    fn of(form: Formula) -> Dice {
         Dice::new(Vec::new(), vec![(form, 1)], 0)
     }
 
@@ -102,7 +102,7 @@ impl Dice {
     /// The mean, with its fraction.
     pub fn average(&self) -> f64 {
         let doubled = self.terms.iter().map(|term| term.count * (term.sides + 1) * term.times).sum::<i32>();
-        let of_form = |(form, times): &(Form, i32)| -> f64 {
+        let of_form = |(form, times): &(Formula, i32)| -> f64 {
             form.odds().iter().map(|&(total, share)| f64::from(total * times) * share).sum()
         };
         f64::from(self.flat) + f64::from(doubled) / 2.0 + self.forms.iter().map(of_form).sum::<f64>()
@@ -141,7 +141,8 @@ impl Dice {
                     shares = odds::with_die(&shares, term.sides as usize, term.times.unsigned_abs() as usize);
                 }
             }
-            let add = |sum: Odds, (form, times): &(Form, i32)| odds::combined(&sum, &form.odds(), |x, y| x + y * times);
+            let add =
+                |sum: Chances, (form, times): &(Formula, i32)| odds::combined(&sum, &form.odds(), |x, y| x + y * times);
             self.forms.iter().fold(odds::from_shares(lowest, shares), add)
         })
     }

@@ -1,10 +1,10 @@
 //! Exact odds. Shares are only added, multiplied and divided, so even the smallest keeps its precision.
 
 /// Every total that can come up, from the lowest, with its probability.
-pub type Odds = Vec<(i32, f64)>;
+pub type Chances = Vec<(i32, f64)>;
 
 /// The odds of `shares`, which are those of the totals from `lowest` up.
-pub fn from_shares(lowest: i32, shares: Vec<f64>) -> Odds {
+pub fn from_shares(lowest: i32, shares: Vec<f64>) -> Chances {
     (lowest..).zip(shares).filter(|&(_, share)| share > 0.0).collect()
 }
 
@@ -20,7 +20,7 @@ pub fn with_die(shares: &[f64], sides: usize, stride: usize) -> Vec<f64> {
 }
 
 /// The odds of `join` on two separate rolls. It must have its extremes at theirs, as sums and products do.
-pub fn combined(left: &[(i32, f64)], right: &[(i32, f64)], join: impl Fn(i32, i32) -> i32) -> Odds {
+pub fn combined(left: &[(i32, f64)], right: &[(i32, f64)], join: impl Fn(i32, i32) -> i32) -> Chances {
     let [[a, b], [c, d]] = [left, right].map(|odds| [odds[0].0, odds[odds.len() - 1].0]);
     let mut corners = [join(a, c), join(a, d), join(b, c), join(b, d)];
     corners.sort_unstable();
@@ -34,7 +34,7 @@ pub fn combined(left: &[(i32, f64)], right: &[(i32, f64)], join: impl Fn(i32, i3
 }
 
 /// One die that is rolled again on its highest face, at most `depth` times.
-pub fn exploding(sides: i32, depth: i32) -> Odds {
+pub fn exploding(sides: i32, depth: i32) -> Chances {
     let (mut odds, mut share) = (Vec::new(), 1.0);
     for explosions in 0..=depth {
         share /= f64::from(sides);
@@ -45,7 +45,7 @@ pub fn exploding(sides: i32, depth: i32) -> Odds {
 }
 
 /// The sum of the `keep` highest of `count` dice. It goes down the faces, and asks how many dice show each.
-pub fn highest(count: usize, sides: usize, keep: usize) -> Odds {
+pub fn highest(count: usize, sides: usize, keep: usize) -> Chances {
     let mut done = vec![0.0; keep * sides + 1];
     // By the number of dice above the present face, and by their sum.
     let mut open = vec![done.clone(); keep];

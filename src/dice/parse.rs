@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Dice, Form};
+use super::{Dice, Formula};
 
 const MAX_DICE: i32 = 100;
 const MAX_SIDES: i32 = 100;
@@ -102,7 +102,7 @@ impl Parser<'_> {
     fn multiplied(&mut self, x: Dice, y: Dice) -> Parsed<Dice> {
         within_reach(reach(&x) * reach(&y))?;
         let (dice, number) = match (x.is_fixed(), y.is_fixed()) {
-            (false, false) => return self.counted(Form::Product(x, y)),
+            (false, false) => return self.counted(Formula::Product(x, y)),
             (true, _) => (y, x.flat),
             (false, true) => (x, y.flat),
         };
@@ -123,7 +123,7 @@ impl Parser<'_> {
             _ if by == 1 => Ok(dice),
             (0, 0) => Err("has a division that always rounds down to 0: divide by less, or leave it out".to_owned()),
             (lowest, highest) if lowest == highest => Ok(Dice::fixed(lowest)),
-            _ => self.counted(Form::Quotient(dice, by)),
+            _ => self.counted(Formula::Quotient(dice, by)),
         }
     }
 
@@ -163,8 +163,8 @@ impl Parser<'_> {
         }
         let dice = match (self.explosion(sides)?, self.selection(count)?) {
             (None, None) => return Ok(Dice::plain(count, sides)),
-            (Some(depth), None) => Some(Form::Exploding { count, sides, depth }),
-            (None, Some((keep, highest))) => Some(Form::Kept { count, sides, keep, highest }),
+            (Some(depth), None) => Some(Formula::Exploding { count, sides, depth }),
+            (None, Some((keep, highest))) => Some(Formula::Kept { count, sides, keep, highest }),
             (Some(_), Some(_)) => None,
         };
         match dice.filter(|_| !self.eat("!")) {
@@ -219,11 +219,11 @@ impl Parser<'_> {
     }
 
     /// The form as dice, if its odds can be worked out in good time.
-    fn counted(&mut self, form: Form) -> Parsed<Dice> {
+    fn counted(&mut self, form: Formula) -> Parsed<Dice> {
         self.forms += 1;
         self.totals += form.width();
         let is_slow = match &form {
-            Form::Kept { sides, keep, .. } => i64::from(*sides).pow(2) * i64::from(*keep).pow(3) > MAX_KEEPING_WORK,
+            Formula::Kept { sides, keep, .. } => i64::from(*sides).pow(2) * i64::from(*keep).pow(3) > MAX_KEEPING_WORK,
             _ => false,
         };
         if is_slow || self.forms > MAX_STEPS || self.totals > MAX_TOTALS {

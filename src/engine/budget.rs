@@ -99,6 +99,7 @@ impl Budget {
     }
 
     /// The bytes that all leases hold now.
+    #[cfg(test)]
     pub fn in_use(&self) -> u64 {
         self.pool.in_use.load(Relaxed)
     }

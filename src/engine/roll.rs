@@ -23,7 +23,7 @@ impl Observer for () {}
 
 /// How a duel went.
 #[derive(Clone, Copy, Debug)]
-pub struct Played {
+pub struct Finish {
     pub first: Side,
     /// Who lost, and how. It is `None` for a draw.
     pub lost: Option<Lost>,
@@ -108,7 +108,7 @@ pub fn play<R: Rules, O: Observer>(
     rng: &mut Xoshiro256PlusPlus,
     observer: &mut O,
     mut choose: impl FnMut(Side, &R::State, &Counters) -> Action,
-) -> Result<Played, Limit> {
+) -> Result<Finish, Limit> {
     let (rules, max_rounds) = (&game.duel.rules, game.duel.max_rounds);
     let counters = game.duel.counters(BySide::from_fn(|side| rules.health(side).roll(rng)));
     let start = BySide::from_fn(|side| counters.health(side));
@@ -122,8 +122,8 @@ pub fn play<R: Rules, O: Observer>(
         let action = rules.decider(&state).map(|side| choose(side, &state, &table.counters));
         let opening = rules.is_opening(&state);
         if let Err(lost) = rules.step(&mut state, action, &mut table) {
-            return Ok(Played { first, lost: Some(lost), opening, round: table.round, start, end: table.counters });
+            return Ok(Finish { first, lost: Some(lost), opening, round: table.round, start, end: table.counters });
         }
     }
-    Ok(Played { first, lost: None, opening: false, round: max_rounds, start, end: table.counters })
+    Ok(Finish { first, lost: None, opening: false, round: max_rounds, start, end: table.counters })
 }

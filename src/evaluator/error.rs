@@ -52,6 +52,15 @@ pub fn if_it_fits<T>(answer: Result<T, Error>) -> Result<Option<T>, Error> {
 }
 
 impl Error {
+    /// Only bad input has a place in a file to show.
+    pub fn diagnostics(&self) -> InputError {
+        match self {
+            Error::Input(error) => error.clone(),
+            Error::TooLarge(message) => InputError::new(message),
+            Error::Interrupted(limit) => InputError::new(format!("the work did not finish: {limit}")),
+        }
+    }
+
     /// Whether the caller himself stopped the work.
     pub fn is_cancelled(&self) -> bool {
         matches!(self, Error::Interrupted(Limit::Stopped))
@@ -66,10 +75,6 @@ impl From<InputError> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Error::Input(error) => error.fmt(f),
-            Error::TooLarge(message) => write!(f, "error: {message}"),
-            Error::Interrupted(limit) => write!(f, "error: the work did not finish: {limit}"),
-        }
+        self.diagnostics().fmt(f)
     }
 }

@@ -5,7 +5,7 @@ use super::columns::Columns;
 use super::page::{Block, Page, Section, TextTable};
 use super::{book, number, words};
 use crate::stats::Figure;
-use crate::study::diff::{Change, Diff, Moved};
+use crate::study::diff::{Diff, Moved, Movement};
 use crate::study::pairing::Pairing;
 
 const BARS: usize = 20;
@@ -14,11 +14,11 @@ const OPEN_ROWS: usize = 15;
 const FOLDED_ROWS: usize = 500;
 
 /// Enough decimals, in points, to show that the change is not 0.
-fn decimals(change: &Change) -> usize {
+fn decimals(change: &Movement) -> usize {
     (1..8).find(|&decimals| change.change.abs() * 100.0 >= 0.5 * 0.1f64.powi(decimals)).unwrap_or(1) as usize
 }
 
-fn from_to(change: &Change) -> [String; 2] {
+fn from_to(change: &Movement) -> [String; 2] {
     [change.old, change.new].map(|share| number::fixed(share * 100.0, decimals(change)) + "%")
 }
 
@@ -90,13 +90,13 @@ fn listing(table: TextTable, title: &str) -> [Block; 2] {
     [table.first(OPEN_ROWS).block().printed(), Block::folded(title, all)]
 }
 
-fn figure(change: &Change) -> Figure {
+fn figure(change: &Movement) -> Figure {
     Figure { value: change.change, interval: change.interval, is_exact: change.interval.half_width() < 5e-7 }
 }
 
 fn matchups(diff: &Diff) -> Columns<&Moved> {
-    let points = |it: &Change| number::signed(it.change * 100.0, decimals(it));
-    let interval = |it: &Change| number::outwards(it.interval, 100.0, decimals(it), number::signed);
+    let points = |it: &Movement| number::signed(it.change * 100.0, decimals(it));
+    let interval = |it: &Movement| number::outwards(it.interval, 100.0, decimals(it), number::signed);
     // Exact results show changes in draws that are too rare to print.
     let has_draws = |it: &Moved| it.draw.is_clear() && (it.draw.change.abs() >= 5e-4 || !it.score_a.is_clear());
     Columns::new(&diff.matchups)

@@ -156,7 +156,7 @@ mod tests {
     fn warnings(head: &str, keys: &str, list: &[&str]) -> Vec<String> {
         let text = format!("{head}\n[defaults]\n{keys}\n[fighters]\nA.tactic = {list:?}\nB = {{}}");
         let scenario = Draft::parse("s.toml", &text).and_then(|draft| draft.resolve()).unwrap();
-        scenario.warning_lines().iter().map(|it| it.to_string().split(": ").nth(1).unwrap().to_owned()).collect()
+        scenario.warning_lines().iter().map(|it| it.split(": ").nth(1).unwrap().to_owned()).collect()
     }
 
     fn palladium(rest: &str, keys: &str, list: &[&str]) -> Vec<String> {

@@ -40,26 +40,26 @@ pub struct Diff {
 pub struct Moved {
     #[serde(flatten)]
     pub pairing: Pairing,
-    pub score_a: Change,
-    pub draw: Change,
+    pub score_a: Movement,
+    pub draw: Movement,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Change {
+pub struct Movement {
     pub old: f64,
     pub new: f64,
     pub change: f64,
     pub interval: Interval,
 }
 
-impl Change {
+impl Movement {
     pub fn is_clear(&self) -> bool {
         self.interval.0 > 0.0 || self.interval.1 < 0.0
     }
 
-    fn between(old: Estimate, new: Estimate, confidence: Confidence) -> Change {
+    fn between(old: Estimate, new: Estimate, confidence: Confidence) -> Movement {
         let change = confidence.figure(new.minus(old));
-        Change { old: rounded(old.value), new: rounded(new.value), change: change.value, interval: change.interval }
+        Movement { old: rounded(old.value), new: rounded(new.value), change: change.value, interval: change.interval }
     }
 }
 
@@ -90,8 +90,8 @@ pub fn diff(old: &Stored, new: &Stored) -> Diff {
     let draw = |it: &StoredMatchup| Estimate::share(it.outcome.draw, it.basis());
     let compare = |(old, new): &(StoredMatchup, &StoredMatchup)| Moved {
         pairing: new.pairing.clone(),
-        score_a: Change::between(score(old), score(new), confidence),
-        draw: Change::between(draw(old), draw(new), confidence),
+        score_a: Movement::between(score(old), score(new), confidence),
+        draw: Movement::between(draw(old), draw(new), confidence),
     };
     let mut matchups: Vec<Moved> = pairs.iter().map(compare).collect();
     let resolution = matchups.iter().map(|it| it.score_a.interval.half_width()).fold(0.0, f64::max);

@@ -49,11 +49,11 @@ pub struct Rung {
     /// The level of the reference that he is even with. With none, he is off the scale.
     pub equivalent: Option<BreakEven>,
     /// From the level before.
-    pub step: Option<Step>,
+    pub step: Option<Climb>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Step {
+pub struct Climb {
     /// What the levels gave beside health.
     pub gained: Vec<String>,
     /// His score against himself at the level before, at equal health, less a half.
@@ -196,7 +196,7 @@ fn trials(lab: &Lab<'_>, two: &[Arc<Entrant>]) -> Result<[Matchup; 3], InputErro
     Ok([meet(&two[1], &two[0]), meet(&upper, &lower), meet(&stood_still, &lower)])
 }
 
-fn steps(climbs: &[&[Arc<Entrant>]], trials: &[Odds], confidence: Confidence) -> Vec<Step> {
+fn steps(climbs: &[&[Arc<Entrant>]], trials: &[Odds], confidence: Confidence) -> Vec<Climb> {
     let gain = |odds: &Odds| odds.score(Side::A).minus(Estimate::exactly(0.5));
     let mean = confidence.figure(Estimate::mean(trials.chunks(3).map(|three| gain(&three[1]))));
     let step = |(two, three): (&&[Arc<Entrant>], &[Odds])| {
@@ -212,7 +212,7 @@ fn steps(climbs: &[&[Arc<Entrant>]], trials: &[Odds], confidence: Confidence) ->
         };
         // A sheet tells of its own level alone.
         let gained = if two[1].level == two[0].level + 1 { two[1].fighter.sheet().gained } else { Vec::new() };
-        Step { gained, gain: figure, gain_with_health: confidence.figure(gain(&three[0])), verdict }
+        Climb { gained, gain: figure, gain_with_health: confidence.figure(gain(&three[0])), verdict }
     };
     climbs.iter().zip(trials.chunks(3)).map(step).collect()
 }

@@ -10,7 +10,7 @@ use crate::stats::{Confidence, Estimate, Figure};
 use crate::study::pairing::Pairing;
 
 #[derive(Debug, Serialize)]
-pub struct Rulings {
+pub struct Flips {
     #[serde(flatten)]
     pub heading: Heading,
     pub matchups: usize,
@@ -64,7 +64,7 @@ pub struct Standing {
     pub change: Figure,
 }
 
-pub fn rulings(mut lab: Lab<'_>) -> Result<Rulings, Error> {
+pub fn rulings(mut lab: Lab<'_>) -> Result<Flips, Error> {
     let (scenario, mut flips) = (lab.scenario, Vec::new());
     let mut played = scenario.matchups.clone();
     for ruling in scenario.system().rulings {
@@ -122,7 +122,7 @@ pub fn rulings(mut lab: Lab<'_>) -> Result<Rulings, Error> {
     let mut flips: Vec<Flip> = flips.collect();
     let size = |flip: &Flip| flip.largest.as_ref().map_or(-f64::from(!flip.exercised), |it| it.change.value.abs());
     flips.sort_by(|x, y| size(y).total_cmp(&size(x)));
-    Ok(Rulings { heading: lab.finish("rulings"), matchups: matchups.len(), decided: decided.len(), robust, flips })
+    Ok(Flips { heading: lab.finish("rulings"), matchups: matchups.len(), decided: decided.len(), robust, flips })
 }
 
 fn standings(matchups: &[Matchup], before: &[Odds], after: &[Odds], confidence: Confidence) -> Vec<Standing> {

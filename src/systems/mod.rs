@@ -18,6 +18,7 @@ use std::sync::Arc;
 pub use fighter::Fighter;
 use fighter::{Duellist, HARDEST};
 pub use pitfalls::{Pitfall, Pitfalls};
+use rulings::rulings;
 pub use rulings::{Ruling, Rulings};
 
 use crate::duel::{ActionKind, Terms};

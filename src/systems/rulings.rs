@@ -14,11 +14,33 @@ pub struct Ruling {
     pub meaning: &'static str,
 }
 
-impl Ruling {
-    pub const fn new(name: &'static str, values: [&'static str; 2], meaning: &'static str) -> Ruling {
-        Ruling { name, values, range: None, meaning }
-    }
+/// Declares a system's `RULINGS`, and the `Readings` from which its rules read them. A line names a field of those, the
+/// method of [`Rulings`] that fills it, and the [`Ruling`]: its name, its values, any range, and its meaning.
+macro_rules! rulings {
+    ($($field:ident: $kind:ty = $read:ident($name:literal, $values:expr $(, $range:expr)?), $meaning:literal;)*) => {
+        pub const RULINGS: &[$crate::systems::Ruling] = &[$($crate::systems::Ruling {
+            name: $name,
+            values: $values,
+            range: [$(Some($range),)? None][0],
+            meaning: $meaning,
+        }),*];
 
+        /// The rulings as the rules read them.
+        #[derive(Clone, Copy, Debug, Hash)]
+        pub struct Readings {
+            $(pub $field: $kind),*
+        }
+
+        impl Readings {
+            pub fn new(rulings: &$crate::systems::Rulings) -> Readings {
+                Readings { $($field: rulings.$read($name)),* }
+            }
+        }
+    };
+}
+pub(super) use rulings;
+
+impl Ruling {
     /// The edit that gives it one of its values.
     pub fn edit(&self, value: &str) -> Edit {
         Edit::new(&["rulings", self.name], Value::of_word(value))
@@ -68,6 +90,15 @@ impl Rulings {
 
     pub fn is_changed(&self, name: &str) -> bool {
         self.other(name).is_some()
+    }
+
+    pub fn is_usual(&self, name: &str) -> bool {
+        !self.is_changed(name)
+    }
+
+    /// For a ruling whose default is 0.
+    pub fn count(&self, name: &str) -> i32 {
+        self.number(name).unwrap_or(0)
     }
 
     pub fn number(&self, name: &str) -> Option<i32> {

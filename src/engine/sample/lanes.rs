@@ -19,7 +19,7 @@ use crate::engine::game::Game;
 use crate::engine::graph::{NodeId, is_gauged};
 use crate::engine::grid::starting_healths;
 use crate::engine::pilot::Pilot;
-use crate::engine::roll::Played;
+use crate::engine::roll::Finish;
 use crate::stats::{GAUGE_REACH, GAUGE_ROUNDS, Tally};
 
 /// About what a worker's arrays of fixed size take. Those that go by health take up to three ledgers.
@@ -295,7 +295,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
         for &at in lists.sorted[1][..over].iter().rev() {
             let Landing { lane, opening, round, to, counters } = lists.landings[usize::from(at) % LANES];
             let Cold { first, start, .. } = self.cold[usize::from(lane)];
-            self.ledger.record(&Played { first, lost: to.err(), opening, round, start, end: counters });
+            self.ledger.record(&Finish { first, lost: to.err(), opening, round, start, end: counters });
             if *waiting > 0 {
                 *waiting -= 1;
                 self.begin(lane.into(), rng);

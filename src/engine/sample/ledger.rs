@@ -1,7 +1,7 @@
 //! Counts how duels end, in flat arrays that cost one increment each.
 
 use crate::duel::{BySide, Cause, Rules, Side, Terms};
-use crate::engine::roll::Played;
+use crate::engine::roll::Finish;
 use crate::stats::{Ending, Tally};
 use crate::tactic::Duel;
 
@@ -32,7 +32,7 @@ impl Ledger {
     }
 
     #[inline(always)]
-    pub fn record(&mut self, duel: &Played) {
+    pub fn record(&mut self, duel: &Finish) {
         for side in Side::BOTH {
             self.lost[side][(duel.start[side] - duel.end.health(side)) as usize] += 1;
         }

@@ -7,7 +7,7 @@ use crate::report::page::{Block, Page, Section};
 use crate::report::words::{largest_first, listing, name};
 use crate::report::{number, text};
 use crate::study::lab::Heading;
-use crate::study::levels::{Crossover, Growth, Levels, Rung, Step};
+use crate::study::levels::{Climb, Crossover, Growth, Levels, Rung};
 
 impl StudyReport for Levels {
     fn heading(&self) -> &Heading {
@@ -51,7 +51,7 @@ impl StudyReport for Levels {
     }
 }
 
-fn growth(step: &Step) -> &'static str {
+fn growth(step: &Climb) -> &'static str {
     match step.verdict {
         Growth::NotExercised => "dead: nothing exercised",
         Growth::Dead => "dead",
@@ -155,7 +155,7 @@ impl Levels {
 
     fn gains(&self) -> Block {
         let cell = |(at, rung): (usize, &Rung)| {
-            let &Step { gain, verdict, .. } = rung.step.as_ref()?;
+            let &Climb { gain, verdict, .. } = rung.step.as_ref()?;
             let text = if verdict == Growth::NotExercised { "–".to_owned() } else { number::points(gain.value) };
             let cell = HeatCell { value: gain.value, text, is_undecided: verdict == Growth::Undecided };
             Some((at / self.levels.len(), at % self.levels.len(), cell))

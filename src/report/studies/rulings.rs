@@ -7,9 +7,9 @@ use crate::report::page::{Block, Page, Section};
 use crate::report::words::{largest, largest_first, listing, name};
 use crate::report::{number, text};
 use crate::study::lab::Heading;
-use crate::study::rulings::{Flip, Rulings, Shift, Standing};
+use crate::study::rulings::{Flip, Flips, Shift, Standing};
 
-impl StudyReport for Rulings {
+impl StudyReport for Flips {
     fn heading(&self) -> &Heading {
         &self.heading
     }
@@ -60,7 +60,7 @@ impl Flip {
     }
 }
 
-impl Rulings {
+impl Flips {
     fn findings(&self) -> Vec<String> {
         let mut findings = Vec::new();
         if self.decided > 0 {

@@ -14,7 +14,7 @@ use crate::study::stored::{MAX_STORED_BYTES, Stored};
 pub struct Gate {
     /// The chance that no verdict is wrong is at least this.
     pub confidence: f64,
-    pub expectations: Vec<(Heading, Vec<Question>)>,
+    pub expectations: Vec<(Demand, Vec<Question>)>,
     pub warnings: Vec<String>,
     /// Where the run stops at a precision, its verdicts must allow for that. A shard has it among its own facts.
     #[serde(skip)]
@@ -23,7 +23,7 @@ pub struct Gate {
 
 /// What all the matchups of one expectation have in common.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Heading {
+pub struct Demand {
     pub title: String,
     /// `file:line`, without the file's folder.
     pub place: String,
@@ -87,7 +87,7 @@ impl Gate {
             }
             let is_change = baseline.is_some() || claims[0].before.is_some();
             let place = place.line();
-            let heading = Heading { title: title.clone(), place, metric: *metric, bounds: *bounds, is_change };
+            let heading = Demand { title: title.clone(), place, metric: *metric, bounds: *bounds, is_change };
             gate.expectations.push((heading, questions));
         }
         (gate, faults)

@@ -7,7 +7,7 @@ mod tests;
 
 use indexmap::IndexMap;
 
-pub use self::gate::{Gate, Heading};
+pub use self::gate::{Demand, Gate};
 pub use self::record::{Checked, Finding, Judged};
 use super::judge::{Aim, Known, Verdict, shared_risk};
 use super::results::Results;
@@ -109,7 +109,7 @@ impl Gate {
     fn aims(&self) -> Vec<Aim> {
         let all =
             self.expectations.iter().flat_map(|(heading, questions)| questions.iter().map(move |it| (heading, it)));
-        all.map(|(&Heading { metric, bounds, .. }, question)| Aim {
+        all.map(|(&Demand { metric, bounds, .. }, question)| Aim {
             claim: question.claim.clone(),
             metric,
             bounds,

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::gate::{Gate, Heading};
+use super::gate::{Demand, Gate};
 use crate::scenario::expect::Metric;
 use crate::study::judge::{Measure, Verdict};
 use crate::study::lab::MAX_DRAWS;
@@ -25,7 +25,7 @@ pub struct Checked {
 #[derive(Clone, Debug, Serialize)]
 pub struct Judged {
     #[serde(flatten)]
-    pub heading: Heading,
+    pub heading: Demand,
     pub verdict: Verdict,
     pub matchups: Vec<Finding>,
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Amount, Origin, Part, Shard};
 use crate::evaluator::BestPlay;
-use crate::input::InputError;
+use crate::input::{Diagnostic, InputError};
 use crate::scenario::inputs::changed_inputs;
 use crate::stats::Tally;
 use crate::study::check::Gate;
@@ -14,7 +14,7 @@ use crate::study::results::{MatchupResult, Method, Results};
 const MAX_NAMED: usize = 20;
 
 /// What the shards were parts of.
-pub struct Run {
+pub struct Merged {
     pub results: Results,
     pub gate: Gate,
     pub origin: Origin,
@@ -24,7 +24,7 @@ pub struct Run {
 pub struct Merger {
     /// Shards that agree with each other. There is one such set unless some are foreign.
     runs: Vec<Set>,
-    faults: Vec<InputError>,
+    faults: Vec<Diagnostic>,
 }
 
 struct Set {
@@ -41,7 +41,7 @@ impl Merger {
     pub fn add(&mut self, name: &str, shard: Result<Shard, InputError>) {
         let mut shard = match shard {
             Ok(shard) => shard,
-            Err(fault) => return self.faults.push(fault),
+            Err(fault) => return self.faults.extend(fault.errors),
         };
         let (part, pieces) = (shard.shard, std::mem::take(&mut shard.pieces));
         let at = self.runs.iter().position(|set| difference(&set.first, &shard).is_none()).unwrap_or_else(|| {
@@ -51,7 +51,7 @@ impl Merger {
         });
         let set = &mut self.runs[at];
         if let Some(other) = set.names.get(&part.index) {
-            return self.faults.push(InputError::new(format!("{name} repeats shard {part} of {other}: give it once")));
+            return self.faults.push(Diagnostic::new(format!("{name} repeats shard {part} of {other}: give it once")));
         }
         set.names.insert(part.index, name.to_owned());
         if part.index < set.first.shard.index {
@@ -64,15 +64,15 @@ impl Merger {
     }
 
     /// The run, or all that is wrong with its shards.
-    pub fn finish(mut self) -> Result<Run, Vec<InputError>> {
+    pub fn finish(mut self) -> Result<Merged, InputError> {
         // The odd ones out are the foreign ones, wherever they came in the list.
         self.runs.sort_by_key(|set| std::cmp::Reverse(set.names.len()));
         let mut runs = self.runs.into_iter();
-        let Some(Set { first, names, found }) = runs.next() else { return Err(self.faults) };
+        let Some(Set { first, names, found }) = runs.next() else { return Err(InputError { errors: self.faults }) };
         for other in runs {
             let (differs, ours) = (difference(&first, &other.first).unwrap_or_default(), &names[&first.shard.index]);
             let foreign = |name| format!("{name} is from another run than {ours}: they differ in {differs}");
-            self.faults.extend(other.names.values().map(foreign).map(InputError::new));
+            self.faults.extend(other.names.values().map(foreign).map(Diagnostic::new));
         }
         let of = first.shard.of;
         let missing = (1..=of).filter(|index| !names.contains_key(index)).map(|index| Part { index, of }.to_string());
@@ -84,17 +84,17 @@ impl Merger {
             0 => {}
             1 => self
                 .faults
-                .push(InputError::new(format!("shard {missing} is missing: run it with `--shard {missing}`"))),
-            _ => self.faults.push(InputError::new(format!("shards {missing} are missing: run each with `--shard`"))),
+                .push(Diagnostic::new(format!("shard {missing} is missing: run it with `--shard {missing}`"))),
+            _ => self.faults.push(Diagnostic::new(format!("shards {missing} are missing: run each with `--shard`"))),
         }
         if !self.faults.is_empty() {
-            return Err(self.faults);
+            return Err(InputError { errors: self.faults });
         }
         let max_rounds = first.outline.results.max_rounds;
         let matchups = first.plan.matchups.into_iter().zip(found);
         let matchups = matchups.map(|(who, (counts, best))| MatchupResult::counted(who, max_rounds, &counts, best));
         let precision = if let Amount::Precision(precision) = first.plan.amount { Some(precision) } else { None };
-        Ok(Run {
+        Ok(Merged {
             results: first.outline.complete(matchups.collect()),
             gate: Gate { precision, ..first.gate },
             origin: first.origin,

@@ -14,7 +14,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::merge::{Merger, Run};
+pub use self::merge::{Merged, Merger};
 use super::check::Gate;
 use super::outline::Outline;
 use super::pairing::Pairing;

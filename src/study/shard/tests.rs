@@ -90,7 +90,7 @@ proptest! {
             shard.pointer_mut(place.get::<String>(&all)).into_iter().for_each(|found| *found = value.clone());
             merger.add("shard.json", Shard::parse("shard.json", &shard.to_string()));
         }
-        if let Ok(Run { results, gate, .. }) = merger.finish() {
+        if let Ok(Merged { results, gate, .. }) = merger.finish() {
             prop_assert!(results.matchups.iter().all(|it| (it.win_a + it.win_b + it.draw - 1.0).abs() < 1e-9));
             prop_assert_eq!(gate.judge(&results).is_some(), !gate.expectations.is_empty());
         }
