@@ -1,6 +1,6 @@
 //! Health and armour: the numbers that only fall, which engines hold outside a system's state.
 
-use super::Side;
+use super::{BySide, Side};
 
 /// An index into [`Counters`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,6 +62,11 @@ impl Harm {
 pub struct Counters(pub [i32; 4]);
 
 impl Counters {
+    /// At the start of a duel for which these were rolled.
+    pub fn starting(BySide([a, b]): BySide<i32>, BySide([armor_a, armor_b]): BySide<i32>) -> Counters {
+        Counters([a.max(1), b.max(1), armor_a.max(0), armor_b.max(0)])
+    }
+
     pub fn health(&self, side: Side) -> i32 {
         self.0[Counter::health(side).index()]
     }

@@ -69,8 +69,13 @@ pub trait Rules: Clone + Hash + Send + Sync {
     /// A fighter's starting health. Engines raise a lower roll to 1.
     fn health(&self, side: Side) -> &Dice;
 
-    /// A fighter's starting armour.
+    /// The most armour that a fighter can start with.
     fn armor(&self, side: Side) -> i32;
+
+    /// The dice of his starting armour, if it is rolled for each duel. Engines raise a lower roll to 0.
+    fn armor_dice(&self, _side: Side) -> Option<&Dice> {
+        None
+    }
 
     /// An upper limit on the number of totals that the damage dice of one step can show. Engines estimate their work by it.
     fn widest_roll(&self) -> u64;

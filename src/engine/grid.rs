@@ -4,7 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::{Lease, Limit, list_bytes, map_bytes};
 use super::regime::{Regime, Regimes};
-use crate::duel::{Counters, Rules, Side};
+use crate::dice::Dice;
+use crate::duel::{BySide, Counters, Rules, Side};
 use crate::tactic::Duel;
 
 /// The counters, from the one that changes fastest along the grid.
@@ -92,12 +93,27 @@ impl Grid {
 
 /// Every starting health of one side, with its probability.
 pub fn starting_healths<R: Rules>(duel: &Duel<R>, side: Side) -> Vec<(i32, f64)> {
-    let mut healths: Vec<(i32, f64)> = Vec::new();
-    for &(rolled, probability) in duel.rules.health(side).odds() {
-        match healths.last_mut() {
-            Some((1, lowest)) if rolled <= 1 => *lowest += probability,
-            _ => healths.push((rolled.max(1), probability)),
+    odds_from(1, duel.rules.health(side))
+}
+
+/// Every starting armour of one side, with its probability.
+pub fn starting_armors<R: Rules>(duel: &Duel<R>, side: Side) -> Vec<(i32, f64)> {
+    duel.rules.armor_dice(side).map_or_else(|| vec![(duel.rules.armor(side), 1.0)], |dice| odds_from(0, dice))
+}
+
+/// Every pair of one of A's totals and one of B's, with the probability of each.
+pub fn pairs<'a>(a: &'a [(i32, f64)], b: &'a [(i32, f64)]) -> impl Iterator<Item = (BySide<i32>, f64, f64)> + 'a {
+    a.iter().flat_map(move |&(a, of_a)| b.iter().map(move |&(b, of_b)| (BySide([a, b]), of_a, of_b)))
+}
+
+/// The odds of dice whose lower totals are raised to `least`.
+fn odds_from(least: i32, dice: &Dice) -> Vec<(i32, f64)> {
+    let mut totals: Vec<(i32, f64)> = Vec::new();
+    for &(rolled, probability) in dice.odds() {
+        match totals.last_mut() {
+            Some((_, lowest)) if rolled <= least => *lowest += probability,
+            _ => totals.push((rolled.max(least), probability)),
         }
     }
-    healths
+    totals
 }

@@ -35,6 +35,10 @@ impl Observer for Narrator<'_> {
         self.lines.push(format!("{} has {health} health{rolled}", self.names[side]));
     }
 
+    fn rolled_armor(&mut self, side: Side, dice: &Dice, armor: i32) {
+        self.lines.push(format!("{} has {armor} armour, rolled on {dice}", self.names[side]));
+    }
+
     fn line(&mut self, side: Side, tell: impl FnOnce() -> String) {
         self.step(format!("{} {}", self.names[side], tell()));
     }

@@ -8,7 +8,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::budget::{Lease, Limit, list_bytes};
 use super::game::Game;
 use super::graph::{Edge, Graph, RowId, is_gauged};
-use crate::duel::{BySide, Rules};
+use crate::duel::Rules;
 
 /// Beyond this many damage rolls in a step, rolling them is quicker than listing them.
 const WIDEST_ROLL: u64 = 2000;
@@ -104,7 +104,7 @@ impl<R: Rules> Pilot<R> {
 
     /// Plays one duel edge by edge.
     fn fly(&mut self, game: &Game<R>, rng: &mut Xoshiro256PlusPlus) -> Result<(), Limit> {
-        let mut counters = game.duel.counters(BySide::from_fn(|side| game.duel.rules.health(side).roll(rng)));
+        let mut counters = game.duel.roll_counters(rng);
         let mut node = pick(&self.graph.starts, |start| start.probability, rng).node;
         let mut round = 1;
         self.sizes.duels += 1;

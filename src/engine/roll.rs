@@ -11,6 +11,7 @@ use crate::duel::{Action, BySide, Cause, Counters, Harm, Lost, Mark, Rules, Side
 /// Hears of a duel as it is played. Every hook does nothing by default.
 pub trait Observer {
     fn health(&mut self, _side: Side, _dice: &Dice, _health: i32) {}
+    fn rolled_armor(&mut self, _side: Side, _dice: &Dice, _armor: i32) {}
     fn line(&mut self, _side: Side, _tell: impl FnOnce() -> String) {}
     fn status(&mut self, _counters: &Counters, _tell: impl Fn(Side) -> String) {}
     fn mark(&mut self, _side: Side, _mark: Mark) {}
@@ -110,10 +111,11 @@ pub fn play<R: Rules, O: Observer>(
     mut choose: impl FnMut(Side, &R::State, &Counters) -> Action,
 ) -> Result<Finish, Limit> {
     let (rules, max_rounds) = (&game.duel.rules, game.duel.max_rounds);
-    let counters = game.duel.counters(BySide::from_fn(|side| rules.health(side).roll(rng)));
+    let counters = game.duel.roll_counters(rng);
     let start = BySide::from_fn(|side| counters.health(side));
     for side in Side::BOTH {
         observer.health(side, rules.health(side), start[side]);
+        rules.armor_dice(side).inspect(|dice| observer.rolled_armor(side, dice, counters.armor(side)));
     }
     let mut table = RealTable { rng, observer, counters, round: 1, max_rounds };
     let (mut state, first) = rules.open(&mut table);

@@ -1,5 +1,7 @@
 //! Rules joined to two tactics: all that an engine needs.
 
+use rand::Rng;
+
 use super::{Condition, Tactic, Variable};
 use crate::duel::{Action, BySide, Counter, Counters, Rules, Side};
 
@@ -62,15 +64,17 @@ impl<R: Rules> Duel<R> {
         self.players.0.iter().any(|player| matches!(player, Player::Optimal(_)))
     }
 
-    /// The counters at the start of a duel for which these healths were rolled.
-    pub fn counters(&self, health: BySide<i32>) -> Counters {
-        let [a, b] = health.0;
-        Counters([a.max(1), b.max(1), self.rules.armor(Side::A), self.rules.armor(Side::B)])
+    /// Rolls the counters at the start of a duel.
+    pub fn roll_counters(&self, rng: &mut impl Rng) -> Counters {
+        let health = BySide::from_fn(|side| self.rules.health(side).roll(rng));
+        let armor = |side| self.rules.armor_dice(side).map_or_else(|| self.rules.armor(side), |dice| dice.roll(rng));
+        Counters::starting(health, BySide(Side::BOTH.map(armor)))
     }
 
     /// The highest that the counters can be.
     pub fn full_counters(&self) -> Counters {
-        self.counters(BySide::from_fn(|side| self.rules.health(side).max()))
+        let health = BySide::from_fn(|side| self.rules.health(side).max());
+        Counters::starting(health, BySide::from_fn(|side| self.rules.armor(side)))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::duel::{BySide, Cause, Counter, Counters, Harm, Lost, Rules, Side};
 use crate::engine::budget::{Budget, Lease, Limit};
 use crate::engine::game::Game;
 use crate::engine::graph::{Edge, Graph, NodeId, RowId, is_gauged};
-use crate::engine::grid::Grid;
+use crate::engine::grid::{Grid, pairs, starting_armors};
 use crate::stats::{Ending, Tally};
 
 /// A cell with less probability than this is dropped, and counts towards the error.
@@ -189,13 +189,16 @@ impl<'g, R: Rules> Pass<'g, R> {
         self.first = first.unwrap_or(Side::A);
         self.start = BySide::from_fn(|side| healths[side].last().map_or(1, |&(health, _)| health));
         let mut whole = 0.0;
+        let [armors_a, armors_b] = Side::BOTH.map(|side| starting_armors(&self.game.duel, side));
         for start in self.flows.graph.starts.iter().filter(|start| first.is_none_or(|first| first == start.first)) {
-            for (&(a, of_a), &(b, of_b)) in
-                healths[Side::A].iter().flat_map(|a| healths[Side::B].iter().map(move |b| (a, b)))
-            {
-                let cell = self.piles.grid.cell(&self.game.duel.counters(BySide([a, b])));
-                self.piles.at(Ok(start.node), true, false)?[cell] += start.probability * of_a * of_b;
-                whole += start.probability * of_a * of_b;
+            for (armor, armor_of_a, armor_of_b) in pairs(&armors_a, &armors_b) {
+                self.game.budget.running()?;
+                for (health, of_a, of_b) in pairs(healths[Side::A], healths[Side::B]) {
+                    let cell = self.piles.grid.cell(&Counters::starting(health, armor));
+                    let probability = start.probability * of_a * of_b * armor_of_a * armor_of_b;
+                    self.piles.at(Ok(start.node), true, false)?[cell] += probability;
+                    whole += probability;
+                }
             }
         }
 

@@ -16,9 +16,9 @@ use self::plans::Plans;
 use self::program::{Op, OpId, Program, TIE, sign};
 use super::branches::WIDEST_ROLL;
 use super::budget::{Budget, Lease, Limit, map_bytes};
-use super::grid::{Grid, starting_healths};
+use super::grid::{Grid, pairs, starting_armors, starting_healths};
 use super::regime::Regimes;
-use crate::duel::{Action, Bound, BySide, Counters, Rules, Side};
+use crate::duel::{Action, Bound, Counters, Rules, Side};
 use crate::tactic::Duel;
 
 /// A budget of this many times the estimate is advised, since `solve` then needs room beside the policy.
@@ -74,11 +74,13 @@ impl<R: Rules> Policy<R> {
         let (values, plans) = sweep::solve(&program, &grid, lease)?;
         lease.shrink_to(listed + program.stored_bytes(&grid) + plans.bytes());
         let mut policy = Policy { grid, bound, program, ops, values, plans, value: 0.0 };
-        let healths = starting_healths(duel, Side::B);
-        for (a, of_a) in starting_healths(duel, Side::A) {
-            lease.budget.running()?;
-            for &(b, of_b) in &healths {
-                policy.value += of_a * of_b * policy.recall(policy.program.start, &duel.counters(BySide([a, b])));
+        let [healths_a, healths_b] = Side::BOTH.map(|side| starting_healths(duel, side));
+        let [armors_a, armors_b] = Side::BOTH.map(|side| starting_armors(duel, side));
+        for (armor, armor_of_a, armor_of_b) in pairs(&armors_a, &armors_b) {
+            for (health, of_a, of_b) in pairs(&healths_a, &healths_b) {
+                lease.budget.running()?;
+                let value = policy.recall(policy.program.start, &Counters::starting(health, armor));
+                policy.value += of_a * of_b * armor_of_a * armor_of_b * value;
             }
         }
         Ok(policy)

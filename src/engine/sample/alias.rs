@@ -68,6 +68,12 @@ impl<T: Copy> Lot<T> {
         Lot { table: append(&mut columns, &probabilities), outcomes, columns }
     }
 
+    /// Its outcome, if it has but one.
+    #[inline(always)]
+    pub fn only(&self) -> Option<T> {
+        if let [only] = self.outcomes[..] { Some(only) } else { None }
+    }
+
     #[inline(always)]
     pub fn draw(&self, rng: &mut impl Rng) -> T {
         self.outcomes[pick(&self.columns, self.table, rng.next_u64()) as usize]

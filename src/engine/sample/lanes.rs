@@ -17,7 +17,7 @@ use crate::duel::{BySide, Counters, Lost, Rules, Side};
 use crate::engine::budget::{Budget, Limit};
 use crate::engine::game::Game;
 use crate::engine::graph::{NodeId, is_gauged};
-use crate::engine::grid::starting_healths;
+use crate::engine::grid::{starting_armors, starting_healths};
 use crate::engine::pilot::Pilot;
 use crate::engine::roll::Finish;
 use crate::stats::{GAUGE_REACH, GAUGE_ROUNDS, Tally};
@@ -117,9 +117,10 @@ pub struct Lanes<'g, R: Rules> {
     hot: Box<Hot>,
     cold: Box<[Cold; LANES]>,
     healths: BySide<Lot<i32>>,
+    armors: BySide<Lot<i32>>,
     /// Picks one of the graph's starts.
     ways: Lot<usize>,
-    /// A ready lane for each start. It is empty if health is rolled.
+    /// A ready lane for each start. It is empty if health or armour is rolled.
     beginnings: Vec<Lane>,
     /// Legs taken since their counts were last drained.
     taken: u32,
@@ -148,6 +149,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
             hot: Box::new(Hot { draws: [0; LANES], slack: [0; LANES], table: [0; LANES], leg: [0; LANES] }),
             cold: Box::new([Cold::default(); LANES]),
             healths: BySide::from_fn(|side| Lot::new(starting_healths(&game.duel, side))),
+            armors: BySide::from_fn(|side| Lot::new(starting_armors(&game.duel, side))),
             ways: Lot::new(pilot.graph.starts.iter().map(|start| start.probability).enumerate()),
             beginnings: Vec::new(),
             taken: 0,
@@ -160,20 +162,17 @@ impl<'g, R: Rules> Lanes<'g, R> {
     }
 
     fn prepare_beginnings(&mut self) {
-        if let [&[a], &[b]] = self.healths.0.each_ref().map(|lot| &lot.outcomes[..]) {
-            self.beginnings = (0..self.ways.outcomes.len()).map(|way| self.beginning(way, BySide([a, b]))).collect();
+        let fixed = |lots: &BySide<Lot<i32>>| Some(BySide([lots[Side::A].only()?, lots[Side::B].only()?]));
+        if let Some((health, armor)) = fixed(&self.healths).zip(fixed(&self.armors)) {
+            self.beginnings = (0..self.ways.outcomes.len()).map(|way| self.beginning(way, health, armor)).collect();
         }
     }
 
     #[inline(always)]
-    fn beginning(&mut self, way: usize, health: BySide<i32>) -> Lane {
+    fn beginning(&mut self, way: usize, health: BySide<i32>, armor: BySide<i32>) -> Lane {
         let start = self.pilot.graph.starts[way];
-        self.enter(
-            start.node,
-            self.game.duel.counters(health),
-            1,
-            Cold { start: health, first: start.first, ..Cold::default() },
-        )
+        let cold = Cold { start: health, first: start.first, ..Cold::default() };
+        self.enter(start.node, Counters::starting(health, armor), 1, cold)
     }
 
     #[inline(always)]
@@ -181,7 +180,12 @@ impl<'g, R: Rules> Lanes<'g, R> {
         let way = self.ways.draw(rng);
         let begun = match self.beginnings.get(way) {
             Some(&begun) => begun,
-            None => self.beginning(way, BySide([self.healths[Side::A].draw(rng), self.healths[Side::B].draw(rng)])),
+            None => {
+                let health = BySide([self.healths[Side::A].draw(rng), self.healths[Side::B].draw(rng)]);
+                // Fixed armour must take no random number, or seeds would give other duels than they have.
+                let armor = self.armors.0.each_ref().map(|lot| lot.only().unwrap_or_else(|| lot.draw(rng)));
+                self.beginning(way, health, BySide(armor))
+            }
         };
         self.put(lane, begun);
     }
