@@ -49,7 +49,7 @@ pub fn unknown<S: AsRef<str>>(kind: &str, word: &str, known: impl IntoIterator<I
             format!("did you mean `{name}`? The keys here are `{all}`")
         }
         Some((likeness, name)) if is_likely(likeness) => format!("did you mean `{name}`?"),
-        Some((_, name)) if known.len() > LISTED => format!("the nearest is `{name}`"),
+        Some((_, name)) if known.len() > LISTED && kind != "key" => format!("the nearest is `{name}`"),
         Some(_) => format!("use one of `{all}`"),
     };
     format!("unknown {kind} `{word}`: {remedy}")
