@@ -26,7 +26,7 @@ const RANGES: [(&str, &str); 3] =
     [("critical", "critical strike"), ("knockout", "knockout/stun"), ("death_blow", "death blow")];
 const ATTRIBUTES: [(&str, &str); 4] = [("sdc", "S.D.C."), ("ps", "P.S."), ("pp", "P.P."), ("pe", "P.E.")];
 /// The keys of a row that have phrases of their own.
-const OTHER_KEYS: [&str; 9] = [
+const OTHER_KEYS: [&str; 10] = [
     "attacks",
     "auto_dodge",
     "behind",
@@ -34,6 +34,7 @@ const OTHER_KEYS: [&str; 9] = [
     "move_strike",
     "move_critical",
     "move_dice",
+    "strike_with",
     "parry_with",
     "parry_against",
 ];
@@ -95,10 +96,10 @@ impl Writer<'_> {
             number(key).into_iter().for_each(|amount| by_amount.entry(amount).or_default().push(words));
         }
         phrases.extend(by_amount.iter().map(|(amount, all)| format!("{amount:+} to {}", joined(all))));
-        for (key, word) in [("parry_with", "with"), ("parry_against", "against")] {
+        for key in ["strike_with", "parry_with", "parry_against"] {
             for Entry { key: family, node, .. } in inside(key).filter(|it| integer(&it.node) != 0) {
                 let family = FAMILIES.into_iter().find(|it| same_name(it, family)).unwrap_or(family);
-                phrases.push(format!("{:+} to parry {word} {}", integer(node), plural(family)));
+                phrases.push(format!("{:+} to {} {}", integer(node), key.replace('_', " "), plural(family)));
             }
         }
 
@@ -201,6 +202,6 @@ pub fn plural(family: &str) -> String {
         "staff" => "staves".to_owned(),
         "knife" => "knives".to_owned(),
         "punch" => "punches".to_owned(),
-        _ => format!("{family}s"),
+        _ => format!("{}s", family.replace('-', " ")),
     }
 }

@@ -15,8 +15,10 @@ const BONUSES: [(&str, &str); 8] = [
     ("damage", "damage"),
 ];
 /// The facts that a book labels otherwise.
-const LABELS: [(&str, &str); 5] = [
+const LABELS: [(&str, &str); 7] = [
     ("style", "Hand to Hand"),
+    ("training", "Skills and training"),
+    ("unused", "No effect in melee"),
     ("attacks", "Attacks per melee"),
     ("critical", "Critical strike"),
     ("knockout", "Knockout/stun"),

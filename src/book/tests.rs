@@ -125,7 +125,7 @@ fn gain() -> impl Strategy<Value = (i32, String, String)> {
         2 => (inside("move_strike", "kick throw disarm hold trip punch shoot death-blow twin-strike"), amount()),
         1 => (inside("move_critical", damaging), natural()),
         2 => (inside("move_dice", damaging), dice()),
-        1 => (prop_oneof![inside("parry_with", "sword staff knife gun"), inside("parry_against", "punch kick axe")], amount()),
+        1 => (prop_oneof![inside("parry_with", "sword staff knife gun"), inside("strike_with", "axe rifle energy-rifle"), inside("parry_against", "punch kick axe")], amount()),
     ];
     (1..=15, pair).prop_map(|(level, (key, value))| (level, key, value))
 }

@@ -5,6 +5,7 @@ use super::style::{Gain, Meaning};
 use super::vocabulary::{KnownMove, WORDS};
 use super::words::{Attempt, Cursor};
 use crate::dice::Dice;
+use crate::input::same_name;
 use crate::systems::palladium::FAMILIES;
 
 const MAX_ITEMS: usize = 12;
@@ -70,7 +71,13 @@ pub fn bonus(cursor: &mut Cursor<'_>, adds: bool) -> Option<Vec<Meaning>> {
                 let gain = number.unwrap_or_else(|| Gain::Text(amount.to_string()));
                 vec![Meaning::Fact(("on_learning", Some((*key).to_owned()), gain))]
             }
-            (Item::Key("parry"), Some(Narrowing::Families(key, families)), Some(gain)) => {
+            (Item::Key(to), Some(Narrowing::Families(key, families)), Some(gain))
+                if *to == "parry"
+                    || (*to == "strike"
+                        && *key == "parry_with"
+                        && families.iter().all(|it| !["punch", "kick"].contains(it))) =>
+            {
+                let key = if *to == "strike" { "strike_with" } else { key };
                 families.iter().map(|it| Meaning::Fact((key, Some((*it).to_owned()), gain.clone()))).collect()
             }
             (Item::Key("strike"), Some(Narrowing::Move(known)), Some(gain)) | (Item::Move(known), None, Some(gain))
@@ -226,7 +233,7 @@ pub fn basic(cursor: &mut Cursor<'_>) -> Option<()> {
 }
 
 enum Narrowing<'a> {
-    /// With the key that they go under.
+    /// With the key that a bonus to parry goes under.
     Families(&'static str, Vec<&'static str>),
     Move(&'a KnownMove),
 }
@@ -239,7 +246,8 @@ fn narrowing<'a>(cursor: &mut Cursor<'a>) -> Option<Narrowing<'a>> {
     }
     let family = |it: &mut Cursor<'_>| {
         it.eat("a|an|any|all");
-        family_of(it.peek()).inspect(|_| it.at += 1)
+        let kind = if it.eat("energy") { "energy " } else { "" };
+        family_of(&format!("{kind}{}", it.peek())).inspect(|_| it.at += 1)
     };
     let mut as_move = *cursor;
     as_move.eat("a|an");
@@ -261,7 +269,7 @@ fn narrowing<'a>(cursor: &mut Cursor<'a>) -> Option<Narrowing<'a>> {
 fn family_of(word: &str) -> Option<&'static str> {
     FAMILIES
         .into_iter()
-        .find(|family| word == *family || word == crate::book::plural(family) || word == format!("{family}s"))
+        .find(|family| same_name(word, family) || word == crate::book::plural(family) || word == format!("{family}s"))
 }
 
 /// Whether the word names a weapon, a punch or a kick.

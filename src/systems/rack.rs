@@ -1,6 +1,6 @@
 //! Gear that a fighter names, or writes out.
 
-use crate::input::{Keys, Shelf};
+use crate::input::{Keys, Node, Shelf};
 
 /// The named gear of one kind, each piece with its `source`.
 pub struct Rack<'a, T>(Shelf<'a, (T, Option<String>)>);
@@ -12,7 +12,11 @@ impl<'a, T: Clone + 'a> Rack<'a, T> {
 
     /// What a fighter carries under this key. Its source goes into his `notes`.
     pub fn carried(&self, fighter: Keys<'_>, key: &str, notes: &mut Vec<String>) -> Option<T> {
-        let node = fighter.get(key)?;
+        self.piece(fighter, key, fighter.get(key)?, notes)
+    }
+
+    /// [`Rack::carried`], for one `node` of those that stand under the key.
+    pub fn piece(&self, fighter: Keys<'_>, key: &str, node: &Node, notes: &mut Vec<String>) -> Option<T> {
         let (piece, source) = self.0.named_or_written(node, fighter.problems)?;
         let name = node.get("extends").unwrap_or(node).as_text().unwrap_or(key);
         notes.extend(source.map(|source| format!("{name}: {source}")));

@@ -16,8 +16,7 @@ use crate::systems::SYSTEMS;
 
 const REGENERATE: &str = "UPDATE_DOCS=1 cargo test --lib --no-default-features manual";
 /// Forms whose keys the meaning of the field that holds them lists.
-const TOLD_IN_PLACE: [&str; 5] =
-    ["common exception", "common tactic", "palladium bonus", "palladium learning", "palladium families"];
+const TOLD_IN_PLACE: [&str; 4] = ["common exception", "common tactic", "palladium learning", "palladium families"];
 
 fn takes(shape: &Shape) -> String {
     match shape {

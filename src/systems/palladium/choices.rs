@@ -87,6 +87,8 @@ struct Position {
     can_wield: bool,
     foe_is_armed: bool,
     is_behind: bool,
+    /// The foe is no Mega-Damage creature.
+    foe_is_mortal: bool,
 }
 
 impl Move {
@@ -96,6 +98,7 @@ impl Move {
             && (position.can_wield || !self.armed)
             && (position.foe_is_armed || !(self.effects.disarms && self.effects.harmless))
             && (position.is_behind || self.range.is_some())
+            && (position.foe_is_mortal || self.mega || self.effects.special.is_none())
     }
 
     /// Whether he can make it at every turn of his.
@@ -140,6 +143,7 @@ impl Melee {
                     can_wield: mine.can_wield(),
                     foe_is_armed: self.is_armed(state, me.foe()),
                     is_behind: self.is_from_behind(state, me),
+                    foe_is_mortal: !self.fighters[me.foe()].mega,
                 })
             }
             (Phase::Defend(attack), Choice::Reaction(reaction)) => self.answers(state, attack, *reaction) && can_pay(),
@@ -153,12 +157,12 @@ impl Melee {
         let made = self.choice(me, action).as_move();
         Some(match Var::ALL[usize::from(variable)] {
             Var::Cost => self.cost(me, action),
-            Var::Mean => made.map_or(0, |made| made.mean_damage() as i32),
+            Var::Mean => self.felt_by(me.foe(), made.map_or(0, |made| made.mean_damage() as i32)),
             Var::Range => made.and_then(|made| made.range).map_or(0, |lowest| 21 - lowest),
-            Var::MyHardest => self.fighters[me].hardest,
-            Var::FoeHardest => self.fighters[me.foe()].hardest,
-            Var::MyBare => self.fighters[me].bare,
-            Var::FoeBare => self.fighters[me.foe()].bare,
+            Var::MyHardest => self.felt_by(me.foe(), self.fighters[me].hardest),
+            Var::FoeHardest => self.felt_by(me, self.fighters[me.foe()].hardest),
+            Var::MyBare => self.felt_by(me.foe(), self.fighters[me].bare),
+            Var::FoeBare => self.felt_by(me, self.fighters[me.foe()].bare),
             Var::MyMega => self.fighters[me].armor.mega.into(),
             Var::FoeMega => self.fighters[me.foe()].armor.mega.into(),
             Var::EntangleHolds => (!self.readings.entangle_pins).into(),

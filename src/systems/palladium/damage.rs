@@ -5,14 +5,15 @@ use super::gear::MEGA;
 use super::melee::{Grip, Melee, Phase, State};
 use super::moves::{Move, Special};
 use super::terms::{DEATH_BLOW, KNOCKOUT};
-use crate::duel::{Action, Harm, Lost, Mark, Table};
+use crate::dice::Dice;
+use crate::duel::{Action, Harm, Lost, Mark, Side, Table};
 use crate::systems::d20::Naturals;
 
 /// What d20 + pull must reach to halve a pulled punch.
 const PULL: i32 = 11;
 const MAX_MULTIPLIER: i32 = 3;
 
-/// The damage of an attack that landed, in S.D.C.
+/// The damage of an attack that landed: in S.D.C., and once it reaches a body in the points of that body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Blow {
     /// Dice and damage bonus, before any multiplier.
@@ -21,9 +22,9 @@ pub(super) struct Blow {
 }
 
 impl Move {
-    /// How many times its dice are rolled, if all of it lands.
-    pub(super) fn blows(&self) -> i32 {
-        if self.twin { 2 } else { 1 }
+    /// The dice of each of its blows, if all of it lands.
+    pub(super) fn blows(&self) -> impl Iterator<Item = &Dice> {
+        [&self.dice].into_iter().chain(self.twin.then(|| self.second_dice.as_ref().unwrap_or(&self.dice)))
     }
 
     /// The S.D.C. in a point of its damage.
@@ -47,13 +48,18 @@ impl Move {
         if self.effects.harmless {
             return 0.0;
         }
-        let blow = (self.dice.average() + f64::from(self.damage_bonus)).max(0.0);
+        let blows: f64 = self.blows().map(|dice| (dice.average() + f64::from(self.damage_bonus)).max(0.0)).sum();
         let multipliers: i32 = (1..=20).map(|natural| self.multiplier(self.is_critical(natural), None)).sum();
-        blow * f64::from(self.blows() * self.scale() * multipliers) / 20.0
+        blows * f64::from(self.scale() * multipliers) / 20.0
     }
 }
 
 impl Melee {
+    /// So much S.D.C. in the points of his health. A Mega-Damage creature feels only whole hundreds.
+    pub(super) fn felt_by(&self, side: Side, damage: i32) -> i32 {
+        if self.fighters[side].mega { damage / MEGA } else { damage }
+    }
+
     /// Rolls the damage. The defender's armour takes it, or else he does, with a chance to roll if the blow is blunt.
     pub(super) fn land(
         &self,
@@ -68,15 +74,23 @@ impl Melee {
             self.take_effect(state, attack, false, table);
             return Ok(());
         }
-        let blow = self.roll_damage(state, attack, made.blows() - i32::from(one_parried), table);
+        let blow = self.roll_damage(state, attack, one_parried, table);
 
-        let armor = self.fighters[defender].armor;
+        let (armor, natural_rating) = (&self.fighters[defender].armor, self.fighters[defender].natural_rating);
         let reach = attack.total + i32::from(self.readings.equal_to_ar_hits_body);
-        if (armor.mega || (reach <= armor.rating && !made.mega)) && table.has_armor(defender) {
+        let falls_short_of = |rating: i32| reach <= rating && !made.mega;
+        if (armor.mega || falls_short_of(armor.rating)) && table.has_armor(defender) {
             table.hurt(defender, Harm::Dent(if armor.mega { blow.damage / MEGA } else { blow.damage }))?;
             self.take_effect(state, attack, false, table);
-            Ok(())
-        } else if made.blunt && (self.readings.roll_from_behind || !self.is_from_behind(state, attack.by)) {
+            return Ok(());
+        }
+        if natural_rating.is_some_and(falls_short_of) {
+            table.say(defender, || "is unharmed, as the strike does not pass his natural A.R.".to_owned());
+            self.take_effect(state, attack, false, table);
+            return Ok(());
+        }
+        let blow = Blow { base: self.felt_by(defender, blow.base), damage: self.felt_by(defender, blow.damage) };
+        if made.blunt && (self.readings.roll_from_behind || !self.is_from_behind(state, attack.by)) {
             state.phase = Phase::RollWith(attack, blow);
             Ok(())
         } else {
@@ -84,11 +98,11 @@ impl Melee {
         }
     }
 
-    fn roll_damage(&self, state: &State, attack: Attack, blows: i32, table: &mut impl Table) -> Blow {
+    fn roll_damage(&self, state: &State, attack: Attack, one_parried: bool, table: &mut impl Table) -> Blow {
         let (by, made) = (attack.by, self.move_of(state, attack));
-        let (dice, bonus, unit) = (&made.dice, made.damage_bonus, if made.mega { " M.D." } else { "" });
+        let (bonus, unit) = (made.damage_bonus, if made.mega { " M.D." } else { "" });
         let mut base = 0;
-        for _ in 0..blows {
+        for dice in made.blows().skip(one_parried.into()) {
             let tell = |it: i32| format!("rolls damage: {dice} ({it}) {bonus:+} = {}{unit}", (it + bonus).max(0));
             base += (table.roll(by, dice, tell) + bonus).max(0);
         }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::body::{IDLE_NUMBERS, IDLE_WORDS};
 use super::fighter::OPENINGS;
 use super::gear::{FAMILIES, KINDS, MAX_ARMOR};
 use super::moves::{MAX_ATTACKS, SPECIALS, WITH};
@@ -13,7 +14,7 @@ use crate::systems::{MAX_BONUS, SOURCE, bonus, content};
 pub static CONTENT: LazyLock<Form> = LazyLock::new(|| {
     form! { "content":
         "styles" => content(style()), "Hand-to-hand styles.";
-        "trainings" => content(style()), "Tables that add to a fighter's style, such as power armour training.";
+        "trainings" => content(style()), "Tables that add to a fighter's style: skills, weapon proficiencies and power armour training.";
         "moves" => content(MOVE.clone()), "Moves. A style must unlock one that is not `common`.";
         "weapons" => content(weapon()), "Weapons that a fighter can name.";
         "armors" => content(armor()), "Armour that a fighter can name.";
@@ -22,27 +23,41 @@ pub static CONTENT: LazyLock<Form> = LazyLock::new(|| {
 
 pub static FIGHTER: LazyLock<Form> = LazyLock::new(|| {
     let attribute = || whole(1..=MAX_ATTRIBUTE).or(10);
+    let a_weapon = || either(name("weapons"), table(weapon()));
     form! { "fighter":
         "style" => name("styles").or_else("required"), "His hand-to-hand style.";
-        "training" => name("trainings"), "A second table on top of his style.";
-        "ps" => attribute(), "Physical Strength. Each point above 15 is +1 to damage.";
+        ["training", "skills"] => list(name("trainings")), "Tables on top of his style: `[\"boxing\", \"running\"]`.";
+        "wp" => list(text()), "His weapon proficiencies: `[\"sword\"]` gives him the training `wp-sword`.";
+        "ps" => attribute(), "Physical Strength. Each point above 15 is +1 to damage. It may be `\"supernatural 30\"`.";
         "pp" => attribute(), "Physical Prowess. 16 is +1 to strike, parry and dodge, and every two points add another.";
         "pe" => attribute(), "Physical Endurance. It counts only in the default hit points.";
         "hit_points" => dice().or_else("`pe + 7 * level / 2`"), "A number, or dice that are rolled for each duel.";
         "sdc" => dice().or(20), "Structural Damage Capacity, as a number or dice.";
+        "mdc" => dice(), "The Mega-Damage Capacity of a creature's own body, in place of `hit_points` and `sdc`.";
+        "totals" => flag(),
+            "The `ps`, `pp`, `pe` and `sdc` that he is given already hold what his style and skills add to them.";
         "armor" => either(name("armors"), table(armor())), "What he wears: `\"chain\"` or `{ ar = 13, sdc = 38 }`.";
-        "weapon" => either(name("weapons"), table(weapon())), "What he holds: `\"mace\"` or `{ damage = \"2D6\" }`.";
-        "bonus" => table(form! { "bonus": BONUSES => bonus(), "It adds to his style's."; }),
-            "Any of a row's bonuses, on top of his style's: `{ strike = 1 }`.";
+        "natural_ar" => whole(0..=MAX_BONUS), "The Armour Rating of his own hide, under any armour.";
+        "weapon" => either(a_weapon(), list(a_weapon())),
+            "What he holds: `\"mace\"`, `{ damage = \"2D6\" }`, or a list of two.";
+        "off_hand" => a_weapon(), "His second weapon.";
+        "bonus" => table(row()),
+            "His own bonuses and abilities, as a row of a style: `{ strike = 1, critical = 19, moves = [\"kick\"] }`.";
         "opening" => word(&OPENINGS).or_word("none"),
             "It gives him the first initiative. A sneak also attacks from behind.";
+        IDLE_NUMBERS.map(|(key, _)| key) => whole(0..=MAX_ARMOR), "They have no effect in melee, and `show` says so.";
+        IDLE_WORDS => list(text()), "They are for the reader, and have no effect.";
     }
-    .spelt(&[("hp", "hit_points")])
-    .answering(["mdc"], "Mega-Damage capacity belongs to armour, and a point is 100 S.D.C.: write `armor = { mdc = 60 }`")
-    .answering(["ar"], "an Armour Rating belongs to armour: write `armor = { ar = 13, sdc = 38 }`")
-    .answering(["iq", "me", "ma", "pb", "spd"], "this attribute has no effect in melee: remove it")
-    .answering(["wp"], "weapon proficiencies are not built in: give their bonuses as the weapon's `strike`, and as `bonus = { parry = 1 }`")
-    .answering(BONUSES, "a fighter's own bonuses go in a table: write, for example, `bonus = { strike = 1 }`")
+    .spelt(&[
+        ("hp", "hit_points"),
+        ("hand_to_hand", "style"),
+        ("trainings", "training"),
+        ("weapons", "weapon"),
+        ("speed", "spd"),
+    ])
+    .answering(["ar"], "for armour write `armor = { ar = 13, sdc = 38 }`, and for his own hide `natural_ar = 13`")
+    .answering(["count"], "fights of more than two are not modelled: remove it, and he fights alone")
+    .answering(row().names(), "a fighter's own bonuses go in a table: write, for example, `bonus = { strike = 1 }`")
 });
 
 fn style() -> Form {
@@ -65,7 +80,7 @@ fn style() -> Form {
 
 pub fn row() -> Form {
     let roll = || of(Shape::Roll(1));
-    let by_family = || table(form! { "families": FAMILIES => bonus(), "It adds to his parry."; });
+    let by_family = || table(form! { "families": FAMILIES => bonus(), "The bonus with, or against, this family."; });
     form! { "row":
         BONUSES => bonus(), "The bonuses of all his rows add up.";
         RANGES => roll(),
@@ -78,6 +93,7 @@ pub fn row() -> Form {
         "move_critical" => each(roll()),
             "One move's critical range, where it is wider than `critical`. `{ karate-kick = 1 }` is always critical.";
         "move_dice" => each(dice()), "The style's own dice for a move: `{ kick = \"2D6\" }`.";
+        "strike_with" => by_family(), "A bonus to strike with a weapon of one `family`, shots included: `{ sword = 1 }`.";
         "parry_with" => by_family(), "A bonus to parry while he holds a weapon of one `family`: `{ sword = 2 }`.";
         "parry_against" => by_family(), "A bonus to parry a weapon or a move of one `family`.";
     }
@@ -112,23 +128,21 @@ fn weapon() -> Form {
         "kind" => word(&KINDS).or_word("edged"), "A blunt weapon can be rolled with, and a ranged one shoots.";
         "pair" => flag(), "He holds two.";
         "strike" => bonus(), "It adds to the moves that are made with it.";
-        "family" => family(), "What it counts as, for `parry_with` and `parry_against`.";
+        "parry" => bonus(), "It adds to his parry while he holds it.";
+        "family" => family(), "What it counts as, for weapon proficiencies, `strike_with`, `parry_with` and `parry_against`.";
         "mega" => flag().or_else("`true` if its dice say `M.D.`"), "It deals Mega-Damage.";
         "source" => text(), SOURCE;
     }
-    .answering(
-        ["parry"],
-        "a weapon has no bonus to parry: give its fighter `bonus = { parry = 1 }`, or his style `parry_with`",
-    )
     .answering(["md", "mdc"], "for Mega-Damage write `damage = \"2D6 M.D.\"`, or `mega = true`")
 }
 
 fn armor() -> Form {
+    let capacity = || either(whole(0..=MAX_ARMOR), dice());
     form! { "armor":
         "extends" => name("armors"), "Armour whose other keys it takes.";
         "ar" => whole(0..=MAX_BONUS).or_else("required"), "Its Armour Rating.";
-        "sdc" => whole(0..=MAX_ARMOR).or_else("required"), "The damage that it can take.";
-        "mdc" => whole(0..=MAX_ARMOR), "For Mega-Damage armour, in place of `ar` and `sdc`.";
+        "sdc" => capacity(), "The damage that it can take. Dice are rolled for each duel. Without it, the A.R. is natural.";
+        "mdc" => capacity(), "For Mega-Damage armour, in place of `ar` and `sdc`.";
         "source" => text(), SOURCE;
     }
 }

@@ -1,14 +1,16 @@
 //! A fighter's keys, resolved into the numbers that the rules use.
 
 use super::Book;
-use super::gear::{Armor, FAMILIES, Weapon, WeaponKind};
+use super::body::{self, Body};
+use super::gear::{Armor, FAMILIES, Family, Weapon, WeaponKind};
 use super::moves::{MAX_ATTACKS, Move, MoveSpec, Special, With};
 use super::reactions::{REACTIONS, Reaction};
 use super::rulings::Readings;
-use super::style::{ATTRIBUTES, Row, Style};
+use super::style::{Row, Style};
+use super::training::Trainings;
 use crate::dice::Dice;
 use crate::duel::{Action, ActionKind};
-use crate::input::{Keys, Node, Problems, Shelf};
+use crate::input::{Keys, Problems, Shelf};
 use crate::systems::MAX_MOVES;
 use crate::systems::repertoire::Repertoire;
 
@@ -39,12 +41,16 @@ pub const OPENINGS: [(&str, Opening); 3] =
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Combatant {
     pub health: Dice,
+    /// He is a Mega-Damage creature, whose health counts M.D.C.
+    pub mega: bool,
     pub armor: Armor,
+    /// The A.R. of his own hide.
+    pub natural_rating: Option<i32>,
     pub armed: bool,
     /// Per melee.
     pub attacks: i32,
     pub parry: i32,
-    /// On top of `parry`: while he has his weapon, and against each family of blows.
+    /// On top of `parry`: while he has his weapons, and against each family of blows.
     pub parry_with_weapon: i32,
     pub parry_against: [i32; FAMILIES.len()],
     pub dodge: i32,
@@ -91,11 +97,14 @@ pub struct Fighter {
     pub combatant: Combatant,
     pub readings: Readings,
     pub style: String,
-    pub training: Option<String>,
+    pub trainings: Vec<String>,
     /// Where his tables come from, and what they leave out.
     pub notes: Vec<String>,
-    pub weapon: Option<Weapon>,
-    /// The rows of his style and training and his own `bonus`, summed.
+    /// What his sheet gives that changes no duel.
+    pub unused: Vec<String>,
+    /// One for each hand at most, the main one first.
+    pub weapons: Vec<Weapon>,
+    /// The rows of his style and trainings and his own `bonus`, summed.
     pub learnt: Row,
     /// The row of his present level.
     pub gained: Row,
@@ -109,44 +118,50 @@ impl Fighter {
         keys.require("style", "\"basic\"");
         let stand_in = Style::default();
         let style = keys.get("style").and_then(|node| book.styles.pick(node, keys.problems)).unwrap_or(&stand_in);
-        let training = keys.get("training").and_then(|node| book.trainings.pick(node, keys.problems));
+        let trainings = Trainings::read(&book.trainings, keys);
+        let tables = [&[style], &trainings.tables[..]].concat();
 
         let (mut learnt, mut gained, mut notes) = (Row::default(), Row::default(), Vec::new());
-        let mut attributes = ATTRIBUTES.map(|key| keys.int(key));
-        let mut learnt_sdc = Dice::fixed(0);
-        for table in [style].into_iter().chain(training) {
+        for table in &tables {
             learnt.join(&table.up_to(level));
             gained.join(table.row(level));
             notes.extend(table.notes());
-            attributes.iter_mut().zip(table.learning.attributes).for_each(|(total, bonus)| *total += bonus);
-            learnt_sdc = learnt_sdc.plus(&table.learning.sdc);
         }
-        if let Some(bonus) = keys.table("bonus") {
-            learnt.gain(&Row::of_bonuses(bonus));
-        }
+        let body = Body::read(keys, &tables, level, &mut notes);
+        learnt.join(&body.abilities);
+        let own = keys.table("bonus").map(|bonus| Row::read(bonus, &book.names)).unwrap_or_default();
+        learnt.join(&own);
         let [attacks, strike, parry, dodge, roll, pull, damage, initiative, auto_dodge] = learnt.bonuses;
-        let [ps, pp, pe] = attributes;
+        let [ps, pp, _] = body.attributes;
         let prowess = if pp > 15 { (pp - 14) / 2 } else { 0 };
         let attacks = (attacks + if style.trained { book.readings.extra_attacks } else { 0 }).max(0);
         if attacks > MAX_ATTACKS {
             keys.error("style", format!("this fighter has too many attacks per melee: keep them within {MAX_ATTACKS}"));
         }
 
-        let hit_points = keys.dice("hit_points").unwrap_or_else(|| Dice::fixed(pe + 7 * level / 2));
-        let sdc = keys.dice("sdc").filter(|_| !keys.node.get("sdc").is_some_and(Node::is_none)).unwrap_or_default();
-        for (key, dice) in [("hit_points", &hit_points), ("sdc", &sdc)] {
-            if dice.max() < 0 {
-                keys.error(key, format!("`{key}` cannot be negative: use 0 or more"));
-            }
+        let weapons = Weapon::held(&book.weapons, keys, &mut notes);
+        let guard = |weapon: &Weapon| weapon.parry + by_family(&learnt.parry_with, weapon.family);
+        let armor = book.armors.carried(keys, "armor", &mut notes).unwrap_or_default();
+        if armor.natural && keys.get("natural_ar").is_some() {
+            keys.error(
+                "natural_ar",
+                "his `armor` has no `sdc`, and so is a natural A.R. too: give it `sdc`, or remove one",
+            );
         }
-        let weapon = book.weapons.carried(keys, "weapon", &mut notes);
+        let mut unused = body::unused(keys);
+        unused.extend(trainings.unused(&weapons));
+        if matches!(own.bonuses, [.., auto_dodge] if auto_dodge != 0) && !learnt.unlocks("auto-dodge") {
+            unused.push("his bonus to automatic dodge (he lacks the move `auto-dodge`)".to_owned());
+        }
         let combatant = Combatant {
-            health: hit_points.plus(&sdc).plus(&learnt_sdc),
-            armor: book.armors.carried(keys, "armor", &mut notes).unwrap_or_default(),
-            armed: weapon.is_some(),
+            health: body.health,
+            mega: body.mega,
+            natural_rating: keys.some_int("natural_ar").or(armor.natural.then_some(armor.rating)),
+            armor,
+            armed: !weapons.is_empty(),
             attacks,
             parry: parry + prowess,
-            parry_with_weapon: weapon.as_ref().and_then(|it| it.family).map_or(0, |it| learnt.parry_with[it.0]),
+            parry_with_weapon: weapons.iter().map(guard).max().unwrap_or(0),
             parry_against: learnt.parry_against,
             dodge: dodge + prowess,
             auto_dodge: auto_dodge + prowess,
@@ -162,9 +177,10 @@ impl Fighter {
             combatant,
             readings: book.readings,
             style: style.name.clone(),
-            training: training.map(|table| table.name.clone()),
+            trainings: trainings.tables.iter().map(|table| table.name.clone()).collect(),
             notes,
-            weapon,
+            unused,
+            weapons,
             learnt,
             gained,
             strike: strike + prowess,
@@ -179,8 +195,9 @@ impl Fighter {
 
     fn learn_all(&mut self, moves: &Shelf<'_, MoveSpec>, problems: &Problems) {
         let make = |spec: &MoveSpec| {
-            let known = spec.common || self.learnt.unlocks(&spec.name);
-            known.then(|| self.make(spec, self.weapon.as_ref())).flatten()
+            let comes_with_weapon = spec.with == With::OffHand && spec.name == "off-hand";
+            let known = spec.common || comes_with_weapon || self.learnt.unlocks(&spec.name);
+            known.then(|| self.make(spec, &self.weapons)).flatten()
         };
         for (spec, made) in moves.make_each(MAX_MOVES, problems, make) {
             self.combatant.paired |= made.twin;
@@ -193,7 +210,7 @@ impl Fighter {
             }
             if reaction == Reaction::AutoFlip {
                 let throw = moves.get("throw", problems);
-                let Some(throw) = throw.and_then(|spec| self.make(spec, None)) else { continue };
+                let Some(throw) = throw.and_then(|spec| self.make(spec, &[])) else { continue };
                 self.combatant.flip = Some(throw);
             }
             self.combatant.learn(name, Choice::Reaction(reaction));
@@ -206,15 +223,21 @@ impl Fighter {
         (self.combatant.hardest, self.combatant.bare) = (hardest, bare);
     }
 
-    /// The move as he makes it with this in his hands, if he can.
-    fn make(&self, spec: &MoveSpec, carried: Option<&Weapon>) -> Option<Move> {
-        let melee_weapon = carried.filter(|weapon| weapon.kind != WeaponKind::Ranged);
-        let weapon = match spec.with {
-            With::Body => None,
-            With::WeaponOrBody => melee_weapon,
-            With::Weapon => Some(melee_weapon?),
-            With::Pair => Some(melee_weapon.filter(|weapon| weapon.pair)?),
-            With::RangedWeapon => Some(carried.filter(|weapon| weapon.kind == WeaponKind::Ranged)?),
+    /// The move as he makes it with these in his hands, if he can.
+    fn make(&self, spec: &MoveSpec, held: &[Weapon]) -> Option<Move> {
+        let first = |is_ranged: bool| held.iter().find(|weapon| weapon.is_ranged() == is_ranged);
+        let off_hand = held.get(1).filter(|other| other.is_ranged() == held[0].is_ranged());
+        let (weapon, second) = match spec.with {
+            With::Body => (None, None),
+            With::WeaponOrBody => (first(false), None),
+            With::Weapon => (Some(first(false)?), None),
+            With::RangedWeapon => (Some(first(true)?), None),
+            With::OffHand => (Some(off_hand?), None),
+            With::Pair => match first(false)? {
+                pair if pair.pair => (Some(pair), None),
+                // One blow meets armour in one way, so its two halves must count in one unit.
+                main => (Some(main), Some(off_hand.filter(|other| other.mega == main.mega)?)),
+            },
         };
         let range = match spec.effects.special {
             None => Some(1),
@@ -222,12 +245,14 @@ impl Fighter {
             Some(Special::Knockout) if self.learnt.behind.is_some() => self.learnt.knockout,
             Some(Special::Knockout) => Some(self.learnt.knockout?),
         };
-        let ranged = spec.with == With::RangedWeapon;
+        let ranged = weapon.is_some_and(Weapon::is_ranged);
         let knack = self.learnt.knacks.get(&spec.name).cloned().unwrap_or_default();
         let own = knack.dice.as_ref().or(spec.damage.as_ref());
         let dice = own.map(|own| &own.dice).or(weapon.map(|weapon| &weapon.damage));
         let mega = own.and_then(|own| own.is_mega).unwrap_or(weapon.is_some_and(|weapon| weapon.mega));
-        let own_strike = spec.strike + knack.strike + weapon.map_or(0, |weapon| weapon.strike);
+        let aim = |weapon: &Weapon| weapon.strike + by_family(&self.learnt.strike_with, weapon.family);
+        let both = || weapon.into_iter().chain(second);
+        let own_strike = spec.strike + knack.strike + both().map(aim).min().unwrap_or(0);
         let is_bare_shot = ranged && !self.readings.bonuses_on_shots;
         Some(Move {
             dice: dice.cloned().unwrap_or_else(|| Dice::plain(1, 4)),
@@ -240,14 +265,19 @@ impl Fighter {
             },
             critical: self.learnt.critical.filter(|_| !is_bare_shot).unwrap_or(20).min(knack.critical.unwrap_or(20)),
             range,
-            blunt: spec.blunt.unwrap_or(weapon.is_none_or(|weapon| weapon.kind == WeaponKind::Blunt)),
+            blunt: spec.blunt.unwrap_or(both().all(|weapon| weapon.kind == WeaponKind::Blunt)),
             twin: spec.with == With::Pair,
+            second_dice: second.filter(|_| own.is_none()).map(|second| second.damage.clone()),
             ranged,
             armed: weapon.is_some(),
             mega,
             family: weapon.map_or(spec.family, |weapon| weapon.family),
             effects: spec.effects,
-            bare: weapon.and_then(|_| self.make(spec, None)).map(Box::new),
+            bare: weapon.and_then(|_| self.make(spec, &[])).map(Box::new),
         })
     }
+}
+
+fn by_family(bonuses: &[i32; FAMILIES.len()], family: Option<Family>) -> i32 {
+    family.map_or(0, |family| bonuses[family.0])
 }

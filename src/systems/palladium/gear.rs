@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::dice::Dice;
 use crate::input::Keys;
+use crate::systems::rack::Rack;
 
 /// The S.D.C. in a point of Mega-Damage.
 pub const MEGA: i32 = 100;
@@ -51,11 +52,26 @@ impl fmt::Display for DamageDice {
     }
 }
 
-/// What a weapon or a blow counts as, for the parry bonuses that depend on it.
+/// What a weapon or a blow counts as, for the bonuses that depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Family(pub usize);
 
-pub const FAMILIES: [&str; 10] = ["sword", "staff", "knife", "club", "axe", "spear", "chain", "gun", "punch", "kick"];
+pub const FAMILIES: [&str; 14] = [
+    "sword",
+    "staff",
+    "knife",
+    "club",
+    "axe",
+    "spear",
+    "chain",
+    "gun",
+    "handgun",
+    "rifle",
+    "energy-pistol",
+    "energy-rifle",
+    "punch",
+    "kick",
+];
 
 impl Family {
     pub fn read(keys: Keys<'_>) -> Option<Family> {
@@ -79,6 +95,7 @@ pub struct Weapon {
     pub kind: WeaponKind,
     pub pair: bool,
     pub strike: i32,
+    pub parry: i32,
     pub family: Option<Family>,
     /// Its damage is Mega-Damage.
     pub mega: bool,
@@ -98,18 +115,45 @@ impl Weapon {
             kind: keys.word("kind", &KINDS).unwrap_or(WeaponKind::Edged),
             pair: keys.is("pair"),
             strike: keys.int("strike"),
+            parry: keys.int("parry"),
             family: Family::read(keys),
             mega: is_mega.or(flag).unwrap_or(false),
         }
     }
+
+    pub fn is_ranged(&self) -> bool {
+        self.kind == WeaponKind::Ranged
+    }
+
+    /// What a fighter holds, his main weapon first.
+    pub fn held(rack: &Rack<'_, Weapon>, keys: Keys<'_>, notes: &mut Vec<String>) -> Vec<Weapon> {
+        let main = keys.list("weapon").iter().map(|node| ("weapon", node));
+        let (mut held, mut hands) = (Vec::new(), 0);
+        for (key, node) in main.chain(keys.get("off_hand").map(|node| ("off_hand", node))) {
+            let Some(weapon) = rack.piece(keys, key, node, notes) else { continue };
+            hands += if weapon.pair { 2 } else { 1 };
+            if hands > 2 {
+                let remedy = "keep the two weapons, or the one `pair`, that he fights with";
+                keys.error_at(
+                    node,
+                    format!("he has no hand left for this, and drawing a weapon is not modelled: {remedy}"),
+                );
+                break;
+            }
+            held.push(weapon);
+        }
+        held
+    }
 }
 
-#[derive(Clone, Copy, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Armor {
     pub rating: i32,
     /// S.D.C., or M.D.C. if it is `mega`.
-    pub capacity: i32,
+    pub capacity: Dice,
     pub mega: bool,
+    /// It is his own hide, which has no capacity and never wears out.
+    pub natural: bool,
 }
 
 impl Armor {
@@ -118,10 +162,31 @@ impl Armor {
             for key in ["ar", "sdc"].into_iter().filter(|key| keys.get(key).is_some()) {
                 keys.error(key, format!("Mega-Damage armour takes every hit: remove `{key}` or `mdc`"));
             }
-            return Armor { rating: 0, capacity: keys.int("mdc"), mega: true };
+            return Armor { capacity: capacity(keys, "mdc"), mega: true, ..Armor::default() };
         }
         keys.require("ar", "13");
-        keys.require("sdc", "38");
-        Armor { rating: keys.int("ar"), capacity: keys.int("sdc"), mega: false }
+        Armor {
+            rating: keys.int("ar"),
+            capacity: capacity(keys, "sdc"),
+            mega: false,
+            natural: keys.get("sdc").is_none(),
+        }
     }
+}
+
+/// A plain number may be larger than any total of dice.
+fn capacity(armor: Keys<'_>, key: &str) -> Dice {
+    if armor.get(key).is_none_or(|node| node.value.as_whole().is_some()) {
+        return Dice::fixed(armor.int(key));
+    }
+    points(armor, key).unwrap_or_default()
+}
+
+/// The damage that someone or something can take, as a number or dice.
+pub fn points(keys: Keys<'_>, key: &str) -> Option<Dice> {
+    let dice = keys.dice(key)?;
+    if dice.max() < 0 {
+        keys.error(key, format!("`{key}` cannot be negative: use 0 or more"));
+    }
+    Some(dice)
 }

@@ -99,7 +99,15 @@ fn bonus_words(key: &str, bonus: i64) -> String {
 }
 
 fn assets(subject: Subject<'_>) -> Vec<Asset> {
-    let mut assets = subject.gear(&["weapon", "armor"]);
+    let mut assets = subject.gear(&["weapon", "off_hand", "armor", "natural_ar"]);
+    for (key, prefix) in [("skills", ""), ("wp", "W.P. ")] {
+        let all = subject.keys.given(key).map_or(&[][..], Node::items);
+        assets.extend(all.iter().enumerate().map(|(at, skill)| {
+            let others = Value::List([&all[..at], &all[at + 1..]].concat());
+            let without = Edit::new(&["fighters", subject.name, key], others);
+            Asset::had(Kind::Feat, format!("{prefix}{}", skill.value.as_word()), vec![without])
+        }));
+    }
     if let Some(table) = Table::of(subject) {
         let rows = (1..=subject.level).filter(|&level| !table.gifts(level).is_empty());
         assets.extend(rows.map(|level| {

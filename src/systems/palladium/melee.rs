@@ -176,13 +176,17 @@ impl Rules for Melee {
     }
 
     fn armor(&self, side: Side) -> i32 {
-        self.fighters[side].armor.capacity
+        self.fighters[side].armor.capacity.max()
+    }
+
+    fn armor_dice(&self, side: Side) -> Option<&Dice> {
+        Some(&self.fighters[side].armor.capacity).filter(|dice| !dice.is_fixed())
     }
 
     fn widest_roll(&self) -> u64 {
         let widths =
             self.fighters.0.iter().flat_map(|fighter| fighter.repertoire.iter()).map(|(_, choice)| match choice {
-                Choice::Move(made) => made.dice.width().pow(made.blows() as u32),
+                Choice::Move(made) => made.blows().map(Dice::width).product(),
                 Choice::Reaction(_) => 1,
             });
         widths.max().unwrap_or(1)

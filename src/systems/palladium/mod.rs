@@ -1,6 +1,7 @@
 //! Palladium's hand-to-hand combat.
 
 mod attack;
+mod body;
 mod choices;
 mod damage;
 mod dropped;
@@ -19,6 +20,7 @@ mod style;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod training;
 
 use std::sync::{Arc, LazyLock};
 
@@ -43,6 +45,7 @@ static CONTENT: LazyLock<Node> = LazyLock::new(|| {
         ("built-in moves", include_str!("content/moves.toml")),
         ("built-in styles", include_str!("content/styles.toml")),
         ("built-in styles", include_str!("content/later-styles.toml")),
+        ("built-in skills", include_str!("content/skills.toml")),
         ("built-in gear", include_str!("content/gear.toml")),
         ("built-in tactics", include_str!("content/tactics.toml")),
     ])
@@ -76,6 +79,7 @@ pub fn row_keys() -> Vec<&'static str> {
 struct Book<'a> {
     readings: Readings,
     moves: Shelf<'a, MoveSpec>,
+    names: Names<'a>,
     styles: Shelf<'a, Style>,
     trainings: Shelf<'a, Style>,
     weapons: Rack<'a, Weapon>,
@@ -86,9 +90,10 @@ impl<'a> Book<'a> {
     fn read(root: Keys<'a>, rulings: &Rulings) -> Book<'a> {
         super::check_move_names(root, &[&REACTIONS.map(|(name, _)| name)[..], &[HARDEST]].concat());
         let moves = Shelf::new(root, "moves", MoveSpec::read);
+        let names =
+            Names { moves: moves.names().collect(), unlockable: moves.names().chain(taught_reactions()).collect() };
         let [styles, trainings] = ["styles", "trainings"].map(|section| {
-            let names =
-                Names { moves: moves.names().collect(), unlockable: moves.names().chain(taught_reactions()).collect() };
+            let names = names.clone();
             let shelf = Shelf::new(root, section, move |name, keys| Style::read(name, keys, &names));
             dropped::warn(shelf.entries, root.problems);
             shelf
@@ -96,6 +101,7 @@ impl<'a> Book<'a> {
         Book {
             readings: Readings::new(rulings),
             moves,
+            names,
             styles,
             trainings,
             weapons: Rack::new(root, "weapons", Weapon::read),

@@ -15,14 +15,17 @@ pub enum With {
     WeaponOrBody,
     Pair,
     RangedWeapon,
+    /// The second of two melee weapons, or of two ranged ones.
+    OffHand,
 }
 
-pub const WITH: [(&str, With); 5] = [
+pub const WITH: [(&str, With); 6] = [
     ("body", With::Body),
     ("weapon", With::Weapon),
     ("weapon-or-body", With::WeaponOrBody),
     ("pair", With::Pair),
     ("ranged-weapon", With::RangedWeapon),
+    ("off-hand", With::OffHand),
 ];
 
 /// A move that must be declared, and needs a high natural roll.
@@ -111,6 +114,8 @@ pub struct Move {
     pub range: Option<i32>,
     pub blunt: bool,
     pub twin: bool,
+    /// The dice of the second blow of a twin strike, where that is made with another weapon.
+    pub second_dice: Option<Dice>,
     pub ranged: bool,
     /// Made with his weapon.
     pub armed: bool,

@@ -11,8 +11,8 @@ pub fn describe(fighter: &Fighter) -> Sheet {
     let bonus = |bonus: i32| Some(format!("{bonus:+}"));
     let facts = [
         ("style", Some(fighter.style.clone())),
-        ("training", fighter.training.clone()),
-        ("health", Some(combatant.health.to_string())),
+        ("training", listed(&fighter.trainings)),
+        ("health", Some(format!("{}{}", combatant.health, if combatant.mega { " M.D.C." } else { "" }))),
         ("attacks", Some(combatant.attacks.to_string())),
         ("strike", bonus(fighter.strike)),
         ("parry", bonus(combatant.parry)),
@@ -26,10 +26,13 @@ pub fn describe(fighter: &Fighter) -> Sheet {
         ("knockout", learnt.knockout.map(naturals)),
         ("death blow", learnt.death_blow.map(naturals)),
         ("from behind", learnt.behind.map(|multiplier| format!("x{multiplier}"))),
-        ("also", Some(particulars(learnt).join(", ")).filter(|all| !all.is_empty())),
-        ("weapon", fighter.weapon.as_ref().map(weapon)),
-        ("armour", armor(combatant.armor)),
+        ("also", listed(&particulars(learnt))),
+        ("weapon", fighter.weapons.first().map(weapon)),
+        ("off hand", fighter.weapons.get(1).map(weapon)),
+        ("armour", armor(&combatant.armor)),
+        ("natural A.R.", combatant.natural_rating.map(|rating| rating.to_string())),
         ("opening", opening(combatant.opening)),
+        ("unused", listed(&fighter.unused)),
     ];
     let moves = combatant.repertoire.iter();
     let moves = moves.filter(|(name, choice)| matches!(choice, Choice::Move(_)) || learnt.unlocks(name));
@@ -40,6 +43,10 @@ pub fn describe(fighter: &Fighter) -> Sheet {
         notes: fighter.notes.clone(),
         ..Sheet::default()
     }
+}
+
+fn listed(all: &[String]) -> Option<String> {
+    (!all.is_empty()).then(|| all.join(", "))
 }
 
 fn naturals(lowest: i32) -> String {
@@ -53,15 +60,16 @@ fn weapon(weapon: &Weapon) -> String {
         WeaponKind::Ranged => "ranged",
     };
     let pair = if weapon.pair { ", a pair" } else { "" };
-    let strike = if weapon.strike == 0 { String::new() } else { format!(", {:+} to strike", weapon.strike) };
+    let [strike, parry] = [("strike", weapon.strike), ("parry", weapon.parry)]
+        .map(|(to, bonus)| if bonus == 0 { String::new() } else { format!(", {bonus:+} to {to}") });
     let unit = if weapon.mega { " M.D." } else { "" };
     let family = weapon.family.map_or(String::new(), |family| format!(" {}", FAMILIES[family.0]));
-    format!("{}{unit} {kind}{family}{pair}{strike}", weapon.damage)
+    format!("{}{unit} {kind}{family}{pair}{strike}{parry}", weapon.damage)
 }
 
-fn armor(Armor { rating, capacity, mega }: Armor) -> Option<String> {
-    (capacity > 0)
-        .then(|| if mega { format!("{capacity} M.D.C.") } else { format!("A.R. {rating}, {capacity} S.D.C.") })
+fn armor(Armor { rating, capacity, mega, .. }: &Armor) -> Option<String> {
+    (capacity.max() > 0)
+        .then(|| if *mega { format!("{capacity} M.D.C.") } else { format!("A.R. {rating}, {capacity} S.D.C.") })
 }
 
 /// What holds for one move, or one family of weapons.
@@ -75,9 +83,11 @@ fn particulars(row: &Row) -> Vec<String> {
             _ => format!("{name} critical on {}", naturals(lowest)),
         }));
     }
-    for (word, bonuses) in [("with", row.parry_with), ("against", row.parry_against)] {
+    for (words, bonuses) in
+        [("strike with", row.strike_with), ("parry with", row.parry_with), ("parry against", row.parry_against)]
+    {
         let given = FAMILIES.iter().zip(bonuses).filter(|&(_, bonus)| bonus != 0);
-        all.extend(given.map(|(family, bonus)| format!("{bonus:+} parry {word} {family}")));
+        all.extend(given.map(|(family, bonus)| format!("{bonus:+} {words} {family}")));
     }
     all
 }

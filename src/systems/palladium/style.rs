@@ -20,11 +20,13 @@ pub const BONUSES: [&str; 9] =
 /// The keys of a row that hold the lowest natural roll that counts.
 pub const RANGES: [&str; 3] = ["critical", "knockout", "death_blow"];
 /// The keys of a row that hold a table, by move or by family.
-pub const TABLES: [&str; 5] = ["move_strike", "move_critical", "move_dice", "parry_with", "parry_against"];
+pub const TABLES: [&str; 6] =
+    ["move_strike", "move_critical", "move_dice", "strike_with", "parry_with", "parry_against"];
 /// The keys of a style beside its levels.
 pub const STYLE_KEYS: [&str; 5] = ["extends", "trained", "on_learning", "source", "not_modelled"];
 
 /// The names that a row can use.
+#[derive(Clone)]
 pub struct Names<'a> {
     pub moves: Vec<&'a str>,
     /// The moves, and the reactions that need a style.
@@ -54,6 +56,7 @@ pub struct Row {
     /// By move.
     pub knacks: IndexMap<String, Knack>,
     /// In the order of [`FAMILIES`].
+    pub strike_with: [i32; FAMILIES.len()],
     pub parry_with: [i32; FAMILIES.len()],
     pub parry_against: [i32; FAMILIES.len()],
 }
@@ -63,17 +66,19 @@ fn add(totals: &mut [i32], bonuses: &[i32]) {
 }
 
 impl Row {
-    fn read(keys: Keys<'_>, names: &Names<'_>) -> Row {
+    pub fn read(keys: Keys<'_>, names: &Names<'_>) -> Row {
         let by_family = |key| keys.table(key).map(|table| FAMILIES.map(|family| table.int(family)));
         let mut row = Row {
+            bonuses: BONUSES.map(|key| keys.int(key)),
             critical: keys.some_int("critical"),
             knockout: keys.some_int("knockout"),
             death_blow: keys.some_int("death_blow"),
             behind: keys.some_int("behind"),
             moves: keys.names("moves", "move", &names.unlockable),
+            strike_with: by_family("strike_with").unwrap_or_default(),
             parry_with: by_family("parry_with").unwrap_or_default(),
             parry_against: by_family("parry_against").unwrap_or_default(),
-            ..Row::of_bonuses(keys)
+            knacks: IndexMap::new(),
         };
         let mut by_move = |key, read: fn(&mut Knack, Keys<'_>, &str)| {
             let Some(table) = keys.table(key) else { return };
@@ -92,13 +97,10 @@ impl Row {
         row
     }
 
-    pub fn of_bonuses(keys: Keys<'_>) -> Row {
-        Row { bonuses: BONUSES.map(|key| keys.int(key)), ..Row::default() }
-    }
-
     /// Adds a later row.
     pub fn gain(&mut self, later: &Row) {
         add(&mut self.bonuses, &later.bonuses);
+        add(&mut self.strike_with, &later.strike_with);
         add(&mut self.parry_with, &later.parry_with);
         add(&mut self.parry_against, &later.parry_against);
         for (name, later) in &later.knacks {

@@ -1,12 +1,6 @@
 //! From keys and tables to a fighter.
 
 use super::*;
-use crate::systems::Fighter as _;
-
-fn facts(keys: &str, level: i32, rest: &str, names: &[&str]) -> Vec<String> {
-    let sheet = read(keys, level, rest).unwrap().sheet();
-    names.iter().map(|name| sheet.facts.get(*name).cloned().unwrap_or_default()).collect()
-}
 
 /// Totals at levels 1 to 15, a digit each, worked out from the book's tables. For a range it is the number of faces.
 const TOTALS: [(&str, [&str; 9]); 5] = [

@@ -5,9 +5,11 @@
 
 mod attacks;
 mod fighters;
+mod gear;
 mod mechanics;
 mod melees;
 mod readings;
+mod sheets;
 
 use super::fighter::Fighter;
 use super::melee::Phase;
@@ -16,10 +18,15 @@ use super::{Melee, SYSTEM};
 use crate::duel::Side::{A, B};
 use crate::duel::scripted::Play;
 use crate::duel::{Lost, Side};
-use crate::systems::testing;
+use crate::systems::{Fighter as _, testing};
 
 fn read(keys: &str, level: i32, rest: &str) -> Result<Fighter, String> {
     testing::read(&SYSTEM, keys, level, rest)
+}
+
+fn facts(keys: &str, level: i32, rest: &str, names: &[&str]) -> Vec<String> {
+    let sheet = read(keys, level, rest).unwrap().sheet();
+    names.iter().map(|name| sheet.facts.get(*name).cloned().unwrap_or_default()).collect()
 }
 
 fn melee(a: &str, b: &str, rest: &str) -> Melee {
@@ -28,7 +35,8 @@ fn melee(a: &str, b: &str, rest: &str) -> Melee {
         let attacks = if row.contains("attacks") { "" } else { "attacks = 2," };
         let style = if keys.contains("style") { "" } else { "style = 'own'," };
         let rest = format!("styles.own.1 = {{ {attacks} {row} }}\n{rest}");
-        read(&format!("{style} hit_points = 80, {keys}"), 1, &rest).unwrap_or_else(|errors| panic!("{errors}"))
+        let health = if keys.starts_with(" mdc") { "" } else { "hit_points = 80," };
+        read(&format!("{style} {health} {keys}"), 1, &rest).unwrap_or_else(|errors| panic!("{errors}"))
     }))
 }
 
