@@ -55,7 +55,7 @@ impl Check {
             }
             match (self.export(&writer, &entries, &all), status) {
                 (Err(unwritten), Err(earlier)) => {
-                    earlier.report();
+                    output::fail(earlier);
                     Err(unwritten)
                 }
                 (exported, status) => exported.and(status),

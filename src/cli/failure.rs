@@ -1,9 +1,7 @@
 //! Why a command did not end with status 0.
 
 use std::fmt::Display;
-use std::process::ExitCode;
 
-use super::output;
 use crate::evaluator::Error;
 use crate::input::InputError;
 use crate::report::writer::WriteError;
@@ -48,13 +46,6 @@ impl Failure {
     /// The first error's own words, for a table of files.
     pub fn headline(&self) -> &str {
         self.cause.as_ref().map_or("", InputError::message)
-    }
-
-    pub fn report(self) -> ExitCode {
-        if self.cause.is_some() {
-            output::note(&self.message());
-        }
-        ExitCode::from(self.status)
     }
 }
 

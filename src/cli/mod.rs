@@ -25,7 +25,7 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::failure::Failure;
 
@@ -108,7 +108,7 @@ pub fn command_line() -> ExitCode {
         Command::Import(command) => command.execute(),
         Command::Init(command) => command.execute(),
         Command::Schema(command) => command.execute(),
-        Command::Completions(command) => command.execute(),
+        Command::Completions(command) => command.execute(Cli::command()),
     };
-    done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    done.map_or_else(output::fail, |()| ExitCode::SUCCESS)
 }

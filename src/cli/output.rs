@@ -2,6 +2,7 @@
 
 use std::io::{ErrorKind, Write, stderr, stdout};
 use std::path::Path;
+use std::process::ExitCode;
 
 use same_file::Handle;
 
@@ -44,4 +45,13 @@ pub fn warn(warnings: &[String]) {
     for warning in warnings {
         note(&format!("warning: {}", plain(warning)));
     }
+}
+
+/// Writes a failure's cause to standard error, unless that has been told already, and gives its exit status.
+pub fn fail(failure: Failure) -> ExitCode {
+    let message = failure.message();
+    if !message.is_empty() {
+        note(&message);
+    }
+    ExitCode::from(failure.status)
 }

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use super::{Cli, Failure, naming, output};
+use super::{Failure, naming, output};
 use crate::report::text::plain;
 use crate::report::writer::{FileKind, WriteError, Writer};
 use crate::scenario::json_schema;
@@ -64,9 +64,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn execute(&self) -> Result<(), Failure> {
+    pub fn execute(&self, mut program: Command) -> Result<(), Failure> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "duelsim", &mut script);
+        clap_complete::generate(self.shell, &mut program, "duelsim", &mut script);
         output::print(&String::from_utf8_lossy(&script))
     }
 }

@@ -32,7 +32,7 @@ pub fn watch(paths: &[PathBuf], changes: &Changes, evaluator: &Evaluator, work: 
             match work() {
                 Err(failure) if failure.is_cancelled() => output::note("a file was saved, so starting again"),
                 done => {
-                    done.map_err(Failure::report).ok();
+                    done.map_err(output::fail).ok();
                     output::note("watching for changes; press Ctrl-C to stop");
                 }
             }

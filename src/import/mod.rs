@@ -8,6 +8,7 @@ mod bonus;
 mod grammar;
 mod head;
 mod headings;
+mod imported;
 mod layout;
 mod levels;
 mod lines;
@@ -15,6 +16,7 @@ mod moveset;
 mod phrases;
 mod prose;
 mod sheet;
+mod split;
 mod style;
 #[cfg(test)]
 mod tests;
@@ -23,46 +25,13 @@ mod words;
 
 pub use sheet::rows_of;
 
-use self::style::{Remark, Style};
+use self::imported::{Imported, validate};
+use self::style::{Reading, Remark, Style};
 use crate::book::slug;
 use crate::input::{Entry, InputError, Node, Place, same_name, unknown};
-use crate::systems::{System, palladium};
+use crate::systems::palladium;
 
-/// More warnings than this are one cause many times over. The comments keep them all.
-const MAX_WARNINGS: usize = 50;
 const MAX_STYLES: usize = 200;
-
-#[derive(Debug)]
-pub struct Imported {
-    /// A table for each style, ending with the count as a comment.
-    pub toml: String,
-    pub warnings: Vec<String>,
-    /// How much was read, and how much was left.
-    pub count: String,
-}
-
-impl Imported {
-    fn new(file: &str, toml: String, read: usize, mut remarks: Vec<&Remark>, doubts: Vec<String>) -> Imported {
-        remarks.sort_by_key(|remark| remark.line);
-        let mut warnings: Vec<String> =
-            remarks.iter().take(MAX_WARNINGS).map(|it| format!("{file}:{}: {it}", it.line)).collect();
-        if remarks.len() > MAX_WARNINGS {
-            warnings.push(format!("{file}: and {} more: see the comments", remarks.len() - MAX_WARNINGS));
-        }
-        warnings.extend(doubts);
-        let left = remarks.iter().filter(|remark| remark.is_left).count();
-        let count = format!("Read {read} {}, and left {left}.", if read == 1 { "phrase" } else { "phrases" });
-        Imported { toml: format!("{toml}\n# {count}\n"), warnings, count }
-    }
-}
-
-/// What a reader made of a text.
-#[derive(Default)]
-struct Reading {
-    styles: Vec<Style>,
-    /// What concerns no one table.
-    strays: Vec<Remark>,
-}
 
 /// Reads the styles in `text`, which messages call `file`. `name` renames a lone style, or picks one of several.
 pub fn import(file: &str, text: &str, name: Option<&str>) -> Result<Imported, InputError> {
@@ -122,21 +91,6 @@ fn name_styles(file: &str, styles: &mut Vec<Style>, wanted: Option<&str>) -> Res
         (Some(wanted), _) => styles.retain(|style| same_name(&style.name, wanted)),
     }
     Ok(())
-}
-
-/// Reads the entries as a scenario would, each in its section, so that what is printed is sure to load.
-fn validate<'a>(
-    system: &System,
-    content: &Node,
-    entries: impl Iterator<Item = (&'static str, &'a Entry)>,
-) -> Result<(), InputError> {
-    let mut root = content.clone();
-    for (section, entry) in entries {
-        if let Some(section) = root.as_table_mut().and_then(|root| root.get_mut(section)?.as_table_mut()) {
-            section.set(entry.clone());
-        }
-    }
-    system.check_content(&root)
 }
 
 /// Where a table that loads may still not do what its author thinks.

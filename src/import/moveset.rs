@@ -1,8 +1,8 @@
 //! Blocking Pool move sets, as `show --book` prints them.
 
+use super::imported::{Imported, validate};
 use super::lines::Line;
 use super::style::{Remark, WHOLE_STYLE};
-use super::{Imported, validate};
 use crate::book::{self, EFFECTS, MOVESET_TITLE, SOURCE, WEAPON_STYLE, slug};
 use crate::input::{Entry, InputError, Map, Node, Place, Value, same_name, unknown};
 use crate::systems::blocking_pool::SYSTEM;

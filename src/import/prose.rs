@@ -8,10 +8,10 @@ use super::grammar::{reads, starts_afresh};
 use super::headings::{is_furniture, is_name, is_titled, is_training, name_in};
 use super::levels::{self, LevelMark};
 use super::lines::Line;
-use super::style::{Remark, Style, WHOLE_STYLE};
+use super::style::{Reading, Remark, Style, WHOLE_STYLE};
 use super::vocabulary::KnownMove;
 use super::words::{Cursor, Text};
-use super::{Reading, head, layout, phrases};
+use super::{head, layout, phrases};
 use crate::systems::palladium::MAX_LEVEL;
 
 /// A longer run of text outside the tables is an article, and is reported only by its first and last lines.

@@ -6,10 +6,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::headings::{is_furniture, is_name, is_titled, name_in};
 use super::lines::Line;
-use super::style::{Fact, Gain, Remark, Style, WHOLE_STYLE};
+use super::style::{Fact, Gain, Reading, Remark, Style, WHOLE_STYLE};
 use super::vocabulary::KnownMove;
 use super::words::{self, Text};
-use super::{Reading, grammar, head, phrases};
+use super::{grammar, head, phrases};
 use crate::book::slug;
 use crate::dice::Dice;
 use crate::input::{Entry, Node, Value, same_name};

@@ -318,3 +318,11 @@ impl Gain {
         Node { value, place: place.clone() }
     }
 }
+
+/// What a reader made of a text.
+#[derive(Default)]
+pub struct Reading {
+    pub styles: Vec<Style>,
+    /// What concerns no one table.
+    pub strays: Vec<Remark>,
+}

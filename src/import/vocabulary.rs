@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::words::{Patterns, as_pattern};
+use super::split::as_pattern;
 use crate::book;
 use crate::dice::Dice;
 use crate::input::Node;
@@ -15,6 +15,9 @@ use crate::systems::palladium::taught_reactions;
 const SOURCE: &str = include_str!("vocabulary.toml");
 
 pub static WORDS: LazyLock<Vocabulary> = LazyLock::new(|| toml::from_str(SOURCE).expect("tests read the vocabulary"));
+
+/// Ways to say one thing, each in the notation of `Cursor::need`.
+pub type Patterns = Vec<String>;
 
 /// The file says what each list is for.
 #[derive(Deserialize)]

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::levels;
+use super::matchup::{Entrant, usable};
 use super::tactics::{Named, Tactics};
 use super::warnings::{Candidate, Review};
-use crate::duel::{BySide, Sheet};
+use crate::duel::BySide;
 use crate::input::{Entry, Keys, Node, Problems, Value, same_name};
 use crate::systems::{Book, Fighter, System};
 use crate::tactic::Tactic;
@@ -15,62 +16,6 @@ const MAX_MATCHUPS: usize = 20_000;
 /// Bounds the time and the memory of all the entrants together: the letters of their keys, their moves and their
 /// tactics. One takes about 300.
 const MAX_BULK: usize = 4_000_000;
-
-/// One fighter at one level, with his tactic.
-#[derive(Clone, Debug)]
-pub struct Entrant {
-    pub name: String,
-    /// His key in `[fighters]`. It is his name, unless `tactics` made several of him.
-    pub key: String,
-    pub level: i32,
-    pub fighter: Arc<dyn Fighter>,
-    pub tactic_name: String,
-    /// Only the entries that he can use.
-    pub tactic: Tactic,
-    /// The actions that he is to do without, under any tactic.
-    pub without: Vec<String>,
-    /// His list as it was written, for all his levels; `standard` if he plays his best.
-    pub list: Arc<Tactic>,
-}
-
-impl Entrant {
-    pub fn sheet(&self) -> Sheet {
-        let entries = match &self.tactic {
-            Tactic::List(entries) => entries.iter().map(ToString::to_string).collect(),
-            Tactic::Optimal { .. } => Vec::new(),
-        };
-        Sheet {
-            name: self.name.clone(),
-            level: self.level,
-            tactic: self.tactic_name.clone(),
-            entries,
-            ..self.fighter.sheet()
-        }
-    }
-
-    /// The same fighter with another tactic.
-    pub fn playing(&self, tactic_name: &str, tactic: &Tactic) -> Entrant {
-        Entrant {
-            tactic_name: tactic_name.to_owned(),
-            tactic: usable(tactic, &*self.fighter, self.level, &self.without),
-            ..self.clone()
-        }
-    }
-}
-
-/// A tactic less what the fighter cannot do, or is to do `without`.
-fn usable(tactic: &Tactic, fighter: &dyn Fighter, level: i32, without: &[String]) -> Tactic {
-    match tactic {
-        Tactic::List(entries) => {
-            let spelt_out = entries.iter().filter(|entry| entry.may_apply_at(level)).flat_map(|entry| {
-                let names = fighter.meant_by(&entry.name, without);
-                names.into_iter().map(|name| crate::tactic::TacticEntry { name, ..entry.clone() })
-            });
-            Tactic::List(spelt_out.collect())
-        }
-        Tactic::Optimal { without: already } => Tactic::Optimal { without: [already, without].concat() },
-    }
-}
 
 /// One fighter through the scenario's levels, or at his own.
 type Career = Vec<Arc<Entrant>>;

@@ -2,12 +2,11 @@
 
 use serde::Serialize;
 
-use super::lab::{Heading, Lab, MAX_DRAWS, names, side_of, written};
+use super::lab::{Heading, Lab, MAX_DRAWS, Shift, names, side_of, written};
 use crate::duel::Side;
 use crate::evaluator::{Error, Odds};
 use crate::scenario::Matchup;
 use crate::stats::{Confidence, Estimate, Figure};
-use crate::study::pairing::Pairing;
 
 #[derive(Debug, Serialize)]
 pub struct Flips {
@@ -43,16 +42,6 @@ pub struct Flip {
     pub fighters: Vec<Standing>,
     /// Pairs of fighters, of whom the first surely passes the second in mean score.
     pub overtakes: Vec<(String, String)>,
-}
-
-/// A's score in one matchup.
-#[derive(Clone, Debug, Serialize)]
-pub struct Shift {
-    #[serde(flatten)]
-    pub pairing: Pairing,
-    pub before: Figure,
-    pub after: Figure,
-    pub change: Figure,
 }
 
 /// A fighter's mean score.
@@ -91,12 +80,7 @@ pub fn rulings(mut lab: Lab<'_>) -> Result<Flips, Error> {
     let robust = decided.iter().filter(holds).count();
 
     let flips = flips.into_iter().zip(after.chunks(matchups.len())).map(|((ruling, from, to, edits), after)| {
-        let shift = |at: usize| Shift {
-            pairing: Pairing::of(&matchups[at], Side::A),
-            before: confidence.figure(before[at].score(Side::A)),
-            after: confidence.figure(after[at].score(Side::A)),
-            change: confidence.figure(after[at].gain(&before[at], Side::A)),
-        };
+        let shift = |at: usize| Shift::new(&matchups[at], &before[at], &after[at], confidence);
         let shifts: Vec<Shift> = (0..matchups.len()).map(shift).collect();
         let moved = || shifts.iter().filter(|shift| shift.change.beside(0.0) != 0);
         let fighters = standings(matchups, before, after, confidence);

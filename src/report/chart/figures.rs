@@ -1,10 +1,20 @@
 //! Figures as the parts of a chart, and the plots that many reports make of them.
 
-use super::{BALANCED, Bar, Colour, Heat, HeatCell, Lines, Panel, Plot, PlotAxis, PlotPoint, Ranked, Series, Shading};
+use super::{Bar, Colour, Heat, HeatCell, Lines, Panel, PlotAxis, PlotPoint, Ranked, Series, Shading, Stacked};
 use crate::stats::{Figure, Interval};
 
+/// The scores that count as balanced, which charts shade grey.
+pub const BALANCED: (f64, f64) = (0.45, 0.55);
 /// Past this many, lines on one chart can't be followed.
 pub const FEW: usize = 6;
+
+pub enum Plot {
+    /// Lines or histograms, in one panel or in small multiples on shared axes.
+    Lines(Lines),
+    Heat(Heat),
+    Stacked(Stacked),
+    Ranked(Ranked),
+}
 
 impl Figure {
     pub(in crate::report) fn point(self, x: impl Into<f64>) -> PlotPoint {
@@ -39,6 +49,15 @@ pub struct LevelFigure {
 }
 
 impl Plot {
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Plot::Lines(lines) => lines.panels.is_empty(),
+            Plot::Heat(heat) => heat.rows.is_empty(),
+            Plot::Stacked(stacked) => stacked.rows.is_empty(),
+            Plot::Ranked(ranked) => ranked.bars.is_empty(),
+        }
+    }
+
     /// Bars that grow from 0.
     pub fn bars(axis: PlotAxis, bars: impl IntoIterator<Item = Bar>) -> Plot {
         Plot::Ranked(Ranked { axis, origin: 0.0, shaded: None, bars: bars.into_iter().collect() })

@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 pub use axis::PlotAxis;
 pub use bars::{Bar, Ranked, Stacked};
 pub use colour::Colour;
-pub use figures::{FEW, LevelFigure};
+pub use figures::{BALANCED, FEW, LevelFigure, Plot};
 pub use heat::{Heat, HeatCell, Shading};
 pub use lines::{Lines, Note, Panel, PlotPoint, Series};
 
@@ -23,9 +23,6 @@ use canvas::{Canvas, Font};
 
 const PAGE_WIDTH: f64 = 760.0;
 const PHONE_WIDTH: f64 = 340.0;
-
-/// The scores that count as balanced, which charts shade grey.
-pub const BALANCED: (f64, f64) = (0.45, 0.55);
 
 pub struct Chart {
     /// The stem of its file's name: lower-case letters, digits and hyphens, never from a user.
@@ -36,25 +33,6 @@ pub struct Chart {
     plot: Box<Plot>,
     /// Painted once, for both the page and the chart's own file.
     svg: OnceLock<String>,
-}
-
-pub enum Plot {
-    /// Lines or histograms, in one panel or in small multiples on shared axes.
-    Lines(Lines),
-    Heat(Heat),
-    Stacked(Stacked),
-    Ranked(Ranked),
-}
-
-impl Plot {
-    pub fn is_empty(&self) -> bool {
-        match self {
-            Plot::Lines(lines) => lines.panels.is_empty(),
-            Plot::Heat(heat) => heat.rows.is_empty(),
-            Plot::Stacked(stacked) => stacked.rows.is_empty(),
-            Plot::Ranked(ranked) => ranked.bars.is_empty(),
-        }
-    }
 }
 
 impl Chart {

@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Block, Page, TextTable, href};
+use super::model::{Block, Page, TextTable, href};
 use crate::report::text::{plain, plain_lines};
 use crate::study::judge::Verdict;
 

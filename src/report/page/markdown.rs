@@ -1,6 +1,6 @@
 //! A page as Markdown, for a git host or a CI summary.
 
-use super::{Block, Page, TextTable, href};
+use super::model::{Block, Page, TextTable, href};
 use crate::report::text::{markdown, plain, plain_lines};
 use crate::study::judge::Verdict;
 

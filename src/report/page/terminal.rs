@@ -2,7 +2,7 @@
 
 use comfy_table::{CellAlignment, LineStyle, TableStyle};
 
-use super::{Block, Page, TextTable};
+use super::model::{Block, Page, TextTable};
 use crate::report::text;
 
 const LINE_COLUMNS: f64 = 100.0;

@@ -6,8 +6,8 @@ use crate::report::columns::Columns;
 use crate::report::page::{Block, Page, Section};
 use crate::report::words::{largest, largest_first, listing, name};
 use crate::report::{number, text};
-use crate::study::lab::Heading;
-use crate::study::rulings::{Flip, Flips, Shift, Standing};
+use crate::study::lab::{Heading, Shift};
+use crate::study::rulings::{Flip, Flips, Standing};
 
 impl StudyReport for Flips {
     fn heading(&self) -> &Heading {

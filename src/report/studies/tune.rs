@@ -10,15 +10,15 @@ use crate::report::words::{largest_first, name};
 use crate::report::{book, number, text};
 use crate::stats::Figure;
 use crate::study::judge::Verdict;
-use crate::study::lab::Heading;
-use crate::study::tune::{Adaptation, Adapted, Judgement, Step, Tune, Tuned};
+use crate::study::lab::{Heading, Shift};
+use crate::study::tune::{Adaptation, Adapted, Judgement, Step, Tune};
 
 /// The pairs that get a panel, and the matchups that get bars.
 const PANELS: usize = 6;
 const BARS: usize = 12;
 
 /// Before the edits or after them: its name, its colour and its score.
-type Moment = (&'static str, Colour, fn(&Tuned) -> Figure);
+type Moment = (&'static str, Colour, fn(&Shift) -> Figure);
 
 impl StudyReport for Tune {
     fn heading(&self) -> &Heading {
@@ -89,7 +89,7 @@ fn adapted(adapted: &Adapted) -> String {
     )
 }
 
-fn scores<'a>(matchups: impl IntoIterator<Item = &'a Tuned>) -> Columns<&'a Tuned> {
+fn scores<'a>(matchups: impl IntoIterator<Item = &'a Shift>) -> Columns<&'a Shift> {
     Columns::new(matchups)
         .pairing(|it| &it.pairing)
         .points("before", "Before", |it| it.before)
@@ -171,14 +171,14 @@ impl Tune {
 
     /// Lines by level where each pair meets at several equal levels, and otherwise bars.
     fn before_and_after(&self) -> Block {
-        let distance = |it: &&Tuned| (it.before.value - 0.5).abs();
-        let mut pairs: IndexMap<[&String; 2], Vec<&Tuned>> = IndexMap::new();
+        let distance = |it: &&Shift| (it.before.value - 0.5).abs();
+        let mut pairs: IndexMap<[&String; 2], Vec<&Shift>> = IndexMap::new();
         self.matchups.iter().for_each(|it| pairs.entry([&it.pairing.a, &it.pairing.b]).or_default().push(it));
         let moments: [Moment; 2] = [("before", Colour::GREY, |it| it.before), ("after", Colour::HIGH, |it| it.after)];
         let moments = &moments[..if self.edits.is_empty() { 1 } else { 2 }];
-        let is_level = |it: &Tuned| it.pairing.level_a == it.pairing.level_b;
+        let is_level = |it: &Shift| it.pairing.level_a == it.pairing.level_b;
         let (plot, is_all) = if pairs.values().all(|pair| pair.len() > 1) && self.matchups.iter().all(is_level) {
-            let panel = |mut pair: Vec<&Tuned>| {
+            let panel = |mut pair: Vec<&Shift>| {
                 pair.sort_by_key(|it| it.pairing.level_a);
                 let line = |&(label, colour, score): &Moment| {
                     Series::line(label, colour, pair.iter().map(|it| score(it).point(it.pairing.level_a)))

@@ -2,6 +2,7 @@
 
 mod dead;
 mod search;
+mod seat;
 
 use std::collections::BTreeMap;
 
@@ -9,6 +10,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 pub use self::search::better_list;
+pub use self::seat::Seat;
 use super::results::FORMAT;
 use crate::duel::Side;
 use crate::evaluator::{Error, Evaluator, Regret, Request, if_it_fits, seed_of};
@@ -23,32 +25,6 @@ pub const NO_ROUND_LIMIT: u32 = 2000;
 /// The search would spend its time on candidates that stall, if it too played so long.
 const SEARCH_ROUNDS: u32 = 100;
 const MISTAKES_SHOWN: usize = 5;
-
-/// One matchup, seen from the fighter who is advised.
-#[derive(Clone, Debug)]
-pub struct Seat {
-    pub matchup: Matchup,
-    pub side: Side,
-}
-
-impl Seat {
-    fn entrant(&self) -> &Entrant {
-        &self.matchup.entrants[self.side]
-    }
-
-    fn playing(&self, tactic: &Tactic) -> Matchup {
-        self.matchup.with(self.side, self.entrant().playing("advised", tactic))
-    }
-
-    /// Best play without some actions, nor those that the scenario has taken from him.
-    fn playing_best(&self, without: &[String]) -> Matchup {
-        self.playing(&Tactic::Optimal { without: without.to_vec() })
-    }
-
-    fn score(&self, score_a: f64) -> f64 {
-        if self.side == Side::A { score_a } else { 1.0 - score_a }
-    }
-}
 
 #[derive(Debug, Serialize)]
 pub struct Advice {

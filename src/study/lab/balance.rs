@@ -1,10 +1,33 @@
-//! How far matchups are from even, and where a curve of scores becomes even.
+//! How far matchups are from even, how an edit moves them, and where a curve of scores becomes even.
 
 use serde::Serialize;
 
 use crate::duel::Side;
 use crate::evaluator::Odds;
+use crate::scenario::Matchup;
 use crate::stats::{Confidence, Estimate, Figure, Interval, TOLERANCE, rounded};
+use crate::study::pairing::Pairing;
+
+/// A's score in one matchup, before some edits and after them.
+#[derive(Clone, Debug, Serialize)]
+pub struct Shift {
+    #[serde(flatten)]
+    pub pairing: Pairing,
+    pub before: Figure,
+    pub after: Figure,
+    pub change: Figure,
+}
+
+impl Shift {
+    pub fn new(matchup: &Matchup, before: &Odds, after: &Odds, confidence: Confidence) -> Shift {
+        Shift {
+            pairing: Pairing::of(matchup, Side::A),
+            before: confidence.figure(before.score(Side::A)),
+            after: confidence.figure(after.score(Side::A)),
+            change: confidence.figure(after.gain(before, Side::A)),
+        }
+    }
+}
 
 fn distance(odds: &Odds) -> Estimate {
     odds.score(Side::A).distance_from(0.5)

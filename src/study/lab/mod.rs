@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use balance::{BreakEven, break_evens, imbalance, imbalance_change};
+pub use balance::{BreakEven, Shift, break_evens, imbalance, imbalance_change};
 pub use solo::Solo;
 
 use super::results::FORMAT;

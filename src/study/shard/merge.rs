@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Amount, Origin, Part, Shard};
+use super::record::{Amount, Origin, Part, Shard};
 use crate::evaluator::BestPlay;
 use crate::input::{Diagnostic, InputError};
 use crate::scenario::inputs::changed_inputs;

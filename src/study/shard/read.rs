@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::checksum::Checksums;
-use super::{Amount, FORMAT, Piece, Shard};
+use super::record::{Amount, FORMAT, Piece, Shard};
 use crate::duel::Side;
 use crate::input::InputError;
 use crate::scenario::{MAX_DUELS, MAX_ROUNDS};

@@ -1,7 +1,9 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
+use super::record::{Amount, Plan};
 use super::*;
+use crate::study::pairing::Pairing;
 
 const SHARDS: [&str; 2] = [
     include_str!("../../../tests/formats/shard-1/1-of-2.json"),

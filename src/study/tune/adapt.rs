@@ -5,19 +5,26 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::goal::{Goal, Judgement};
-use super::{Trial, Tuned};
 use crate::duel::{BySide, Side};
 use crate::evaluator::{Error, Odds, Request, if_it_fits};
 use crate::scenario::Matchup;
 use crate::stats::{Confidence, Figure};
 use crate::study::advise::{Seat, better_list};
-use crate::study::lab::{Lab, imbalance, imbalance_change, spread};
+use crate::study::lab::{Lab, Shift, imbalance, imbalance_change, spread};
+use crate::systems::knobs::Change;
 use crate::tactic::Tactic;
 
 /// Best play that needs more memory than this also takes too long.
 const SOLVED_MEGABYTES: u64 = 200;
 /// A search takes far longer than a solution, so fewer matchups get one.
 const SOLVED_FOR_ONE_SEARCHED: usize = 8;
+
+/// A set of changes, confirmed.
+pub struct Trial {
+    pub changes: Vec<Change>,
+    pub matchups: Vec<Matchup>,
+    pub odds: Vec<Odds>,
+}
 
 /// Some of the matchups, with the tactics re-adapted both before the edits and after them.
 #[derive(Debug, Serialize)]
@@ -36,7 +43,7 @@ pub struct Adapted {
 #[derive(Debug, Serialize)]
 pub struct Readapted {
     #[serde(flatten)]
-    pub scores: Tuned,
+    pub scores: Shift,
     pub by: Adaptation,
 }
 
@@ -87,7 +94,7 @@ pub(super) fn check(
     let mut known = vec![None; goal.matchups.len()];
     checked.iter().zip(&after).for_each(|(&at, &odds)| known[at] = Some(odds));
     let readapted = |(&at, (by, [before, after])): (&usize, &(Adaptation, [Odds; 2]))| Readapted {
-        scores: Tuned::new(&trials[0].matchups[at], before, after, confidence),
+        scores: Shift::new(&trials[0].matchups[at], before, after, confidence),
         by: *by,
     };
     Ok(Some(Adapted {

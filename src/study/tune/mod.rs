@@ -8,20 +8,19 @@ mod search;
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use self::adapt::Trial;
 pub use self::adapt::{Adaptation, Adapted};
 use self::goal::Goal;
 pub use self::goal::Judgement;
 pub use self::scope::Scope;
 use self::search::Search;
 use super::judge::Verdict;
-use super::lab::{Heading, Lab, imbalance, imbalance_change, written};
+use super::lab::{Heading, Lab, Shift, imbalance, imbalance_change, written};
 use crate::book::{Excerpt, changed_tables};
-use crate::duel::Side;
-use crate::evaluator::{Error, Odds};
+use crate::evaluator::Error;
 use crate::input::{Edit, Entry};
-use crate::scenario::{Draft, Matchup};
+use crate::scenario::Draft;
 use crate::stats::{Confidence, Figure, rounded};
-use crate::study::pairing::Pairing;
 use crate::systems::knobs::Change;
 
 /// What the user lets `tune` do.
@@ -56,7 +55,8 @@ pub struct Tune {
     pub candidates: usize,
     /// The best found with no edit, with one, and so on, each confirmed on dice that the search never saw.
     pub steps: Vec<Step>,
-    pub matchups: Vec<Tuned>,
+    /// With no edit, and with those of the last step.
+    pub matchups: Vec<Shift>,
     pub adapted: Option<Adapted>,
 }
 
@@ -77,34 +77,6 @@ pub struct Step {
 pub struct Printed {
     pub words: String,
     pub edits: Vec<String>,
-}
-
-/// A's score with no edit, and with those of the last step.
-#[derive(Debug, Serialize)]
-pub struct Tuned {
-    #[serde(flatten)]
-    pub pairing: Pairing,
-    pub before: Figure,
-    pub after: Figure,
-    pub change: Figure,
-}
-
-/// A set of changes, confirmed.
-struct Trial {
-    changes: Vec<Change>,
-    matchups: Vec<Matchup>,
-    odds: Vec<Odds>,
-}
-
-impl Tuned {
-    fn new(matchup: &Matchup, before: &Odds, after: &Odds, confidence: Confidence) -> Tuned {
-        Tuned {
-            pairing: Pairing::of(matchup, Side::A),
-            before: confidence.figure(before.score(Side::A)),
-            after: confidence.figure(after.score(Side::A)),
-            change: confidence.figure(after.gain(before, Side::A)),
-        }
-    }
 }
 
 fn settings(changes: &[Change]) -> Vec<Edit> {
@@ -149,7 +121,7 @@ pub fn tune(mut lab: Lab<'_>, brief: &Brief) -> Result<Tune, Error> {
         judgement: judge(trial),
     };
     let steps: Vec<Step> = trials.iter().map(step).collect();
-    let tuned = |at: usize| Tuned::new(&first.matchups[at], &first.odds[at], &last.odds[at], confidence);
+    let tuned = |at: usize| Shift::new(&first.matchups[at], &first.odds[at], &last.odds[at], confidence);
     let matchups = (0..first.matchups.len()).map(tuned).collect();
     let settings = settings(&last.changes);
     let edited = lab.draft.edited(&settings)?;

@@ -26,7 +26,7 @@ const BATCH: usize = 64;
 
 /// What an edit did to one matchup.
 #[derive(Clone, Copy)]
-struct Shift {
+struct Effect {
     matchup: usize,
     log_odds: f64,
     draw: f64,
@@ -37,14 +37,14 @@ struct Candidate {
     change: Change,
     /// Between equal results, the search prefers to change what the user wrote, and not to add a key.
     oddness: u8,
-    shifts: Vec<Shift>,
+    effects: Vec<Effect>,
 }
 
 /// The first try of one edit.
 struct Probe<'c> {
     change: &'c Change,
     /// The fingerprints of the matchups that it changes.
-    effect: Vec<u64>,
+    prints: Vec<u64>,
     /// Those matchups' numbers, in groups of neighbouring levels, each with the last one, which is played for all.
     groups: Vec<(Matchup, Vec<usize>)>,
 }
@@ -53,11 +53,11 @@ impl<'c> Probe<'c> {
     /// `prints` are the matchups' fingerprints before the edit.
     fn new(change: &'c Change, edited: &[Matchup], prints: &[u64]) -> Probe<'c> {
         let changed = edited.iter().map(Matchup::fingerprint).enumerate().filter(|&(at, print)| print != prints[at]);
-        let (changed, effect): (Vec<usize>, Vec<u64>) = changed.unzip();
+        let (changed, prints): (Vec<usize>, Vec<u64>) = changed.unzip();
         let stride = edited.len().div_ceil(PROBES);
         let names = |at: usize| edited[at].entrants.0.each_ref().map(|entrant| &entrant.name);
         let groups = changed.chunk_by(|&x, &y| x / stride == y / stride && names(x) == names(y));
-        Probe { change, effect, groups: groups.map(|it| (edited[it[it.len() - 1]].clone(), it.to_vec())).collect() }
+        Probe { change, prints, groups: groups.map(|it| (edited[it[it.len() - 1]].clone(), it.to_vec())).collect() }
     }
 }
 
@@ -76,10 +76,10 @@ fn log_odds(outcome: &Outcome) -> f64 {
     (score / (1.0 - score)).ln()
 }
 
-impl Shift {
-    fn between(matchup: usize, from: &Outcome, to: &Outcome) -> Shift {
+impl Effect {
+    fn between(matchup: usize, from: &Outcome, to: &Outcome) -> Effect {
         let length = to.mean_rounds / from.mean_rounds;
-        Shift { matchup, log_odds: log_odds(to) - log_odds(from), draw: to.draw - from.draw, length }
+        Effect { matchup, log_odds: log_odds(to) - log_odds(from), draw: to.draw - from.draw, length }
     }
 
     fn applied(self, to: &Outcome) -> Outcome {
@@ -122,20 +122,20 @@ impl<'a> Search<'a> {
             let played: Vec<Matchup> =
                 probes.iter().flat_map(|it| &it.groups).map(|(played, _)| played.clone()).collect();
             let mut outcomes = search.outcomes(&search.rough, &played)?.into_iter();
-            for Probe { change, effect, groups } in probes {
-                let mut shifts = Vec::new();
+            for Probe { change, prints, groups } in probes {
+                let mut effects = Vec::new();
                 for ((_, group), outcome) in groups.iter().zip(&mut outcomes) {
-                    let shift = Shift::between(0, &before[group[group.len() - 1]], &outcome);
-                    shifts.extend(group.iter().map(|&matchup| Shift { matchup, ..shift }));
+                    let effect = Effect::between(0, &before[group[group.len() - 1]], &outcome);
+                    effects.extend(group.iter().map(|&matchup| Effect { matchup, ..effect }));
                 }
-                probed.push((effect, Candidate { change: change.clone(), oddness: search.oddness(change), shifts }));
+                probed.push((prints, Candidate { change: change.clone(), oddness: search.oddness(change), effects }));
             }
             lab.evaluator.progress.advance(batch.len() as u64);
         }
         probed.sort_by_key(|(_, candidate)| candidate.oddness);
         let mut distinct = IndexMap::new();
-        for (effect, candidate) in probed.into_iter().filter(|(effect, _)| !effect.is_empty()) {
-            distinct.entry(effect).or_insert(candidate);
+        for (prints, candidate) in probed.into_iter().filter(|(prints, _)| !prints.is_empty()) {
+            distinct.entry(prints).or_insert(candidate);
         }
         search.candidates = distinct.into_values().collect();
         Ok(search)
@@ -181,7 +181,7 @@ impl<'a> Search<'a> {
         };
         let forecast = |at: usize| {
             let mut outcomes = now.clone();
-            self.candidates[at].shifts.iter().for_each(|it| outcomes[it.matchup] = it.applied(&now[it.matchup]));
+            self.candidates[at].effects.iter().for_each(|it| outcomes[it.matchup] = it.applied(&now[it.matchup]));
             (at, self.goal.loss(&outcomes) + self.penalty(&[at]))
         };
         let mut best: Vec<(usize, f64)> =
@@ -194,7 +194,7 @@ impl<'a> Search<'a> {
             let outcomes = self.play(&self.rough, &with(*at))?;
             *loss = outcomes.as_ref().map_or(f64::INFINITY, |it| self.goal.loss(it) + self.penalty(&[*at]));
             let pairs = now.iter().zip(outcomes.iter().flatten()).enumerate();
-            self.candidates[*at].shifts = pairs.map(|(at, (from, to))| Shift::between(at, from, to)).collect();
+            self.candidates[*at].effects = pairs.map(|(at, (from, to))| Effect::between(at, from, to)).collect();
         }
         best.sort_by(|x, y| x.1.total_cmp(&y.1));
         let judged = best.iter().take(JUDGED).map(|&(at, _)| Ok((with(at), self.judge(&with(at))?)));

@@ -1,13 +1,30 @@
-//! The tables that differ between two versions of a scenario, with the changes marked.
+//! The tables in a system's content, and those that differ between two versions of a scenario.
 
 use indexmap::IndexMap;
 
-use super::{Excerpt, contents, moveset, table};
+use super::{Excerpt, level_table, moveset};
 use crate::input::Node;
 use crate::systems::{SYSTEMS, System, blocking_pool};
 
-/// Each version is given by its inputs, as a result records them: values as TOML, by their paths. So a stored result
-/// will do as well as a scenario, and only the tables that the fighters use are compared.
+/// The section and the name of everything in a system's content that has a table.
+pub fn contents(content: &Node) -> impl Iterator<Item = (&'static str, &str)> {
+    ["styles", "trainings", "movesets"].into_iter().flat_map(|section| {
+        let entries = content.entries_of(section).iter().filter(|it| !it.node.is_none());
+        entries.map(move |entry| (section, entry.key.as_str()))
+    })
+}
+
+/// The table of a style, a training or a move set, in content that has been read without error.
+pub fn table(content: &Node, section: &str, name: &str) -> Option<Excerpt> {
+    if section == "movesets" {
+        moveset::moveset(content, name)
+    } else {
+        level_table::level_table(content, section, name)
+    }
+}
+
+/// The changes are marked. Each version is given by its inputs, as a result records them: values as TOML, by their
+/// paths. So a stored result will do as well as a scenario, and only the tables that the fighters use are compared.
 pub fn changed_tables(system: &str, inputs: [&IndexMap<String, String>; 2]) -> Vec<Excerpt> {
     let Some(system) = SYSTEMS.into_iter().find(|it| it.name == system) else { return Vec::new() };
     let [Some(before), Some(after)] = inputs.map(|inputs| tables(system, inputs)) else { return Vec::new() };

@@ -1,16 +1,13 @@
-//! The `[[expect]]` tables, as claims about single matchups.
-
-mod read;
-mod select;
+//! An expectation as plain data: its bounds, and its claims about single matchups.
 
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::read::read;
-use super::{Draft, Matchup, Scenario};
+use super::{Bounds, Metric};
 use crate::duel::Side;
 use crate::input::{Files, Place, Purpose};
+use crate::scenario::{Draft, Matchup};
 
 #[derive(Clone, Debug, Default)]
 pub struct Expectations {
@@ -43,7 +40,7 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    fn new(draft: &Draft, name: &str, place: &Place) -> Baseline {
+    pub(super) fn new(draft: &Draft, name: &str, place: &Place) -> Baseline {
         let path = Path::new(&draft.name).with_file_name("").join(name);
         draft.files.note(&path, Purpose::Baseline);
         Baseline { name: name.to_owned(), place: place.clone(), path, files: draft.files.clone() }
@@ -64,7 +61,7 @@ impl Baseline {
 /// What an expectation says of one matchup.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Claim {
-    /// Its place among [`Scenario::expected_matchups`].
+    /// Its place among the scenario's `expected_matchups`.
     pub matchup: usize,
     /// Whose metric it is.
     pub side: Side,
@@ -95,90 +92,5 @@ impl Claim {
     /// The mean of a figure over its seats.
     pub fn mean(&self, figure: impl Fn(usize, Side) -> f64) -> f64 {
         self.seats().map(|(matchup, side)| figure(matchup, side)).sum::<f64>() / (1 + self.others.len()) as f64
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Metric {
-    Score,
-    Win,
-    Draw,
-    MeanRounds,
-}
-
-/// The words of the key `metric`.
-pub(super) const METRICS: [(&str, Metric); 4] =
-    [("score", Metric::Score), ("win", Metric::Win), ("draw", Metric::Draw), ("mean_rounds", Metric::MeanRounds)];
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Bounds {
-    pub min: Option<f64>,
-    pub max: Option<f64>,
-}
-
-/// How a matchup comes out.
-#[derive(Clone, Copy, Debug, Deserialize)]
-pub struct Outcome {
-    pub win_a: f64,
-    pub win_b: f64,
-    pub draw: f64,
-    pub mean_rounds: f64,
-}
-
-impl Metric {
-    pub fn of(self, outcome: &Outcome, side: Side) -> f64 {
-        let win = if side == Side::A { outcome.win_a } else { outcome.win_b };
-        match self {
-            Metric::Score => win + outcome.draw / 2.0,
-            Metric::Win => win,
-            Metric::Draw => outcome.draw,
-            Metric::MeanRounds => outcome.mean_rounds,
-        }
-    }
-
-    pub fn noun(self) -> &'static str {
-        match self {
-            Metric::Score => "score",
-            Metric::Win => "win rate",
-            Metric::Draw => "draw rate",
-            Metric::MeanRounds => "mean length",
-        }
-    }
-
-    /// A bound as its author would say it. A change in a rate is in points.
-    pub fn bound(self, value: f64, is_change: bool) -> String {
-        let tidy = |value: f64| (value * 1e9).round() / 1e9 + 0.0;
-        match self {
-            Metric::MeanRounds if value == 1.0 => "1 round".to_owned(),
-            Metric::MeanRounds => format!("{} rounds", tidy(value)),
-            _ if is_change && value.abs() == 0.01 => format!("{} point", value.signum()),
-            _ if is_change => format!("{} points", tidy(value * 100.0)),
-            _ => format!("{}%", tidy(value * 100.0)),
-        }
-    }
-}
-
-impl Bounds {
-    /// How far a figure lies outside; 0 within.
-    pub fn miss(self, figure: f64) -> f64 {
-        let (below, above) = (self.min.map_or(0.0, |min| min - figure), self.max.map_or(0.0, |max| figure - max));
-        below.max(above).max(0.0)
-    }
-
-    /// Such as `from 45% to 55%`.
-    pub fn words(self, metric: Metric, is_change: bool) -> String {
-        match [self.min, self.max].map(|end| end.map(|end| metric.bound(end, is_change))) {
-            [Some(min), Some(max)] => format!("from {min} to {max}"),
-            [Some(min), None] => format!("at least {min}"),
-            [None, max] => format!("at most {}", max.unwrap_or_default()),
-        }
-    }
-}
-
-impl Scenario {
-    /// The scenario's matchups, then those that only its expectations ask about.
-    pub(crate) fn expected_matchups(&self) -> impl Iterator<Item = &Matchup> {
-        self.matchups.iter().chain(&self.expectations.extra)
     }
 }

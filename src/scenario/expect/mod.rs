@@ -1,0 +1,10 @@
+//! The `[[expect]]` tables.
+
+mod claims;
+mod metric;
+mod read;
+mod select;
+
+pub use claims::{Baseline, Claim, Expectation, Expectations};
+pub use metric::{Bounds, METRICS, Metric, Outcome};
+pub(super) use read::read;

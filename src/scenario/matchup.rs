@@ -1,0 +1,91 @@
+//! Entrants, and the matchups in which they meet.
+
+use std::sync::Arc;
+
+use crate::duel::{BySide, Sheet, Side};
+use crate::systems::{AnyDuel, Fighter};
+use crate::tactic::{Tactic, TacticEntry};
+
+/// One fighter at one level, with his tactic.
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    pub name: String,
+    /// His key in `[fighters]`. It is his name, unless `tactics` made several of him.
+    pub key: String,
+    pub level: i32,
+    pub fighter: Arc<dyn Fighter>,
+    pub tactic_name: String,
+    /// Only the entries that he can use.
+    pub tactic: Tactic,
+    /// The actions that he is to do without, under any tactic.
+    pub without: Vec<String>,
+    /// His list as it was written, for all his levels; `standard` if he plays his best.
+    pub list: Arc<Tactic>,
+}
+
+impl Entrant {
+    pub fn sheet(&self) -> Sheet {
+        let entries = match &self.tactic {
+            Tactic::List(entries) => entries.iter().map(ToString::to_string).collect(),
+            Tactic::Optimal { .. } => Vec::new(),
+        };
+        Sheet {
+            name: self.name.clone(),
+            level: self.level,
+            tactic: self.tactic_name.clone(),
+            entries,
+            ..self.fighter.sheet()
+        }
+    }
+
+    /// The same fighter with another tactic.
+    pub fn playing(&self, tactic_name: &str, tactic: &Tactic) -> Entrant {
+        Entrant {
+            tactic_name: tactic_name.to_owned(),
+            tactic: usable(tactic, &*self.fighter, self.level, &self.without),
+            ..self.clone()
+        }
+    }
+}
+
+/// A tactic less what the fighter cannot do, or is to do `without`.
+pub(super) fn usable(tactic: &Tactic, fighter: &dyn Fighter, level: i32, without: &[String]) -> Tactic {
+    match tactic {
+        Tactic::List(entries) => {
+            let spelt_out = entries.iter().filter(|entry| entry.may_apply_at(level)).flat_map(|entry| {
+                let names = fighter.meant_by(&entry.name, without);
+                names.into_iter().map(|name| TacticEntry { name, ..entry.clone() })
+            });
+            Tactic::List(spelt_out.collect())
+        }
+        Tactic::Optimal { without: already } => Tactic::Optimal { without: [already, without].concat() },
+    }
+}
+
+/// Two fighters, each at one level.
+#[derive(Clone, Debug)]
+pub struct Matchup {
+    pub entrants: BySide<Arc<Entrant>>,
+    pub max_rounds: u32,
+}
+
+impl Matchup {
+    pub fn duel(&self) -> AnyDuel {
+        let [a, b] = &self.entrants.0;
+        a.fighter.duel(&*b.fighter, BySide([&a.tactic, &b.tactic]), BySide([a.level, b.level]), self.max_rounds)
+    }
+
+    /// The same matchup with another entrant on one side.
+    pub fn with(&self, side: Side, entrant: Entrant) -> Matchup {
+        let mut changed = self.clone();
+        changed.entrants[side] = Arc::new(entrant);
+        changed
+    }
+}
+
+impl std::fmt::Display for Matchup {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [a, b] = &self.entrants.0;
+        write!(f, "{} (level {}) against {} (level {})", a.name, a.level, b.name, b.level)
+    }
+}

@@ -1,0 +1,78 @@
+//! A tactic as data: its entries, and what their conditions can read.
+
+use super::Condition;
+
+/// One line of a priority list: `NAME` or `NAME if CONDITION`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TacticEntry {
+    /// The action, as its system spells it.
+    pub name: String,
+    pub condition: Option<Condition<Variable>>,
+    /// The condition as it was written.
+    pub condition_text: String,
+}
+
+/// What a condition can read. `foe` tells `foe.health` from `me.health`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Variable {
+    Health {
+        foe: bool,
+    },
+    Armor {
+        foe: bool,
+    },
+    MaxHealth {
+        foe: bool,
+    },
+    Level {
+        foe: bool,
+    },
+    /// One of the system's own.
+    Rule(u8),
+}
+
+/// How a fighter decides.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Tactic {
+    List(Vec<TacticEntry>),
+    /// Best play, with every action but these.
+    Optimal {
+        without: Vec<String>,
+    },
+}
+
+impl Tactic {
+    /// Whether a fighter with this tactic might ever choose this action, other than as his fallback.
+    pub fn may_choose(&self, name: &str) -> bool {
+        match self {
+            Tactic::List(entries) => entries.iter().any(|entry| entry.name == name),
+            Tactic::Optimal { without } => !without.iter().any(|other| other == name),
+        }
+    }
+
+    /// Whether a condition reads this variable.
+    pub fn reads(&self, variable: Variable) -> bool {
+        let Tactic::List(entries) = self else { return false };
+        entries.iter().filter_map(|entry| entry.condition.as_ref()).any(|it| it.reads(&|other| other == variable))
+    }
+}
+
+impl TacticEntry {
+    /// Whether its condition is not ruled out by the fighter's level alone.
+    pub fn may_apply_at(&self, level: i32) -> bool {
+        let at_level = |variable| match variable {
+            Variable::Level { foe: false } => Condition::Number(level.into()),
+            other => Condition::Variable(other),
+        };
+        self.condition.as_ref().is_none_or(|condition| condition.substitute(&at_level) != Condition::Number(0))
+    }
+}
+
+impl std::fmt::Display for TacticEntry {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.condition {
+            Some(_) => write!(f, "{} if {}", self.name, self.condition_text),
+            None => f.write_str(&self.name),
+        }
+    }
+}
