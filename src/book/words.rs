@@ -1,7 +1,7 @@
 //! Names, sentences and values as a rulebook writes them.
 
 use crate::dice::Dice;
-use crate::input::{Node, same_name};
+use crate::input::{Node, capitalised, same_name};
 
 pub const SOURCE: &str = "Source";
 pub const NUMBERS: [&str; 20] = [
@@ -31,11 +31,6 @@ pub const NUMBERS: [&str; 20] = [
 pub fn slug(title: &str) -> String {
     let words = title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("-").to_lowercase()
-}
-
-pub(super) fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// `Martial Arts` for `martial-arts`. A name that would not read back from that is quoted as it is.

@@ -5,7 +5,7 @@ use clap::Args;
 use super::destination::Answer;
 use super::studies::{Study, flag};
 use super::{Failure, output};
-use crate::input::{InputError, same_name, unknown};
+use crate::input::{InputError, unknown};
 use crate::report::advice;
 use crate::scenario::Entrant;
 use crate::study::advise::advise;
@@ -35,15 +35,13 @@ impl Advise {
         self.study.show("advise", &own, |scenario, evaluator, command| {
             // They come first here, since advice can take minutes.
             output::warn(&scenario.warning_lines());
-            let is_called =
-                |entrant: &Entrant, name: &String| same_name(&entrant.name, name) || same_name(&entrant.key, name);
             let fighting = || scenario.matchups.iter().flat_map(|matchup| &matchup.entrants.0);
-            if let Some(name) = self.fighter.iter().find(|name| !fighting().any(|entrant| is_called(entrant, name))) {
+            if let Some(name) = self.fighter.iter().find(|name| !fighting().any(|entrant| entrant.is_called(name))) {
                 let known: indexmap::IndexSet<&String> = fighting().map(|entrant| &entrant.name).collect();
                 return Err(InputError::new(format!("--fighter: {}", unknown("fighter", name, known))).into());
             }
             let wanted =
-                |entrant: &Entrant| self.fighter.is_empty() || self.fighter.iter().any(|name| is_called(entrant, name));
+                |entrant: &Entrant| self.fighter.is_empty() || self.fighter.iter().any(|name| entrant.is_called(name));
             let record = advise(scenario, wanted, self.solve_up_to, evaluator)?;
             Ok(Answer { warnings: Vec::new(), page: advice::page(&record, command), verdict: None, record })
         })

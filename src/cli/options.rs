@@ -72,7 +72,7 @@ impl Changes {
         }
         let files = Files::disk();
         Draft::load_from(&files, file).map(|draft| self.apply(&draft)).ok();
-        files.asked().into_iter().map(|(path, _)| path).collect()
+        files.asked()
     }
 
     /// The default report folder's name. `command` is `"run"`, `"solve"` and so on.

@@ -2,17 +2,18 @@
 
 use std::cell::{Cell, OnceCell};
 use std::ops::Range;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::error::{Error, Task, if_it_fits};
 use super::odds::{Odds, Sums};
 use super::progress::Share;
 use super::request::{Amount, Request, Sampler, Solving, checkpoints};
-use super::sampling::Job;
-use super::store::{Key, Store, Stream};
+use super::store::{Key, Store, Stream, lock};
 use crate::duel::{Bound, BySide, Rules, Side};
 use crate::engine::{self, BLOCK, Budget, Detail, Engines, Limit, Regret, Solved};
 use crate::scenario::Matchup;
@@ -23,6 +24,8 @@ use crate::systems::with_duel;
 const WORTH_TABLES: u64 = 2500;
 /// Finding out what solving would cost takes about as long as this many multiplications.
 const PILOT_WORK: f64 = 2.5e6;
+/// How often each thread adds its tally to the others', for a partial result.
+const POOLING: Duration = Duration::from_millis(200);
 
 /// What a result says of best play.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -241,22 +244,40 @@ impl Inquiry<'_> {
         Ok(tally)
     }
 
-    /// `before` is what the blocks before these showed, for the partial results.
+    /// Plays some `blocks` of a sample of so many `duels`. Other threads join in only once they have nothing else to
+    /// do, since each builds tables of its own. `before` is what earlier blocks showed, for the partial results.
     fn play(&self, stream: Stream, duels: u64, blocks: Range<u64>, before: Sums) -> Result<Tally<u128>, Error> {
         let Inquiry { matchup, share, has_failed, .. } = *self;
-        let (count, budget) = (blocks.end - blocks.start, self.held.budget);
-        let job = Job {
-            engines: self.engines()?,
-            stream,
-            duels,
-            blocks,
-            on_block: &|done| {
-                share.reach(done, count);
-                if has_failed.load(Relaxed) { Err(Limit::Stopped) } else { budget.running() }
-            },
-            on_partial: &|tally| share.progress.partial(matchup, &before.plus(tally).odds(matchup.max_rounds)),
+        let (engines, budget, count) = (self.engines()?, self.held.budget, blocks.end - blocks.start);
+        let (taken, pooled) = (AtomicU64::new(blocks.start), Mutex::new(Tally::default()));
+        let take = || Some(taken.fetch_add(1, Relaxed)).filter(|block| blocks.contains(block));
+        let work = |_| {
+            let Some(first) = take() else { return Ok(()) };
+            let (seed, rolls_every_die) = stream;
+            let mut worker = if rolls_every_die { engines.roller()? } else { engines.sampler()? };
+            let mut last_pooled = Instant::now();
+            for block in [first].into_iter().chain(std::iter::from_fn(take)) {
+                worker.play(seed, block, BLOCK.min(duels - block * BLOCK))?;
+                share.reach(block + 1 - blocks.start, count);
+                if has_failed.load(Relaxed) {
+                    return Err(Limit::Stopped);
+                }
+                budget.running()?;
+                if last_pooled.elapsed() > POOLING {
+                    let mut pooled = lock(&pooled);
+                    pooled.merge(&worker.take());
+                    share.progress.partial(matchup, &before.plus(&pooled).odds(matchup.max_rounds));
+                    last_pooled = Instant::now();
+                }
+            }
+            lock(&pooled).merge(&worker.take());
+            Ok(())
         };
-        let threads = if self.crew == Crew::OneThread { 1 } else { rayon::current_num_threads() };
-        job.play(threads).map_err(|limit| Task::Sampling.failed(matchup, limit))
+        // After a failure no block is handed out, so that the other threads end too.
+        let work = |thread| work(thread).inspect_err(|_| taken.store(blocks.end, Relaxed));
+        let threads = if self.crew == Crew::OneThread { 1 } else { rayon::current_num_threads() as u64 };
+        let played = (0..threads.min(count) as usize).into_par_iter().with_max_len(1).try_for_each(work);
+        played.map_err(|limit| Task::Sampling.failed(matchup, limit))?;
+        Ok(std::mem::take(&mut lock(&pooled)))
     }
 }

@@ -10,7 +10,6 @@ mod inquiry;
 mod odds;
 mod progress;
 mod request;
-mod sampling;
 mod store;
 #[cfg(test)]
 mod tests;

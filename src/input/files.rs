@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::{fs, io};
 
-use indexmap::IndexMap;
+use indexmap::IndexSet;
 
 use super::diagnostic::InputError;
 use super::text::read_text;
@@ -61,20 +61,11 @@ fn without_dots(path: &Path) -> PathBuf {
     direct
 }
 
-/// What a file was wanted for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    /// A scenario, or a file that one includes.
-    Scenario,
-    /// A stored result that an expectation names.
-    Baseline,
-}
-
 /// Sources that remember what was asked of them. Clones share one record.
 #[derive(Clone, Debug)]
 pub struct Files {
     sources: Arc<dyn Sources>,
-    asked: Arc<Mutex<IndexMap<PathBuf, Purpose>>>,
+    asked: Arc<Mutex<IndexSet<PathBuf>>>,
 }
 
 impl Files {
@@ -93,23 +84,23 @@ impl Files {
     }
 
     /// Every file that was read or looked for, also one that is missing or has errors.
-    pub fn asked(&self) -> Vec<(PathBuf, Purpose)> {
+    pub fn asked(&self) -> Vec<PathBuf> {
         self.asked.lock().expect("no holder panics").clone().into_iter().collect()
     }
 
     /// Records a file that will be wanted.
-    pub fn note(&self, path: &Path, purpose: Purpose) {
-        self.asked.lock().expect("no holder panics").entry(path.to_owned()).or_insert(purpose);
+    pub fn note(&self, path: &Path) {
+        self.asked.lock().expect("no holder panics").insert(path.to_owned());
     }
 
     /// As [`Sources::identity`].
-    pub fn identity(&self, path: &Path, purpose: Purpose) -> io::Result<Option<PathBuf>> {
-        self.note(path, purpose);
+    pub fn identity(&self, path: &Path) -> io::Result<Option<PathBuf>> {
+        self.note(path);
         self.sources.identity(path)
     }
 
-    pub fn text(&self, path: &Path, purpose: Purpose, max_bytes: u64) -> Result<String, InputError> {
-        self.note(path, purpose);
+    pub fn text(&self, path: &Path, max_bytes: u64) -> Result<String, InputError> {
+        self.note(path);
         self.sources.text(path, max_bytes)
     }
 }

@@ -54,3 +54,9 @@ pub fn unknown<S: AsRef<str>>(kind: &str, word: &str, known: impl IntoIterator<I
     };
     format!("unknown {kind} `{word}`: {remedy}")
 }
+
+/// With its first letter in upper case.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

@@ -51,12 +51,12 @@ impl<R: Copy> Columns<R> {
     }
 
     /// Stores who fights in four columns, and shows it in one.
-    pub fn pairing<P: std::borrow::Borrow<Pairing>>(self, cell: impl Fn(R) -> P) -> Self {
-        self.text("a", |record| cell(record).borrow().a.clone())
-            .text("b", |record| cell(record).borrow().b.clone())
-            .whole("level_a", |record| cell(record).borrow().level_a)
-            .whole("level_b", |record| cell(record).borrow().level_b)
-            .shown("Matchup", |record| cell(record).borrow().to_string())
+    pub fn pairing<'p>(self, cell: impl Fn(R) -> &'p Pairing) -> Self {
+        self.text("a", |record| &cell(record).a)
+            .text("b", |record| &cell(record).b)
+            .whole("level_a", |record| cell(record).level_a)
+            .whole("level_b", |record| cell(record).level_b)
+            .shown("Matchup", cell)
     }
 
     pub fn shown<T: ToString>(self, title: impl ToString, cell: impl Fn(R) -> T) -> Self {

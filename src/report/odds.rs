@@ -35,7 +35,7 @@ pub fn page(scenario: &Scenario, odds: &[Odds]) -> Page {
     if let Some(sets) = move_sets(Side::A).filter(|sets| Some(sets) == move_sets(Side::B).as_ref()) {
         notes.push(format!("Both know {sets}."));
     }
-    notes.extend(words::changed(scenario.rulings.changed.clone()).map(|rulings| format!("Rulings: {rulings}.")));
+    notes.extend(words::changed(&scenario.rulings.changed).map(|rulings| format!("Rulings: {rulings}.")));
     let blocks = [table.block().printed(), Block::Text(notes.join(" ")).printed()];
     Page { sections: vec![Section::new("Who wins?", blocks)], ..Page::default() }
 }

@@ -1,7 +1,5 @@
 //! Phrases that several reports share, and the picking of what to tell first.
 
-use std::fmt::Display;
-
 use indexmap::{IndexMap, IndexSet};
 
 use super::chart::FEW;
@@ -28,8 +26,8 @@ pub fn setting<'a>(tactics: impl IntoIterator<Item = &'a String>, rulings: &Inde
 }
 
 /// "knockout = stuns, extra_attacks = 2", if any ruling was changed.
-pub fn changed(rulings: impl IntoIterator<Item = (impl Display, impl Display)>) -> Option<String> {
-    let rulings: Vec<String> = rulings.into_iter().map(|(ruling, value)| format!("{ruling} = {value}")).collect();
+pub fn changed(rulings: &IndexMap<String, String>) -> Option<String> {
+    let rulings: Vec<String> = rulings.iter().map(|(ruling, value)| format!("{ruling} = {value}")).collect();
     (!rulings.is_empty()).then(|| rulings.join(", "))
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::document::{MAX_FILE_BYTES, document, remove_unwanted};
 use super::fields;
-use crate::input::{Files, Form, Node, Place, Problems, Purpose, Role, folded, same_name};
+use crate::input::{Files, Form, Node, Place, Problems, Role, folded, same_name};
 use crate::systems::System;
 
 const MAX_DEPTH: usize = 8;
@@ -57,7 +57,7 @@ impl<'a> Layers<'a> {
             self.problems.error(&include.place, "only a file can `include`: save this scenario as one");
             return None;
         }
-        let identity = path.and_then(|path| self.files.identity(path, Purpose::Scenario).ok().flatten());
+        let identity = path.and_then(|path| self.files.identity(path).ok().flatten());
         self.lay(scenario, path.unwrap_or(Path::new("")), identity.unwrap_or_default())?;
         Some(self.root)
     }
@@ -105,7 +105,7 @@ impl<'a> Layers<'a> {
         let shown = path.display();
         let identity = self
             .files
-            .identity(path, Purpose::Scenario)
+            .identity(path)
             .map_err(|error| format!("cannot include {shown}: {error}; give its path from this file's folder"))?;
         let identity = identity.ok_or_else(|| format!("{shown} is no plain file: name a TOML file"))?;
         if self.open.contains(&identity) {
@@ -126,7 +126,7 @@ impl<'a> Layers<'a> {
         if self.bytes > MAX_FILE_BYTES {
             return Err(too_large());
         }
-        let text = self.files.text(path, Purpose::Scenario, MAX_FILE_BYTES);
+        let text = self.files.text(path, MAX_FILE_BYTES);
         self.bytes += text.as_ref().map_or(MAX_FILE_BYTES / 10, |text| text.len().max(100) as u64);
         let text = text.map_err(|error| error.message().to_owned())?;
         if self.bytes > MAX_FILE_BYTES { Err(too_large()) } else { Ok(text) }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::document::{MAX_FILE_BYTES, document};
 use super::include::Layers;
 use super::{Draft, fields};
-use crate::input::{Files, InputError, Keys, Node, Problems, Purpose};
+use crate::input::{Files, InputError, Keys, Node, Problems};
 use crate::systems::{SYSTEMS, System};
 
 impl Draft {
@@ -15,7 +15,7 @@ impl Draft {
 
     /// `files` records all that is asked of it, also where this ends in an error.
     pub fn load_from(files: &Files, path: &Path) -> Result<Draft, InputError> {
-        let text = files.text(path, Purpose::Scenario, MAX_FILE_BYTES)?;
+        let text = files.text(path, MAX_FILE_BYTES)?;
         Draft::read(&path.display().to_string(), &text, Some(path), files)
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::duel::{BySide, Sheet, Side};
+use crate::input::same_name;
 use crate::systems::{AnyDuel, Fighter};
 use crate::tactic::{Tactic, TacticEntry};
 
@@ -36,6 +37,11 @@ impl Entrant {
             entries,
             ..self.fighter.sheet()
         }
+    }
+
+    /// Whether a name means him. His key means each of those that `tactics` made of him.
+    pub fn is_called(&self, name: &str) -> bool {
+        same_name(&self.name, name) || same_name(&self.key, name)
     }
 
     /// The same fighter with another tactic.

@@ -219,8 +219,7 @@ fn listed_pairs(pair: &Node, careers: &[Career], root: Keys<'_>) -> Vec<(usize, 
     };
     let [a, b] = [a, b].map(|node| {
         let Some(name) = node.text("a fighter's name", root.problems) else { return Vec::new() };
-        let is_meant = |at: &usize| same_name(&careers[*at][0].name, name) || same_name(&careers[*at][0].key, name);
-        let found: Vec<usize> = (0..careers.len()).filter(is_meant).collect();
+        let found: Vec<usize> = (0..careers.len()).filter(|&at| careers[at][0].is_called(name)).collect();
         if found.is_empty() {
             root.problems.unknown(&node.place, "fighter", name, careers.iter().map(|career| &career[0].name));
         }

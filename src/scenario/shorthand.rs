@@ -2,7 +2,7 @@
 
 use super::Draft;
 use super::tactics::OPTIMAL;
-use crate::input::{Entry, InputError, Map, Node, Place, Problems, Value, same_name, unknown};
+use crate::input::{Entry, InputError, Map, Node, Place, Problems, Value, capitalised, same_name, unknown};
 use crate::systems::{SYSTEMS, System};
 
 /// Who plays a tactic in a system that has no styles. All tactics get the same fighter, so that they compare fairly.
@@ -118,9 +118,5 @@ fn offered(root: &Node) -> Vec<&str> {
 
 /// `Martial Arts` for `martial-arts`.
 fn title_case(name: &str) -> String {
-    let capitalised = |word: &str| {
-        let mut letters = word.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
-    };
     name.split('-').map(capitalised).collect::<Vec<_>>().join(" ")
 }

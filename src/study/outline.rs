@@ -20,7 +20,7 @@ impl Outline {
             system: scenario.system().name.to_owned(),
             method: Method::Sampled { seed: scenario.seed, sampler_revision: REVISION },
             max_rounds: scenario.max_rounds,
-            rulings: scenario.rulings.changed.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect(),
+            rulings: scenario.rulings.changed.clone(),
             gauge: scenario.system().terms.gauge.map(|gauge| gauge.name.to_owned()),
             fighters: scenario.entrants.iter().map(|entrant| entrant.sheet()).collect(),
             inputs: scenario.inputs(),
@@ -33,7 +33,8 @@ impl Outline {
 
     pub fn complete(self, matchups: Vec<MatchupResult>) -> Results {
         let Outline { mut results, lines } = self;
-        let draws = matchups.iter().map(|it| ([it.a.as_str(), it.b.as_str()], it.level_a, it.draw));
+        let draws =
+            matchups.iter().map(|it| ([it.pairing.a.as_str(), it.pairing.b.as_str()], it.pairing.level_a, it.draw));
         results.warnings.extend(lines.draw_warnings(results.max_rounds, draws));
         if matchups.iter().all(|matchup| matchup.basis().is_exact()) {
             results.method = Method::Exact;

@@ -61,10 +61,8 @@ pub struct Narration {
 /// One pair of fighters at one pair of levels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MatchupResult {
-    pub a: String,
-    pub b: String,
-    pub level_a: i32,
-    pub level_b: i32,
+    #[serde(flatten)]
+    pub pairing: Pairing,
     /// 0 for an exact result.
     pub duels: u64,
     pub win_a: f64,
@@ -104,10 +102,7 @@ impl MatchupResult {
         let [win_a, score_a] = [Metric::Win, Metric::Score].map(|metric| odds.estimate(metric, Side::A).shown());
         let mean_damage = |side: Side| rounded(tally.fighters[side].damage_a_duel.sum / basis.total_weight());
         MatchupResult {
-            a: who.a,
-            b: who.b,
-            level_a: who.level_a,
-            level_b: who.level_b,
+            pairing: who,
             duels: basis.duels().unwrap_or(0),
             win_a: win_a.value,
             win_b: rounded(odds.outcome.win_b),

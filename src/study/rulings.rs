@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::lab::{Heading, Lab, MAX_DRAWS, Shift, names, side_of, written};
+use super::lab::{Heading, Lab, MAX_DRAWS, Shift, compared, names, sides, written};
 use crate::duel::Side;
 use crate::evaluator::{Error, Odds};
 use crate::scenario::Matchup;
-use crate::stats::{Confidence, Estimate, Figure};
+use crate::stats::{Confidence, Figure};
 
 #[derive(Debug, Serialize)]
 pub struct Flips {
@@ -111,16 +111,10 @@ pub fn rulings(mut lab: Lab<'_>) -> Result<Flips, Error> {
 
 fn standings(matchups: &[Matchup], before: &[Odds], after: &[Odds], confidence: Confidence) -> Vec<Standing> {
     let standing = |name: String| {
-        let sides: Vec<(usize, Side)> =
-            (0..matchups.len()).filter_map(|at| Some((at, side_of(&matchups[at], &name)?))).collect();
-        let mean =
-            |measure: &dyn Fn(usize, Side) -> Estimate| Estimate::mean(sides.iter().map(|it| measure(it.0, it.1)));
-        (!sides.is_empty()).then(|| Standing {
-            before: confidence.figure(mean(&|at, side| before[at].score(side))),
-            after: confidence.figure(mean(&|at, side| after[at].score(side))),
-            change: confidence.figure(mean(&|at, side| after[at].gain(&before[at], side))),
-            name,
-        })
+        let sides = sides(matchups, &name, None);
+        let cases = sides.iter().map(|&(at, side)| (&before[at], &after[at], side));
+        let [before, after, change] = compared(cases, confidence);
+        (!sides.is_empty()).then_some(Standing { name, before, after, change })
     };
     names(matchups).into_iter().filter_map(standing).collect()
 }

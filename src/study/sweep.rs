@@ -6,12 +6,12 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::lab::{BreakEven, Heading, Lab, break_evens, imbalance, names, side_of, written};
+use super::lab::{BreakEven, Heading, Lab, break_evens, compared, imbalance, names, side_of, sides, written};
 use crate::duel::Side;
 use crate::evaluator::{Error, Odds};
 use crate::input::{InputError, Node, Place, Value};
 use crate::scenario::{Edit, Matchup, Scenario};
-use crate::stats::{Confidence, Estimate, Figure, rounded};
+use crate::stats::{Confidence, Figure, rounded};
 use crate::study::pairing::Pairing;
 
 const MAX_VALUES: usize = 101;
@@ -161,14 +161,12 @@ pub fn sweep(mut lab: Lab<'_>, ranges: &[Range], fighter: Option<&str>) -> Resul
     let curve = |(fighter, foe): (String, Option<String>)| {
         let sides = sides(&played[0], &fighter, foe.as_deref());
         let from = odds[current.unwrap_or(0)];
-        let score = |at: &&[Odds]| Estimate::mean(sides.iter().map(|&(m, side)| at[m].score(side)));
-        let change = |at: &&[Odds]| Estimate::mean(sides.iter().map(|&(m, side)| at[m].gain(&from[m], side)));
-        let scores: Vec<Figure> = odds.iter().map(|at| confidence.figure(score(at))).collect();
+        let compare = |at: &&[Odds]| compared(sides.iter().map(|&(m, side)| (&from[m], &at[m], side)), confidence);
+        let (scores, changes): (Vec<Figure>, _) = odds.iter().map(compare).map(|[_, to, change]| (to, change)).unzip();
         let along = |row: &[Figure]| {
             break_evens(&last.numbers.iter().flatten().copied().zip(row.iter().copied()).collect::<Vec<_>>())
         };
         let break_evens = scores.chunks(last.values.len()).map(along).collect();
-        let changes = odds.iter().map(|at| confidence.figure(change(at))).collect();
         Curve { fighter, foe, scores, changes, break_evens }
     };
     let curves: Vec<Curve> = subjects.into_iter().map(curve).collect();
@@ -235,12 +233,6 @@ fn changed(scenarios: &[Vec<Matchup>]) -> Result<Vec<usize>, InputError> {
         ));
     }
     Ok(changed)
-}
-
-/// A fighter's matchups against one foe, or against all.
-fn sides(matchups: &[Matchup], fighter: &str, foe: Option<&str>) -> Vec<(usize, Side)> {
-    let his = matchups.iter().enumerate().filter_map(|(at, matchup)| Some((at, side_of(matchup, fighter)?)));
-    his.filter(|&(at, side)| foe.is_none_or(|foe| matchups[at].entrants[side.foe()].name == foe)).collect()
 }
 
 /// Whose curves to draw: the chosen fighter's, his against each foe, and then everyone else's.

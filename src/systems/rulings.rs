@@ -1,5 +1,7 @@
 //! Rulings: the places where groups read the rules differently.
 
+use indexmap::IndexMap;
+
 use crate::input::field::{of, whole};
 use crate::input::{Edit, Field, Keys, Shape, Value};
 
@@ -70,7 +72,7 @@ impl Ruling {
 /// The rulings that a scenario changed, with their values, in the system's order.
 #[derive(Clone, Debug, Default)]
 pub struct Rulings {
-    pub changed: Vec<(&'static str, String)>,
+    pub changed: IndexMap<String, String>,
 }
 
 impl Rulings {
@@ -78,14 +80,14 @@ impl Rulings {
         let Some(keys) = root.table("rulings") else { return Rulings::default() };
         let changed = known.iter().filter_map(|ruling| {
             let value = ruling.read(keys)?;
-            (value != ruling.values[0]).then_some((ruling.name, value))
+            (value != ruling.values[0]).then_some((ruling.name.to_owned(), value))
         });
         Rulings { changed: changed.collect() }
     }
 
     /// The value of a ruling that is not at its default.
     pub fn other(&self, name: &str) -> Option<&str> {
-        self.changed.iter().find(|(other, _)| *other == name).map(|(_, value)| value.as_str())
+        self.changed.get(name).map(String::as_str)
     }
 
     pub fn is_changed(&self, name: &str) -> bool {

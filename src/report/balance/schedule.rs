@@ -64,9 +64,9 @@ impl Appearance<'_> {
 impl<'a> Schedule<'a> {
     pub fn new(results: &'a Results) -> Schedule<'a> {
         let mut levels: BTreeMap<&str, BTreeSet<i32>> = BTreeMap::new();
-        for matchup in &results.matchups {
-            levels.entry(&matchup.a).or_default().insert(matchup.level_a);
-            levels.entry(&matchup.b).or_default().insert(matchup.level_b);
+        for MatchupResult { pairing, .. } in &results.matchups {
+            levels.entry(&pairing.a).or_default().insert(pairing.level_a);
+            levels.entry(&pairing.b).or_default().insert(pairing.level_b);
         }
         let mut names: Vec<&str> = levels.keys().copied().collect();
         names.sort_by_cached_key(|name| results.fighters.iter().position(|sheet| sheet.name == *name));
@@ -79,12 +79,12 @@ impl<'a> Schedule<'a> {
 
         let (mut pairs, mut appearances) = (Vec::new(), Vec::new());
         let (mut met, mut played) = (BTreeSet::new(), BTreeSet::new());
-        for (number, matchup) in results.matchups.iter().enumerate() {
-            let (a, b) = (numbers[&*matchup.a], numbers[&*matchup.b]);
+        for (number, matchup @ MatchupResult { pairing, .. }) in results.matchups.iter().enumerate() {
+            let (a, b) = (numbers[&*pairing.a], numbers[&*pairing.b]);
             if met.insert((a.min(b), a.max(b))) {
                 pairs.push((a, b));
             }
-            let sides = [(&matchup.a, matchup.level_a), (&matchup.b, matchup.level_b)];
+            let sides = [(&pairing.a, pairing.level_a), (&pairing.b, pairing.level_b)];
             let own_stage = sides.into_iter().find(|(name, _)| levels[name.as_str()].len() > 1).map(|(_, level)| level);
             for &stage in stages.iter().filter(|&&stage| own_stage.is_none_or(|own| own == stage)) {
                 for (side, fighter, foe) in [(Side::A, a, b), (Side::B, b, a)] {

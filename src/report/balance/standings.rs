@@ -147,8 +147,8 @@ pub fn every_matchup(scores: &Scores) -> Block {
         let has_draws = matchups.iter().any(|it| it.draw >= 0.005);
         let draws = |it: &MatchupResult| Estimate::share(it.draw, it.basis()).shown();
         let columns = Columns::new(matchups)
-            .shown("Fighter", |it| format!("{} {}", words::name(&it.a), it.level_a))
-            .shown("Foe", |it| format!("{} {}", words::name(&it.b), it.level_b))
+            .shown("Fighter", |it| format!("{} {}", words::name(&it.pairing.a), it.pairing.level_a))
+            .shown("Foe", |it| format!("{} {}", words::name(&it.pairing.b), it.pairing.level_b))
             .shown("Score", |it| tidy::score(it).percent())
             .maybe_shown(interval_title(scores), |it| tidy::score(it).range())
             .maybe_shown("With no round limit", |it| Some(Estimate::exactly(it.value_a?).shown().percent()))

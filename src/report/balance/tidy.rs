@@ -11,7 +11,6 @@ use crate::report::columns::Columns;
 use crate::report::frame::Aggregate::{Max, Sum};
 use crate::report::frame::{Cells, Frame, FrameRow};
 use crate::stats::Figure;
-use crate::study::pairing::Pairing;
 use crate::study::results::{MatchupResult, Results};
 use crate::systems::terms;
 
@@ -131,8 +130,8 @@ pub fn sides(schedule: &Schedule) -> Frame {
     let endings = tallies::endings(&schedule.appearances).aggregate(&APPEARANCE, Sum, &kinds.concat());
     let sides = tallies::keyed(schedule.appearances.iter().map(|it| (it, it.matchup)))
         .whole("matchup", |(it, _)| it.number)
-        .whole("level", |(it, matchup)| it.seen(matchup.level_a, matchup.level_b))
-        .whole("foe_level", |(it, matchup)| it.seen(matchup.level_b, matchup.level_a))
+        .whole("level", |(it, matchup)| it.seen(matchup.pairing.level_a, matchup.pairing.level_b))
+        .whole("foe_level", |(it, matchup)| it.seen(matchup.pairing.level_b, matchup.pairing.level_a))
         .whole("duels", |(_, matchup)| matchup.duels)
         .figure("score", |(it, matchup)| it.seen(score(matchup), score(matchup).of_the_foe()))
         .real("draw", |(_, matchup)| matchup.draw)
@@ -160,13 +159,9 @@ pub fn score(matchup: &MatchupResult) -> Figure {
     Figure { value: matchup.score_a, interval: matchup.score_a_ci, is_exact: matchup.basis().is_exact() }
 }
 
-fn pairing(matchup: &MatchupResult) -> Pairing {
-    Pairing { a: matchup.a.clone(), b: matchup.b.clone(), level_a: matchup.level_a, level_b: matchup.level_b }
-}
-
 pub fn matchups(results: &Results) -> Frame {
     let columns = Columns::new(&results.matchups)
-        .pairing(pairing)
+        .pairing(|it| &it.pairing)
         .whole("duels", |it| it.duels)
         .real("win_a", |it| it.win_a)
         .real("win_b", |it| it.win_b)
@@ -187,7 +182,7 @@ fn endings(results: &Results) -> Frame {
     let records = results.matchups.iter().flat_map(|it| it.tally.endings.iter().map(move |end| (it, end.0, end.1)));
     let letter = |side: Side| if side == Side::A { "a" } else { "b" };
     let columns = Columns::new(records)
-        .pairing(|(matchup, ..)| pairing(matchup))
+        .pairing(|(matchup, ..)| &matchup.pairing)
         .text("first", |(_, ending, _)| letter(ending.first))
         .maybe_text("winner", |(_, ending, _)| ending.winner.map(letter))
         .text("cause", |(_, ending, _)| ending.cause.map_or("draw".to_owned(), CauseName::label))

@@ -1,5 +1,6 @@
 //! Verdicts and their figures in words.
 
+use crate::input::capitalised;
 use crate::report::number;
 use crate::scenario::expect::Metric;
 use crate::stats::Figure;
@@ -90,7 +91,7 @@ impl<'a> Words<'a> {
         match (self.0.heading.is_change, self.is_rate()) {
             (true, true) => format!("Change in {noun}, in points"),
             (true, false) => "Change in rounds".to_owned(),
-            (false, true) => noun[..1].to_uppercase() + &noun[1..],
+            (false, true) => capitalised(noun),
             (false, false) => "Mean rounds".to_owned(),
         }
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Bounds, Metric};
 use crate::duel::Side;
-use crate::input::{Files, Place, Purpose};
+use crate::input::{Files, Place};
 use crate::scenario::{Draft, Matchup};
 
 #[derive(Clone, Debug, Default)]
@@ -42,18 +42,18 @@ pub struct Baseline {
 impl Baseline {
     pub(super) fn new(draft: &Draft, name: &str, place: &Place) -> Baseline {
         let path = Path::new(&draft.name).with_file_name("").join(name);
-        draft.files.note(&path, Purpose::Baseline);
+        draft.files.note(&path);
         Baseline { name: name.to_owned(), place: place.clone(), path, files: draft.files.clone() }
     }
 
     /// Its text, or why there is none. The message names no folder, since a result may record it.
     pub fn text(&self, max_bytes: u64) -> Result<String, String> {
         let Baseline { name, path, files, .. } = self;
-        if !matches!(files.identity(path, Purpose::Baseline), Ok(Some(_))) {
+        if !matches!(files.identity(path), Ok(Some(_))) {
             let remedy = "store the `--json` of `solve` or `run` there";
             return Err(format!("there is no file {name} beside the scenario: {remedy}"));
         }
-        let text = files.text(path, Purpose::Baseline, max_bytes);
+        let text = files.text(path, max_bytes);
         text.map_err(|error| error.message().replace(&path.display().to_string(), name))
     }
 }

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Claim;
 use crate::duel::{BySide, Side};
-use crate::input::{Keys, Node, same_name, unknown};
+use crate::input::{Keys, Node, unknown};
 use crate::scenario::{Entrant, Matchup, levels};
 
 /// Who fights in a scenario.
@@ -35,7 +35,7 @@ impl<'a> Cast<'a> {
     /// The fighters that a name stands for: several, for one with `tactics`.
     pub fn named(&self, node: &Node, keys: Keys<'_>) -> Vec<&'a str> {
         let Some(name) = node.text("a fighter's name", keys.problems) else { return Vec::new() };
-        let meant = self.careers.iter().filter(|(own, career)| same_name(own, name) || same_name(&career[0].key, name));
+        let meant = self.careers.iter().filter(|(_, career)| career[0].is_called(name));
         let meant: Vec<&str> = meant.map(|(own, _)| *own).collect();
         if meant.is_empty() {
             keys.problems.error(&node.place, unknown("fighter", name, self.careers.keys()));

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::input::{Files, Purpose};
+use crate::input::Files;
 use crate::scenario::inputs::{Inputs, changed_inputs};
 use crate::scenario::{Draft, Edit, Scenario};
 use crate::study::fingerprint::fingerprint;
@@ -52,9 +52,8 @@ fn every_file_that_is_asked_for_is_recorded() {
         let loads = Draft::load_from(&files, Path::new("game/a.toml")).and_then(|draft| draft.resolve()).is_ok();
         (loads, files.asked())
     };
-    let [own, included, missing] =
-        ["game/a.toml", "game/../b.toml", "game/../c.toml"].map(|it| (it.into(), Purpose::Scenario));
-    let baseline = ("game/old.json".into(), Purpose::Baseline);
+    let [own, included, missing] = ["game/a.toml", "game/../b.toml", "game/../c.toml"].map(std::path::PathBuf::from);
+    let baseline = "game/old.json".into();
     assert_eq!(asked(""), (true, vec![own.clone(), included.clone(), baseline]));
     assert_eq!(asked("include = 'c.toml'"), (false, vec![own, included, missing]));
 }

@@ -20,13 +20,16 @@ pub struct Shift {
 
 impl Shift {
     pub fn new(matchup: &Matchup, before: &Odds, after: &Odds, confidence: Confidence) -> Shift {
-        Shift {
-            pairing: Pairing::of(matchup, Side::A),
-            before: confidence.figure(before.score(Side::A)),
-            after: confidence.figure(after.score(Side::A)),
-            change: confidence.figure(after.gain(before, Side::A)),
-        }
+        let [before, after, change] = compared([(before, after, Side::A)].into_iter(), confidence);
+        Shift { pairing: Pairing::of(matchup, Side::A), before, after, change }
     }
+}
+
+/// A fighter's mean score before an edit, that after it, and the change. Each case is one matchup's odds before and
+/// after, with his side.
+pub fn compared<'o>(cases: impl Iterator<Item = (&'o Odds, &'o Odds, Side)>, confidence: Confidence) -> [Figure; 3] {
+    let all = Vec::from_iter(cases.map(|(from, to, side)| [from.score(side), to.score(side), to.gain(from, side)]));
+    [0, 1, 2].map(|which| confidence.figure(Estimate::mean(all.iter().map(|case| case[which]))))
 }
 
 fn distance(odds: &Odds) -> Estimate {

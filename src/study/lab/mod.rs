@@ -7,13 +7,13 @@ use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use balance::{BreakEven, Shift, break_evens, imbalance, imbalance_change};
+pub use balance::{BreakEven, Shift, break_evens, compared, imbalance, imbalance_change};
 pub use solo::Solo;
 
 use super::results::FORMAT;
 use crate::duel::Side;
 use crate::evaluator::{Error, Evaluator, Odds, REVISION, Request};
-use crate::input::{InputError, Value, same_name, unknown};
+use crate::input::{InputError, same_name, unknown};
 use crate::scenario::{Draft, Edit, Matchup, Scenario};
 
 /// The duels that one stage of a study shares among its matchups: a few seconds' worth.
@@ -59,9 +59,7 @@ pub struct Lab<'a> {
 impl<'a> Lab<'a> {
     pub fn new(scenario: &'a Scenario, duels: Option<u64>, evaluator: &'a Evaluator) -> Lab<'a> {
         let mut draft = scenario.draft.clone();
-        if let Value::Table(root) = &mut draft.root.value {
-            root.remove("expect");
-        }
+        draft.root.as_table_mut().and_then(|root| root.remove("expect"));
         let tactics: IndexSet<&String> = scenario.entrants.iter().map(|entrant| &entrant.tactic_name).collect();
         let heading = Heading {
             format: FORMAT,
@@ -74,7 +72,7 @@ impl<'a> Lab<'a> {
             sampled: 0,
             duels: 0,
             tactics: tactics.into_iter().cloned().collect(),
-            rulings: scenario.rulings.changed.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect(),
+            rulings: scenario.rulings.changed.clone(),
             inputs: scenario.inputs(),
             warnings: scenario.warning_lines(),
         };
@@ -158,6 +156,12 @@ pub fn names(matchups: &[Matchup]) -> Vec<String> {
 pub fn side_of(matchup: &Matchup, name: &str) -> Option<Side> {
     let is_his = |side: Side| matchup.entrants[side].name == name;
     Side::BOTH.into_iter().find(|&side| is_his(side) && !is_his(side.foe()))
+}
+
+/// The places of a fighter's matchups against one foe, or against all, each with his side.
+pub fn sides(matchups: &[Matchup], fighter: &str, foe: Option<&str>) -> Vec<(usize, Side)> {
+    let his = matchups.iter().enumerate().filter_map(|(at, matchup)| Some((at, side_of(matchup, fighter)?)));
+    his.filter(|&(at, side)| foe.is_none_or(|foe| matchups[at].entrants[side.foe()].name == foe)).collect()
 }
 
 /// At most `most` of some items, evenly spread.

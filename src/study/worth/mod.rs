@@ -7,11 +7,10 @@ mod trials;
 use serde::Serialize;
 
 use self::trials::Trial;
-use super::lab::{Heading, Lab, spread, written};
-use crate::duel::Side;
+use super::lab::{Heading, Lab, compared, spread, written};
 use crate::evaluator::{Error, Odds, Request};
 use crate::scenario::Matchup;
-use crate::stats::{Confidence, Estimate, FighterTally, Figure, rounded};
+use crate::stats::{Confidence, FighterTally, Figure, rounded};
 pub use crate::systems::knobs::Kind;
 
 /// Past this many comparisons, each item is measured in only some of its matchups.
@@ -105,9 +104,8 @@ fn thin(lab: &mut Lab<'_>, trials: &mut [Trial]) {
 
 /// `pairs` are the odds without it and with it, for each case.
 fn item(trial: &Trial, pairs: &[&[Odds]], confidence: Confidence) -> Item {
-    let mean = |measure: &dyn Fn(&[Odds], Side) -> Estimate| {
-        Estimate::mean(pairs.iter().zip(&trial.cases).map(|(pair, case)| measure(pair, case.side)))
-    };
+    let cases = pairs.iter().zip(&trial.cases).map(|(pair, case)| (&pair[0], &pair[1], case.side));
+    let [score_without, score_with, worth] = compared(cases, confidence);
     let mut levels: Vec<i32> = trial.cases.iter().map(|case| case.matchups[0].entrants[case.side].level).collect();
     levels.sort_unstable();
     levels.dedup();
@@ -117,12 +115,12 @@ fn item(trial: &Trial, pairs: &[&[Odds]], confidence: Confidence) -> Item {
         kind: trial.asset.kind,
         label: trial.asset.label.clone(),
         rank: None,
-        worth: confidence.figure(mean(&|pair, side| pair[1].gain(&pair[0], side))),
+        worth,
         exercised: pairs.iter().any(|pair| !pair[0].went_the_same(&pair[1])),
         levels,
         matchups: pairs.len(),
-        score_with: confidence.figure(mean(&|pair, side| pair[1].score(side))),
-        score_without: confidence.figure(mean(&|pair, side| pair[0].score(side))),
+        score_with,
+        score_without,
         with: written(&trial.asset.with),
         without: written(&trial.asset.without),
         play: None,
