@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::{Excerpt, level_table, moveset};
 use crate::input::Node;
-use crate::systems::{SYSTEMS, System, blocking_pool};
+use crate::systems::{self, System, blocking_pool};
 
 /// The section and the name of everything in a system's content that has a table.
 pub fn contents(content: &Node) -> impl Iterator<Item = (&'static str, &str)> {
@@ -26,7 +26,7 @@ pub fn table(content: &Node, section: &str, name: &str) -> Option<Excerpt> {
 /// The changes are marked. Each version is given by its inputs, as a result records them: values as TOML, by their
 /// paths. So a stored result will do as well as a scenario, and only the tables that the fighters use are compared.
 pub fn changed_tables(system: &str, inputs: [&IndexMap<String, String>; 2]) -> Vec<Excerpt> {
-    let Some(system) = SYSTEMS.into_iter().find(|it| it.name == system) else { return Vec::new() };
+    let Some(system) = systems::named(system) else { return Vec::new() };
     let [Some(before), Some(after)] = inputs.map(|inputs| tables(system, inputs)) else { return Vec::new() };
     let marked = |new: &Excerpt| Some(new.against(before.iter().find(|old| old.title == new.title && *old != new)?));
     after.iter().filter_map(marked).collect()

@@ -20,7 +20,7 @@ pub use explore::{Chooser, Menu, explore};
 pub use sheet::Sheet;
 pub use side::{BySide, Side};
 pub use table::{Lost, Table};
-pub use terms::{Bound, Cause, CauseName, Gauge, Mark, MarkWords, Terms};
+pub use terms::{Bound, Cause, CauseName, Gauge, Mark, MarkWords, Price, Stock, Terms};
 
 use crate::dice::Dice;
 

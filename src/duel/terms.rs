@@ -10,6 +10,34 @@ pub struct Terms {
     /// Beside strikes, hits and criticals. [`Mark::own`] counts through these.
     pub marks: &'static [MarkWords],
     pub gauge: Option<&'static Gauge>,
+    pub price: Option<Price>,
+    /// What the damage dealt in a duel does not count, as a caption lists it.
+    pub beside_damage: &'static str,
+    /// The fact on a sheet that lists what a fighter knows, if `duel` is to mention what both do.
+    pub known_fact: Option<&'static str>,
+    pub stock: Stock,
+}
+
+/// The mark that a stronger attack usually costs. `worth` calls an attack that never makes it a loophole.
+#[derive(Clone, Copy, Debug)]
+pub struct Price {
+    pub mark: Mark,
+    /// The heading over how often it is made.
+    pub column: &'static str,
+    /// What a loophole does, after its name: "never provokes".
+    pub never: &'static str,
+    /// What its duels showed, after "with": "no opportunity attack provoked".
+    pub none: &'static str,
+}
+
+/// The fighter that a bare name on the command line stands for.
+#[derive(Debug)]
+pub struct Stock {
+    /// The top-level table that holds such names, and the fighter's key that takes one.
+    pub section: &'static str,
+    pub key: &'static str,
+    /// His other keys, as a table in TOML.
+    pub others: &'static str,
 }
 
 /// How results and reports speak of a mark.

@@ -31,9 +31,10 @@ pub fn page(scenario: &Scenario, odds: &[Odds]) -> Page {
     if let [odds] = odds {
         notes.push(format!("A duel lasts {:.1} rounds on average.", odds.outcome.mean_rounds));
     }
-    let move_sets = |side: Side| scenario.matchups[0].entrants[side].sheet().facts.swap_remove("move sets");
-    if let Some(sets) = move_sets(Side::A).filter(|sets| Some(sets) == move_sets(Side::B).as_ref()) {
-        notes.push(format!("Both know {sets}."));
+    let fact = scenario.system().terms.known_fact;
+    let known = |side: Side| scenario.matchups[0].entrants[side].sheet().facts.swap_remove(fact?);
+    if let Some(shared) = known(Side::A).filter(|own| Some(own) == known(Side::B).as_ref()) {
+        notes.push(format!("Both know {shared}."));
     }
     notes.extend(words::changed(&scenario.rulings.changed).map(|rulings| format!("Rulings: {rulings}.")));
     let blocks = [table.block().printed(), Block::Text(notes.join(" ")).printed()];

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Scenario, fields};
 use crate::input::{Edit, Node, Role};
-use crate::systems::{SYSTEMS, System};
+use crate::systems::{self, System};
 
 /// Each value as TOML, by its `--set` path.
 pub type Inputs = IndexMap<String, String>;
@@ -77,7 +77,7 @@ pub fn changed_inputs(old: (&str, &Inputs), new: (&str, &Inputs)) -> Vec<Changed
     // Only the first release left the system out of its inputs.
     let is_first = [old, new].map(|(_, inputs)| !inputs.contains_key("system"));
     let [mut before, mut after] = [old, new].map(|(system, inputs)| completed(system, inputs));
-    match (system_named(old.0).filter(|_| old.0 == new.0), is_first) {
+    match (systems::named(old.0).filter(|_| old.0 == new.0), is_first) {
         (Some(system), [true, false]) => reconcile(system, &mut before, &mut after),
         (Some(system), [false, true]) => reconcile(system, &mut after, &mut before),
         _ => {}
@@ -91,15 +91,11 @@ pub fn changed_inputs(old: (&str, &Inputs), new: (&str, &Inputs)) -> Vec<Changed
     paths.into_iter().map(both).filter(|input| input.old != input.new).collect()
 }
 
-fn system_named(name: &str) -> Option<&'static System> {
-    SYSTEMS.into_iter().find(|system| system.name == name)
-}
-
 /// With the system, and with the default of each ruling that did not exist when the result was stored.
 fn completed(system: &str, inputs: &Inputs) -> Inputs {
     let mut all = Inputs::from([("system".to_owned(), system.to_owned())]);
     all.extend(inputs.clone());
-    for ruling in system_named(system).map_or(&[][..], |system| system.rulings) {
+    for ruling in systems::named(system).map_or(&[][..], |system| system.rulings) {
         all.entry(format!("rulings.{}", ruling.name)).or_insert_with(|| ruling.values[0].to_owned());
     }
     all

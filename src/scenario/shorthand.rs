@@ -2,19 +2,18 @@
 
 use super::Draft;
 use super::tactics::OPTIMAL;
+use crate::duel::Stock;
 use crate::input::{Entry, InputError, Map, Node, Place, Problems, Value, capitalised, same_name, unknown};
 use crate::systems::{SYSTEMS, System};
-
-/// Who plays a tactic in a system that has no styles. All tactics get the same fighter, so that they compare fairly.
-const STOCK_FIGHTER: &str = r#"{ feats = ["combat-martial-arts"], movesets = ["boxing"] }"#;
 
 /// A scenario of built-in content in which the first of `words` meets the last: one word makes a mirror match.
 pub fn shorthand(words: &[&str]) -> Result<Draft, InputError> {
     let offering = |word: &str| {
         let name = word.split(':').next().unwrap_or(word);
-        let offers = |system: &&'static System| offered((system.content)()).iter().any(|it| same_name(it, name));
+        let offers =
+            |system: &&'static System| offered(system, (system.content)()).iter().any(|it| same_name(it, name));
         SYSTEMS.into_iter().find(offers).ok_or_else(|| {
-            let known = SYSTEMS.iter().flat_map(|system| offered((system.content)()));
+            let known = SYSTEMS.iter().flat_map(|system| offered(system, (system.content)()));
             InputError::at(&argument(word), &unknown("style or tactic", name, known))
         })
     };
@@ -64,20 +63,22 @@ impl Draft {
             Some((entry, end))
         });
         let end = own.map_or_else(|| word.find(':').unwrap_or(word.len()), |(_, end)| end);
-        let (name, mut keys) = match (own, offered(&self.root).into_iter().find(|it| same_name(it, &word[..end]))) {
-            (Some((entry, _)), _) => (entry.key.clone(), self.extended_fighter(entry)?),
-            (None, Some(name)) if self.root.get("styles").is_some() => {
-                (title_case(name), Map { entries: vec![text("style", name)] })
-            }
-            (None, Some(name)) => {
-                let stock = Node::parse_value(STOCK_FIGHTER, &place)?;
-                (title_case(name), Map { entries: [stock.entries(), &[text("tactic", name)]].concat() })
-            }
-            (None, None) => {
-                let own = self.root.entries_of("fighters").iter().map(|it| it.key.as_str());
-                return Err(InputError::at(&place, &unknown("fighter", &word[..end], own.chain(offered(&self.root)))));
-            }
-        };
+        let (name, mut keys) =
+            match (own, offered(self.system, &self.root).into_iter().find(|it| same_name(it, &word[..end]))) {
+                (Some((entry, _)), _) => (entry.key.clone(), self.extended_fighter(entry)?),
+                (None, Some(name)) => {
+                    let Stock { key, others, .. } = self.system.terms.stock;
+                    let others = Node::parse_value(others, &place)?;
+                    (title_case(name), Map { entries: [others.entries(), &[text(key, name)]].concat() })
+                }
+                (None, None) => {
+                    let own = self.root.entries_of("fighters").iter().map(|it| it.key.as_str());
+                    return Err(InputError::at(
+                        &place,
+                        &unknown("fighter", &word[..end], own.chain(offered(self.system, &self.root))),
+                    ));
+                }
+            };
         let parts: Vec<&str> = word[end..].split(':').skip(1).map(str::trim).collect();
         let (level, tactic) = match parts[..] {
             [] => (None, None),
@@ -110,10 +111,11 @@ fn argument(word: &str) -> Place {
     Place::whole("command line", word)
 }
 
-/// The names that stand for a fighter: the styles, or in a system with none the tactics.
-fn offered(root: &Node) -> Vec<&str> {
-    let names = |section: &str| root.entries_of(section).iter().map(|entry| entry.key.as_str());
-    if root.get("styles").is_some() { names("styles").collect() } else { names("tactics").chain([OPTIMAL]).collect() }
+/// The names in a system's content that stand for a fighter. Where those are its tactics, best play is one.
+fn offered<'a>(system: &System, root: &'a Node) -> Vec<&'a str> {
+    let section = system.terms.stock.section;
+    let names = root.entries_of(section).iter().map(|entry| entry.key.as_str());
+    names.chain((section == "tactics").then_some(OPTIMAL)).collect()
 }
 
 /// `Martial Arts` for `martial-arts`.

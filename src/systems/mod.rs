@@ -28,6 +28,11 @@ use crate::tactic::{Duel, Variable};
 
 pub static SYSTEMS: [&System; 2] = [&palladium::SYSTEM, &blocking_pool::SYSTEM];
 
+/// The system that a result names, unless this duelsim lacks it.
+pub fn named(name: &str) -> Option<&'static System> {
+    SYSTEMS.into_iter().find(|system| system.name == name)
+}
+
 /// A duel of any system.
 pub enum AnyDuel {
     Palladium(Box<Duel<palladium::Melee>>),

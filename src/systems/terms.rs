@@ -2,8 +2,8 @@
 
 use indexmap::IndexSet;
 
-use super::SYSTEMS;
-use crate::duel::{Cause, Gauge, MarkWords};
+use super::{SYSTEMS, named};
+use crate::duel::{Cause, Gauge, MarkWords, Terms};
 
 /// Damage, and then every system's own causes, each once.
 pub fn causes() -> IndexSet<&'static str> {
@@ -15,7 +15,11 @@ pub fn own_marks() -> impl Iterator<Item = &'static MarkWords> {
     SYSTEMS.iter().flat_map(|system| system.terms.marks)
 }
 
-/// The gauge of the system that a result names.
+/// The terms of the system that a result names.
+pub fn of(system: &str) -> Option<&'static Terms> {
+    named(system).map(|system| system.terms)
+}
+
 pub fn gauge(system: &str) -> Option<&'static Gauge> {
-    SYSTEMS.iter().find(|it| it.name == system)?.terms.gauge
+    of(system)?.gauge
 }

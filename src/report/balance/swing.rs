@@ -6,14 +6,16 @@ use crate::report::chart::{Colour, FEW, Note, Panel, Plot, PlotAxis, PlotPoint, 
 use crate::report::frame::{Aggregate, FrameRow};
 use crate::report::page::{Block, Section};
 use crate::report::words::largest_first;
+use crate::systems::terms;
 
 /// The axis reaches far enough to show this much of every fighter's histogram.
 const SHOWN: f64 = 0.995;
 
-/// The file, title, axis and meaning of each of the [`MEASURES`](super::tallies::MEASURES).
+/// The file, title, axis and meaning of each of the [`MEASURES`](super::tallies::MEASURES). The `{}` stands for what
+/// the system does not count as damage.
 const CHARTS: [[&str; 4]; 3] = [
     ["damage-a-blow", "Damage of a blow that lands", "damage", "Misses and stopped strikes are left out."],
-    ["damage-a-duel", "Damage dealt in a duel", "health taken", "Without overkill, armour or knockouts."],
+    ["damage-a-duel", "Damage dealt in a duel", "health taken", "Without {}."],
     ["health-left", "The winner's health left", "health", "In the duels that each fighter won."],
 ];
 
@@ -34,6 +36,7 @@ pub fn section(scores: &Scores, details: &Details) -> Section {
 fn chart(scores: &Scores, histograms: &[Vec<FrameRow>]) -> Block {
     let measure = histograms[0][0].index("measure");
     let [name, title, axis, meaning] = CHARTS[measure];
+    let meaning = meaning.replace("{}", terms::of(&scores.results.system).map_or("overkill", |it| it.beside_damage));
     let reach = histograms.iter().filter_map(|rows| quantile(rows, "to", SHOWN)).fold(1.0, f64::max);
     let panel = |rows: &Vec<FrameRow>| {
         let (fighter, hits) = (rows[0].index("fighter"), rows[0].number("hits") / rows[0].number("strikes"));

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use super::StudyReport;
+use crate::duel::Price;
 use crate::report::chart::{Colour, Plot, PlotAxis};
 use crate::report::columns::Columns;
 use crate::report::page::{Block, Page, Section, TextTable};
@@ -10,6 +11,7 @@ use crate::report::words::{largest, listing, name};
 use crate::report::{number, text};
 use crate::study::lab::Heading;
 use crate::study::worth::{Item, Kind, Play, Worth};
+use crate::systems::terms;
 
 /// The lists that get a chart, the bars of each, and the lines of the table that sums them up.
 const CHARTS: usize = 6;
@@ -27,9 +29,13 @@ impl StudyReport for Worth {
         let instead = "His score as he is, less his score with the foe's in its place.";
         let paired = "His score with a tactic of this feat and this move, less his score with the move alone.";
         let best = [
-            best(&self.items, LINES, "Points of score, from taking each thing away or adding it"),
-            best(&self.combinations, LINES / 3, "Points of score from a feat with one move, against that move alone"),
-            best(&self.differences, LINES * 3 / 5, "Points of score from having this instead of what the foe has"),
+            self.best(&self.items, LINES, "Points of score, from taking each thing away or adding it"),
+            self.best(
+                &self.combinations,
+                LINES / 3,
+                "Points of score from a feat with one move, against that move alone",
+            ),
+            self.best(&self.differences, LINES * 3 / 5, "Points of score from having this instead of what the foe has"),
         ];
         let sections = vec![
             Section::new("What is each thing worth?", self.blocks(&self.items, "worth", alone)),
@@ -73,28 +79,34 @@ fn largest_difference(list: &[Item]) -> Option<String> {
     Some(format!("For {}, the largest {verb} {}.", owner(first.first()?), text::listed(&words, 2)))
 }
 
-/// The first of each list, in one table of at most so many lines.
-fn best(items: &[Item], lines: usize, caption: &str) -> Block {
-    let each = (lines / lists(items).count().max(1)).max(1);
-    let best = lists(items).flat_map(|list| ranked(list).take(each).enumerate()).take(lines);
-    table(best.map(|(place, item)| (item, place == 0))).captioned(caption).printed()
-}
-
-/// Each item comes with whether its row names its owner.
-fn table<'a>(items: impl Iterator<Item = (&'a Item, bool)>) -> TextTable {
-    let from_to = |figures: [f64; 2]| figures.map(number::rate).join(" to ");
-    Columns::new(items)
-        .maybe_shown("Fighter", |(item, is_named)| is_named.then(|| owner(item)))
-        .maybe_shown("Rank", |(item, _)| item.rank)
-        .shown("What", |(item, _)| &item.label)
-        .shown("Points", |(item, _)| item.worth.change())
-        .maybe_shown("Levels", |(item, _)| Some(number::levels(&item.levels).split_once(' ')?.1.to_owned()))
-        .maybe_shown("Damage a blow", |(item, _)| Some(from_to(item.play?.damage_a_blow)))
-        .maybe_shown("Provokes a duel", |(item, _)| Some(from_to(item.play?.provoked_a_duel)))
-        .table()
-}
-
 impl Worth {
+    fn price(&self) -> Option<Price> {
+        terms::of(self.heading.system)?.price
+    }
+
+    /// The first of each list, in one table of at most so many lines.
+    fn best(&self, items: &[Item], lines: usize, caption: &str) -> Block {
+        let each = (lines / lists(items).count().max(1)).max(1);
+        let best = lists(items).flat_map(|list| ranked(list).take(each).enumerate()).take(lines);
+        self.table(best.map(|(place, item)| (item, place == 0))).captioned(caption).printed()
+    }
+
+    /// Each item comes with whether its row names its owner.
+    fn table<'a>(&self, items: impl Iterator<Item = (&'a Item, bool)>) -> TextTable {
+        let from_to = |figures: [f64; 2]| figures.map(number::rate).join(" to ");
+        Columns::new(items)
+            .maybe_shown("Fighter", |(item, is_named)| is_named.then(|| owner(item)))
+            .maybe_shown("Rank", |(item, _)| item.rank)
+            .shown("What", |(item, _)| &item.label)
+            .shown("Points", |(item, _)| item.worth.change())
+            .maybe_shown("Levels", |(item, _)| Some(number::levels(&item.levels).split_once(' ')?.1.to_owned()))
+            .maybe_shown("Damage a blow", |(item, _)| Some(from_to(item.play?.damage_a_blow)))
+            .maybe_shown(self.price().map_or("", |it| it.column), |(item, _)| {
+                self.price().and(item.play).map(|play| from_to(play.paid_a_duel))
+            })
+            .table()
+    }
+
     fn findings(&self) -> Vec<String> {
         let mut findings = Vec::from_iter(self.free_damage());
         findings.extend(lists(&self.differences).filter_map(largest_difference).take(3));
@@ -119,8 +131,8 @@ impl Worth {
 
     /// The combinations that raise the damage and give the foe nothing for it.
     fn free_damage(&self) -> Option<String> {
-        let is_free =
-            |play: &Play| play.provoked_a_duel[1] == 0.0 && play.damage_a_blow[1] > 1.1 * play.damage_a_blow[0];
+        let Price { never, none, .. } = self.price()?;
+        let is_free = |play: &Play| play.paid_a_duel[1] == 0.0 && play.damage_a_blow[1] > 1.1 * play.damage_a_blow[0];
         let gaining = self.combinations.iter().filter(|item| item.worth.beside(0.0) > 0);
         let free: Vec<(&Item, Play)> = gaining.filter_map(|it| Some((it, it.play.filter(is_free)?))).collect();
         // The one to name adds much damage, and wins with it.
@@ -129,8 +141,8 @@ impl Worth {
         let others: IndexSet<&str> = free.iter().map(|it| it.0.label.as_str()).filter(|it| *it != best.label).collect();
         let [from, to] = play.damage_a_blow.map(number::rate);
         Some(format!(
-            "A loophole: {} adds damage and never provokes. It takes {}'s blows from {from} to {to} points \
-             and his score from {} to {}, with no opportunity attack provoked in {} duels.{}",
+            "A loophole: {} adds damage and {never}. It takes {}'s blows from {from} to {to} points \
+             and his score from {} to {}, with {none} in {} duels.{}",
             best.label,
             name(&best.fighter),
             best.score_without.spoken(),
@@ -153,7 +165,7 @@ impl Worth {
             let (exercised, idle): (Vec<&Item>, Vec<&Item>) = list.iter().partition(|item| item.exercised);
             let meaning = "Every duel went the same with these as without them.";
             let idle = Columns::new(idle).shown("Not exercised", |item| &item.label).table().captioned(meaning);
-            let exercised = table(exercised.into_iter().map(|item| (item, false))).block();
+            let exercised = self.table(exercised.into_iter().map(|item| (item, false))).block();
             blocks.push(Block::folded(format!("{}: all {}", owner(&list[0]), list.len()), [exercised, idle]));
         }
         blocks

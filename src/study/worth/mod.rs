@@ -60,8 +60,9 @@ pub struct Item {
 pub struct Play {
     pub duels: u64,
     pub damage_a_blow: [f64; 2],
-    /// The opportunity attacks that he provoked.
-    pub provoked_a_duel: [f64; 2],
+    /// How often he paid his system's price for an attack. The JSON keeps the name that it had in the first release.
+    #[serde(rename = "provoked_a_duel")]
+    pub paid_a_duel: [f64; 2],
 }
 
 /// With no `fighters`, all of them.
@@ -136,23 +137,25 @@ fn watch(lab: &Lab<'_>, trials: &[Trial], items: &mut [Item]) -> Result<(), Erro
     best.truncate(most);
     let duels = duels.min(lab.duels(1));
     let request = Request::sample(duels, lab.scenario.seed);
+    let terms = lab.scenario.system().terms;
+    let price = terms.price.map(|price| terms.mark_name(price.mark));
     for (item, trial) in best {
         let cases = spread(&trial.cases, cases);
         let matchups = cases.iter().flat_map(|case| &case.matchups);
         let tallies =
             lab.evaluator.evaluate("watching combinations", matchups, |_, inquiry| inquiry.sample(&request))?;
         // Without the item, and then with it.
-        let total = |count: fn(&FighterTally<u128>) -> u128| {
+        let total = |count: &dyn Fn(&FighterTally<u128>) -> u128| {
             let his =
                 |with: usize| tallies.chunks(2).zip(&cases).map(move |(pair, case)| &pair[with].fighters[case.side]);
             [0, 1].map(|with| his(with).map(count).sum::<u128>() as f64)
         };
-        let (damage, blows) = (total(|his| his.damage_a_blow.sum), total(|his| his.damage_a_blow.total()));
+        let (damage, blows) = (total(&|his| his.damage_a_blow.sum), total(&|his| his.damage_a_blow.total()));
         let duels = duels * cases.len() as u64;
         item.play = Some(Play {
             duels,
             damage_a_blow: [0, 1].map(|with| rounded(damage[with] / blows[with].max(1.0))),
-            provoked_a_duel: total(|his| his.mark("provoked")).map(|provoked| rounded(provoked / duels as f64)),
+            paid_a_duel: total(&|his| price.map_or(0, |mark| his.mark(mark))).map(|paid| rounded(paid / duels as f64)),
         });
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! The Blocking Pool's own ways to lose, its events and its gauge.
 
-use crate::duel::{Bound, Cause, Gauge, Mark, MarkWords, Terms};
+use crate::duel::{Bound, Cause, Gauge, Mark, MarkWords, Price, Stock, Terms};
 
 pub const TERMS: Terms = Terms {
     causes: &["knockout", "massive_damage"],
@@ -10,6 +10,20 @@ pub const TERMS: Terms = Terms {
         counted: "Opportunity attacks that each fighter offers",
     }],
     gauge: Some(&Gauge { name: "pool lead", question: "Does the pool matter?", compares: "pools" }),
+    price: Some(Price {
+        mark: PROVOKED,
+        column: "Provokes a duel",
+        never: "never provokes",
+        none: "no opportunity attack provoked",
+    }),
+    beside_damage: "overkill, armour or knockouts",
+    known_fact: Some("move sets"),
+    // All tactics get the same fighter, so that they compare fairly.
+    stock: Stock {
+        section: "tactics",
+        key: "tactic",
+        others: r#"{ feats = ["combat-martial-arts"], movesets = ["boxing"] }"#,
+    },
 };
 
 pub const KNOCKOUT: Cause = Cause::own(0);

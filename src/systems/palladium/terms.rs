@@ -1,8 +1,16 @@
-//! Palladium's own ways to lose.
+//! Palladium's own ways to lose, and its words for reports.
 
-use crate::duel::{Cause, Terms};
+use crate::duel::{Cause, Stock, Terms};
 
-pub const TERMS: Terms = Terms { causes: &["knockout", "death_blow"], marks: &[], gauge: None };
+pub const TERMS: Terms = Terms {
+    causes: &["knockout", "death_blow"],
+    marks: &[],
+    gauge: None,
+    price: None,
+    beside_damage: "overkill, armour or knockouts",
+    known_fact: None,
+    stock: Stock { section: "styles", key: "style", others: "{}" },
+};
 
 pub const KNOCKOUT: Cause = Cause::own(0);
 pub const DEATH_BLOW: Cause = Cause::own(1);
