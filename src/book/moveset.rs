@@ -1,7 +1,7 @@
 //! A Blocking Pool move set as a table of its moves.
 
 use super::{Excerpt, integer, is_on, sentence, source, titled, written};
-use crate::input::{Node, Value};
+use crate::input::{Field, Node, Value};
 use crate::systems::blocking_pool::SYSTEM;
 
 pub const MOVESET_TITLE: &str = "Move Set";
@@ -12,18 +12,16 @@ pub struct MovePhrase {
     pub key: &'static str,
     /// With `{}` for a number. A flag has none.
     words: &'static str,
-    /// The number of a move that does not give one.
-    default: i64,
     /// The values that have words of their own.
     special: &'static [(&'static str, &'static str)],
 }
 
-const fn effect(key: &'static str, words: &'static str, default: i64) -> MovePhrase {
-    MovePhrase { key, words, default, special: &[] }
+const fn effect(key: &'static str, words: &'static str) -> MovePhrase {
+    MovePhrase { key, words, special: &[] }
 }
 
 pub const EFFECTS: [MovePhrase; 12] = [
-    MovePhrase { special: &[("0", "costs no BP")], ..effect("cost", "costs {} BP", 0) },
+    MovePhrase { special: &[("0", "costs no BP")], ..effect("cost", "costs {} BP") },
     MovePhrase {
         special: &[
             ("0", "no damage"),
@@ -32,21 +30,21 @@ pub const EFFECTS: [MovePhrase; 12] = [
             ("2", "double damage"),
             ("3", "triple damage"),
         ],
-        ..effect("damage", "{} times normal damage", 1)
+        ..effect("damage", "{} times normal damage")
     },
-    effect("drain", "a hit takes {} BP from the foe", 0),
-    effect("attack", "{} to the attack roll", 0),
-    effect("strikes", "makes {} attack rolls", 1),
+    effect("drain", "a hit takes {} BP from the foe"),
+    effect("attack", "{} to the attack roll"),
+    effect("strikes", "makes {} attack rolls"),
     MovePhrase {
         special: &[("1", "its dice are one size larger")],
-        ..effect("die_steps", "its dice are {} sizes larger", 0)
+        ..effect("die_steps", "its dice are {} sizes larger")
     },
-    effect("unarmed", "always unarmed", 0),
-    effect("grapple", "only in a grapple", 0),
-    effect("counter", "only as an attack of opportunity, which on a hit ends the foe's attack", 0),
-    effect("knockout", "a foe who is hit must make a Fortitude save or fall unconscious", 0),
-    effect("takedown", "a hit leaves both fighters prone and grappling", 0),
-    effect("common", "anyone may use it", 0),
+    effect("unarmed", "always unarmed"),
+    effect("grapple", "only in a grapple"),
+    effect("counter", "only as an attack of opportunity, which on a hit ends the foe's attack"),
+    effect("knockout", "a foe who is hit must make a Fortitude save or fall unconscious"),
+    effect("takedown", "a hit leaves both fighters prone and grappling"),
+    effect("common", "anyone may use it"),
 ];
 
 impl MovePhrase {
@@ -56,7 +54,9 @@ impl MovePhrase {
 
     /// What a move has that does not mention it.
     pub fn unsaid(&self) -> Value {
-        if self.is_flag() { Value::Bool(false) } else { Value::Integer(self.default) }
+        let field =
+            (SYSTEM.content_form)().inner("moves").and_then(|moves| moves.any.as_ref()?.shape.form()?.field(self.key));
+        field.and_then(Field::usual_value).expect("each key of a move has a default").clone()
     }
 
     fn write(&self, spec: &Node) -> Option<String> {
@@ -64,11 +64,12 @@ impl MovePhrase {
         if self.is_flag() {
             return node.filter(|it| is_on(it)).map(|_| self.words.to_owned());
         }
-        let number = node.map_or(self.default, integer);
+        let usual = self.unsaid().as_whole()?;
+        let number = node.map_or(usual, integer);
         let value = if node.is_some_and(|it| written(it) == "0.5") { "0.5".to_owned() } else { number.to_string() };
         let signed = if self.key == "attack" { format!("{number:+}") } else { value.clone() };
         let special = self.special.iter().find(|it| it.0 == value).map(|it| it.1.to_owned());
-        special.or_else(|| (number != self.default).then(|| self.words.replace("{}", &signed)))
+        special.or_else(|| (number != usual).then(|| self.words.replace("{}", &signed)))
     }
 
     /// The value, if the phrase is this effect's.
