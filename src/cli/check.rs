@@ -24,7 +24,7 @@ const MAX_SUMMARY_BYTES: usize = 60_000;
     after_help = "Exit status: 0 all pass; 1 one fails; 3 one is undecided and none fails.\n\n\
                   Example:\n  duelsim check scenarios/gate.toml --junit balance.xml --summary balance.md"
 )]
-pub struct Check {
+pub struct CheckArgs {
     #[command(flatten)]
     batch: Batch,
     /// The chance that no verdict in a file is wrong [default: 0.99]
@@ -41,7 +41,7 @@ pub struct Check {
     summary: Option<PathBuf>,
 }
 
-impl Check {
+impl CheckArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         self.batch.repeat(|| {
             let mut writer = self.batch.writer();

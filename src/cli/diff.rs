@@ -20,7 +20,7 @@ use crate::study::stored::{MAX_STORED_BYTES, Stored};
     after_help = "Examples:\n  duelsim diff old/result.json reports/styles/result.json\n  \
                   duelsim diff rules.toml rules.toml --set styles.assassin.4.damage=2"
 )]
-pub struct Diff {
+pub struct DiffArgs {
     /// A stored result, a report folder or a scenario
     old: PathBuf,
     /// Another
@@ -33,7 +33,7 @@ pub struct Diff {
     destination: Destination,
 }
 
-impl Diff {
+impl DiffArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         // Both are read before either is played, so that a mistake in the second shows at once.
         let mut inputs = Vec::new();

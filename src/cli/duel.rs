@@ -17,7 +17,7 @@ use crate::study::{outline, tournament};
   duelsim duel expert:3:optimal assassin:3 --set rulings.knockout=stuns
   duelsim duel boxer:10 slugger:10 --narrate --seed 7
   duelsim duel Basic:7 Expert:7 --in scenarios/styles.toml")]
-pub struct Duel {
+pub struct DuelArgs {
     /// NAME, NAME:LEVEL or NAME:LEVEL:TACTIC. A name is a Palladium style, or a Blocking Pool tactic for a trained boxer
     a: String,
     /// His foe, in the same form
@@ -37,7 +37,7 @@ pub struct Duel {
     machine: Machine,
 }
 
-impl Duel {
+impl DuelArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         let words = [self.a.as_str(), self.b.as_str()];
         let draft = match &self.scenario {

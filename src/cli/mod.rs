@@ -55,23 +55,23 @@ enum Command {
     /// Say what each tactic loses against the best reply, and find a better one
     Advise(advise::Advise),
     /// Judge a scenario's expectations, for CI
-    Check(check::Check),
+    Check(check::CheckArgs),
     /// Show which inputs changed between two results or scenarios, and which matchups moved
-    Diff(diff::Diff),
+    Diff(diff::DiffArgs),
     /// Join the shards of a run into its result and report
     Merge(merge::Merge),
     /// Give the odds between two fighters, or tell one duel
-    Duel(duel::Duel),
+    Duel(duel::DuelArgs),
     /// Run one or two values through a range, and find where the scores break even
-    Sweep(studies::Sweep),
+    Sweep(studies::SweepArgs),
     /// Set every level against every level, and find dead levels, spikes and crossovers
-    Levels(studies::Levels),
+    Levels(studies::LevelsArgs),
     /// Rank each row, bonus, move and feat by the points of score that it is worth
-    Worth(studies::Worth),
+    Worth(studies::WorthArgs),
     /// Flip each ruling, and show which conclusions depend on it
-    Rulings(studies::Rulings),
+    Rulings(studies::RulingsArgs),
     /// Search for the fewest edits that balance a scenario
-    Tune(studies::Tune),
+    Tune(studies::TuneArgs),
     /// List the built-in content, or print a piece of it or a fighter
     Show(show::Show),
     /// Print a hash of all that a scenario's numbers depend on

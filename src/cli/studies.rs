@@ -74,7 +74,7 @@ pub fn flag<T: ToString>(name: &str, values: impl IntoIterator<Item = T>) -> Vec
 #[command(after_help = "Examples:
   duelsim sweep scenarios/styles.toml styles.assassin.4.damage=0..6
   duelsim sweep scenarios/blocking-pool.toml moves.haymaker.cost=2..6 moves.haymaker.drain=0..4")]
-pub struct Sweep {
+pub struct SweepArgs {
     #[command(flatten)]
     study: Study,
     /// One or two paths, each with its values: PATH=0..6, PATH=0..20:5 or PATH=1D6,1D8
@@ -85,7 +85,7 @@ pub struct Sweep {
     fighter: Option<String>,
 }
 
-impl Sweep {
+impl SweepArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         let ranges = self.ranges.iter().map(|range| range.parse()).collect::<Result<Vec<sweep::Range>, _>>()?;
         let own = [self.ranges.clone(), flag("fighter", &self.fighter)].concat();
@@ -95,7 +95,7 @@ impl Sweep {
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  duelsim levels scenarios/styles.toml --against Basic")]
-pub struct Levels {
+pub struct LevelsArgs {
     #[command(flatten)]
     study: Study,
     /// The fighter in whose levels to measure the others [default: the first]
@@ -103,7 +103,7 @@ pub struct Levels {
     against: Option<String>,
 }
 
-impl Levels {
+impl LevelsArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         self.study.answer("levels", &flag("against", &self.against), |lab| levels::levels(lab, self.against.as_deref()))
     }
@@ -111,7 +111,7 @@ impl Levels {
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  duelsim worth scenarios/styles.toml --fighter Basic --set levels=7-9")]
-pub struct Worth {
+pub struct WorthArgs {
     #[command(flatten)]
     study: Study,
     /// Measure only this fighter; may be repeated
@@ -119,7 +119,7 @@ pub struct Worth {
     fighter: Vec<String>,
 }
 
-impl Worth {
+impl WorthArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         self.study.answer("worth", &flag("fighter", &self.fighter), |lab| worth::worth(lab, &self.fighter))
     }
@@ -127,12 +127,12 @@ impl Worth {
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  duelsim rulings scenarios/styles.toml")]
-pub struct Rulings {
+pub struct RulingsArgs {
     #[command(flatten)]
     study: Study,
 }
 
-impl Rulings {
+impl RulingsArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         self.study.answer("rulings", &[], rulings::rulings)
     }
@@ -142,7 +142,7 @@ impl Rulings {
 #[command(after_help = "Examples:
   duelsim tune scenarios/styles.toml --edits 4 --keep styles.basic --write scenarios/tuned.toml
   duelsim tune scenarios/blocking-pool.toml --may 'moves.*.cost' --may 'moves.*.drain'")]
-pub struct Tune {
+pub struct TuneArgs {
     #[command(flatten)]
     study: Study,
     /// The most edits to make; each changes one key, or moves it to another level
@@ -162,7 +162,7 @@ pub struct Tune {
     write: Option<PathBuf>,
 }
 
-impl Tune {
+impl TuneArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         let scope = tune::Scope { may: self.may.clone(), keep: self.keep.clone() };
         let brief = tune::Brief { scope, max_edits: self.edits.into(), adapt: self.adapt.into() };
