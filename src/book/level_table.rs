@@ -2,7 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::{Excerpt, NUMBERS, dice, integer, is_on, joined, sentence, slug, source, titled, written};
+use super::Excerpt;
+use super::words::{NUMBERS, dice, integer, is_on, joined, sentence, slug, source, titled, written};
 use crate::dice::Dice;
 use crate::input::{Entry, Node, Problems, same_name};
 use crate::systems::palladium::{FAMILIES, MAX_LEVEL, taught_reactions};

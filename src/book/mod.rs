@@ -15,8 +15,3 @@ pub use moveset::{EFFECTS, MOVESET_TITLE, WEAPON_STYLE, effects};
 pub use stat_block::stat_block;
 pub use tables::{changed_tables, contents, table};
 pub use words::{NUMBERS, SOURCE, dice, is_on, name_in, slug};
-use words::{integer, joined, sentence, source, titled, written};
-
-#[cfg(all(test, feature = "app"))]
-use crate::input::Node;
-use crate::input::capitalised;

@@ -1,6 +1,7 @@
 //! A Blocking Pool move set as a table of its moves.
 
-use super::{Excerpt, integer, is_on, sentence, source, titled, written};
+use super::Excerpt;
+use super::words::{integer, is_on, sentence, source, titled, written};
 use crate::input::{Field, Node, Value};
 use crate::systems::blocking_pool::SYSTEM;
 

@@ -1,7 +1,9 @@
 //! A fighter as a stat block.
 
-use super::{Excerpt, capitalised, sentence, titled};
+use super::Excerpt;
+use super::words::{sentence, titled};
 use crate::duel::Sheet;
+use crate::input::capitalised;
 
 /// The facts that a book gathers on one line, with the words for each.
 const BONUSES: [(&str, &str); 8] = [

@@ -2,8 +2,10 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 
+use super::words::written;
 use super::*;
 use crate::import::{import, import_into};
+use crate::input::Node;
 use crate::report::book::{as_html, as_markdown};
 use crate::systems::{SYSTEMS, blocking_pool, palladium};
 

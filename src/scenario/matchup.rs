@@ -78,7 +78,9 @@ pub struct Matchup {
 impl Matchup {
     pub fn duel(&self) -> AnyDuel {
         let [a, b] = &self.entrants.0;
-        a.fighter.duel(&*b.fighter, BySide([&a.tactic, &b.tactic]), BySide([a.level, b.level]), self.max_rounds)
+        let duel =
+            a.fighter.duel(&*b.fighter, BySide([&a.tactic, &b.tactic]), BySide([a.level, b.level]), self.max_rounds);
+        AnyDuel::new(duel)
     }
 
     /// The same matchup with another entrant on one side.

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::fmt::Debug;
 
-use super::{AnyDuel, Pitfalls};
+use super::Pitfalls;
 use crate::duel::{ActionName, BySide, Chooser, Rules, Sheet, explore};
 use crate::tactic::{Duel, Tactic};
 
@@ -29,10 +29,7 @@ pub trait Fighter: Any + Debug + Opponent + Pitfalls + Send + Sync {
 
 /// How a system's fighters come to be played by its rules.
 pub trait Duellist: Any {
-    type Rules: Rules;
-
-    /// The variant that holds this system's duels.
-    const DUEL: fn(Box<Duel<Self::Rules>>) -> AnyDuel;
+    type Rules: Rules + 'static;
 
     /// The rules for him, as side A, against this foe.
     fn against(&self, foe: &Self, tactics: BySide<&Tactic>) -> Self::Rules;
@@ -43,17 +40,17 @@ pub trait Duellist: Any {
 
 /// What any [`Duellist`] can do, for code that does not know his system.
 pub trait Opponent {
-    /// Sets him, as side A, against a foe from the same book.
-    fn duel(&self, foe: &dyn Fighter, tactics: BySide<&Tactic>, levels: BySide<i32>, max_rounds: u32) -> AnyDuel;
+    /// Sets him, as side A, against a foe from the same book. It gives a [`Duel`] under his rules.
+    fn duel(&self, foe: &dyn Fighter, tactics: BySide<&Tactic>, levels: BySide<i32>, max_rounds: u32) -> Box<dyn Any>;
 
     /// [`explore`]s every decision that any foe could bring him to.
     fn spar(&self, steps_left: &mut u32, choose: Chooser<'_>) -> Option<()>;
 }
 
 impl<F: Duellist> Opponent for F {
-    fn duel(&self, foe: &dyn Fighter, tactics: BySide<&Tactic>, levels: BySide<i32>, max_rounds: u32) -> AnyDuel {
+    fn duel(&self, foe: &dyn Fighter, tactics: BySide<&Tactic>, levels: BySide<i32>, max_rounds: u32) -> Box<dyn Any> {
         let foe = (foe as &dyn Any).downcast_ref().expect("a scenario has one system");
-        F::DUEL(Box::new(Duel::new(self.against(foe, tactics), tactics, levels, max_rounds)))
+        Box::new(Duel::new(self.against(foe, tactics), tactics, levels, max_rounds))
     }
 
     fn spar(&self, steps_left: &mut u32, choose: Chooser<'_>) -> Option<()> {

@@ -9,22 +9,22 @@ mod pitfalls;
 mod rack;
 mod repertoire;
 mod rulings;
+mod system;
 pub mod terms;
 #[cfg(test)]
 mod testing;
 
-use std::sync::Arc;
+use std::any::Any;
 
 pub use fighter::Fighter;
 use fighter::{Duellist, HARDEST};
 pub use pitfalls::{Pitfall, Pitfalls};
 use rulings::rulings;
 pub use rulings::{Ruling, Rulings};
+pub use system::{Book, MAX_BONUS, MAX_MOVES, System};
+use system::{SOURCE, bonus, built_in, check_move_names, content, variables};
 
-use crate::duel::{ActionKind, Terms};
-use crate::input::field::{each, table, whole};
-use crate::input::{Field, Form, InputError, Keys, Node, Problems, Role, same_name};
-use crate::tactic::{Duel, Variable};
+use crate::tactic::Duel;
 
 pub static SYSTEMS: [&System; 2] = [&palladium::SYSTEM, &blocking_pool::SYSTEM];
 
@@ -37,6 +37,14 @@ pub fn named(name: &str) -> Option<&'static System> {
 pub enum AnyDuel {
     Palladium(Box<Duel<palladium::Melee>>),
     BlockingPool(Box<Duel<blocking_pool::Bout>>),
+}
+
+impl AnyDuel {
+    /// Sorts what a [`Fighter`]'s `duel` gives, so that no system need know of the others.
+    pub fn new(duel: Box<dyn Any>) -> AnyDuel {
+        let duel = duel.downcast().map(AnyDuel::Palladium).or_else(|duel| duel.downcast().map(AnyDuel::BlockingPool));
+        duel.expect("each system has a variant")
+    }
 }
 
 /// Runs code that is generic over the rules on an [`AnyDuel`].
@@ -55,124 +63,3 @@ macro_rules! with_duel {
     };
 }
 pub(crate) use with_duel;
-
-/// No bonus or penalty in a file is larger than this.
-pub const MAX_BONUS: i32 = 1000;
-/// The most moves that a scenario may have, built-in ones included. An action must fit in a byte.
-pub const MAX_MOVES: usize = 200;
-
-/// What a scenario needs to know of a system.
-#[derive(Debug)]
-pub struct System {
-    pub name: &'static str,
-    pub max_level: i32,
-    pub terms: &'static Terms,
-    /// The built-in content, as a scenario would write it.
-    pub content: fn() -> &'static Node,
-    /// What that content was in the first release, as TOML.
-    pub first_release: &'static str,
-    /// The top-level tables of that content, beside `tactics`.
-    pub content_form: fn() -> &'static Form,
-    /// A fighter's keys, beside those of every system.
-    pub fighter_form: fn() -> &'static Form,
-    pub rulings: &'static [Ruling],
-    /// What its tactics can read, beside what all can.
-    pub variables: &'static [(&'static str, Variable)],
-    /// What the design studies may edit.
-    pub knobs: knobs::Knobs,
-    /// The conditions that `advise` tries on each kind of action.
-    pub conditions: &'static [(ActionKind, &'static [&'static str])],
-    /// Reads the sections of a scenario.
-    pub read: for<'a> fn(Keys<'a>, &Rulings) -> Box<dyn Book + 'a>,
-}
-
-impl System {
-    /// The name under which it keeps a move that has two.
-    pub fn proper_name<'a>(&self, name: &'a str) -> &'a str {
-        (self.content_form)().inner("moves").and_then(|moves| moves.proper_key(name)).unwrap_or(name)
-    }
-
-    /// The top-level tables of its content, beside `tactics`.
-    pub fn sections(&self) -> impl Iterator<Item = &'static str> + use<> {
-        (self.content_form)().names()
-    }
-
-    /// One table of its record of the first release.
-    pub fn first_release(&self, table: &str) -> Node {
-        built_in(&[("first release", self.first_release)]).get(table).expect("tests read each table").clone()
-    }
-
-    pub fn rulings_form(&self) -> Form {
-        Form { name: "rulings", fields: self.rulings.iter().map(Ruling::field).collect(), ..Form::default() }
-    }
-
-    /// Reads all the content of a document, for its errors.
-    pub fn check_content(&self, root: &Node) -> Result<(), InputError> {
-        let problems = Problems::default();
-        (self.read)(Keys { node: root, form: (self.content_form)(), problems: &problems }, &Rulings::default());
-        problems.finish().map(drop)
-    }
-}
-
-/// A system's content as one scenario has it.
-pub trait Book {
-    /// Every name that a tactic may list.
-    fn action_names(&self) -> Vec<String>;
-
-    /// After an error in `keys`, the fighter is a stand-in.
-    fn fighter(&self, keys: Keys<'_>, level: i32) -> Arc<dyn Fighter>;
-}
-
-/// The meaning of each `source`.
-const SOURCE: &str = "Where it comes from. `show` and every report that uses it repeat this.";
-
-/// The field of a bonus or a penalty.
-fn bonus() -> Field {
-    whole(-MAX_BONUS..=MAX_BONUS).or(0)
-}
-
-/// The field of a top-level table whose pieces have this form.
-fn content(piece: Form) -> Field {
-    each(table(piece)).role(Role::Content)
-}
-
-/// Parses built-in content, which tests hold valid.
-fn built_in(files: &[(&str, &str)]) -> Node {
-    let parse = |(name, text): &(&str, &str)| Node::parse(name, text).unwrap_or_else(|error| panic!("{error}"));
-    let merge = |mut all: Node, file: Node| {
-        all.patch(&file);
-        all
-    };
-    files.iter().map(parse).reduce(merge).expect("a system has content")
-}
-
-/// Reports moves beyond the limit, and any that takes the name of another action.
-fn check_move_names(root: Keys<'_>, reserved: &[&str]) {
-    for (index, entry) in root.section("moves").iter().enumerate() {
-        if index == MAX_MOVES {
-            root.problems.error(&entry.place, format!("too many moves: keep them within {MAX_MOVES}"));
-        }
-        if reserved.iter().any(|name| same_name(name, &entry.key)) {
-            root.problems
-                .error(&entry.place, format!("`{}` is no move and cannot be changed: pick another name", entry.key));
-        }
-    }
-}
-
-/// Declares a system's variables: an enum for its rules to match on, and their names for tactics.
-macro_rules! variables {
-    ($($variant:ident = $name:literal),* $(,)? $(; $($other:literal = $variable:expr),* $(,)?)?) => {
-        #[derive(Clone, Copy)]
-        pub enum Var {
-            $($variant),*
-        }
-
-        impl Var {
-            pub const ALL: &[Var] = &[$(Var::$variant),*];
-        }
-
-        pub const VARIABLES: &[(&str, Variable)] =
-            &[$(($name, Variable::Rule(Var::$variant as u8)),)* $($(($other, $variable)),*)?];
-    };
-}
-use variables;

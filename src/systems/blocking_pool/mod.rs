@@ -27,10 +27,10 @@ use self::moves::{MoveSet, MoveSpec};
 use self::rulings::Readings;
 use self::weapon::Weapon;
 use super::rack::Rack;
-use super::{AnyDuel, HARDEST, Rulings, System};
+use super::{HARDEST, Rulings, System};
 use crate::duel::{ActionName, BySide, Sheet};
 use crate::input::{Keys, Node, Shelf};
-use crate::tactic::{Duel, Tactic};
+use crate::tactic::Tactic;
 
 static CONTENT: LazyLock<Node> = LazyLock::new(|| {
     super::built_in(&[
@@ -100,8 +100,6 @@ impl super::Fighter for Fighter {
 
 impl super::Duellist for Fighter {
     type Rules = Bout;
-
-    const DUEL: fn(Box<Duel<Bout>>) -> AnyDuel = AnyDuel::BlockingPool;
 
     fn against(&self, foe: &Fighter, tactics: BySide<&Tactic>) -> Bout {
         Bout::new(self.readings, BySide([self.combatant.clone(), foe.combatant.clone()]), tactics)

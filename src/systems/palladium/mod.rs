@@ -35,10 +35,10 @@ use self::reactions::REACTIONS;
 use self::rulings::Readings;
 use self::style::{Names, Style};
 use super::rack::Rack;
-use super::{AnyDuel, HARDEST, Rulings, System};
+use super::{HARDEST, Rulings, System};
 use crate::duel::{ActionName, BySide, Sheet};
 use crate::input::{Keys, Node, Shelf};
-use crate::tactic::{Duel, Tactic};
+use crate::tactic::Tactic;
 
 static CONTENT: LazyLock<Node> = LazyLock::new(|| {
     super::built_in(&[
@@ -142,8 +142,6 @@ impl super::Fighter for Fighter {
 
 impl super::Duellist for Fighter {
     type Rules = Melee;
-
-    const DUEL: fn(Box<Duel<Melee>>) -> AnyDuel = AnyDuel::Palladium;
 
     fn against(&self, foe: &Fighter, _tactics: BySide<&Tactic>) -> Melee {
         Melee::new(self.readings, BySide([self.combatant.clone(), foe.combatant.clone()]))
