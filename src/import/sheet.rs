@@ -13,7 +13,7 @@ use super::{grammar, head, phrases};
 use crate::book::slug;
 use crate::dice::Dice;
 use crate::input::{Entry, Node, Value, same_name};
-use crate::systems::palladium::{BONUSES, MAX_LEVEL, RANGES, STYLE_KEYS, TABLES, row_keys};
+use crate::systems::palladium::{BONUSES, MAX_LEVEL, RANGES, row_keys, style_keys, takes_a_table};
 
 /// Other titles that people give to columns.
 const TITLES: &[(&str, &str)] = &[
@@ -42,12 +42,10 @@ impl Column {
         let is = |names: &[&str]| names.iter().any(|name| same_name(name, title));
         let title = TITLES.iter().find(|(other, _)| same_name(other, title)).map_or(title, |(_, key)| key);
         let (key, inner) = title.split_once('.').map_or((title, None), |(key, inner)| (key, Some(inner)));
-        match row_keys().into_iter().chain(STYLE_KEYS).find(|known| same_name(known, key)) {
+        match row_keys().into_iter().chain(style_keys()).find(|known| same_name(known, key)) {
             _ if is(&["level", "lvl"]) => Column::Level,
             _ if is(&["style", "name"]) => Column::Name,
-            Some(key) if inner.is_some() == (TABLES.contains(&key) || key == "on_learning") => {
-                Column::Key(key, inner.map(slug))
-            }
+            Some(key) if inner.is_some() == takes_a_table(key) => Column::Key(key, inner.map(slug)),
             _ => Column::Other,
         }
     }
@@ -241,7 +239,7 @@ pub(super) fn cells(style: &Node) -> BTreeMap<(i32, String), String> {
     for entry in style.entries().iter().filter(|entry| !entry.node.is_none()) {
         let (level, keys) = entry.key.parse().map_or((1, std::slice::from_ref(entry)), |it| (it, entry.node.entries()));
         for Entry { key, node, .. } in keys.iter().filter(|entry| !entry.node.is_none()) {
-            let key = row_keys().into_iter().chain(STYLE_KEYS).find(|known| same_name(known, key)).unwrap_or(key);
+            let key = row_keys().into_iter().chain(style_keys()).find(|known| same_name(known, key)).unwrap_or(key);
             if let Value::Table(map) = &node.value {
                 let inside = map.entries.iter().filter(|entry| !entry.node.is_none());
                 cells.extend(inside.map(|it| ((level, format!("{key}.{}", it.key)), text(&it.node))));
@@ -259,7 +257,7 @@ pub fn rows_of(styles: &[Entry]) -> Vec<Vec<String>> {
     let always = BONUSES.into_iter().filter(|key| *key != "auto_dodge").chain(RANGES).chain(["behind", "moves"]);
     let used = all.iter().flat_map(|cells| cells.keys().map(|(_, column)| column.as_str()));
     let mut columns: Vec<&str> = always.chain(used).collect();
-    let order = [&row_keys()[..], &STYLE_KEYS].concat();
+    let order = [row_keys(), style_keys()].concat();
     columns.sort_by_key(|&column| (order.iter().position(|&key| column.split('.').next() == Some(key)), column));
     columns.dedup();
 

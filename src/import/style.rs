@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::vocabulary::KnownMove;
 use crate::input::{Entry, Map, Node, Place, Value};
-use crate::systems::palladium::{MAX_LEVEL, STYLE_KEYS, row_keys};
+use crate::systems::palladium::{MAX_LEVEL, row_keys, style_keys};
 
 /// A value of a row.
 #[derive(Clone, Debug, PartialEq)]
@@ -239,7 +239,7 @@ impl Style {
     }
 
     pub fn add(&mut self, level: i64, line: usize, (key, inner, gain): Fact) {
-        let level = if STYLE_KEYS.contains(&key) { WHOLE_STYLE } else { level };
+        let level = if style_keys().contains(&key) { WHOLE_STYLE } else { level };
         let row = self.rows.entry(level).or_default();
         let key = (key, inner);
         match (row.get_mut(&key), gain) {
@@ -268,7 +268,7 @@ impl Style {
     pub fn entry(&self, whole: &Place) -> Entry {
         let text = &whole.source.text;
         let starts: Vec<usize> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        let order = [&STYLE_KEYS[..], &row_keys()].concat();
+        let order = [style_keys(), row_keys()].concat();
         let table = |entries, place: &Place| Node { value: Value::Table(Map { entries }), place: place.clone() };
         let mut keys = Vec::new();
         for (level, row) in &self.rows {

@@ -13,8 +13,8 @@ use crate::systems::{MAX_BONUS, SOURCE, bonus, content};
 
 pub static CONTENT: LazyLock<Form> = LazyLock::new(|| {
     form! { "content":
-        "styles" => content(style()), "Hand-to-hand styles.";
-        "trainings" => content(style()), "Tables that add to a fighter's style: skills, weapon proficiencies and power armour training.";
+        "styles" => content(STYLE.clone()), "Hand-to-hand styles.";
+        "trainings" => content(STYLE.clone()), "Tables that add to a fighter's style: skills, weapon proficiencies and power armour training.";
         "moves" => content(MOVE.clone()), "Moves. A style must unlock one that is not `common`.";
         "weapons" => content(weapon()), "Weapons that a fighter can name.";
         "armors" => content(armor()), "Armour that a fighter can name.";
@@ -41,7 +41,7 @@ pub static FIGHTER: LazyLock<Form> = LazyLock::new(|| {
         "weapon" => either(a_weapon(), list(a_weapon())),
             "What he holds: `\"mace\"`, `{ damage = \"2D6\" }`, or a list of two.";
         "off_hand" => a_weapon(), "His second weapon.";
-        "bonus" => table(row()),
+        "bonus" => table(ROW.clone()),
             "His own bonuses and abilities, as a row of a style: `{ strike = 1, critical = 19, moves = [\"kick\"] }`.";
         "opening" => word(&OPENINGS).or_word("none"),
             "It gives him the first initiative. A sneak also attacks from behind.";
@@ -57,10 +57,10 @@ pub static FIGHTER: LazyLock<Form> = LazyLock::new(|| {
     ])
     .answering(["ar"], "for armour write `armor = { ar = 13, sdc = 38 }`, and for his own hide `natural_ar = 13`")
     .answering(["count"], "fights of more than two are not modelled: remove it, and he fights alone")
-    .answering(row().names(), "a fighter's own bonuses go in a table: write, for example, `bonus = { strike = 1 }`")
+    .answering(ROW.names(), "a fighter's own bonuses go in a table: write, for example, `bonus = { strike = 1 }`")
 });
 
-fn style() -> Form {
+pub static STYLE: LazyLock<Form> = LazyLock::new(|| {
     let learning = form! { "learning":
         "sdc" => dice(), "It is rolled for each duel, and adds to his own.";
         ATTRIBUTES => dice(), "It adds to his own. Dice count as their mean.";
@@ -73,12 +73,12 @@ fn style() -> Form {
              for an attribute count as their mean.";
         "source" => text(), SOURCE;
         "not_modelled" => list(text()), "What the book gives and this table leaves out. It is shown with the source.";
-        LEVELS => table(row()), "The row of what this level gives.";
+        LEVELS => table(ROW.clone()), "The row of what this level gives.";
     }
-    .answering(row().names(), "this goes in a level's row: write, for example, `3 = { strike = 1 }`")
-}
+    .answering(ROW.names(), "this goes in a level's row: write, for example, `3 = { strike = 1 }`")
+});
 
-pub fn row() -> Form {
+pub static ROW: LazyLock<Form> = LazyLock::new(|| {
     let roll = || of(Shape::Roll(1));
     let by_family = || table(form! { "families": FAMILIES => bonus(), "The bonus with, or against, this family."; });
     form! { "row":
@@ -97,7 +97,7 @@ pub fn row() -> Form {
         "parry_with" => by_family(), "A bonus to parry while he holds a weapon of one `family`: `{ sword = 2 }`.";
         "parry_against" => by_family(), "A bonus to parry a weapon or a move of one `family`.";
     }
-}
+});
 
 pub static MOVE: LazyLock<Form> = LazyLock::new(|| {
     form! { "move":

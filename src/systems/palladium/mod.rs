@@ -26,7 +26,7 @@ use std::sync::{Arc, LazyLock};
 
 pub use gear::FAMILIES;
 pub use melee::Melee;
-pub use style::{BONUSES, MAX_LEVEL, RANGES, STYLE_KEYS, TABLES};
+pub use style::{BONUSES, MAX_LEVEL, RANGES};
 
 use self::fighter::Fighter;
 use self::gear::{Armor, Weapon};
@@ -73,7 +73,17 @@ pub fn taught_reactions<'a>() -> impl Iterator<Item = &'a str> {
 
 /// Every key of a row, in the order in which they are written.
 pub fn row_keys() -> Vec<&'static str> {
-    fields::row().names().collect()
+    fields::ROW.names().collect()
+}
+
+/// The keys of a style beside its levels.
+pub fn style_keys() -> Vec<&'static str> {
+    fields::STYLE.names().filter(|key| !style::LEVELS.contains(key)).collect()
+}
+
+/// Whether this key of a row or a style takes a table.
+pub fn takes_a_table(key: &str) -> bool {
+    fields::ROW.inner(key).or(fields::STYLE.inner(key)).is_some()
 }
 
 struct Book<'a> {

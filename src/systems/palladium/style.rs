@@ -19,11 +19,6 @@ pub const BONUSES: [&str; 9] =
     ["attacks", "strike", "parry", "dodge", "roll", "pull", "damage", "initiative", "auto_dodge"];
 /// The keys of a row that hold the lowest natural roll that counts.
 pub const RANGES: [&str; 3] = ["critical", "knockout", "death_blow"];
-/// The keys of a row that hold a table, by move or by family.
-pub const TABLES: [&str; 6] =
-    ["move_strike", "move_critical", "move_dice", "strike_with", "parry_with", "parry_against"];
-/// The keys of a style beside its levels.
-pub const STYLE_KEYS: [&str; 5] = ["extends", "trained", "on_learning", "source", "not_modelled"];
 
 /// The names that a row can use.
 #[derive(Clone)]
