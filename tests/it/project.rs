@@ -1,5 +1,6 @@
 //! The source's layering, and the scenarios that the docs show.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -56,6 +57,100 @@ fn imports_run_one_way() {
             assert!(used == module || is_below, "{} imports `{used}`", path.display());
         }
     }
+}
+
+/// A path from the crate's root, such as `["study", "lab", "Lab"]`.
+type ItemPath = Vec<String>;
+
+/// What a module's text names, in its `use` lines and in the midst of its code. Other crates' items are left out.
+fn paths_in(module: &[String], text: &str, is_module: impl Fn(&[String]) -> bool) -> Vec<ItemPath> {
+    let code: String = text.lines().map(|line| line.split("//").next().unwrap().to_owned() + " ").collect();
+    // A visibility names a module without importing it.
+    let code = code.replace("pub(in crate::", "");
+    let is_in_path = |letter: char| letter.is_alphanumeric() || "_:".contains(letter);
+    let mut written: Vec<String> = code.split(|letter| !is_in_path(letter)).map(str::to_owned).collect();
+    for (at, _) in code.match_indices("::{") {
+        let start = code[..at].rsplit(|letter| !is_in_path(letter)).next().unwrap();
+        let items = code[at + 3..].split('}').next().unwrap().split(',');
+        written.extend(items.filter_map(|item| Some(format!("{start}::{}", item.split_whitespace().next()?))));
+    }
+    let from_the_root = |written: &String| {
+        let (first, _) = written.split_once("::")?;
+        let is_child = is_module(&[module, &[first.to_owned()]].concat());
+        let mut path = (is_child || ["crate", "super", "self"].contains(&first)).then(|| module.to_vec())?;
+        for part in written.split("::") {
+            match part {
+                "crate" => path.clear(),
+                "super" => drop(path.pop()),
+                "self" => {}
+                "" => return None,
+                name => path.push(name.to_owned()),
+            }
+        }
+        Some(path)
+    };
+    written.iter().filter_map(from_the_root).collect()
+}
+
+/// The groups of files that import each other, each file by its module's path.
+fn circles(files: &[(&str, &str)]) -> BTreeSet<Vec<String>> {
+    let parts = |name: &str| name.split('/').filter(|part| *part != "mod").map(str::to_owned).collect::<ItemPath>();
+    let texts: BTreeMap<ItemPath, &str> = files.iter().map(|&(name, text)| (parts(name), text)).collect();
+    let named = |module: &[String], text: &str| paths_in(module, text, |it| texts.contains_key(it));
+    let uses =
+        |text: &str| text.split(';').filter_map(|it| Some(it.rsplit_once("use ")?.1)).collect::<Vec<_>>().join(";");
+    let used: BTreeMap<&[String], Vec<ItemPath>> =
+        texts.iter().map(|(module, text)| (&module[..], named(module, &uses(text)))).collect();
+    // An item that a module only passes on belongs to the file that it comes from.
+    let home = |path: &ItemPath| {
+        let mut path = path;
+        loop {
+            let length = (1..=path.len()).rfind(|&length| texts.contains_key(&path[..length]))?;
+            let (module, item) = (&path[..length], path.get(length));
+            match used[module].iter().find(|other| other.last() == item && other[..other.len() - 1] != *module) {
+                Some(source) => path = source,
+                None => return Some(module.join("/")),
+            }
+        }
+    };
+    let imports: BTreeMap<String, BTreeSet<String>> = texts
+        .iter()
+        .map(|(module, text)| (module.join("/"), named(module, text).iter().filter_map(home).collect()))
+        .collect();
+    let reach = |start| {
+        let (mut reached, mut next) = (BTreeSet::new(), vec![start]);
+        while let Some(file) = next.pop() {
+            next.extend(imports[file].iter().filter(|&other| reached.insert(other)));
+        }
+        reached
+    };
+    let reached: BTreeMap<&String, BTreeSet<&String>> = imports.keys().map(|file| (file, reach(file))).collect();
+    let circle =
+        |file| reached[file].iter().filter(|&&other| reached[other].contains(file)).map(|&it| it.clone()).collect();
+    imports.keys().map(circle).filter(|circle: &Vec<String>| circle.len() > 1).collect()
+}
+
+#[test]
+fn a_circle_is_found_through_a_module_that_passes_an_item_on() {
+    let files = |last| [("a/mod", "pub use b::B;"), ("a/b", "use super::{c::C, D};"), ("a/c", last)];
+    let found = |files: &[(&str, &str)]| Vec::from_iter(circles(files));
+    assert_eq!(found(&files("")), [["a", "a/b"]]);
+    assert_eq!(found(&files("fn f() -> crate::a::B {}")), [["a", "a/b", "a/c"]]);
+    assert!(found(&[("a/mod", "pub use b::B; use c::C;"), ("a/b", "use super::C;"), ("a/c", "")]).is_empty());
+}
+
+#[test]
+fn files_do_not_import_each_other_in_circles() {
+    let name = |path: &Path| {
+        path.strip_prefix(root().join("src")).unwrap().with_extension("").to_string_lossy().replace('\\', "/")
+    };
+    let files: Vec<(String, String)> = sources().into_iter().map(|(_, path, text)| (name(&path), text)).collect();
+    let mut found = circles(&Vec::from_iter(files.iter().map(|(name, text)| (name.as_str(), text.as_str()))));
+    // One system's rules are one state machine. And the grammar of a level table is recursive: a bonus is a phrase,
+    // which ends where the next phrase begins.
+    let systems = ["systems/palladium", "systems/blocking_pool"];
+    found.retain(|circle| !systems.iter().any(|system| circle.iter().all(|file| file.starts_with(system))));
+    assert_eq!(Vec::from_iter(found), [["import/bonus", "import/grammar"]]);
 }
 
 #[test]
