@@ -100,9 +100,11 @@ fn load(baseline: &Baseline) -> Result<Stored, String> {
 
 fn question(claim: &Claim, metric: Metric, matchups: &[&Matchup]) -> Question {
     let pairing = |matchup: usize, side: Side| Pairing::of(matchups[matchup], side);
-    // A fighter scores a half against himself, which no sample could show.
-    let is_even =
-        metric == Metric::Score && claim.before.is_some_and(|it| pairing(it, Side::A) == pairing(it, Side::B));
+    // A fighter scores a half against himself, which no sample could show. But where the level changes nothing, the
+    // judge needs both matchups to see that the gain is exactly 0.
+    let is_mirror = |at: usize| pairing(at, Side::A) == pairing(at, Side::B);
+    let differs = |at: usize| matchups[at].fingerprint() != matchups[claim.matchup].fingerprint();
+    let is_even = metric == Metric::Score && claim.before.is_some_and(|at| is_mirror(at) && differs(at));
     let who = pairing(claim.matchup, claim.side);
     Question {
         pairing: if claim.others.is_empty() { who } else { who.against_the_field() },

@@ -136,3 +136,14 @@ fn a_run_to_a_precision_allows_for_every_size_at_which_it_could_have_stopped() {
     assert!((interval(Gate::lenient(&scenario)).0 - at_eight_looks.0).abs() < 1e-11);
     assert!(interval(Gate { precision: None, ..Gate::lenient(&scenario) }).0 > at_eight_looks.0 + 1e-4);
 }
+
+#[test]
+fn a_level_that_changes_nothing_gains_exactly_nothing_against_any_foe() {
+    let head = "system = 'palladium'\nlevels = '1-2'\nmax_duels = 100\nstyles.flat.1 = { attacks = 2 }";
+    let fighters = "[defaults]\nstyle = 'flat'\nhit_points = 2\nsdc = 0\n[fighters]\nA = {}\nB = {}";
+    for foe in ["", "b = 'B'"] {
+        let text = format!("{head}\n{fighters}\n[[expect]]\nimproves = true\na = 'A'\n{foe}");
+        let scenario = Draft::parse("flat.toml", &text).unwrap().resolve().unwrap();
+        assert_eq!(over_seeds(scenario, 1), [[Verdict::Pass]], "{foe}");
+    }
+}
