@@ -4,6 +4,7 @@ use super::bonus::basic;
 use super::grammar::{bracketed, reads, starts_afresh};
 use super::lines::Line;
 use super::phrases;
+use super::reach::governs_what_follows;
 use super::style::{Fact, Gain, Remark, Style, WHOLE_STYLE};
 use super::vocabulary::WORDS;
 use super::words::Cursor;
@@ -64,6 +65,7 @@ pub fn read(style: &mut Style, mut rest: Cursor<'_>) {
                     && (reads(start) || basic(&mut { start }).is_some() || is_list || start.sees("+|attacks include?"))
             }
         };
+        is_ruled_out |= governs_what_follows(statement);
         if is_read {
             leave(style, prose.take());
             phrases::read(style, WHOLE_STYLE, statement);

@@ -2,6 +2,7 @@
 //!
 //! Every number that could start a row is a [`LevelMark`], with a weight for how much it looks like one. The rows are
 //! the chain of marks that weighs most, where a mark gains by following the level before it in the same form.
+//! A line that starts as those rows do is a row too, in whatever order it comes.
 
 use super::grammar::reads;
 use super::vocabulary::WORDS;
@@ -21,6 +22,14 @@ enum Form {
     Bare,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Opening {
+    /// `3.`, `3)` or `3 |`.
+    Parted(char),
+    Space,
+    LineEnd,
+}
+
 #[derive(Clone, Copy)]
 pub struct LevelMark {
     pub level: i64,
@@ -35,6 +44,8 @@ pub struct LevelMark {
     pub is_sure: bool,
     form: Form,
     weight: i32,
+    /// What follows it, if it is a bare number that starts a line and looks like a row.
+    opening: Option<Opening>,
 }
 
 /// Whether only bullets and the rules of a table stand before this word on its line.
@@ -83,7 +94,10 @@ pub fn mark_at(start: Cursor<'_>) -> Option<LevelMark> {
     let is_dash = cursor.sees("-") && (!cursor.stepped().touches() || number(cursor.stepped().peek()).is_none());
     let is_parted = cursor.eat(":|;|.|)|=") || ((is_dash || has_at) && cursor.eat("-|,"));
     while cursor.eat(":|;|)") {}
-    let reads = reads(cursor);
+    // A row with no full stop ends where the next line begins with a number.
+    let next_row = leads.then(|| cursor.places().skip(1).find(Cursor::starts_line)).flatten();
+    let next_row = next_row.filter(|it| it.peek().starts_with(|first: char| first.is_ascii_digit()));
+    let reads = reads(cursor) || next_row.is_some_and(|end| reads(cursor.up_to(end)));
     let looks_like_row = is_parted || cursor.is_capital() || cursor.sees("+|•") || cursor.starts_line();
 
     let (before, is_fresh) = (start.back(1), start.follows_stop() || start.gap().len() > 1);
@@ -117,7 +131,13 @@ pub fn mark_at(start: Cursor<'_>) -> Option<LevelMark> {
         let is_row = reads || (looks_like_row && (start.is_capital() || is_digits && !is_labelled || !next.sees(".")));
         (if is_row { 3 } else { 0 }, (is_row && leads) || (is_set_off && form == Form::Labelled))
     };
-    Some(LevelMark { level, start: start.at, body: cursor.at, is_span, reads, is_sure, form, weight })
+    let opening = match next.peek().chars().next() {
+        _ if form != Form::Bare || !leads || weight < 2 || (before == "level" && level > 1) => None,
+        Some(mark) if is_parted => Some(Opening::Parted(mark)),
+        _ if next.starts_line() => Some(Opening::LineEnd),
+        _ => Some(Opening::Space),
+    };
+    Some(LevelMark { level, start: start.at, body: cursor.at, is_span, reads, is_sure, form, weight, opening })
 }
 
 /// Whether the bare number at `start`, with `next` after it, is an amount, a count or a natural roll.
@@ -183,7 +203,21 @@ pub fn marks(text: &Text<'_>) -> Vec<(LevelMark, bool)> {
         marks[at].1 = true;
         link = chains[at].1;
     }
+    marks.chunk_by_mut(|_, (mark, is_row)| !(*is_row && mark.level == 1)).for_each(add_rows_out_of_order);
     marks
+}
+
+/// Makes a row of each line of one table that starts as most of its rows do.
+fn add_rows_out_of_order(table: &mut [(LevelMark, bool)]) {
+    let rows: Vec<LevelMark> =
+        table.iter().filter(|(_, is_row)| *is_row).map(|(mark, _)| *mark).take(MAX_PASSED).collect();
+    for (mark, is_row) in table.iter_mut().filter(|(mark, _)| mark.opening.is_some() && mark.level > 1) {
+        let is_alike = 2 * rows.iter().filter(|row| row.opening == mark.opening).count() > rows.len();
+        // A number that wrapped to the start of a line must not take the place of the row that has its level.
+        let is_parted = matches!(mark.opening, Some(Opening::Parted(_)));
+        let is_taken = rows.iter().any(|row| row.level == mark.level && (row.start > mark.start || !is_parted));
+        *is_row |= is_alike && !is_taken;
+    }
 }
 
 /// What a chain gains by going from one mark to the next.

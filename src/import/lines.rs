@@ -41,14 +41,36 @@ pub fn tidied(text: &str) -> String {
     text.replace(is_hidden, " ").nfc().collect()
 }
 
-pub fn lines(text: &str) -> Vec<Line> {
-    let start = text.trim_start();
+/// The lines of a text, and apart from them whatever it has struck out.
+pub fn lines(text: &str) -> (Vec<Line>, Vec<Line>) {
+    let (start, mut struck) = (text.trim_start(), Vec::new());
     if start.starts_with('<') && start.contains("</") {
-        return of_html(text);
+        return (of_html(text, &mut struck), struck);
     }
     let is_markdown = text.lines().any(|line| line.starts_with(['#', '|']));
-    let line = |(line, number)| Line { number, text: if is_markdown { unescaped(line) } else { str::to_owned(line) } };
-    text.lines().zip(1..).map(line).collect()
+    let line = |(line, number)| {
+        let text = standing(Line::new(number, line), &mut struck);
+        Line { number, text: if is_markdown { unescaped(&text) } else { text } }
+    };
+    (text.lines().zip(1..).map(line).collect(), struck)
+}
+
+/// A line without what Markdown strikes out, which goes to `struck`.
+fn standing(Line { number, mut text }: Line, struck: &mut Vec<Line>) -> String {
+    for (open, close) in [("~~", "~~"), ("<s>", "</s>"), ("<del>", "</del>"), ("<strike>", "</strike>")] {
+        let (mut kept, mut rest) = (String::new(), text.as_str());
+        // Tildes with a space inside them only decorate a title.
+        while let Some((before, after)) = rest.split_once(open)
+            && let Some((inside, after)) = after.split_once(close)
+            && (open != close || !(inside.is_empty() || inside.starts_with(['~', ' '])))
+        {
+            struck.push(Line::new(number, inside));
+            kept += before;
+            rest = after;
+        }
+        text = kept + rest;
+    }
+    text
 }
 
 /// Markdown's `\*` as `*`.
@@ -61,7 +83,7 @@ fn unescaped(line: &str) -> String {
 }
 
 /// A line for each block, with headings, list items and cells marked as Markdown marks them.
-fn of_html(html: &str) -> Vec<Line> {
+fn of_html(html: &str, struck: &mut Vec<Line>) -> Vec<Line> {
     let starts: Vec<usize> = html.match_indices('\n').map(|(at, _)| at).collect();
     let mut emitter = DefaultEmitter::<usize>::new_with_span();
     emitter.naively_switch_states(true);
@@ -69,10 +91,16 @@ fn of_html(html: &str) -> Vec<Line> {
     // For each list that is open, the number of its last item if it has numbers.
     let mut lists: Vec<Option<usize>> = Vec::new();
     let (mut is_hidden, mut keeps_lines, mut in_row) = (false, false, false);
+    let mut open_strikes = 0_usize;
     for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
         let (name, opens, at) = match &token {
             Token::StartTag(tag) => (&tag.name, true, tag.span.end),
             Token::EndTag(tag) => (&tag.name, false, tag.span.end),
+            Token::String(text) if !is_hidden && open_strikes > 0 => {
+                let line = Line::new(open.number, &String::from_utf8_lossy(&text.value));
+                struck.extend(Some(line).filter(|it| !it.is_blank()));
+                continue;
+            }
             Token::String(text) if !is_hidden => {
                 for (index, part) in String::from_utf8_lossy(&text.value).split('\n').enumerate() {
                     if index > 0 && (keeps_lines || open.is_blank()) {
@@ -89,6 +117,10 @@ fn of_html(html: &str) -> Vec<Line> {
         let mark = match (&name[..], opens) {
             (b"script" | b"style" | b"title", _) => {
                 is_hidden = opens;
+                continue;
+            }
+            (b"s" | b"del" | b"strike", _) => {
+                open_strikes = if opens { open_strikes + 1 } else { open_strikes.saturating_sub(1) };
                 continue;
             }
             (b"td" | b"th", true) => {

@@ -15,6 +15,7 @@ mod lines;
 mod moveset;
 mod phrases;
 mod prose;
+mod reach;
 mod sheet;
 mod split;
 mod style;
@@ -26,7 +27,7 @@ mod words;
 pub use sheet::rows_of;
 
 use self::imported::{Imported, validate};
-use self::style::{Reading, Remark, Style};
+use self::style::{Reading, Remark, Style, WHOLE_STYLE};
 use crate::book::slug;
 use crate::input::{Entry, InputError, Node, Place, same_name, unknown};
 use crate::systems::palladium;
@@ -44,12 +45,12 @@ pub fn import_into(file: &str, text: &str, name: Option<&str>, content: &Node) -
         return Err(InputError::new("`--name` is empty: give the style a name"));
     }
     let text = lines::tidied(text);
-    let (lines, whole) = (lines::lines(&text), Place::whole(file, &text));
+    let ((lines, struck), whole) = (lines::lines(&text), Place::whole(file, &text));
     if let Some(imported) = moveset::read(file, &lines, name) {
         return imported;
     }
     let moves = vocabulary::known_moves(content);
-    let Reading { mut styles, strays } = sheet::read(&lines, &moves).unwrap_or_else(|| prose::read(lines, &moves));
+    let Reading { mut styles, mut strays } = sheet::read(&lines, &moves).unwrap_or_else(|| prose::read(lines, &moves));
     if styles.iter().all(|style| style.is_empty() && !style.has_rows) {
         return Err(InputError::new(format!(
             "{file} holds no level table that can be read: start each row with its level, as in `Level 2: +2 to \
@@ -59,16 +60,20 @@ pub fn import_into(file: &str, text: &str, name: Option<&str>, content: &Node) -
     if styles.len() > MAX_STYLES {
         return Err(InputError::new(format!("{file} holds too many tables: keep them within {MAX_STYLES}")));
     }
+    strays.extend(
+        struck.iter().map(|line| Remark::note(WHOLE_STYLE, line.number, "struck out, so not read", &line.text)),
+    );
     name_styles(file, &mut styles, name)?;
     styles.iter_mut().for_each(Style::finish);
     let entries: Vec<Entry> = styles.iter().map(|style| style.entry(&whole)).collect();
     validate(&palladium::SYSTEM, content, styles.iter().map(Style::section).zip(&entries))?;
 
     let comments = Some(strays.iter().map(Remark::comment).collect::<String>()).filter(|all| !all.is_empty());
-    let tables = styles.iter().zip(&entries).map(|(style, entry)| style.toml(entry));
+    let tables = styles.iter().zip(&entries).map(|(style, entry)| style.toml(entry, &doubts(style, entry)));
     let toml = comments.into_iter().chain(tables).collect::<Vec<_>>().join("\n");
     let remarks = strays.iter().chain(styles.iter().flat_map(|style| &style.remarks)).collect();
-    let doubts = styles.iter().zip(&entries).flat_map(|(style, entry)| doubts(style, entry)).collect();
+    let named = |(style, entry)| doubts(style, entry).into_iter().map(move |doubt| format!("`{}` {doubt}", style.name));
+    let doubts = styles.iter().zip(&entries).flat_map(named).collect();
     Ok(Imported::new(file, toml, styles.iter().map(|style| style.read).sum(), remarks, doubts))
 }
 
@@ -94,7 +99,7 @@ fn name_styles(file: &str, styles: &mut Vec<Style>, wanted: Option<&str>) -> Res
 }
 
 /// Where a table that loads may still not do what its author thinks.
-fn doubts(style: &Style, entry: &Entry) -> Vec<String> {
+fn doubts(style: &Style, entry: &Entry) -> Vec<&'static str> {
     let mut doubts = Vec::new();
     let built_in = (palladium::SYSTEM.content)().get(style.section()).and_then(|styles| styles.get(&entry.key));
     if built_in.is_some_and(|built_in| sheet::cells(built_in) != sheet::cells(&entry.node)) {
@@ -108,5 +113,5 @@ fn doubts(style: &Style, entry: &Entry) -> Vec<String> {
     if attacks.len() > 2 && attacks.is_sorted() && attacks[0] > 1 {
         doubts.push("seems to list running totals, but rows add up: give only what each level adds");
     }
-    doubts.into_iter().map(|doubt| format!("`{}` {doubt}", entry.key)).collect()
+    doubts
 }

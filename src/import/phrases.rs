@@ -2,11 +2,13 @@
 
 use super::bonus::basic;
 use super::grammar::{self, Phrase, PhraseKind, bracketed, named_move, starts_afresh};
-use super::style::{Gain, Meaning, Style, WHOLE_STYLE};
+use super::reach::{Reach, is_penalty};
+use super::style::{Meaning, Style, WHOLE_STYLE};
 use super::vocabulary::{KnownMove, WORDS};
 use super::words::{Cursor, number};
 
-/// What the unknown words before a phrase make of it. Each lasts to the end of its sentence or clause.
+/// What the unknown words before a phrase make of it. Each lasts to the end of its sentence or clause, and
+/// [`Reach`] says what lasts longer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Setting {
     Plain,
@@ -27,7 +29,7 @@ impl Setting {
             (Setting::Plain, _) | (_, PhraseKind::Filler) => true,
             (Setting::Aside, PhraseKind::Move) if is_capital => true,
             (Setting::Aside | Setting::Prose, PhraseKind::Move) => any(|it| matches!(it, Meaning::Dice { .. })),
-            (Setting::Aside | Setting::Prose, _) => !any(|it| matches!(it, Meaning::Fact((_, _, Gain::Bonus(..0))))),
+            (Setting::Aside | Setting::Prose, _) => !is_penalty(phrase),
             (Setting::Labelled, kind) => kind == PhraseKind::Move,
             (Setting::Conditional, _) => false,
         }
@@ -45,7 +47,7 @@ pub fn read(style: &mut Style, level: i64, mut cursor: Cursor<'_>) {
             style.not_understood(level, words.line(), words.written());
         }
     };
-    let mut has_strayed = false;
+    let (mut has_strayed, mut reach) = (false, Reach::default());
     loop {
         let gap = cursor;
         while cursor.eat(",|;|.|:|(|)|•|and|plus|also") || (!is_minus(cursor) && cursor.eat("-")) {}
@@ -54,6 +56,9 @@ pub fn read(style: &mut Style, level: i64, mut cursor: Cursor<'_>) {
         let is_new_clause = passed(&[";", "•"]) || starts_afresh(cursor);
         if passed(&["."]) || (is_new_clause && !under_label) {
             (setting, under_label) = (Setting::Plain, false);
+        }
+        if reach.is_over_all || (reach.is_over_bullets && passed(&["•"])) {
+            (setting, subject) = (Setting::Conditional, None);
         }
         if setting == Setting::Plain || cursor.is_done() {
             report(style, unknown.take());
@@ -74,12 +79,20 @@ pub fn read(style: &mut Style, level: i64, mut cursor: Cursor<'_>) {
             continue;
         }
         let found = sequel.or_else(|| {
-            cursor.attempt(|it| grammar::phrase(it).filter(|phrase| setting.allows(phrase, start.is_capital())))
+            let is_allowed = |phrase: &Phrase<'_>| setting.allows(phrase, start.is_capital()) && reach.allows(phrase);
+            cursor.attempt(|it| grammar::phrase(it).filter(is_allowed))
         });
         if let Some(mut phrase) = found {
             report(style, unknown.take());
             if let Some(known) = subject.filter(|_| is_sequel && has_strayed) {
                 phrase.meanings.push(Meaning::Note(format!("read as said of `{}`", known.name)));
+            }
+            phrase.meanings.extend(reach.note(&phrase));
+            let follows_dice =
+                passed(&[","]) && (start.back(2) == "damage" || start.moved_back().moved_back().dice().is_some());
+            if let (Some(known), [Meaning::Fact(("strike", ..))], true) = (subject, &phrase.meanings[..], follows_dice)
+            {
+                phrase.meanings.push(Meaning::Note(format!("read as for every attack, and not only `{}`", known.name)));
             }
             style.take(level, start.line(), start.up_to(cursor).written(), phrase.meanings);
             (subject, has_strayed) = (phrase.subject, false);
@@ -93,6 +106,7 @@ pub fn read(style: &mut Style, level: i64, mut cursor: Cursor<'_>) {
 
         skip(&mut cursor);
         let words = start.up_to(cursor);
+        let all_unknown = unknown.unwrap_or(start).up_to(cursor);
         if cursor.sees(":") {
             let is_of_moves = |word| WORDS.labels.has(word) || WORDS.move_labels.has(word) || word == "/";
             (under_label, subject) = (true, None);
@@ -106,12 +120,15 @@ pub fn read(style: &mut Style, level: i64, mut cursor: Cursor<'_>) {
             let is_condition = |word| WORDS.choices.has(word) || WORDS.conditions.has(word) || number(word).is_some();
             let is_conditional = WORDS.qualifiers.has(words.peek()) || words.words().any(is_condition);
             setting = if is_conditional { Setting::Conditional } else { Setting::Labelled };
+            reach.mind(all_unknown, cursor, is_conditional);
         } else {
             let is_about_subject = subject.is_some()
                 && (WORDS.pronouns.has(words.peek())
                     || (has_strayed && setting != Setting::Plain)
                     || passed(&[":", "-"]));
-            setting = setting.max(if is_about_subject { Setting::Conditional } else { setting_after(words) });
+            let own_setting = if is_about_subject { Setting::Conditional } else { setting_after(words) };
+            reach.mind(all_unknown, cursor, own_setting == Setting::Conditional && !is_about_subject);
+            setting = setting.max(own_setting);
             // "Snap kick. A quick, low blow. Does 2D6."
             let is_about_subject = is_about_subject || (passed(&["."]) && words.sees("a|an|the"));
             (subject, has_strayed) = (subject.filter(|_| is_about_subject), true);
@@ -121,7 +138,7 @@ pub fn read(style: &mut Style, level: i64, mut cursor: Cursor<'_>) {
             }
         }
         last = None;
-        unknown = Some(unknown.unwrap_or(start).up_to(cursor));
+        unknown = Some(all_unknown);
     }
 }
 

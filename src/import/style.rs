@@ -295,9 +295,10 @@ impl Style {
         Entry::new(&self.name, table(keys, whole))
     }
 
-    /// `entry` with the remarks in comments, each above its row.
-    pub fn toml(&self, entry: &Entry) -> String {
-        let comments = self.remarks.iter().map(|remark| (remark.level, remark.comment()));
+    /// `entry` with the remarks in comments, each above its row, and the `doubts` about the whole style above them all.
+    pub fn toml(&self, entry: &Entry, doubts: &[&str]) -> String {
+        let doubts = doubts.iter().map(|doubt| (i64::MIN, format!("# Warning: this style {doubt}.\n")));
+        let comments = doubts.chain(self.remarks.iter().map(|remark| (remark.level, remark.comment())));
         let keys = entry.node.entries().iter();
         let keys = keys.map(|it| (it.key.parse().unwrap_or(WHOLE_STYLE), format!("{} = {}\n", it.key, it.node)));
         let mut lines: Vec<(i64, String)> = comments.chain(keys).collect();

@@ -188,6 +188,61 @@ fn a_value_never_falls_to_another_level_unsaid() {
 }
 
 #[test]
+fn a_line_that_starts_like_the_other_rows_is_a_row_in_any_order() {
+    let expected = "1 = { attacks = 2 } 2 = { dodge = 3 } 3 = { roll = 1 } 4 = { damage = 2 } 5 = { pull = 1 }";
+    for mark in [". ", ") ", " "] {
+        for fourth in ["+2 to damage", "Hums a tune, +2 to damage"] {
+            let lines = [(1, "Two attacks"), (2, "+3 to dodge"), (4, fourth), (3, "+1 to roll"), (5, "+1 to pull")];
+            let text = lines.map(|(level, row)| format!("{level}{mark}{row}\n")).concat();
+            assert_eq!(rows(&text), expected, "{text}");
+            warns(&text, "read as level 3, out of order");
+        }
+    }
+    assert_eq!(rows("1\nTwo attacks\n2\n+3 to dodge\n4\n+2 to damage\n3\n+1 to roll\n5\n+1 to pull"), expected);
+    let twice = "1. Two attacks\n2. +3 to dodge\n3. +1 to roll\n2. Hums, +1 to parry\n4. +2 to damage\n5. +1 to pull";
+    assert_eq!(rows(twice), expected);
+    warns(twice, "this level came before");
+}
+
+#[test]
+fn what_is_struck_out_is_not_read() {
+    for struck in ["<s>+3 to roll</s>", "<del>+3 to roll</del>", "<strike>+3 to roll</strike>"] {
+        let page = format!("<ol><li>Two attacks<li>{struck} +1 to roll</ol>");
+        for text in [page, format!("1. Two attacks\n2. {struck} +1 to roll")] {
+            assert_eq!(rows(&text), "1 = { attacks = 2 } 2 = { roll = 1 }");
+            warns(&text, "struck out, so not read: +3 to roll");
+        }
+    }
+    assert_eq!(second_row("~~+3~~ +1 to roll").0, "{ roll = 1 }");
+}
+
+#[test]
+fn governing_words_reach_past_a_full_stop() {
+    check(
+        true,
+        &[
+            ("Pick one of the following. Wheel kick, jump kick.", ""),
+            ("+1 to roll. Note: the following hold only while afloat. +2 to dodge. +1 attack.", "{ roll = 1 }"),
+            ("When afloat, the following hold. +2 to dodge.", ""),
+            ("Choose one:\n- Wheel kick.\n- Jump kick.", ""),
+            ("The foe is -1 to strike; -3 to roll. -1 to dodge.", ""),
+            ("Starts with the following. +2 to dodge.", "{ dodge = 2 }"),
+        ],
+    );
+    warns("1 Two attacks\n2 When afloat, +1 to roll; +2 to dodge", "read as gained outright");
+    warns("1 Two attacks\n2 Kick does 2D4 damage, +1 to strike", "not only `kick`");
+    assert_eq!(rows("The following hold only when afloat. +2 to dodge.\n1 Two attacks"), "1 = { attacks = 2 }");
+}
+
+#[test]
+fn a_doubt_about_a_whole_style_is_a_comment_in_its_table() {
+    let has = |text: &str, comment: &str| assert!(read(text).toml.contains(comment), "{}", read(text).toml);
+    has("level,attacks\n1,2\n2,3\n3,3\n", "[styles.table]\n# Warning: this style seems to list running totals");
+    has("1 +1 to parry", "# Warning: this style gives no attacks");
+    has("Hand to Hand: Basic\n1 Three attacks", "# Warning: this style is built in");
+}
+
+#[test]
 fn what_stands_above_the_table_is_read_but_for_its_prose() {
     let page = "Hand to Hand: Thatcher\nThatchers fear the wheel kick, jump kick, and leap attack.\n\
                 Skill cost: two skills. Character Bonuses: +1 to P.E. and Spd, +2D6 to S.D.C.\n\

@@ -40,6 +40,8 @@ pub struct Vocabulary {
     pub harmless: Patterns,
     pub double: Patterns,
     pub triple: Patterns,
+    pub pointers: Patterns,
+    pub foes: WordSet,
     pub qualifiers: WordSet,
     pub conditions: WordSet,
     pub prose: WordSet,
