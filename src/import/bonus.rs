@@ -108,6 +108,17 @@ pub fn bonus(cursor: &mut Cursor<'_>, adds: bool) -> Option<Vec<Meaning>> {
     is_read.then_some(meanings)
 }
 
+/// Whether bonuses that each follow their name run on from here with no marks between: "Strike +2 Parry +3".
+pub fn runs_on(mut cursor: Cursor<'_>) -> bool {
+    let named = |it: &mut Cursor<'_>| {
+        it.key(&WORDS.targets).inspect(|&key| rolled_with(it, key))?;
+        it.need(":?").and_then(|()| it.amount())
+    };
+    let follows_amount = ["+", "-"].contains(&cursor.back(2));
+    let count = std::iter::from_fn(|| cursor.attempt(named)).take(MAX_ITEMS).count();
+    follows_amount && count > 0 && is_at_a_break(cursor)
+}
+
 /// A number or dice, with a sign.
 fn amount(cursor: &mut Cursor<'_>, adds: bool) -> Option<Dice> {
     let mut after_sign = *cursor;

@@ -1,6 +1,6 @@
 //! Single phrases: "Two attacks per melee", "Knockout on 18-20", "Kick attack does 1D6".
 
-use super::bonus::bonus;
+use super::bonus::{bonus, runs_on};
 use super::style::{Gain, Meaning};
 use super::vocabulary::{KnownMove, WORDS};
 use super::words::{Attempt, Cursor, number, ordinal};
@@ -74,7 +74,8 @@ fn finished<'a>(mut phrase: Phrase<'a>, cursor: &mut Cursor<'a>) -> Option<Phras
     let is_described =
         phrase.kind == PhraseKind::Move && cursor.sees(":|-") && !["attacks", "holds"].contains(&cursor.back(1));
     let goes_on = |known| cursor.sees(",") && details(&mut cursor.stepped(), known).is_some();
-    (is_at_a_break(*cursor) || is_described || phrase.subject.is_some_and(goes_on)).then_some(phrase)
+    let is_in_run = phrase.kind == PhraseKind::Bonus && runs_on(*cursor);
+    (is_at_a_break(*cursor) || is_in_run || is_described || phrase.subject.is_some_and(goes_on)).then_some(phrase)
 }
 
 /// The words in the brackets that open here.
@@ -98,11 +99,15 @@ fn remark(phrase: &mut Phrase<'_>, mut inside: Cursor<'_>) -> Option<bool> {
     if is_all(&WORDS.harmless) || (is_range && is_all(&WORDS.double)) {
         return Some(true);
     }
+    let adds = |it: &Meaning| matches!(it, Meaning::Fact((_, _, Gain::Bonus(_))));
+    if phrase.subject.is_none() && phrase.meanings.iter().any(adds) && is_total(inside) {
+        phrase.meanings.push(Meaning::Note("read as what the level adds, and its total is not checked".to_owned()));
+        return Some(true);
+    }
     if let Some(known) = phrase.subject {
         if inside.sees("only|not|no|except") || inside.places().any(names_a_level) {
             return None;
         }
-        let to_strike = |it: &mut Cursor<'_>| it.amount().filter(|_| it.eat("to? strike|hit") && is_at_a_break(*it));
         loop {
             if let Some(amount) = inside.attempt(to_strike).filter(|_| !known.is_reaction) {
                 phrase.meanings.push(Meaning::of_move("move_strike", known, Gain::Bonus(amount)));
@@ -125,6 +130,18 @@ fn remark(phrase: &mut Phrase<'_>, mut inside: Cursor<'_>) -> Option<bool> {
     }
     phrase.meanings.extend((!inside.is_done()).then(|| Meaning::Left(inside.written().to_owned())));
     Some(true)
+}
+
+/// "Total +7", "5 in all".
+fn is_total(mut words: Cursor<'_>) -> bool {
+    let is_led = words.any(&WORDS.totals);
+    words.sign();
+    words.number().is_some() && (is_led || words.any(&WORDS.totals)) && words.is_done()
+}
+
+/// A bonus to strike that is a whole phrase.
+fn to_strike(cursor: &mut Cursor<'_>) -> Option<i64> {
+    cursor.amount().filter(|_| cursor.eat("to? strike|hit") && is_at_a_break(*cursor))
 }
 
 fn names_a_level(cursor: Cursor<'_>) -> bool {
@@ -168,6 +185,18 @@ fn attacks(cursor: &mut Cursor<'_>, adds: bool) -> Option<Vec<Meaning>> {
         cursor.eat("/|or melee? action|actions|attack|attacks");
         Some(cursor.any(&WORDS.each_melee))
     };
+    let is_gained = adds || ["gain", "gains", "gets", "receives"].contains(&cursor.back(1));
+    let by_rank = |it: &mut Cursor<'_>| {
+        it.need("a|an").and_then(|()| ordinal(it.peek())).filter(|&rank| is_gained && rank > 1)?;
+        *it = it.stepped();
+        noun(it)
+    };
+    if cursor.attempt(by_rank).is_some() {
+        return Some(vec![
+            Meaning::fact("attacks", Gain::Bonus(1)),
+            Meaning::Note("read as one more attack".to_owned()),
+        ]);
+    }
     cursor.eat("number of");
     let named_first = cursor.attempt(|it| {
         let each_melee = noun(it)?;
@@ -269,7 +298,17 @@ fn taught<'a>(cursor: &mut Cursor<'a>) -> Option<Phrase<'a>> {
     cursor.eat("a|an");
     let known = named_move(cursor)?;
     let is_attack_only = cursor.eat("( as an attack only )");
+    let has_dash = cursor.sees("-");
     let mut meanings = cursor.attempt(|it| it.need(":|-|=?").and_then(|()| details(it, known))).unwrap_or_default();
+    // "Kick - 2D6 damage - +1 to strike" is all about the kick.
+    let own_bonus = |it: &mut Cursor<'_>| {
+        it.need("-").filter(|()| has_dash && !meanings.is_empty())?;
+        to_strike(it).filter(|_| !it.sees(",|and"))
+    };
+    if let Some(amount) = cursor.attempt(own_bonus) {
+        meanings.push(Meaning::of_move("move_strike", known, Gain::Bonus(amount)));
+        meanings.push(Meaning::Note(format!("read as a bonus to `{}` alone", known.name)));
+    }
     if !cursor.eat("( if known )") {
         let has_dice = !meanings.is_empty() || cursor.stepped().dice().is_some_and(|_| cursor.sees("("));
         meanings.splice(0..0, Meaning::teaching(known, is_attack_only, has_dice));

@@ -1,4 +1,4 @@
-//! Undoes the layout of a page: its numbers, its columns, and bullets that stand for levels.
+//! Undoes the layout of a page: its numbers, its columns, and lists whose items stand for levels.
 
 use std::ops::Range;
 
@@ -7,6 +7,7 @@ use super::headings::{is_furniture, is_titled};
 use super::levels::{self, mark_at};
 use super::lines::Line;
 use super::style::{Remark, WHOLE_STYLE};
+use super::trailing;
 use super::vocabulary::{KnownMove, WORDS};
 use super::words::{Text, number};
 
@@ -18,6 +19,8 @@ pub fn undone(mut lines: Vec<Line>, moves: &[KnownMove], notes: &mut Vec<Remark>
         lines = in_one_column(lines, moves, notes);
     }
     let mut lines: Vec<Line> = lines.into_iter().flat_map(|line| title_apart(line, moves)).collect();
+    number_ones(&mut lines, notes);
+    let mut lines = trailing::levels_first(lines, moves, notes);
     drop_page_numbers(&mut lines, moves, notes);
     number_bullets(&mut lines, moves, notes);
     lines
@@ -122,6 +125,29 @@ fn drop_page_numbers(lines: &mut Vec<Line>, moves: &[KnownMove], notes: &mut Vec
         }
     }
     *lines = kept;
+}
+
+/// Numbers a list whose items all have the number 1, as Markdown does.
+fn number_ones(lines: &mut [Line], notes: &mut Vec<Remark>) {
+    let is_item = |line: &Line| {
+        let rest = line.text.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        rest.len() < line.text.len() && rest.starts_with(['.', ')', ' '])
+    };
+    let is_one = |line: &Line| ["1.", "1)"].contains(&line.text.split_whitespace().next().unwrap_or_default());
+    let is_same_list = |before: &Line, line: &Line| {
+        let is_paragraph = before.is_blank() && line.text.starts_with(|first: char| !first.is_whitespace());
+        is_item(line) || !(is_paragraph || is_titled(line) || line.text.starts_with('#'))
+    };
+    for list in lines.chunk_by_mut(is_same_list) {
+        let items: Vec<&mut Line> = list.iter_mut().filter(|line| is_item(line)).collect();
+        if items.len() > 1 && items.iter().all(|line| is_one(line)) {
+            let why = "each item numbered 1 from here is read as a level, from 1 up";
+            notes.push(Remark::note(WHOLE_STYLE, items[0].number, why, &items[0].text));
+            for (line, level) in items.into_iter().zip(1..) {
+                line.text = format!("Level {level}:{}", &line.text["1.".len()..]);
+            }
+        }
+    }
 }
 
 /// Where a title has no numbered rows under it, numbers the items of its list.

@@ -4,6 +4,7 @@
 //! Nothing is guessed in silence. What is not understood is reported with its line and kept as a comment, and so is
 //! the reading that was taken where there were two.
 
+mod aligned;
 mod bonus;
 mod grammar;
 mod head;
@@ -21,6 +22,7 @@ mod split;
 mod style;
 #[cfg(test)]
 mod tests;
+mod trailing;
 mod vocabulary;
 mod words;
 

@@ -139,9 +139,11 @@ impl Reader<'_> {
         let built_in = |entry: &Entry| (SYSTEM.content)().get("moves")?.get(&entry.key);
         let changed =
             moves.iter().filter(|it| built_in(it).is_some_and(|old| book::effects(old) != book::effects(&it.node)));
-        let doubts = changed.map(|it| {
+        let doubt = |it: &Entry| {
             format!("`{}` is built in, so this changes it for every fighter: for a new move, rename it", it.key)
-        });
-        Ok(Imported::new(self.file, toml, self.read, self.remarks.iter().collect(), doubts.collect()))
+        };
+        let doubts: Vec<String> = changed.map(doubt).collect();
+        let toml = doubts.iter().map(|doubt| format!("# Warning: {doubt}.\n")).collect::<String>() + &toml;
+        Ok(Imported::new(self.file, toml, self.read, self.remarks.iter().collect(), doubts))
     }
 }

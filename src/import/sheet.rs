@@ -9,7 +9,7 @@ use super::lines::Line;
 use super::style::{Fact, Gain, Reading, Remark, Style, WHOLE_STYLE};
 use super::vocabulary::KnownMove;
 use super::words::{self, Text};
-use super::{grammar, head, phrases};
+use super::{aligned, grammar, head, phrases};
 use crate::book::slug;
 use crate::dice::Dice;
 use crate::input::{Entry, Node, Value, same_name};
@@ -94,6 +94,41 @@ fn integer(cell: &str) -> Option<i64> {
 
 /// `None` unless some line is a header with a `level` column, over rows that have their levels there.
 pub fn read(lines: &[Line], moves: &[KnownMove]) -> Option<Reading> {
+    read_delimited(lines, moves).or_else(|| read_aligned(lines, moves))
+}
+
+/// A sheet whose columns only spaces line up. Its header must name two keys, since spaces also set off sentences.
+fn read_aligned(lines: &[Line], moves: &[KnownMove]) -> Option<Reading> {
+    let (mut titles, mut tabbed, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
+    for line in lines {
+        let cells = aligned::cells(&line.text);
+        let texts: Vec<String> = cells.iter().map(|(_, cell)| (*cell).to_owned()).collect();
+        let is_key = |title: &&String| matches!(Column::titled(title), Column::Key(..));
+        if is_header(&texts) && texts.iter().filter(is_key).count() > 1 {
+            titles = cells;
+            remarks.push(Remark::note(
+                WHOLE_STYLE,
+                line.number,
+                "each value is read by the title above it",
+                &line.text,
+            ));
+        } else if titles.is_empty() || (cells.len() < 2 && !line.text.starts_with(' ')) {
+            tabbed.push(line.clone());
+            continue;
+        }
+        match aligned::under(&titles, &line.text).filter(|_| !line.text.contains('\t')) {
+            Some(row) => tabbed.push(Line::new(line.number, &row.join("\t"))),
+            None => {
+                remarks.push(Remark::left(WHOLE_STYLE, line.number, "does not line up with the titles", &line.text))
+            }
+        }
+    }
+    let mut reading = (!titles.is_empty()).then(|| read_delimited(&tabbed, moves))??;
+    reading.strays.extend(remarks);
+    Some(reading)
+}
+
+fn read_delimited(lines: &[Line], moves: &[KnownMove]) -> Option<Reading> {
     // Bars and tabs also rule tables of sentences, whose rows may wrap.
     let is_sheet = |delimiter: u8, cells: &[String]| {
         let has_keys =

@@ -43,6 +43,8 @@ fn phrases_are_read_as_books_word_them() {
             ("An additional + two to strike, parry, and dodge", "{ strike = 2, parry = 2, dodge = 2 }"),
             ("+1 on initiative, +4 to pull/roll with fall or impact", "{ roll = 4, pull = 4, initiative = 1 }"),
             ("strike +1, parry +2", "{ strike = 1, parry = 2 }"),
+            ("Roll +2 Dodge +1 Damage +3", "{ dodge = 1, roll = 2, damage = 3 }"),
+            ("+2 Roll +1 Dodge +3 Damage", "{ dodge = 1, roll = 2, damage = 3 }"),
             ("-1 to damage", "{ damage = -1 }"),
             ("+2 to ini-\ntiative, +3 to pull strike", "{ pull = 3, initiative = 2 }"),
             ("Gains two extra attacks each melee round", "{ attacks = 2 }"),
@@ -117,6 +119,8 @@ fn what_a_condition_or_prose_governs_is_left() {
             ("Critical strike on 17 or 20", ""),
             ("Critical strike on 17-19", ""),
             ("Death blow", ""),
+            ("Roll +2 Dodge +1 Damage", ""),
+            ("Can make a second attack", ""),
             ("Choose snap kick, wheel kick or jump kick", ""),
             ("Kick does 1D6 M.D.", ""),
             ("+2 to P.S.", ""),
@@ -132,6 +136,13 @@ fn of_two_readings_the_one_taken_is_said() {
         &[
             ("Critical strike on a natural 18", "{ critical = 18 }"),
             ("Three attacks per melee", "{ attacks = 1 }"),
+            ("Gains a third attack per melee", "{ attacks = 1 }"),
+            ("+1 to strike and dodge (total +4)", "{ strike = 1, dodge = 1 }"),
+            ("+1 attack (3 in all)", "{ attacks = 1 }"),
+            (
+                "Snap kick - 2D4 damage - +2 to strike",
+                r#"{ moves = ["snap-kick"], move_strike = { snap-kick = 2 }, move_dice = { snap-kick = "2D4" } }"#,
+            ),
             ("+1 to parry and dodge, and body flip", r#"{ parry = 1, dodge = 1, moves = ["throw"] }"#),
             ("+1 to dodge and body flip", r#"{ dodge = 1, moves = ["throw"], move_strike = { throw = 1 } }"#),
             ("+3 dodge, holds, pull", r#"{ dodge = 3, pull = 3, moves = ["hold"], move_strike = { hold = 3 } }"#),
@@ -154,6 +165,10 @@ fn levels_are_found_wherever_they_stand() {
         "Level 1 Two attacks per\nmelee. 2 Critical on 18, 19 or\n20. 3 +1 to\nparry; +\n2 to damage. 4 Kick.",
         "1st: Two attacks\n2nd: Critical on a natural 18+\n3rd: +1 to parry, +2 to damage\n4th: Kick",
         "1 Two attacks\n2 Critical on a natural 18+\n3 +1 to parry, +2 to damage\n4 Kick",
+        "1. Two attacks\n1. Critical on 18-20\n\n1. +1 to parry,\n   +2 to damage\n1. Kick",
+        "Two attacks (level 1)\nCritical on 18-20 (level 2)\n+1 to parry (3rd level)\n+2 to damage (level 3)\nKick (Level 4)",
+        "Two attacks at level 1. Critical on 18-20 at level 2; +1 to parry and\n+2 to damage at level 3. +1 to roll. Kick at 4th level.",
+        "Level  Attacks  Crit   Parry  Damage  Moves\n  1       2\n  2             18-20\n  3                     +1      +2\n  4                                   kick",
         "Level1Two attacks.\n2Critical on 18-20.\n3+1 to parry, +2 to damage.\n4Kick.",
         "Level\n• Two attacks.\n• Critical on 18-20.\n• +1 to parry,\n+2 to damage.\n• Kick.",
         "1 2 att 2 crit 18 3 +1 parry, +2 dam 4 kick",
@@ -181,6 +196,13 @@ fn a_value_never_falls_to_another_level_unsaid() {
     warns("1 Two attacks\n2 +1 to parry\n+1 to dodge\n4 Kick", "though level 3 has no row");
     warns("Level 1: Two attacks\nLevel 2:\nLevel 3:\nLevel 4:\nKick\n+1 to parry\n+1 to dodge", "stand apart");
     warns("- Two attacks\n- +1 to parry", "each bullet");
+    warns("1. Two attacks\n1. +1 to parry", "each item numbered 1");
+    let mixed = "Two attacks at level 1. Kick at level 2. +1 to roll at level 3, +1 to dodge at level 4.";
+    assert_eq!(rows(mixed), r#"1 = { attacks = 2 } 2 = { moves = ["kick"] }"#);
+    warns(mixed, "does not end with one level");
+    let ragged = "Level  Attacks  Parry  Dodge\n1  2  +1  +1\n2  +3\n";
+    assert_eq!(rows(ragged), "1 = { attacks = 2, parry = 1, dodge = 1 }");
+    warns(ragged, "does not line up");
     assert_eq!(
         rows("1 Two attacks; +1 attack at levels 4 and 9"),
         "1 = { attacks = 2 } 4 = { attacks = 1 } 9 = { attacks = 1 }"
@@ -263,6 +285,7 @@ fn what_stands_above_the_table_is_read_but_for_its_prose() {
         rows("A drover has these tricks at first level: feint, kick.\n1 Two attacks"),
         r#"1 = { attacks = 2, moves = ["kick"] }"#
     );
+    assert_eq!(rows("All students begin with three attacks.\n1 +1 to roll"), "1 = { attacks = 3, roll = 1 }");
     assert_eq!(rows("Attacks per melee: 3\nLevel 1: Three attacks per melee"), "1 = { attacks = 3 }");
     assert_eq!(rows("Mower\nBonuses: +1 to P.P.\nlevel,attacks\n1,2"), "on_learning = { pp = 1 } 1 = { attacks = 2 }");
 }

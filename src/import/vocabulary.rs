@@ -38,6 +38,7 @@ pub struct Vocabulary {
     pub damage: Patterns,
     pub knockdown: Patterns,
     pub harmless: Patterns,
+    pub totals: Patterns,
     pub double: Patterns,
     pub triple: Patterns,
     pub pointers: Patterns,
