@@ -44,7 +44,7 @@ pub struct LevelMark {
     pub is_sure: bool,
     form: Form,
     weight: i32,
-    /// What follows it, if it is a bare number that starts a line and looks like a row.
+    /// What follows it, if it starts a line and looks like a row.
     opening: Option<Opening>,
 }
 
@@ -131,8 +131,13 @@ pub fn mark_at(start: Cursor<'_>) -> Option<LevelMark> {
         let is_row = reads || (looks_like_row && (start.is_capital() || is_digits && !is_labelled || !next.sees(".")));
         (if is_row { 3 } else { 0 }, (is_row && leads) || (is_set_off && form == Form::Labelled))
     };
+    let is_like_row = if form == Form::Bare {
+        weight >= 2 && before != "level"
+    } else {
+        !start.written().starts_with(char::is_lowercase)
+    };
     let opening = match next.peek().chars().next() {
-        _ if form != Form::Bare || !leads || weight < 2 || (before == "level" && level > 1) => None,
+        _ if !(leads && is_like_row) => None,
         Some(mark) if is_parted => Some(Opening::Parted(mark)),
         _ if next.starts_line() => Some(Opening::LineEnd),
         _ => Some(Opening::Space),
@@ -212,7 +217,8 @@ fn add_rows_out_of_order(table: &mut [(LevelMark, bool)]) {
     let rows: Vec<LevelMark> =
         table.iter().filter(|(_, is_row)| *is_row).map(|(mark, _)| *mark).take(MAX_PASSED).collect();
     for (mark, is_row) in table.iter_mut().filter(|(mark, _)| mark.opening.is_some() && mark.level > 1) {
-        let is_alike = 2 * rows.iter().filter(|row| row.opening == mark.opening).count() > rows.len();
+        let is_alike =
+            2 * rows.iter().filter(|row| (row.form, row.opening) == (mark.form, mark.opening)).count() > rows.len();
         // A number that wrapped to the start of a line must not take the place of the row that has its level.
         let is_parted = matches!(mark.opening, Some(Opening::Parted(_)));
         let is_taken = rows.iter().any(|row| row.level == mark.level && (row.start > mark.start || !is_parted));

@@ -94,6 +94,7 @@ pub fn read(style: &mut Style, level: i64, mut cursor: Cursor<'_>) {
             {
                 phrase.meanings.push(Meaning::Note(format!("read as for every attack, and not only `{}`", known.name)));
             }
+            reach.mind_foes(start.up_to(cursor));
             style.take(level, start.line(), start.up_to(cursor).written(), phrase.meanings);
             (subject, has_strayed) = (phrase.subject, false);
             last = (phrase.kind != PhraseKind::Move).then(|| start.up_to(cursor));

@@ -27,8 +27,13 @@ impl Reach {
         let words = last_words(words);
         self.is_over_all |= !next.sees(",|:") && governs_what_follows(words);
         self.is_over_bullets |= is_conditional && next.sees(": •");
-        self.has_foe |= words.words().any(|word| WORDS.foes.has(word));
+        self.mind_foes(words);
         self.is_in_doubt |= is_conditional || words.sees("choose|select|pick");
+    }
+
+    /// Takes in any words, understood or not.
+    pub fn mind_foes(&mut self, words: Cursor<'_>) {
+        self.has_foe |= words.words().any(|word| WORDS.foes.has(word));
     }
 
     pub fn allows(&self, phrase: &Phrase<'_>) -> bool {

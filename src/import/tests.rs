@@ -221,6 +221,8 @@ fn a_line_that_starts_like_the_other_rows_is_a_row_in_any_order() {
         }
     }
     assert_eq!(rows("1\nTwo attacks\n2\n+3 to dodge\n4\n+2 to damage\n3\n+1 to roll\n5\n+1 to pull"), expected);
+    let labelled = "Level 1 Two attacks\nLevel 3 +1 to roll\nLevel 2 hums, +3 to dodge";
+    assert_eq!(rows(labelled), "1 = { attacks = 2 } 2 = { dodge = 3 } 3 = { roll = 1 }");
     let twice = "1. Two attacks\n2. +3 to dodge\n3. +1 to roll\n2. Hums, +1 to parry\n4. +2 to damage\n5. +1 to pull";
     assert_eq!(rows(twice), expected);
     warns(twice, "this level came before");
@@ -248,6 +250,7 @@ fn governing_words_reach_past_a_full_stop() {
             ("When afloat, the following hold. +2 to dodge.", ""),
             ("Choose one:\n- Wheel kick.\n- Jump kick.", ""),
             ("The foe is -1 to strike; -3 to roll. -1 to dodge.", ""),
+            ("Body flip; the foe loses initiative and an attack; -1 to dodge", r#"{ moves = ["throw"] }"#),
             ("Starts with the following. +2 to dodge.", "{ dodge = 2 }"),
         ],
     );
