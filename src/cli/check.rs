@@ -83,7 +83,7 @@ impl CheckArgs {
 
     /// Also for a file with an error, lest CI show the verdicts of an earlier run.
     fn export(&self, writer: &Writer, entries: &[FileOutcome], all: &IndexMap<String, Checked>) -> Result<(), Failure> {
-        for (path, kind) in self.exports() {
+        for (path, kind) in self.exports().filter(|(path, _)| !writer.is_contested(path)) {
             let text = if kind == FileKind::Junit {
                 words::junit(entries.iter().map(|entry| (&*entry.file, all.get(&entry.file).ok_or(entry.error()))))
             } else {

@@ -16,6 +16,9 @@ use crate::scenario::{Draft, Edit, MAX_DUELS, MAX_SEED, Scenario};
 use crate::study::edits;
 
 const MAX_THREADS: i64 = 1024;
+/// The system's allocator keeps for each thread up to about this much of what the thread has freed. No lease can count
+/// that, so a budget that the user has lowered allows one thread for each such share.
+const MEGABYTES_A_THREAD: u64 = 50;
 
 /// A flag's parser for a whole number, which may be written `1,000,000`, `1e6` or `1M`.
 pub fn count_in(range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64, String> + Clone {
@@ -107,6 +110,16 @@ pub struct Machine {
 }
 
 impl Machine {
+    /// 0 leaves the number to rayon.
+    fn threads(&self) -> usize {
+        let asked = self.threads.map(usize::from);
+        if self.memory >= Evaluator::DEFAULT_MEGABYTES {
+            return asked.unwrap_or(0);
+        }
+        let wanted = asked.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        wanted.min((self.memory / MEGABYTES_A_THREAD).max(1) as usize)
+    }
+
     /// A handle on the command's one evaluator, with a progress bar that is cleared when the handle is dropped.
     pub fn evaluator(&self) -> Result<Evaluator, Failure> {
         let mut evaluator = self.quiet_evaluator()?.clone();
@@ -117,11 +130,22 @@ impl Machine {
     /// The first call starts the threads.
     pub fn quiet_evaluator(&self) -> Result<&Evaluator, Failure> {
         let start = || {
-            let threads = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());
+            let threads = rayon::ThreadPoolBuilder::new().num_threads(self.threads());
             threads.build_global().map(|()| Evaluator::new(self.memory, ()))
         };
         self.started.get_or_init(start).as_ref().map_err(|error| {
             Failure::other(format!("cannot start the threads: {error}; ask for fewer with `--threads`"))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_small_budget_allows_fewer_threads() {
+        let threads = |memory| Machine { threads: Some(64), memory }.threads();
+        assert_eq!([0, 50, 150, Evaluator::DEFAULT_MEGABYTES].map(threads), [1, 1, 3, 64]);
     }
 }

@@ -204,6 +204,8 @@ impl TuneArgs {
         }
         let mut writer = Writer::new(inputs);
         writer.reserve(path, FileKind::Scenario)?;
+        let Study { file, changes, destination, .. } = &self.study;
+        destination.open(&writer, destination.path(&changes.folder("tune", file)), Some("tune"))?;
         Ok(writer)
     }
 }

@@ -232,12 +232,13 @@ impl fmt::Display for Limit {
         match self {
             Limit::Memory { needed, budget, enough: Some(enough) } => {
                 let [needed, budget, enough] = [needed, budget, enough].map(megabytes);
-                write!(f, "it needs about {needed} MB, and the budget is {budget} MB (try `--memory {enough}`)")
+                let advice = format!("try `--memory {enough}`, which allows for that figure being low");
+                write!(f, "it needs about {needed} MB, and the budget is {budget} MB ({advice})")
             }
             Limit::Memory { budget, .. } => {
                 write!(
                     f,
-                    "it outgrew the budget of {} MB before its size was known (raise `--memory`)",
+                    "it outgrew the budget of {} MB before its size was known (try a `--memory` several times as large)",
                     megabytes(budget)
                 )
             }

@@ -32,8 +32,8 @@ impl Task {
         }
         Error::TooLarge(match self {
             Task::BestPlay => format!(
-                "cannot solve best play for {matchup}: {limit}; lower the levels or the health, or give each fighter a \
-                 list of moves, such as `advise` finds"
+                "cannot solve best play for {matchup}: {limit}; lower the levels or the health, or play \"standard\" in \
+                 place of \"optimal\", and let `advise` improve on that list"
             ),
             Task::Solving => {
                 format!("cannot solve {matchup} exactly: {limit}; sample it with `duelsim run`, or lower the health")

@@ -68,7 +68,10 @@ impl<'a> Keys<'a> {
 
     /// Reports a missing key, with an example of its value.
     pub fn require(&self, key: &str, example: &str) {
-        if self.get(key).is_none() && self.node.as_table().is_some() {
+        // Where the key is only misspelt, the error on that spelling says all.
+        let is_misspelt = |it: &Entry| self.form.field(&it.key).is_none() && strsim::osa_distance(&it.key, key) == 1;
+        let is_told = self.problems.has_errors() && self.node.entries().iter().any(is_misspelt);
+        if self.get(key).is_none() && self.node.as_table().is_some() && !is_told {
             self.error(key, format!("`{key}` is missing: add, for example, `{key} = {example}`"));
         }
     }

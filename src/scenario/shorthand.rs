@@ -94,6 +94,8 @@ impl Draft {
             keys.remove("tactics");
             keys.set(text("tactic", tactic));
         }
+        // A warning about a fighter of the file is to name his line there.
+        let place = own.map_or(place, |(entry, _)| entry.place.clone());
         Ok(Entry::new(&name, Node { value: Value::Table(keys), place }))
     }
 

@@ -11,7 +11,7 @@ use crate::tactic::Variable;
 /// No bonus or penalty in a file is larger than this.
 pub const MAX_BONUS: i32 = 1000;
 /// The most moves that a scenario may have, built-in ones included. An action must fit in a byte.
-pub const MAX_MOVES: usize = 200;
+pub const MAX_MOVES: usize = 220;
 
 /// What a scenario needs to know of a system.
 #[derive(Debug)]

@@ -66,8 +66,9 @@ fn two_outputs_cannot_share_a_path() {
     }
     for file in ["out/report.md", "out/check.json", "out/.duelsim-files"] {
         says(&desk.run(2, &format!("check a.toml --out out --summary {file}")).err, &["two outputs"]);
-        fs::remove_dir_all(desk.path("out")).unwrap();
+        assert!(!desk.path(file).exists(), "{file}");
     }
+    refused(&desk, "tune a.toml --out out --write out/report.md", "two outputs");
 }
 
 #[test]

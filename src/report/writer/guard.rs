@@ -1,7 +1,7 @@
 //! What a command must not write over, and what single files and report folders share.
 
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fmt, fs, io};
 
 use crate::report::text::plain;
@@ -20,6 +20,8 @@ pub struct Writer {
     inputs: Vec<PathBuf>,
     /// The single files that the command will write, each as [`resolved`] gives it.
     pub(super) reserved: Vec<PathBuf>,
+    /// Those of them that another output wanted too. Neither gets such a path, in any clone of this writer.
+    contested: Arc<Mutex<Vec<PathBuf>>>,
 }
 
 /// Why something was not written. What was there before is as it was.
@@ -39,7 +41,7 @@ pub enum WriteError {
 impl Writer {
     /// `inputs` are all the files that the command reads.
     pub fn new(inputs: impl IntoIterator<Item = PathBuf>) -> Writer {
-        Writer { inputs: inputs.into_iter().collect(), reserved: Vec::new() }
+        Writer { inputs: inputs.into_iter().collect(), ..Writer::default() }
     }
 
     /// Whether the command reads this file, by whatever path or link.
@@ -53,12 +55,17 @@ impl Writer {
     pub(super) fn refuse_taken(&self, path: &Path) -> Result<(), WriteError> {
         let target = resolved(path);
         if self.reads(path) {
-            Err(WriteError::Input(path.to_owned()))
-        } else if self.reserved.iter().any(|other| target.starts_with(other) || other.starts_with(&target)) {
-            Err(WriteError::Twice(path.to_owned()))
-        } else {
-            Ok(())
+            return Err(WriteError::Input(path.to_owned()));
         }
+        let clash = self.reserved.iter().find(|other| target.starts_with(other) || other.starts_with(&target));
+        let Some(clash) = clash else { return Ok(()) };
+        self.contested.lock().unwrap_or_else(PoisonError::into_inner).push(clash.clone());
+        Err(WriteError::Twice(path.to_owned()))
+    }
+
+    /// Whether another output was refused because this path is reserved. It is then to be left as it is.
+    pub fn is_contested(&self, path: &Path) -> bool {
+        self.contested.lock().unwrap_or_else(PoisonError::into_inner).contains(&resolved(path))
     }
 }
 

@@ -37,6 +37,18 @@ fn a_diagnostic_keeps_its_span() {
 }
 
 #[test]
+fn a_misspelt_key_is_not_also_missing() {
+    assert!(only_error(PALLADIUM, "armor = { arr = 12, sdc = 30 }", "").contains("`arr`"));
+}
+
+#[test]
+fn a_warning_on_a_chosen_fighter_names_his_line() {
+    let scenario = load(PALLADIUM, "style = 'idle'", "styles.idle.1 = { strike = 1 }").unwrap();
+    let warnings = scenario.draft.between(&["A:3", "B"]).unwrap().resolve().unwrap().warning_lines();
+    assert!(warnings[0].starts_with("a.toml:3"), "{warnings:?}");
+}
+
+#[test]
 fn of_a_style_and_a_training_the_better_stands() {
     let row = |roll, behind, dice| {
         format!(

@@ -63,7 +63,8 @@ impl Scope {
             let touches = |change: &Change| change.settings.iter().any(|setting| is_under(setting, &start));
             if !content.iter().chain(&changes).any(touches) {
                 return Err(InputError::new(format!(
-                    "`--keep {text}` names nothing that could change: check its spelling"
+                    "`--keep {text}` names nothing that could change: check its spelling, and for a row that a style \
+                     inherits name the style that the fighter has"
                 )));
             }
             changes.retain(|change| !touches(change));
