@@ -145,7 +145,7 @@ mod tests {
 
     #[test]
     fn a_small_budget_allows_fewer_threads() {
-        let threads = |memory| Machine { threads: Some(64), memory }.threads();
+        let threads = |memory| Machine { threads: Some(64), memory, started: Default::default() }.threads();
         assert_eq!([0, 50, 150, Evaluator::DEFAULT_MEGABYTES].map(threads), [1, 1, 3, 64]);
     }
 }

@@ -243,7 +243,7 @@ impl fmt::Display for Limit {
                 )
             }
             Limit::Crowded => f.write_str("other matchups hold the memory that it needs"),
-            Limit::Cases => f.write_str("its dice, its pools or its tactics' conditions have too many cases"),
+            Limit::Cases => f.write_str("its dice, its states or its tactics' conditions have too many cases"),
             Limit::Time => f.write_str("it would take too long"),
             Limit::Stopped => f.write_str("it was stopped"),
         }

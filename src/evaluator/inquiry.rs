@@ -98,10 +98,12 @@ impl Inquiry<'_> {
             let known = store.facts().solved.get(&key).copied();
             let odds = match known.filter(|odds| odds.is_some() || request.solving != Solving::Always) {
                 Some(odds) => odds,
-                None => self.solve(request, Detail::Outcome)?.map(|it| Odds::of(&it.tally, Basis::CERTAIN, max_rounds)),
+                None => self
+                    .solve(request, Detail::Outcome)?
+                    .map(|it| Odds::of(&it.tally, Basis::solved(it.error), max_rounds)),
             };
             store.facts().solved.insert(key, odds);
-            if let Some(odds) = odds {
+            if let Some(odds) = odds.filter(|odds| odds.basis == Basis::CERTAIN || request.solving == Solving::Always) {
                 return Ok(odds.of_matchup(key.0));
             }
         }

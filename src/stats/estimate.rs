@@ -29,6 +29,11 @@ pub enum Basis {
 impl Basis {
     pub const CERTAIN: Basis = Basis::Exact { error: 0.0 };
 
+    /// A solver's figure. An error that lies within the tolerance counts as none.
+    pub fn solved(error: f64) -> Basis {
+        if error <= TOLERANCE { Basis::CERTAIN } else { Basis::Exact { error } }
+    }
+
     /// As files record it: 0 `duels` mean an exact figure, whose `interval` is then the solver's error bound.
     pub fn stored(duels: u64, interval: Interval) -> Basis {
         if duels == 0 { Basis::Exact { error: interval.half_width() } } else { Basis::Duels(duels) }

@@ -7,7 +7,7 @@ use super::pairing::Pairing;
 use crate::duel::{Sheet, Side};
 use crate::evaluator::{BestPlay, BoundEffect, Odds};
 use crate::scenario::expect::Metric;
-use crate::stats::{Basis, Interval, TOLERANCE, Tally, rounded};
+use crate::stats::{Basis, Interval, Tally, rounded};
 
 /// The version of the stored format.
 pub const FORMAT: u32 = 1;
@@ -134,9 +134,8 @@ impl MatchupResult {
         Basis::stored(self.duels, self.score_a_ci)
     }
 
-    /// A solver's error that lies within the tolerance is left out, so that the figure is judged as `check` would.
     pub fn odds(&self, max_rounds: u32) -> Odds {
-        let is_certain = matches!(self.basis(), Basis::Exact { error } if error <= TOLERANCE);
-        Odds::of(&self.tally, if is_certain { Basis::CERTAIN } else { self.basis() }, max_rounds)
+        let basis = if let Basis::Exact { error } = self.basis() { Basis::solved(error) } else { self.basis() };
+        Odds::of(&self.tally, basis, max_rounds)
     }
 }
