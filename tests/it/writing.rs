@@ -68,7 +68,8 @@ fn two_outputs_cannot_share_a_path() {
         says(&desk.run(2, &format!("check a.toml --out out --summary {file}")).err, &["two outputs"]);
         assert!(!desk.path(file).exists(), "{file}");
     }
-    refused(&desk, "tune a.toml --out out --write out/report.md", "two outputs");
+    fs::write(desk.path("alone.toml"), BRAWL).unwrap();
+    refused(&desk, "tune alone.toml --out out --write out/report.md", "two outputs");
 }
 
 #[test]
