@@ -22,7 +22,7 @@ pub fn condition(text: &str) {
     if let Ok(entry) = parse(text) {
         assert_eq!(parse(&entry.to_string()).map(|again| again.condition).as_ref(), Ok(&entry.condition));
         for extreme in [i64::MIN, i64::MAX] {
-            entry.condition.as_ref().map(|condition| condition.value(&|_| extreme));
+            entry.condition.as_ref().map(|condition| condition.value(&mut |_| extreme));
         }
     }
 }

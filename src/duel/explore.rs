@@ -5,7 +5,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Action, Bound, Harm, Lost, Mark, Rules, Side, Table};
+use super::{Action, Bound, Harm, Lost, Rules, Side, Table, Threshold, View, Vital};
 use crate::dice::Dice;
 
 /// A decision of side A's, as far as his tactic's order of entries goes.
@@ -32,23 +32,24 @@ pub fn explore<R: Rules>(rules: &R, steps_left: &mut u32, choose: Chooser<'_>) -
             if !seen.insert(state.clone()) {
                 continue;
             }
-            let legal = |side| (0..rules.actions(side).len() as Action).filter(|&it| rules.is_legal(&state, it));
-            let actions: SmallVec<[Option<Action>; 16]> = match rules.decider(&state) {
-                None => [None].into_iter().collect(),
-                Some(Side::B) => legal(Side::B).map(Some).collect(),
-                Some(Side::A) => {
-                    let (situation, fallback) = (rules.situation(&state), rules.fallback(&state));
-                    let menu = Menu { situation, legal: legal(Side::A).collect(), fallback };
-                    answers
-                        .entry(menu)
-                        .or_insert_with_key(|menu| choose(menu))
-                        .as_ref()?
-                        .iter()
-                        .copied()
-                        .map(Some)
-                        .collect()
-                }
-            };
+            let mut menus = Vec::new();
+            if let Some(side) = rules.decider(&state) {
+                let all = || 0..rules.actions(side).len() as Action;
+                let (situation, fallback) = (rules.situation(&state), rules.fallback(&state));
+                let ways = table.each_way(|view| {
+                    let legal = all().filter(|&it| rules.is_legal(&state, it, view)).collect();
+                    menus.push(Menu { situation, legal, fallback });
+                });
+                *steps_left = steps_left.checked_sub(ways - 1)?;
+            }
+            let mut actions: SmallVec<[Option<Action>; 16]> = menus.is_empty().then_some(None).into_iter().collect();
+            for menu in menus {
+                let taken = match rules.decider(&state) {
+                    Some(Side::A) => answers.entry(menu).or_insert_with_key(|menu| choose(menu)).clone()?,
+                    _ => menu.legal.to_vec(),
+                };
+                actions.extend(taken.into_iter().map(Some));
+            }
             for action in actions {
                 let ways = table.each_way(|table| {
                     let mut next = state.clone();
@@ -60,7 +61,7 @@ pub fn explore<R: Rules>(rules: &R, steps_left: &mut u32, choose: Chooser<'_>) -
             }
         }
     }
-    Some(())
+    (!table.is_blind).then_some(())
 }
 
 /// A table on which dice show only their extremes, which lead to every kind of outcome that the others do.
@@ -69,6 +70,8 @@ struct Extremes {
     /// For each question of the step that is being replayed: the answer given, and how many there are.
     forks: Vec<(usize, usize)>,
     depth: usize,
+    /// The rules asked for a counter's value, whose extremes need not lead to every outcome.
+    is_blind: bool,
 }
 
 impl Extremes {
@@ -90,6 +93,17 @@ impl Extremes {
         }
         self.depth += 1;
         answers[self.forks[self.depth - 1].0]
+    }
+}
+
+impl View for Extremes {
+    fn counter(&mut self, _: Side, _: Vital) -> i32 {
+        self.is_blind = true;
+        1
+    }
+
+    fn meets(&mut self, _: [Side; 2], _: &Threshold) -> bool {
+        self.one_of(&[true, false])
     }
 }
 
@@ -117,15 +131,9 @@ impl Table for Extremes {
         self.one_of(&ends[..1 + usize::from(ends[0] < ends[1])])
     }
 
-    fn has_armor(&mut self, _: Side) -> bool {
-        self.one_of(&[true, false])
-    }
-
-    fn hurt(&mut self, _: Side, _: Harm) -> Result<(), Lost> {
+    fn hurt(&mut self, _: Side, _: Side, _: Harm) -> Result<(), Lost> {
         Ok(())
     }
-
-    fn mark(&mut self, _: Side, _: Mark) {}
 
     fn end_round(&mut self, _: i32) {}
 }

@@ -1,22 +1,26 @@
 //! The seam between a system's rules and the engines that run them.
 //!
-//! A system is a state machine ([`Rules`]) that reaches the world only through a [`Table`].
-//! Health and armour are not in its state: engines hold them, as [`Counters`].
+//! A system is a state machine ([`Fight`]) that reaches the world only through a [`Table`].
+//! Health and armour are not in its state: engines hold them, in a duel as [`Counters`].
 
 mod counters;
 mod explore;
 mod rules;
 #[cfg(test)]
 pub mod scripted;
+mod seat;
 mod sheet;
 mod side;
 mod table;
 mod terms;
+mod variable;
 
-pub use counters::{Counter, Counters, Harm};
+pub use counters::{Counter, Counters, Harm, Look, Threshold, Vital};
 pub use explore::{Chooser, Menu, explore};
-pub use rules::{Action, ActionKind, ActionName, Rules};
+pub use rules::{Action, ActionKind, ActionName, Fight, Rules};
+pub use seat::{ByPlace, MAX_TEAM, Place, Plain, Seat, Seats};
 pub use sheet::Sheet;
 pub use side::{BySide, Side};
-pub use table::{Lost, Table};
+pub use table::{Lost, Table, View};
 pub use terms::{Bound, Cause, CauseName, Gauge, Mark, MarkWords, Price, Stock, Terms};
+pub use variable::{Name, Variable};

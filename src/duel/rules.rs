@@ -1,9 +1,8 @@
 //! What a system's rules owe the engines.
 
-use std::fmt::Debug;
 use std::hash::Hash;
 
-use super::{Bound, Gauge, Lost, Mark, Side, Table, Terms};
+use super::{Bound, Gauge, Look, Lost, Mark, Plain, Seat, Side, Table, Terms, Variable, View};
 use crate::dice::Dice;
 
 /// Something that a fighter can choose: an index into his [`Rules::actions`].
@@ -28,17 +27,13 @@ pub enum ActionKind {
     Decline,
 }
 
-/// The rules of one system, set up for two fighters.
+/// The rules of one system, set up for the fighters in some seats.
 ///
-/// Engines rely on three promises:
-///
-/// - No state comes twice within a round.
-/// - A step hurts at most once.
-/// - A step that has hurt ends in a [node](Rules::is_node), and on its way neither marks anything nor asks about
-///   armour. So nothing is counted after a blow that turns out to be fatal.
-pub trait Rules: Clone + Hash + Send + Sync {
-    /// Everything about a duel under way but its counters and the number of the round.
-    type State: Clone + Debug + Eq + Hash + Send + Sync;
+/// No state comes twice within a round. Otherwise a step may roll, hurt, heal, mark and look at the counters as often
+/// as it likes, in any order: the engines that need it split a step after each harm.
+pub trait Fight<S: Seat>: Clone + Hash + Send + Sync {
+    /// Everything about a fight under way but its counters and the number of the round.
+    type State: Plain;
 
     const TERMS: &'static Terms;
     const GAUGE: Option<&'static Gauge> = Self::TERMS.gauge;
@@ -49,51 +44,43 @@ pub trait Rules: Clone + Hash + Send + Sync {
     }
 
     /// A fighter's starting health. Engines raise a lower roll to 1.
-    fn health(&self, side: Side) -> &Dice;
+    fn health(&self, seat: S) -> &Dice;
 
     /// The most armour that a fighter can start with.
-    fn armor(&self, side: Side) -> i32;
+    fn armor(&self, seat: S) -> i32;
 
-    /// The dice of his starting armour, if it is rolled for each duel. Engines raise a lower roll to 0.
-    fn armor_dice(&self, _side: Side) -> Option<&Dice> {
+    /// The dice of his starting armour, if it is rolled for each fight. Engines raise a lower roll to 0.
+    fn armor_dice(&self, _seat: S) -> Option<&Dice> {
         None
     }
 
-    /// An upper limit on the number of totals that the damage dice of one step can show. Engines estimate their work by it.
-    fn widest_roll(&self) -> u64;
+    /// All that a fighter may ever choose in this fight, fallbacks included.
+    fn actions(&self, seat: S) -> &[ActionName];
 
-    /// All that a fighter may ever choose in this duel, fallbacks included.
-    fn actions(&self, side: Side) -> &[ActionName];
-
-    /// Begins a duel: gives the first node, and who goes first.
-    fn open(&self, table: &mut impl Table) -> (Self::State, Side);
-
-    /// Whether this state is a node: one for which the solvers keep a grid of counters. The states in the middle of
-    /// an attack are many and short-lived, so a system does well to leave them out.
-    fn is_node(&self, state: &Self::State) -> bool;
+    /// Begins a fight: gives the first node, and who goes first. It hurts nobody, and marks nothing.
+    fn open(&self, table: &mut impl Table<S>) -> (Self::State, S);
 
     /// Whether the fighter who went first has yet to finish his first turn.
     fn is_opening(&self, state: &Self::State) -> bool;
 
-    /// How much of the round is left at this node: a number that falls from node to node until
-    /// the round ends. Only the exact solver's speed depends on it.
-    fn remaining(&self, node: &Self::State) -> i64;
-
     /// Who must choose before the next step, if anyone.
-    fn decider(&self, state: &Self::State) -> Option<Side>;
+    fn decider(&self, state: &Self::State) -> Option<S>;
 
-    /// Whether the decider may choose this.
-    fn is_legal(&self, state: &Self::State, action: Action) -> bool;
+    /// The foe whom the decider's tactic reads.
+    fn foe(&self, state: &Self::State) -> S;
 
-    /// What the decider does when no entry of his tactic applies. Always legal.
+    /// Whether the decider may choose this. Under house rules that can depend on the counters.
+    fn is_legal(&self, state: &Self::State, action: Action, view: &mut impl View<S>) -> bool;
+
+    /// What the decider does when no entry of his tactic applies. It can always be played.
     fn fallback(&self, state: &Self::State) -> Action;
 
-    /// One of the system's own variables, as the decider sees it when he weighs `action`.
-    fn variable(&self, state: &Self::State, variable: u8, action: Action) -> i32;
+    /// A variable that is no counter, as the decider sees it when he weighs `action`.
+    fn variable(&self, state: &Self::State, variable: Variable, action: Action, view: &mut impl View<S>) -> i32;
 
-    /// That variable's value, if it is the same throughout the duel. Health compared with it is then
-    /// compared with a number, which keeps the tables small.
-    fn constant(&self, _side: Side, _variable: u8, _action: Action) -> Option<i32> {
+    /// That variable's value for the first of a pair against the second, if it is the same throughout the fight.
+    /// Health compared with it is then compared with a number, which keeps the tables small.
+    fn constant(&self, _pair: [S; 2], _variable: Variable, _action: Action) -> Option<i32> {
         None
     }
 
@@ -101,7 +88,38 @@ pub trait Rules: Clone + Hash + Send + Sync {
     fn situation(&self, state: &Self::State) -> &'static str;
 
     /// Plays on to the next decision or node. `action` is the decider's choice, if there is one.
-    fn step(&self, state: &mut Self::State, action: Option<Action>, table: &mut impl Table) -> Result<(), Lost>;
+    fn step(&self, state: &mut Self::State, action: Option<Action>, table: &mut impl Table<S>) -> Result<(), Lost>;
+}
+
+/// A duel's rules: a fight of one a side, with what the tables and the solvers must know of it.
+pub trait Rules: Fight<Side> {
+    /// An upper limit on the number of totals that the damage dice of one step can show. Engines estimate their work
+    /// by it. The dice of house rules come on top.
+    fn widest_roll(&self) -> u64;
+
+    /// Every way in which the rules look at the counters, but for whether armour is left.
+    fn looks(&self) -> Vec<Look> {
+        Vec::new()
+    }
+
+    /// Whether health can ever rise.
+    fn heals(&self) -> bool {
+        false
+    }
+
+    /// The house rule that multiplies the states most, if there is any. A solver that refuses the duel names it.
+    fn costliest_rule(&self) -> Option<&str> {
+        None
+    }
+
+    /// Whether this state is a node: one for which the solvers keep a grid of counters. The states in the middle of
+    /// an attack are many and short-lived, so a system does well to leave them out. A step that has hurt or has
+    /// ended a round may end in any state, and engines keep a grid for that too.
+    fn is_node(&self, state: &Self::State) -> bool;
+
+    /// How much of the round is left at this node: a number that mostly falls from node to node until
+    /// the round ends. Only the exact solver's speed depends on it.
+    fn remaining(&self, node: &Self::State) -> i64;
 
     /// Clears whatever in a node can make no difference under these two tactics, so that more nodes are equal.
     fn forget(&self, _node: &mut Self::State) {}

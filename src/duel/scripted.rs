@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Action, Cause, Counters, Harm, Lost, Mark, Rules, Side, Table};
+use super::{Action, Cause, Counters, Harm, Lost, Mark, Rules, Side, Table, View, Vital};
 use crate::dice::Dice;
 
 /// A table whose dice fall as written: a face for each d20, and a total for any other roll.
@@ -30,6 +30,20 @@ impl Scripted {
 
     fn assert_spent(&self) {
         assert!(self.dice.is_empty(), "the rules never rolled {:?}, after {:#?}", self.dice, self.lines);
+    }
+}
+
+impl View for Scripted {
+    fn counter(&mut self, side: Side, vital: Vital) -> i32 {
+        self.counters.counter(side, vital)
+    }
+
+    fn mark(&mut self, side: Side, mark: Mark) {
+        self.marks.push((side, mark));
+    }
+
+    fn say(&mut self, side: Side, tell: impl FnOnce() -> String) {
+        self.lines.push(format!("{side:?} {}", tell()));
     }
 }
 
@@ -63,25 +77,13 @@ impl Table for Scripted {
         rolled
     }
 
-    fn has_armor(&mut self, side: Side) -> bool {
-        self.counters.armor(side) > 0
-    }
-
-    fn hurt(&mut self, target: Side, harm: Harm) -> Result<(), Lost> {
+    fn hurt(&mut self, _: Side, target: Side, harm: Harm) -> Result<(), Lost> {
         self.counters.suffer(target, harm);
         self.counters.fallen().map_or(Ok(()), |loser| Err(Lost { loser, cause: Cause::DAMAGE }))
     }
 
-    fn mark(&mut self, side: Side, mark: Mark) {
-        self.marks.push((side, mark));
-    }
-
     fn end_round(&mut self, gauge: i32) {
         self.rounds.push(gauge);
-    }
-
-    fn say(&mut self, side: Side, tell: impl FnOnce() -> String) {
-        self.lines.push(format!("{side:?} {}", tell()));
     }
 }
 
@@ -118,7 +120,7 @@ impl<R: Rules> Play<R> {
 
     /// Whether the decider may choose this now.
     pub fn may(&self, name: &str) -> bool {
-        self.action(name).is_some_and(|action| self.rules.is_legal(&self.state, action))
+        self.action(name).is_some_and(|action| self.rules.is_legal(&self.state, action, &mut { self.table.counters }))
     }
 
     /// `side`, whose choice it must be, makes it: one step of the rules.

@@ -1,4 +1,4 @@
-//! The two sides of a duel.
+//! The two sides of a fight: two teams, or in a duel two fighters.
 
 use std::ops::{Index, IndexMut};
 

@@ -1,45 +1,102 @@
 //! All that rules may ask of the world.
 
-use super::{Cause, Harm, Mark, Side};
+use super::{Cause, Counter, Counters, Harm, Mark, Seat, Side, Threshold, Vital};
 use crate::dice::Dice;
 
-/// The end of a duel. Rules carry it as an error, so that `?` stops play at once.
+/// The end of a fight: all of one side is down. Rules carry it as an error, so that `?` stops play at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Lost {
     pub loser: Side,
     pub cause: Cause,
 }
 
-/// Where rules roll dice, hurt fighters and tell what happens. Each engine answers in its own way.
+/// What rules may do without dice and without harm, as when they say what is legal.
 ///
-/// A `tell` closure words a line about `side`, to follow his name. Only a narrator calls it.
-pub trait Table {
-    /// Rolls a d20 and returns what `judge` makes of it. Faces judged alike are one branch.
-    fn d20<T: Copy + PartialEq>(&mut self, side: Side, judge: impl Fn(i32) -> T, tell: impl Fn(i32, T) -> String) -> T;
+/// A `tell` closure words a line about `seat`, to follow his name. Only a narrator calls it.
+pub trait View<S: Seat = Side> {
+    /// His health or armour as it is now. A duel's rules must declare that they read it, as a [`Look`](super::Look).
+    fn counter(&mut self, seat: S, vital: Vital) -> i32;
 
-    /// Rolls a d20 for `side` and one for his foe, again until `judge` gives a verdict.
+    /// Whether the counters of these two, as sides A and B, meet a threshold. That costs the solvers far less than
+    /// the counters themselves do. It must be declared likewise.
+    fn meets(&mut self, pair: [S; 2], threshold: &Threshold) -> bool {
+        let term = |counter: Counter| match threshold.factors[counter.index()] {
+            0 => 0,
+            factor => factor * i64::from(self.counter(pair[counter.side() as usize], counter.vital())),
+        };
+        Counter::ALL.map(term).into_iter().fold(threshold.constant, i64::saturating_add) >= 0
+    }
+
+    /// It needs no declaring.
+    fn has_armor(&mut self, seat: S) -> bool {
+        self.meets([seat; 2], &Threshold::of(Counter::armor(Side::A)).less(1))
+    }
+
+    fn mark(&mut self, _seat: S, _mark: Mark) {}
+
+    fn say(&mut self, _seat: S, _tell: impl FnOnce() -> String) {}
+}
+
+impl View for Counters {
+    fn counter(&mut self, side: Side, vital: Vital) -> i32 {
+        self.0[Counter::of(side, vital).index()]
+    }
+}
+
+/// Where rules roll dice, hurt fighters and tell what happens. Each engine answers in its own way.
+pub trait Table<S: Seat = Side>: View<S> {
+    /// Rolls a d20 and returns what `judge` makes of it. Faces judged alike are one branch.
+    fn d20<T: Copy + PartialEq>(&mut self, seat: S, judge: impl Fn(i32) -> T, tell: impl Fn(i32, T) -> String) -> T;
+
+    /// Rolls a d20 for `seat` and one for his foe, again until `judge` gives a verdict.
     fn opposed(
         &mut self,
-        side: Side,
+        seat: S,
         judge: impl Fn(i32, i32) -> Option<bool>,
         tell: impl Fn(i32, i32, Option<bool>) -> String,
     ) -> bool;
 
-    fn roll(&mut self, side: Side, dice: &Dice, tell: impl Fn(i32) -> String) -> i32;
+    fn roll(&mut self, seat: S, dice: &Dice, tell: impl Fn(i32) -> String) -> i32;
 
-    fn has_armor(&mut self, side: Side) -> bool;
+    /// Rolls any dice and returns what `judge` makes of their total. Totals judged alike are one branch.
+    fn judge<T: Copy + PartialEq>(
+        &mut self,
+        seat: S,
+        dice: &Dice,
+        judge: impl Fn(i32) -> T,
+        tell: impl Fn(i32, T) -> String,
+    ) -> T {
+        judge(self.roll(seat, dice, |total| tell(total, judge(total))))
+    }
 
-    /// A table that holds real counters fails if the blow was fatal. One that lists a step's outcomes for every health at
-    /// once lets play go on, and its engine discards the rest of the step for the duels that ended here.
-    fn hurt(&mut self, target: Side, harm: Harm) -> Result<(), Lost>;
+    /// One of the numbers below `count`, evenly. Only a crowd draws lots, and nobody tells of them.
+    fn lot(&mut self, seat: S, count: usize) -> usize {
+        self.roll(seat, &Dice::plain(1, count as i32), |drawn| format!("draws lot {drawn} of {count}")) as usize - 1
+    }
 
-    fn mark(&mut self, side: Side, mark: Mark);
+    /// `by` is whose doing it is, which for a cut that bleeds is the target himself.
+    ///
+    /// A table that holds real counters fails if that puts the last of a side down. One that lists a step's outcomes
+    /// for every health at once lets play go on, and its engine discards the rest of the step for the duels that
+    /// ended here.
+    fn hurt(&mut self, by: S, target: S, harm: Harm) -> Result<(), Lost>;
 
-    /// A step may end one round at most, and must then end in a node. `gauge` is side A's lead in the system's gauge.
+    /// Puts him down whatever his health. It fails if he was the last of his side, as he always is in a duel.
+    fn fell(&mut self, seat: S, cause: Cause) -> Result<(), Lost> {
+        Err(Lost { loser: Side::numbered(seat.number()), cause })
+    }
+
+    /// Whether he is down while the fight goes on, which in a duel nobody is.
+    fn is_down(&self, _seat: S) -> bool {
+        false
+    }
+
+    /// `gauge` is side A's lead in the system's gauge. The step then does nothing more that a table sees, but `say`.
     fn end_round(&mut self, gauge: i32);
 
-    fn say(&mut self, _side: Side, _tell: impl FnOnce() -> String) {}
+    /// Shows, for these two, what a reader should keep track of beside health.
+    fn status(&mut self, _pair: [S; 2], _tell: impl Fn(S) -> String) {}
 
-    /// Shows, for each side, what a reader should keep track of beside health.
-    fn status(&mut self, _tell: impl Fn(Side) -> String) {}
+    /// [`View::say`], for a line that names others. `tell` is given the name of each seat.
+    fn say_of(&mut self, _seat: S, _tell: impl FnOnce(&dyn Fn(S) -> String) -> String) {}
 }

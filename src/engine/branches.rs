@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::budget::map_bytes;
 use crate::dice::Dice;
-use crate::duel::{Action, Counters, Harm, Lost, Mark, Rules, Side, Table};
+use crate::duel::{Action, Counters, Harm, Lost, Mark, Rules, Side, Table, View, Vital};
 use crate::tactic::Duel;
 
 /// A step with more damage rolls than this has too many to list.
@@ -131,6 +131,19 @@ impl Branches {
     }
 }
 
+impl View for Branches {
+    fn counter(&mut self, side: Side, vital: Vital) -> i32 {
+        assert!(self.trace.harm.is_none(), "a step looked at the counters after it hurt");
+        self.read_counters = true;
+        self.counters.counter(side, vital)
+    }
+
+    fn mark(&mut self, side: Side, mark: Mark) {
+        debug_assert!(self.trace.harm.is_none(), "a step marked an event after it hurt");
+        self.trace.events = self.journal.with(self.trace.events, Event::Mark(side, mark));
+    }
+}
+
 impl Table for Branches {
     fn d20<T: Copy + PartialEq>(&mut self, _: Side, judge: impl Fn(i32) -> T, _: impl Fn(i32, T) -> String) -> T {
         judge(self.fork(|branches| {
@@ -172,20 +185,9 @@ impl Table for Branches {
         self.fork(|branches| branches.extend_from_slice(dice.odds()))
     }
 
-    fn has_armor(&mut self, side: Side) -> bool {
-        debug_assert!(self.trace.harm.is_none(), "a step asked about armour after it hurt");
-        self.read_counters = true;
-        self.counters.armor(side) > 0
-    }
-
-    fn hurt(&mut self, target: Side, harm: Harm) -> Result<(), Lost> {
+    fn hurt(&mut self, _: Side, target: Side, harm: Harm) -> Result<(), Lost> {
         assert!(self.trace.harm.replace((target, harm)).is_none(), "a step hurt twice");
         Ok(())
-    }
-
-    fn mark(&mut self, side: Side, mark: Mark) {
-        debug_assert!(self.trace.harm.is_none(), "a step marked an event after it hurt");
-        self.trace.events = self.journal.with(self.trace.events, Event::Mark(side, mark));
     }
 
     fn end_round(&mut self, gauge: i32) {

@@ -7,7 +7,7 @@ use super::budget::Limit;
 use super::game::Game;
 use super::roll::{Observer, play};
 use crate::dice::Dice;
-use crate::duel::{BySide, Counters, Harm, Rules, Side};
+use crate::duel::{BySide, Counters, Harm, Rules, Side, Vital};
 
 struct Narrator<'a> {
     names: BySide<&'a str>,
@@ -56,6 +56,9 @@ impl Observer for Narrator<'_> {
         self.line(target, || match harm {
             Harm::Wound(amount) => format!("takes {amount}: health {before} to {after}"),
             Harm::Dent(amount) => format!("takes {amount} on his armour: {before} to {after}"),
+            Harm::Toll(Vital::Health, amount) => format!("loses {amount}: health {before} to {after}"),
+            Harm::Toll(Vital::Armor, amount) => format!("loses {amount} of his armour: {before} to {after}"),
+            Harm::Heal { .. } => format!("regains {}: health {before} to {after}", after - before),
             Harm::Halve => format!("loses half his health: {before} to {after}"),
         });
     }

@@ -6,7 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::budget::Limit;
 use super::game::Game;
 use crate::dice::Dice;
-use crate::duel::{Action, BySide, Cause, Counters, Harm, Lost, Mark, Rules, Side, Table};
+use crate::duel::{Action, BySide, Cause, Counters, Harm, Lost, Mark, Rules, Side, Table, View, Vital};
 
 /// Hears of a duel as it is played. Every hook does nothing by default.
 pub trait Observer {
@@ -44,6 +44,20 @@ struct RealTable<'a, O> {
     max_rounds: u32,
 }
 
+impl<O: Observer> View for RealTable<'_, O> {
+    fn counter(&mut self, side: Side, vital: Vital) -> i32 {
+        self.counters.counter(side, vital)
+    }
+
+    fn mark(&mut self, side: Side, mark: Mark) {
+        self.observer.mark(side, mark);
+    }
+
+    fn say(&mut self, side: Side, tell: impl FnOnce() -> String) {
+        self.observer.line(side, tell);
+    }
+}
+
 impl<O: Observer> Table for RealTable<'_, O> {
     fn d20<T: Copy + PartialEq>(&mut self, side: Side, judge: impl Fn(i32) -> T, tell: impl Fn(i32, T) -> String) -> T {
         let natural = self.rng.random_range(1..=20);
@@ -74,19 +88,11 @@ impl<O: Observer> Table for RealTable<'_, O> {
         rolled
     }
 
-    fn has_armor(&mut self, side: Side) -> bool {
-        self.counters.armor(side) > 0
-    }
-
-    fn hurt(&mut self, target: Side, harm: Harm) -> Result<(), Lost> {
+    fn hurt(&mut self, _: Side, target: Side, harm: Harm) -> Result<(), Lost> {
         let before = self.counters;
         self.counters.suffer(target, harm);
         self.observer.hurt(target, harm, &before, &self.counters);
         self.counters.fallen().map_or(Ok(()), |loser| Err(Lost { loser, cause: Cause::DAMAGE }))
-    }
-
-    fn mark(&mut self, side: Side, mark: Mark) {
-        self.observer.mark(side, mark);
     }
 
     fn end_round(&mut self, gauge: i32) {
@@ -94,11 +100,7 @@ impl<O: Observer> Table for RealTable<'_, O> {
         self.round += 1;
     }
 
-    fn say(&mut self, side: Side, tell: impl FnOnce() -> String) {
-        self.observer.line(side, tell);
-    }
-
-    fn status(&mut self, tell: impl Fn(Side) -> String) {
+    fn status(&mut self, _: [Side; 2], tell: impl Fn(Side) -> String) {
         self.observer.status(&self.counters, tell);
     }
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::lab::{BreakEven, Heading, Lab, Solo, break_evens};
-use crate::duel::{BySide, Rules, Side};
+use crate::duel::{BySide, Fight, Side};
 use crate::evaluator::{Error, Odds};
 use crate::input::{Edit, InputError};
 use crate::scenario::{Entrant, Matchup};

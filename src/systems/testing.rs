@@ -31,6 +31,6 @@ pub fn rules<F: Duellist>([a, b]: [F; 2]) -> F::Rules {
 /// A tactic's variable, as the decider sees it in an entry for `action`.
 pub fn sees<R: Rules>(system: &System, play: &Play<R>, variable: &str, action: &str) -> i32 {
     let found = system.variables.iter().find(|(name, _)| *name == variable);
-    let Some(&(_, Variable::Rule(index))) = found else { panic!("no variable {variable}") };
-    play.rules.variable(&play.state, index, play.action(action).unwrap())
+    let Some(&(_, variable)) = found else { panic!("no variable {variable}") };
+    play.rules.variable(&play.state, variable, play.action(action).unwrap(), &mut { play.table.counters })
 }

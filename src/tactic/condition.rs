@@ -53,7 +53,7 @@ impl<V: Copy> Condition<V> {
         }
     }
 
-    pub fn value(&self, read: &impl Fn(V) -> i64) -> i64 {
+    pub fn value(&self, read: &mut impl FnMut(V) -> i64) -> i64 {
         match self {
             Condition::Number(number) => *number,
             Condition::Variable(variable) => read(*variable),

@@ -2,8 +2,8 @@
 
 use rand::Rng;
 
-use super::{Condition, Tactic, Variable};
-use crate::duel::{Action, BySide, Counter, Counters, Rules, Side};
+use super::{Condition, Tactic, TacticEntry};
+use crate::duel::{Action, BySide, Counter, Counters, Fight, Rules, Seat, Side, Variable, View};
 
 /// One matchup, ready to play. Its hash covers all that affects play, so it can serve as the key of a cache.
 #[derive(Clone, Hash)]
@@ -23,6 +23,8 @@ pub enum Player {
 /// A priority list for one fighter against one foe.
 #[derive(Clone, Debug, Hash)]
 pub struct Script {
+    /// Whose counters, in its conditions, are his own.
+    side: Side,
     entries: Vec<(Action, Condition<Reading>)>,
 }
 
@@ -30,7 +32,7 @@ pub struct Script {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reading {
     Counter(Counter),
-    Rule(u8),
+    Rule(Variable),
 }
 
 impl<R: Rules> Duel<R> {
@@ -39,14 +41,8 @@ impl<R: Rules> Duel<R> {
             let actions = rules.actions(side);
             match tactics[side] {
                 Tactic::List(entries) => {
-                    let bound = entries.iter().filter_map(|entry| {
-                        let action = actions.iter().position(|action| action.name == entry.name)? as Action;
-                        let bind = |variable| bind(variable, side, action, &rules, levels);
-                        let condition =
-                            entry.condition.as_ref().map_or(Condition::Number(1), |it| it.substitute(&bind));
-                        (condition != Condition::Number(0)).then_some((action, condition))
-                    });
-                    Player::Scripted(Script { entries: bound.collect() })
+                    let levels = [levels[side], levels[side.foe()]];
+                    Player::Scripted(Script::new(entries, &rules, [side, side.foe()], side, levels))
                 }
                 tactic @ Tactic::Optimal { .. } => {
                     let name = |action: &Action| &actions[usize::from(*action)].name;
@@ -78,33 +74,63 @@ impl<R: Rules> Duel<R> {
     }
 }
 
-/// Turns a tactic's variable into a number if that is known before the duel starts, and otherwise into what to read.
-fn bind(variable: Variable, me: Side, action: Action, rules: &impl Rules, levels: BySide<i32>) -> Condition<Reading> {
-    let whose = |foe: bool| if foe { me.foe() } else { me };
-    match variable {
-        Variable::Health { foe } => Condition::Variable(Reading::Counter(Counter::health(whose(foe)))),
-        Variable::Armor { foe } if rules.armor(whose(foe)) == 0 => Condition::Number(0),
-        Variable::Armor { foe } => Condition::Variable(Reading::Counter(Counter::armor(whose(foe)))),
-        Variable::MaxHealth { foe } => Condition::Number(rules.health(whose(foe)).mean().max(1).into()),
-        Variable::Level { foe } => Condition::Number(levels[whose(foe)].into()),
-        Variable::Rule(index) => match rules.constant(me, index, action) {
-            Some(value) => Condition::Number(value.into()),
-            None => Condition::Variable(Reading::Rule(index)),
-        },
-    }
-}
-
 impl Script {
-    /// The first entry that is legal and whose condition holds, or the system's fallback.
-    pub fn choose<R: Rules>(&self, rules: &R, state: &R::State, counters: &Counters) -> Action {
-        let applies = |(action, condition): &&(Action, Condition<Reading>)| {
-            let read = |reading| match reading {
-                Reading::Counter(counter) => counters.0[counter.index()].into(),
-                Reading::Rule(variable) => rules.variable(state, variable, *action).into(),
-            };
-            rules.is_legal(state, *action) && condition.value(&read) != 0
+    /// The script of the first of a `pair` against the second, who are of these `levels`. He stands on this `side`.
+    pub fn new<S: Seat>(
+        entries: &[TacticEntry],
+        rules: &impl Fight<S>,
+        pair: [S; 2],
+        side: Side,
+        levels: [i32; 2],
+    ) -> Script {
+        let whose = |foe: bool| if foe { side.foe() } else { side };
+        // What is known before the fight starts becomes a number.
+        let bind = |variable, action| match variable {
+            Variable::Health { foe } => Condition::Variable(Reading::Counter(Counter::health(whose(foe)))),
+            Variable::Armor { foe } if rules.armor(pair[usize::from(foe)]) == 0 => Condition::Number(0),
+            Variable::Armor { foe } => Condition::Variable(Reading::Counter(Counter::armor(whose(foe)))),
+            Variable::MaxHealth { foe } => Condition::Number(rules.health(pair[usize::from(foe)]).mean().max(1).into()),
+            Variable::Level { foe } => Condition::Number(levels[usize::from(foe)].into()),
+            _ => match rules.constant(pair, variable, action) {
+                Some(value) => Condition::Number(value.into()),
+                None => Condition::Variable(Reading::Rule(variable)),
+            },
         };
-        self.entries.iter().find(applies).map_or_else(|| rules.fallback(state), |entry| entry.0)
+        let bound = entries.iter().filter_map(|entry| {
+            let action = rules.actions(pair[0]).iter().position(|action| action.name == entry.name)? as Action;
+            let condition = entry.condition.as_ref().map(|it| it.substitute(&|variable| bind(variable, action)));
+            Some((action, condition.unwrap_or(Condition::Number(1)))).filter(|it| it.1 != Condition::Number(0))
+        });
+        Script { side, entries: bound.collect() }
+    }
+
+    /// [`Script::choose_for`], in a duel.
+    pub fn choose<R: Rules>(&self, rules: &R, state: &R::State, counters: &Counters) -> Action {
+        self.choose_for([self.side, self.side.foe()], rules, state, &mut { *counters })
+    }
+
+    /// The first entry that is legal and whose condition holds, or the system's fallback. The first of the `pair` decides.
+    #[inline]
+    pub fn choose_for<S: Seat, R: Fight<S>>(
+        &self,
+        pair: [S; 2],
+        rules: &R,
+        state: &R::State,
+        view: &mut impl View<S>,
+    ) -> Action {
+        for (action, condition) in &self.entries {
+            if !rules.is_legal(state, *action, view) {
+                continue;
+            }
+            let mut read = |reading| match reading {
+                Reading::Counter(it) => view.counter(pair[usize::from(it.side() != self.side)], it.vital()).into(),
+                Reading::Rule(variable) => rules.variable(state, variable, *action, view).into(),
+            };
+            if condition.value(&mut read) != 0 {
+                return *action;
+            }
+        }
+        rules.fallback(state)
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = &Condition<Reading>> {

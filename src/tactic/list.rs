@@ -1,6 +1,7 @@
 //! A tactic as data: its entries, and what their conditions can read.
 
 use super::Condition;
+use crate::duel::Variable;
 
 /// One line of a priority list: `NAME` or `NAME if CONDITION`.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,25 +11,6 @@ pub struct TacticEntry {
     pub condition: Option<Condition<Variable>>,
     /// The condition as it was written.
     pub condition_text: String,
-}
-
-/// What a condition can read. `foe` tells `foe.health` from `me.health`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Variable {
-    Health {
-        foe: bool,
-    },
-    Armor {
-        foe: bool,
-    },
-    MaxHealth {
-        foe: bool,
-    },
-    Level {
-        foe: bool,
-    },
-    /// One of the system's own.
-    Rule(u8),
 }
 
 /// How a fighter decides.

@@ -6,5 +6,7 @@ mod list;
 mod parse;
 
 pub use condition::{Condition, Operator};
-pub use duel::{Duel, Player, Reading};
-pub use list::{Tactic, TacticEntry, Variable};
+pub use duel::{Duel, Player, Reading, Script};
+pub use list::{Tactic, TacticEntry};
+
+pub use crate::duel::Variable;

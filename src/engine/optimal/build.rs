@@ -138,7 +138,11 @@ impl<R: Rules> Builder<'_, R> {
 
     fn best(&mut self, state: &R::State, side: Side, allowed: &[Action]) -> Result<OpId, Limit> {
         let rules = &self.duel.rules;
-        let mut legal: Vec<Action> = allowed.iter().copied().filter(|&action| rules.is_legal(state, action)).collect();
+        let mut legal: Vec<Action> = allowed
+            .iter()
+            .copied()
+            .filter(|&action| rules.is_legal(state, action, &mut self.duel.full_counters()))
+            .collect();
         if legal.is_empty() {
             legal.push(rules.fallback(state));
         }

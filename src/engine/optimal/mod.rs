@@ -125,7 +125,7 @@ impl<R: Rules> Policy<R> {
             self.planned(rules, state).map(|planned| self.plans.choice(planned as usize, self.grid.cell(counters)));
         let better = |best: (Action, f64), option: (Action, f64)| if option.1 > best.1 + TIE { option } else { best };
         let best = planned.or_else(|| self.options(rules, state, counters).reduce(better).map(|(action, _)| action));
-        best.filter(|&it| rules.is_legal(state, it)).unwrap_or_else(|| rules.fallback(state))
+        best.filter(|&it| rules.is_legal(state, it, &mut { *counters })).unwrap_or_else(|| rules.fallback(state))
     }
 
     /// An operation's value, stored or worked out again. The sweep ran the same code, so a plan and

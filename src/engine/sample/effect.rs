@@ -30,11 +30,12 @@ impl Effect {
         let mut effect =
             Effect { uses: 0, takes: [0; 4], halves: [false; 4], to: edge.to, gauge, opening: edge.opening };
         match edge.trace.harm {
-            Some((target, harm @ (Harm::Wound(amount) | Harm::Dent(amount)))) => {
+            Some((target, harm @ (Harm::Wound(amount) | Harm::Dent(amount) | Harm::Toll(_, amount)))) => {
                 effect.takes[harm.counter(target).index()] = amount;
                 effect.uses = slack::using(harm.counter(target).index(), amount);
             }
             Some((target, Harm::Halve)) => effect.halves[Harm::Halve.counter(target).index()] = true,
+            Some((_, Harm::Heal { .. })) => unreachable!("no rule heals yet"),
             None => {}
         }
         if edge.to.is_err() || effect.halves.contains(&true) {

@@ -252,7 +252,7 @@ impl Bout {
             }
             return Ok(());
         }
-        table.hurt(target, Harm::Wound(amount))?;
+        table.hurt(attack.by, target, Harm::Wound(amount))?;
         let massive = if self.readings.modern_damage { constitution + 1 } else { MASSIVE_DAMAGE };
         if amount >= massive && manner.lethal && self.readings.massive_damage {
             self.save(target, MASSIVE_DAMAGE_DC, MASSIVE, table)?;

@@ -8,7 +8,7 @@ use super::memory::Memory;
 use super::rulings::Readings;
 use super::terms::{BOUNDS, TERMS};
 use crate::dice::Dice;
-use crate::duel::{Action, ActionName, Bound, BySide, Lost, Rules, Side, Table, Terms};
+use crate::duel::{Action, ActionName, Bound, BySide, Fight, Lost, Rules, Side, Table, Terms, Variable, View};
 use crate::systems::d20::{self, Naturals};
 use crate::tactic::Tactic;
 
@@ -115,7 +115,7 @@ impl Bout {
     }
 
     pub(super) fn show_pools(&self, state: &State, table: &mut impl Table) {
-        table.status(|side| {
+        table.status(Side::BOTH, |side| {
             let stance = state.stances[side];
             let posture = if state.grappling {
                 ", grappling"
@@ -246,7 +246,7 @@ impl Bout {
     }
 }
 
-impl Rules for Bout {
+impl Fight<Side> for Bout {
     type State = State;
 
     const TERMS: &'static Terms = &TERMS;
@@ -257,17 +257,6 @@ impl Rules for Bout {
 
     fn armor(&self, _side: Side) -> i32 {
         0
-    }
-
-    fn widest_roll(&self) -> u64 {
-        let widths =
-            self.fighters.0.iter().flat_map(|fighter| fighter.repertoire.iter()).filter_map(
-                |(_, choice)| match choice {
-                    Choice::Move(made) => made.damage.as_ref().map(|[_, critical]| critical.dice.width()),
-                    Choice::Manoeuvre(_) => None,
-                },
-            );
-        widths.max().unwrap_or(1)
     }
 
     fn actions(&self, side: Side) -> &[ActionName] {
@@ -295,36 +284,19 @@ impl Rules for Bout {
         (state, first)
     }
 
-    fn is_node(&self, _state: &State) -> bool {
-        true
-    }
-
     fn is_opening(&self, state: &State) -> bool {
         state.stances[state.first.foe()].yet_to_act
-    }
-
-    fn remaining(&self, node: &State) -> i64 {
-        let moment = match node.moment {
-            Moment::Start => 0,
-            Moment::AfterPowerAttack => 1,
-            Moment::Standing => 2,
-            Moment::AfterMoveAction => 3,
-            Moment::FullAttack(made) => 3 + i64::from(made),
-            Moment::Spent => 9,
-        };
-        let opportunities = node.stances.0.iter().map(|stance| i64::from(stance.opportunities)).sum();
-        let strikes = node.attacks.iter().map(|attack| i64::from(attack.strikes_left)).sum();
-        let phase = [Phase::Choose, Phase::Drain, Phase::Strike].iter().position(|&it| it == node.phase).unwrap_or(3);
-        // Each of these falls before the one to its left does, so together they read as the digits of one falling number.
-        let digits = [i64::from(node.turn == node.first), 9 - moment, opportunities, strikes, phase as i64];
-        digits.into_iter().fold(0, |number, digit| number << 10 | digit)
     }
 
     fn decider(&self, state: &State) -> Option<Side> {
         (!matches!(state.phase, Phase::Dazed | Phase::Strike)).then(|| state.chooser())
     }
 
-    fn is_legal(&self, state: &State, action: Action) -> bool {
+    fn foe(&self, state: &State) -> Side {
+        state.chooser().foe()
+    }
+
+    fn is_legal(&self, state: &State, action: Action, _: &mut impl View) -> bool {
         self.allows(state, action)
     }
 
@@ -339,7 +311,8 @@ impl Rules for Bout {
         self.fighters[state.chooser()].repertoire.action(name).expect("a fighter has his fallbacks")
     }
 
-    fn variable(&self, state: &State, variable: u8, action: Action) -> i32 {
+    fn variable(&self, state: &State, variable: Variable, action: Action, _: &mut impl View) -> i32 {
+        let Variable::Rule(variable) = variable else { return 0 };
         self.read(state, variable, action)
     }
 
@@ -366,6 +339,40 @@ impl Rules for Bout {
             }
         }
         Ok(())
+    }
+}
+
+impl Rules for Bout {
+    fn widest_roll(&self) -> u64 {
+        let widths =
+            self.fighters.0.iter().flat_map(|fighter| fighter.repertoire.iter()).filter_map(
+                |(_, choice)| match choice {
+                    Choice::Move(made) => made.damage.as_ref().map(|[_, critical]| critical.dice.width()),
+                    Choice::Manoeuvre(_) => None,
+                },
+            );
+        widths.max().unwrap_or(1)
+    }
+
+    fn is_node(&self, _state: &State) -> bool {
+        true
+    }
+
+    fn remaining(&self, node: &State) -> i64 {
+        let moment = match node.moment {
+            Moment::Start => 0,
+            Moment::AfterPowerAttack => 1,
+            Moment::Standing => 2,
+            Moment::AfterMoveAction => 3,
+            Moment::FullAttack(made) => 3 + i64::from(made),
+            Moment::Spent => 9,
+        };
+        let opportunities = node.stances.0.iter().map(|stance| i64::from(stance.opportunities)).sum();
+        let strikes = node.attacks.iter().map(|attack| i64::from(attack.strikes_left)).sum();
+        let phase = [Phase::Choose, Phase::Drain, Phase::Strike].iter().position(|&it| it == node.phase).unwrap_or(3);
+        // Each of these falls before the one to its left does, so together they read as the digits of one falling number.
+        let digits = [i64::from(node.turn == node.first), 9 - moment, opportunities, strikes, phase as i64];
+        digits.into_iter().fold(0, |number, digit| number << 10 | digit)
     }
 
     fn forget(&self, node: &mut State) {

@@ -80,7 +80,7 @@ impl Melee {
         let reach = attack.total + i32::from(self.readings.equal_to_ar_hits_body);
         let falls_short_of = |rating: i32| reach <= rating && !made.mega;
         if (armor.mega || falls_short_of(armor.rating)) && table.has_armor(defender) {
-            table.hurt(defender, Harm::Dent(if armor.mega { blow.damage / MEGA } else { blow.damage }))?;
+            table.hurt(attack.by, defender, Harm::Dent(if armor.mega { blow.damage / MEGA } else { blow.damage }))?;
             self.take_effect(state, attack, false, table);
             return Ok(());
         }
@@ -169,7 +169,7 @@ impl Melee {
             (Some(Special::DeathBlow), true) => Harm::Halve,
             (Some(Special::DeathBlow), false) => return Err(Lost { loser, cause: DEATH_BLOW }),
         };
-        table.hurt(loser, harm)?;
+        table.hurt(attack.by, loser, harm)?;
         self.take_effect(state, attack, rolled, table);
         Ok(())
     }

@@ -6,7 +6,7 @@ use super::fighter::{Choice, Combatant, Opening};
 use super::rulings::Readings;
 use super::terms::TERMS;
 use crate::dice::Dice;
-use crate::duel::{Action, ActionName, Bound, BySide, Lost, Rules, Side, Table, Terms};
+use crate::duel::{Action, ActionName, Bound, BySide, Fight, Lost, Rules, Side, Table, Terms, Variable, View};
 use crate::systems::d20;
 
 /// Palladium's rules for two fighters.
@@ -148,7 +148,7 @@ impl Melee {
         table: &mut impl Table,
     ) {
         state.first_attack = false;
-        table.status(|side| {
+        table.status(Side::BOTH, |side| {
             let stance = state.stances[side];
             let attacks = match stance.attacks {
                 1 => "1 attack".to_owned(),
@@ -166,7 +166,7 @@ impl Melee {
     }
 }
 
-impl Rules for Melee {
+impl Fight<Side> for Melee {
     type State = State;
 
     const TERMS: &'static Terms = &TERMS;
@@ -181,15 +181,6 @@ impl Rules for Melee {
 
     fn armor_dice(&self, side: Side) -> Option<&Dice> {
         Some(&self.fighters[side].armor.capacity).filter(|dice| !dice.is_fixed())
-    }
-
-    fn widest_roll(&self) -> u64 {
-        let widths =
-            self.fighters.0.iter().flat_map(|fighter| fighter.repertoire.iter()).map(|(_, choice)| match choice {
-                Choice::Move(made) => made.blows().map(Dice::width).product(),
-                Choice::Reaction(_) => 1,
-            });
-        widths.max().unwrap_or(1)
     }
 
     fn actions(&self, side: Side) -> &[ActionName] {
@@ -209,17 +200,8 @@ impl Rules for Melee {
         (state, first)
     }
 
-    fn is_node(&self, state: &State) -> bool {
-        matches!(state.phase, Phase::Initiative | Phase::Turn(_))
-    }
-
     fn is_opening(&self, state: &State) -> bool {
         state.first_attack
-    }
-
-    fn remaining(&self, node: &State) -> i64 {
-        let attacks: i64 = node.stances.0.iter().map(|stance| i64::from(stance.attacks)).sum();
-        2 * attacks + i64::from(node.phase == Phase::Initiative)
     }
 
     fn decider(&self, state: &State) -> Option<Side> {
@@ -233,7 +215,11 @@ impl Rules for Melee {
         }
     }
 
-    fn is_legal(&self, state: &State, action: Action) -> bool {
+    fn foe(&self, state: &State) -> Side {
+        state.chooser().foe()
+    }
+
+    fn is_legal(&self, state: &State, action: Action, _: &mut impl View) -> bool {
         self.allows(state, action)
     }
 
@@ -245,11 +231,13 @@ impl Rules for Melee {
         }
     }
 
-    fn variable(&self, state: &State, variable: u8, action: Action) -> i32 {
+    fn variable(&self, state: &State, variable: Variable, action: Action, _: &mut impl View) -> i32 {
+        let Variable::Rule(variable) = variable else { return 0 };
         self.read(state, variable, action)
     }
 
-    fn constant(&self, side: Side, variable: u8, action: Action) -> Option<i32> {
+    fn constant(&self, [side, _]: [Side; 2], variable: Variable, action: Action) -> Option<i32> {
+        let Variable::Rule(variable) = variable else { return None };
         self.fixed(side, variable, action)
     }
 
@@ -275,6 +263,26 @@ impl Rules for Melee {
             }
         }
         Ok(())
+    }
+}
+
+impl Rules for Melee {
+    fn widest_roll(&self) -> u64 {
+        let widths =
+            self.fighters.0.iter().flat_map(|fighter| fighter.repertoire.iter()).map(|(_, choice)| match choice {
+                Choice::Move(made) => made.blows().map(Dice::width).product(),
+                Choice::Reaction(_) => 1,
+            });
+        widths.max().unwrap_or(1)
+    }
+
+    fn is_node(&self, state: &State) -> bool {
+        matches!(state.phase, Phase::Initiative | Phase::Turn(_))
+    }
+
+    fn remaining(&self, node: &State) -> i64 {
+        let attacks: i64 = node.stances.0.iter().map(|stance| i64::from(stance.attacks)).sum();
+        2 * attacks + i64::from(node.phase == Phase::Initiative)
     }
 
     fn coarsen(&self, node: &State, _bound: Bound) -> State {

@@ -13,7 +13,7 @@ use super::fighter::Fighter;
 use super::terms::{KNOCKOUT, MASSIVE, PROVOKED};
 use super::{Bout, SYSTEM};
 use crate::duel::scripted::Play;
-use crate::duel::{Cause, Lost, Mark, Rules, Side};
+use crate::duel::{Cause, Fight, Lost, Mark, Side};
 use crate::systems::testing;
 
 const A: Side = Side::A;
@@ -95,6 +95,16 @@ struct Probe {
     hit: bool,
 }
 
+impl crate::duel::View for Probe {
+    fn counter(&mut self, _: Side, _: crate::duel::Vital) -> i32 {
+        1
+    }
+
+    fn mark(&mut self, _: Side, mark: Mark) {
+        self.hit |= mark == Mark::HIT;
+    }
+}
+
 impl crate::duel::Table for Probe {
     fn d20<T: Copy + PartialEq>(&mut self, _: Side, judge: impl Fn(i32) -> T, _: impl Fn(i32, T) -> String) -> T {
         judge(self.natural)
@@ -113,16 +123,8 @@ impl crate::duel::Table for Probe {
         dice.min()
     }
 
-    fn has_armor(&mut self, _: Side) -> bool {
-        false
-    }
-
-    fn hurt(&mut self, _: Side, _: crate::duel::Harm) -> Result<(), Lost> {
+    fn hurt(&mut self, _: Side, _: Side, _: crate::duel::Harm) -> Result<(), Lost> {
         Ok(())
-    }
-
-    fn mark(&mut self, _: Side, mark: Mark) {
-        self.hit |= mark == Mark::HIT;
     }
 
     fn end_round(&mut self, _: i32) {}

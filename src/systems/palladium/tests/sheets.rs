@@ -1,7 +1,7 @@
 //! Fighters as their character sheets have them.
 
 use super::*;
-use crate::duel::Rules;
+use crate::duel::Fight;
 use crate::scenario::{Draft, Scenario};
 
 fn scenario(keys: &str, rest: &str) -> Scenario {
