@@ -6,8 +6,8 @@ use std::ops::Range;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::branches::{Branches, Event, Trace, openings};
-use super::budget::{list_bytes, map_bytes};
+use super::branches::{Branches, Event, Position, Trace, Way, openings};
+use super::budget::{Limit, list_bytes, map_bytes};
 use super::game::Game;
 use super::regime::{Regime, Regimes};
 use crate::duel::{ActionKind, Counters, Lost, Rules, Side};
@@ -39,6 +39,13 @@ pub struct Start {
     pub first: Side,
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Node<State> {
+    position: Position<State>,
+    /// Whether it lies in the duel's first turn, which the rest of a step does not know of itself.
+    opening: bool,
+}
+
 /// What picks a node's row: the regime and, under best play, the plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct RowKey {
@@ -57,15 +64,15 @@ pub struct Graph<R: Rules> {
     pub rows: Vec<Range<usize>>,
     /// How many edges the rows have, shed or not.
     pub listed_edges: usize,
-    nodes: IndexSet<R::State, FxBuildHasher>,
+    nodes: IndexSet<Node<R::State>, FxBuildHasher>,
     /// For each node at which best play chooses, its number among such nodes.
     planned: Vec<Option<u32>>,
     row_ids: FxHashMap<RowKey, RowId>,
-    table: Branches,
+    table: Branches<R::State>,
 }
 
 impl<R: Rules> Graph<R> {
-    pub fn new(game: &Game<R>) -> Graph<R> {
+    pub fn new(game: &Game<R>) -> Result<Graph<R>, Limit> {
         let mut graph = Graph {
             regimes: Regimes::of(&game.duel),
             starts: Vec::new(),
@@ -75,27 +82,42 @@ impl<R: Rules> Graph<R> {
             nodes: IndexSet::default(),
             planned: Vec::new(),
             row_ids: FxHashMap::default(),
-            table: Branches::default(),
+            table: Branches::new(&game.duel),
         };
-        for (state, first, probability) in openings(&game.duel) {
-            let node = graph.node(game, state);
+        for (state, first, probability) in openings(&game.duel)? {
+            let node = graph.node(game, Position::Before(state), true);
             graph.starts.push(Start { probability, node, first });
         }
-        graph
+        Ok(graph)
     }
 
-    pub fn node(&mut self, game: &Game<R>, mut state: R::State) -> NodeId {
-        game.duel.rules.forget(&mut state);
-        let (node, new) = self.nodes.insert_full(state);
+    /// `opening` is whether the step that leads there lies in the first turn.
+    fn node(&mut self, game: &Game<R>, mut position: Position<R::State>, mut opening: bool) -> NodeId {
+        if let Position::Before(state) = &mut position {
+            game.duel.rules.forget(state);
+            opening = false;
+        }
+        let (node, new) = self.nodes.insert_full(Node { position, opening });
         if new {
-            self.planned
-                .push(game.policy.as_ref().and_then(|policy| policy.planned(&game.duel.rules, &self.nodes[node])));
+            let chooser = game.policy.as_ref().zip(self.state(node as NodeId));
+            self.planned.push(chooser.and_then(|(policy, state)| policy.planned(&game.duel.rules, state)));
         }
         node as NodeId
     }
 
-    pub fn state(&self, node: NodeId) -> &R::State {
-        &self.nodes[node as usize]
+    /// The same node as this one of another graph of the matchup.
+    pub fn adopt(&mut self, game: &Game<R>, other: &Graph<R>, node: NodeId) -> NodeId {
+        let Node { position, opening } = &other.nodes[node as usize];
+        let position = self.table.adopt(&other.table, position);
+        self.node(game, position, *opening)
+    }
+
+    /// A node in the middle of a step has none.
+    pub fn state(&self, node: NodeId) -> Option<&R::State> {
+        match &self.nodes[node as usize].position {
+            Position::Before(state) => Some(state),
+            Position::Within(_) => None,
+        }
     }
 
     pub fn node_count(&self) -> usize {
@@ -109,9 +131,9 @@ impl<R: Rules> Graph<R> {
 
     /// What it counts for against the budget.
     pub fn bytes(&self) -> u64 {
-        let nodes = map_bytes::<R::State>(self.nodes.len()) + list_bytes::<Option<u32>>(self.nodes.len());
+        let nodes = map_bytes::<Node<R::State>>(self.nodes.len()) + list_bytes::<Option<u32>>(self.nodes.len());
         let rows = map_bytes::<(RowKey, RowId)>(self.rows.len()) + list_bytes::<Range<usize>>(self.rows.len());
-        nodes + rows + list_bytes::<Edge>(self.edges.len()) + self.table.journal.bytes()
+        nodes + rows + list_bytes::<Edge>(self.edges.len()) + self.table.bytes()
     }
 
     /// Frees the edges. Nodes and rows keep their numbers, and a row is built again when it is asked for.
@@ -129,27 +151,34 @@ impl<R: Rules> Graph<R> {
     }
 
     /// A node's row at these counters, which is built if it is new.
-    pub fn row(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> RowId {
+    pub fn row(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> Result<RowId, Limit> {
         self.row_in(game, node, counters, self.regimes.at(counters))
     }
 
     /// [`Graph::row`], for a caller who already knows the counters' regime.
-    pub fn row_in(&mut self, game: &Game<R>, node: NodeId, counters: &Counters, regime: Regime) -> RowId {
+    pub fn row_in(
+        &mut self,
+        game: &Game<R>,
+        node: NodeId,
+        counters: &Counters,
+        regime: Regime,
+    ) -> Result<RowId, Limit> {
         let plan = self.plan(game, node, || game.policy.as_ref().map_or(0, |policy| policy.grid.cell(counters)));
         let key = RowKey { node, plan, regime };
-        let new = self.rows.len() as RowId;
-        let row = *self.row_ids.entry(key).or_insert(new);
-        if row == new {
-            let edges = self.build(game, node, counters);
+        let Some(&row) = self.row_ids.get(&key) else {
+            let (row, edges) = (self.rows.len() as RowId, self.build(game, node, counters)?);
             self.listed_edges += edges.len();
             self.rows.push(edges);
-        } else if self.rows[row as usize].is_empty() {
+            self.row_ids.insert(key, row);
+            return Ok(row);
+        };
+        if self.rows[row as usize].is_empty() {
             // The pilot decides by the ways that were listed, so shedding must not add to them.
             let ways = self.table.ways;
-            self.rows[row as usize] = self.build(game, node, counters);
+            self.rows[row as usize] = self.build(game, node, counters)?;
             self.table.ways = ways;
         }
-        row
+        Ok(row)
     }
 
     pub fn edges_of(&self, row: RowId) -> &[Edge] {
@@ -157,48 +186,53 @@ impl<R: Rules> Graph<R> {
     }
 
     /// The order of the edges depends on the node's state alone, never on what was built before.
-    fn build(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> Range<usize> {
+    fn build(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> Result<Range<usize>, Limit> {
         let rules = &game.duel.rules;
         let table = &mut self.table;
         let mut ends = IndexMap::<_, f64, FxBuildHasher>::default();
-        let mut open = vec![(self.nodes[node as usize].clone(), Trace::default(), 1.0, false)];
-        while let Some((state, mut trace, probability, rolled)) = open.pop() {
+        let mut open = Vec::new();
+        let Node { position, opening } = self.nodes[node as usize].clone();
+        match position {
+            Position::Before(state) => open.push((state, 0, 1.0, false)),
+            Position::Within(rest) => table.resume(rest, counters, |way| {
+                *ends.entry((way.trace, way.to, opening)).or_default() += way.probability;
+            })?,
+        }
+        while let Some((state, mut events, before, rolled_before)) = open.pop() {
             let action = rules.decider(&state).map(|side| {
                 let action = game.choose(side, &state, counters);
                 if rules.actions(side)[usize::from(action)].kind != ActionKind::Decline {
-                    trace.events = table.journal.with(trace.events, Event::Chose(side, action));
+                    events = table.journal_mut().with(events, Event::Chose(side, action));
                 }
                 action
             });
             let opening = rules.is_opening(&state);
-            table.each(counters, &trace, |table| {
-                let mut next = state.clone();
-                let lost = rules.step(&mut next, action, table).err();
-                let (trace, probability) = (table.trace, probability * table.probability);
-                let rolled = rolled || table.rolled();
+            table.step(rules, &state, action, counters, events, |Way { probability, trace, to, rolled }| {
+                let (probability, rolled) = (before * probability, rolled_before || rolled);
                 // An edge runs on past a node that it reached without dice, which saves nodes. But it
                 // stops where best play may choose, since each plan belongs to one node.
-                let plays_best = || game.policy.is_some() && rules.decider(&next).is_some();
+                let plays_best = |next| game.policy.is_some() && rules.decider(next).is_some();
                 let settled = trace.harm.is_some() || trace.round_end.is_some();
-                if lost.is_some() || settled || (rules.is_node(&next) && (rolled || plays_best())) {
-                    *ends.entry((trace, lost.map_or(Ok(next), Err), opening)).or_default() += probability;
-                } else {
-                    open.push((next, trace, probability, rolled));
+                match &to {
+                    Ok(Position::Before(next)) if !(settled || rules.is_node(next) && (rolled || plays_best(next))) => {
+                        open.push((next.clone(), trace.events, probability, rolled));
+                    }
+                    _ => *ends.entry((trace, to, opening)).or_default() += probability,
                 }
-            });
+            })?;
         }
 
         let first = self.edges.len();
         for ((trace, to, opening), probability) in ends {
-            let to = to.map(|state| self.node(game, state));
+            let to = to.map(|position| self.node(game, position, opening));
             self.edges.push(Edge { probability, trace, to, opening });
         }
-        first..self.edges.len()
+        Ok(first..self.edges.len())
     }
 
     /// Tallies what happens on an edge, taken `weight` times.
     pub fn tally<W: Weight>(&self, rules: &R, edge: &Edge, weight: W, tally: &mut Tally<W>) {
-        for event in self.table.journal.read(edge.trace.events) {
+        for event in self.table.journal().read(edge.trace.events) {
             match event {
                 Event::Mark(side, mark) => tally.fighters[side].add_mark(rules.mark_name(mark), weight),
                 Event::Chose(side, action) => {

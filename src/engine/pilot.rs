@@ -60,7 +60,7 @@ impl<R: Rules> Pilot<R> {
     pub fn new(game: &Game<R>) -> Result<Pilot<R>, Limit> {
         let sizes = Sizes { visits: Vec::new(), steps: 0, duels: 0 };
         let mut pilot =
-            Pilot { graph: Graph::new(game), sizes, tables_pay: false, longest: 1, lease: game.budget.lease() };
+            Pilot { graph: Graph::new(game)?, sizes, tables_pay: false, longest: 1, lease: game.budget.lease() };
         // Best play weighs every choice anew when it rolls dice, so tables always pay for it.
         pilot.tables_pay = game.policy.is_some();
         if game.duel.rules.widest_roll() > WIDEST_ROLL || pilot.tables_pay {
@@ -110,7 +110,7 @@ impl<R: Rules> Pilot<R> {
         self.sizes.duels += 1;
         while round <= game.duel.max_rounds && !self.is_hopeless() {
             self.shed_beyond(game.budget.cache(2));
-            let row = self.graph.row(game, node, &counters);
+            let row = self.graph.row(game, node, &counters)?;
             self.lease.cover_what_fits(self.size())?;
             self.sizes.visits.resize(self.graph.rows.len(), [0; 2]);
             self.sizes.visits[row as usize][usize::from(!is_gauged::<R>(round))] += 1;

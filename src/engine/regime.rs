@@ -1,11 +1,11 @@
 //! Regimes: sets of counters between which neither the rules nor the tactics can tell.
 //!
-//! Rules ask only whether armour is left, and tactics compare. So a few thresholds cut all the
+//! Rules and tactics mostly compare the counters with numbers. So a few thresholds cut all the
 //! counters into a few regimes, and within one the duel is a fixed Markov chain.
 
 use std::array::from_fn;
 
-use crate::duel::{Counter, Counters, Rules, Side};
+use crate::duel::{Counter, Counters, Look, Rules, Side, Threshold};
 use crate::tactic::{Condition, Duel, Operator, Player, Reading};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -24,63 +24,38 @@ impl Regime {
     }
 }
 
-/// `factors · counters + constant`. As a threshold, it is met when it is at least 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Linear {
-    factors: [i64; 4],
-    constant: i64,
-}
-
 /// Larger terms could saturate in a condition, which then would not be linear.
 const MAX_TERM: i64 = 1 << 31;
 
-impl Linear {
-    fn of(condition: &Condition<Reading>) -> Option<Linear> {
-        let linear = match condition {
-            Condition::Number(constant) => Linear { constant: *constant, ..Linear::default() },
-            Condition::Variable(Reading::Counter(counter)) => Linear::counter(*counter),
-            Condition::Variable(Reading::Rule(_)) => return None,
-            Condition::Binary(operator, sides) => {
-                let (left, right) = (Linear::of(&sides.0)?, Linear::of(&sides.1)?);
-                match operator {
-                    Operator::Plus => left.plus(right, 1),
-                    Operator::Minus => left.plus(right, -1),
-                    Operator::Times if left.factors == [0; 4] => Linear::default().plus(right, left.constant),
-                    Operator::Times if right.factors == [0; 4] => Linear::default().plus(left, right.constant),
-                    _ => return None,
-                }
+/// An expression as `factors · counters + constant`, if it is one.
+fn linear(condition: &Condition<Reading>) -> Option<Threshold> {
+    let sum = match condition {
+        Condition::Number(constant) => Threshold { constant: *constant, ..Threshold::default() },
+        Condition::Variable(Reading::Counter(counter)) => Threshold::of(*counter),
+        Condition::Variable(Reading::Rule(_)) => return None,
+        Condition::Binary(operator, sides) => {
+            let (left, right) = (linear(&sides.0)?, linear(&sides.1)?);
+            match operator {
+                Operator::Plus => plus(left, right, 1),
+                Operator::Minus => plus(left, right, -1),
+                Operator::Times if left.factors == [0; 4] => plus(Threshold::default(), right, left.constant),
+                Operator::Times if right.factors == [0; 4] => plus(Threshold::default(), left, right.constant),
+                _ => return None,
             }
-        };
-        linear
-            .factors
-            .iter()
-            .chain([&linear.constant])
-            .all(|term| (-MAX_TERM..MAX_TERM).contains(term))
-            .then_some(linear)
-    }
-
-    fn counter(counter: Counter) -> Linear {
-        Linear { factors: from_fn(|index| (index == counter.index()).into()), constant: 0 }
-    }
-
-    fn plus(self, other: Linear, times: i64) -> Linear {
-        let factors = from_fn(|index| self.factors[index] + times * other.factors[index]);
-        Linear { factors, constant: self.constant + times * other.constant }
-    }
-
-    fn minus(self, amount: i64) -> Linear {
-        Linear { constant: self.constant - amount, ..self }
-    }
-
-    #[inline(always)]
-    fn value(&self, counters: &Counters) -> i64 {
-        (0..4).fold(self.constant, |sum, index| sum + self.factors[index] * i64::from(counters.0[index]))
-    }
+        }
+    };
+    sum.factors.iter().chain([&sum.constant]).all(|term| (-MAX_TERM..MAX_TERM).contains(term)).then_some(sum)
 }
 
+fn plus(sum: Threshold, other: Threshold, times: i64) -> Threshold {
+    let factors = from_fn(|index| sum.factors[index] + times * other.factors[index]);
+    Threshold { factors, constant: sum.constant + times * other.constant }
+}
+
+/// A threshold at which regimes are cut.
 #[derive(Clone, Copy, Debug)]
-struct Threshold {
-    linear: Linear,
+struct Cut {
+    threshold: Threshold,
     /// How it is crossed while it is not met, and while it is.
     crossings: [Crossing; 2],
 }
@@ -95,21 +70,21 @@ struct Crossing {
     shift: u32,
 }
 
-impl Threshold {
-    fn new(linear: Linear) -> Threshold {
+impl Cut {
+    fn new(threshold: Threshold) -> Cut {
         let crossings = [-1, 1].map(|sign| {
-            let pull = linear.factors.map(|factor| (sign * factor).max(0) as u64);
+            let pull = threshold.factors.map(|factor| (sign * factor).max(0) as u64);
             let shift = pull.iter().sum::<u64>().next_power_of_two().ilog2();
             Crossing { spared: pull.map(|pull| if pull > 0 { 0 } else { i32::MAX }), shift }
         });
-        Threshold { linear, crossings }
+        Cut { threshold, crossings }
     }
 }
 
 /// The thresholds of one duel.
 #[derive(Clone, Debug, Default)]
 pub struct Regimes {
-    thresholds: Vec<Threshold>,
+    cuts: Vec<Cut>,
     /// `i32::MAX` for the counters that are told apart value by value, and else 0.
     exact: [i32; 4],
 }
@@ -119,10 +94,16 @@ impl Regimes {
         let mut regimes = Regimes::default();
         for side in Side::BOTH {
             if duel.rules.armor(side) > 0 {
-                regimes.add(Linear::counter(Counter::armor(side)).minus(1));
+                regimes.add(Threshold::of(Counter::armor(side)).less(1));
             }
             if let Player::Scripted(script) = &duel.players[side] {
                 script.conditions().for_each(|condition| regimes.split_by_truth(condition));
+            }
+        }
+        for look in duel.rules.looks() {
+            match look {
+                Look::Threshold(threshold) => regimes.add(threshold),
+                Look::Value(counter) => regimes.exact[counter.index()] = i32::MAX,
             }
         }
         regimes
@@ -145,16 +126,16 @@ impl Regimes {
     }
 
     fn split_by_comparison(&mut self, operator: Operator, left: &Condition<Reading>, right: &Condition<Reading>) {
-        let (Some(minuend), Some(subtrahend)) = (Linear::of(left), Linear::of(right)) else {
+        let (Some(minuend), Some(subtrahend)) = (linear(left), linear(right)) else {
             self.split_by_value(left);
             return self.split_by_value(right);
         };
-        let gap = minuend.plus(subtrahend, -1);
+        let gap = plus(minuend, subtrahend, -1);
         if !matches!(operator, Operator::More | Operator::AtMost) {
             self.add(gap);
         }
         if !matches!(operator, Operator::Less | Operator::AtLeast) {
-            self.add(gap.minus(1));
+            self.add(gap.less(1));
         }
     }
 
@@ -172,14 +153,14 @@ impl Regimes {
     }
 
     /// Once a regime has no bit left for a threshold, its counters are told apart value by value.
-    fn add(&mut self, threshold: Linear) {
-        if self.thresholds.len() == u64::BITS as usize {
+    fn add(&mut self, threshold: Threshold) {
+        if self.cuts.len() == u64::BITS as usize {
             self.exact
                 .iter_mut()
                 .zip(threshold.factors)
                 .for_each(|(exact, factor)| *exact |= if factor == 0 { 0 } else { i32::MAX });
-        } else if threshold.factors != [0; 4] && !self.thresholds.iter().any(|other| other.linear == threshold) {
-            self.thresholds.push(Threshold::new(threshold));
+        } else if threshold.factors != [0; 4] && !self.cuts.iter().any(|other| other.threshold == threshold) {
+            self.cuts.push(Cut::new(threshold));
         }
     }
 
@@ -192,8 +173,8 @@ impl Regimes {
     pub fn with_slack(&self, counters: &Counters) -> (Regime, [i32; 4]) {
         let mut regime = Regime { met: 0, exact: from_fn(|index| counters.0[index] & self.exact[index]) };
         let mut slack = from_fn(|index| i32::MAX - self.exact[index]);
-        for Threshold { linear, crossings } in &self.thresholds {
-            let value = linear.value(counters);
+        for Cut { threshold: Threshold { factors, constant }, crossings } in &self.cuts {
+            let value = (0..4).fold(*constant, |sum, index| sum + factors[index] * i64::from(counters.0[index]));
             regime.met = regime.met << 1 | u64::from(value >= 0);
             let Crossing { spared, shift } = &crossings[usize::from(value >= 0)];
             // The margin is `value` if that is at least 0, and else `-1 - value`. This finds it without a branch.

@@ -74,14 +74,14 @@ impl<'g, R: Rules> Flows<'g, R> {
         if let Some(&row) = self.rows.get(&key) {
             return Ok((row, length));
         }
-        let row = self.add_row(node, &self.grid.counters(cell));
+        let row = self.add_row(node, &self.grid.counters(cell))?;
         self.rows.insert(key, row);
         lease.cover(self.bytes())?;
         if self.graph.ways() > MAX_WAYS { Err(Limit::Cases) } else { Ok((row, length)) }
     }
 
-    fn add_row(&mut self, node: NodeId, counters: &Counters) -> RowId {
-        let row = self.graph.row(self.game, node, counters);
+    fn add_row(&mut self, node: NodeId, counters: &Counters) -> Result<RowId, Limit> {
+        let row = self.graph.row(self.game, node, counters)?;
         let start = self.flows.len();
         let mut seen = FxHashMap::default();
         for edge in self.graph.edges_of(row) {
@@ -95,7 +95,7 @@ impl<'g, R: Rules> Flows<'g, R> {
         }
         self.spans.resize(self.graph.rows.len(), 0..0);
         self.spans[row as usize] = start..self.flows.len();
-        row
+        Ok(row)
     }
 
     pub fn of(&self, row: RowId) -> &[Edge] {

@@ -243,7 +243,12 @@ impl<'g, R: Rules> Pass<'g, R> {
         let (mut waiting, mut arrivals) = (BinaryHeap::new(), 0_u64..);
         loop {
             let (rules, graph) = (&self.game.duel.rules, &self.flows.graph);
-            let order = |node: NodeId| (rules.remaining(graph.state(node)), self.known.node_count().min(node as usize));
+            let order = |node: NodeId| {
+                (
+                    graph.state(node).map_or(i64::MAX, |state| rules.remaining(state)),
+                    self.known.node_count().min(node as usize),
+                )
+            };
             waiting.extend(self.piles.fresh[0].drain(..).map(|node| (order(node), arrivals.next(), node)));
             let Some((.., node)) = waiting.pop() else { break };
             let mut pile = std::mem::take(&mut self.piles.nodes[0][node as usize]);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::program::{Branch, DISCOUNT, Op, OpId, Program};
 use crate::duel::{Action, Bound, Counters, Harm, Lost, Rules, Side};
-use crate::engine::branches::{Branches, Trace, openings};
+use crate::engine::branches::{Branches, Position, Seen, Trace, Way, openings};
 use crate::engine::budget::{Lease, Limit, list_bytes, map_bytes};
 use crate::tactic::{Duel, Player};
 
@@ -28,7 +28,7 @@ struct Builder<'a, R: Rules> {
     guesses: FxHashMap<R::State, OpId>,
     /// Nodes that begin a round, whose guesses nothing improves yet.
     waiting: Vec<(R::State, OpId)>,
-    table: Branches,
+    table: Branches<R::State>,
     depth: u32,
     /// The ways through the steps that are being unrolled.
     open_ways: usize,
@@ -41,11 +41,12 @@ pub fn program<R: Rules>(
     (examples, cells): (Vec<Counters>, usize),
     lease: &mut Lease,
 ) -> Result<(Program, FxHashMap<R::State, OpId>), Limit> {
-    let (program, ops, guesses, waiting, table) = Default::default();
+    let (program, ops, guesses, waiting) = Default::default();
+    let table = Branches::new(duel);
     let cells = cells as u64;
     let mut builder =
         Builder { duel, bound, lease, cells, examples, program, ops, guesses, waiting, table, depth: 0, open_ways: 0 };
-    let starts = openings(duel).into_iter();
+    let starts = openings(duel)?.into_iter();
     let starts = starts.map(|(node, _, probability)| Branch::new(probability, builder.guess(&node), false)).collect();
     builder.program.start = builder.sum(starts);
     while let Some((node, guess)) = builder.waiting.pop() {
@@ -60,7 +61,7 @@ impl<R: Rules> Builder<'_, R> {
     fn pay(&mut self) -> Result<(), Limit> {
         let states = map_bytes::<(R::State, OpId)>(self.ops.len() + 2 * self.guesses.len());
         let ways = list_bytes::<(R::State, Trace, Branch)>(self.open_ways);
-        let bytes = self.program.bytes() + states + ways + self.table.journal.bytes();
+        let bytes = self.program.bytes() + states + ways + self.table.bytes();
         self.lease.budget.admit(self.cells.saturating_mul((self.program.columns.len() * size_of::<f64>()) as u64))?;
         self.lease.cover(bytes)
     }
@@ -155,39 +156,43 @@ impl<R: Rules> Builder<'_, R> {
         if cases.iter().all(|&op| op == cases[0]) { cases[0] } else { self.program.add(Op::Select(cases.into())) }
     }
 
-    /// The value of one step, once its choice is made. A step that asks about armour is listed once for
-    /// each answer that it can get.
+    /// The value of one step, once its choice is made.
     fn step(&mut self, state: &R::State, action: Option<Action>) -> Result<OpId, Limit> {
-        let (mut cases, mut by_armor) = (Vec::new(), FxHashMap::default());
+        self.play(&Position::Before(state.clone()), action)
+    }
+
+    /// A step that looks at the counters is listed once for each set of answers that it can get.
+    fn play(&mut self, from: &Position<R::State>, action: Option<Action>) -> Result<OpId, Limit> {
+        let (mut cases, mut listed) = (Vec::new(), Vec::<(Seen, OpId)>::new());
         for regime in 0..self.examples.len() {
             let counters = self.examples[regime];
-            let armor = Side::BOTH.map(|side| counters.armor(side) > 0);
-            if let Some(&op) = by_armor.get(&armor) {
+            if let Some(&(_, op)) = listed.iter().rfind(|(seen, _)| seen.holds_at(&counters)) {
                 cases.push(op);
                 continue;
             }
             let mut ways = Vec::new();
-            self.table.each(&counters, &Trace::default(), |table| {
-                let mut next = state.clone();
-                let end = self.duel.rules.step(&mut next, action, table).map(|()| next);
-                ways.push((table.probability, table.trace.harm, table.trace.round_end.is_some(), end));
-            });
-            let reads_armor = self.table.read_counters;
+            let keep = |way: Way<R::State>| ways.push(way);
+            match from {
+                Position::Before(state) => self.table.step(&self.duel.rules, state, action, &counters, 0, keep)?,
+                Position::Within(rest) => self.table.resume(*rest, &counters, keep)?,
+            }
+            let seen = self.table.seen.clone();
             self.open_ways += ways.len();
             self.pay()?;
             let mut branches = Vec::with_capacity(ways.len());
-            for (probability, harm, round_ends, end) in ways {
-                let within_attack = end.as_ref().is_ok_and(|next| !self.duel.rules.is_node(next));
+            for Way { probability, trace: Trace { harm, round_end, .. }, to: end, .. } in ways {
+                let round_ends = round_end.is_some();
+                let within_attack = matches!(&end, Ok(Position::Before(next)) if !self.duel.rules.is_node(next));
                 let op = self.outcome(harm, round_ends, end)?;
                 let chooses = within_attack && self.program.chooses[op as usize];
                 branches.push(Branch::new(probability * if round_ends { 1.0 - DISCOUNT } else { 1.0 }, op, chooses));
             }
             self.open_ways -= branches.len();
             let op = self.sum(branches);
-            if !reads_armor {
+            if seen.is_empty() {
                 return Ok(op);
             }
-            by_armor.insert(armor, op);
+            listed.push((seen, op));
             cases.push(op);
         }
         Ok(self.select(cases))
@@ -197,11 +202,12 @@ impl<R: Rules> Builder<'_, R> {
         &mut self,
         harm: Option<(Side, Harm)>,
         round_ends: bool,
-        end: Result<R::State, Lost>,
+        end: Result<Position<R::State>, Lost>,
     ) -> Result<OpId, Limit> {
         let next = match end {
-            Ok(next) if round_ends => self.guess(&next),
-            Ok(next) => self.value(&self.duel.rules.coarsen(&next, self.bound))?,
+            Ok(rest @ Position::Within(_)) => self.play(&rest, None)?,
+            Ok(Position::Before(next)) if round_ends => self.guess(&next),
+            Ok(Position::Before(next)) => self.value(&self.duel.rules.coarsen(&next, self.bound))?,
             // Any harm in a step that ends the duel is to the loser, so it changes nothing.
             Err(Lost { loser, .. }) => return Ok(self.program.add(Op::Lost(loser))),
         };

@@ -330,12 +330,12 @@ impl<'g, R: Rules> Lanes<'g, R> {
     #[cold]
     fn flush(&mut self, live: usize) {
         self.tables.drain(&mut self.tally);
-        let state = |&table| self.tables.graph.state(self.tables.node_of(table)).clone();
-        let states: Vec<R::State> = self.hot.table[..live].iter().map(state).collect();
-        self.tables.reset(&self.pilot.graph);
+        let nodes: Vec<NodeId> = self.hot.table[..live].iter().map(|&table| self.tables.node_of(table)).collect();
+        let old = self.tables.reset(&self.pilot.graph);
         let empty = self.bytes();
-        for (lane, state) in states.into_iter().enumerate() {
-            let node = self.tables.graph.node(self.game, state);
+        let nodes: Vec<NodeId> = nodes.into_iter().map(|node| self.tables.graph.adopt(self.game, &old, node)).collect();
+        drop(old);
+        for (lane, node) in nodes.into_iter().enumerate() {
             self.hot.table[lane] = self.table_for(lane, node);
         }
         self.prepare_beginnings();

@@ -134,13 +134,14 @@ impl<'g, R: Rules> Tables<'g, R> {
         self.account.refused.is_none()
     }
 
-    /// Drops all that was built, and starts again from this graph.
-    pub fn reset(&mut self, graph: &Graph<R>) {
+    /// Drops all that was built, and starts again from this graph. It gives back the old one.
+    pub fn reset(&mut self, graph: &Graph<R>) -> Graph<R> {
         (self.effects, self.columns, self.legs, self.handles, self.nodes) = Default::default();
         (self.leg_paths, self.leg_stops, self.leg_gauges) = Default::default();
         self.paths = vec![Path::default()];
         self.recent.fill((u64::MAX, 0));
-        self.graph = graph.clone();
+        self.graph.shed();
+        std::mem::replace(&mut self.graph, graph.clone())
     }
 
     pub fn node_of(&self, table: Handle) -> NodeId {
@@ -177,9 +178,14 @@ impl<'g, R: Rules> Tables<'g, R> {
         if !self.pay() {
             return 0;
         }
-        let row = self.graph.row_in(self.game, node, setting.counters, setting.regime);
-        let built = self.handles.get(row as usize).map(|handles| handles[usize::from(!setting.gauged)]);
-        let table = built.filter(|&table| table != 0).unwrap_or_else(|| self.build(node, row, setting));
+        let table = self.graph.row_in(self.game, node, setting.counters, setting.regime).and_then(|row| {
+            let built = self.handles.get(row as usize).map(|handles| handles[usize::from(!setting.gauged)]);
+            built.filter(|&table| table != 0).map_or_else(|| self.build(node, row, setting), Ok)
+        });
+        let Ok(table) = table else {
+            self.account.refused = table.err();
+            return 0;
+        };
         if let Some((key, slot)) = self.key(node, setting) {
             self.recent[slot] = (key, table);
         }
@@ -193,8 +199,8 @@ impl<'g, R: Rules> Tables<'g, R> {
     }
 
     #[cold]
-    fn build(&mut self, node: NodeId, row: RowId, setting: Setting<'_>) -> Handle {
-        let growth = self.grow(row, setting);
+    fn build(&mut self, node: NodeId, row: RowId, setting: Setting<'_>) -> Result<Handle, Limit> {
+        let growth = self.grow(row, setting)?;
         let probabilities: Vec<f64> = growth.leaves.iter().filter_map(|&(probability, _)| probability).collect();
         let table = alias::append(&mut self.columns, &probabilities);
         self.nodes.push((alias::start_of(table), node));
@@ -216,10 +222,10 @@ impl<'g, R: Rules> Tables<'g, R> {
         self.leg_paths.resize(self.columns.len(), EMPTY);
         self.leg_stops.resize(self.columns.len(), EMPTY);
         self.leg_gauges.resize(self.columns.len(), NO_GAUGE);
-        table
+        Ok(table)
     }
 
-    fn grow(&mut self, row: RowId, setting: Setting<'_>) -> Growth {
+    fn grow(&mut self, row: RowId, setting: Setting<'_>) -> Result<Growth, Limit> {
         let size = self.sizes.columns(row, setting.gauged).max(self.graph.edges_of(row).len().next_power_of_two());
         let mut growth = Growth { first: self.paths.len(), leaves: Vec::new(), count: 0, open: BinaryHeap::new() };
         self.branch(&mut growth, (EMPTY, 1.0, 0), row, setting);
@@ -227,7 +233,7 @@ impl<'g, R: Rules> Tables<'g, R> {
         while let Some((bits, Reverse(path))) = growth.open.pop().filter(|_| growth.leaves.len() < 2 * size) {
             let node =
                 self.effects[self.paths[path as usize].edge as usize].to.expect("only a path that goes on is open");
-            let row = self.graph.row_in(self.game, node, setting.counters, setting.regime);
+            let row = self.graph.row_in(self.game, node, setting.counters, setting.regime)?;
             if growth.count - 1 + self.graph.edges_of(row).len() > size {
                 break;
             }
@@ -236,7 +242,7 @@ impl<'g, R: Rules> Tables<'g, R> {
             let parent = (path, f64::from_bits(bits), *uses);
             self.branch(&mut growth, parent, row, setting);
         }
-        growth
+        Ok(growth)
     }
 
     /// Adds every way in which a path goes on through a row.

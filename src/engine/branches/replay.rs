@@ -1,0 +1,245 @@
+//! The table on which a step is played again and again, each time with other answers.
+
+use smallvec::SmallVec;
+
+use super::journal::{Event, Events, Journal};
+use super::looks::{Ranges, Seen, as_seated};
+use super::{Trace, WIDEST_ROLL};
+use crate::dice::Dice;
+use crate::duel::{Counter, Counters, Harm, Lost, Mark, Side, Table, Threshold, View, Vital};
+
+/// A total is compared with at most this many of the verdicts before it, which keeps wide dice from taking quadratic time.
+const VERDICTS_COMPARED: usize = 64;
+
+/// One question with several answers, on the way that is being played.
+#[derive(Clone, Default)]
+pub struct Fork {
+    /// For each branch, an answer that leads down it, and the branch's probability.
+    pub branches: Vec<(i32, f64)>,
+    pub taken: usize,
+}
+
+/// What a step did after its first harm. Questions have the number of their fork.
+#[derive(Clone, Copy)]
+pub enum Deed {
+    Mark(Side, Mark),
+    Hurt(Side, Harm),
+    Roll(usize),
+    Ask(usize, Threshold),
+    Read(usize, Counter),
+}
+
+#[derive(Clone, Default)]
+pub struct Replay {
+    pub journal: Journal,
+    /// The first `known` are the questions of the present way. The others are kept only to reuse their memory.
+    pub forks: Vec<Fork>,
+    known: usize,
+    /// How many questions the step has asked on the present way.
+    depth: usize,
+    /// The counters before the step, and the highest that they can ever be.
+    counters: Counters,
+    full: Counters,
+    pub seen: Seen,
+    /// Whether the step rolled dice with too many totals to list.
+    pub too_wide: bool,
+    /// These two describe the present way up to its first harm, but for the end of the round.
+    pub probability: f64,
+    pub trace: Trace,
+    /// The rest of it.
+    pub deeds: Vec<Deed>,
+    /// The counters that it has changed.
+    harmed: [bool; 4],
+    /// What it has learnt of those since.
+    ranges: Option<Ranges>,
+}
+
+impl Replay {
+    pub fn new(full: Counters) -> Replay {
+        Replay { full, ..Replay::default() }
+    }
+
+    pub fn begin_step(&mut self, counters: &Counters) {
+        (self.counters, self.known, self.too_wide) = (*counters, 0, false);
+        self.seen.clear();
+    }
+
+    pub fn begin_way(&mut self, events: Events) {
+        (self.depth, self.probability, self.harmed, self.ranges) = (0, 1.0, [false; 4], None);
+        self.trace = Trace { events, ..Trace::default() };
+        self.deeds.clear();
+    }
+
+    /// Moves on to the next way, if there is one.
+    pub fn advance(&mut self) -> bool {
+        let open = self.forks[..self.known].iter().rposition(|fork| fork.taken + 1 < fork.branches.len());
+        let Some(last) = open else { return false };
+        self.forks[last].taken += 1;
+        self.known = last + 1;
+        true
+    }
+
+    /// Whether the present way rolled any dice, if it has not hurt.
+    pub fn rolled(&self) -> bool {
+        self.depth > 0
+    }
+
+    fn fork(&mut self, list: impl FnOnce(&mut Vec<(i32, f64)>)) -> (i32, f64) {
+        if self.depth == self.known {
+            if self.forks.len() == self.known {
+                self.forks.push(Fork::default());
+            }
+            let fork = &mut self.forks[self.known];
+            fork.taken = 0;
+            fork.branches.clear();
+            list(&mut fork.branches);
+            self.known += 1;
+        }
+        let fork = &self.forks[self.depth];
+        self.depth += 1;
+        fork.branches[fork.taken]
+    }
+
+    fn roll_fork(&mut self, list: impl FnOnce(&mut Vec<(i32, f64)>)) -> i32 {
+        let (roll, probability) = self.fork(list);
+        match self.trace.harm {
+            None => self.probability *= probability,
+            Some(_) => self.deeds.push(Deed::Roll(self.depth - 1)),
+        }
+        roll
+    }
+
+    /// Rolls dice whose branches `list` makes of their odds.
+    fn roll_dice(&mut self, dice: &Dice, list: impl FnOnce(&mut Vec<(i32, f64)>, &[(i32, f64)])) -> i32 {
+        if self.depth == self.known && dice.width() > WIDEST_ROLL {
+            self.too_wide = true;
+            return self.roll_fork(|branches| branches.push((dice.min(), 1.0)));
+        }
+        self.roll_fork(|branches| list(branches, dice.odds()))
+    }
+
+    fn ranges(&mut self) -> &mut Ranges {
+        self.ranges.get_or_insert_with(|| Ranges::standing(self.full))
+    }
+}
+
+/// Makes one branch of the totals that are judged alike, with the sum of their weights.
+fn merge<T: PartialEq>(
+    branches: &mut Vec<(i32, f64)>,
+    totals: impl Iterator<Item = (i32, f64)>,
+    judge: impl Fn(i32) -> T,
+) {
+    let mut verdicts: SmallVec<[T; 20]> = SmallVec::new();
+    for (total, weight) in totals {
+        let verdict = judge(total);
+        match verdicts.iter().enumerate().rev().take(VERDICTS_COMPARED).find(|(_, other)| **other == verdict) {
+            Some((at, _)) => branches[at].1 += weight,
+            None => {
+                verdicts.push(verdict);
+                branches.push((total, weight));
+            }
+        }
+    }
+}
+
+/// A counter that the step has changed may be anything, so a look at it gets every answer.
+impl View for Replay {
+    fn counter(&mut self, side: Side, vital: Vital) -> i32 {
+        let counter = Counter::of(side, vital);
+        if !self.harmed[counter.index()] {
+            return self.seen.value(counter, &self.counters);
+        }
+        let values = self.ranges().of(counter);
+        let (value, _) = self.fork(|branches| branches.extend(values.map(|value| (value, 1.0))));
+        self.deeds.push(Deed::Read(self.depth - 1, counter));
+        self.ranges().fix(counter, value);
+        value
+    }
+
+    fn meets(&mut self, pair: [Side; 2], threshold: &Threshold) -> bool {
+        let threshold = as_seated(pair, threshold);
+        if !self.harmed.iter().zip(threshold.factors).any(|(&harmed, factor)| harmed && factor != 0) {
+            return self.seen.meets(threshold, &self.counters);
+        }
+        if let Some(met) = self.ranges().decide(&threshold) {
+            return met;
+        }
+        // A question that comes again, with no harm in between, gets the same answer.
+        let lately = self.deeds.iter().rev().take_while(|deed| !matches!(deed, Deed::Hurt(..)));
+        let asked = lately.copied().find(|deed| matches!(deed, Deed::Ask(_, other) if *other == threshold));
+        if let Some(Deed::Ask(fork, _)) = asked {
+            return self.forks[fork].taken == 1;
+        }
+        let met = self.fork(|branches| branches.extend([(0, 1.0), (1, 1.0)])).0 == 1;
+        self.deeds.push(Deed::Ask(self.depth - 1, threshold));
+        self.ranges().learn(&threshold, met);
+        met
+    }
+
+    fn mark(&mut self, side: Side, mark: Mark) {
+        match self.trace.harm {
+            None => self.trace.events = self.journal.with(self.trace.events, Event::Mark(side, mark)),
+            Some(_) => self.deeds.push(Deed::Mark(side, mark)),
+        }
+    }
+}
+
+impl Table for Replay {
+    fn d20<T: Copy + PartialEq>(&mut self, _: Side, judge: impl Fn(i32) -> T, _: impl Fn(i32, T) -> String) -> T {
+        judge(self.roll_fork(|branches| {
+            merge(branches, (1..=20).map(|natural| (natural, 1.0)), &judge);
+            branches.iter_mut().for_each(|(_, faces)| *faces /= 20.0);
+        }))
+    }
+
+    fn opposed(
+        &mut self,
+        _: Side,
+        judge: impl Fn(i32, i32) -> Option<bool>,
+        _: impl Fn(i32, i32, Option<bool>) -> String,
+    ) -> bool {
+        let verdict = self.roll_fork(|branches| {
+            let mut counts = [0_u32; 2];
+            for verdict in (0..400).filter_map(|pair| judge(1 + pair / 20, 1 + pair % 20)) {
+                counts[usize::from(verdict)] += 1;
+            }
+            let decided = f64::from(counts[0] + counts[1]);
+            branches.extend(
+                (0..).zip(counts).filter(|&(_, count)| count > 0).map(|(it, count)| (it, f64::from(count) / decided)),
+            );
+        });
+        verdict == 1
+    }
+
+    fn roll(&mut self, _: Side, dice: &Dice, _: impl Fn(i32) -> String) -> i32 {
+        self.roll_dice(dice, Vec::extend_from_slice)
+    }
+
+    fn judge<T: Copy + PartialEq>(
+        &mut self,
+        _: Side,
+        dice: &Dice,
+        judge: impl Fn(i32) -> T,
+        _: impl Fn(i32, T) -> String,
+    ) -> T {
+        judge(self.roll_dice(dice, |branches, odds| merge(branches, odds.iter().copied(), &judge)))
+    }
+
+    fn hurt(&mut self, _: Side, target: Side, harm: Harm) -> Result<(), Lost> {
+        debug_assert!(self.trace.round_end.is_none(), "a step hurt after it ended the round");
+        let counter = harm.counter(target);
+        self.harmed[counter.index()] = true;
+        if let Some(ranges) = &mut self.ranges {
+            ranges.forget(counter, self.full);
+        }
+        match self.trace.harm {
+            None => self.trace.harm = Some((target, harm)),
+            Some(_) => self.deeds.push(Deed::Hurt(target, harm)),
+        }
+        Ok(())
+    }
+
+    fn end_round(&mut self, gauge: i32) {
+        assert!(self.trace.round_end.replace(gauge).is_none(), "a step ended two rounds");
+    }
+}

@@ -1,0 +1,89 @@
+//! What is left of a step after a harm, as data.
+//!
+//! Rules cannot be stopped in the middle of a step, so every way is played to its end, and what followed its first
+//! harm is kept as a tree. Equal trees are stored once: a cut that bleeds is one rest, however the damage fell.
+
+use std::hash::Hash;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::duel::{Counter, Harm, Lost, Mark, Side, Threshold};
+use crate::engine::budget::map_bytes;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RestId(u32);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Rest<State> {
+    /// The step's end, and the gauge if it ended the round.
+    End(Result<State, Lost>, Option<i32>),
+    Mark(Side, Mark, RestId),
+    Hurt(Side, Harm, RestId),
+    /// Each branch has the bits of its probability.
+    Roll(Box<[(u64, RestId)]>),
+    /// What follows if the threshold is not met, and if it is.
+    Ask(Box<Threshold>, [RestId; 2]),
+    /// Each branch holds from its value of the counter up to that of the next.
+    Read(Counter, Box<[(i32, RestId)]>),
+}
+
+#[derive(Clone)]
+pub struct Rests<State> {
+    all: IndexSet<Rest<State>, FxBuildHasher>,
+    /// By rest, and for each side: whether it only rolls dice and ends, and the other side never loses in it.
+    /// Such a rest can stay in the way that hurt this side.
+    quiet: Vec<[bool; 2]>,
+    boxed_bytes: usize,
+}
+
+impl<State: Clone + Eq + Hash> Rests<State> {
+    pub fn new() -> Rests<State> {
+        Rests { all: IndexSet::default(), quiet: Vec::new(), boxed_bytes: 0 }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        map_bytes::<(Rest<State>, [bool; 2])>(self.all.len()) + self.boxed_bytes as u64
+    }
+
+    pub fn get(&self, rest: RestId) -> &Rest<State> {
+        &self.all[rest.0 as usize]
+    }
+
+    pub fn is_quiet(&self, rest: RestId, hurt: Side) -> bool {
+        self.quiet[rest.0 as usize][hurt as usize]
+    }
+
+    pub fn add(&mut self, rest: Rest<State>) -> RestId {
+        let (at, is_new) = self.all.insert_full(rest);
+        if is_new {
+            let quiet = Side::BOTH.map(|side| match &self.all[at] {
+                Rest::End(end, _) => end.as_ref().err().is_none_or(|lost| lost.loser == side),
+                Rest::Roll(branches) => branches.iter().all(|&(_, rest)| self.is_quiet(rest, side)),
+                _ => false,
+            });
+            self.quiet.push(quiet);
+            self.boxed_bytes += match &self.all[at] {
+                Rest::Roll(branches) => size_of_val(&**branches),
+                Rest::Read(_, branches) => size_of_val(&**branches),
+                Rest::Ask(..) => size_of::<Threshold>(),
+                _ => 0,
+            };
+        }
+        RestId(at as u32)
+    }
+
+    /// Copies a rest from another store.
+    pub fn adopt(&mut self, from: &Rests<State>, rest: RestId) -> RestId {
+        let mut copy = from.get(rest).clone();
+        let mut adopt = |next: &mut RestId| *next = self.adopt(from, *next);
+        match &mut copy {
+            Rest::End(..) => {}
+            Rest::Mark(.., next) | Rest::Hurt(.., next) => adopt(next),
+            Rest::Roll(branches) => branches.iter_mut().for_each(|(_, next)| adopt(next)),
+            Rest::Ask(_, answers) => answers.iter_mut().for_each(adopt),
+            Rest::Read(_, branches) => branches.iter_mut().for_each(|(_, next)| adopt(next)),
+        }
+        self.add(copy)
+    }
+}
