@@ -34,7 +34,7 @@ pub fn scenario(text: &str) {
     if let Ok(scenario) = Draft::parse("fuzz", text).and_then(|draft| edits::apply(&draft, &edits)) {
         assert!(!scenario.inputs().is_empty());
         let first = &scenario.matchups[0];
-        first.entrants.0.iter().for_each(|entrant| drop(entrant.sheet()));
+        first.members().for_each(|entrant| drop(entrant.sheet()));
         first.fingerprint();
     }
 }

@@ -35,7 +35,7 @@ impl Advise {
         self.study.show("advise", &own, |scenario, evaluator, command| {
             // They come first here, since advice can take minutes.
             output::warn(&scenario.warning_lines());
-            let fighting = || scenario.matchups.iter().flat_map(|matchup| &matchup.entrants.0);
+            let fighting = || scenario.matchups.iter().flat_map(|matchup| matchup.members());
             if let Some(name) = self.fighter.iter().find(|name| !fighting().any(|entrant| entrant.is_called(name))) {
                 let known: indexmap::IndexSet<&String> = fighting().map(|entrant| &entrant.name).collect();
                 return Err(InputError::new(format!("--fighter: {}", unknown("fighter", name, known))).into());

@@ -50,9 +50,9 @@ impl Progress for TerminalBar {
     }
 
     fn partial(&self, matchup: &Matchup, odds: &Odds) {
-        let (entrant, score) = (&matchup.entrants[Side::A], odds.score(Side::A).shown());
+        let (team, score) = (&matchup.teams[Side::A], odds.score(Side::A).shown());
         let score = score.percent();
-        self.0.set_message(format!("{} {} scores {score} so far", short(&entrant.name, 16), entrant.level));
+        self.0.set_message(format!("{} {} scores {score} so far", short(&team.name, 16), team.level));
     }
 }
 

@@ -19,7 +19,7 @@ pub use counters::{Counter, Counters, Harm, Look, Threshold, Vital};
 pub use explore::{Chooser, Menu, explore};
 pub use rules::{Action, ActionKind, ActionName, Fight, Rules};
 pub use seat::{ByPlace, MAX_TEAM, Place, Plain, Seat, Seats};
-pub use sheet::Sheet;
+pub use sheet::{Names, Sheet};
 pub use side::{BySide, Side};
 pub use table::{Lost, Table, View};
 pub use terms::{Bound, Cause, CauseName, Gauge, Mark, MarkWords, Price, Stock, Terms};

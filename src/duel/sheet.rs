@@ -3,6 +3,8 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::BySide;
+
 /// One fighter at one level.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sheet {
@@ -20,4 +22,11 @@ pub struct Sheet {
     pub gained: Vec<String>,
     /// What a reader must know to trust the figures: where a table comes from, what is not modelled.
     pub notes: Vec<String>,
+}
+
+/// What a narration calls those who fight.
+#[derive(Clone, Debug)]
+pub struct Names {
+    pub teams: BySide<String>,
+    pub seats: Vec<String>,
 }

@@ -35,7 +35,7 @@ use self::game::Game;
 use self::optimal::Policy;
 use self::pilot::Pilot;
 use self::sample::{Roller, Walker};
-use crate::duel::{Bound, BySide, Rules, Side};
+use crate::duel::{Bound, Names, Rules, Side};
 use crate::tactic::{Duel, Player};
 
 /// A matchup whose every choice is settled, behind one interface for all systems.
@@ -64,7 +64,7 @@ pub trait Engines: Send + Sync {
     fn solving_work(&self) -> Result<Option<f64>, Limit>;
 
     /// One duel, roll by roll.
-    fn narrate(&self, names: BySide<&str>, seed: u64) -> Result<Vec<String>, Limit>;
+    fn narrate(&self, names: &Names, seed: u64) -> Result<Vec<String>, Limit>;
 
     /// What `side`, who plays his best here, would lose at each kind of decision by following the
     /// `scripted` tactic instead, over this many duels.
@@ -133,7 +133,7 @@ impl<R: Rules> Engines for Prepared<R> {
         self.pilot().map(|pilot| pilot.tables_pay.then(|| exact::work(&self.game, pilot)))
     }
 
-    fn narrate(&self, names: BySide<&str>, seed: u64) -> Result<Vec<String>, Limit> {
+    fn narrate(&self, names: &Names, seed: u64) -> Result<Vec<String>, Limit> {
         narrate::narrate(&self.game, names, seed)
     }
 

@@ -1,23 +1,58 @@
-//! Plays duels with real dice, one by one.
+//! Plays fights with real dice, one by one.
 
 use rand::RngExt;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::budget::Limit;
+use super::budget::{Budget, Limit};
 use super::game::Game;
 use crate::dice::Dice;
-use crate::duel::{Action, BySide, Cause, Counters, Harm, Lost, Mark, Rules, Side, Table, View, Vital};
+use crate::duel::{
+    Action, BySide, Cause, Counter, Counters, Fight, Harm, Lost, Mark, Rules, Seat, Side, Table, View, Vital,
+};
 
-/// Hears of a duel as it is played. Every hook does nothing by default.
-pub trait Observer {
-    fn health(&mut self, _side: Side, _dice: &Dice, _health: i32) {}
-    fn rolled_armor(&mut self, _side: Side, _dice: &Dice, _armor: i32) {}
-    fn line(&mut self, _side: Side, _tell: impl FnOnce() -> String) {}
-    fn status(&mut self, _counters: &Counters, _tell: impl Fn(Side) -> String) {}
-    fn mark(&mut self, _side: Side, _mark: Mark) {}
-    fn hurt(&mut self, _target: Side, _harm: Harm, _before: &Counters, _after: &Counters) {}
-    /// `last` is whether the duel is now a draw.
+/// Hears of a fight as it is played. Every hook does nothing by default.
+pub trait Observer<S = Side> {
+    fn health(&mut self, _seat: S, _dice: &Dice, _health: i32) {}
+    fn rolled_armor(&mut self, _seat: S, _dice: &Dice, _armor: i32) {}
+    /// `tell` is given the name of each seat.
+    fn line(&mut self, _seat: S, _tell: impl FnOnce(&dyn Fn(S) -> String) -> String) {}
+    fn status(&mut self, _pair: [S; 2], _vitals: &impl Vitals<S>, _tell: impl Fn(S) -> String) {}
+    fn mark(&mut self, _seat: S, _mark: Mark) {}
+    /// With the counter that it changed, before and after.
+    fn hurt(&mut self, _by: S, _target: S, _harm: Harm, _change: [i32; 2]) {}
+    fn down(&mut self, _seat: S, _cause: Cause) {}
+    /// `last` is whether the fight is now a draw.
     fn end_round(&mut self, _round: u32, _gauge: i32, _last: bool) {}
+}
+
+/// Everyone's counters, and who is down.
+pub trait Vitals<S> {
+    fn get(&self, seat: S, vital: Vital) -> i32;
+
+    fn set(&mut self, seat: S, vital: Vital, value: i32);
+
+    /// Puts him down, and fails if he was the last of his side.
+    fn fell(&mut self, seat: S, cause: Cause) -> Result<(), Lost>;
+
+    fn is_down(&self, seat: S) -> bool;
+}
+
+impl Vitals<Side> for Counters {
+    fn get(&self, side: Side, vital: Vital) -> i32 {
+        self.0[Counter::of(side, vital).index()]
+    }
+
+    fn set(&mut self, side: Side, vital: Vital, value: i32) {
+        self.0[Counter::of(side, vital).index()] = value;
+    }
+
+    fn fell(&mut self, loser: Side, cause: Cause) -> Result<(), Lost> {
+        Err(Lost { loser, cause })
+    }
+
+    fn is_down(&self, _: Side) -> bool {
+        false
+    }
 }
 
 impl Observer for () {}
@@ -36,63 +71,85 @@ pub struct Finish {
     pub end: Counters,
 }
 
-struct RealTable<'a, O> {
-    rng: &'a mut Xoshiro256PlusPlus,
+/// The table at which one fight is played.
+pub struct RealTable<'a, V, O> {
+    pub rng: &'a mut Xoshiro256PlusPlus,
+    pub vitals: &'a mut V,
     observer: &'a mut O,
-    counters: Counters,
     round: u32,
     max_rounds: u32,
 }
 
-impl<O: Observer> View for RealTable<'_, O> {
-    fn counter(&mut self, side: Side, vital: Vital) -> i32 {
-        self.counters.counter(side, vital)
+impl<S: Seat, V: Vitals<S>, O: Observer<S>> View<S> for RealTable<'_, V, O> {
+    fn counter(&mut self, seat: S, vital: Vital) -> i32 {
+        self.vitals.get(seat, vital)
     }
 
-    fn mark(&mut self, side: Side, mark: Mark) {
-        self.observer.mark(side, mark);
+    fn mark(&mut self, seat: S, mark: Mark) {
+        self.observer.mark(seat, mark);
     }
 
-    fn say(&mut self, side: Side, tell: impl FnOnce() -> String) {
-        self.observer.line(side, tell);
+    fn say(&mut self, seat: S, tell: impl FnOnce() -> String) {
+        self.observer.line(seat, |_| tell());
     }
 }
 
-impl<O: Observer> Table for RealTable<'_, O> {
-    fn d20<T: Copy + PartialEq>(&mut self, side: Side, judge: impl Fn(i32) -> T, tell: impl Fn(i32, T) -> String) -> T {
+impl<S: Seat, V: Vitals<S>, O: Observer<S>> Table<S> for RealTable<'_, V, O> {
+    fn d20<T: Copy + PartialEq>(&mut self, seat: S, judge: impl Fn(i32) -> T, tell: impl Fn(i32, T) -> String) -> T {
         let natural = self.rng.random_range(1..=20);
         let verdict = judge(natural);
-        self.observer.line(side, || tell(natural, verdict));
+        self.say(seat, || tell(natural, verdict));
         verdict
     }
 
     fn opposed(
         &mut self,
-        side: Side,
+        seat: S,
         judge: impl Fn(i32, i32) -> Option<bool>,
         tell: impl Fn(i32, i32, Option<bool>) -> String,
     ) -> bool {
         loop {
             let (mine, his) = (self.rng.random_range(1..=20), self.rng.random_range(1..=20));
             let verdict = judge(mine, his);
-            self.observer.line(side, || tell(mine, his, verdict));
+            self.say(seat, || tell(mine, his, verdict));
             if let Some(verdict) = verdict {
                 return verdict;
             }
         }
     }
 
-    fn roll(&mut self, side: Side, dice: &Dice, tell: impl Fn(i32) -> String) -> i32 {
+    fn roll(&mut self, seat: S, dice: &Dice, tell: impl Fn(i32) -> String) -> i32 {
         let rolled = dice.roll(self.rng);
-        self.observer.line(side, || tell(rolled));
+        self.say(seat, || tell(rolled));
         rolled
     }
 
-    fn hurt(&mut self, _: Side, target: Side, harm: Harm) -> Result<(), Lost> {
-        let before = self.counters;
-        self.counters.suffer(target, harm);
-        self.observer.hurt(target, harm, &before, &self.counters);
-        self.counters.fallen().map_or(Ok(()), |loser| Err(Lost { loser, cause: Cause::DAMAGE }))
+    fn lot(&mut self, _: S, count: usize) -> usize {
+        self.rng.random_range(0..count as u32) as usize
+    }
+
+    fn hurt(&mut self, by: S, target: S, harm: Harm) -> Result<(), Lost> {
+        // Whoever is down takes no further part.
+        if self.vitals.is_down(target) {
+            return Ok(());
+        }
+        let before = self.vitals.get(target, harm.vital());
+        let after = harm.leaves(before);
+        self.vitals.set(target, harm.vital(), after);
+        self.observer.hurt(by, target, harm, [before, after]);
+        if after == 0 && harm.vital() == Vital::Health { self.fell(target, Cause::DAMAGE) } else { Ok(()) }
+    }
+
+    fn fell(&mut self, seat: S, cause: Cause) -> Result<(), Lost> {
+        if self.vitals.is_down(seat) {
+            return Ok(());
+        }
+        self.observer.down(seat, cause);
+        self.vitals.fell(seat, cause)
+    }
+
+    fn is_down(&self, seat: S) -> bool {
+        self.vitals.is_down(seat)
     }
 
     fn end_round(&mut self, gauge: i32) {
@@ -100,8 +157,56 @@ impl<O: Observer> Table for RealTable<'_, O> {
         self.round += 1;
     }
 
-    fn status(&mut self, _: [Side; 2], tell: impl Fn(Side) -> String) {
-        self.observer.status(&self.counters, tell);
+    fn status(&mut self, pair: [S; 2], tell: impl Fn(S) -> String) {
+        self.observer.status(pair, self.vitals, tell);
+    }
+
+    fn say_of(&mut self, seat: S, tell: impl FnOnce(&dyn Fn(S) -> String) -> String) {
+        self.observer.line(seat, tell);
+    }
+}
+
+/// How any fight ended. [`Finish`] says what each field means.
+pub struct End<S> {
+    pub first: S,
+    pub lost: Option<Lost>,
+    pub opening: bool,
+    pub round: u32,
+}
+
+impl<'a, V, O> RealTable<'a, V, O> {
+    pub fn new(rng: &'a mut Xoshiro256PlusPlus, vitals: &'a mut V, observer: &'a mut O, max_rounds: u32) -> Self {
+        RealTable { rng, vitals, observer, round: 1, max_rounds }
+    }
+
+    /// Plays a fight among so many `seats`, whose counters have been rolled. `choose` makes every decision.
+    #[inline]
+    pub fn play<S: Seat, R: Fight<S>>(
+        mut self,
+        (rules, seats): (&R, usize),
+        budget: &Budget,
+        mut choose: impl FnMut(S, &R::State, &mut Self) -> Action,
+    ) -> Result<End<S>, Limit>
+    where
+        V: Vitals<S>,
+        O: Observer<S>,
+    {
+        for seat in (0..seats).map(S::numbered) {
+            self.observer.health(seat, rules.health(seat), self.vitals.get(seat, Vital::Health));
+            if let Some(dice) = rules.armor_dice(seat) {
+                self.observer.rolled_armor(seat, dice, self.vitals.get(seat, Vital::Armor));
+            }
+        }
+        let (mut state, first) = rules.open(&mut self);
+        while self.round <= self.max_rounds {
+            budget.running()?;
+            let action = rules.decider(&state).map(|seat| choose(seat, &state, &mut self));
+            let opening = rules.is_opening(&state);
+            if let Err(lost) = rules.step(&mut state, action, &mut self) {
+                return Ok(End { first, lost: Some(lost), opening, round: self.round });
+            }
+        }
+        Ok(End { first, lost: None, opening: false, round: self.max_rounds })
     }
 }
 
@@ -112,22 +217,10 @@ pub fn play<R: Rules, O: Observer>(
     observer: &mut O,
     mut choose: impl FnMut(Side, &R::State, &Counters) -> Action,
 ) -> Result<Finish, Limit> {
-    let (rules, max_rounds) = (&game.duel.rules, game.duel.max_rounds);
-    let counters = game.duel.roll_counters(rng);
+    let mut counters = game.duel.roll_counters(rng);
     let start = BySide::from_fn(|side| counters.health(side));
-    for side in Side::BOTH {
-        observer.health(side, rules.health(side), start[side]);
-        rules.armor_dice(side).inspect(|dice| observer.rolled_armor(side, dice, counters.armor(side)));
-    }
-    let mut table = RealTable { rng, observer, counters, round: 1, max_rounds };
-    let (mut state, first) = rules.open(&mut table);
-    while table.round <= max_rounds {
-        game.budget.running()?;
-        let action = rules.decider(&state).map(|side| choose(side, &state, &table.counters));
-        let opening = rules.is_opening(&state);
-        if let Err(lost) = rules.step(&mut state, action, &mut table) {
-            return Ok(Finish { first, lost: Some(lost), opening, round: table.round, start, end: table.counters });
-        }
-    }
-    Ok(Finish { first, lost: None, opening: false, round: max_rounds, start, end: table.counters })
+    let table = RealTable::new(rng, &mut counters, observer, game.duel.max_rounds);
+    let End { first, lost, opening, round } =
+        table.play((&game.duel.rules, 2), &game.budget, |side, state, table| choose(side, state, table.vitals))?;
+    Ok(Finish { first, lost, opening, round, start, end: counters })
 }

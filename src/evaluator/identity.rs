@@ -17,8 +17,8 @@ impl Matchup {
     /// The seed of this matchup's duels. It goes by names and levels alone, so that nothing else in the scenario
     /// changes them, and an edited matchup rolls the same dice as before the edit.
     pub fn seed(&self, seed: u64) -> u64 {
-        let [a, b] = &self.entrants.0;
-        seed_of(seed, &[&a.name, &a.level.to_string(), &b.name, &b.level.to_string()])
+        let [a, b] = &self.teams.0;
+        seed_of(seed, &[&a.name, &a.stage().to_string(), &b.name, &b.stage().to_string()])
     }
 
     /// Orders matchups by what they cost to solve: whether a side plays its best, then the cells of the grid.

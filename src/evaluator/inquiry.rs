@@ -14,7 +14,7 @@ use super::odds::{Odds, Sums};
 use super::progress::Share;
 use super::request::{Amount, Request, Sampler, Solving, checkpoints};
 use super::store::{Key, Store, Stream, lock};
-use crate::duel::{Bound, BySide, Rules, Side};
+use crate::duel::{Bound, Rules, Side};
 use crate::engine::{self, BLOCK, Budget, Detail, Engines, Limit, Regret, Solved};
 use crate::scenario::Matchup;
 use crate::stats::{Basis, TOLERANCE, Tally, rounded};
@@ -170,9 +170,7 @@ impl Inquiry<'_> {
 
     /// One seeded duel, roll by roll.
     pub fn narrate(&self, seed: u64) -> Result<Vec<String>, Error> {
-        let [a, b] = self.matchup.entrants.0.each_ref().map(|entrant| entrant.name.as_str());
-        let names = if a == b { [format!("{a} A"), format!("{b} B")] } else { [a.to_owned(), b.to_owned()] };
-        let lines = self.engines()?.narrate(BySide([&names[0], &names[1]]), self.matchup.seed(seed));
+        let lines = self.engines()?.narrate(&self.matchup.names(), self.matchup.seed(seed));
         lines.map_err(|limit| Task::Sampling.failed(self.matchup, limit))
     }
 

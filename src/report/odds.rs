@@ -1,13 +1,15 @@
 //! What `duel` shows: the odds between two fighters, or one duel of theirs.
 
+use indexmap::IndexSet;
+
 use super::columns::Columns;
 use super::number::{fixed, grouped};
 use super::page::{Block, Page, Section, TextTable};
-use super::text::plain;
+use super::text::{listed, plain};
 use super::words;
 use crate::duel::Side;
 use crate::evaluator::Odds;
-use crate::scenario::{Matchup, Scenario};
+use crate::scenario::{Matchup, Scenario, Team};
 use crate::stats::{Estimate, TOLERANCE};
 use crate::study::results::Narration;
 
@@ -32,7 +34,9 @@ pub fn page(scenario: &Scenario, odds: &[Odds]) -> Page {
         notes.push(format!("A duel lasts {:.1} rounds on average.", odds.outcome.mean_rounds));
     }
     let fact = scenario.system().terms.known_fact;
-    let known = |side: Side| scenario.matchups[0].entrants[side].sheet().facts.swap_remove(fact?);
+    let known = |side: Side| {
+        Some(&scenario.matchups[0]).filter(|it| it.is_duel())?.entrant(side).sheet().facts.swap_remove(fact?)
+    };
     if let Some(shared) = known(Side::A).filter(|own| Some(own) == known(Side::B).as_ref()) {
         notes.push(format!("Both know {shared}."));
     }
@@ -43,23 +47,28 @@ pub fn page(scenario: &Scenario, odds: &[Odds]) -> Page {
 
 fn one(matchup: &Matchup, odds: &Odds) -> TextTable {
     let outcome = odds.outcome;
-    let wins = Side::BOTH.map(|side| Some(&matchup.entrants[side])).into_iter().zip([outcome.win_a, outcome.win_b]);
+    let wins = Side::BOTH.map(|side| Some(&matchup.teams[side])).into_iter().zip([outcome.win_a, outcome.win_b]);
     let draw = format!("a draw after {} rounds", grouped(matchup.max_rounds.into()));
     Columns::new(wins.chain((outcome.draw > TOLERANCE).then_some((None, outcome.draw))))
         .shown("Winner", |(winner, _)| winner.map_or(&draw, |it| &it.name))
         .maybe_shown("Level", |(winner, _)| Some(winner?.level))
-        .maybe_shown("Tactic", |(winner, _)| Some(&winner?.tactic_name))
+        .maybe_shown("Tactic", |(winner, _)| Some(tactics(winner?)))
         .shown("Chance", |(_, share)| chance(share, odds))
         .maybe_shown("95% interval", |(_, share)| interval(share, odds))
         .table()
 }
 
+fn tactics(team: &Team) -> String {
+    let tactics: IndexSet<&String> = team.members.iter().map(|member| &member.tactic_name).collect();
+    listed(&Vec::from_iter(tactics), 3)
+}
+
 fn several(matchups: &[Matchup], odds: &[Odds]) -> TextTable {
     Columns::new(matchups.iter().zip(odds))
-        .shown("Fighter", |(it, _)| &it.entrants[Side::A].name)
-        .shown("Level", |(it, _)| it.entrants[Side::A].level)
-        .shown("Foe", |(it, _)| &it.entrants[Side::B].name)
-        .shown("Level", |(it, _)| it.entrants[Side::B].level)
+        .shown("Fighter", |(it, _)| &it.teams[Side::A].name)
+        .shown("Level", |(it, _)| it.teams[Side::A].stage())
+        .shown("Foe", |(it, _)| &it.teams[Side::B].name)
+        .shown("Level", |(it, _)| it.teams[Side::B].stage())
         .shown("Wins", |(_, odds)| chance(odds.outcome.win_a, odds))
         .maybe_shown("95% interval", |(_, odds)| interval(odds.outcome.win_a, odds))
         .maybe_shown("Draws", |(_, odds)| (odds.outcome.draw > TOLERANCE).then(|| chance(odds.outcome.draw, odds)))
@@ -83,7 +92,7 @@ fn interval(share: f64, odds: &Odds) -> Option<String> {
 
 /// A narration under its heading.
 pub fn told(matchup: &Matchup, narration: &Narration) -> String {
-    let tactics = matchup.entrants.0.iter().map(|entrant| {
+    let tactics = matchup.teams.0.iter().flat_map(|team| team.runs()).map(|(entrant, _)| {
         let entries = entrant.sheet().entries;
         let list = if entries.is_empty() { String::new() } else { format!(": {}", entries.join(", ")) };
         format!("{} plays {}{list}", entrant.name, entrant.tactic_name)

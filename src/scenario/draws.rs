@@ -8,17 +8,17 @@ use super::Scenario;
 /// The most pairs that are named for their draws. More than that is likely to be one mistake many times over.
 const MAX_DRAWN_PAIRS: usize = 3;
 
-/// Each fighter's `file:line`, by his name. A shard keeps them, to warn of draws once it is merged.
+/// Each fighter's or team's `file:line`, by name. A shard keeps them, to warn of draws once it is merged.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FighterLines(IndexMap<String, String>);
 
 impl Scenario {
     pub(crate) fn fighter_lines(&self) -> FighterLines {
         let mut lines = IndexMap::new();
-        for entrant in &self.entrants {
-            lines.entry(entrant.name.clone()).or_insert_with(|| {
-                let fighter = self.draft.root.get("fighters").and_then(|all| all.as_table()?.entry(&entrant.key));
-                fighter.map_or(&self.draft.root.place, |fighter| &fighter.place).line()
+        for team in &self.teams {
+            lines.entry(team.name.clone()).or_insert_with(|| {
+                let entry = |section| self.draft.root.get(section)?.as_table()?.entry(&team.key);
+                entry("fighters").or_else(|| entry("teams")).map_or(&self.draft.root.place, |it| &it.place).line()
             });
         }
         FighterLines(lines)

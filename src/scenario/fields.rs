@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::effort::{CONFIDENCES, MAX_DUELS, MAX_ROUNDS, MAX_SEED, PRECISIONS};
 use super::expect::METRICS;
+use crate::duel::MAX_TEAM;
 use crate::input::field::{each, either, flag, list, name, of, table, text, whole, word};
 use crate::input::{Field, Form, Role, Shape, Value, form};
 use crate::systems::{SYSTEMS, System};
@@ -29,7 +30,7 @@ pub static HEAD: LazyLock<Form> = LazyLock::new(|| {
             "Each matchup is repeated at these levels, for every fighter who sets none: `\"1-15\"` or \
              `[1, 5, \"10-12\"]`. It is an error beside a `level` in `[defaults]`.";
         "matchups" => list(list(text())).or_else("every pair, in file order"),
-            "Pairs of fighters: `[[\"Basic\", \"Expert\"]]`. A fighter may meet himself.";
+            "Pairs of fighters or teams: `[[\"Basic\", \"Expert\"]]`. A fighter may meet himself.";
     }
 });
 
@@ -47,6 +48,9 @@ fn whole_scenario(system: &System) -> Form {
             "Keys for every fighter who does not set them. A key is taken whole: tables are not merged.";
         "fighters" => each(fighter()),
             "The fighters, by name. Quote a name with spaces or accents: `[fighters.\"Martial Arts\"]`.";
+        "teams" => each(either(list(name("fighters")), each(whole(0..=MAX_TEAM as i32)))),
+            "Teams, by name: a list of fighters, or a table of how many there are of each. With no `matchups`, every \
+             pair of teams meets.";
         "tactics" => each(either(list(text()), table(tactic()))).role(Role::Content), "Priority lists, by name.";
         "expect" => list(table(expectation())).role(Role::Setting), "What `duelsim check` holds the matchups to.";
     };
@@ -60,6 +64,7 @@ fn fighter(system: &System) -> Form {
             "A tactic's name, `\"optimal\"` for best play, or the list itself.";
         "tactics" => list(name("tactics")),
             "He enters once with each, as `NAME (tactic)`. In `matchups`, `NAME` stands for all of him.";
+        "count" => whole(1..=MAX_TEAM as i32).or(1), "So many of him fight together, as a team under his name.";
         "without" => list(text()), "Moves and actions that he never uses, whatever his tactic.";
         "extends" => name("fighters"),
             "Another fighter. His own keys come first, then that fighter's, then `[defaults]`.";

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::duel::{BySide, Sheet, Side};
+use super::Team;
+use crate::duel::{BySide, Names, Sheet, Side};
 use crate::input::same_name;
 use crate::systems::{AnyDuel, Fighter};
 use crate::tactic::{Tactic, TacticEntry};
@@ -68,32 +69,77 @@ pub(super) fn usable(tactic: &Tactic, fighter: &dyn Fighter, level: i32, without
     }
 }
 
-/// Two fighters, each at one level.
+/// Two teams, each at one level.
 #[derive(Clone, Debug)]
 pub struct Matchup {
-    pub entrants: BySide<Arc<Entrant>>,
+    pub teams: BySide<Arc<Team>>,
     pub max_rounds: u32,
 }
 
 impl Matchup {
+    /// Whether it is one against one. Any other fight is a crowd's.
+    pub fn is_duel(&self) -> bool {
+        self.seats() == 2
+    }
+
+    pub fn seats(&self) -> usize {
+        self.teams.0.iter().map(|team| team.members.len()).sum()
+    }
+
+    /// Everyone, by seat.
+    pub fn members(&self) -> impl Iterator<Item = &Arc<Entrant>> + Clone {
+        self.teams.0.iter().flat_map(|team| &team.members)
+    }
+
+    /// The one fighter on this side of a duel.
+    pub fn entrant(&self, side: Side) -> &Entrant {
+        assert!(self.is_duel(), "{self} is no duel");
+        &self.teams[side].members[0]
+    }
+
     pub fn duel(&self) -> AnyDuel {
-        let [a, b] = &self.entrants.0;
+        let [a, b] = Side::BOTH.map(|side| self.entrant(side));
         let duel =
             a.fighter.duel(&*b.fighter, BySide([&a.tactic, &b.tactic]), BySide([a.level, b.level]), self.max_rounds);
         AnyDuel::new(duel)
     }
 
-    /// The same matchup with another entrant on one side.
+    /// The same duel with another entrant on one side.
     pub fn with(&self, side: Side, entrant: Entrant) -> Matchup {
+        assert!(self.is_duel(), "{self} is no duel");
+        self.with_each(side, |_| entrant.clone())
+    }
+
+    /// The same matchup with each member of one side changed.
+    pub fn with_each(&self, side: Side, change: impl FnMut(&Entrant) -> Entrant) -> Matchup {
         let mut changed = self.clone();
-        changed.entrants[side] = Arc::new(entrant);
+        changed.teams[side] = Arc::new(self.teams[side].with_each(change));
         changed
+    }
+
+    /// What a narration calls each team, and each seat. Those of one name are told apart.
+    pub fn names(&self) -> Names {
+        let [a, b] = self.teams.0.each_ref().map(|team| team.name.as_str());
+        let apart =
+            |a: &str, b: &str| if a == b { [format!("{a} A"), format!("{b} B")] } else { [a, b].map(str::to_owned) };
+        let all: Vec<&str> = self.members().map(|member| member.name.as_str()).collect();
+        let count = |names: &[&str], name: &str| names.iter().filter(|other| **other == name).count();
+        let numbered = |(seat, &name): (usize, &&str)| match count(&all, name) {
+            1 => name.to_owned(),
+            _ => format!("{name} {}", count(&all[..=seat], name)),
+        };
+        let seats =
+            if let [a, b] = all[..] { apart(a, b).into() } else { all.iter().enumerate().map(numbered).collect() };
+        Names { teams: BySide(apart(a, b)), seats }
     }
 }
 
 impl std::fmt::Display for Matchup {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let [a, b] = &self.entrants.0;
-        write!(f, "{} (level {}) against {} (level {})", a.name, a.level, b.name, b.level)
+        let [a, b] = self.teams.0.each_ref().map(|team| match team.hidden_stage {
+            Some(stage) => format!("{} (at level {stage})", team.name),
+            None => format!("{} (level {})", team.name, team.level),
+        });
+        write!(f, "{a} against {b}")
     }
 }

@@ -18,9 +18,12 @@ mod reach;
 mod resolved;
 mod rewrite;
 mod roster;
+mod schedule;
 mod schema;
 mod shorthand;
 mod tactics;
+mod team;
+mod teams;
 #[cfg(test)]
 mod tests;
 mod warnings;
@@ -32,5 +35,6 @@ pub use matchup::{Entrant, Matchup};
 pub use resolved::Scenario;
 pub use schema::json_schema;
 pub use shorthand::shorthand;
+pub use team::Team;
 
 pub use crate::input::Edit;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Draft, Entrant, Matchup, effort, expect, roster};
+use super::{Draft, Entrant, Matchup, Team, effort, expect, roster, schedule, teams};
 use crate::input::{Diagnostic, Edit, InputError, Keys, Piece, Problems};
 use crate::systems::{Rulings, System};
 
@@ -19,6 +19,8 @@ pub struct Scenario {
     pub(crate) rulings: Rulings,
     /// Each fighter at each of his levels, in file order.
     pub(crate) entrants: Vec<Arc<Entrant>>,
+    /// Whoever can stand on a side, at each of his levels: the fighters who are more than members, and then the teams.
+    pub(crate) teams: Vec<Arc<Team>>,
     pub(crate) matchups: Vec<Matchup>,
     pub(crate) expectations: expect::Expectations,
     /// The content that its fighters took.
@@ -60,8 +62,14 @@ impl Draft {
         let [seed, duels] = ["seed", "duels"].map(|key| root.whole(key).unwrap_or_default() as u64);
         let max_rounds = root.int("max_rounds") as u32;
         let rulings = Rulings::read(root, self.system.rulings);
-        let (entrants, pairs) = roster::read(root, self.system, &*(self.system.read)(root, &rulings));
-        let matchups: Vec<_> = pairs.into_iter().map(|entrants| Matchup { entrants, max_rounds }).collect();
+        let fighters = roster::read(root, self.system, &*(self.system.read)(root, &rulings));
+        let field = fighters.as_deref().map(|fighters| teams::read(root, fighters));
+        let pairs = field.iter().flat_map(|field| schedule::matchups(root, field));
+        let matchups: Vec<_> = pairs.map(|teams| Matchup { teams, max_rounds }).collect();
+        if matchups.iter().any(|matchup| !matchup.is_duel()) {
+            root.error("teams", "fights of more than two cannot be played yet: leave one fighter on each side");
+        }
+        let teams = field.map_or(Vec::new(), |field| field.contenders(&matchups));
         Ok(Scenario {
             title: root.text("title").map_or_else(|| self.stem(), str::to_owned),
             seed,
@@ -69,8 +77,9 @@ impl Draft {
             effort: effort::Effort::read(root),
             max_rounds,
             rulings,
-            expectations: expect::read(root, &self, &entrants, &matchups),
-            entrants,
+            expectations: expect::read(root, &self, &teams, &matchups),
+            entrants: fighters.into_iter().flatten().flat_map(|(career, _)| career).collect(),
+            teams,
             matchups,
             used: problems.used(),
             diagnostics: problems.finish()?,

@@ -1,4 +1,4 @@
-//! The `[fighters]` table, and who meets whom at which levels.
+//! The `[fighters]` table.
 
 use std::sync::Arc;
 
@@ -6,13 +6,11 @@ use super::levels;
 use super::matchup::{Entrant, usable};
 use super::tactics::{Named, Tactics};
 use super::warnings::{Candidate, Review};
-use crate::duel::BySide;
 use crate::input::{Entry, Keys, Node, Problems, Value, same_name};
 use crate::systems::{Book, Fighter, System};
 use crate::tactic::Tactic;
 
-const MAX_FIGHTERS: usize = 500;
-const MAX_MATCHUPS: usize = 20_000;
+pub(super) const MAX_FIGHTERS: usize = 500;
 /// Bounds the time and the memory of all the entrants together: the letters of their keys, their moves and their
 /// tactics. One takes about 300.
 const MAX_BULK: usize = 4_000_000;
@@ -20,12 +18,11 @@ const MAX_BULK: usize = 4_000_000;
 /// One fighter through the scenario's levels, or at his own.
 type Career = Vec<Arc<Entrant>>;
 
-/// Every entrant, and every matchup.
-pub fn read(
-    root: Keys<'_>,
-    system: &'static System,
-    book: &dyn Book,
-) -> (Vec<Arc<Entrant>>, Vec<BySide<Arc<Entrant>>>) {
+/// A fighter's career, and how many there are of him.
+pub type Counted = (Career, usize);
+
+/// Every fighter, unless the reading had to stop at an error.
+pub fn read(root: Keys<'_>, system: &'static System, book: &dyn Book) -> Option<Vec<Counted>> {
     let defaults = root.table("defaults");
     let levels = root.get("levels").map(|node| levels::read(node, system.max_level, root.problems));
     if let Some(defaults) = defaults {
@@ -40,7 +37,7 @@ pub fn read(
     let levels = levels.filter(|levels| !levels.is_empty()).unwrap_or(vec![1]);
 
     let fighters = root.section("fighters");
-    let mut careers: Vec<Career> = Vec::new();
+    let mut careers: Vec<Counted> = Vec::new();
     let mut review = Review::default();
     let mut room = MAX_BULK;
     for entry in fighters {
@@ -50,17 +47,17 @@ pub fn read(
         let levels = keys.some_int("level").map_or(levels.clone(), |level| vec![level]);
         for career in careers_of(entry, keys, &levels, book, &tactics, &mut review, &mut room) {
             let name = &career[0].name;
-            if name.trim().is_empty() || careers.iter().any(|other| other[0].name == *name) {
+            if name.trim().is_empty() || careers.iter().any(|(other, _)| other[0].name == *name) {
                 root.problems.error(&entry.place, format!("each fighter needs a name of his own: change `{name}`"));
             }
-            careers.push(career);
+            careers.push((career, keys.int("count") as usize));
         }
         if room == 0 {
             let remedy = "use fewer fighters, levels or moves, or shorter tactics";
             root.problems.error(&entry.place, format!("this scenario is too large from here on: {remedy}"));
         }
         if room == 0 || root.problems.is_full() {
-            return (careers.concat(), Vec::new());
+            return None;
         }
         if careers.len() > MAX_FIGHTERS {
             root.problems.error(&entry.place, format!("too many fighters: keep them within {MAX_FIGHTERS}"));
@@ -68,8 +65,7 @@ pub fn read(
         }
     }
     review.finish(root.problems);
-    let matchups = matchups(root, &careers);
-    (careers.concat(), matchups)
+    Some(careers)
 }
 
 /// His own keys, then those of whom he extends, then the defaults.
@@ -174,57 +170,4 @@ fn careers_of(
     each.map(|named| career(format!("{} ({})", entry.key, named.name), &named))
         .map_while(|(career, fits)| fits.then_some(career))
         .collect()
-}
-
-fn matchups(root: Keys<'_>, careers: &[Career]) -> Vec<BySide<Arc<Entrant>>> {
-    let pairs: Vec<(usize, usize)> = match root.get("matchups") {
-        None => (0..careers.len()).flat_map(|a| (a + 1..careers.len()).map(move |b| (a, b))).collect(),
-        Some(list) => {
-            let pairs = list.items().iter().take(MAX_MATCHUPS + 1).flat_map(|pair| listed_pairs(pair, careers, root));
-            let pairs: Vec<_> = pairs.take(MAX_MATCHUPS + 1).collect();
-            // Past the limit, repeats stay in: dropping them would hide that the list was cut short.
-            if pairs.len() > MAX_MATCHUPS {
-                pairs
-            } else {
-                indexmap::IndexSet::<_>::from_iter(pairs).into_iter().collect()
-            }
-        }
-    };
-    let through_levels = |&(a, b): &(usize, usize)| {
-        let at = move |career: usize, step: usize| Arc::clone(&careers[career][step % careers[career].len()]);
-        (0..careers[a].len().max(careers[b].len())).map(move |step| BySide([at(a, step), at(b, step)]))
-    };
-    let matchups: Vec<_> = pairs.iter().flat_map(through_levels).take(MAX_MATCHUPS + 1).collect();
-    if matchups.len() > MAX_MATCHUPS {
-        root.error(
-            "fighters",
-            format!("too many matchups: keep them within {MAX_MATCHUPS}, with fewer fighters or levels"),
-        );
-    } else if matchups.is_empty() && !root.problems.has_errors() {
-        let key = if careers.len() < 2 { "fighters" } else { "matchups" };
-        root.error(
-            key,
-            "nobody fights: give two `[fighters.NAME]` tables, and leave out `matchups` or list a pair in it",
-        );
-    }
-    matchups
-}
-
-/// The careers that one item of `matchups` pairs. The name of a fighter with `tactics` stands for each of him.
-fn listed_pairs(pair: &Node, careers: &[Career], root: Keys<'_>) -> Vec<(usize, usize)> {
-    let [a, b] = pair.items() else {
-        root.problems
-            .error(&pair.place, "a matchup is a pair of fighters: write `matchups = [[\"Basic\", \"Expert\"]]`");
-        return Vec::new();
-    };
-    let [a, b] = [a, b].map(|node| {
-        let Some(name) = node.text("a fighter's name", root.problems) else { return Vec::new() };
-        let found: Vec<usize> = (0..careers.len()).filter(|&at| careers[at][0].is_called(name)).collect();
-        if found.is_empty() {
-            root.problems.unknown(&node.place, "fighter", name, careers.iter().map(|career| &career[0].name));
-        }
-        found
-    });
-    let among_themselves = a == b && a.len() > 1;
-    a.iter().flat_map(|&a| b.iter().map(move |&b| (a, b))).filter(|(a, b)| !among_themselves || a < b).collect()
 }

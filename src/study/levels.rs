@@ -10,7 +10,7 @@ use super::lab::{BreakEven, Heading, Lab, Solo, break_evens};
 use crate::duel::{BySide, Fight, Side};
 use crate::evaluator::{Error, Odds};
 use crate::input::{Edit, InputError};
-use crate::scenario::{Entrant, Matchup};
+use crate::scenario::{Entrant, Matchup, Team};
 use crate::stats::{Confidence, Estimate, Figure, Interval};
 use crate::study::pairing::Pairing;
 use crate::systems::with_duel;
@@ -95,11 +95,11 @@ pub struct Cell {
     pub score_a: Figure,
 }
 
-/// One fighter through the levels.
-type Career = Vec<Arc<Entrant>>;
+/// One fighter or team through the levels.
+type Career = Vec<Arc<Team>>;
 
 pub fn levels(mut lab: Lab<'_>, reference: Option<&str>) -> Result<Levels, Error> {
-    let reference = reference.map_or_else(|| Ok(lab.scenario.entrants[0].name.clone()), |name| lab.fighter(name))?;
+    let reference = reference.map_or_else(|| Ok(lab.scenario.teams[0].name.clone()), |name| lab.fighter(name))?;
     let careers = careers(&mut lab)?;
     let levels: Vec<i32> = careers[0].iter().map(|entrant| entrant.level).collect();
     let (all, count) = (careers.concat(), levels.len());
@@ -116,11 +116,11 @@ pub fn levels(mut lab: Lab<'_>, reference: Option<&str>) -> Result<Levels, Error
         );
     }
     let max_rounds = lab.scenario.max_rounds;
-    let meet = |&(a, b): &(usize, usize)| Matchup { entrants: BySide([a, b].map(|at| all[at].clone())), max_rounds };
+    let meet = |&(a, b): &(usize, usize)| Matchup { teams: BySide([a, b].map(|at| all[at].clone())), max_rounds };
     let matchups: Vec<Matchup> = pairs.iter().map(meet).collect();
     let odds = lab.odds("level against level", &matchups)?;
     lab.warn_of_draws(&odds);
-    let climbs: Vec<&[Arc<Entrant>]> = careers.iter().flat_map(|career| career.windows(2)).collect();
+    let climbs: Vec<&[Arc<Team>]> = careers.iter().flat_map(|career| career.windows(2)).collect();
     let trials: Result<Vec<[Matchup; 3]>, InputError> = climbs.par_iter().map(|two| trials(&lab, two)).collect();
     let trials = lab.odds("levels gained", &trials?.concat())?;
 
@@ -130,7 +130,7 @@ pub fn levels(mut lab: Lab<'_>, reference: Option<&str>) -> Result<Levels, Error
         None => Estimate::exactly(0.5),
     };
     let mut steps = steps(&climbs, &trials, confidence).into_iter();
-    let rung = |(at, entrant): (usize, &Arc<Entrant>)| {
+    let rung = |(at, entrant): (usize, &Arc<Team>)| {
         let against_reference: Vec<Figure> = ladder.clone().map(|foe| confidence.figure(score(at, foe))).collect();
         Rung {
             name: entrant.name.clone(),
@@ -149,7 +149,8 @@ pub fn levels(mut lab: Lab<'_>, reference: Option<&str>) -> Result<Levels, Error
     Ok(Levels { heading: lab.finish("levels"), reference, levels, full_grid, fighters, crossovers, grid })
 }
 
-/// Every fighter through the scenario's levels, or with fewer than two of those through all the system's.
+/// Every fighter through the scenario's levels, or with fewer than two of those through all the system's. All the
+/// members of a team rise together.
 fn careers(lab: &mut Lab<'_>) -> Result<Vec<Career>, InputError> {
     let entrants = &lab.scenario.entrants;
     let varies = entrants.windows(2).find(|two| two[0].name == two[1].name).map(|two| &two[0].name);
@@ -158,10 +159,14 @@ fn careers(lab: &mut Lab<'_>) -> Result<Vec<Career>, InputError> {
         None => (1..=lab.scenario.system().max_level).collect(),
     };
     levels.sort_unstable();
-    let fighters: IndexMap<&String, &Arc<Entrant>> = entrants.iter().map(|it| (&it.name, it)).collect();
-    let solos: Vec<Solo<'_>> = fighters.values().map(|entrant| Solo::new(&lab.draft, entrant)).collect();
-    let at_level = |&level: &i32| solos.iter().map(|solo| solo.edited(&[solo.set("level", level)])).collect();
-    let rows: Vec<Result<Vec<Entrant>, InputError>> = levels.par_iter().map(at_level).collect();
+    let solos: IndexMap<&String, &Arc<Entrant>> = entrants.iter().map(|it| (&it.name, it)).collect();
+    let solos: IndexMap<_, _> = solos.into_iter().map(|(name, it)| (name, Solo::new(&lab.draft, it))).collect();
+    let teams: IndexMap<&String, &Arc<Team>> = lab.scenario.teams.iter().map(|it| (&it.name, it)).collect();
+    let at_level = |&level: &i32| {
+        let member = |member: &Entrant| solos[&member.name].edited(&[solos[&member.name].set("level", level)]);
+        teams.values().map(|team| Ok(Team { hidden_stage: None, ..team.try_with_each(member)? })).collect()
+    };
+    let rows: Vec<Result<Vec<Team>, InputError>> = levels.par_iter().map(at_level).collect();
     let invalid: Vec<String> = levels.iter().zip(&rows).filter(|it| it.1.is_err()).map(|it| it.0.to_string()).collect();
     if levels.len() - invalid.len() < 2 {
         return Err(rows.into_iter().find_map(Result::err).expect("there are two levels or more"));
@@ -169,37 +174,41 @@ fn careers(lab: &mut Lab<'_>) -> Result<Vec<Career>, InputError> {
     if !invalid.is_empty() {
         lab.warn(format!("some fighter is not valid at these levels, which are left out: {}", invalid.join(", ")));
     }
-    Ok((0..solos.len()).map(|at| rows.iter().flatten().map(|row| Arc::new(row[at].clone())).collect()).collect())
+    Ok((0..teams.len()).map(|at| rows.iter().flatten().map(|row| Arc::new(row[at].clone())).collect()).collect())
 }
 
 /// A level against the one before it: as it is, at equal health, and at equal health with nothing gained.
-fn trials(lab: &Lab<'_>, two: &[Arc<Entrant>]) -> Result<[Matchup; 3], InputError> {
-    let meet = |a: &Entrant, b: &Entrant| Matchup {
-        entrants: BySide([a, b].map(|entrant| Arc::new(entrant.clone()))),
+fn trials(lab: &Lab<'_>, two: &[Arc<Team>]) -> Result<[Matchup; 3], InputError> {
+    let meet = |a: &Team, b: &Team| Matchup {
+        teams: BySide([a, b].map(|team| Arc::new(team.clone()))),
         max_rounds: lab.scenario.max_rounds,
     };
-    let health = |it: &Entrant| with_duel!(meet(it, it).duel(), duel => duel.rules.health(Side::A).clone());
-    let wanted = health(&two[0]).mean();
+    let health = |it: &Entrant| {
+        let alone = Team::of(&Arc::new(it.clone()), 1);
+        with_duel!(meet(&alone, &alone).duel(), duel => duel.rules.health(Side::A).clone())
+    };
     let pinned = |entrant: &Entrant| -> Result<Entrant, InputError> {
-        if health(&two[0]) == health(&two[1]) {
+        let seat = two[0].members.iter().position(|it| it.name == entrant.name).expect("a team keeps its members");
+        let [lower, upper] = [0, 1].map(|at| health(&two[at].members[seat]));
+        if lower == upper {
             return Ok(entrant.clone());
         }
-        let solo = Solo::new(&lab.draft, entrant);
+        let (solo, wanted) = (Solo::new(&lab.draft, entrant), lower.mean());
         let with = |hit_points: i32| -> [Edit; 1] { [solo.set("hit_points", hit_points)] };
         // A system may add to the hit points that it is given.
         let added = health(&solo.edited(&with(wanted))?).mean() - wanted;
         solo.edited(&with((wanted - added).max(0)))
     };
-    let (lower, upper) = (pinned(&two[0])?, pinned(&two[1])?);
+    let (lower, upper) = (two[0].try_with_each(pinned)?, two[1].try_with_each(pinned)?);
     // With the upper level's number he rolls the upper level's dice.
-    let stood_still = Entrant { level: upper.level, ..lower.clone() };
+    let stood_still = lower.with_each(|member| Entrant { level: upper.level, ..member.clone() });
     Ok([meet(&two[1], &two[0]), meet(&upper, &lower), meet(&stood_still, &lower)])
 }
 
-fn steps(climbs: &[&[Arc<Entrant>]], trials: &[Odds], confidence: Confidence) -> Vec<Climb> {
+fn steps(climbs: &[&[Arc<Team>]], trials: &[Odds], confidence: Confidence) -> Vec<Climb> {
     let gain = |odds: &Odds| odds.score(Side::A).minus(Estimate::exactly(0.5));
     let mean = confidence.figure(Estimate::mean(trials.chunks(3).map(|three| gain(&three[1]))));
-    let step = |(two, three): (&&[Arc<Entrant>], &[Odds])| {
+    let step = |(two, three): (&&[Arc<Team>], &[Odds])| {
         let exercised = !three[1].went_the_same(&three[2]);
         let figure = confidence.figure(if exercised { gain(&three[1]) } else { Estimate::exactly(0.0) });
         let verdict = match figure.beside(0.0) {
@@ -211,10 +220,16 @@ fn steps(climbs: &[&[Arc<Entrant>]], trials: &[Odds], confidence: Confidence) ->
             _ => Growth::Gain,
         };
         // A sheet tells of its own level alone.
-        let gained = if two[1].level == two[0].level + 1 { two[1].fighter.sheet().gained } else { Vec::new() };
+        let gained = if two[1].level == two[0].level + 1 { gained(&two[1]) } else { Vec::new() };
         Climb { gained, gain: figure, gain_with_health: confidence.figure(gain(&three[0])), verdict }
     };
     climbs.iter().zip(trials.chunks(3)).map(step).collect()
+}
+
+fn gained(team: &Team) -> Vec<String> {
+    let whose = |member: &Entrant| if team.runs().count() > 1 { format!("{}: ", member.name) } else { String::new() };
+    let gains = team.runs().flat_map(|(it, _)| it.fighter.sheet().gained.into_iter().map(|gain| whose(it) + &gain));
+    gains.collect()
 }
 
 /// Where he is even with the reference more than once, the interval spans them all.

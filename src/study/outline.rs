@@ -49,7 +49,7 @@ fn told(all: &[Matchup]) -> &Matchup {
     if all.iter().any(|matchup| matchup.size().0) {
         return all.iter().rev().min_by_key(|matchup| matchup.size()).expect("a scenario has matchups");
     }
-    let names = |matchup: &Matchup| matchup.entrants.0.each_ref().map(|entrant| entrant.name.clone());
+    let names = |matchup: &Matchup| matchup.teams.0.each_ref().map(|team| team.name.clone());
     &all[all.iter().take_while(|matchup| names(matchup) == names(&all[0])).count() / 2]
 }
 

@@ -7,12 +7,17 @@ use serde::{Deserialize, Serialize};
 use crate::duel::Side;
 use crate::scenario::Matchup;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Pairing {
     pub a: String,
     pub b: String,
     pub level_a: i32,
     pub level_b: i32,
+    /// Which of the scenario's `levels` a team stands at, where its highest level does not tell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stage_a: Option<i32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stage_b: Option<i32>,
 }
 
 const FIELD: &str = "the field";
@@ -20,23 +25,34 @@ const FIELD: &str = "the field";
 impl Pairing {
     /// The fighter on `side` comes first.
     pub fn of(matchup: &Matchup, side: Side) -> Pairing {
-        let (a, b) = (&matchup.entrants[side], &matchup.entrants[side.foe()]);
-        Pairing { a: a.name.clone(), b: b.name.clone(), level_a: a.level, level_b: b.level }
+        let (a, b) = (&matchup.teams[side], &matchup.teams[side.foe()]);
+        let (stage_a, stage_b) = (a.hidden_stage, b.hidden_stage);
+        Pairing { a: a.name.clone(), b: b.name.clone(), level_a: a.level, level_b: b.level, stage_a, stage_b }
+    }
+
+    /// A side's name, with the level that tells it from its others.
+    pub fn side(&self, side: Side) -> (&str, i32) {
+        match side {
+            Side::A => (&self.a, self.stage_a.unwrap_or(self.level_a)),
+            Side::B => (&self.b, self.stage_b.unwrap_or(self.level_b)),
+        }
     }
 
     /// The first fighter against all of his foes, at level 0.
     pub fn against_the_field(self) -> Pairing {
-        Pairing { b: FIELD.to_owned(), level_b: 0, ..self }
+        Pairing { b: FIELD.to_owned(), level_b: 0, stage_b: None, ..self }
     }
 
     pub fn swapped(&self) -> Pairing {
-        Pairing { a: self.b.clone(), b: self.a.clone(), level_a: self.level_b, level_b: self.level_a }
+        let Pairing { a, b, level_a, level_b, stage_a, stage_b } = self.clone();
+        Pairing { a: b, b: a, level_a: level_b, level_b: level_a, stage_a: stage_b, stage_b: stage_a }
     }
 }
 
 impl fmt::Display for Pairing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} against {}", self.a, self.level_a, self.b)?;
-        if self.level_b > 0 { write!(f, " {}", self.level_b) } else { Ok(()) }
+        let [(a, level_a), (b, level_b)] = Side::BOTH.map(|side| self.side(side));
+        write!(f, "{a} {level_a} against {b}")?;
+        if level_b > 0 { write!(f, " {level_b}") } else { Ok(()) }
     }
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::lab::{BreakEven, Heading, Lab, break_evens, compared, imbalance, names, side_of, sides, written};
-use crate::duel::Side;
+use crate::duel::{BySide, Side};
 use crate::evaluator::{Error, Odds};
 use crate::input::{InputError, Node, Place, Value};
 use crate::scenario::{Edit, Matchup, Scenario};
@@ -248,8 +248,7 @@ fn subjects(
     let claim = |name: &String| {
         let sides = sides(matchups, name, None);
         let own = |at: &[Matchup], &(m, side): &(usize, Side)| {
-            let entrant = &at[m].entrants[side];
-            at[m].with(side.foe(), entrant.as_ref().clone()).fingerprint()
+            Matchup { teams: BySide::from_fn(|_| at[m].teams[side].clone()), ..at[m] }.fingerprint()
         };
         let is_edited = sides.iter().any(|one| played.iter().any(|at| own(at, one) != own(matchups, one)));
         let totals = odds.iter().map(|at| sides.iter().map(|&(m, side)| at[m].score(side).value).sum::<f64>());

@@ -2,7 +2,7 @@
 
 use super::blocks::{Worker, block_rng};
 use super::ledger::{Ledger, drained};
-use crate::duel::{ActionKind, BySide, Counters, Harm, Mark, Rules, Side};
+use crate::duel::{ActionKind, BySide, Harm, Mark, Rules, Side};
 use crate::engine::budget::{Budget, Lease, Limit};
 use crate::engine::game::Game;
 use crate::engine::roll::{Observer, play};
@@ -39,7 +39,7 @@ impl Observer for Scorer<'_> {
         self.marked[side][usize::from(mark.0)] += 1;
     }
 
-    fn hurt(&mut self, target: Side, harm: Harm, _: &Counters, _: &Counters) {
+    fn hurt(&mut self, _: Side, target: Side, harm: Harm, _: [i32; 2]) {
         if let Some(amount) = harm.amount() {
             self.tally.fighters[target.foe()].damage_a_blow.add_coarse(amount as u32, 1);
         }

@@ -65,8 +65,9 @@ impl<'a> Schedule<'a> {
     pub fn new(results: &'a Results) -> Schedule<'a> {
         let mut levels: BTreeMap<&str, BTreeSet<i32>> = BTreeMap::new();
         for MatchupResult { pairing, .. } in &results.matchups {
-            levels.entry(&pairing.a).or_default().insert(pairing.level_a);
-            levels.entry(&pairing.b).or_default().insert(pairing.level_b);
+            for (name, level) in Side::BOTH.map(|side| pairing.side(side)) {
+                levels.entry(name).or_default().insert(level);
+            }
         }
         let mut names: Vec<&str> = levels.keys().copied().collect();
         names.sort_by_cached_key(|name| results.fighters.iter().position(|sheet| sheet.name == *name));
@@ -84,8 +85,8 @@ impl<'a> Schedule<'a> {
             if met.insert((a.min(b), a.max(b))) {
                 pairs.push((a, b));
             }
-            let sides = [(&pairing.a, pairing.level_a), (&pairing.b, pairing.level_b)];
-            let own_stage = sides.into_iter().find(|(name, _)| levels[name.as_str()].len() > 1).map(|(_, level)| level);
+            let sides = Side::BOTH.map(|side| pairing.side(side));
+            let own_stage = sides.into_iter().find(|(name, _)| levels[name].len() > 1).map(|(_, level)| level);
             for &stage in stages.iter().filter(|&&stage| own_stage.is_none_or(|own| own == stage)) {
                 for (side, fighter, foe) in [(Side::A, a, b), (Side::B, b, a)] {
                     if played.insert((fighter, foe, stage)) {

@@ -58,7 +58,7 @@ fn results(duels: u64, all: &[Played]) -> Results {
         }
         let basis = if duels == 0 { Basis::Exact { error: 5e-10 } } else { Basis::Duels(duels) };
         let [(a, level_a), (b, level_b)] = sheets.each_ref().map(|it| (it.name.clone(), it.level));
-        MatchupResult::new(Pairing { a, b, level_a, level_b }, 100, &tally, basis, None)
+        MatchupResult::new(Pairing { a, b, level_a, level_b, ..Pairing::default() }, 100, &tally, basis, None)
     };
     let matchups = all.iter().map(&mut matchup).collect();
     Results {
@@ -186,7 +186,13 @@ fn findings_by_luck(seed: u64, duels: u64, opening: f64, draw: f64) -> Vec<Strin
             tally.add_ending(Ending { first, winner, cause: winner.map(|_| CauseName::new("damage")), opening }, 1.0);
         }
         let ([a, b], [level_a, level_b]) = ([played.a, played.b].map(str::to_owned), played.levels);
-        *matchup = MatchupResult::new(Pairing { a, b, level_a, level_b }, 100, &tally, Basis::Duels(duels), None);
+        *matchup = MatchupResult::new(
+            Pairing { a, b, level_a, level_b, ..Pairing::default() },
+            100,
+            &tally,
+            Basis::Duels(duels),
+            None,
+        );
     }
     balance_page(&results, "", false).findings
 }

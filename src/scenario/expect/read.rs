@@ -8,7 +8,7 @@ use super::select::{Cast, Selection};
 use super::{Baseline, Bounds, Claim, Expectation, Expectations, METRICS, Metric};
 use crate::duel::Side;
 use crate::input::Keys;
-use crate::scenario::{Draft, Entrant, MAX_ROUNDS, Matchup};
+use crate::scenario::{Draft, MAX_ROUNDS, Matchup, Team};
 
 const MAX_EXPECTATIONS: usize = 500;
 const MAX_EXCEPTIONS: usize = 100;
@@ -22,9 +22,9 @@ struct Reader<'a> {
     all: IndexMap<[(String, i32); 2], Matchup>,
 }
 
-pub fn read(root: Keys<'_>, draft: &Draft, entrants: &[Arc<Entrant>], matchups: &[Matchup]) -> Expectations {
+pub fn read(root: Keys<'_>, draft: &Draft, teams: &[Arc<Team>], matchups: &[Matchup]) -> Expectations {
     let (Some(first), [_, ..]) = (matchups.first(), root.list("expect")) else { return Expectations::default() };
-    let cast = Cast::new(entrants, matchups, draft.system.max_level);
+    let cast = Cast::new(teams, matchups, draft.system.max_level);
     let all = matchups.iter().map(|matchup| (who(matchup), matchup.clone())).collect();
     let mut reader = Reader { draft, cast, max_rounds: first.max_rounds, all };
     let (mut list, mut claims) = (Vec::new(), 0);
@@ -46,7 +46,7 @@ pub fn read(root: Keys<'_>, draft: &Draft, entrants: &[Arc<Entrant>], matchups: 
 }
 
 fn who(matchup: &Matchup) -> [(String, i32); 2] {
-    matchup.entrants.0.each_ref().map(|entrant| (entrant.name.clone(), entrant.level))
+    matchup.teams.0.each_ref().map(|team| (team.name.clone(), team.stage()))
 }
 
 impl Reader<'_> {
@@ -133,7 +133,7 @@ impl Reader<'_> {
         let among = Selection { a: Some(ranks.keys().copied().collect()), b: None, levels: selection.levels.clone() };
         let mut claims = self.cast.claims(&among);
         claims.retain(|claim| {
-            let rank = |side: Side| ranks.get(self.cast.matchups[claim.matchup].entrants[side].name.as_str());
+            let rank = |side: Side| ranks.get(self.cast.matchups[claim.matchup].teams[side].name.as_str());
             rank(claim.side) < rank(claim.side.foe())
         });
         claims

@@ -7,12 +7,12 @@ use indexmap::{IndexMap, IndexSet};
 use super::Claim;
 use crate::duel::{BySide, Side};
 use crate::input::{Keys, Node, unknown};
-use crate::scenario::{Entrant, Matchup, levels};
+use crate::scenario::{Matchup, Team, levels};
 
 /// Who fights in a scenario.
 pub struct Cast<'a> {
-    /// Each fighter by name, from his lowest level up.
-    careers: IndexMap<&'a str, Vec<&'a Arc<Entrant>>>,
+    /// Each fighter or team by name, from his lowest level up.
+    careers: IndexMap<&'a str, Vec<&'a Arc<Team>>>,
     pub matchups: &'a [Matchup],
     max_level: i32,
 }
@@ -25,10 +25,10 @@ pub struct Selection<'a> {
 }
 
 impl<'a> Cast<'a> {
-    pub fn new(entrants: &'a [Arc<Entrant>], matchups: &'a [Matchup], max_level: i32) -> Cast<'a> {
-        let mut careers: IndexMap<&str, Vec<&Arc<Entrant>>> = IndexMap::new();
-        entrants.iter().for_each(|entrant| careers.entry(&entrant.name).or_default().push(entrant));
-        careers.values_mut().for_each(|career| career.sort_by_key(|entrant| entrant.level));
+    pub fn new(teams: &'a [Arc<Team>], matchups: &'a [Matchup], max_level: i32) -> Cast<'a> {
+        let mut careers: IndexMap<&str, Vec<&Arc<Team>>> = IndexMap::new();
+        teams.iter().for_each(|team| careers.entry(&team.name).or_default().push(team));
+        careers.values_mut().for_each(|career| career.sort_by_key(|team| team.stage()));
         Cast { careers, matchups, max_level }
     }
 
@@ -38,7 +38,12 @@ impl<'a> Cast<'a> {
         let meant = self.careers.iter().filter(|(_, career)| career[0].is_called(name));
         let meant: Vec<&str> = meant.map(|(own, _)| *own).collect();
         if meant.is_empty() {
-            keys.problems.error(&node.place, unknown("fighter", name, self.careers.keys()));
+            let has = |team: &&Arc<Team>| team.members.iter().any(|member| member.is_called(name));
+            let message = match self.careers.values().map(|career| career[0]).find(has) {
+                Some(team) => format!("`{name}` fights only in a team: name that, as in `{}`", team.key),
+                None => unknown("fighter", name, self.careers.keys()),
+            };
+            keys.problems.error(&node.place, message);
         }
         meant
     }
@@ -51,10 +56,10 @@ impl<'a> Cast<'a> {
 
     /// Whether a selection picks a matchup as seen from `side`.
     pub fn picks(&self, selection: &Selection<'_>, matchup: &Matchup, side: Side) -> bool {
-        let (own, foe) = (&matchup.entrants[side], &matchup.entrants[side.foe()]);
+        let (own, foe) = (&matchup.teams[side], &matchup.teams[side.foe()]);
         // Against a fighter who keeps a level of his own, the level that counts is the one that runs.
-        let runs = |entrant: &Entrant| self.careers[entrant.name.as_str()].len() > 1;
-        let level = || if runs(foe) && !runs(own) { foe.level } else { own.level };
+        let runs = |team: &Team| self.careers[team.name.as_str()].len() > 1;
+        let level = || if runs(foe) && !runs(own) { foe.stage() } else { own.stage() };
         has(&selection.a, &own.name) && has(&selection.b, &foe.name) && selection.has_level(level())
     }
 
@@ -63,7 +68,7 @@ impl<'a> Cast<'a> {
         let is_sided = selection.a.is_some() || selection.b.is_some();
         let mut claims = Vec::new();
         for (index, matchup) in self.matchups.iter().enumerate() {
-            let is_mirror = matchup.entrants[Side::A].name == matchup.entrants[Side::B].name;
+            let is_mirror = matchup.teams[Side::A].name == matchup.teams[Side::B].name;
             let sides = Side::BOTH.into_iter().filter(|&side| side == Side::A || (is_sided && !is_mirror));
             let picked = sides.filter(|&side| self.picks(selection, matchup, side));
             claims.extend(picked.map(|side| Claim::on(index, side)));
@@ -76,9 +81,9 @@ impl<'a> Cast<'a> {
         let mut claims: IndexMap<(&str, i32), Claim> = IndexMap::new();
         for (index, matchup) in self.matchups.iter().enumerate() {
             for side in Side::BOTH.into_iter().filter(|&side| self.picks(selection, matchup, side)) {
-                let own = &matchup.entrants[side];
-                if own.name != matchup.entrants[side.foe()].name {
-                    let claim = claims.entry((&own.name, own.level));
+                let own = &matchup.teams[side];
+                if own.name != matchup.teams[side.foe()].name {
+                    let claim = claims.entry((&own.name, own.stage()));
                     claim.and_modify(|claim| claim.others.push((index, side))).or_insert(Claim::on(index, side));
                 }
             }
@@ -90,15 +95,16 @@ impl<'a> Cast<'a> {
     /// at the level before, or with no `b` his former self.
     pub fn gains(&self, selection: &Selection<'_>, max_rounds: u32) -> impl Iterator<Item = [Matchup; 2]> {
         let careers = self.careers.iter().filter(|(name, _)| has(&selection.a, name));
-        let steps = careers.flat_map(|(_, career)| career.windows(2)).filter(|step| selection.has_level(step[1].level));
+        let steps =
+            careers.flat_map(|(_, career)| career.windows(2)).filter(|step| selection.has_level(step[1].stage()));
         steps.flat_map(move |step| {
             let foe_then = |name: &&str| {
                 let career = &self.careers[name];
-                *career.iter().find(|foe| foe.level == step[0].level).unwrap_or(&career[0])
+                *career.iter().find(|foe| foe.stage() == step[0].stage()).unwrap_or(&career[0])
             };
             let foes = selection.b.as_ref().map_or_else(|| vec![step[0]], |names| names.iter().map(foe_then).collect());
             foes.into_iter().map(move |foe| {
-                [step[1], step[0]].map(|own| Matchup { entrants: BySide([own, foe].map(Arc::clone)), max_rounds })
+                [step[1], step[0]].map(|own| Matchup { teams: BySide([own, foe].map(Arc::clone)), max_rounds })
             })
         })
     }

@@ -180,7 +180,7 @@ fn an_edit_inside_an_inherited_value_keeps_the_rest() {
 fn shorthand_names_a_style_or_a_tactic() {
     let sides = |words: [&str; 2]| {
         let scenario = shorthand(&words).and_then(|draft| draft.resolve()).map_err(|error| error.to_string())?;
-        let entrants = scenario.matchups[0].entrants.0.each_ref();
+        let entrants = crate::duel::Side::BOTH.map(|side| scenario.matchups[0].entrant(side));
         Ok::<_, String>(entrants.map(|it| format!("{} {} {}", it.name, it.level, it.tactic_name)).join(", "))
     };
     assert_eq!(sides(["martial_arts:7", "expert:11:optimal"]).unwrap(), "Martial Arts 7 standard, Expert 11 optimal");

@@ -86,14 +86,23 @@ pub fn advise(
 ) -> Result<Advice, Error> {
     let mut seats: IndexMap<&str, Vec<Seat>> = IndexMap::new();
     for matchup in &scenario.matchups {
-        let [a, b] = &matchup.entrants.0;
+        if !matchup.is_duel() {
+            if matchup.members().any(|member| wanted(member)) {
+                return Err(Error::TooLarge(format!(
+                    "cannot advise on {matchup}: advice is for one against one; pick a pair with `--set \
+                     'matchups=[[\"{}\", \"{}\"]]'` (and a `count` of 1), or let them play \"adaptive\"",
+                    matchup.teams[Side::A].members[0].key,
+                    matchup.teams[Side::B].members[0].key,
+                )));
+            }
+            continue;
+        }
+        let [a, b] = Side::BOTH.map(|side| matchup.entrant(side));
         // A mirror match has one seat.
-        for side in Side::BOTH
-            .into_iter()
-            .take(if a.name == b.name { 1 } else { 2 })
-            .filter(|&it| wanted(&matchup.entrants[it]))
+        for side in
+            Side::BOTH.into_iter().take(if a.name == b.name { 1 } else { 2 }).filter(|&it| wanted(matchup.entrant(it)))
         {
-            seats.entry(&matchup.entrants[side].name).or_default().push(Seat { matchup: matchup.clone(), side });
+            seats.entry(&matchup.entrant(side).name).or_default().push(Seat { matchup: matchup.clone(), side });
         }
     }
     let solver = evaluator.capped(megabytes);
@@ -132,7 +141,7 @@ fn advise_fighter(
     let confidence = Confidence::among(1);
     let matchups: Vec<SeatAdvice> = (0..seats.len())
         .map(|at| {
-            let foe = &seats[at].matchup.entrants[seats[at].side.foe()];
+            let foe = seats[at].matchup.entrant(seats[at].side.foe());
             SeatAdvice {
                 level: seats[at].entrant().level,
                 foe: foe.name.clone(),

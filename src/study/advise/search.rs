@@ -59,7 +59,7 @@ pub fn better_list(system: &'static System, seats: &[Seat], seed: u64, evaluator
 
 /// A foe who plays his best would have to be solved anew for every candidate, so the search lets him play `standard`.
 fn against_a_list(seat: &Seat) -> Seat {
-    let foe = &seat.matchup.entrants[seat.side.foe()];
+    let foe = seat.matchup.entrant(seat.side.foe());
     match foe.tactic {
         Tactic::List(_) => seat.clone(),
         Tactic::Optimal { .. } => {

@@ -12,7 +12,7 @@ pub struct Seat {
 
 impl Seat {
     pub(super) fn entrant(&self) -> &Entrant {
-        &self.matchup.entrants[self.side]
+        self.matchup.entrant(self.side)
     }
 
     pub(super) fn playing(&self, tactic: &Tactic) -> Matchup {

@@ -18,6 +18,8 @@ use crate::scenario::{Draft, Edit, Matchup, Scenario};
 
 /// The duels that one stage of a study shares among its matchups: a few seconds' worth.
 const STAGE_DUELS: u64 = 8_000_000;
+/// A crowd rolls every die, so each of its seats counts as this many duels.
+const SEAT_DUELS: u64 = 2;
 /// With fewer, setting a matchup up would cost more than playing it.
 pub const LEAST_DUELS: u64 = 4096;
 /// More draws than this are a stalemate.
@@ -85,7 +87,10 @@ impl<'a> Lab<'a> {
 
     /// The duels for each of this many matchups.
     pub fn duels(&self, matchups: usize) -> u64 {
-        let share = (STAGE_DUELS / matchups.max(1) as u64 / 1024 * 1024).max(LEAST_DUELS);
+        let all = &self.scenario.matchups;
+        let weight = |it: &Matchup| if it.is_duel() { 1 } else { SEAT_DUELS * it.seats() as u64 };
+        let stage = STAGE_DUELS * all.len() as u64 / all.iter().map(weight).sum::<u64>();
+        let share = (stage / matchups.max(1) as u64 / 1024 * 1024).max(LEAST_DUELS);
         self.duels.unwrap_or(share.min(self.scenario.duels))
     }
 
@@ -139,6 +144,15 @@ impl<'a> Lab<'a> {
         let found = names.iter().find(|known| same_name(known, name));
         found.cloned().ok_or_else(|| InputError::new(unknown("fighter", name, &names)))
     }
+
+    /// The names of a team's members, or the scenario's spelling of that of anyone who fights, alone or in a team.
+    pub fn members(&self, name: &str) -> Result<Vec<String>, InputError> {
+        let teams = self.scenario.matchups.iter().flat_map(|matchup| &matchup.teams.0);
+        let members = teams.flat_map(|team| team.runs().map(move |(member, _)| (&team.name, &member.name)));
+        let meant = members.filter(|(team, member)| same_name(team, name) || same_name(member, name));
+        let meant: IndexSet<String> = meant.map(|(_, member)| member.clone()).collect();
+        if meant.is_empty() { self.fighter(name).map(|name| vec![name]) } else { Ok(Vec::from_iter(meant)) }
+    }
 }
 
 /// As `--set` takes them.
@@ -148,20 +162,20 @@ pub fn written(edits: &[Edit]) -> Vec<String> {
 
 /// The fighters of some matchups, in order of first appearance.
 pub fn names(matchups: &[Matchup]) -> Vec<String> {
-    let all = matchups.iter().flat_map(|matchup| &matchup.entrants.0).map(|entrant| &entrant.name);
+    let all = matchups.iter().flat_map(|matchup| &matchup.teams.0).map(|team| &team.name);
     all.collect::<IndexSet<_>>().into_iter().cloned().collect()
 }
 
 /// The side that a fighter takes against someone else.
 pub fn side_of(matchup: &Matchup, name: &str) -> Option<Side> {
-    let is_his = |side: Side| matchup.entrants[side].name == name;
+    let is_his = |side: Side| matchup.teams[side].name == name;
     Side::BOTH.into_iter().find(|&side| is_his(side) && !is_his(side.foe()))
 }
 
 /// The places of a fighter's matchups against one foe, or against all, each with his side.
 pub fn sides(matchups: &[Matchup], fighter: &str, foe: Option<&str>) -> Vec<(usize, Side)> {
     let his = matchups.iter().enumerate().filter_map(|(at, matchup)| Some((at, side_of(matchup, fighter)?)));
-    his.filter(|&(at, side)| foe.is_none_or(|foe| matchups[at].entrants[side.foe()].name == foe)).collect()
+    his.filter(|&(at, side)| foe.is_none_or(|foe| matchups[at].teams[side.foe()].name == foe)).collect()
 }
 
 /// At most `most` of some items, evenly spread.

@@ -17,6 +17,7 @@ impl<'a> Solo<'a> {
             Edit::new(&["fighters"], Value::Table(Map { entries: vec![Entry::new(name, keys)] })),
             Edit::new(&["fighters", name, "level"], entrant.level),
             Edit::new(&["matchups"], Value::List(vec![Edit::list(&[], &[name, name]).value])),
+            Edit::none(&["teams"]),
             Edit::none(&["levels"]),
             Edit::none(&["defaults"]),
         ];

@@ -12,7 +12,7 @@ const SHARDS: [&str; 2] = [
 
 #[test]
 fn the_parts_share_out_each_block_once() {
-    let who = Pairing { a: "A".into(), b: "B".into(), level_a: 1, level_b: 1 };
+    let who = Pairing { a: "A".into(), b: "B".into(), level_a: 1, level_b: 1, ..Pairing::default() };
     for (each, matchups, of) in [(1, 1, 3), (50, 3, 7), (10, 5, 2), (95, 4, 100), (41, 2, 1)] {
         let amount = Amount::Duels { each, block: 10 };
         let plan = Plan { amount, rolls_every_die: false, matchups: vec![who.clone(); matchups] };

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{case, scenario};
 use crate::duel::Rules;
-use crate::duel::{BySide, Side};
+use crate::duel::Side;
 use crate::engine::{self, BLOCK, Budget, Detail, Engines, Limit, Worker};
 use crate::scenario::Scenario;
 use crate::stats::Tally;
@@ -140,7 +140,7 @@ fn stopped_engines_answer_nothing_and_are_sound_afterwards() {
         sample(&*engines).err(),
         engines.roller().err(),
         engines.solve(Detail::Outcome, false).err(),
-        engines.narrate(BySide(["A", "B"]), 1).err(),
+        engines.narrate(&scripted.matchups[0].names(), 1).err(),
         engines.regrets(Side::A, &own, 10, 1).err(),
     ];
     assert!(limits.iter().all(|limit| *limit == Some(Limit::Stopped)), "{limits:?}");

@@ -1,11 +1,9 @@
 //! Whether a tuning survives players who adapt to it.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
 use super::goal::{Goal, Judgement};
-use crate::duel::{BySide, Side};
+use crate::duel::Side;
 use crate::evaluator::{Error, Odds, Request, if_it_fits};
 use crate::scenario::Matchup;
 use crate::stats::{Confidence, Figure};
@@ -55,7 +53,7 @@ pub enum Adaptation {
     Search,
 }
 
-/// None where there is nothing to check: no edit, or best play all along.
+/// None where there is nothing to check: no edit, no duel, or best play all along.
 pub(super) fn check(
     lab: &mut Lab<'_>,
     goal: &Goal,
@@ -64,7 +62,8 @@ pub(super) fn check(
     confidence: Confidence,
     looks: usize,
 ) -> Result<Option<Adapted>, Error> {
-    let is_scripted = |matchup: &Matchup| matchup.entrants.0.iter().any(|it| matches!(it.tactic, Tactic::List(_)));
+    let is_scripted =
+        |matchup: &Matchup| matchup.is_duel() && matchup.members().any(|it| matches!(it.tactic, Tactic::List(_)));
     let scripted: Vec<usize> = (0..goal.matchups.len()).filter(|&at| is_scripted(&trials[0].matchups[at])).collect();
     let chosen = spread(&scripted, most);
     if chosen.is_empty() || trials[1].changes.is_empty() {
@@ -108,8 +107,7 @@ pub(super) fn check(
 
 fn playing_best(matchup: &Matchup) -> Matchup {
     let best = Tactic::Optimal { without: Vec::new() };
-    let entrants = BySide::from_fn(|side| Arc::new(matchup.entrants[side].playing("optimal", &best)));
-    Matchup { entrants, ..matchup.clone() }
+    Side::BOTH.iter().fold(matchup.clone(), |matchup, &side| matchup.with_each(side, |it| it.playing("optimal", &best)))
 }
 
 /// Each side in turn takes the best list that a search finds against the other's.
@@ -118,7 +116,7 @@ fn best_lists(matchup: &Matchup, lab: &Lab<'_>, request: &Request) -> Result<Odd
     for side in Side::BOTH {
         let seat = Seat { matchup: matchup.clone(), side };
         let list = better_list(lab.scenario.system(), &[seat], request.seed, lab.evaluator)?;
-        matchup = matchup.with(side, matchup.entrants[side].playing("adapted", &Tactic::List(list)));
+        matchup = matchup.with(side, matchup.entrant(side).playing("adapted", &Tactic::List(list)));
     }
     Ok(lab.evaluator.odds("confirming", &[matchup], request)?[0])
 }

@@ -55,7 +55,7 @@ impl<'c> Probe<'c> {
         let changed = edited.iter().map(Matchup::fingerprint).enumerate().filter(|&(at, print)| print != prints[at]);
         let (changed, prints): (Vec<usize>, Vec<u64>) = changed.unzip();
         let stride = edited.len().div_ceil(PROBES);
-        let names = |at: usize| edited[at].entrants.0.each_ref().map(|entrant| &entrant.name);
+        let names = |at: usize| edited[at].teams.0.each_ref().map(|team| &team.name);
         let groups = changed.chunk_by(|&x, &y| x / stride == y / stride && names(x) == names(y));
         Probe { change, prints, groups: groups.map(|it| (edited[it[it.len() - 1]].clone(), it.to_vec())).collect() }
     }

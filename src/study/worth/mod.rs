@@ -65,9 +65,9 @@ pub struct Play {
     pub paid_a_duel: [f64; 2],
 }
 
-/// With no `fighters`, all of them.
+/// With no `fighters`, all of them. A team stands for its members, and what one has is worth its team's score.
 pub fn worth(mut lab: Lab<'_>, fighters: &[String]) -> Result<Worth, Error> {
-    let fighters = fighters.iter().map(|name| lab.fighter(name)).collect::<Result<Vec<String>, _>>()?;
+    let fighters = fighters.iter().map(|name| lab.members(name)).collect::<Result<Vec<_>, _>>()?.concat();
     let scenario = lab.scenario;
     let base = lab.odds("as it stands", &scenario.matchups)?;
     lab.warn_of_draws(&base);
@@ -107,7 +107,7 @@ fn thin(lab: &mut Lab<'_>, trials: &mut [Trial]) {
 fn item(trial: &Trial, pairs: &[&[Odds]], confidence: Confidence) -> Item {
     let cases = pairs.iter().zip(&trial.cases).map(|(pair, case)| (&pair[0], &pair[1], case.side));
     let [score_without, score_with, worth] = compared(cases, confidence);
-    let mut levels: Vec<i32> = trial.cases.iter().map(|case| case.matchups[0].entrants[case.side].level).collect();
+    let mut levels: Vec<i32> = trial.cases.iter().map(|case| case.level).collect();
     levels.sort_unstable();
     levels.dedup();
     Item {

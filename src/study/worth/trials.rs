@@ -1,5 +1,7 @@
 //! What `worth` measures: each thing that a fighter has or could have, and the matchups with it and without.
 
+use std::sync::Arc;
+
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
@@ -24,6 +26,7 @@ pub struct Trial {
 #[derive(Clone)]
 pub struct Case {
     pub side: Side,
+    pub level: i32,
     /// Without the asset, and with it.
     pub matchups: [Matchup; 2],
 }
@@ -33,7 +36,7 @@ pub fn assets(lab: &Lab<'_>, chosen: &[String]) -> Vec<Trial> {
     let knobs = &lab.scenario.system().knobs;
     let entrants = lab.scenario.entrants.par_iter().filter(|it| chosen.is_empty() || chosen.contains(&it.name));
     let trials = entrants.flat_map_iter(|entrant| {
-        let his = |matchup: &Matchup, side: Side| std::sync::Arc::ptr_eq(&matchup.entrants[side], entrant);
+        let his = |matchup: &Matchup, side: Side| matchup.teams[side].members.iter().any(|it| Arc::ptr_eq(it, entrant));
         let places =
             lab.scenario.matchups.iter().filter_map(|it| Some((it, *Side::BOTH.iter().find(|&&s| his(it, s))?)));
         let places: Vec<(&Matchup, Side)> = places.collect();
@@ -61,11 +64,14 @@ fn actions(solo: &Solo<'_>, entrant: &Entrant, fallbacks: &[&str]) -> Vec<Asset>
     entrant.fighter.actions().iter().filter(|it| counts(&it.name, it.kind)).map(|it| asset(&it.name)).collect()
 }
 
-/// For the most lopsided pairs, from the side of a chosen fighter, or else of the one who leads.
+/// For the most lopsided pairs of fighters, from the side of a chosen fighter, or else of the one who leads.
 pub fn differences(lab: &Lab<'_>, chosen: &[String], base: &[Odds]) -> Vec<Trial> {
     let mut pairs: IndexMap<[&String; 2], Vec<(&Matchup, f64)>> = IndexMap::new();
     for (matchup, odds) in lab.scenario.matchups.iter().zip(base) {
-        let [a, b] = matchup.entrants.0.each_ref().map(|entrant| &entrant.name);
+        if !matchup.teams.0.iter().all(|team| team.is_a_fighter()) {
+            continue;
+        }
+        let [a, b] = matchup.teams.0.each_ref().map(|team| &team.name);
         let lead = odds.score(Side::A).value - 0.5;
         if a != b && (chosen.is_empty() || chosen.contains(a) || chosen.contains(b)) {
             let (pair, lead) = if pairs.contains_key(&[b, a]) { ([b, a], -lead) } else { ([a, b], lead) };
@@ -84,7 +90,7 @@ pub fn differences(lab: &Lab<'_>, chosen: &[String], base: &[Odds]) -> Vec<Trial
     });
     let places: Vec<(&Matchup, Side)> = places.collect();
     let trials = places.par_iter().flat_map_iter(|&(matchup, side)| {
-        let (own, foe) = (&matchup.entrants[side], &matchup.entrants[side.foe()]);
+        let (own, foe) = (matchup.entrant(side), matchup.entrant(side.foe()));
         let [solo, other] = [own, foe].map(|entrant| Solo::new(&lab.draft, entrant));
         let mut assets = (lab.scenario.system().knobs.differences)(solo.subject(), other.subject());
         assets.extend(keys_that_differ(lab, &solo, &other));
@@ -125,7 +131,10 @@ fn trial(solo: &Solo<'_>, asset: Asset, foe: Option<&String>, places: &[(&Matchu
     let entrants = [solo.edited(&asset.without).ok()?, solo.edited(&asset.with).ok()?];
     let case = |&(matchup, side): &(&Matchup, Side)| Case {
         side,
-        matchups: entrants.clone().map(|it| matchup.with(side, it)),
+        level: entrants[0].level,
+        matchups: entrants
+            .each_ref()
+            .map(|his| matchup.with_each(side, |it| if it.name == his.name { his } else { it }.clone())),
     };
     Some(Trial {
         fighter: entrants[0].name.clone(),

@@ -56,7 +56,6 @@ pub static FIGHTER: LazyLock<Form> = LazyLock::new(|| {
         ("speed", "spd"),
     ])
     .answering(["ar"], "for armour write `armor = { ar = 13, sdc = 38 }`, and for his own hide `natural_ar = 13`")
-    .answering(["count"], "fights of more than two are not modelled: remove it, and he fights alone")
     .answering(ROW.names(), "a fighter's own bonuses go in a table: write, for example, `bonus = { strike = 1 }`")
 });
 

@@ -43,11 +43,6 @@ fn a_martial_artist_with_two_trainings_and_a_parrying_weapon() {
 }
 
 #[test]
-fn a_gang_is_refused_by_name() {
-    refused("weapon = 'mace', count = 3", &["`count`", "fights of more than two"]);
-}
-
-#[test]
 fn a_killer_with_a_gun_a_blade_and_reflexes_of_his_own() {
     let keys = "style = 'assassin', weapon = ['laser-pistol', 'vibro-sword'], armor = { mdc = 50 }, \
                 bonus = { attacks = 1, initiative = 3, auto_dodge = 1, moves = ['auto-dodge'], critical = '18-20' }";
