@@ -12,6 +12,7 @@ use super::game::Game;
 use super::regime::{Regime, Regimes};
 use crate::duel::{ActionKind, Counters, Lost, Rules, Side};
 use crate::stats::{GAUGE_ROUNDS, Tally, Weight};
+use crate::tactic::Choice;
 
 pub type NodeId = u32;
 pub type RowId = u32;
@@ -193,19 +194,29 @@ impl<R: Rules> Graph<R> {
         let mut open = Vec::new();
         let Node { position, opening } = self.nodes[node as usize].clone();
         match position {
-            Position::Before(state) => open.push((state, 0, 1.0, false)),
+            Position::Before(state) => open.push((state, None, 0, 1.0, false)),
             Position::Within(rest) => table.resume(rest, counters, |way| {
                 *ends.entry((way.trace, way.to, opening)).or_default() += way.probability;
             })?,
         }
-        while let Some((state, mut events, before, rolled_before)) = open.pop() {
-            let action = rules.decider(&state).map(|side| {
-                let action = game.choose(side, &state, counters);
-                if rules.actions(side)[usize::from(action)].kind != ActionKind::Decline {
-                    events = table.journal_mut().with(events, Event::Chose(side, action));
+        while let Some((state, drawn, mut events, before, rolled_before)) = open.pop() {
+            let mut action = None;
+            if let Some(side) = rules.decider(&state) {
+                let chosen = match drawn.map_or_else(|| game.choose(side, &state, counters), Choice::Sure) {
+                    Choice::Sure(chosen) => chosen,
+                    // A mix is one more roll, and the state comes up again with each action that can be drawn.
+                    mixed => {
+                        open.extend(
+                            mixed.odds().map(|(it, share)| (state.clone(), Some(it), events, before * share, true)),
+                        );
+                        continue;
+                    }
+                };
+                if rules.actions(side)[usize::from(chosen)].kind != ActionKind::Decline {
+                    events = table.journal_mut().with(events, Event::Chose(side, chosen));
                 }
-                action
-            });
+                action = Some(chosen);
+            }
             let opening = rules.is_opening(&state);
             table.step(rules, &state, action, counters, events, |Way { probability, trace, to, rolled }| {
                 let (probability, rolled) = (before * probability, rolled_before || rolled);
@@ -215,7 +226,7 @@ impl<R: Rules> Graph<R> {
                 let settled = trace.harm.is_some() || trace.round_end.is_some();
                 match &to {
                     Ok(Position::Before(next)) if !(settled || rules.is_node(next) && (rolled || plays_best(next))) => {
-                        open.push((next.clone(), trace.events, probability, rolled));
+                        open.push((next.clone(), None, trace.events, probability, rolled));
                     }
                     _ => *ends.entry((trace, to, opening)).or_default() += probability,
                 }

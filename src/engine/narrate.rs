@@ -91,7 +91,8 @@ impl<S: Seat> Observer<S> for Narrator<'_> {
 pub fn narrate<R: Rules>(game: &Game<R>, names: &Names, seed: u64) -> Result<Vec<String>, Limit> {
     let mut narrator = Narrator::new(&game.duel.rules, &names.seats);
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let duel = play(game, &mut rng, &mut narrator, |side, state, counters| game.choose(side, state, counters))?;
+    let duel =
+        play(game, &mut rng, &mut narrator, |side, state, counters, rng| game.choose(side, state, counters).draw(rng))?;
     narrator.lines.push(match duel.lost {
         Some(lost) => {
             let (winner, left) = (&names.seats[lost.loser.foe().number()], duel.end.health(lost.loser.foe()));

@@ -45,11 +45,11 @@ pub fn regrets<R: Rules>(
     let mut totals: BTreeMap<(&'static str, Action, Action), [f64; 3]> = BTreeMap::new();
     for _ in 0..duels {
         let mut losses: BTreeMap<_, [f64; 2]> = BTreeMap::new();
-        play(game, &mut rng, &mut (), |decider, state, counters| {
+        play(game, &mut rng, &mut (), |decider, state, counters, rng| {
             if decider != side {
-                return game.choose(decider, state, counters);
+                return game.choose(decider, state, counters).draw(rng);
             }
-            let chosen = script.choose(rules, state, counters);
+            let chosen = script.choose(rules, state, counters).draw(rng);
             let options: Vec<(Action, f64)> = policy.options(rules, state, counters).collect();
             let best = options.iter().rev().max_by(|x, y| x.1.total_cmp(&y.1));
             if let Some((&(better, best), &(_, value))) = best.zip(options.iter().find(|(action, _)| *action == chosen))

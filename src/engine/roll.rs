@@ -215,12 +215,14 @@ pub fn play<R: Rules, O: Observer>(
     game: &Game<R>,
     rng: &mut Xoshiro256PlusPlus,
     observer: &mut O,
-    mut choose: impl FnMut(Side, &R::State, &Counters) -> Action,
+    mut choose: impl FnMut(Side, &R::State, &Counters, &mut Xoshiro256PlusPlus) -> Action,
 ) -> Result<Finish, Limit> {
     let mut counters = game.duel.roll_counters(rng);
     let start = BySide::from_fn(|side| counters.health(side));
     let table = RealTable::new(rng, &mut counters, observer, game.duel.max_rounds);
     let End { first, lost, opening, round } =
-        table.play((&game.duel.rules, 2), &game.budget, |side, state, table| choose(side, state, table.vitals))?;
+        table.play((&game.duel.rules, 2), &game.budget, |side, state, table| {
+            choose(side, state, table.vitals, table.rng)
+        })?;
     Ok(Finish { first, lost, opening, round, start, end: counters })
 }

@@ -29,7 +29,7 @@ impl Entrant {
     pub fn sheet(&self) -> Sheet {
         let entries = match &self.tactic {
             Tactic::List(entries) => entries.iter().map(ToString::to_string).collect(),
-            Tactic::Optimal { .. } => Vec::new(),
+            _ => Vec::new(),
         };
         Sheet {
             name: self.name.clone(),
@@ -65,7 +65,11 @@ pub(super) fn usable(tactic: &Tactic, fighter: &dyn Fighter, level: i32, without
             });
             Tactic::List(spelt_out.collect())
         }
-        Tactic::Optimal { without: already } => Tactic::Optimal { without: [already, without].concat() },
+        other => {
+            let mut other = other.clone();
+            other.without_mut().into_iter().for_each(|already| already.extend_from_slice(without));
+            other
+        }
     }
 }
 

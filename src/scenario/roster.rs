@@ -138,7 +138,7 @@ fn careers_of(
         }
         let list = Arc::new(match named.tactic {
             Tactic::List(_) => named.tactic.clone(),
-            Tactic::Optimal { .. } => tactics.get(None).map_or(Tactic::List(Vec::new()), |standard| standard.tactic),
+            _ => tactics.get(None).map_or(Tactic::List(Vec::new()), |standard| standard.tactic),
         });
         let entrant = |(level, fighter): &(i32, Arc<dyn Fighter>)| Entrant {
             name: name.clone(),

@@ -1,8 +1,9 @@
 //! Rules joined to two tactics: all that an engine needs.
 
 use rand::Rng;
+use smallvec::SmallVec;
 
-use super::{Condition, Tactic, TacticEntry};
+use super::{Choice, Condition, Share, Tactic, TacticEntry};
 use crate::duel::{Action, BySide, Counter, Counters, Fight, Rules, Seat, Side, Variable, View};
 
 /// One matchup, ready to play. Its hash covers all that affects play, so it can serve as the key of a cache.
@@ -18,6 +19,8 @@ pub enum Player {
     Scripted(Script),
     /// Best play among these actions, which are in the order of their names.
     Optimal(Vec<Action>),
+    /// Nearly the best play, likewise.
+    Adaptive(Vec<Action>),
 }
 
 /// A priority list for one fighter against one foe.
@@ -25,7 +28,14 @@ pub enum Player {
 pub struct Script {
     /// Whose counters, in its conditions, are his own.
     side: Side,
-    entries: Vec<(Action, Condition<Reading>)>,
+    entries: Vec<Line>,
+}
+
+#[derive(Clone, Debug, Hash)]
+struct Line {
+    action: Action,
+    condition: Condition<Reading>,
+    share: Option<Share>,
 }
 
 /// A variable that changes during a duel.
@@ -37,27 +47,24 @@ pub enum Reading {
 
 impl<R: Rules> Duel<R> {
     pub fn new(rules: R, tactics: BySide<&Tactic>, levels: BySide<i32>, max_rounds: u32) -> Duel<R> {
-        let players = BySide::from_fn(|side| {
-            let actions = rules.actions(side);
-            match tactics[side] {
-                Tactic::List(entries) => {
-                    let levels = [levels[side], levels[side.foe()]];
-                    Player::Scripted(Script::new(entries, &rules, [side, side.foe()], side, levels))
-                }
-                tactic @ Tactic::Optimal { .. } => {
-                    let name = |action: &Action| &actions[usize::from(*action)].name;
-                    let mut allowed: Vec<Action> =
-                        (0..actions.len() as Action).filter(|action| tactic.may_choose(name(action))).collect();
-                    allowed.sort_by_key(name);
-                    Player::Optimal(allowed)
-                }
+        let players = BySide::from_fn(|side| match tactics[side] {
+            Tactic::List(entries) => {
+                let levels = [levels[side], levels[side.foe()]];
+                Player::Scripted(Script::new(entries, &rules, [side, side.foe()], side, levels))
             }
+            tactic @ Tactic::Random { .. } => Player::Scripted(Script::random(tactic, &rules, side, side)),
+            tactic @ Tactic::Optimal { .. } => Player::Optimal(allowed(tactic, &rules, side)),
+            tactic @ Tactic::Adaptive { .. } => Player::Adaptive(allowed(tactic, &rules, side)),
         });
         Duel { rules, players, max_rounds }
     }
 
     pub fn has_optimal(&self) -> bool {
         self.players.0.iter().any(|player| matches!(player, Player::Optimal(_)))
+    }
+
+    pub fn has_adaptive(&self) -> bool {
+        self.players.0.iter().any(|player| matches!(player, Player::Adaptive(_)))
     }
 
     /// Rolls the counters at the start of a duel.
@@ -74,7 +81,26 @@ impl<R: Rules> Duel<R> {
     }
 }
 
+/// The actions that a tactic may choose, in the order of their names.
+fn allowed<S: Seat>(tactic: &Tactic, rules: &impl Fight<S>, seat: S) -> Vec<Action> {
+    let actions = rules.actions(seat);
+    let name = |action: &Action| &actions[usize::from(*action)].name;
+    let mut allowed: Vec<Action> =
+        (0..actions.len() as Action).filter(|action| tactic.may_choose(name(action))).collect();
+    allowed.sort_by_key(name);
+    allowed
+}
+
 impl Script {
+    /// One even mix of all that the tactic may choose.
+    pub fn random<S: Seat>(tactic: &Tactic, rules: &impl Fight<S>, seat: S, side: Side) -> Script {
+        let line = |action: Action| {
+            let share = Share { mix: 0, name: action.into(), weight: 1 };
+            Line { action, condition: Condition::Number(1), share: Some(share) }
+        };
+        Script { side, entries: allowed(tactic, rules, seat).into_iter().map(line).collect() }
+    }
+
     /// The script of the first of a `pair` against the second, who are of these `levels`. He stands on this `side`.
     pub fn new<S: Seat>(
         entries: &[TacticEntry],
@@ -99,13 +125,14 @@ impl Script {
         let bound = entries.iter().filter_map(|entry| {
             let action = rules.actions(pair[0]).iter().position(|action| action.name == entry.name)? as Action;
             let condition = entry.condition.as_ref().map(|it| it.substitute(&|variable| bind(variable, action)));
-            Some((action, condition.unwrap_or(Condition::Number(1)))).filter(|it| it.1 != Condition::Number(0))
+            let condition = condition.unwrap_or(Condition::Number(1));
+            (condition != Condition::Number(0)).then_some(Line { action, condition, share: None })
         });
         Script { side, entries: bound.collect() }
     }
 
     /// [`Script::choose_for`], in a duel.
-    pub fn choose<R: Rules>(&self, rules: &R, state: &R::State, counters: &Counters) -> Action {
+    pub fn choose<R: Rules>(&self, rules: &R, state: &R::State, counters: &Counters) -> Choice {
         self.choose_for([self.side, self.side.foe()], rules, state, &mut { *counters })
     }
 
@@ -117,23 +144,40 @@ impl Script {
         rules: &R,
         state: &R::State,
         view: &mut impl View<S>,
-    ) -> Action {
-        for (action, condition) in &self.entries {
-            if !rules.is_legal(state, *action, view) {
-                continue;
+    ) -> Choice {
+        let mut applies = |&Line { action, ref condition, .. }: &Line| {
+            if !rules.is_legal(state, action, view) {
+                return false;
             }
             let mut read = |reading| match reading {
                 Reading::Counter(it) => view.counter(pair[usize::from(it.side() != self.side)], it.vital()).into(),
-                Reading::Rule(variable) => rules.variable(state, variable, *action, view).into(),
+                Reading::Rule(variable) => rules.variable(state, variable, action, view).into(),
             };
-            if condition.value(&mut read) != 0 {
-                return *action;
-            }
+            condition.value(&mut read) != 0
+        };
+        let mut lines = self.entries.iter();
+        match lines.find(|line| applies(line)) {
+            None => Choice::Sure(rules.fallback(state)),
+            Some(&Line { action, share: None, .. }) => Choice::Sure(action),
+            Some(&Line { action, share: Some(share), .. }) => mix((action, share), lines.as_slice(), &mut applies),
         }
-        rules.fallback(state)
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = &Condition<Reading>> {
-        self.entries.iter().map(|(_, condition)| condition)
+        self.entries.iter().map(|line| &line.condition)
     }
+}
+
+/// The mix whose `first` line to apply has been found. The rest of it begins the lines that follow.
+fn mix(first: (Action, Share), following: &[Line], applies: &mut dyn FnMut(&Line) -> bool) -> Choice {
+    let (action, mut last) = first;
+    let mut weighted = SmallVec::from_slice(&[(action, last.weight)]);
+    for line in following {
+        let Some(share) = line.share.filter(|share| share.mix == last.mix) else { break };
+        if share.name != last.name && applies(line) {
+            weighted.push((line.action, share.weight));
+            last = share;
+        }
+    }
+    if weighted.len() == 1 { Choice::Sure(action) } else { Choice::Mixed(weighted) }
 }

@@ -13,12 +13,30 @@ pub struct TacticEntry {
     pub condition_text: String,
 }
 
+/// An entry's part in a mix. A mix is kept as a run of entries, one for each of its names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Share {
+    /// Tells this mix from the others of its list.
+    pub mix: u16,
+    /// Which of the mix's names this is. Of the moves that one name stands for, only the first that applies is drawn.
+    pub name: u16,
+    pub weight: u32,
+}
+
 /// How a fighter decides.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Tactic {
     List(Vec<TacticEntry>),
     /// Best play, with every action but these.
     Optimal {
+        without: Vec<String>,
+    },
+    /// Nearly the best play, worked out cheaply, likewise.
+    Adaptive {
+        without: Vec<String>,
+    },
+    /// Any legal action but these, evenly.
+    Random {
         without: Vec<String>,
     },
 }
@@ -28,7 +46,17 @@ impl Tactic {
     pub fn may_choose(&self, name: &str) -> bool {
         match self {
             Tactic::List(entries) => entries.iter().any(|entry| entry.name == name),
-            Tactic::Optimal { without } => !without.iter().any(|other| other == name),
+            Tactic::Optimal { without } | Tactic::Adaptive { without } | Tactic::Random { without } => {
+                !without.iter().any(|other| other == name)
+            }
+        }
+    }
+
+    /// For a tactic that is no list, the actions that it does without.
+    pub fn without_mut(&mut self) -> Option<&mut Vec<String>> {
+        match self {
+            Tactic::List(_) => None,
+            Tactic::Optimal { without } | Tactic::Adaptive { without } | Tactic::Random { without } => Some(without),
         }
     }
 

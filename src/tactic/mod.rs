@@ -1,12 +1,14 @@
 //! Tactics: priority lists of actions with conditions, and a duel's rules joined to two of them.
 
+mod choice;
 mod condition;
 mod duel;
 mod list;
 mod parse;
 
+pub use choice::Choice;
 pub use condition::{Condition, Operator};
 pub use duel::{Duel, Player, Reading, Script};
-pub use list::{Tactic, TacticEntry};
+pub use list::{Share, Tactic, TacticEntry};
 
 pub use crate::duel::Variable;

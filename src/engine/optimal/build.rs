@@ -8,7 +8,7 @@ use super::program::{Branch, DISCOUNT, Op, OpId, Program};
 use crate::duel::{Action, Bound, Counters, Harm, Lost, Rules, Side};
 use crate::engine::branches::{Branches, Position, Seen, Trace, Way, openings};
 use crate::engine::budget::{Lease, Limit, list_bytes, map_bytes};
-use crate::tactic::{Duel, Player};
+use crate::tactic::{Choice, Duel, Player};
 
 /// A matchup has too many cases once this many ways through steps have been listed.
 const MAX_WAYS: u64 = 200_000_000;
@@ -118,15 +118,10 @@ impl<R: Rules> Builder<'_, R> {
         let op = match rules.decider(state).map(|side| (side, &self.duel.players[side])) {
             None => self.step(state, None)?,
             Some((_, Player::Scripted(script))) => {
-                let actions: Vec<Action> = self.examples.iter().map(|it| script.choose(rules, state, it)).collect();
-                let mut steps = FxHashMap::default();
-                for &action in &actions {
-                    if let Entry::Vacant(slot) = steps.entry(action) {
-                        slot.insert(self.step(state, Some(action))?);
-                    }
-                }
-                self.select(actions.iter().map(|action| steps[action]).collect())
+                let choices = self.examples.iter().map(|it| script.choose(rules, state, it)).collect();
+                self.follow(state, choices)?
             }
+            Some((_, Player::Adaptive(_))) => unreachable!("no scenario can name it yet"),
             Some((side, Player::Optimal(allowed))) => self.best(state, side, allowed)?,
         };
         self.depth -= 1;
@@ -135,6 +130,22 @@ impl<R: Rules> Builder<'_, R> {
         }
         self.ops.insert(state.clone(), op);
         Ok(op)
+    }
+
+    /// The value of a state in which a tactic chooses, given its choice in each regime.
+    fn follow(&mut self, state: &R::State, choices: Vec<Choice>) -> Result<OpId, Limit> {
+        let mut ops = FxHashMap::default();
+        for choice in &choices {
+            if let Entry::Vacant(slot) = ops.entry(choice) {
+                let mut branches = Vec::new();
+                for (action, probability) in choice.odds() {
+                    let op = self.step(state, Some(action))?;
+                    branches.push(Branch::new(probability, op, self.program.chooses[op as usize]));
+                }
+                slot.insert(self.sum(branches));
+            }
+        }
+        Ok(self.select(choices.iter().map(|choice| ops[choice]).collect()))
     }
 
     fn best(&mut self, state: &R::State, side: Side, allowed: &[Action]) -> Result<OpId, Limit> {

@@ -58,8 +58,8 @@ impl<R: Rules> Worker for Roller<'_, R> {
         let mut tally = Tally::default();
         let mut scorer = Scorer { tally: &mut tally, has_gauge: R::GAUGE.is_some(), marked: BySide([[0; _]; 2]) };
         let played = (0..duels).try_for_each(|_| {
-            let duel = play(self.game, &mut rng, &mut scorer, |side, state, counters| {
-                let action = self.game.choose(side, state, counters);
+            let duel = play(self.game, &mut rng, &mut scorer, |side, state, counters, rng| {
+                let action = self.game.choose(side, state, counters).draw(rng);
                 self.chosen[side][usize::from(action)] += 1;
                 action
             })?;

@@ -62,7 +62,8 @@ fn against_a_list(seat: &Seat) -> Seat {
     let foe = seat.matchup.entrant(seat.side.foe());
     match foe.tactic {
         Tactic::List(_) => seat.clone(),
-        Tactic::Optimal { .. } => {
+        Tactic::Random { .. } => seat.clone(),
+        Tactic::Optimal { .. } | Tactic::Adaptive { .. } => {
             Seat { matchup: seat.matchup.with(seat.side.foe(), foe.playing("standard", &foe.list)), ..*seat }
         }
     }
