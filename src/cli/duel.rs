@@ -7,6 +7,7 @@ use clap::Args;
 use super::options::{Changes, Machine};
 use super::{Failure, output};
 use crate::evaluator::{Evaluator, Request, Sampler};
+use crate::input::InputError;
 use crate::report::{self, odds};
 use crate::scenario::{Draft, Scenario, shorthand};
 use crate::study::{outline, tournament};
@@ -15,16 +16,12 @@ use crate::study::{outline, tournament};
 #[command(after_help = "Examples:
   duelsim duel basic:5 expert:5
   duelsim duel expert:3:optimal assassin:3 --set rulings.knockout=stuns
+  duelsim duel expert:8 4xbasic:2
   duelsim duel boxer:10 slugger:10 --narrate --seed 7
   duelsim duel Basic:7 Expert:7 --in scenarios/styles.toml")]
 pub struct DuelArgs {
-    /// NAME, NAME:LEVEL or NAME:LEVEL:TACTIC. A name is a Palladium style, or a Blocking Pool tactic for a trained boxer
-    a: String,
-    /// His foe, in the same form
-    b: String,
-    /// Take the fighters, the rulings and the content from this scenario
-    #[arg(long = "in", value_name = "FILE")]
-    scenario: Option<PathBuf>,
+    #[command(flatten)]
+    sides: Sides,
     /// Tell one duel, roll by roll
     #[arg(long)]
     narrate: bool,
@@ -37,14 +34,33 @@ pub struct DuelArgs {
     machine: Machine,
 }
 
+/// Who meets whom.
+#[derive(Args)]
+pub struct Sides {
+    /// NAME, NAME:LEVEL or NAME:LEVEL:TACTIC. A name is a Palladium style, or a Blocking Pool tactic for a trained boxer.
+    /// 4xNAME is four of him
+    a: String,
+    /// His foe, in the same form
+    b: String,
+    /// Take the fighters, the teams, the rulings and the content from this scenario
+    #[arg(long = "in", value_name = "FILE")]
+    scenario: Option<PathBuf>,
+}
+
+impl Sides {
+    pub fn draft(&self) -> Result<Draft, InputError> {
+        let words = [self.a.as_str(), self.b.as_str()];
+        self.scenario.as_ref().map_or_else(|| shorthand(&words), |file| Draft::load(file)?.between(&words))
+    }
+
+    pub fn has_file(&self) -> bool {
+        self.scenario.is_some()
+    }
+}
+
 impl DuelArgs {
     pub fn execute(&self) -> Result<(), Failure> {
-        let words = [self.a.as_str(), self.b.as_str()];
-        let draft = match &self.scenario {
-            Some(file) => Draft::load(file)?.between(&words)?,
-            None => shorthand(&words)?,
-        };
-        let scenario = self.changes.apply(&draft)?;
+        let scenario = self.changes.apply(&self.sides.draft()?)?;
         output::warn(&scenario.warning_lines());
         let answer = self.answer(&scenario, &self.machine.evaluator()?)?;
         output::print(&answer)
@@ -54,7 +70,7 @@ impl DuelArgs {
         if self.narrate {
             let [matchup] = &scenario.matchups[..] else {
                 return Err(Failure::bad_input(
-                    "these two meet at several levels or with several tactics: name one, as in `NAME:5:standard`",
+                    "these two meet at several levels or with several tactics: name one, as in `NAME:5:standard`, or for a team add `--set levels=5`",
                 ));
             };
             let narration = outline::narrate(matchup, scenario.seed, evaluator)?;

@@ -9,6 +9,7 @@ mod duel;
 mod failure;
 mod files;
 mod fingerprint;
+mod how_many;
 mod import;
 mod merge;
 mod naming;
@@ -60,8 +61,10 @@ enum Command {
     Diff(diff::DiffArgs),
     /// Join the shards of a run into its result and report
     Merge(merge::Merge),
-    /// Give the odds between two fighters, or tell one duel
+    /// Give the odds between two fighters or teams, or tell one fight
     Duel(duel::DuelArgs),
+    /// Find how many foes a fighter or a team is a match for
+    HowMany(how_many::HowManyArgs),
     /// Run one or two values through a range, and find where the scores break even
     Sweep(studies::SweepArgs),
     /// Set every level against every level, and find dead levels, spikes and crossovers
@@ -98,6 +101,7 @@ pub fn command_line() -> ExitCode {
         Command::Diff(command) => command.execute(),
         Command::Merge(command) => command.execute(),
         Command::Duel(command) => command.execute(),
+        Command::HowMany(command) => command.execute(),
         Command::Sweep(command) => command.execute(),
         Command::Levels(command) => command.execute(),
         Command::Worth(command) => command.execute(),

@@ -14,6 +14,7 @@ use crate::report::{self, number};
 use crate::scenario::Scenario;
 use crate::scenario::effort::PRECISIONS;
 use crate::study::check::Gate;
+use crate::study::picks::picks;
 use crate::study::results::Results;
 use crate::study::shard::{Origin, Part, Shard};
 use crate::study::tournament;
@@ -68,11 +69,11 @@ impl Run {
     pub fn execute(&self) -> Result<(), Failure> {
         let answer = |file: &Path| {
             let (scenario, command) = self.load(file)?;
-            let results = tournament::play(
-                &scenario,
-                &Request::run(&scenario, self.sampler()),
-                &self.batch.machine.evaluator()?,
-            )?;
+            let evaluator = self.batch.machine.evaluator()?;
+            let mut results = tournament::play(&scenario, &Request::run(&scenario, self.sampler()), &evaluator)?;
+            if !self.batch.destination.no_report {
+                results.picks = picks(&scenario, &evaluator)?;
+            }
             Ok(balance(results, &Gate::lenient(&scenario), &command, &self.batch.destination))
         };
         match self.shard {

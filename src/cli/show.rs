@@ -71,7 +71,7 @@ impl Show {
         let is_own_fighter = |name| draft.as_ref().and_then(|it| it.root.get("fighters")?.get(name)).is_some();
         let sheets = |name: &str| -> Result<Vec<Sheet>, Failure> {
             let draft = draft.as_ref().map_or_else(|| shorthand(&[name]), |draft| draft.between(&[name]))?;
-            Ok(draft.resolve()?.entrants.iter().map(|it| it.sheet()).collect())
+            Ok(draft.resolve()?.teams.iter().flat_map(|team| team.runs().map(|(it, _)| it.sheet())).collect())
         };
         let text = match self.name.as_deref() {
             name if self.csv => return output::print(&csv(&shelves, name)?),

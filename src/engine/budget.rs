@@ -40,6 +40,8 @@ pub enum Limit {
     Cases,
     /// It would run for hours.
     Time,
+    /// It is a fight of more than two, which only dice can play.
+    Teams,
     /// [`Budget::stop`] was called.
     Stopped,
 }
@@ -245,6 +247,7 @@ impl fmt::Display for Limit {
             Limit::Crowded => f.write_str("other matchups hold the memory that it needs"),
             Limit::Cases => f.write_str("its dice, its states or its tactics' conditions have too many cases"),
             Limit::Time => f.write_str("it would take too long"),
+            Limit::Teams => f.write_str("that is for one against one, and here more than two fight"),
             Limit::Stopped => f.write_str("it was stopped"),
         }
     }

@@ -3,6 +3,7 @@
 //! | engine | how it answers the rules | gives |
 //! |---|---|---|
 //! | `roll`, `narrate` | real dice, one by one | a duel to follow, and the plain baseline |
+//! | `crowd` | real dice, for more than two | fights of teams |
 //! | `graph` | every answer, with its probability | the matchup's graph |
 //! | `pilot` | walks a few duels through that graph | how to sample it, and what solving costs |
 //! | `sample` | walks that graph by tables | millions of duels |
@@ -11,6 +12,7 @@
 
 mod branches;
 mod budget;
+pub mod crowd;
 mod exact;
 mod game;
 mod graph;

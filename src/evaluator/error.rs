@@ -31,6 +31,12 @@ impl Task {
             return Error::Interrupted(limit);
         }
         Error::TooLarge(match self {
+            Task::BestPlay if limit == Limit::Teams => {
+                format!("cannot solve best play for {matchup}: {limit}; play \"adaptive\" in place of \"optimal\"")
+            }
+            Task::Solving if limit == Limit::Teams => {
+                format!("cannot solve {matchup} exactly: {limit}; sample it with `duelsim run`")
+            }
             Task::BestPlay => format!(
                 "cannot solve best play for {matchup}: {limit}; lower the levels or the health, or play \"standard\" in \
                  place of \"optimal\", and let `advise` improve on that list"

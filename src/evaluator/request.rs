@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use crate::engine::BLOCK;
-use crate::scenario::Scenario;
+use super::error::{Error, Task};
+use crate::engine::{BLOCK, Limit};
+use crate::scenario::{Matchup, Scenario};
 use crate::stats::normal_quantile;
 
 /// A sampled duel takes about as long as this many of a solver's multiplications.
@@ -69,6 +70,18 @@ impl Request {
 
     pub fn solve(scenario: &Scenario) -> Request {
         Request { solving: Solving::Always, ..Request::run(scenario, Sampler::Tables) }
+    }
+
+    /// Refuses, before any work, a crowd that would have to be solved.
+    pub fn admit(&self, matchups: &[Matchup]) -> Result<(), Error> {
+        for crowd in matchups.iter().filter(|matchup| !matchup.is_duel()) {
+            if self.solving == Solving::Always {
+                return Err(Task::Solving.failed(crowd, Limit::Teams));
+            } else if crowd.has_optimal() {
+                return Err(Task::BestPlay.failed(crowd, Limit::Teams));
+            }
+        }
+        Ok(())
     }
 }
 

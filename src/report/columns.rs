@@ -2,6 +2,7 @@
 
 use super::frame::{Cells, Frame};
 use super::page::TextTable;
+use crate::duel::Side;
 use crate::stats::Figure;
 use crate::study::pairing::Pairing;
 
@@ -50,13 +51,17 @@ impl<R: Copy> Columns<R> {
         self.figure(name, &cell).shown(title, |record| cell(record).points())
     }
 
-    /// Stores who fights in four columns, and shows it in one.
+    /// Stores who fights in four columns, and shows it in one. Two more tell the stages apart where levels do not.
     pub fn pairing<'p>(self, cell: impl Fn(R) -> &'p Pairing) -> Self {
-        self.text("a", |record| &cell(record).a)
+        let has_stages = self.records.iter().any(|&record| cell(record).stage_a.or(cell(record).stage_b).is_some());
+        let columns = self
+            .text("a", |record| &cell(record).a)
             .text("b", |record| &cell(record).b)
             .whole("level_a", |record| cell(record).level_a)
             .whole("level_b", |record| cell(record).level_b)
-            .shown("Matchup", cell)
+            .shown("Matchup", &cell);
+        let stages = [("stage_a", Side::A), ("stage_b", Side::B)].into_iter().filter(|_| has_stages);
+        stages.fold(columns, |columns, (name, side)| columns.whole(name, |record| cell(record).side(side).1))
     }
 
     pub fn shown<T: ToString>(self, title: impl ToString, cell: impl Fn(R) -> T) -> Self {

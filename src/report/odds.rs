@@ -19,11 +19,12 @@ pub fn page(scenario: &Scenario, odds: &[Odds]) -> Page {
         ([matchup], [odds]) => one(matchup, odds),
         (matchups, _) => several(matchups, odds),
     };
+    let fight = if scenario.matchups.iter().all(Matchup::is_duel) { "duel" } else { "fight" };
     let samples: Vec<u64> = odds.iter().filter_map(|odds| odds.basis.duels()).collect();
     let mut notes = vec![match (samples.iter().min(), samples.iter().max()) {
         (Some(&least), Some(&most)) => {
             let more = if most > least { " or more" } else { "" };
-            format!("Sampled over {} duels{more}, seed {}.", grouped(least.into()), scenario.seed)
+            format!("Sampled over {} {fight}s{more}, seed {}.", grouped(least.into()), scenario.seed)
         }
         _ => "Exact odds.".to_owned(),
     }];
@@ -31,7 +32,7 @@ pub fn page(scenario: &Scenario, odds: &[Odds]) -> Page {
         notes.push("Rows with no interval are exact.".to_owned());
     }
     if let [odds] = odds {
-        notes.push(format!("A duel lasts {:.1} rounds on average.", odds.outcome.mean_rounds));
+        notes.push(format!("A {fight} lasts {:.1} rounds on average.", odds.outcome.mean_rounds));
     }
     let fact = scenario.system().terms.known_fact;
     let known = |side: Side| {

@@ -43,11 +43,30 @@ impl Draft {
         {
             self.set(&path[..3], inherited, edit)?;
         }
+        if let [section, team, _] = path[..]
+            && same_name(section, "teams")
+            && let Some(counted) = self.counted(team)
+        {
+            self.set(&path[..2], counted, edit)?;
+        }
         self.set(&path, value, edit)?;
         self.drop_rival_tactic(&path);
         let form = self.form();
         remove_unwanted(&mut self.root, form);
         Ok(())
+    }
+
+    /// A team that is written as a list, as a table of numbers, so that one of them can be set.
+    fn counted(&self, team: &str) -> Option<Node> {
+        let list = self.root.get("teams")?.get(team).filter(|team| team.as_table().is_none())?;
+        let mut members = Map::default();
+        for item in list.items() {
+            let (name, whole) = (item.as_text()?, |node: &Node| node.value.as_whole());
+            let his = self.inherited("fighters", name, "count").as_ref().and_then(whole).unwrap_or(1);
+            let count = members.get(name).and_then(whole).unwrap_or(0).saturating_add(his);
+            members.set(Entry::new(name, Node { value: count.into(), place: item.place.clone() }));
+        }
+        Some(Node { value: Value::Table(members), place: list.place.clone() })
     }
 
     /// The message for a name that a top-level table lacks.

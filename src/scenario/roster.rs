@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::entrant::{Entrant, usable};
 use super::levels;
-use super::matchup::{Entrant, usable};
 use super::tactics::{Named, Tactics};
 use super::warnings::{Candidate, Review};
 use crate::input::{Entry, Keys, Node, Problems, Value, same_name};

@@ -1,4 +1,4 @@
-//! Fighters named on a command line: `expert:7`, `boxer:10` or `expert:11:optimal`.
+//! Fighters named on a command line: `expert:7`, `4xboxer:10` or `expert:11:optimal`.
 
 use super::Draft;
 use super::tactics::OPTIMAL;
@@ -9,7 +9,7 @@ use crate::systems::{SYSTEMS, System};
 /// A scenario of built-in content in which the first of `words` meets the last: one word makes a mirror match.
 pub fn shorthand(words: &[&str]) -> Result<Draft, InputError> {
     let offering = |word: &str| {
-        let name = word.split(':').next().unwrap_or(word);
+        let name = counted(word).1.split(':').next().unwrap_or(word);
         let offers =
             |system: &&'static System| offered(system, (system.content)()).iter().any(|it| same_name(it, name));
         SYSTEMS.into_iter().find(offers).ok_or_else(|| {
@@ -27,12 +27,26 @@ pub fn shorthand(words: &[&str]) -> Result<Draft, InputError> {
     Draft::parse("duel", &format!("system = \"{}\"", systems[0].name))?.between(words)
 }
 
+/// What a word stands for.
+enum Named {
+    /// With the number of him, if the word gives one.
+    Fighter(Entry, Option<Node>),
+    Team(Entry),
+}
+
+/// The `4` of `4xbasic:2`, and the rest.
+fn counted(word: &str) -> (Option<&str>, &str) {
+    let is_count = |count: &str| !count.trim().is_empty() && count.trim().bytes().all(|byte| byte.is_ascii_digit());
+    let parts = word.split_once(['x', 'X', '×', '*']).filter(|(count, _)| is_count(count));
+    parts.map_or((None, word), |(count, rest)| (Some(count.trim()), rest.trim_start()))
+}
+
 impl Draft {
     /// This scenario with only these fighters, the first against the last. Each word names one of its
-    /// own fighters, or else a style or a tactic as in [`shorthand`].
+    /// own fighters or teams, or else a style or a tactic as in [`shorthand`].
     pub fn between(&self, words: &[&str]) -> Result<Draft, InputError> {
-        let mut fighters = words.iter().map(|word| self.fighter(word)).collect::<Result<Vec<Entry>, _>>()?;
-        if let [a, b] = &mut fighters[..]
+        let mut sides = words.iter().map(|word| self.side(word)).collect::<Result<Vec<Named>, _>>()?;
+        if let [Named::Fighter(a, _), Named::Fighter(b, _)] = &mut sides[..]
             && same_name(&a.key, &b.key)
         {
             a.key.push_str(" A");
@@ -40,17 +54,63 @@ impl Draft {
         }
         let place = argument(&words.join(" "));
         let node = |value: Value| Node { value, place: place.clone() };
-        let pair = [0, fighters.len() - 1].map(|at| node(Value::Text(fighters[at].key.clone())));
-        let title = fighters.iter().map(|fighter| fighter.key.as_str()).collect::<Vec<_>>().join(" against ");
+        let (mut fighters, mut teams, mut names) = (Map::default(), Map::default(), Vec::new());
+        if sides.iter().any(|side| matches!(side, Named::Team(_))) {
+            fighters.entries = self.root.entries_of("fighters").to_vec();
+        }
+        for side in sides {
+            let team = match side {
+                Named::Team(team) => team,
+                Named::Fighter(mut fighter, count) => {
+                    // He is changed for this side alone, and stays as he was in the team that he meets.
+                    while let Some(own) = fighters.entry(&fighter.key) {
+                        if self.extended_fighter(own)? == *fighter.node.as_table().expect("it was made as one") {
+                            break;
+                        }
+                        fighter.key.push_str(" B");
+                    }
+                    let name = fighter.key.clone();
+                    fighters.set(fighter);
+                    let Some(count) = count else {
+                        names.push(name);
+                        continue;
+                    };
+                    let members = Value::Table(Map { entries: vec![Entry::new(&name, count.clone())] });
+                    Entry::new(&format!("{count} x {name}"), Node { value: members, ..count })
+                }
+            };
+            names.push(team.key.clone());
+            teams.set(team);
+        }
+        let pair = [0, names.len() - 1].map(|at| node(Value::Text(names[at].clone())));
 
         let mut draft = self.clone();
         if let Value::Table(root) = &mut draft.root.value {
             root.remove("expect");
-            root.set(Entry::new("title", node(Value::Text(title))));
+            root.remove("teams");
+            root.set(Entry::new("title", node(Value::Text(names.join(" against ")))));
             root.set(Entry::new("matchups", node(Value::List(vec![node(Value::List(pair.to_vec()))]))));
-            root.set(Entry::new("fighters", node(Value::Table(Map { entries: fighters }))));
+            root.set(Entry::new("fighters", node(Value::Table(fighters))));
+            if !teams.entries.is_empty() {
+                root.set(Entry::new("teams", node(Value::Table(teams))));
+            }
         }
         Ok(draft)
+    }
+
+    fn side(&self, word: &str) -> Result<Named, InputError> {
+        let team = |name: &str| self.root.get("teams")?.as_table()?.entry(name);
+        if let Some(team) = team(word) {
+            return Ok(Named::Team(team.clone()));
+        }
+        // A name that the scenario has is never taken for a count.
+        let (count, one) = if self.fighter(word).is_ok() { (None, word) } else { counted(word) };
+        if self.fighter(one).is_err() && one.split(':').next().and_then(team).is_some() {
+            let remedy = "give its name alone, and change it with `--set levels=5` or `--set teams.TEAM.FIGHTER=6`";
+            return Err(InputError::at(&argument(word), &format!("this is a team: {remedy}")));
+        }
+        let count = count.map(|count| Node { value: Value::of_word(count), place: argument(word) });
+        Ok(Named::Fighter(self.fighter(one)?, count))
     }
 
     fn fighter(&self, word: &str) -> Result<Entry, InputError> {
@@ -72,7 +132,8 @@ impl Draft {
                     (title_case(name), Map { entries: [others.entries(), &[text(key, name)]].concat() })
                 }
                 (None, None) => {
-                    let own = self.root.entries_of("fighters").iter().map(|it| it.key.as_str());
+                    let own = ["fighters", "teams"].into_iter().flat_map(|it| self.root.entries_of(it));
+                    let own = own.map(|it| it.key.as_str());
                     return Err(InputError::at(
                         &place,
                         &unknown("fighter", &word[..end], own.chain(offered(self.system, &self.root))),

@@ -11,4 +11,4 @@ pub use equilibrium::equilibrium;
 pub use estimate::{Basis, Confidence, Estimate, Figure, TOLERANCE, rounded};
 pub use histogram::{Histogram, Weight};
 pub use interval::{Interval, normal_quantile};
-pub use tally::{Ending, FighterTally, GAUGE_REACH, GAUGE_ROUNDS, Tally};
+pub use tally::{Ending, FighterTally, GAUGE_REACH, GAUGE_ROUNDS, MemberTally, Tally, TeamTally};

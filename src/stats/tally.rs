@@ -37,6 +37,28 @@ pub struct Tally<W: Weight> {
     /// For each of the first rounds, the gauge at its end from A's side, in the duels still open.
     /// Each is a list of values in order, with their weights. Empty for a system without a gauge.
     pub gauge: Vec<Vec<(i32, W)>>,
+    /// In a fight of more than two. `fighters` then holds the sums over each team.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub teams: Option<BySide<TeamTally<W>>>,
+}
+
+/// How a team's members fared.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(bound = "W: Weight + Serialize + serde::de::DeserializeOwned")]
+pub struct TeamTally<W: Weight> {
+    /// How many of them were up at the end.
+    pub standing: Histogram<W>,
+    /// By seat.
+    pub members: Vec<MemberTally<W>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MemberTally<W> {
+    pub down: W,
+    /// The health that he took from his foes, without overkill.
+    pub damage_dealt: W,
+    /// The health that he began a fight with, less what he ended it with, and at least 0.
+    pub damage_taken: W,
 }
 
 /// What one fighter did.
@@ -109,6 +131,12 @@ impl<W: Weight> Tally<W> {
         self.weight(|ending| ending.winner == winner)
     }
 
+    /// How many of a side were up at the end, summed over the duels.
+    pub fn standing(&self, side: Side) -> W {
+        let in_a_duel = || self.weight(|ending| ending.winner != Some(side.foe()));
+        self.teams.as_ref().map_or_else(in_a_duel, |teams| teams[side].standing.sum)
+    }
+
     pub fn merge(&mut self, other: &Tally<W>) {
         self.add_converted(other, &|weight| weight);
     }
@@ -127,9 +155,24 @@ impl<W: Weight> Tally<W> {
         self.rounds.merge(&other.rounds.map(convert));
         for side in Side::BOTH {
             self.fighters[side].add_converted(&other.fighters[side], convert);
+            if let Some(teams) = &other.teams {
+                self.teams.get_or_insert_default()[side].add_converted(&teams[side], convert);
+            }
         }
         for (round, values) in (1..).zip(&other.gauge) {
             values.iter().for_each(|&(gauge, weight)| self.add_gauge(round, gauge, convert(weight)));
+        }
+    }
+}
+
+impl<W: Weight> TeamTally<W> {
+    fn add_converted<V: Weight>(&mut self, other: &TeamTally<V>, convert: &impl Fn(V) -> W) {
+        self.standing.merge(&other.standing.map(convert));
+        self.members.resize(self.members.len().max(other.members.len()), MemberTally::default());
+        for (member, more) in self.members.iter_mut().zip(&other.members) {
+            member.down += convert(more.down);
+            member.damage_dealt += convert(more.damage_dealt);
+            member.damage_taken += convert(more.damage_taken);
         }
     }
 }

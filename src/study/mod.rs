@@ -5,15 +5,18 @@ pub mod check;
 pub mod diff;
 pub mod edits;
 pub mod fingerprint;
+pub mod how_many;
 pub mod json;
 pub mod judge;
 pub mod lab;
 pub mod levels;
+pub mod lineup;
 #[cfg(test)]
 mod mechanics_tests;
 pub mod metagame;
 pub mod outline;
 pub mod pairing;
+pub mod picks;
 pub mod results;
 pub mod rulings;
 pub mod shard;

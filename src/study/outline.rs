@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::lineup::Lineup;
 use super::results::{FORMAT, MatchupResult, Method, Narration, Results};
+use crate::duel::Side;
 use crate::evaluator::{Error, Evaluator, REVISION};
 use crate::scenario::{FighterLines, Matchup, Scenario};
 
@@ -23,18 +25,21 @@ impl Outline {
             rulings: scenario.rulings.changed.clone(),
             gauge: scenario.system().terms.gauge.map(|gauge| gauge.name.to_owned()),
             fighters: scenario.entrants.iter().map(|entrant| entrant.sheet()).collect(),
+            teams: scenario.teams.iter().filter(|team| !team.is_a_fighter()).map(|team| Lineup::of(team)).collect(),
             inputs: scenario.inputs(),
             narration: abridged(narrate(told(&scenario.matchups), scenario.seed, evaluator)?),
             warnings: scenario.warning_lines(),
             matchups: Vec::new(),
+            picks: Vec::new(),
         };
         Ok(Outline { results, lines: scenario.fighter_lines() })
     }
 
     pub fn complete(self, matchups: Vec<MatchupResult>) -> Results {
         let Outline { mut results, lines } = self;
-        let draws =
-            matchups.iter().map(|it| ([it.pairing.a.as_str(), it.pairing.b.as_str()], it.pairing.level_a, it.draw));
+        let draws = matchups
+            .iter()
+            .map(|it| ([it.pairing.a.as_str(), it.pairing.b.as_str()], it.pairing.side(Side::A).1, it.draw));
         results.warnings.extend(lines.draw_warnings(results.max_rounds, draws));
         if matchups.iter().all(|matchup| matchup.basis().is_exact()) {
             results.method = Method::Exact;

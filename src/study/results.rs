@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::lineup::{Lineup, Members, Picks};
 use super::pairing::Pairing;
 use crate::duel::{Sheet, Side};
 use crate::evaluator::{BestPlay, BoundEffect, Odds};
@@ -29,12 +30,37 @@ pub struct Results {
     pub matchups: Vec<MatchupResult>,
     /// Each fighter at each of his levels, in scenario order.
     pub fighters: Vec<Sheet>,
+    /// Each team at each of its levels. A fighter with a `count` is one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub teams: Vec<Lineup>,
     /// Every value that the numbers depend on, built-in content included, by its `--set` path.
     pub inputs: IndexMap<String, String>,
     /// One duel, told roll by roll.
     pub narration: Narration,
     /// What may make the numbers mean something other than their reader thinks.
     pub warnings: Vec<String>,
+    /// What the ways of picking a target are worth. They take fights of their own, so only a report asks for them.
+    #[serde(skip)]
+    pub picks: Vec<Picks>,
+}
+
+impl Results {
+    /// Who stands on one side of a matchup.
+    pub fn members(&self, pairing: &Pairing, side: Side) -> Vec<Members> {
+        let (name, level) = pairing.side(side);
+        let team = self.teams.iter().find(|team| team.name == name && team.stage.unwrap_or(team.level) == level);
+        team.map_or_else(|| vec![Members { name: name.to_owned(), level, count: 1 }], |team| team.members.clone())
+    }
+
+    /// What to call one of its fights.
+    pub fn fight(&self) -> &'static str {
+        if self.has_crowds() { "fight" } else { "duel" }
+    }
+
+    /// Whether any of its fights is of more than two.
+    pub fn has_crowds(&self) -> bool {
+        self.matchups.iter().any(|matchup| matchup.tally.teams.is_some())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,7 +84,7 @@ pub struct Narration {
     pub lines: Vec<String>,
 }
 
-/// One pair of fighters at one pair of levels.
+/// One pair of fighters or teams at one pair of levels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MatchupResult {
     #[serde(flatten)]
@@ -78,6 +104,11 @@ pub struct MatchupResult {
     /// The health that `a` took from `b`, without overkill.
     pub mean_damage_a: f64,
     pub mean_damage_b: f64,
+    /// How many of `a` are up at the end. Older results lack it.
+    #[serde(default)]
+    pub mean_standing_a: f64,
+    #[serde(default)]
+    pub mean_standing_b: f64,
     /// Where a side plays `"optimal"`: the score with no round limit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub value_a: Option<f64>,
@@ -113,6 +144,8 @@ impl MatchupResult {
             mean_rounds: rounded(odds.outcome.mean_rounds),
             mean_damage_a: mean_damage(Side::A),
             mean_damage_b: mean_damage(Side::B),
+            mean_standing_a: rounded(tally.standing(Side::A) / basis.total_weight()),
+            mean_standing_b: rounded(tally.standing(Side::B) / basis.total_weight()),
             value_a: best_play.map(|best_play| best_play.value),
             bound: best_play.and_then(|best_play| best_play.bound),
             tally: tally.map(rounded),

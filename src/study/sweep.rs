@@ -6,11 +6,12 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::how_many::{Count, Match};
 use super::lab::{BreakEven, Heading, Lab, break_evens, compared, imbalance, names, side_of, sides, written};
 use crate::duel::{BySide, Side};
 use crate::evaluator::{Error, Odds};
-use crate::input::{InputError, Node, Place, Value};
-use crate::scenario::{Edit, Matchup, Scenario};
+use crate::input::{InputError, Node, Place, Value, same_name};
+use crate::scenario::{Edit, Entrant, Matchup, Scenario};
 use crate::stats::{Confidence, Figure, rounded};
 use crate::study::pairing::Pairing;
 
@@ -93,6 +94,9 @@ pub struct Sweep {
     pub points: Vec<Point>,
     /// The first is that of `fighter` against all his foes.
     pub curves: Vec<Curve>,
+    /// Where the one axis counts fighters: how many of them their foe is a match for, in each matchup.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub matches: Vec<Match>,
 }
 
 #[derive(Debug, Serialize)]
@@ -153,8 +157,12 @@ pub fn sweep(mut lab: Lab<'_>, ranges: &[Range], fighter: Option<&str>) -> Resul
     let prints = |matchups: &[Matchup]| matchups.iter().map(Matchup::fingerprint).collect::<Vec<u64>>();
     let now = prints(&lab.scenario.matchups);
     let current = scenarios.iter().position(|matchups| prints(matchups) == now);
+    let counted = if let [range] = ranges { counted(range, &played) } else { Vec::new() };
+    // A count is asked about by whoever has to face it.
+    let facing = |&(at, side, _): &(usize, Side, &Entrant)| played[0][at].teams[side].name.clone();
+    let fighter = fighter.or_else(|| counted.first().map(facing));
     let subjects = subjects(&played, &odds, fighter)?;
-    let confidence = Confidence::among(settings.len() * (2 * subjects.len() + 1));
+    let confidence = Confidence::among(settings.len() * (2 * subjects.len() + 1 + counted.len()));
     let axes: Vec<Axis> = ranges.iter().map(axis).collect();
     let last = &axes[axes.len() - 1];
 
@@ -170,6 +178,15 @@ pub fn sweep(mut lab: Lab<'_>, ranges: &[Range], fighter: Option<&str>) -> Resul
         Curve { fighter, foe, scores, changes, break_evens }
     };
     let curves: Vec<Curve> = subjects.into_iter().map(curve).collect();
+    let found = |&(at, side, foe): &(usize, Side, &Entrant)| {
+        let count = |(count, odds): (&f64, &&[Odds])| Count {
+            count: *count as usize,
+            score: confidence.figure(odds[at].score(side)),
+        };
+        let counts = Vec::from_iter(last.numbers.iter().flatten().zip(&odds).map(count));
+        Match::new(&played[played.len() - 1][at], side, foe, &counts)
+    };
+    let matches = counted.iter().map(found).collect();
     let point = |at: usize| {
         let one = |(matchup, odds): (&Matchup, &Odds)| Played {
             pairing: Pairing::of(matchup, Side::A),
@@ -191,8 +208,26 @@ pub fn sweep(mut lab: Lab<'_>, ranges: &[Range], fighter: Option<&str>) -> Resul
         unchanged: scenarios[0].len() - changed.len(),
         points: (0..settings.len()).map(point).collect(),
         curves,
+        matches,
         axes,
     })
+}
+
+/// If the range is a number of fighters: each matchup in which one side grows by it, the side that faces them, and who
+/// they are.
+fn counted<'m>(range: &Range, played: &'m [Vec<Matchup>]) -> Vec<(usize, Side, &'m Entrant)> {
+    let name = match &range.path[..] {
+        [section, _, name] if same_name(section, "teams") => name,
+        [section, name, key] if same_name(section, "fighters") && same_name(key, "count") => name,
+        _ => return Vec::new(),
+    };
+    let grown = |(at, (first, last)): (usize, (&Matchup, &'m Matchup))| {
+        let grows = |side: Side| last.teams[side].members.len() > first.teams[side].members.len();
+        let side = Side::BOTH.into_iter().find(|&side| grows(side.foe()) && !grows(side))?;
+        Some((at, side, &**last.teams[side.foe()].members.iter().find(|member| member.is_called(name))?))
+    };
+    let matchups = played[0].iter().zip(&played[played.len() - 1]).enumerate();
+    matchups.filter(|_| numbers(&range.values).is_some()).filter_map(grown).collect()
 }
 
 fn axis(range: &Range) -> Axis {

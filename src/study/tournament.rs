@@ -8,6 +8,7 @@ use crate::evaluator::{Error, Evaluator, Request};
 use crate::scenario::Scenario;
 
 pub fn play(scenario: &Scenario, request: &Request, evaluator: &Evaluator) -> Result<Results, Error> {
+    request.admit(&scenario.matchups)?;
     // The outline comes first, so that the best play which its narration needs is still there to be tallied.
     let outline = Outline::of(scenario, evaluator)?;
     let matchups = evaluator.evaluate("playing", &scenario.matchups, |_, inquiry| {

@@ -45,16 +45,22 @@ pub enum Reading {
     Rule(Variable),
 }
 
+impl Player {
+    /// How the first of a `pair` plays against the second, who are of these `levels`. He stands on this `side`.
+    pub fn new<S: Seat>(tactic: &Tactic, rules: &impl Fight<S>, pair: [S; 2], side: Side, levels: [i32; 2]) -> Player {
+        match tactic {
+            Tactic::List(entries) => Player::Scripted(Script::new(entries, rules, pair, side, levels)),
+            Tactic::Random { .. } => Player::Scripted(Script::random(tactic, rules, pair[0], side)),
+            Tactic::Optimal { .. } => Player::Optimal(allowed(tactic, rules, pair[0])),
+            Tactic::Adaptive { .. } => Player::Adaptive(allowed(tactic, rules, pair[0])),
+        }
+    }
+}
+
 impl<R: Rules> Duel<R> {
     pub fn new(rules: R, tactics: BySide<&Tactic>, levels: BySide<i32>, max_rounds: u32) -> Duel<R> {
-        let players = BySide::from_fn(|side| match tactics[side] {
-            Tactic::List(entries) => {
-                let levels = [levels[side], levels[side.foe()]];
-                Player::Scripted(Script::new(entries, &rules, [side, side.foe()], side, levels))
-            }
-            tactic @ Tactic::Random { .. } => Player::Scripted(Script::random(tactic, &rules, side, side)),
-            tactic @ Tactic::Optimal { .. } => Player::Optimal(allowed(tactic, &rules, side)),
-            tactic @ Tactic::Adaptive { .. } => Player::Adaptive(allowed(tactic, &rules, side)),
+        let players = BySide::from_fn(|side| {
+            Player::new(tactics[side], &rules, [side, side.foe()], side, [levels[side], levels[side.foe()]])
         });
         Duel { rules, players, max_rounds }
     }

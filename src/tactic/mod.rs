@@ -2,12 +2,14 @@
 
 mod choice;
 mod condition;
+mod crowd;
 mod duel;
 mod list;
 mod parse;
 
 pub use choice::Choice;
 pub use condition::{Condition, Operator};
+pub use crowd::{Crowd, Kind};
 pub use duel::{Duel, Player, Reading, Script};
 pub use list::{Share, Tactic, TacticEntry};
 

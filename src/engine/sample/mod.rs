@@ -12,6 +12,7 @@ mod streams;
 mod tables;
 mod walker;
 
-pub use blocks::{BLOCK, CACHE_BYTES, REVISION, Worker, seed_of};
+pub use blocks::{BLOCK, CACHE_BYTES, REVISION, Worker, block_rng, seed_of};
+pub use ledger::drained;
 pub use roller::Roller;
 pub use walker::Walker;

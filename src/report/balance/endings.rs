@@ -82,7 +82,7 @@ fn first_turns(scores: &Scores) -> Option<Block> {
     Some(Block::chart("first-turn", "First-turn kills", caption, plot))
 }
 
-fn finished(scores: &Scores, details: &Details) -> Option<Block> {
+pub fn finished(scores: &Scores, details: &Details) -> Option<Block> {
     let rounds = details.rounds.join(&totals(&details.rounds, &["stage"]), &["stage"]);
     let stages = rounds.groups(&["stage"]);
     let ends = |stage: i32| stages.iter().find(|rows| rows[0].whole("stage") == stage).map_or(&[][..], Vec::as_slice);
@@ -106,5 +106,5 @@ fn finished(scores: &Scores, details: &Details) -> Option<Block> {
     };
     let plot = Plot::lines(PlotAxis::whole("round"), PlotAxis::score(""), scores.landmarks().into_iter().map(panel));
     let caption = "All matchups together. A draw stays open to the end.";
-    Some(Block::chart("rounds", "Share of duels decided by each round", caption, plot))
+    Some(Block::chart("rounds", &format!("Share of {}s decided by each round", scores.results.fight()), caption, plot))
 }

@@ -56,7 +56,7 @@ fn who_and_when(scores: &Scores, row: FrameRow) -> [String; 3] {
     [scores.name(row.index("fighter")), scores.name(row.index("foe")), scores.at(&[row.whole("stage")])]
 }
 
-fn leader(scores: &Scores) -> Option<String> {
+pub fn leader(scores: &Scores) -> Option<String> {
     let over_levels = scores.if_levels(" over all levels");
     let ranking: Vec<FrameRow> = scores.ranking.rows().collect();
     let (&best, &worst) = (ranking.first()?, ranking.last()?);
@@ -109,7 +109,7 @@ pub fn first_turn_win(scores: &Scores) -> Option<String> {
     ))
 }
 
-fn draws(scores: &Scores) -> Option<String> {
+pub fn draws(scores: &Scores) -> Option<String> {
     let drawn = scores.sides.filter(|row| row.number("draw") > NOTABLE);
     let drawn = scores.means(&drawn, &["matchup"], "draw").join(&scores.sides, &["matchup"]);
     let drawn: Vec<FrameRow> = drawn.rows().filter(|row| row.sure().is_above(NOTABLE)).collect();
@@ -119,10 +119,11 @@ fn draws(scores: &Scores) -> Option<String> {
         count => format!(", as are more than 5% in {}", number::counted(count, "other matchup")),
     };
     Some(format!(
-        "Stalemates: in {}{}, {} of duels are drawn after {}{others}. A stalemate scores 50% without being balanced.",
+        "Stalemates: in {}{}, {} of {}s are drawn after {}{others}. A stalemate scores 50% without being balanced.",
         scores.pair(worst),
         scores.at(&[worst.whole("stage")]),
         spoken(worst),
+        scores.results.fight(),
         number::counted(scores.results.max_rounds as usize, "round"),
     ))
 }
@@ -159,7 +160,7 @@ fn upset(scores: &Scores, start: Option<Jump>, run: &[FrameRow]) -> Option<Strin
     Some(format!("{fighter} beats {foe}{at}, scoring {score}{cause}."))
 }
 
-fn balance(scores: &Scores) -> Option<String> {
+pub fn balance(scores: &Scores) -> Option<String> {
     let matchups: Vec<FrameRow> = scores.meetings.groups(&["matchup"]).iter().map(|rows| rows[0]).collect();
     let sure = || matchups.iter().map(|row| row.sure());
     let outside = sure().filter(|score| score.is_above(BALANCED.1) || score.is_below(BALANCED.0)).count();

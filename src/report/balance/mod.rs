@@ -13,6 +13,7 @@ mod scores;
 mod standings;
 mod swing;
 mod tallies;
+mod teams;
 #[cfg(test)]
 mod tests;
 mod tidy;
@@ -33,34 +34,39 @@ pub fn frames(results: &Results) -> Vec<Frame> {
 }
 
 fn published(scores: &Scores, details: &Details) -> Vec<Frame> {
-    [tidy::matchups(scores.results)].into_iter().chain(scores.published()).chain(details.published(scores)).collect()
+    let frames = [tidy::matchups(scores.results)].into_iter().chain(scores.published());
+    frames.chain(details.published(scores)).chain(teams::frames(scores.results)).collect()
 }
 
 /// `command` is the one that repeats the run. Unless the page `is_whole` it has only what the terminal shows, which
 /// takes far less work.
 pub fn balance_page(results: &Results, command: &str, is_whole: bool) -> Page {
     let scores = Scores::new(results);
-    let games = meta::games(&scores);
+    let (games, has_crowds) = (meta::games(&scores), results.has_crowds());
     let mut page = Page {
         title: results.title.clone(),
         summary: trust::summary(results),
-        findings: findings::findings(&scores, &games),
+        findings: if has_crowds { teams::findings(&scores) } else { findings::findings(&scores, &games) },
         cautions: trust::cautions(&scores),
-        sections: vec![standings::who_leads(&scores)],
+        sections: if has_crowds { teams::first_sections(&scores).into() } else { vec![standings::who_leads(&scores)] },
         ..Page::default()
     };
-    let mut numbers = vec![standings::every_matchup(&scores)];
+    let mut numbers = Vec::from_iter((!has_crowds).then(|| standings::every_matchup(&scores)));
     if is_whole {
         let details = Details::new(&scores);
-        page.sections.extend([
-            standings::who_beats_whom(&scores),
-            jumps::section(&scores),
-            meta::section(&scores, &games),
-            endings::section(&scores, &details),
-            swing::section(&scores, &details),
-            moves::section(&scores, &details),
-            trust::section(&scores, command),
-        ]);
+        if has_crowds {
+            page.sections.extend(teams::further_sections(&scores, &details));
+        } else {
+            page.sections.extend([
+                standings::who_beats_whom(&scores),
+                jumps::section(&scores),
+                meta::section(&scores, &games),
+                endings::section(&scores, &details),
+                swing::section(&scores, &details),
+                moves::section(&scores, &details),
+            ]);
+        }
+        page.sections.push(trust::section(&scores, command));
         page.frames = published(&scores, &details);
         page.files.push(("result.json".to_owned(), json(results).into()));
         let names: Vec<&str> = page.frames.iter().map(|frame| frame.name).collect();

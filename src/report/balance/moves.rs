@@ -48,6 +48,12 @@ fn gauge(scores: &Scores, details: &Details) -> Option<Block> {
     Some(Block::chart(&gauge.replace(' ', "-"), &title, &caption, plot.shaded((0.0, 0.0))))
 }
 
+fn in_a_fight(scores: &Scores) -> String {
+    let over =
+        if scores.results.has_crowds() { "fight, summed over a team, and over all its" } else { "duel, over all his" };
+    format!("in a {over} foes{}", scores.if_levels(" and levels"))
+}
+
 /// `uses` has the uses in a duel, as `share`, for each fighter and each action that he took.
 fn moves_used(scores: &Scores, actions: &[&str], uses: &Frame) -> Block {
     let order: Vec<usize> = totals(uses, &["action"]).ranked("total").rows().map(|row| row.index("action")).collect();
@@ -64,7 +70,7 @@ fn moves_used(scores: &Scores, actions: &[&str], uses: &Frame) -> Block {
     let shading = Shading::Rising { colour: Colour(0x41566e), most: most.sqrt() };
     let rows = order.iter().map(|&action| actions[action]);
     let plot = Plot::heat(rows, ("", &scores.names), shading, uses.rows().filter_map(cell));
-    let caption = format!("Uses in a duel, over all his foes{}. A blank is never.", scores.if_levels(" and levels"));
+    let caption = format!("Uses {}. A blank is never.", in_a_fight(scores));
     Block::chart("moves", "Moves used", &caption, plot)
 }
 
@@ -77,8 +83,7 @@ fn marked(scores: &Scores, words: &MarkWords) -> Option<Block> {
     };
     let means = scores.sides.aggregate(&["fighter"], Aggregate::Mean, &[words.name]).ranked(words.name);
     means.rows().next().filter(|most| most.number(words.name) > 0.0)?;
-    let levels = scores.if_levels(" and levels");
-    let caption = format!("{} in a duel, over all his foes{levels}.", words.counted);
+    let caption = format!("{} {}.", words.counted, in_a_fight(scores));
     Some(Block::chart(words.name, words.title, &caption, Plot::bars(PlotAxis::real(""), means.rows().map(bar))))
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexMap;
+
 use crate::duel::{Sheet, Side};
 use crate::report::chart::Colour;
 use crate::report::{number, words};
@@ -70,7 +72,8 @@ impl<'a> Schedule<'a> {
             }
         }
         let mut names: Vec<&str> = levels.keys().copied().collect();
-        names.sort_by_cached_key(|name| results.fighters.iter().position(|sheet| sheet.name == *name));
+        let in_order = || results.fighters.iter().map(|it| &it.name).chain(results.teams.iter().map(|it| &it.name));
+        names.sort_by_cached_key(|name| in_order().position(|other| other == name));
         let numbers: BTreeMap<&str, usize> = names.iter().copied().zip(0..).collect();
         let mut stages: BTreeSet<i32> = levels.values().filter(|own| own.len() > 1).flatten().copied().collect();
         if stages.is_empty() {
@@ -158,9 +161,21 @@ impl<'a> Schedule<'a> {
         if self.has_levels() { words } else { "" }
     }
 
-    pub fn sheets(&self, fighter: usize) -> impl Iterator<Item = &'a Sheet> {
+    /// A fighter's sheets, or those of a team's members.
+    pub fn sheets(&self, fighter: usize) -> impl Iterator<Item = &'a Sheet> + use<'a> {
         let name = self.names[fighter];
-        self.results.fighters.iter().filter(move |sheet| sheet.name == name)
+        let members = self.results.teams.iter().filter(|team| team.name == name).flat_map(|team| &team.members);
+        let names: BTreeSet<&str> = members.map(|member| member.name.as_str()).chain([name]).collect();
+        self.results.fighters.iter().filter(move |sheet| names.contains(sheet.name.as_str()))
+    }
+
+    /// The sheets of each fighter who takes part, alone or in a team.
+    pub fn cast(&self) -> Vec<Vec<&'a Sheet>> {
+        let mut cast: IndexMap<&str, IndexMap<i32, &Sheet>> = IndexMap::new();
+        for sheet in (0..self.names.len()).flat_map(|fighter| self.sheets(fighter)) {
+            cast.entry(&sheet.name).or_default().insert(sheet.level, sheet);
+        }
+        cast.into_values().map(|sheets| sheets.into_values().collect()).collect()
     }
 }
 

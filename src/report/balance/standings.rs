@@ -64,7 +64,9 @@ fn overall(scores: &Scores) -> TextTable {
         .aggregate(&["contender"], Aggregate::Sum, &["above", "below"]);
     let ranking = scores.ranking.join(&beyond, &["contender"]);
     let ranks_pairs = scores.format == Format::Listed;
-    let has_tactics = !ranks_pairs && scores.results.fighters.windows(2).any(|two| two[0].tactic != two[1].tactic);
+    let has_tactics = !ranks_pairs
+        && !scores.results.has_crowds()
+        && scores.results.fighters.windows(2).any(|two| two[0].tactic != two[1].tactic);
     let tactic = |row: FrameRow| Some(&scores.sheets(row.index("contender")).next()?.tactic);
     Columns::new(ranking.rows())
         .shown(if ranks_pairs { "Matchup" } else { "Fighter" }, |row| text::short(scores.label(row), 83))

@@ -62,6 +62,8 @@ fn results(duels: u64, all: &[Played]) -> Results {
     };
     let matchups = all.iter().map(&mut matchup).collect();
     Results {
+        teams: Vec::new(),
+        picks: Vec::new(),
         format: FORMAT,
         title: "Made up".to_owned(),
         system: "palladium".to_owned(),

@@ -174,7 +174,9 @@ pub fn matchups(results: &Results) -> Frame {
         .real("mean_rounds", |it| it.mean_rounds)
         .real("mean_damage_a", |it| it.mean_damage_a)
         .real("mean_damage_b", |it| it.mean_damage_b)
-        .real("value_a", |it| it.value_a);
+        .real("value_a", |it| it.value_a)
+        .real("mean_standing_a", |it| it.mean_standing_a)
+        .real("mean_standing_b", |it| it.mean_standing_b);
     columns.frame().named("matchups")
 }
 

@@ -22,7 +22,7 @@ pub fn summary(results: &Results) -> String {
         (Method::Exact, ..) => format!("{matchups}, exact to within {}", error_bound(results)),
         (Method::Sampled { seed, .. }, fewest, most) => {
             let fewest = if fewest == most { String::new() } else { format!("{} to ", number::grouped(fewest)) };
-            format!("{matchups} of {fewest}{} · seed {seed}", number::counted(most as usize, "duel"))
+            format!("{matchups} of {fewest}{} · seed {seed}", number::counted(most as usize, results.fight()))
         }
     };
     let setting = words::setting(results.fighters.iter().map(|sheet| &sheet.tactic), &results.rulings);
@@ -42,8 +42,8 @@ fn error_bound(results: &Results) -> String {
 
 pub fn cautions(scores: &Scores) -> Vec<String> {
     let mut cautions = scores.results.warnings.clone();
-    let noted = (0..scores.names.len()).filter(|&fighter| scores.sheets(fighter).any(|sheet| !sheet.notes.is_empty()));
-    let noted: Vec<String> = noted.map(|fighter| scores.name(fighter)).collect();
+    let noted = scores.cast().into_iter().filter(|sheets| sheets.iter().any(|sheet| !sheet.notes.is_empty()));
+    let noted: Vec<String> = noted.map(|sheets| words::name(&sheets[0].name)).collect();
     if !noted.is_empty() {
         let names = text::listed(&noted, 3);
         cautions.push(format!("The rules for {names} come with notes: see \"Can I trust it?\" below."));
@@ -58,33 +58,33 @@ pub fn section(scores: &Scores, command: &str) -> Section {
         Block::Text(bound(results).unwrap_or_default()),
         Block::Code(command.to_owned()),
         notes(scores),
-        Block::folded("The worth of going first", [going_first(scores)]),
-        Block::folded("The fighters as resolved", (0..scores.names.len()).flat_map(|at| fighter(scores, at))),
-        narration(&results.narration),
+        Block::folded("The worth of going first", (!results.has_crowds()).then(|| going_first(scores))),
+        Block::folded("The fighters as resolved", scores.cast().into_iter().flat_map(fighter)),
+        narration(&results.narration, results.fight()),
     ];
     Section::new("Can I trust it?", blocks)
 }
 
-fn narration(narration: &Narration) -> Block {
+fn narration(narration: &Narration, fight: &str) -> Block {
     let mut lines = narration.lines.clone();
     if let Some(cut @ 2..) = lines.len().checked_sub(NARRATED_LINES) {
         let from = NARRATED_LINES * 3 / 4;
         lines.splice(from..from + cut, [format!("[{cut} more lines are in result.json]")]);
     }
-    let title = format!("One duel, roll by roll: {} (seed {})", narration.title, narration.seed);
+    let title = format!("One {fight}, roll by roll: {} (seed {})", narration.title, narration.seed);
     Block::folded(title, [Block::Code(lines.join("\n"))])
 }
 
 fn method(results: &Results) -> String {
+    let fight = results.fight();
     let basis = match results.method {
         Method::Exact => {
             format!("These probabilities are solved, not sampled: none is off by more than {}.", error_bound(results))
         }
-        Method::Sampled { .. } => {
-            "Every duel was played out. Intervals are at 95%. A finding, or a cell without a question \
-                                   mark, clears a wider interval that allows for all the comparisons on this page."
-                .to_owned()
-        }
+        Method::Sampled { .. } => format!(
+            "Every {fight} was played out. Intervals are at 95%. A finding, or a cell without a question mark, clears \
+             a wider interval that allows for all the comparisons on this page."
+        ),
     };
     let is_best_play = results.fighters.iter().all(|sheet| sheet.tactic == "optimal");
     let tactics = if is_best_play {
@@ -93,7 +93,7 @@ fn method(results: &Results) -> String {
         " A score belongs to a fighter and his tactic together: a weak tactic looks like a weak fighter."
     };
     let rounds = number::counted(results.max_rounds as usize, "round");
-    format!("{basis} A duel still open after {rounds} is a draw.{tactics} This command repeats the run:")
+    format!("{basis} A {fight} still open after {rounds} is a draw.{tactics} This command repeats the run:")
 }
 
 fn bound(results: &Results) -> Option<String> {
@@ -113,9 +113,9 @@ fn bound(results: &Results) -> Option<String> {
 /// Each note once, after the fighters whom it concerns.
 fn notes(scores: &Scores) -> Block {
     let mut notes: IndexMap<&str, IndexSet<String>> = IndexMap::new();
-    for fighter in 0..scores.names.len() {
-        for note in scores.sheets(fighter).flat_map(|sheet| &sheet.notes) {
-            notes.entry(note).or_default().insert(scores.name(fighter));
+    for sheet in scores.cast().concat() {
+        for note in &sheet.notes {
+            notes.entry(note).or_default().insert(words::name(&sheet.name));
         }
     }
     let told =
@@ -139,8 +139,7 @@ fn going_first(scores: &Scores) -> Block {
 }
 
 /// What never changes about a fighter in a list, and the rest in a table by level.
-fn fighter(scores: &Scores, fighter: usize) -> Vec<Block> {
-    let sheets: Vec<&Sheet> = scores.sheets(fighter).collect();
+fn fighter(sheets: Vec<&Sheet>) -> Vec<Block> {
     let Some(last) = sheets.last() else { return Vec::new() };
     let facts: IndexSet<&str> = sheets.iter().flat_map(|sheet| sheet.facts.keys()).map(String::as_str).collect();
     let is_fixed = |fact: &&str| sheets.iter().all(|sheet| sheet.facts.get(*fact) == last.facts.get(*fact));

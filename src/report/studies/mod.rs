@@ -1,5 +1,6 @@
 //! The pages of the design studies.
 
+mod how_many;
 mod levels;
 mod rulings;
 mod sweep;

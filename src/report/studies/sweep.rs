@@ -1,6 +1,6 @@
 //! The page of `sweep`: a curve or a heat map, and where it breaks even.
 
-use super::StudyReport;
+use super::{StudyReport, how_many};
 use crate::report::chart::{Colour, HeatCell, Note, Panel, Plot, PlotAxis, Series, Shading};
 use crate::report::columns::Columns;
 use crate::report::frame::Frame;
@@ -27,10 +27,17 @@ impl StudyReport for Sweep {
         }
         let sections = vec![
             Section::new("What if?", [self.scores()]),
+            how_many::section(&self.matches),
             Section::new("Is it even in each matchup?", [self.distances(), Block::folded("Every point", tables)]),
         ];
         let title = format!("sweep of {}", text::listed(&Vec::from_iter(self.axes.iter().map(|it| &it.path)), 2));
-        Page { title, findings: self.findings(), sections, frames: self.frames(), ..Page::default() }
+        Page {
+            title,
+            findings: [how_many::findings(&self.matches), self.findings()].concat(),
+            sections,
+            frames: self.frames(),
+            ..Page::default()
+        }
     }
 }
 
@@ -240,6 +247,7 @@ impl Sweep {
                 .text("edits", |(point, _)| point.edits.join(" "))
                 .real("score_a", |(_, it)| it.score_a)
                 .real("draw", |(_, it)| it.draw);
-        vec![curves.frame().named("sweep"), matchups.frame().named("points")]
+        let counted = (!self.matches.is_empty()).then(|| how_many::frame(&self.matches));
+        [curves.frame().named("sweep"), matchups.frame().named("points")].into_iter().chain(counted).collect()
     }
 }

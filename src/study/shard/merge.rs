@@ -95,7 +95,7 @@ impl Merger {
         let matchups = matchups.map(|(who, (counts, best))| MatchupResult::counted(who, max_rounds, &counts, best));
         let precision = if let Amount::Precision(precision) = first.plan.amount { Some(precision) } else { None };
         Ok(Merged {
-            results: first.outline.complete(matchups.collect()),
+            results: Results { picks: first.picks, ..first.outline.complete(matchups.collect()) },
             gate: Gate { precision, ..first.gate },
             origin: first.origin,
         })
@@ -120,7 +120,10 @@ fn difference(one: &Shard, other: &Shard) -> Option<String> {
         (one.plan.rolls_every_die != other.plan.rolls_every_die, "`--roll-every-die`"),
         (one.plan.matchups != other.plan.matchups, "their matchups"),
         (x.title != y.title, "the title"),
-        ((&x.system, x.max_rounds, &x.fighters) != (&y.system, y.max_rounds, &y.fighters), "their fighters"),
+        (
+            (&x.system, x.max_rounds, &x.fighters, &x.teams) != (&y.system, y.max_rounds, &y.fighters, &y.teams),
+            "their fighters",
+        ),
     ];
     differences.into_iter().find(|&(differs, _)| differs).map(|(_, what)| what.to_owned())
 }

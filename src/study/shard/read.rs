@@ -5,11 +5,12 @@ use serde::Serialize;
 
 use super::checksum::Checksums;
 use super::record::{Amount, FORMAT, Piece, Shard};
-use crate::duel::Side;
+use crate::duel::{BySide, MAX_TEAM, Side};
 use crate::input::InputError;
 use crate::scenario::{MAX_DUELS, MAX_ROUNDS};
-use crate::stats::{GAUGE_REACH, GAUGE_ROUNDS, Histogram, Tally};
+use crate::stats::{GAUGE_REACH, GAUGE_ROUNDS, Histogram, Tally, TeamTally};
 use crate::study::json::json;
+use crate::study::lineup::{Lineup, Members};
 use crate::study::results::Method;
 use crate::study::stored;
 use crate::systems::terms;
@@ -60,7 +61,9 @@ impl Shard {
                 }
                 Amount::Precision(_) => 1..=2 * MAX_DUELS,
             };
-            !piece.duels(self.outline.results.max_rounds).is_some_and(|found| duels.contains(&found))
+            let results = &self.outline.results;
+            let size = |side| results.members(&self.plan.matchups[piece.matchup], side).iter().map(|it| it.count).sum();
+            !piece.duels(results.max_rounds, BySide::from_fn(size)).is_some_and(|found| duels.contains(&found))
         })?;
         Some(format!("its tallies for {} do not add up", self.plan.matchups[piece.matchup]))
     }
@@ -68,6 +71,13 @@ impl Shard {
     fn describes_a_run(&self) -> bool {
         let (outline, matchups) = (&self.outline.results, &self.plan.matchups);
         let fighters: FxHashSet<(&str, i32)> = outline.fighters.iter().map(|it| (it.name.as_str(), it.level)).collect();
+        let teams = outline.teams.iter().map(|it| (it.name.as_str(), it.stage.unwrap_or(it.level)));
+        let sides: FxHashSet<(&str, i32)> = fighters.iter().copied().chain(teams).collect();
+        let is_a_team = |team: &Lineup| {
+            let is_known =
+                |it: &Members| fighters.contains(&(&it.name, it.level)) && (1..=MAX_TEAM).contains(&it.count);
+            (1..=MAX_TEAM).contains(&team.members.len()) && team.members.iter().all(is_known)
+        };
         let is_amount = match self.plan.amount {
             Amount::Duels { each, block } => [each, block].iter().all(|duels| (1..=MAX_DUELS).contains(duels)),
             Amount::Precision(precision) => precision > 0.0,
@@ -77,18 +87,18 @@ impl Shard {
             && (1..=MAX_ROUNDS as u32).contains(&outline.max_rounds)
             && (0.0..1.0).contains(&self.gate.confidence)
             && fighters.len() == outline.fighters.len()
-            && fighters.iter().all(|(_, level)| (1..=MAX_LEVEL).contains(level))
+            && outline.teams.iter().all(is_a_team)
+            && sides.iter().all(|(_, level)| (1..=MAX_LEVEL).contains(level))
+            && self.picks.iter().all(|it| matchups.contains(&it.pairing) && !it.ways.is_empty())
             && !matchups.is_empty()
             && matchups.iter().collect::<FxHashSet<_>>().len() == matchups.len()
-            && matchups
-                .iter()
-                .all(|it| fighters.contains(&(&it.a, it.level_a)) && fighters.contains(&(&it.b, it.level_b)))
+            && matchups.iter().all(|it| Side::BOTH.into_iter().all(|side| sides.contains(&it.side(side))))
     }
 }
 
 impl Piece {
     /// How many duels it holds, if its tallies could be those of real ones.
-    fn duels(&self, max_rounds: u32) -> Option<u64> {
+    fn duels(&self, max_rounds: u32, sizes: BySide<usize>) -> Option<u64> {
         let tally = &self.tally;
         if !is_bounded(tally) {
             return None;
@@ -107,6 +117,14 @@ impl Piece {
             && Side::BOTH.into_iter().all(|side| {
                 let fighter = &tally.fighters[side];
                 fighter.damage_a_duel.total() == duels && fighter.health_left.total() == tally.wins(Some(side))
+            })
+            && tally.teams.as_ref().map_or(sizes.0 == [1, 1], |teams| {
+                teams.0.iter().zip(sizes.0).all(|(TeamTally { standing, members }, size)| {
+                    (members.len(), standing.width, standing.total()) == (size, 1, duels)
+                        && standing.weights.len() <= size + 1
+                        && members.iter().all(|member| member.down <= duels)
+                        && standing.sum == members.iter().map(|member| duels - member.down).sum::<u128>()
+                })
             })
             && self.best_play.is_none_or(|best_play| (0.0..=1.0).contains(&best_play.value));
         u64::try_from(duels).ok().filter(|_| adds_up)
@@ -129,6 +147,10 @@ fn is_bounded(tally: &Tally<u128>) -> bool {
         && tally.gauge.len() <= GAUGE_ROUNDS
         && gauge().all(|(value, _)| (-GAUGE_REACH..=GAUGE_REACH).contains(value))
         && is_histogram(&tally.rounds)
+        && tally.teams.iter().flat_map(|teams| &teams.0).all(|team| {
+            let sums = team.members.iter().flat_map(|it| [&it.down, &it.damage_dealt, &it.damage_taken]);
+            is_histogram(&team.standing) && is_small(sums)
+        })
         && tally.fighters.0.iter().all(|it| {
             is_small(it.marks().map(|(_, count)| count).chain(it.actions.values()))
                 && [&it.damage_a_blow, &it.damage_a_duel, &it.health_left].into_iter().all(is_histogram)

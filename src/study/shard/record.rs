@@ -11,8 +11,10 @@ use crate::evaluator::{self, BLOCK, BestPlay, Error, Evaluator, Request, Sampler
 use crate::scenario::Scenario;
 use crate::stats::Tally;
 use crate::study::check::Gate;
+use crate::study::lineup::Picks;
 use crate::study::outline::Outline;
 use crate::study::pairing::Pairing;
+use crate::study::picks::picks;
 
 /// The version of the stored format.
 pub(super) const FORMAT: u32 = 1;
@@ -34,6 +36,9 @@ pub struct Shard {
     pub(super) outline: Outline,
     pub(super) gate: Gate,
     pub(super) pieces: Vec<Piece>,
+    /// For the report of the whole run. Only the first shard has them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) picks: Vec<Picks>,
 }
 
 /// How the run was asked for, which names its report. Machines may differ in it.
@@ -100,6 +105,7 @@ impl Shard {
             rolls_every_die: sampler == Sampler::Dice,
             matchups: matchups.iter().map(|matchup| Pairing::of(matchup, Side::A)).collect(),
         };
+        Request::run(scenario, sampler).admit(matchups)?;
         let (outline, share, whole) =
             (Outline::of(scenario, evaluator)?, plan.share(part), Request::run(scenario, sampler));
         let pieces =
@@ -114,7 +120,8 @@ impl Shard {
                     tally: inquiry.sample(&Request { amount, ..whole })?,
                 })
             })?;
-        Ok(Shard { format: FORMAT, shard: part, origin, plan, outline, gate: Gate::lenient(scenario), pieces })
+        let picks = if part.index == 1 { picks(scenario, evaluator)? } else { Vec::new() };
+        Ok(Shard { format: FORMAT, shard: part, origin, plan, outline, gate: Gate::lenient(scenario), pieces, picks })
     }
 
     /// In this shard.

@@ -1,0 +1,87 @@
+//! Fights of more than two. Their states are too many for a graph, so every die is rolled.
+
+mod play;
+mod scorer;
+
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use self::play::{Game, Ranks};
+use self::scorer::Roller;
+use super::budget::{Budget, Lease, Limit};
+use super::narrate::Narrator;
+use super::{Detail, Engines, Regret, Solved, Worker};
+use crate::duel::{Fight, Names, Place, Seat, Side, Vital};
+use crate::engine::roll::Vitals;
+use crate::tactic::{Crowd, Player};
+
+/// What one script counts for in the budget.
+const SCRIPT_BYTES: u64 = 1000;
+
+/// Settles a crowd's choices. Best play is refused.
+pub fn prepare<R: Fight<Place> + 'static>(crowd: Crowd<R>, budget: &Budget) -> Result<Arc<dyn Engines>, Limit> {
+    if crowd.players().any(|player| matches!(player, Player::Optimal(_) | Player::Adaptive(_))) {
+        return Err(Limit::Teams);
+    }
+    let mut lease = budget.lease();
+    lease.cover_what_fits(SCRIPT_BYTES * crowd.players().count() as u64)?;
+    Ok(Arc::new(Prepared { game: Game { crowd, budget: budget.beside(lease.bytes()) }, lease }))
+}
+
+struct Prepared<R: Fight<Place>> {
+    game: Game<R>,
+    lease: Lease,
+}
+
+impl<R: Fight<Place>> Engines for Prepared<R> {
+    fn value(&self) -> Option<f64> {
+        None
+    }
+
+    fn bytes(&self) -> u64 {
+        self.lease.bytes()
+    }
+
+    fn sampler_within(&self, _: u64) -> Result<Box<dyn Worker + '_>, Limit> {
+        self.roller()
+    }
+
+    fn roller(&self) -> Result<Box<dyn Worker + '_>, Limit> {
+        Ok(Box::new(Roller::new(&self.game)?))
+    }
+
+    fn solve(&self, _: Detail, _: bool) -> Result<Solved, Limit> {
+        Err(Limit::Teams)
+    }
+
+    fn solving_work(&self) -> Result<Option<f64>, Limit> {
+        Ok(None)
+    }
+
+    fn narrate(&self, names: &Names, seed: u64) -> Result<Vec<String>, Limit> {
+        let crowd = &self.game.crowd;
+        let (mut narrator, mut ranks) = (Narrator::new(&crowd.rules, &names.seats), Ranks::new(crowd));
+        let name = |seat: Place| names.seats[seat.number()].clone();
+        let of = |side: Side| crowd.seats().filter(move |&seat| crowd.side(seat) == side);
+        for side in Side::BOTH.into_iter().filter(|&side| !of(side).map(name).eq([names.teams[side].clone()])) {
+            narrator.lines.push(format!("{}: {}", names.teams[side], Vec::from_iter(of(side).map(name)).join(", ")));
+        }
+        let end = self.game.play(&mut Xoshiro256PlusPlus::seed_from_u64(seed), &mut ranks, &mut narrator, |_, _| {})?;
+        let standing = |side: Side| {
+            let up = of(side).filter(|&seat| !ranks.is_down(seat));
+            Vec::from_iter(up.map(|seat| format!("{} with {} health", name(seat), ranks.get(seat, Vital::Health))))
+        };
+        narrator.lines.push(match end.lost.map(|lost| lost.loser.foe()) {
+            Some(side) => format!("The win goes to {} in round {}", names.teams[side], end.round),
+            None => format!("A draw: both sides still stand after round {}", end.round),
+        });
+        narrator.lines.push(format!("Left standing: {}", Side::BOTH.map(standing).concat().join(", ")));
+        Ok(narrator.lines)
+    }
+
+    fn regrets(&self, _: Side, _: &Player, _: u64, _: u64) -> Result<Vec<Regret>, Limit> {
+        Err(Limit::Teams)
+    }
+}
