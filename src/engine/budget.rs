@@ -38,6 +38,8 @@ pub enum Limit {
     Crowded,
     /// Its dice, or its conditions on health, have too many cases to list.
     Cases,
+    /// A round does not come to an end.
+    Endless,
     /// It would run for hours.
     Time,
     /// It is a fight of more than two, which only dice can play.
@@ -246,6 +248,7 @@ impl fmt::Display for Limit {
             }
             Limit::Crowded => f.write_str("other matchups hold the memory that it needs"),
             Limit::Cases => f.write_str("its dice, its states or its tactics' conditions have too many cases"),
+            Limit::Endless => f.write_str("a round can go on for ever"),
             Limit::Time => f.write_str("it would take too long"),
             Limit::Teams => f.write_str("that is for one against one, and here more than two fight"),
             Limit::Stopped => f.write_str("it was stopped"),

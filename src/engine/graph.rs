@@ -6,8 +6,9 @@ use std::ops::Range;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::branches::{Branches, Event, Position, Trace, Way, openings};
+use super::branches::{Branches, Event, MOST_WAYS, Position, Trace, Way, openings};
 use super::budget::{Limit, list_bytes, map_bytes};
+use super::declared;
 use super::game::Game;
 use super::regime::{Regime, Regimes};
 use crate::duel::{ActionKind, Counters, Lost, Rules, Side};
@@ -16,6 +17,12 @@ use crate::tactic::Choice;
 
 pub type NodeId = u32;
 pub type RowId = u32;
+
+/// A sampler's row may have this many ways, and this many more for each total of the widest roll that the rules
+/// declare. Only house rules pass that, and then dice are quicker than tables.
+const WAYS_IN_A_TABLE: [u64; 2] = [100_000, 1000];
+/// A row may have one edge for each so many of the ways that it may have.
+const WAYS_TO_AN_EDGE: u64 = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
@@ -85,11 +92,20 @@ impl<R: Rules> Graph<R> {
             row_ids: FxHashMap::default(),
             table: Branches::new(&game.duel),
         };
+        let [least, more] = WAYS_IN_A_TABLE;
+        graph.table.most_ways = MOST_WAYS.min(least + more * game.duel.rules.widest_roll().min(MOST_WAYS));
         for (state, first, probability) in openings(&game.duel)? {
             let node = graph.node(game, Position::Before(state), true);
             graph.starts.push(Start { probability, node, first });
         }
         Ok(graph)
+    }
+
+    /// A copy that builds larger rows than the sampler would, since the solver has no dice to fall back on.
+    pub fn for_solving(&self) -> Graph<R> {
+        let mut graph = self.clone();
+        graph.table.most_ways = MOST_WAYS;
+        graph
     }
 
     /// `opening` is whether the step that leads there lies in the first turn.
@@ -114,11 +130,16 @@ impl<R: Rules> Graph<R> {
     }
 
     /// A node in the middle of a step has none.
-    pub fn state(&self, node: NodeId) -> Option<&R::State> {
+    fn state(&self, node: NodeId) -> Option<&R::State> {
         match &self.nodes[node as usize].position {
             Position::Before(state) => Some(state),
             Position::Within(_) => None,
         }
+    }
+
+    /// [`Rules::remaining`]. The middle of a step is as early as can be.
+    pub fn remaining(&self, game: &Game<R>, node: NodeId) -> i64 {
+        self.state(node).map_or(i64::MAX, |state| game.duel.rules.remaining(state))
     }
 
     pub fn node_count(&self) -> usize {
@@ -143,15 +164,21 @@ impl<R: Rules> Graph<R> {
         self.rows.fill(0..0);
     }
 
-    /// The number of best play's plan for a node in a cell, or 0 if best play makes no choice there.
-    pub fn plan(&self, game: &Game<R>, node: NodeId, cell: impl FnOnce() -> usize) -> u32 {
+    /// Whether best play makes a choice in a node's rows.
+    pub fn is_planned(&self, node: NodeId) -> bool {
+        self.planned[node as usize].is_some()
+    }
+
+    /// The number of best play's plan for a node at these counters, or 0 if best play makes no choice there.
+    #[inline(always)]
+    pub fn plan(&self, game: &Game<R>, node: NodeId, counters: &Counters) -> u32 {
         match (&game.policy, self.planned[node as usize]) {
-            (Some(policy), Some(planned)) => policy.plan(planned, cell()),
+            (Some(policy), Some(planned)) => policy.plan(planned, policy.grid.cell(counters)),
             _ => 0,
         }
     }
 
-    /// A node's row at these counters, which is built if it is new.
+    /// A node's row at these counters, which is built if it is new. It fails if that has too many cases.
     pub fn row(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> Result<RowId, Limit> {
         self.row_in(game, node, counters, self.regimes.at(counters))
     }
@@ -164,7 +191,7 @@ impl<R: Rules> Graph<R> {
         counters: &Counters,
         regime: Regime,
     ) -> Result<RowId, Limit> {
-        let plan = self.plan(game, node, || game.policy.as_ref().map_or(0, |policy| policy.grid.cell(counters)));
+        let plan = self.plan(game, node, counters);
         let key = RowKey { node, plan, regime };
         let Some(&row) = self.row_ids.get(&key) else {
             let (row, edges) = (self.rows.len() as RowId, self.build(game, node, counters)?);
@@ -193,11 +220,16 @@ impl<R: Rules> Graph<R> {
         let mut ends = IndexMap::<_, f64, FxBuildHasher>::default();
         let mut open = Vec::new();
         let Node { position, opening } = self.nodes[node as usize].clone();
+        let (last_way, most_edges) = (table.ways + table.most_ways, (table.most_ways / WAYS_TO_AN_EDGE) as usize);
+        let check = |table: &Branches<_>| declared::check(game, &self.regimes, table.seen.looks());
         match position {
             Position::Before(state) => open.push((state, None, 0, 1.0, false)),
-            Position::Within(rest) => table.resume(rest, counters, |way| {
-                *ends.entry((way.trace, way.to, opening)).or_default() += way.probability;
-            })?,
+            Position::Within(rest) => {
+                table.resume(rest, counters, |way| {
+                    *ends.entry((way.trace, way.to, opening)).or_default() += way.probability;
+                })?;
+                check(table);
+            }
         }
         while let Some((state, drawn, mut events, before, rolled_before)) = open.pop() {
             let mut action = None;
@@ -215,9 +247,11 @@ impl<R: Rules> Graph<R> {
                 if rules.actions(side)[usize::from(chosen)].kind != ActionKind::Decline {
                     events = table.journal_mut().with(events, Event::Chose(side, chosen));
                 }
+                declared::check_decision(game, &self.regimes, &state, chosen, counters);
                 action = Some(chosen);
             }
             let opening = rules.is_opening(&state);
+            let mut is_too_wide = false;
             table.step(rules, &state, action, counters, events, |Way { probability, trace, to, rolled }| {
                 let (probability, rolled) = (before * probability, rolled_before || rolled);
                 // An edge runs on past a node that it reached without dice, which saves nodes. But it
@@ -225,12 +259,20 @@ impl<R: Rules> Graph<R> {
                 let plays_best = |next| game.policy.is_some() && rules.decider(next).is_some();
                 let settled = trace.harm.is_some() || trace.round_end.is_some();
                 match &to {
+                    _ if ends.len() + open.len() > most_edges => is_too_wide = true,
                     Ok(Position::Before(next)) if !(settled || rules.is_node(next) && (rolled || plays_best(next))) => {
                         open.push((next.clone(), None, trace.events, probability, rolled));
                     }
                     _ => *ends.entry((trace, to, opening)).or_default() += probability,
                 }
             })?;
+            check(table);
+            if is_too_wide || table.ways > last_way {
+                return Err(Limit::Cases);
+            }
+        }
+        if ends.len() > most_edges {
+            return Err(Limit::Cases);
         }
 
         let first = self.edges.len();

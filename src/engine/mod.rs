@@ -13,6 +13,7 @@
 mod branches;
 mod budget;
 pub mod crowd;
+mod declared;
 mod exact;
 mod game;
 mod graph;
@@ -24,6 +25,8 @@ mod regime;
 mod regret;
 mod roll;
 mod sample;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -116,11 +119,11 @@ impl<R: Rules> Engines for Prepared<R> {
     }
 
     fn sampler_within(&self, cache_bytes: u64) -> Result<Box<dyn Worker + '_>, Limit> {
-        let pilot = self.pilot()?;
-        if !pilot.tables_pay {
-            return self.roller();
+        match self.pilot() {
+            Ok(pilot) if pilot.tables_pay => Ok(Box::new(Walker::new(&self.game, pilot, self.budget(), cache_bytes))),
+            Ok(_) | Err(Limit::Cases) => self.roller(),
+            Err(limit) => Err(limit),
         }
-        Ok(Box::new(Walker::new(&self.game, pilot, self.budget(), cache_bytes)))
     }
 
     fn roller(&self) -> Result<Box<dyn Worker + '_>, Limit> {

@@ -8,6 +8,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::budget::{Lease, Limit, list_bytes};
 use super::game::Game;
 use super::graph::{Edge, Graph, RowId, is_gauged};
+use super::roll::LONGEST_ROUND;
 use crate::duel::Rules;
 
 /// Beyond this many damage rolls in a step, rolling them is quicker than listing them.
@@ -51,6 +52,8 @@ pub struct Pilot<R: Rules> {
     pub sizes: Sizes,
     /// Whether tables are quicker than dice.
     pub tables_pay: bool,
+    /// Whether it met a row that is too large for a table.
+    is_stuck: bool,
     /// The latest round that the pilot reached.
     pub longest: u32,
     lease: Lease,
@@ -59,8 +62,14 @@ pub struct Pilot<R: Rules> {
 impl<R: Rules> Pilot<R> {
     pub fn new(game: &Game<R>) -> Result<Pilot<R>, Limit> {
         let sizes = Sizes { visits: Vec::new(), steps: 0, duels: 0 };
-        let mut pilot =
-            Pilot { graph: Graph::new(game)?, sizes, tables_pay: false, longest: 1, lease: game.budget.lease() };
+        let mut pilot = Pilot {
+            graph: Graph::new(game)?,
+            sizes,
+            tables_pay: false,
+            is_stuck: false,
+            longest: 1,
+            lease: game.budget.lease(),
+        };
         // Best play weighs every choice anew when it rolls dice, so tables always pay for it.
         pilot.tables_pay = game.policy.is_some();
         if game.duel.rules.widest_roll() > WIDEST_ROLL || pilot.tables_pay {
@@ -99,18 +108,24 @@ impl<R: Rules> Pilot<R> {
     }
 
     fn is_hopeless(&self) -> bool {
-        self.graph.ways() > GIVE_UP_WORK || self.graph.rows.len() > GIVE_UP_ROWS
+        self.is_stuck || self.graph.ways() > GIVE_UP_WORK || self.graph.rows.len() > GIVE_UP_ROWS
     }
 
     /// Plays one duel edge by edge.
     fn fly(&mut self, game: &Game<R>, rng: &mut Xoshiro256PlusPlus) -> Result<(), Limit> {
         let mut counters = game.duel.roll_counters(rng);
         let mut node = pick(&self.graph.starts, |start| start.probability, rng).node;
-        let mut round = 1;
+        let (mut round, mut began) = (1, self.sizes.steps);
         self.sizes.duels += 1;
         while round <= game.duel.max_rounds && !self.is_hopeless() {
             self.shed_beyond(game.budget.cache(2));
-            let row = self.graph.row(game, node, &counters)?;
+            let row = match self.graph.row(game, node, &counters) {
+                Err(Limit::Cases) => {
+                    self.is_stuck = true;
+                    break;
+                }
+                row => row?,
+            };
             self.lease.cover_what_fits(self.size())?;
             self.sizes.visits.resize(self.graph.rows.len(), [0; 2]);
             self.sizes.visits[row as usize][usize::from(!is_gauged::<R>(round))] += 1;
@@ -122,7 +137,11 @@ impl<R: Rules> Pilot<R> {
             }
             let (Ok(next), None) = (edge.to, counters.fallen()) else { break };
             node = next;
-            round += u32::from(edge.trace.round_end.is_some());
+            if edge.trace.round_end.is_some() {
+                (round, began) = (round + 1, self.sizes.steps);
+            } else if self.sizes.steps - began > LONGEST_ROUND.into() {
+                return Err(Limit::Endless);
+            }
         }
         Ok(())
     }

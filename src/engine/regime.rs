@@ -164,6 +164,24 @@ impl Regimes {
         }
     }
 
+    /// Whether the regime can change with this counter.
+    pub fn depend_on(&self, counter: Counter) -> bool {
+        self.exact[counter.index()] != 0 || self.cuts.iter().any(|cut| cut.threshold.factors[counter.index()] != 0)
+    }
+
+    /// Whether a look gets one answer throughout each regime, where the counters can be as high as `full`.
+    pub fn allow(&self, look: &Look, full: &Counters) -> bool {
+        let is_known = |index: usize| self.exact[index] != 0 || full.0[index] == 0;
+        match look {
+            Look::Value(counter) => is_known(counter.index()),
+            Look::Threshold(threshold) => {
+                let opposite = plus(Threshold::default(), *threshold, -1).less(1);
+                (0..4).all(|index| threshold.factors[index] == 0 || is_known(index))
+                    || self.cuts.iter().any(|cut| [*threshold, opposite].contains(&cut.threshold))
+            }
+        }
+    }
+
     pub fn at(&self, counters: &Counters) -> Regime {
         self.with_slack(counters).0
     }

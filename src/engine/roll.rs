@@ -10,6 +10,9 @@ use crate::duel::{
     Action, BySide, Cause, Counter, Counters, Fight, Harm, Lost, Mark, Rules, Seat, Side, Table, View, Vital,
 };
 
+/// A round of more steps than this, for each two fighters, is taken to be endless.
+pub const LONGEST_ROUND: u32 = 10_000;
+
 /// Hears of a fight as it is played. Every hook does nothing by default.
 pub trait Observer<S = Side> {
     fn health(&mut self, _seat: S, _dice: &Dice, _health: i32) {}
@@ -77,6 +80,8 @@ pub struct RealTable<'a, V, O> {
     pub vitals: &'a mut V,
     observer: &'a mut O,
     round: u32,
+    /// How many this round has had.
+    steps: u32,
     max_rounds: u32,
 }
 
@@ -154,7 +159,7 @@ impl<S: Seat, V: Vitals<S>, O: Observer<S>> Table<S> for RealTable<'_, V, O> {
 
     fn end_round(&mut self, gauge: i32) {
         self.observer.end_round(self.round, gauge, self.round == self.max_rounds);
-        self.round += 1;
+        (self.round, self.steps) = (self.round + 1, 0);
     }
 
     fn status(&mut self, pair: [S; 2], tell: impl Fn(S) -> String) {
@@ -176,7 +181,7 @@ pub struct End<S> {
 
 impl<'a, V, O> RealTable<'a, V, O> {
     pub fn new(rng: &'a mut Xoshiro256PlusPlus, vitals: &'a mut V, observer: &'a mut O, max_rounds: u32) -> Self {
-        RealTable { rng, vitals, observer, round: 1, max_rounds }
+        RealTable { rng, vitals, observer, round: 1, steps: 0, max_rounds }
     }
 
     /// Plays a fight among so many `seats`, whose counters have been rolled. `choose` makes every decision.
@@ -198,8 +203,13 @@ impl<'a, V, O> RealTable<'a, V, O> {
             }
         }
         let (mut state, first) = rules.open(&mut self);
+        let longest = LONGEST_ROUND * seats as u32 / 2;
         while self.round <= self.max_rounds {
             budget.running()?;
+            self.steps += 1;
+            if self.steps > longest {
+                return Err(Limit::Endless);
+            }
             let action = rules.decider(&state).map(|seat| choose(seat, &state, &mut self));
             let opening = rules.is_opening(&state);
             if let Err(lost) = rules.step(&mut state, action, &mut self) {

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use crate::duel::Rules;
 use crate::engine::Limit;
 use crate::input::InputError;
 use crate::scenario::Matchup;
+use crate::systems::with_duel;
 
 /// Why a scenario could not be read or played.
 #[derive(Clone, Debug)]
@@ -30,6 +32,16 @@ impl Task {
         if matches!(limit, Limit::Crowded | Limit::Stopped) {
             return Error::Interrupted(limit);
         }
+        if limit == Limit::Endless {
+            return Error::TooLarge(format!(
+                "cannot play {matchup}: {limit}; look for a house rule that gives back each attack or action that is spent"
+            ));
+        }
+        let costliest = || with_duel!(matchup.duel(), duel => duel.rules.costliest_rule().map(str::to_owned));
+        let why = match matchup.is_duel().then(costliest).flatten() {
+            Some(rule) => format!("{limit}, and the house rule that costs most is `{rule}`"),
+            None => limit.to_string(),
+        };
         Error::TooLarge(match self {
             Task::BestPlay if limit == Limit::Teams => {
                 format!("cannot solve best play for {matchup}: {limit}; play \"adaptive\" in place of \"optimal\"")
@@ -38,11 +50,11 @@ impl Task {
                 format!("cannot solve {matchup} exactly: {limit}; sample it with `duelsim run`")
             }
             Task::BestPlay => format!(
-                "cannot solve best play for {matchup}: {limit}; lower the levels or the health, or play \"standard\" in \
+                "cannot solve best play for {matchup}: {why}; lower the levels or the health, or play \"standard\" in \
                  place of \"optimal\", and let `advise` improve on that list"
             ),
             Task::Solving => {
-                format!("cannot solve {matchup} exactly: {limit}; sample it with `duelsim run`, or lower the health")
+                format!("cannot solve {matchup} exactly: {why}; sample it with `duelsim run`, or lower the health")
             }
             Task::Sampling => format!("cannot sample {matchup}: {limit}"),
         })

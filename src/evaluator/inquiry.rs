@@ -277,6 +277,10 @@ impl Inquiry<'_> {
         let work = |thread| work(thread).inspect_err(|_| taken.store(blocks.end, Relaxed));
         let threads = if self.crew == Crew::OneThread { 1 } else { rayon::current_num_threads() as u64 };
         let played = (0..threads.min(count) as usize).into_par_iter().with_max_len(1).try_for_each(work);
+        if played == Err(Limit::Cases) && !stream.1 {
+            // Keeping the blocks that tables could play would leave out just the rare duels that they cannot.
+            return self.play((stream.0, true), duels, blocks, before);
+        }
         played.map_err(|limit| Task::Sampling.failed(matchup, limit))?;
         Ok(std::mem::take(&mut lock(&pooled)))
     }

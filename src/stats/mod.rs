@@ -1,5 +1,7 @@
 //! Tallies of duels, and intervals on what they show.
 
+#[cfg(test)]
+pub mod agreement;
 mod equilibrium;
 mod estimate;
 mod histogram;

@@ -12,18 +12,19 @@ use std::hash::Hash;
 
 pub use self::journal::{Event, Events, Journal};
 use self::looks::Ranges;
-pub use self::looks::Seen;
+pub use self::looks::{Seen, as_seated};
 use self::replay::{Deed, Replay};
+pub use self::replay::{Trace, WIDEST_ROLL};
 pub use self::rest::RestId;
 use self::rest::{Rest, Rests};
 use super::budget::Limit;
-use crate::duel::{Action, BySide, Counters, Harm, Lost, Rules, Side};
+use crate::duel::{Action, BySide, Counters, Lost, Rules, Side};
 use crate::tactic::Duel;
 
-/// A step with more damage rolls than this has too many to list.
-pub const WIDEST_ROLL: u64 = 20_000;
-/// So has one with more ways than this, which lets the widest roll follow a d20 and a few checks.
-const MOST_WAYS: u64 = 4_000_000;
+/// A step with more ways than this has too many to list. That lets the widest roll follow a d20 and a few checks.
+pub const MOST_WAYS: u64 = 4_000_000;
+/// What a step does after a harm is stored, so each deed counts as this many ways towards that limit.
+const WAYS_TO_A_DEED: u64 = 4;
 
 /// Every way in which a duel can begin: its first node, who goes first, and the probability.
 ///
@@ -46,15 +47,6 @@ pub fn openings<R: Rules>(duel: &Duel<R>) -> Result<Vec<(R::State, Side, f64)>, 
             return Ok(openings);
         }
     }
-}
-
-/// What happened on one way through a step.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Trace {
-    pub events: Events,
-    pub harm: Option<(Side, Harm)>,
-    /// The gauge, if the round ended.
-    pub round_end: Option<i32>,
 }
 
 /// Where a duel stands, but for its counters.
@@ -120,7 +112,8 @@ impl<State: Clone + Eq + Hash> Branches<State> {
     ) -> Result<(), Limit> {
         self.table.begin_step(counters);
         self.played.iter_mut().for_each(Vec::clear);
-        for _ in 0..self.most_ways {
+        let mut cost = 0;
+        while cost < self.most_ways {
             self.ways += 1;
             self.table.begin_way(earlier);
             let mut next = state.clone();
@@ -129,6 +122,7 @@ impl<State: Clone + Eq + Hash> Branches<State> {
             if too_wide {
                 break;
             }
+            cost += 1 + WAYS_TO_A_DEED * self.table.deeds.len() as u64;
             let hurt_the_winner = matches!((&end, trace.harm), (Err(lost), Some((hurt, _))) if lost.loser != hurt);
             if self.table.deeds.is_empty() && !hurt_the_winner {
                 emit(Way { probability, trace, to: end.map(Position::Before), rolled: self.table.rolled() });

@@ -4,12 +4,22 @@ use smallvec::SmallVec;
 
 use super::journal::{Event, Events, Journal};
 use super::looks::{Ranges, Seen, as_seated};
-use super::{Trace, WIDEST_ROLL};
 use crate::dice::Dice;
 use crate::duel::{Counter, Counters, Harm, Lost, Mark, Side, Table, Threshold, View, Vital};
 
+/// A step with more damage rolls than this has too many to list.
+pub const WIDEST_ROLL: u64 = 20_000;
 /// A total is compared with at most this many of the verdicts before it, which keeps wide dice from taking quadratic time.
 const VERDICTS_COMPARED: usize = 64;
+
+/// What happened on one way through a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Trace {
+    pub events: Events,
+    pub harm: Option<(Side, Harm)>,
+    /// The gauge, if the round ended.
+    pub round_end: Option<i32>,
+}
 
 /// One question with several answers, on the way that is being played.
 #[derive(Clone, Default)]
@@ -228,6 +238,7 @@ impl Table for Replay {
     fn hurt(&mut self, _: Side, target: Side, harm: Harm) -> Result<(), Lost> {
         debug_assert!(self.trace.round_end.is_none(), "a step hurt after it ended the round");
         let counter = harm.counter(target);
+        debug_assert!(!matches!(harm, Harm::Heal { most, .. } if most > self.full.health(target)), "he heals too far");
         self.harmed[counter.index()] = true;
         if let Some(ranges) = &mut self.ranges {
             ranges.forget(counter, self.full);

@@ -1,104 +1,107 @@
-//! The graph as the exact solver uses it: rows without their events, found by cell.
+//! The graph as the exact solver uses it: rows without their events, and with edges that differ only in damage as one.
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
-use crate::duel::{Counters, Rules};
-use crate::engine::branches::Trace;
-use crate::engine::budget::{Lease, Limit, list_bytes, map_bytes};
+use super::plane::Fall;
+use crate::duel::{Counter, Counters, Harm, Lost, Rules, Side};
+use crate::engine::budget::{Lease, Limit, list_bytes};
 use crate::engine::game::Game;
-use crate::engine::graph::{Edge, Graph, NodeId, RowId};
-use crate::engine::grid::Grid;
+use crate::engine::graph::{Graph, NodeId, RowId};
+use crate::engine::regime::Regime;
 
 /// A matchup has too many cases once its graph has listed this many ways through steps.
 const MAX_WAYS: u64 = 400_000_000;
 
+/// What a flow does to the counters.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Change {
+    None,
+    /// The counter falls by one of several amounts.
+    Fall(Counter),
+    /// This side's health is halved or healed.
+    Other(Side, Harm),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Flow {
+    pub change: Change,
+    pub to: Result<NodeId, Lost>,
+    pub round_end: Option<i32>,
+    pub opening: bool,
+}
+
 pub struct Flows<'g, R: Rules> {
     game: &'g Game<R>,
     pub graph: Graph<R>,
-    grid: Grid,
-    /// The number of each cell's regime.
-    regimes: Vec<u32>,
-    /// For each cell, how many from it on along its line share its regime.
-    run_lengths: Vec<u32>,
-    /// The rows by node, regime number and plan, which is quicker to hash than the graph's own key.
-    rows: FxHashMap<(NodeId, u32, u32), RowId>,
-    /// Where each row lies in `flows`.
+    /// Where each row lies in `flows`. It is empty until the row is first wanted.
     spans: Vec<Range<usize>>,
-    /// A flow is the edges of a row that differ only in their events, as one.
-    flows: Vec<Edge>,
+    /// Each with its place in `falls`. Any other change has one fall, of 0, which holds its probability.
+    flows: Vec<(Flow, Range<usize>)>,
+    falls: Vec<Fall>,
 }
 
 impl<'g, R: Rules> Flows<'g, R> {
-    pub fn new(game: &'g Game<R>, graph: &Graph<R>, grid: Grid, lease: &mut Lease) -> Result<Flows<'g, R>, Limit> {
+    pub fn new(game: &'g Game<R>, graph: &Graph<R>, lease: &mut Lease) -> Result<Flows<'g, R>, Limit> {
         lease.cover(graph.bytes())?;
-        let (regimes, _) = grid.regimes(&graph.regimes, lease)?;
-        lease.add(grid.bytes::<u32>())?;
-        let mut run_lengths = vec![1; grid.cells];
-        for cell in (1..grid.cells).rev() {
-            if cell % grid.line() != 0 && regimes[cell] == regimes[cell - 1] {
-                run_lengths[cell - 1] += run_lengths[cell];
-            }
-        }
-        Ok(Flows {
-            game,
-            graph: graph.clone(),
-            grid,
-            regimes,
-            run_lengths,
-            rows: FxHashMap::default(),
-            spans: Vec::new(),
-            flows: Vec::new(),
-        })
+        Ok(Flows { game, graph: graph.for_solving(), spans: Vec::new(), flows: Vec::new(), falls: Vec::new() })
     }
 
     /// What grows with the graph, with what a pass keeps for each node and each row.
     fn bytes(&self) -> u64 {
-        let rows = map_bytes::<([u32; 3], RowId)>(self.rows.len())
-            + list_bytes::<(Range<usize>, f64, RowId)>(self.spans.len());
-        let nodes = list_bytes::<[Vec<f64>; 3]>(self.graph.node_count());
-        self.graph.bytes() + rows + nodes + list_bytes::<Edge>(self.flows.len())
+        let rows = list_bytes::<(Range<usize>, f64, RowId)>(self.spans.len());
+        let flows = list_bytes::<(Flow, Range<usize>)>(self.flows.len()) + list_bytes::<Fall>(self.falls.len());
+        self.graph.bytes() + rows + flows + list_bytes::<[u64; 16]>(self.graph.node_count())
     }
 
-    /// The row of a node at the first of these cells of one line, and how many of them share it.
-    pub fn run(&mut self, node: NodeId, cells: Range<usize>, lease: &mut Lease) -> Result<(RowId, usize), Limit> {
-        let cell = cells.start;
-        let mut length = cells.len().min(self.run_lengths[cell] as usize);
-        let plan = self.graph.plan(self.game, node, || cell);
-        if self.game.policy.is_some() {
-            length =
-                (1..length).find(|step| self.graph.plan(self.game, node, || cell + step) != plan).unwrap_or(length);
+    pub fn row(
+        &mut self,
+        node: NodeId,
+        counters: &Counters,
+        regime: Regime,
+        lease: &mut Lease,
+    ) -> Result<RowId, Limit> {
+        let row = self.graph.row_in(self.game, node, counters, regime)?;
+        if self.spans.get(row as usize).is_none_or(Range::is_empty) {
+            self.add(row);
+            lease.cover(self.bytes())?;
         }
-        let key = (node, self.regimes[cell], plan);
-        if let Some(&row) = self.rows.get(&key) {
-            return Ok((row, length));
-        }
-        let row = self.add_row(node, &self.grid.counters(cell))?;
-        self.rows.insert(key, row);
-        lease.cover(self.bytes())?;
-        if self.graph.ways() > MAX_WAYS { Err(Limit::Cases) } else { Ok((row, length)) }
+        if self.graph.ways() > MAX_WAYS { Err(Limit::Cases) } else { Ok(row) }
     }
 
-    fn add_row(&mut self, node: NodeId, counters: &Counters) -> Result<RowId, Limit> {
-        let row = self.graph.row(self.game, node, counters)?;
-        let start = self.flows.len();
-        let mut seen = FxHashMap::default();
+    fn add(&mut self, row: RowId) {
+        let mut flows = IndexMap::<Flow, Vec<(usize, f64)>, FxBuildHasher>::default();
         for edge in self.graph.edges_of(row) {
-            let harm = edge.trace.harm.filter(|(_, harm)| harm.amount() != Some(0));
-            let flow = Edge { probability: 0.0, trace: Trace { events: 0, harm, ..edge.trace }, ..*edge };
-            let at = *seen.entry((flow.trace, flow.to, flow.opening)).or_insert_with(|| {
-                self.flows.push(flow);
-                self.flows.len() - 1
-            });
-            self.flows[at].probability += edge.probability;
+            let (change, amount) = match edge.trace.harm {
+                None | Some((_, Harm::Wound(0) | Harm::Dent(0))) => (Change::None, 0),
+                Some((side, harm @ (Harm::Wound(amount) | Harm::Dent(amount) | Harm::Toll(_, amount)))) => {
+                    (Change::Fall(harm.counter(side)), amount as usize)
+                }
+                Some((side, harm)) => (Change::Other(side, harm), 0),
+            };
+            let flow = Flow { change, to: edge.to, round_end: edge.trace.round_end, opening: edge.opening };
+            flows.entry(flow).or_default().push((amount, edge.probability));
+        }
+        let start = self.flows.len();
+        for (flow, mut falls) in flows {
+            falls.sort_by_key(|&(amount, _)| amount);
+            let first = self.falls.len();
+            let mut at_least = 0.0;
+            for same in falls.chunk_by(|x, y| x.0 == y.0).rev() {
+                let share = same.iter().map(|fall| fall.1).sum();
+                at_least += share;
+                self.falls.push(Fall { amount: same[0].0, share, at_least });
+            }
+            self.falls[first..].reverse();
+            self.flows.push((flow, first..self.falls.len()));
         }
         self.spans.resize(self.graph.rows.len(), 0..0);
         self.spans[row as usize] = start..self.flows.len();
-        Ok(row)
     }
 
-    pub fn of(&self, row: RowId) -> &[Edge] {
-        &self.flows[self.spans[row as usize].clone()]
+    pub fn of(&self, row: RowId) -> (&[(Flow, Range<usize>)], &[Fall]) {
+        (&self.flows[self.spans[row as usize].clone()], &self.falls)
     }
 }

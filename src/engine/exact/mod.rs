@@ -1,20 +1,28 @@
 //! The exact solver: pushes probability through the matchup's graph, round by round.
 
+mod agenda;
 mod flows;
 mod pass;
-mod vector;
+mod piles;
+mod plane;
 
 use rayon::prelude::*;
 
-use self::pass::Pass;
-pub use self::pass::Solved;
+use self::pass::{Found, Pass};
+use self::piles::Piles;
 use super::branches::WIDEST_ROLL;
 use super::budget::{Budget, Limit};
 use super::game::Game;
 use super::grid::{Grid, starting_healths};
 use super::pilot::Pilot;
-use crate::duel::{BySide, Rules, Side};
-use crate::stats::{Histogram, Tally};
+use crate::duel::{BySide, Counter, Rules, Side};
+use crate::stats::Tally;
+
+pub struct Solved {
+    pub tally: Tally<f64>,
+    /// No probability is off by more than this.
+    pub error: f64,
+}
 
 /// How much of the tally is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,12 +41,28 @@ const ROUNDING: f64 = 1e-12;
 /// two rounds at once, where the estimate has half of them hold it for one.
 const MARGIN: u64 = 4;
 
+/// Starting healths in rising order, each with its probability.
+type Healths<'h> = &'h [(i32, f64)];
+
 /// Where one pass starts: some of the ways to begin, and some of the starting healths.
+#[derive(Clone, Copy)]
 struct Origin<'h> {
     first: Option<Side>,
-    healths: BySide<&'h [(i32, f64)]>,
-    /// Whether only the damage dealt to A is taken from this pass.
-    only_damage_to_a: bool,
+    healths: BySide<Healths<'h>>,
+    aim: Aim,
+}
+
+/// What is taken from a pass. It knows the health that is left, and not what that started from, so the damage to a
+/// fighter with rolled health takes passes of its own.
+#[derive(Clone, Copy, PartialEq)]
+enum Aim {
+    /// All but that.
+    Tally,
+    /// The damage to him, from one of his starting healths.
+    Damage(Side),
+    /// The damage to him from all of them, by a pass from the highest. Where nobody looks at his health and it only
+    /// falls by amounts, a duel from a lower health is the same until he falls.
+    AllDamage(Side),
 }
 
 /// About how many nodes hold probability in a round: the solver reaches rarer ones than the pilot saw.
@@ -72,70 +96,119 @@ pub fn solve<R: Rules>(
         return Err(Limit::Cases);
     }
     // Nodes are emptied as play moves on, so about half hold probability at a time.
-    let pile = Grid::new(game.duel.full_counters()).bytes::<f64>();
+    let pile = Piles::pile_bytes(&game.duel.full_counters());
     let needed = ((nodes(game, pilot) / 2.0 + 8.0) * pile as f64) as u64;
     budget.admit(needed).map_err(|_| budget.refusal(needed, needed.saturating_mul(MARGIN)))?;
     let healths = Side::BOTH.map(|side| starting_healths(&game.duel, side));
-    let origins = origins(&healths, detail);
-    if work(game, pilot) * origins.len() as f64 > MAX_WORK {
-        return Err(Limit::Time);
-    }
-    // Each thread gets an equal part of the room, so what fits on several would also fit on one.
-    let threads = if parallel { rayon::current_num_threads().min(origins.len()) as u64 } else { 1 };
-    let threads = threads.min(budget.room() / needed.saturating_mul(2));
-    if threads > 1 {
-        match run_passes(game, pilot, &origins, &budget.part(threads), threads as usize) {
-            Err(Limit::Memory { .. } | Limit::Crowded) => {}
-            solved => return solved,
+    let healths = BySide(healths.each_ref().map(Vec::as_slice));
+    let whole = |first| Origin { first, healths, aim: Aim::Tally };
+    let mut origins = vec![whole(None)];
+    if detail == Detail::Full {
+        origins = Side::BOTH.map(Some).map(whole).into();
+        for side in Side::BOTH.into_iter().filter(|&side| healths[side].len() > 1) {
+            let is_unseen = game.policy.is_none() && !pilot.graph.regimes.depend_on(Counter::health(side));
+            origins.extend(damage_origins(healths, side, is_unseen && !game.duel.rules.heals()));
         }
     }
-    run_passes(game, pilot, &origins, budget, 1)
+    let run = |origins: &[Origin<'_>]| {
+        if work(game, pilot) * origins.len() as f64 > MAX_WORK {
+            return Err(Limit::Time);
+        }
+        // Each thread gets an equal part of the room, so what fits on several would also fit on one.
+        let threads = if parallel { rayon::current_num_threads().min(origins.len()) as u64 } else { 1 };
+        let threads = threads.min(budget.room() / needed.saturating_mul(2));
+        if threads > 1 {
+            match run_passes(game, pilot, origins, healths, &budget.part(threads), threads as usize) {
+                Err(Limit::Memory { .. } | Limit::Crowded) => {}
+                solved => return solved,
+            }
+        }
+        run_passes(game, pilot, origins, healths, budget, 1)
+    };
+    let (mut solved, mut errors, left) = run(&origins)?;
+    if !left.is_empty() {
+        let (more, more_errors, _) = run(&left)?;
+        solved.merge(&more);
+        errors.iter_mut().zip(more_errors).for_each(|(error, more)| *error += more);
+    }
+    Ok(Solved { tally: solved, error: ROUNDING + errors.into_iter().fold(0.0, f64::max) })
+}
+
+fn damage_origins(all: BySide<Healths<'_>>, side: Side, in_one_pass: bool) -> Vec<Origin<'_>> {
+    let from =
+        |own, aim| Origin { first: None, healths: BySide::from_fn(|it| if it == side { own } else { all[it] }), aim };
+    match in_one_pass {
+        true => vec![from(&all[side][all[side].len() - 1..], Aim::AllDamage(side))],
+        false => all[side].chunks(1).map(|own| from(own, Aim::Damage(side))).collect(),
+    }
 }
 
 /// Runs a pass from each origin, this many at a time, and adds up their tallies in order.
-fn run_passes<R: Rules>(
+///
+/// It also gives the errors of the damage to A, of that to B and of all else, and the passes that are still needed.
+fn run_passes<'h, R: Rules>(
     game: &Game<R>,
     pilot: &Pilot<R>,
     origins: &[Origin<'_>],
+    healths: BySide<Healths<'h>>,
     budget: &Budget,
     at_once: usize,
-) -> Result<Solved, Limit> {
+) -> Result<(Tally<f64>, [f64; 3], Vec<Origin<'h>>), Limit> {
     let mut passes = (0..at_once).map(|_| Pass::new(game, &pilot.graph, budget)).collect::<Result<Vec<_>, _>>()?;
-    let mut whole = Solved { tally: Tally::default(), error: ROUNDING };
-    let apart = origins.iter().any(|origin| origin.only_damage_to_a);
+    let (mut whole, mut errors, mut left) = (Tally::default(), [0.0; 3], Vec::new());
     for some in origins.chunks(at_once) {
-        let run = |(pass, origin): (&mut Pass<'_, R>, &Origin<'_>)| pass.run(origin.first, &origin.healths);
-        let parts: Result<Vec<Solved>, Limit> = match some {
+        let run = |(pass, origin): (&mut Pass<'_, R>, &Origin<'_>)| match origin.aim {
+            Aim::AllDamage(side) => {
+                let certain = [(origin.healths[side][0].0, 1.0)];
+                pass.run(None, &BySide::from_fn(|it| if it == side { &certain[..] } else { origin.healths[it] }))
+            }
+            _ => pass.run(origin.first, &origin.healths),
+        };
+        let parts: Result<Vec<Found>, Limit> = match some {
             [origin] => run((&mut passes[0], origin)).map(|part| vec![part]),
             _ => passes.par_iter_mut().zip(some).map(run).collect(),
         };
-        for (origin, mut part) in some.iter().zip(parts?) {
-            if origin.only_damage_to_a {
-                whole.tally.fighters[Side::B].damage_a_duel.merge(&part.tally.fighters[Side::B].damage_a_duel);
-                continue;
+        for (origin, found) in some.iter().zip(parts?) {
+            match origin.aim {
+                Aim::Tally => {
+                    whole.merge(&found.tally);
+                    errors[2] += found.error;
+                    for side in Side::BOTH.into_iter().filter(|&side| healths[side].len() == 1) {
+                        add_damage(&mut whole, side, healths[side][0].0, &found.ends[side]);
+                    }
+                }
+                Aim::AllDamage(side) if found.did_more_than_fall[side] => {
+                    left.extend(damage_origins(healths, side, false))
+                }
+                Aim::AllDamage(side) => {
+                    add_all_damage(&mut whole, side, healths[side], &found.ends[side]);
+                    errors[side as usize] += found.error;
+                }
+                Aim::Damage(side) => {
+                    add_damage(&mut whole, side, origin.healths[side][0].0, &found.ends[side]);
+                    errors[side as usize] += found.error;
+                }
             }
-            if apart {
-                part.tally.fighters[Side::B].damage_a_duel = Histogram::default();
-            }
-            whole.tally.merge(&part.tally);
-            whole.error += part.error;
         }
     }
-    Ok(whole)
+    Ok((whole, errors, left))
 }
 
-/// The grid knows the health that is left, not what it started from. So the damage dealt to a
-/// fighter with rolled health takes a pass for each of his rolls.
-fn origins([a, b]: &[Vec<(i32, f64)>; 2], detail: Detail) -> Vec<Origin<'_>> {
-    let (a, b) = (&a[..], &b[..]);
-    let origin = |first, a, b, only_damage_to_a| Origin { first, healths: BySide([a, b]), only_damage_to_a };
-    if detail == Detail::Outcome {
-        return vec![origin(None, a, b, false)];
+/// Tallies the damage to a side who starts with this health. `ends` has the probability of each that he ends with.
+fn add_damage(tally: &mut Tally<f64>, side: Side, start: i32, ends: &[f64]) {
+    for (end, &share) in (0..).zip(ends) {
+        tally.fighters[side.foe()].damage_a_duel.add_coarse((start - end).max(0) as u32, share);
     }
-    let mut origins: Vec<Origin<'_>> =
-        b.chunks(1).flat_map(|b| Side::BOTH.map(|first| origin(Some(first), a, b, false))).collect();
-    if a.len() > 1 {
-        origins.extend(a.chunks(1).map(|a| origin(None, a, b, true)));
+}
+
+/// The same for all his `starts`, where `ends` are those from the highest. He takes the same damage, or all his health.
+fn add_all_damage(tally: &mut Tally<f64>, side: Side, starts: Healths<'_>, ends: &[f64]) {
+    let (mut starts, mut starts_higher, mut takes_as_much) = (starts.iter().rev().peekable(), 0.0, 0.0);
+    for (damage, &takes_this) in (0..ends.len() as u32).rev().zip(ends) {
+        takes_as_much += takes_this;
+        let starts_here = starts.next_if(|start| start.0 as u32 == damage).map_or(0.0, |start| start.1);
+        let share = takes_this * starts_higher + takes_as_much * starts_here;
+        tally.fighters[side.foe()].damage_a_duel.add_coarse(damage, share);
+        starts_higher += starts_here;
     }
-    origins
 }

@@ -19,7 +19,8 @@ pub const CACHE_BYTES: u64 = 64 << 20;
 /// Samples blocks of one matchup.
 pub trait Worker {
     /// Plays the first `duels` of a block, at most [`BLOCK`]. If that fails, nothing of the block is
-    /// tallied, the earlier blocks are kept, and the worker can be used again.
+    /// tallied, the earlier blocks are kept, and the worker can be used again. But after [`Limit::Cases`] or
+    /// [`Limit::Endless`] his tally is void: tables cannot play this sample, and only dice may.
     fn play(&mut self, seed: u64, block: u64, duels: u64) -> Result<(), Limit>;
 
     /// The tally of all that was played since the last call.

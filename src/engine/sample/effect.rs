@@ -15,8 +15,8 @@ pub struct Effect {
     pub uses: u64,
     /// What it takes from each counter.
     takes: [i32; 4],
-    /// Which counter it halves.
-    halves: [bool; 4],
+    /// Whether it halves or heals instead. That is rare, so its harm is looked up when it comes.
+    is_other: bool,
     pub to: Result<NodeId, Lost>,
     /// The column in which the end of a round is counted.
     pub gauge: u16,
@@ -27,18 +27,16 @@ impl Effect {
     pub fn of(edge: &Edge) -> Effect {
         let column = |gauge: i32| (gauge.clamp(-GAUGE_REACH, GAUGE_REACH) + GAUGE_REACH) as u16;
         let gauge = edge.trace.round_end.map_or(NO_GAUGE, column);
-        let mut effect =
-            Effect { uses: 0, takes: [0; 4], halves: [false; 4], to: edge.to, gauge, opening: edge.opening };
+        let mut effect = Effect { uses: 0, takes: [0; 4], is_other: false, to: edge.to, gauge, opening: edge.opening };
         match edge.trace.harm {
             Some((target, harm @ (Harm::Wound(amount) | Harm::Dent(amount) | Harm::Toll(_, amount)))) => {
                 effect.takes[harm.counter(target).index()] = amount;
                 effect.uses = slack::using(harm.counter(target).index(), amount);
             }
-            Some((target, Harm::Halve)) => effect.halves[Harm::Halve.counter(target).index()] = true,
-            Some((_, Harm::Heal { .. })) => unreachable!("no rule heals yet"),
+            Some((_, Harm::Halve | Harm::Heal { .. })) => effect.is_other = true,
             None => {}
         }
-        if edge.to.is_err() || effect.halves.contains(&true) {
+        if edge.to.is_err() || effect.is_other {
             effect.uses = slack::ALWAYS;
         }
         effect.uses += slack::using(slack::ROUNDS, effect.ends_round().into());
@@ -49,15 +47,16 @@ impl Effect {
         self.gauge != NO_GAUGE
     }
 
-    /// Lowers the counters, and gives the next node or the duel's end.
+    /// Changes the counters, and gives the next node or the duel's end. `harm` gives that of its edge.
     #[inline(always)]
-    pub fn apply(&self, counters: &mut Counters) -> Result<NodeId, Lost> {
+    pub fn apply(&self, counters: &mut Counters, harm: impl FnOnce() -> Option<(Side, Harm)>) -> Result<NodeId, Lost> {
         counters.0 = from_fn(|index| (counters.0[index] - self.takes[index]).max(0));
-        if self.halves != [false; 4] {
+        if self.is_other
+            && let Some((target, harm)) = harm()
+        {
+            let changed = harm.counter(target).index();
             counters.0 =
-                from_fn(
-                    |index| if self.halves[index] { Harm::Halve.leaves(counters.0[index]) } else { counters.0[index] },
-                );
+                from_fn(|index| if index == changed { harm.leaves(counters.0[index]) } else { counters.0[index] });
         }
         let (a, b) = (counters.health(Side::A), counters.health(Side::B));
         let fallen = Lost { loser: select_unpredictable(a == 0, Side::A, Side::B), cause: Cause::DAMAGE };

@@ -19,7 +19,7 @@ use crate::engine::game::Game;
 use crate::engine::graph::{NodeId, is_gauged};
 use crate::engine::grid::{starting_armors, starting_healths};
 use crate::engine::pilot::Pilot;
-use crate::engine::roll::Finish;
+use crate::engine::roll::{Finish, LONGEST_ROUND};
 use crate::stats::{GAUGE_REACH, GAUGE_ROUNDS, Tally};
 
 /// About what a worker's arrays of fixed size take. Those that go by health take up to three ledgers.
@@ -104,6 +104,8 @@ struct Block {
     /// Duels under way, which are in the first lanes, and duels not yet begun.
     live: usize,
     waiting: usize,
+    /// The passes since a duel last ended.
+    idle: u64,
 }
 
 pub struct Lanes<'g, R: Rules> {
@@ -263,7 +265,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
             let (slack, effect) = (stop.slack - path.before, &self.tables.effects[path.edge as usize]);
             let cold = &self.cold[usize::from(stop.lane) % LANES];
             let (mut counters, round) = (cold.counters(slack), cold.round(slack));
-            let to = effect.apply(&mut counters);
+            let to = effect.apply(&mut counters, || self.tables.graph.edges[path.edge as usize].trace.harm);
             if R::GAUGE.is_some() {
                 self.gauge[kernel::gauge_cell(stop.slack, self.tables.leg_gauges[stop.leg as usize])] -= 1;
                 self.gauge[kernel::gauge_cell(slack, effect.gauge)] += u64::from(to.is_ok() & is_gauged::<R>(round));
@@ -281,7 +283,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
     /// Moves every duel on by one leg.
     #[inline(always)]
     fn pass(&mut self, block: &mut Block) {
-        let Block { rng, streams, lists, live, waiting } = block;
+        let Block { rng, streams, lists, live, waiting, idle } = block;
         streams.fill(&mut self.hot.draws.as_chunks_mut().0[..live.div_ceil(STREAMS)]);
         kernel::draw(&mut self.hot, *live, &self.tables.columns);
         let gauge = R::GAUGE.map(|_| (&self.tables.leg_gauges[..], &mut *self.gauge));
@@ -310,6 +312,10 @@ impl<'g, R: Rules> Lanes<'g, R> {
                     Lane { slack: self.hot.slack[*live], table: self.hot.table[*live], cold: self.cold[*live] },
                 );
             }
+        }
+        *idle = if over > 0 { 0 } else { *idle + 1 };
+        if *idle > u64::from(LONGEST_ROUND) * u64::from(self.game.duel.max_rounds) {
+            self.tables.account.refused = Some(Limit::Endless);
         }
         self.keep_house(*live);
     }
@@ -368,13 +374,14 @@ impl<'g, R: Rules> Lanes<'g, R> {
         bytes <= self.full && self.tables.account.lease.cover_what_fits(bytes).is_ok()
     }
 
-    /// Plays a block. Only a `watched` one can fail, and then these lanes are of no more use.
+    /// Plays a block. If it fails, these lanes are of no more use. One that is not `watched` fails only where tables
+    /// cannot play the matchup at all.
     pub fn play(&mut self, mut rng: Xoshiro256PlusPlus, duels: u64, watched: bool) -> Result<(), Limit> {
         self.tables.account.watched = watched;
         let live = LANES.min(duels as usize);
         (0..live).for_each(|lane| self.begin(lane, &mut rng));
         let streams = Streams::new(&mut rng);
-        play_out(self, &mut Block { rng, streams, lists: Lists::new(), live, waiting: duels as usize - live });
+        play_out(self, &mut Block { rng, streams, lists: Lists::new(), live, waiting: duels as usize - live, idle: 0 });
         self.tables.account.refused.clone().map_or(Ok(()), Err)
     }
 

@@ -13,7 +13,7 @@ pub struct Ledger {
     /// By who went first, whether it ended in the opening, and the result.
     endings: [[[u64; RESULTS]; 2]; 2],
     rounds: Vec<u64>,
-    /// The duels, by the health that this side lost in them.
+    /// The duels, by how much less health this side ended with than he started with.
     lost: BySide<Vec<u64>>,
     /// This side's wins, by the health that he had left.
     left: BySide<Vec<u64>>,
@@ -34,7 +34,7 @@ impl Ledger {
     #[inline(always)]
     pub fn record(&mut self, duel: &Finish) {
         for side in Side::BOTH {
-            self.lost[side][(duel.start[side] - duel.end.health(side)) as usize] += 1;
+            self.lost[side][(duel.start[side] - duel.end.health(side)).max(0) as usize] += 1;
         }
         let mut result = 0;
         if let Some(lost) = duel.lost {

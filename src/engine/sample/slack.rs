@@ -12,7 +12,7 @@ const BITS: usize = 12;
 /// A counter with more slack than this merely gets a closer look early.
 pub const MAX: i32 = (1 << (BITS - 1)) - 1;
 
-/// A use that always spends the slack. A halving has it, and so does a duel's end by other means than damage.
+/// A use that always spends the slack. A halving or a healing has it, and so does a duel's end by other means than damage.
 pub const ALWAYS: u64 = 1 << (FIELDS * BITS);
 /// A use that marks a leg whose next table is not known yet. It is given back once the leg is linked,
 /// so that what has been built so far never changes a duel.

@@ -153,9 +153,8 @@ impl<'g, R: Rules> Tables<'g, R> {
     fn key(&self, node: NodeId, setting: Setting<'_>) -> Option<(u64, usize)> {
         let variant = match &self.game.policy {
             None => setting.regime.bits(31)?,
-            Some(policy) => {
-                self.graph.plan(self.game, node, || policy.grid.cell(setting.counters)).checked_mul(1 << 8)?
-                    | setting.regime.bits(8)?
+            Some(_) => {
+                self.graph.plan(self.game, node, setting.counters).checked_mul(1 << 8)? | setting.regime.bits(8)?
             }
         };
         let key = u64::from(variant) << 32 | u64::from(node) << 1 | u64::from(setting.gauged);

@@ -1,0 +1,141 @@
+//! A game for testing the seam: A and then B take one turn a round, and each test says what a turn does.
+
+use std::hash::{Hash, Hasher};
+
+use crate::dice::Dice;
+use crate::duel::{
+    Action, ActionKind, ActionName, Bound, BySide, Fight, Look, Lost, MarkWords, Rules, Side, Stock, Table, Terms,
+    Variable, View,
+};
+use crate::tactic::{Duel, Tactic};
+
+pub trait Play: Clone + Send + Sync + 'static {
+    /// `note` is the game's whole memory. Gives whether he goes again.
+    fn turn(&self, me: Side, note: &mut u32, table: &mut impl Table) -> Result<bool, Lost>;
+
+    fn first(&self, _table: &mut impl Table) -> Side {
+        Side::A
+    }
+
+    fn is_legal(&self, _view: &mut impl View) -> bool {
+        true
+    }
+}
+
+#[derive(Clone)]
+pub struct Toy<P> {
+    play: P,
+    healths: BySide<Dice>,
+    pub armor: i32,
+    pub looks: Vec<Look>,
+    actions: [ActionName; 1],
+}
+
+impl<P> Hash for Toy<P> {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+pub fn duel<P: Play>(play: P, healths: [Dice; 2], max_rounds: u32) -> Duel<Toy<P>> {
+    let actions = [ActionName { name: "act".to_owned(), kind: ActionKind::Move }];
+    let rules = Toy { play, healths: BySide(healths), armor: 0, looks: Vec::new(), actions };
+    Duel::new(rules, BySide([&Tactic::Random { without: Vec::new() }; 2]), BySide([1; 2]), max_rounds)
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct State {
+    turn: Side,
+    is_opening: bool,
+    note: u32,
+}
+
+impl<P: Play> Fight<Side> for Toy<P> {
+    type State = State;
+
+    const TERMS: &'static Terms = &Terms {
+        causes: &["fright"],
+        marks: &[MarkWords { name: "after", title: "", counted: "" }],
+        gauge: None,
+        price: None,
+        beside_damage: "",
+        known_fact: None,
+        stock: Stock { section: "", key: "", others: "" },
+    };
+
+    fn health(&self, side: Side) -> &Dice {
+        &self.healths[side]
+    }
+
+    fn armor(&self, _: Side) -> i32 {
+        self.armor
+    }
+
+    fn actions(&self, _: Side) -> &[ActionName] {
+        &self.actions
+    }
+
+    fn open(&self, table: &mut impl Table) -> (State, Side) {
+        let turn = self.play.first(table);
+        (State { turn, is_opening: true, note: 0 }, turn)
+    }
+
+    fn is_opening(&self, state: &State) -> bool {
+        state.is_opening
+    }
+
+    fn decider(&self, state: &State) -> Option<Side> {
+        Some(state.turn)
+    }
+
+    fn foe(&self, state: &State) -> Side {
+        state.turn.foe()
+    }
+
+    fn is_legal(&self, _: &State, _: Action, view: &mut impl View) -> bool {
+        self.play.is_legal(view)
+    }
+
+    fn fallback(&self, _: &State) -> Action {
+        0
+    }
+
+    fn variable(&self, _: &State, _: Variable, _: Action, _: &mut impl View) -> i32 {
+        0
+    }
+
+    fn situation(&self, _: &State) -> &'static str {
+        "acting"
+    }
+
+    fn step(&self, state: &mut State, _: Option<Action>, table: &mut impl Table) -> Result<(), Lost> {
+        if !self.play.turn(state.turn, &mut state.note, table)? {
+            (state.turn, state.is_opening) = (state.turn.foe(), false);
+            if state.turn == Side::A {
+                table.end_round(0);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<P: Play> Rules for Toy<P> {
+    fn widest_roll(&self) -> u64 {
+        1
+    }
+
+    fn looks(&self) -> Vec<Look> {
+        self.looks.clone()
+    }
+
+    fn is_node(&self, state: &State) -> bool {
+        state.note.is_multiple_of(2)
+    }
+
+    /// The worst of hints.
+    fn remaining(&self, state: &State) -> i64 {
+        state.turn as i64
+    }
+
+    fn coarsen(&self, state: &State, _: Bound) -> State {
+        state.clone()
+    }
+}
