@@ -56,6 +56,7 @@ pub trait Table<S: Seat = Side>: View<S> {
         tell: impl Fn(i32, i32, Option<bool>) -> String,
     ) -> bool;
 
+    /// Rolls an amount. Adaptive play lets a few totals stand for all, so a roll that is only compared must be judged.
     fn roll(&mut self, seat: S, dice: &Dice, tell: impl Fn(i32) -> String) -> i32;
 
     /// Rolls any dice and returns what `judge` makes of their total. Totals judged alike are one branch.

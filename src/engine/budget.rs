@@ -40,6 +40,8 @@ pub enum Limit {
     Cases,
     /// A round does not come to an end.
     Endless,
+    /// Healing can keep it going for so long that best play's values do not settle.
+    Unsettled,
     /// It would run for hours.
     Time,
     /// It is a fight of more than two, which only dice can play.
@@ -249,6 +251,9 @@ impl fmt::Display for Limit {
             Limit::Crowded => f.write_str("other matchups hold the memory that it needs"),
             Limit::Cases => f.write_str("its dice, its states or its tactics' conditions have too many cases"),
             Limit::Endless => f.write_str("a round can go on for ever"),
+            Limit::Unsettled => {
+                f.write_str("healing can keep it going almost without end (try `tactic = \"adaptive\"`)")
+            }
             Limit::Time => f.write_str("it would take too long"),
             Limit::Teams => f.write_str("that is for one against one, and here more than two fight"),
             Limit::Stopped => f.write_str("it was stopped"),

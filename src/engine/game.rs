@@ -1,25 +1,50 @@
 //! A duel whose every choice is settled: what the engines play.
 
-use super::budget::Budget;
+use super::adaptive::Adaptive;
+use super::budget::{Budget, Lease, Limit};
 use super::optimal::Policy;
-use crate::duel::{Counters, Rules, Side};
+use super::regime::Regimes;
+use crate::duel::{Bound, Counters, Rules, Side};
 use crate::tactic::{Choice, Duel, Player};
 
-/// A duel and, for those who play their best, how they do.
+/// A duel and, for those who have no script, how they play.
 pub struct Game<R: Rules> {
     pub duel: Duel<R>,
+    pub adaptive: Option<Adaptive<R>>,
+    /// Best play.
     pub policy: Option<Policy<R>>,
-    /// What is left to the matchup beside its policy.
+    /// What is left to the matchup beside those two.
     pub budget: Budget,
 }
 
 impl<R: Rules> Game<R> {
+    /// Also gives the leases on what it holds. Adaptive play comes first, since best play replies to it.
+    pub fn settle(duel: Duel<R>, bound: Bound, budget: &Budget) -> Result<(Game<R>, [Lease; 2]), Limit> {
+        let mut first = budget.lease();
+        let adaptive = duel.has_adaptive().then(|| Adaptive::solve(&duel, &mut first)).transpose()?;
+        let mut game = Game { duel, adaptive, policy: None, budget: budget.beside(first.bytes()) };
+        let mut second = game.budget.lease();
+        game.policy = game.duel.has_optimal().then(|| Policy::solve(&game, bound, &mut second)).transpose()?;
+        game.budget = game.budget.beside(second.bytes());
+        Ok((game, [first, second]))
+    }
+
+    /// The sets of counters within which nobody but best play changes his mind.
+    pub fn regimes(&self) -> Regimes {
+        let mut regimes = Regimes::of(&self.duel);
+        self.adaptive.iter().flat_map(Adaptive::borders).for_each(|border| regimes.add(border));
+        regimes
+    }
+
     /// The choice of `side`, who must decide.
+    #[inline]
     pub fn choose(&self, side: Side, state: &R::State, counters: &Counters) -> Choice {
-        match (&self.duel.players[side], &self.policy) {
-            (Player::Scripted(script), _) => script.choose(&self.duel.rules, state, counters),
-            (Player::Optimal(_), Some(policy)) => Choice::Sure(policy.choose(&self.duel.rules, state, counters)),
-            (Player::Optimal(_), None) | (Player::Adaptive(_), _) => unreachable!("`prepare` solves best play"),
+        let duel = &self.duel;
+        match (&duel.players[side], &self.adaptive, &self.policy) {
+            (Player::Scripted(script), ..) => script.choose(&duel.rules, state, counters),
+            (Player::Adaptive(_), Some(adaptive), _) => Choice::Sure(adaptive.choose(duel, state, counters)),
+            (Player::Optimal(_), _, Some(policy)) => Choice::Sure(policy.choose(&duel.rules, state, counters)),
+            _ => unreachable!("`settle` works out how each of them plays"),
         }
     }
 }

@@ -9,7 +9,9 @@
 //! | `sample` | walks that graph by tables | millions of duels |
 //! | `exact` | pushes probability through it | the true numbers |
 //! | `optimal` | leaves the choices open | best play |
+//! | `adaptive` | the same, on a sketch of the duel | nearly the best play, cheaply |
 
+mod adaptive;
 mod branches;
 mod budget;
 pub mod crowd;
@@ -48,6 +50,11 @@ pub trait Engines: Send + Sync {
     /// Where a side plays its best: A's score with no round limit.
     fn value(&self) -> Option<f64>;
 
+    /// Whether a side's play had to be worked out, which makes these engines dear to make again.
+    fn has_policy(&self) -> bool {
+        false
+    }
+
     /// The memory that these engines hold now. A worker and a running `solve` lease their own.
     fn bytes(&self) -> u64;
 
@@ -78,10 +85,8 @@ pub trait Engines: Send + Sync {
 
 /// Settles a duel's choices, solving best play where a side asks for it.
 pub fn prepare<R: Rules + 'static>(duel: Duel<R>, bound: Bound, budget: &Budget) -> Result<Arc<dyn Engines>, Limit> {
-    let mut lease = budget.lease();
-    let policy = duel.has_optimal().then(|| Policy::solve(&duel, bound, &mut lease)).transpose()?;
-    let game = Game { duel, policy, budget: budget.beside(lease.bytes()) };
-    Ok(Arc::new(Prepared { game, pilot: OnceLock::new(), flying: Mutex::new(()), lease }))
+    let (game, leases) = Game::settle(duel, bound, budget)?;
+    Ok(Arc::new(Prepared { game, pilot: OnceLock::new(), flying: Mutex::new(()), leases }))
 }
 
 struct Prepared<R: Rules> {
@@ -90,8 +95,8 @@ struct Prepared<R: Rules> {
     pilot: OnceLock<Pilot<R>>,
     /// Held by the one thread that flies the pilot.
     flying: Mutex<()>,
-    /// The memory that the policy holds.
-    lease: Lease,
+    /// The memory that adaptive play and best play hold.
+    leases: [Lease; 2],
 }
 
 impl<R: Rules> Prepared<R> {
@@ -105,7 +110,7 @@ impl<R: Rules> Prepared<R> {
 
     /// What is left to the matchup beside all that these engines hold.
     fn budget(&self) -> Budget {
-        self.lease.budget.beside(self.bytes())
+        self.game.budget.beside(self.pilot.get().map_or(0, Pilot::bytes))
     }
 }
 
@@ -114,8 +119,12 @@ impl<R: Rules> Engines for Prepared<R> {
         self.game.policy.as_ref().map(Policy::value)
     }
 
+    fn has_policy(&self) -> bool {
+        self.game.policy.is_some() || self.game.adaptive.is_some()
+    }
+
     fn bytes(&self) -> u64 {
-        self.lease.bytes() + self.pilot.get().map_or(0, Pilot::bytes)
+        self.leases.iter().map(Lease::bytes).sum::<u64>() + self.pilot.get().map_or(0, Pilot::bytes)
     }
 
     fn sampler_within(&self, cache_bytes: u64) -> Result<Box<dyn Worker + '_>, Limit> {

@@ -153,7 +153,7 @@ impl Regimes {
     }
 
     /// Once a regime has no bit left for a threshold, its counters are told apart value by value.
-    fn add(&mut self, threshold: Threshold) {
+    pub fn add(&mut self, threshold: Threshold) {
         if self.cuts.len() == u64::BITS as usize {
             self.exact
                 .iter_mut()

@@ -63,7 +63,7 @@ impl Store {
     pub fn keep(&self, key: Key, engines: Arc<dyn Engines>) {
         let mut all = lock(&self.engines);
         all.insert(key, engines);
-        let scripted_bytes = |engines: &Arc<dyn Engines>| if engines.value().is_some() { 0 } else { engines.bytes() };
+        let scripted_bytes = |engines: &Arc<dyn Engines>| if engines.has_policy() { 0 } else { engines.bytes() };
         let mut excess = all.values().map(scripted_bytes).sum::<u64>().saturating_sub(SCRIPTED_BYTES);
         all.retain(|_, engines| {
             let freed = if excess > 0 { scripted_bytes(engines) } else { 0 };
@@ -75,7 +75,7 @@ impl Store {
     /// Frees some memory, and tells whether there was any to free. Policies go last, as they cost the most to make.
     pub fn evict(&self) -> bool {
         let mut all = lock(&self.engines);
-        let oldest = all.values().position(|engines| engines.value().is_none()).unwrap_or(0);
+        let oldest = all.values().position(|engines| !engines.has_policy()).unwrap_or(0);
         all.shift_remove_index(oldest).is_some()
     }
 }

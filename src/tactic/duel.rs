@@ -23,6 +23,16 @@ pub enum Player {
     Adaptive(Vec<Action>),
 }
 
+impl Player {
+    /// The actions among which he finds his own choice. A script leaves none open.
+    pub fn open_actions(&self) -> &[Action] {
+        match self {
+            Player::Scripted(_) => &[],
+            Player::Optimal(actions) | Player::Adaptive(actions) => actions,
+        }
+    }
+}
+
 /// A priority list for one fighter against one foe.
 #[derive(Clone, Debug, Hash)]
 pub struct Script {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use smallvec::SmallVec;
 
-use crate::duel::{Counter, Counters, Look, Side, Threshold};
+use crate::duel::{Counter, Counters, Look, Side, Threshold, View, Vital};
 
 /// A threshold on the counters of a pair, as one on those of sides A and B.
 pub fn as_seated(pair: [Side; 2], threshold: &Threshold) -> Threshold {
@@ -56,7 +56,29 @@ impl Seen {
     }
 }
 
-fn answer(look: &Look, counters: &Counters) -> i32 {
+/// Shows some counters to the rules or to a script, and notes what was asked of them.
+pub struct Probe {
+    counters: Counters,
+    pub seen: Seen,
+}
+
+impl Probe {
+    pub fn new(counters: Counters) -> Probe {
+        Probe { counters, seen: Seen::default() }
+    }
+}
+
+impl View for Probe {
+    fn counter(&mut self, side: Side, vital: Vital) -> i32 {
+        self.seen.value(Counter::of(side, vital), &self.counters)
+    }
+
+    fn meets(&mut self, pair: [Side; 2], threshold: &Threshold) -> bool {
+        self.seen.meets(as_seated(pair, threshold), &self.counters)
+    }
+}
+
+pub fn answer(look: &Look, counters: &Counters) -> i32 {
     match look {
         Look::Threshold(threshold) => is_met(threshold, counters).into(),
         Look::Value(counter) => counters.0[counter.index()],

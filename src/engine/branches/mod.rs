@@ -7,12 +7,13 @@ mod journal;
 mod looks;
 mod replay;
 mod rest;
+mod thin;
 
 use std::hash::Hash;
 
 pub use self::journal::{Event, Events, Journal};
 use self::looks::Ranges;
-pub use self::looks::{Seen, as_seated};
+pub use self::looks::{Probe, Seen, answer, as_seated};
 use self::replay::{Deed, Replay};
 pub use self::replay::{Trace, WIDEST_ROLL};
 pub use self::rest::RestId;
@@ -33,18 +34,28 @@ pub fn openings<R: Rules>(duel: &Duel<R>) -> Result<Vec<(R::State, Side, f64)>, 
     let (rules, most) = (&duel.rules, duel.full_counters());
     let least_armor = |side| rules.armor_dice(side).map_or(most.armor(side), |dice| dice.min());
     let least = Counters::starting(BySide::from_fn(|side| rules.health(side).min()), BySide::from_fn(least_armor));
-    let (mut openings, mut table) = (Vec::new(), Replay::new(most));
-    table.begin_step(&most);
+    let (openings, table) = list_openings(duel);
+    let is_settled = table.seen.looks().all(|look| Ranges { least, most }.settle(look));
+    if !is_settled || table.too_wide || openings.len() as u64 > WIDEST_ROLL {
+        return Err(Limit::Cases);
+    }
+    Ok(openings)
+}
+
+/// The same at the highest counters, as far as they can be listed.
+pub fn likely_openings<R: Rules>(duel: &Duel<R>) -> Vec<(R::State, Side, f64)> {
+    list_openings(duel).0
+}
+
+fn list_openings<R: Rules>(duel: &Duel<R>) -> (Vec<(R::State, Side, f64)>, Replay) {
+    let (mut openings, mut table) = (Vec::new(), Replay::new(duel.full_counters()));
+    table.begin_step(&duel.full_counters());
     loop {
         table.begin_way(0);
-        let (node, first) = rules.open(&mut table);
+        let (node, first) = duel.rules.open(&mut table);
         openings.push((node, first, table.probability));
-        let is_settled = table.seen.looks().all(|look| Ranges { least, most }.settle(look));
-        if !is_settled || table.too_wide || openings.len() as u64 > WIDEST_ROLL {
-            return Err(Limit::Cases);
-        }
-        if !table.advance() {
-            return Ok(openings);
+        if openings.len() as u64 > WIDEST_ROLL || !table.advance() {
+            return (openings, table);
         }
     }
 }
@@ -90,6 +101,11 @@ impl<State: Clone + Eq + Hash> Branches<State> {
 
     pub fn bytes(&self) -> u64 {
         self.table.journal.bytes() + self.rests.bytes()
+    }
+
+    /// From now on a roll shows at most this many totals, with about its mean and spread.
+    pub fn thin_rolls_to(&mut self, totals: usize) {
+        self.table.most_totals = Some(totals);
     }
 
     pub fn journal(&self) -> &Journal {
@@ -222,19 +238,11 @@ impl<State: Clone + Eq + Hash> Branches<State> {
         Err(Limit::Cases)
     }
 
-    /// A position of another table's, or of this one's, with a `change` to its state or to those in which its step ends.
-    pub fn copy(
-        &mut self,
-        from: Option<&Branches<State>>,
-        position: Position<State>,
-        change: impl Fn(&mut State),
-    ) -> Position<State> {
+    /// The same position as this one of another table's.
+    pub fn adopt(&mut self, other: &Branches<State>, position: &Position<State>) -> Position<State> {
         match position {
-            Position::Before(mut state) => {
-                change(&mut state);
-                Position::Before(state)
-            }
-            Position::Within(rest) => Position::Within(self.rests.copy(from.map(|from| &from.rests), rest, &change)),
+            Position::Before(state) => Position::Before(state.clone()),
+            Position::Within(rest) => Position::Within(self.rests.adopt(&other.rests, *rest)),
         }
     }
 }

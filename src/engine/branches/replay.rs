@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::journal::{Event, Events, Journal};
 use super::looks::{Ranges, Seen, as_seated};
+use super::thin::thin;
 use crate::dice::Dice;
 use crate::duel::{Counter, Counters, Harm, Lost, Mark, Side, Table, Threshold, View, Vital};
 
@@ -53,6 +54,8 @@ pub struct Replay {
     pub seen: Seen,
     /// Whether the step rolled dice with too many totals to list.
     pub too_wide: bool,
+    /// How many totals a roll may show, where they need not all be listed.
+    pub most_totals: Option<usize>,
     /// These two describe the present way up to its first harm, but for the end of the round.
     pub probability: f64,
     pub trace: Trace,
@@ -222,7 +225,10 @@ impl Table for Replay {
     }
 
     fn roll(&mut self, _: Side, dice: &Dice, _: impl Fn(i32) -> String) -> i32 {
-        self.roll_dice(dice, Vec::extend_from_slice)
+        match self.most_totals {
+            Some(most) => self.roll_fork(|branches| thin(dice, most, dice.width() <= WIDEST_ROLL, branches)),
+            None => self.roll_dice(dice, Vec::extend_from_slice),
+        }
     }
 
     fn judge<T: Copy + PartialEq>(

@@ -1,13 +1,13 @@
 //! Unrolls a duel's rules into a [`Program`].
 
-use std::collections::hash_map::Entry;
-
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::program::{Branch, DISCOUNT, Op, OpId, Program};
-use crate::duel::{Action, Bound, Counters, Harm, Lost, Rules, Side};
-use crate::engine::branches::{Branches, Position, Seen, Trace, Way, openings};
+use crate::duel::{Action, Bound, Counters, Harm, Lost, Rules, Side, Vital};
+use crate::engine::branches::{Branches, Position, Probe, Seen, Trace, Way, openings};
 use crate::engine::budget::{Lease, Limit, list_bytes, map_bytes};
+use crate::engine::game::Game;
 use crate::tactic::{Choice, Duel, Player};
 
 /// A matchup has too many cases once this many ways through steps have been listed.
@@ -16,6 +16,7 @@ const MAX_WAYS: u64 = 200_000_000;
 const MAX_DEPTH: u32 = 600;
 
 struct Builder<'a, R: Rules> {
+    game: &'a Game<R>,
     duel: &'a Duel<R>,
     bound: Bound,
     lease: &'a mut Lease,
@@ -36,21 +37,35 @@ struct Builder<'a, R: Rules> {
 
 /// The program, and the operation that gives each state's value. `examples` has counters for each regime.
 pub fn program<R: Rules>(
-    duel: &Duel<R>,
+    game: &Game<R>,
     bound: Bound,
     (examples, cells): (Vec<Counters>, usize),
     lease: &mut Lease,
 ) -> Result<(Program, FxHashMap<R::State, OpId>), Limit> {
     let (program, ops, guesses, waiting) = Default::default();
-    let table = Branches::new(duel);
+    let (duel, table) = (&game.duel, Branches::new(&game.duel));
     let cells = cells as u64;
-    let mut builder =
-        Builder { duel, bound, lease, cells, examples, program, ops, guesses, waiting, table, depth: 0, open_ways: 0 };
+    let mut builder = Builder {
+        game,
+        duel,
+        bound,
+        lease,
+        cells,
+        examples,
+        program,
+        ops,
+        guesses,
+        waiting,
+        table,
+        depth: 0,
+        open_ways: 0,
+    };
     let starts = openings(duel)?.into_iter();
     let starts = starts.map(|(node, _, probability)| Branch::new(probability, builder.guess(&node), false)).collect();
     builder.program.start = builder.sum(starts);
     while let Some((node, guess)) = builder.waiting.pop() {
         let op = builder.value(&node)?;
+        builder.plan(op);
         builder.program.rounds.push((guess, op));
     }
     builder.pay()?;
@@ -117,50 +132,73 @@ impl<R: Rules> Builder<'_, R> {
         let rules = &self.duel.rules;
         let op = match rules.decider(state).map(|side| (side, &self.duel.players[side])) {
             None => self.step(state, None)?,
-            Some((_, Player::Scripted(script))) => {
-                let choices = self.examples.iter().map(|it| script.choose(rules, state, it)).collect();
-                self.follow(state, choices)?
-            }
-            Some((_, Player::Adaptive(_))) => unreachable!("no scenario can name it yet"),
             Some((side, Player::Optimal(allowed))) => self.best(state, side, allowed)?,
+            Some((side, _)) => self.follow(state, side)?,
         };
         self.depth -= 1;
-        if rules.is_node(state) && self.program.chooses[op as usize] {
-            self.program.planned.insert(op);
+        if rules.is_node(state) {
+            self.plan(op);
         }
         self.ops.insert(state.clone(), op);
         Ok(op)
     }
 
-    /// The value of a state in which a tactic chooses, given its choice in each regime.
-    fn follow(&mut self, state: &R::State, choices: Vec<Choice>) -> Result<OpId, Limit> {
-        let mut ops = FxHashMap::default();
-        for choice in &choices {
-            if let Entry::Vacant(slot) = ops.entry(choice) {
-                let mut branches = Vec::new();
-                for (action, probability) in choice.odds() {
-                    let op = self.step(state, Some(action))?;
-                    branches.push(Branch::new(probability, op, self.program.chooses[op as usize]));
-                }
-                slot.insert(self.sum(branches));
-            }
+    /// Notes that the graph may have a node with this value.
+    fn plan(&mut self, op: OpId) {
+        if self.program.chooses[op as usize] {
+            self.program.planned.insert(op);
         }
-        Ok(self.select(choices.iter().map(|choice| ops[choice]).collect()))
     }
 
+    /// The value of a state in which `side` chooses by a script or by adaptive play.
+    fn follow(&mut self, state: &R::State, side: Side) -> Result<OpId, Limit> {
+        let mut choices = IndexSet::<Choice, FxBuildHasher>::default();
+        let choose = |counters| choices.insert_full(self.game.choose(side, state, counters)).0 as u32;
+        let by_regime: Vec<u32> = self.examples.iter().map(choose).collect();
+        let mut ops = Vec::with_capacity(choices.len());
+        for choice in &choices {
+            let mut branches = Vec::new();
+            for (action, probability) in choice.odds() {
+                let op = self.step(state, Some(action))?;
+                branches.push(Branch::new(probability, op, self.program.chooses[op as usize]));
+            }
+            ops.push(self.sum(branches));
+        }
+        Ok(match ops[..] {
+            [only] => only,
+            _ => self.select(by_regime.into_iter().map(|at| ops[at as usize]).collect()),
+        })
+    }
+
+    /// Where the counters have a say in what is legal, each regime has its own options.
     fn best(&mut self, state: &R::State, side: Side, allowed: &[Action]) -> Result<OpId, Limit> {
         let rules = &self.duel.rules;
-        let mut legal: Vec<Action> = allowed
-            .iter()
-            .copied()
-            .filter(|&action| rules.is_legal(state, action, &mut self.duel.full_counters()))
-            .collect();
-        if legal.is_empty() {
-            legal.push(rules.fallback(state));
+        let (mut cases, mut steps) = (Vec::new(), FxHashMap::default());
+        for regime in 0..self.examples.len() {
+            let mut probe = Probe::new(self.examples[regime]);
+            let mut legal: Vec<Action> =
+                allowed.iter().copied().filter(|&action| rules.is_legal(state, action, &mut probe)).collect();
+            if legal.is_empty() {
+                legal.push(rules.fallback(state));
+            }
+            let mut options = Vec::with_capacity(legal.len());
+            for action in legal {
+                let op = match steps.get(&action) {
+                    Some(&op) => op,
+                    None => self.step(state, Some(action))?,
+                };
+                if !probe.seen.is_empty() {
+                    steps.insert(action, op);
+                }
+                options.push((action, op));
+            }
+            let op = self.program.add(Op::Best(side, options.into()));
+            if probe.seen.is_empty() {
+                return Ok(op);
+            }
+            cases.push(op);
         }
-        let options = legal.iter().map(|&action| Ok((action, self.step(state, Some(action))?)));
-        let options = options.collect::<Result<_, Limit>>()?;
-        Ok(self.program.add(Op::Best(side, options)))
+        Ok(self.select(cases))
     }
 
     fn select(&mut self, cases: Vec<OpId>) -> OpId {
@@ -191,12 +229,8 @@ impl<R: Rules> Builder<'_, R> {
             self.open_ways += ways.len();
             self.pay()?;
             let mut branches = Vec::with_capacity(ways.len());
-            for Way { probability, trace: Trace { harm, round_end, .. }, to: end, .. } in ways {
-                let round_ends = round_end.is_some();
-                let within_attack = matches!(&end, Ok(Position::Before(next)) if !self.duel.rules.is_node(next));
-                let op = self.outcome(harm, round_ends, end)?;
-                let chooses = within_attack && self.program.chooses[op as usize];
-                branches.push(Branch::new(probability * if round_ends { 1.0 - DISCOUNT } else { 1.0 }, op, chooses));
+            for way in ways {
+                branches.push(self.branch(way, matches!(from, Position::Within(_)))?);
             }
             self.open_ways -= branches.len();
             let op = self.sum(branches);
@@ -209,23 +243,40 @@ impl<R: Rules> Builder<'_, R> {
         Ok(self.select(cases))
     }
 
-    fn outcome(
-        &mut self,
-        harm: Option<(Side, Harm)>,
-        round_ends: bool,
-        end: Result<Position<R::State>, Lost>,
-    ) -> Result<OpId, Limit> {
-        let next = match end {
+    /// `resumed` is whether the way began after a harm, in the middle of its step.
+    fn branch(&mut self, way: Way<R::State>, resumed: bool) -> Result<Branch, Limit> {
+        let (rules, Trace { harm, round_end, .. }) = (&self.duel.rules, way.trace);
+        let probability = way.probability * if round_end.is_some() { 1.0 - DISCOUNT } else { 1.0 };
+        let mut chooses = false;
+        let next = match way.to {
             Ok(rest @ Position::Within(_)) => self.play(&rest, None)?,
-            Ok(Position::Before(next)) if round_ends => self.guess(&next),
-            Ok(Position::Before(next)) => self.value(&self.duel.rules.coarsen(&next, self.bound))?,
+            Ok(Position::Before(next)) if round_end.is_some() => self.guess(&next),
+            Ok(Position::Before(next)) => {
+                let op = self.value(&rules.coarsen(&next, self.bound))?;
+                // A plan reaches as far as an edge of the graph may.
+                if resumed || harm.is_some() {
+                    self.plan(op);
+                } else if !(rules.is_node(&next) && (way.rolled || rules.decider(&next).is_some())) {
+                    chooses = self.program.chooses[op as usize];
+                }
+                op
+            }
             // Any harm in a step that ends the duel is to the loser, so it changes nothing.
-            Err(Lost { loser, .. }) => return Ok(self.program.add(Op::Lost(loser))),
+            Err(Lost { loser, .. }) => return Ok(Branch::new(probability, self.program.add(Op::Lost(loser)), false)),
         };
-        let Some((side, harm)) = harm.filter(|(_, harm)| harm.amount() != Some(0)) else { return Ok(next) };
+        let harm = harm.filter(|(_, harm)| harm.amount() != Some(0));
+        Ok(Branch::new(probability, harm.map_or(next, |harm| self.hurt(harm, next)), chooses))
+    }
+
+    fn hurt(&mut self, (side, harm): (Side, Harm), next: OpId) -> OpId {
         let index = self.program.harms.insert_full((side, harm)).0 as u32;
         let column = self.program.columns.insert_full(next).0 as u32;
         let hurt = self.program.add(Op::Hurt { harm: index, column });
-        Ok(if harm == Harm::Halve { self.program.add(Op::IfAtOne { side, then: next, otherwise: hurt }) } else { hurt })
+        match harm {
+            Harm::Wound(_) | Harm::Dent(_) | Harm::Toll(Vital::Health, _) => hurt,
+            Harm::Halve | Harm::Heal { .. } | Harm::Toll(Vital::Armor, _) => {
+                self.program.add(Op::IfSpared { harm: index, then: next, otherwise: hurt })
+            }
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Best play: the value of a duel with its choices left open, and a policy that reaches it.
 //!
-//! Counters only fall, so the grid is solved from the low cells up. Within one cell, play can go
+//! Counters fall, so the grid is solved from the low cells up, and again and again if they can also heal. Within one cell, play can go
 //! round in circles, and is iterated. Every round costs a sliver of the stake (see [`program::DISCOUNT`]),
 //! which gives that iteration one fixed point, in which stalling is worth a draw and of two equal
 //! choices the one that wins sooner is the better. What ties after that goes to the first name.
@@ -13,13 +13,13 @@ mod sweep;
 use rustc_hash::FxHashMap;
 
 use self::plans::Plans;
-use self::program::{Op, OpId, Program, TIE, sign};
+pub(super) use self::program::sign;
+use self::program::{Op, OpId, Program, TIE};
 use super::branches::WIDEST_ROLL;
 use super::budget::{Budget, Lease, Limit, map_bytes};
+use super::game::Game;
 use super::grid::{Grid, pairs, starting_armors, starting_healths};
-use super::regime::Regimes;
 use crate::duel::{Action, Bound, Counters, Rules, Side};
-use crate::tactic::Duel;
 
 /// A budget of this many times the estimate is advised, since `solve` then needs room beside the policy.
 const MARGIN: u64 = 2;
@@ -38,36 +38,38 @@ pub struct Policy<R: Rules> {
 }
 
 /// Estimates what best play needs, from its program alone: the one for the bound that is played.
-fn refusal<R: Rules>(duel: &Duel<R>, budget: &Budget) -> Result<Limit, Limit> {
+fn refusal<R: Rules>(game: &Game<R>, budget: &Budget) -> Result<Limit, Limit> {
+    let duel = &game.duel;
     let (grid, mut lease) = (Grid::new(duel.full_counters()), budget.lease());
     let (program, _) =
-        build::program(duel, duel.rules.played_bound(), (grid.some_regimes(&Regimes::of(duel)), 0), &mut lease)?;
+        build::program(game, duel.rules.played_bound(), (grid.some_regimes(&game.regimes()), 0), &mut lease)?;
     let needed = sweep::bytes(&program, &grid).saturating_add(lease.bytes()).max(budget.room() + 1);
     Ok(budget.refusal(needed, needed.saturating_mul(MARGIN)))
 }
 
 impl<R: Rules> Policy<R> {
     /// Afterwards the lease holds what the policy does.
-    pub fn solve(duel: &Duel<R>, bound: Bound, lease: &mut Lease) -> Result<Policy<R>, Limit> {
-        if duel.rules.widest_roll() > WIDEST_ROLL {
+    pub fn solve(game: &Game<R>, bound: Bound, lease: &mut Lease) -> Result<Policy<R>, Limit> {
+        if game.duel.rules.widest_roll() > WIDEST_ROLL {
             return Err(Limit::Cases);
         }
-        match Policy::solve_within(duel, bound, lease) {
+        match Policy::solve_within(game, bound, lease) {
             // Under a cap, nobody is told to raise the budget, and the estimate would only cost time.
             Err(Limit::Memory { .. }) if !lease.budget.is_capped() => {
                 lease.shrink_to(0);
-                Err(refusal(duel, &lease.budget).unwrap_or_else(|limit| limit))
+                Err(refusal(game, &lease.budget).unwrap_or_else(|limit| limit))
             }
             solved => solved,
         }
     }
 
-    fn solve_within(duel: &Duel<R>, bound: Bound, lease: &mut Lease) -> Result<Policy<R>, Limit> {
+    fn solve_within(game: &Game<R>, bound: Bound, lease: &mut Lease) -> Result<Policy<R>, Limit> {
+        let duel = &game.duel;
         let grid = Grid::new(duel.full_counters());
         // No game stores fewer columns, and the regimes of a vast grid are not worth listing.
         lease.budget.admit(grid.bytes::<[f64; 12]>())?;
-        let (regimes, examples) = grid.regimes(&Regimes::of(duel), lease)?;
-        let (mut program, ops) = build::program(duel, bound, (examples, grid.cells), lease)?;
+        let (regimes, examples) = grid.regimes(&game.regimes(), lease)?;
+        let (mut program, ops) = build::program(game, bound, (examples, grid.cells), lease)?;
         program.regimes = regimes;
         let listed = program.bytes() + map_bytes::<(R::State, OpId)>(ops.len()) + grid.bytes::<u32>();
         lease.shrink_to(listed);
@@ -113,7 +115,12 @@ impl<R: Rules> Policy<R> {
 
     /// Every choice that the solver weighed here, with its value to the decider.
     pub fn options(&self, rules: &R, state: &R::State, counters: &Counters) -> impl Iterator<Item = (Action, f64)> {
-        let (sign, options) = match self.op_of(rules, state).map(|op| &self.program.ops[op as usize]) {
+        let Program { ops, regimes, .. } = &self.program;
+        let in_regime = |op: OpId| match &ops[op as usize] {
+            Op::Select(cases) => &ops[cases[regimes[self.grid.cell(counters)] as usize] as usize],
+            op => op,
+        };
+        let (sign, options) = match self.op_of(rules, state).map(in_regime) {
             Some(Op::Best(side, options)) => (sign(*side), &options[..]),
             _ => (0.0, &[][..]),
         };

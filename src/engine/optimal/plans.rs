@@ -124,7 +124,7 @@ fn fingerprint(planner: &mut Planner, program: &Program, cells: &[usize; GROUP],
                 }
             }
             Op::Select(cases) => hash = from_fn(|at| of(cases[program.regimes[cells[at]] as usize])[at]),
-            Op::Lost(_) | Op::Guess(_) | Op::Hurt { .. } | Op::IfAtOne { .. } => {}
+            Op::Lost(_) | Op::Guess(_) | Op::Hurt { .. } | Op::IfSpared { .. } => {}
         }
         planner.fingerprints[place] = hash;
     }

@@ -1,6 +1,6 @@
 //! A duel's whole game tree for one cell of the grid, as a list of operations.
 //!
-//! An operation uses only earlier ones, the stored values of lower cells, and guesses at the values
+//! An operation uses only earlier ones, the stored values of other cells, and guesses at the values
 //! with which rounds begin in this cell. Values run from -1 (B wins) to 1 (A wins).
 
 use std::array::from_fn;
@@ -61,8 +61,8 @@ pub enum Op {
     Best(Side, Box<[(Action, OpId)]>),
     /// One operation for each regime.
     Select(Box<[OpId]>),
-    /// Halving 1 health changes nothing, so at 1 it stays within the cell.
-    IfAtOne { side: Side, then: OpId, otherwise: OpId },
+    /// A harm that changes nothing, such as halving 1 health or healing the unhurt, stays within the cell.
+    IfSpared { harm: u32, then: OpId, otherwise: OpId },
 }
 
 #[derive(Default)]
@@ -103,7 +103,7 @@ impl Program {
                 Op::Sum(branches) => (branches.iter().map(|it| it.op).collect(), branches.iter().any(|it| it.chooses)),
                 Op::Best(_, options) => (options.iter().map(|&(_, op)| op).collect(), true),
                 Op::Select(cases) => (cases.to_vec(), cases.iter().any(|&op| self.chooses[op as usize])),
-                &Op::IfAtOne { then, otherwise, .. } => (vec![then, otherwise], false),
+                &Op::IfSpared { then, otherwise, .. } => (vec![then, otherwise], false),
             };
             self.loops.push(matches!(self.ops[id], Op::Guess(_)) || parts.iter().any(|&op| self.loops[op as usize]));
             self.chooses.push(chooses);
@@ -111,6 +111,11 @@ impl Program {
             self.part_bytes += parts.len() * if is_select { size_of::<OpId>() } else { size_of::<Branch>() };
         }
         id as OpId
+    }
+
+    /// Whether a counter can rise, so that a cell depends on higher ones too.
+    pub fn heals(&self) -> bool {
+        self.harms.iter().any(|(_, harm)| matches!(harm, Harm::Heal { .. }))
     }
 
     /// What the list of operations counts for against the budget.
@@ -165,8 +170,10 @@ impl Program {
                 best.map(|best| sign * best)
             }
             Op::Select(cases) => from_fn(|at| of(cases[self.regimes[cells[at]] as usize])[at]),
-            &Op::IfAtOne { side, then, otherwise } => {
-                from_fn(|at| of(if counters[at].health(side) == 1 { then } else { otherwise })[at])
+            &Op::IfSpared { harm, then, otherwise } => {
+                let (target, harm) = self.harms[harm as usize];
+                let before = |at: usize| counters[at].0[harm.counter(target).index()];
+                from_fn(|at| of(if harm.leaves(before(at)) == before(at) { then } else { otherwise })[at])
             }
         }
     }

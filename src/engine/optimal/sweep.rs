@@ -13,6 +13,13 @@ use crate::engine::grid::Grid;
 /// A matchup is refused if one group of cells takes more operations than this, which is minutes' worth.
 const MAX_WORK: usize = 20_000_000_000;
 
+/// Where fighters heal, values are known to within this. A score is half a value.
+const HEALED_WITHIN: f64 = 1e-6;
+/// Such a duel is refused if its values would take more passes than this to get there.
+const MAX_PASSES: u32 = 2000;
+/// That is judged by how far they came in so many passes.
+const TRIAL_PASSES: u32 = 50;
+
 /// The cells that are being solved.
 struct Group {
     counters: [Counters; GROUP],
@@ -27,7 +34,8 @@ pub fn bytes(program: &Program, grid: &Grid) -> u64 {
     let choosing = program.chooses.iter().filter(|&&chooses| chooses).count();
     let values = (program.ops.len() + choosing + program.rounds.len()) * size_of::<Values>();
     let lists = list_bytes::<[OpId; 2]>(program.ops.len()) + list_bytes::<Vec<u32>>(levels(&grid.full));
-    let by_cell = program.stored_bytes(grid).saturating_add(grid.bytes::<[u32; 2]>());
+    let copies = if program.heals() { 2 } else { 1 };
+    let by_cell = program.stored_bytes(grid).saturating_mul(copies).saturating_add(grid.bytes::<[u32; 2]>());
     by_cell.saturating_add(values as u64 + lists)
 }
 
@@ -39,15 +47,6 @@ fn levels(counters: &Counters) -> usize {
 /// Gives the stored values, and the plans.
 pub fn solve(program: &Program, grid: &Grid, lease: &mut Lease) -> Result<(Vec<f64>, Plans), Limit> {
     lease.add(bytes(program, grid))?;
-    let width = program.columns.len();
-    let mut stored = vec![0.0; (grid.cells + 2) * width];
-    stored[grid.cells * width..][..width].fill(-1.0);
-    stored[(grid.cells + 1) * width..].fill(1.0);
-    let mut planner = Planner::new(program, grid);
-    let (looping, once): (Vec<OpId>, Vec<OpId>) =
-        (0..program.ops.len() as OpId).partition(|&op| program.loops[op as usize]);
-    let mut values = vec![Values::default(); program.ops.len()];
-
     let mut by_level = vec![Vec::new(); levels(&grid.full)];
     for (cell, counters) in (0..grid.cells).map(|cell| (cell as u32, grid.counters(cell))) {
         lease.budget.running()?;
@@ -55,24 +54,116 @@ pub fn solve(program: &Program, grid: &Grid, lease: &mut Lease) -> Result<(Vec<f
             by_level[levels(&counters) - 1].push(cell);
         }
     }
-    for some in by_level.iter().flat_map(|cells| cells.chunks(GROUP)) {
-        let cells: [usize; GROUP] = from_fn(|at| some[at.min(some.len() - 1)] as usize);
-        let counters = cells.map(|cell| grid.counters(cell));
-        let rows = (0..program.harms.len() as u32).map(|harm| counters.map(|it| program.row_after(grid, &it, harm)));
-        let group = Group { counters, cells, rows: rows.collect() };
+    let (looping, once) = (0..program.ops.len() as OpId).partition(|&op| program.loops[op as usize]);
+    let sweep = Sweep { program, grid, by_level, looping, once, budget: lease.budget.clone() };
+    let (mut planner, mut values) = (Planner::new(program, grid), vec![Values::default(); program.ops.len()]);
 
-        run(program, &once, &group, &stored, &mut values);
-        guess(program, grid, &group, &stored, &mut values);
-        iterate(program, &looping, &group, &stored, &mut values, &lease.budget)?;
-        for (column, &op) in program.columns.iter().enumerate() {
-            for (cell, value) in cells.iter().zip(values[op as usize].0) {
-                stored[cell * width + column] = value;
-            }
+    let heals = program.heals();
+    let mut stored = if heals { sweep.squeeze(&mut values)? } else { sweep.blank(0.0) };
+    let derived: Vec<OpId> =
+        (0..program.ops.len() as OpId).filter(|op| heals && !program.columns.contains(op)).collect();
+    for group in sweep.groups() {
+        if heals {
+            // Plans must follow from the values as they are stored, which one more pass would move a little.
+            sweep.load(&group, &stored, &mut values);
+            run(program, &derived, &group, &stored, &mut values);
+        } else {
+            sweep.solve(&group, &mut stored, &mut values, false)?;
         }
         planner.record(program, &group.cells, &values);
         lease.cover(planner.bytes())?;
     }
     Ok((stored, planner.plans))
+}
+
+struct Sweep<'a> {
+    program: &'a Program,
+    grid: &'a Grid,
+    /// The cells in which both stand, by the sum of their counters.
+    by_level: Vec<Vec<u32>>,
+    /// The operations that depend on a guess, and the others.
+    looping: Vec<OpId>,
+    once: Vec<OpId>,
+    budget: Budget,
+}
+
+impl Sweep<'_> {
+    /// Stored values that are all the same while both stand.
+    fn blank(&self, value: f64) -> Vec<f64> {
+        let (width, cells) = (self.program.columns.len(), self.grid.cells);
+        let mut stored = vec![value; (cells + 2) * width];
+        stored[cells * width..][..width].fill(-1.0);
+        stored[(cells + 1) * width..].fill(1.0);
+        stored
+    }
+
+    /// From the lowest cells up.
+    fn groups(&self) -> impl Iterator<Item = Group> {
+        let Sweep { program, grid, .. } = *self;
+        self.by_level.iter().flat_map(|cells| cells.chunks(GROUP)).map(move |some| {
+            let cells: [usize; GROUP] = from_fn(|at| some[at.min(some.len() - 1)] as usize);
+            let counters = cells.map(|cell| grid.counters(cell));
+            let rows =
+                (0..program.harms.len() as u32).map(|harm| counters.map(|it| program.row_after(grid, &it, harm)));
+            Group { counters, cells, rows: rows.collect() }
+        })
+    }
+
+    fn load(&self, group: &Group, stored: &[f64], values: &mut [Values]) {
+        let width = self.program.columns.len();
+        for (column, &op) in self.program.columns.iter().enumerate() {
+            values[op as usize].0 = group.cells.map(|cell| stored[cell * width + column]);
+        }
+    }
+
+    /// Solves some cells, given the others. If that is done `again`, their last values are the first guesses.
+    fn solve(&self, group: &Group, stored: &mut [f64], values: &mut [Values], again: bool) -> Result<(), Limit> {
+        let (program, width) = (self.program, self.program.columns.len());
+        if again {
+            self.load(group, stored, values);
+        } else {
+            guess(program, self.grid, group, stored, values);
+        }
+        run(program, &self.once, group, stored, values);
+        iterate(program, &self.looping, group, stored, values, &self.budget)?;
+        for (column, &op) in program.columns.iter().enumerate() {
+            for (cell, value) in group.cells.iter().zip(values[op as usize].0) {
+                stored[cell * width + column] = value;
+            }
+        }
+        Ok(())
+    }
+
+    /// The stored values where fighters heal, and a cell needs the values of higher ones that are not yet solved.
+    ///
+    /// The grid is solved once as if B won whenever that happens, and once as if A did. Each further pass looks one
+    /// healing further ahead. The true values always lie between the two, so their gap is a true bound.
+    fn squeeze(&self, values: &mut [Values]) -> Result<Vec<f64>, Limit> {
+        let width = self.program.columns.len();
+        let (mut low, mut high, mut earlier) = (self.blank(-1.0), self.blank(1.0), 2.0);
+        for pass in 1..=MAX_PASSES {
+            let mut gap: f64 = 0.0;
+            for group in self.groups() {
+                self.solve(&group, &mut low, values, pass > 1)?;
+                self.solve(&group, &mut high, values, pass > 1)?;
+                let places = group.cells.iter().flat_map(|cell| cell * width..(cell + 1) * width);
+                gap = places.map(|at| high[at] - low[at]).fold(gap, f64::max);
+            }
+            if gap <= 2.0 * HEALED_WITHIN {
+                low.iter_mut().zip(high).for_each(|(low, high)| *low = (*low + high) / 2.0);
+                return Ok(low);
+            }
+            if pass % TRIAL_PASSES == 0 {
+                let at_last = (pass..MAX_PASSES).step_by(TRIAL_PASSES as usize).fold(gap, |it, _| it * gap / earlier);
+                // A long duel's gap closes slowly at first, so only a hopeless pace is refused before the end.
+                if at_last > 0.1 {
+                    break;
+                }
+                earlier = gap;
+            }
+        }
+        Err(Limit::Unsettled)
+    }
 }
 
 /// Makes the first guesses, by extending the plane through the values of three solved neighbours.
