@@ -22,6 +22,12 @@ fn plus(sums: [f64; PACK], times: f64, cells: &[f64; PACK]) -> [f64; PACK] {
     from_fn(|at| sums[at] + times * cells[at])
 }
 
+/// Keeps the compiler from making vectors across the packs of a loop, which is ten times slower than within each.
+#[inline(always)]
+fn one_pack_at_a_time() {
+    std::hint::black_box(());
+}
+
 #[inline(always)]
 fn total(cells: [f64; PACK]) -> f64 {
     let halves: [f64; 4] = from_fn(|at| cells[at] + cells[at + 4]);
@@ -78,6 +84,7 @@ impl Plane {
             let mut sums = [0.0; PACK];
             for (column, pack) in columns.as_chunks_mut().0.iter_mut().zip(line) {
                 (*column, sums) = (plus(*column, 1.0, &pack.0), plus(sums, 1.0, &pack.0));
+                one_pack_at_a_time();
             }
             lines.push(total(sums));
         }
@@ -184,6 +191,7 @@ impl Patch {
     pub fn add_line(&self, line: usize, share: f64, to: &mut Plane, to_line: usize) {
         for (to, from) in to.under(to_line, self).iter_mut().zip(self.line(line)) {
             to.0 = plus(to.0, share, from);
+            one_pack_at_a_time();
         }
     }
 
