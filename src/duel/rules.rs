@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::{Bound, Gauge, Look, Lost, Mark, Plain, Seat, Side, Table, Terms, Variable, View};
+use super::{Bound, Gauge, Look, Lost, Mark, Plain, Seat, Side, Slates, Table, Terms, Variable, View};
 use crate::dice::Dice;
 
 /// Something that a fighter can choose: an index into his [`Rules::actions`].
@@ -116,6 +116,16 @@ pub trait Rules: Fight<Side> {
     /// an attack are many and short-lived, so a system does well to leave them out. A step that has hurt or has
     /// ended a round may end in any state, and engines keep a grid for that too.
     fn is_node(&self, state: &Self::State) -> bool;
+
+    /// Whether many ways through an attack meet in this state, which is no node. The graph plays on from it once.
+    fn is_junction(&self, _state: &Self::State) -> bool {
+        false
+    }
+
+    /// The state's slates, if these rules keep any.
+    fn slates<'s>(&self, _state: &'s mut Self::State) -> Option<&'s mut Slates<Side>> {
+        None
+    }
 
     /// How much of the round is left at this node: a number that mostly falls from node to node until
     /// the round ends. Only the exact solver's speed depends on it.

@@ -27,6 +27,11 @@ impl Journal {
         map_bytes::<(Events, Event)>(self.lists.len())
     }
 
+    /// Every list has a number below this.
+    pub fn count(&self) -> usize {
+        1 + self.lists.len()
+    }
+
     pub fn with(&mut self, events: Events, event: Event) -> Events {
         1 + self.lists.insert_full((events, event)).0 as Events
     }

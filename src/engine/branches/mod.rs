@@ -238,11 +238,19 @@ impl<State: Clone + Eq + Hash> Branches<State> {
         Err(Limit::Cases)
     }
 
-    /// The same position as this one of another table's.
-    pub fn adopt(&mut self, other: &Branches<State>, position: &Position<State>) -> Position<State> {
+    /// A position of another table's, or of this one's, with a `change` to its state or to those in which its step ends.
+    pub fn copy(
+        &mut self,
+        from: Option<&Branches<State>>,
+        position: Position<State>,
+        change: impl Fn(&mut State),
+    ) -> Position<State> {
         match position {
-            Position::Before(state) => Position::Before(state.clone()),
-            Position::Within(rest) => Position::Within(self.rests.adopt(&other.rests, *rest)),
+            Position::Before(mut state) => {
+                change(&mut state);
+                Position::Before(state)
+            }
+            Position::Within(rest) => Position::Within(self.rests.copy(from.map(|from| &from.rests), rest, &change)),
         }
     }
 }

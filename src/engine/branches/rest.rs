@@ -73,16 +73,16 @@ impl<State: Clone + Eq + Hash> Rests<State> {
         RestId(at as u32)
     }
 
-    /// Copies a rest from another store.
-    pub fn adopt(&mut self, from: &Rests<State>, rest: RestId) -> RestId {
-        let mut copy = from.get(rest).clone();
-        let mut adopt = |next: &mut RestId| *next = self.adopt(from, *next);
+    /// Copies a rest from another store, or from this one, with a `change` to each state in which it ends.
+    pub fn copy(&mut self, from: Option<&Rests<State>>, rest: RestId, change: &impl Fn(&mut State)) -> RestId {
+        let mut copy = from.unwrap_or(self).get(rest).clone();
+        let mut follow = |next: &mut RestId| *next = self.copy(from, *next, change);
         match &mut copy {
-            Rest::End(..) => {}
-            Rest::Mark(.., next) | Rest::Hurt(.., next) => adopt(next),
-            Rest::Roll(branches) => branches.iter_mut().for_each(|(_, next)| adopt(next)),
-            Rest::Ask(_, answers) => answers.iter_mut().for_each(adopt),
-            Rest::Read(_, branches) => branches.iter_mut().for_each(|(_, next)| adopt(next)),
+            Rest::End(end, _) => end.iter_mut().for_each(change),
+            Rest::Mark(.., next) | Rest::Hurt(.., next) => follow(next),
+            Rest::Roll(branches) => branches.iter_mut().for_each(|(_, next)| follow(next)),
+            Rest::Ask(_, answers) => answers.iter_mut().for_each(follow),
+            Rest::Read(_, branches) => branches.iter_mut().for_each(|(_, next)| follow(next)),
         }
         self.add(copy)
     }

@@ -97,13 +97,12 @@ impl<'g, R: Rules> Pass<'g, R> {
             self.piles.give_back_pile(pile);
         }
 
-        for row in self.visited.drain(..) {
-            self.game.budget.running()?;
+        let graph = &self.flows.graph;
+        let edges = self.visited.drain(..).flat_map(|row| {
             let visits = std::mem::take(&mut self.visits[row as usize]);
-            for edge in self.flows.graph.edges_of(row) {
-                self.flows.graph.tally(&self.game.duel.rules, edge, visits * edge.probability, &mut self.found.tally);
-            }
-        }
+            graph.edges_of(row).iter().map(move |edge| (edge, visits * edge.probability))
+        });
+        graph.tally(&self.game.duel.rules, edges, &mut self.found.tally);
         Ok(std::mem::take(&mut self.found))
     }
 

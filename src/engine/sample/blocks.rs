@@ -14,7 +14,7 @@ pub const REVISION: u32 = 1;
 pub const BLOCK: u64 = 8192;
 
 /// What one worker's graph and tables may count for, at most, before they are dropped and built again.
-pub const CACHE_BYTES: u64 = 64 << 20;
+pub const CACHE_BYTES: u64 = 256 << 20;
 
 /// Samples blocks of one matchup.
 pub trait Worker {

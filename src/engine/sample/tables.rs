@@ -35,8 +35,10 @@ pub struct Path {
 /// The path of no edges.
 const EMPTY: u32 = 0;
 
-/// How many tables are remembered in `Tables::recent`.
-const RECENT: usize = 1 << 12;
+/// `Tables::recent` starts with this many slots, and keeps at least this many for each table.
+const LEAST_SLOTS: usize = 1 << 9;
+const SLOTS_A_TABLE: usize = 8;
+const VACANT: (u64, Handle) = (u64::MAX, 0);
 
 /// Where a duel stands, as far as its table depends on it.
 #[derive(Clone, Copy)]
@@ -68,7 +70,7 @@ pub struct Tables<'g, R: Rules> {
     /// Where each table starts, in order, with its node.
     nodes: Vec<(usize, NodeId)>,
     /// Tables that were asked for lately, by [`Tables::key`]. They spare most of the hashing.
-    recent: Box<[(u64, Handle); RECENT]>,
+    recent: Vec<(u64, Handle)>,
     pub account: Account,
 }
 
@@ -98,7 +100,7 @@ struct Growth {
 impl<'g, R: Rules> Tables<'g, R> {
     pub fn new(game: &'g Game<R>, sizes: &'g Sizes, graph: Graph<R>, account: Account) -> Tables<'g, R> {
         let (effects, columns, legs, leg_paths, leg_stops, leg_gauges, handles, nodes) = Default::default();
-        let (paths, recent) = (vec![Path::default()], Box::new([(u64::MAX, 0); RECENT]));
+        let (paths, recent) = (vec![Path::default()], vec![VACANT; LEAST_SLOTS]);
         Tables {
             game,
             sizes,
@@ -120,7 +122,8 @@ impl<'g, R: Rules> Tables<'g, R> {
     /// What the worker counts for against the budget.
     pub fn bytes(&self) -> u64 {
         let legs = list_bytes::<(Column, Leg)>(self.legs.len()) + list_bytes::<[u32; 3]>(self.legs.len());
-        let rows = list_bytes::<([Handle; 2], (usize, NodeId))>(self.handles.len());
+        let rows =
+            list_bytes::<([Handle; 2], (usize, NodeId))>(self.handles.len()) + size_of_val(&self.recent[..]) as u64;
         // Draining takes a count for each edge.
         let edges = list_bytes::<(Effect, u32)>(self.effects.len());
         self.account.beside + self.graph.bytes() + legs + rows + edges + list_bytes::<Path>(self.paths.len())
@@ -139,7 +142,7 @@ impl<'g, R: Rules> Tables<'g, R> {
         (self.effects, self.columns, self.legs, self.handles, self.nodes) = Default::default();
         (self.leg_paths, self.leg_stops, self.leg_gauges) = Default::default();
         self.paths = vec![Path::default()];
-        self.recent.fill((u64::MAX, 0));
+        self.recent = vec![VACANT; LEAST_SLOTS];
         self.graph.shed();
         std::mem::replace(&mut self.graph, graph.clone())
     }
@@ -158,7 +161,12 @@ impl<'g, R: Rules> Tables<'g, R> {
             }
         };
         let key = u64::from(variant) << 32 | u64::from(node) << 1 | u64::from(setting.gauged);
-        Some((key, (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - RECENT.ilog2())) as usize))
+        Some((key, self.slot(key)))
+    }
+
+    #[inline(always)]
+    fn slot(&self, key: u64) -> usize {
+        (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - self.recent.len().trailing_zeros())) as usize
     }
 
     #[inline(always)]
@@ -185,6 +193,13 @@ impl<'g, R: Rules> Tables<'g, R> {
             self.account.refused = table.err();
             return 0;
         };
+        if self.recent.len() < SLOTS_A_TABLE * self.nodes.len() {
+            let larger = vec![VACANT; 2 * self.recent.len()];
+            for entry in std::mem::replace(&mut self.recent, larger).into_iter().filter(|entry| *entry != VACANT) {
+                let slot = self.slot(entry.0);
+                self.recent[slot] = entry;
+            }
+        }
         if let Some((key, slot)) = self.key(node, setting) {
             self.recent[slot] = (key, table);
         }
@@ -280,8 +295,7 @@ impl<'g, R: Rules> Tables<'g, R> {
             self.paths[parent as usize].count += count;
         }
         self.paths[EMPTY as usize].count = 0;
-        for (edge, count) in self.graph.edges.iter().zip(counts).filter(|&(_, count)| count > 0) {
-            self.graph.tally(&self.game.duel.rules, edge, count.into(), tally);
-        }
+        let taken = self.graph.edges.iter().zip(counts).filter(|&(_, count)| count > 0);
+        self.graph.tally(&self.game.duel.rules, taken.map(|(edge, count)| (edge, count.into())), tally);
     }
 }

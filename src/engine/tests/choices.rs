@@ -19,10 +19,10 @@ macro_rules! choices {
         struct Choices;
         impl Play for Choices {
             const ACTIONS: &[&str] = &$actions;
-            fn turn(&self, _: Side, _: &mut u32, _: &mut impl Table) -> Result<bool, Lost> {
+            fn turn(&self, _: Side, _: &mut Notes, _: &mut impl Table) -> Result<bool, Lost> {
                 unreachable!("`act` takes its place")
             }
-            fn act(&self, $action: &str, $me: Side, $note: &mut u32, $table: &mut impl Table) -> Result<bool, Lost> $act
+            fn act(&self, $action: &str, $me: Side, $Notes { plain: note, .. }: &mut Notes, $table: &mut impl Table) -> Result<bool, Lost> $act
             $($more)*
         }
         Choices

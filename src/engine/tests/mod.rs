@@ -5,7 +5,7 @@ mod toy;
 
 use std::sync::Arc;
 
-use self::toy::{Play, Toy, duel};
+use self::toy::{Notes, Play, Toy, duel};
 use super::{BLOCK, Budget, Detail, Engines, Limit, Worker, prepare};
 use crate::dice::Dice;
 use crate::duel::{Bound, Cause, Counter, Harm, Look, Lost, Mark, Side, Table, Threshold, View, Vital};
@@ -18,11 +18,11 @@ const FRIGHT: Cause = Cause::own(0);
 
 /// Makes a game of what a turn does, and of any other methods of [`Play`].
 macro_rules! game {
-    (|$me:pat, $note:pat, $table:ident| $turn:block $($more:item)*) => {{
+    (|$me:pat, $notes:pat, $table:ident| $turn:block $($more:item)*) => {{
         #[derive(Clone)]
         struct Game;
         impl Play for Game {
-            fn turn(&self, $me: Side, $note: &mut u32, $table: &mut impl Table) -> Result<bool, Lost> $turn
+            fn turn(&self, $me: Side, $notes: &mut Notes, $table: &mut impl Table) -> Result<bool, Lost> $turn
             $($more)*
         }
         Game
@@ -43,6 +43,10 @@ fn has_health(side: Side, least: i64) -> Threshold {
 
 fn engines<P: Play>(duel: Duel<Toy<P>>) -> Arc<dyn Engines> {
     prepare(duel, Bound::COARSEST, &Budget::default()).unwrap()
+}
+
+fn scripted<P: Play>(duel: Duel<Toy<P>>) -> super::Game<Toy<P>> {
+    super::Game { duel, adaptive: None, policy: None, budget: Budget::default() }
 }
 
 fn sample(worker: Result<Box<dyn Worker + '_>, Limit>, blocks: u64) -> Result<Tally<u128>, Limit> {
@@ -157,7 +161,7 @@ fn the_damage_from_rolled_health_is_that_from_each_roll() {
 
 #[test]
 fn the_engines_agree_on_a_step_that_does_everything() {
-    let game = game!(|me, note, table| {
+    let game = game!(|me, Notes { plain: note, .. }, table| {
         let foe = me.foe();
         let damage = table.judge(me, &Dice::plain(2, 6), |total| total / 3 * 3, |_, _| String::new());
         if table.has_armor(foe) {
@@ -198,11 +202,45 @@ fn a_cut_is_one_node_however_the_damage_fell() {
         table.mark(me, AFTER);
         Ok(false)
     });
-    let game =
-        super::Game { duel: duel(game, fixed(50, 50), 1), adaptive: None, policy: None, budget: Budget::default() };
+    let game = scripted(duel(game, fixed(50, 50), 1));
     let mut graph = super::graph::Graph::new(&game).unwrap();
     let row = graph.row(&game, 0, &game.duel.full_counters()).unwrap();
     assert_eq!((graph.edges_of(row).len(), graph.node_count()), (39, 2));
+}
+
+#[test]
+fn rows_made_from_patterns_are_those_that_would_have_been_listed() {
+    // Each slate has two counts. Which of them a turn uses depends on the dice, and on the other count.
+    let game = game!(|me, Notes { slates, .. }, table| {
+        let foe = me.foe();
+        let damage = roll(table, 4) + slates.get(me, 1) as i32;
+        table.hurt(me, foe, Harm::Wound(damage))?;
+        if damage == 5 {
+            table.mark(me, AFTER);
+            let cuts = (slates.get(foe, 0b1110) + 2).min(0b1110);
+            slates.set(foe, 0b1110, cuts);
+            table.hurt(me, foe, Harm::Toll(Vital::Health, cuts as i32 / 2))?;
+        }
+        if roll(table, 3) == 1 {
+            slates.set(me, 1, (damage % 2) as u64);
+        }
+        Ok(false)
+    });
+    let mut duel = duel(game, fixed(40, 40), 20);
+    agreed(duel.clone());
+    let [with, without] = [true, false].map(|has_patterns| {
+        duel.rules.has_patterns = has_patterns;
+        let game = scripted(duel.clone());
+        let mut graph = super::graph::Graph::new(&game).unwrap();
+        let mut node = 0;
+        while node < graph.node_count() {
+            graph.row(&game, node as u32, &game.duel.full_counters()).unwrap();
+            node += 1;
+        }
+        (format!("{:?}", graph.edges), graph.ways())
+    });
+    assert_eq!(with.0, without.0);
+    assert!(2 * with.1 < without.1, "{} ways against {}", with.1, without.1);
 }
 
 #[test]
@@ -264,7 +302,7 @@ fn a_start_that_depends_on_rolled_health_is_left_to_the_dice() {
 
 #[test]
 fn tables_give_up_on_a_wide_roll_that_the_pilot_missed() {
-    let game = game!(|me, note, table| {
+    let game = game!(|me, Notes { plain: note, .. }, table| {
         let damage = if *note == 10 { roll(table, 1_000_000) } else { 0 };
         *note = if roll(table, 6) == 1 { *note + 2 } else { 0 };
         table.hurt(me, me.foe(), Harm::Wound(damage)).map(|()| false)
@@ -281,7 +319,7 @@ fn a_round_without_end_is_refused_by_every_engine() {
     assert_eq!(sample(with_dice.sampler(), 1).err(), Some(Limit::Endless));
 
     // The pilot misses this one.
-    let rarely = game!(|_, note, table| {
+    let rarely = game!(|_, Notes { plain: note, .. }, table| {
         *note += 2 * u32::from(roll(table, 6) == 1 && *note < 12);
         Ok(*note == 12)
     });
@@ -293,7 +331,7 @@ fn a_round_without_end_is_refused_by_every_engine() {
 
 #[test]
 fn states_without_end_are_left_to_the_dice() {
-    let game = game!(|_, note, table| {
+    let game = game!(|_, Notes { plain: note, .. }, table| {
         *note = note.wrapping_mul(31).wrapping_add(2 * roll(table, 6) as u32);
         Ok(false)
     });

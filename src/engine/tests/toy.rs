@@ -4,20 +4,27 @@ use std::hash::{Hash, Hasher};
 
 use crate::dice::Dice;
 use crate::duel::{
-    Action, ActionKind, ActionName, Bound, BySide, Fight, Look, Lost, MarkWords, Rules, Side, Stock, Table, Terms,
-    Variable, View,
+    Action, ActionKind, ActionName, Bound, BySide, Fight, Look, Lost, MarkWords, Rules, Side, Slates, Stock, Table,
+    Terms, Variable, View,
 };
 use crate::tactic::{Duel, Tactic};
 
+/// A game's whole memory.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Notes {
+    pub plain: u32,
+    pub slates: Slates<Side>,
+}
+
 pub trait Play: Clone + Send + Sync + 'static {
-    /// `note` is the game's whole memory. Gives whether he goes again.
-    fn turn(&self, me: Side, note: &mut u32, table: &mut impl Table) -> Result<bool, Lost>;
+    /// Gives whether he goes again.
+    fn turn(&self, me: Side, notes: &mut Notes, table: &mut impl Table) -> Result<bool, Lost>;
 
     /// In a game with choices, which has actions of these names, this takes the place of `turn`.
     const ACTIONS: &[&str] = &["act"];
 
-    fn act(&self, _action: &str, me: Side, note: &mut u32, table: &mut impl Table) -> Result<bool, Lost> {
-        self.turn(me, note, table)
+    fn act(&self, _action: &str, me: Side, notes: &mut Notes, table: &mut impl Table) -> Result<bool, Lost> {
+        self.turn(me, notes, table)
     }
 
     fn allows(&self, _action: &str, _me: Side, view: &mut impl View) -> bool {
@@ -39,6 +46,7 @@ pub struct Toy<P> {
     healths: BySide<Dice>,
     pub armor: i32,
     pub looks: Vec<Look>,
+    pub has_patterns: bool,
     actions: Vec<ActionName>,
 }
 
@@ -48,7 +56,7 @@ impl<P> Hash for Toy<P> {
 
 pub fn duel<P: Play>(play: P, healths: [Dice; 2], max_rounds: u32) -> Duel<Toy<P>> {
     let actions = P::ACTIONS.iter().map(|&name| ActionName { name: name.to_owned(), kind: ActionKind::Move }).collect();
-    let rules = Toy { play, healths: BySide(healths), armor: 0, looks: Vec::new(), actions };
+    let rules = Toy { play, healths: BySide(healths), armor: 0, looks: Vec::new(), has_patterns: true, actions };
     Duel::new(rules, BySide([&Tactic::Random { without: Vec::new() }; 2]), BySide([1; 2]), max_rounds)
 }
 
@@ -56,7 +64,7 @@ pub fn duel<P: Play>(play: P, healths: [Dice; 2], max_rounds: u32) -> Duel<Toy<P
 pub struct State {
     turn: Side,
     is_opening: bool,
-    note: u32,
+    notes: Notes,
 }
 
 impl<P: Play> Fight<Side> for Toy<P> {
@@ -86,7 +94,7 @@ impl<P: Play> Fight<Side> for Toy<P> {
 
     fn open(&self, table: &mut impl Table) -> (State, Side) {
         let turn = self.play.first(table);
-        (State { turn, is_opening: true, note: 0 }, turn)
+        (State { turn, is_opening: true, notes: Notes::default() }, turn)
     }
 
     fn is_opening(&self, state: &State) -> bool {
@@ -118,7 +126,7 @@ impl<P: Play> Fight<Side> for Toy<P> {
     }
 
     fn step(&self, state: &mut State, action: Option<Action>, table: &mut impl Table) -> Result<(), Lost> {
-        if !self.play.act(P::ACTIONS[usize::from(action.unwrap_or(0))], state.turn, &mut state.note, table)? {
+        if !self.play.act(P::ACTIONS[usize::from(action.unwrap_or(0))], state.turn, &mut state.notes, table)? {
             (state.turn, state.is_opening) = (state.turn.foe(), false);
             if state.turn == Side::A {
                 table.end_round(0);
@@ -138,7 +146,15 @@ impl<P: Play> Rules for Toy<P> {
     }
 
     fn is_node(&self, state: &State) -> bool {
-        state.note.is_multiple_of(2)
+        state.notes.plain.is_multiple_of(2)
+    }
+
+    fn is_junction(&self, state: &State) -> bool {
+        state.notes.plain == 1
+    }
+
+    fn slates<'s>(&self, state: &'s mut State) -> Option<&'s mut Slates<Side>> {
+        self.has_patterns.then_some(&mut state.notes.slates)
     }
 
     /// The worst of hints.

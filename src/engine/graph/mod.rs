@@ -1,19 +1,24 @@
 //! A matchup compiled to a graph. A node is a state of the rules, less the counters; an edge is
 //! one way to the next node, with its probability and its harm. Both are built as they are reached.
 
+mod listing;
+mod patterns;
+
 use std::ops::Range;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
-use super::branches::{Branches, Event, MOST_WAYS, Position, Trace, Way, openings};
+use self::listing::Listing;
+use self::patterns::Patterns;
+use super::branches::{Branches, Event, MOST_WAYS, Position, Trace, openings};
 use super::budget::{Limit, list_bytes, map_bytes};
-use super::declared;
 use super::game::Game;
 use super::regime::{Regime, Regimes};
-use crate::duel::{ActionKind, Counters, Lost, Rules, Side};
+use crate::duel::{Counters, Lost, Rules, Side, Slates};
 use crate::stats::{GAUGE_ROUNDS, Tally, Weight};
-use crate::tactic::Choice;
+use crate::tactic::Player;
 
 pub type NodeId = u32;
 pub type RowId = u32;
@@ -21,8 +26,6 @@ pub type RowId = u32;
 /// A sampler's row may have this many ways, and this many more for each total of the widest roll that the rules
 /// declare. Only house rules pass that, and then dice are quicker than tables.
 const WAYS_IN_A_TABLE: [u64; 2] = [100_000, 1000];
-/// A row may have one edge for each so many of the ways that it may have.
-const WAYS_TO_AN_EDGE: u64 = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
@@ -76,7 +79,9 @@ pub struct Graph<R: Rules> {
     /// For each node at which best play chooses, its number among such nodes.
     planned: Vec<Option<u32>>,
     row_ids: FxHashMap<RowKey, RowId>,
+    patterns: Patterns<R::State, RowId>,
     table: Branches<R::State>,
+    listing: Listing<R::State>,
 }
 
 impl<R: Rules> Graph<R> {
@@ -90,7 +95,9 @@ impl<R: Rules> Graph<R> {
             nodes: IndexSet::default(),
             planned: Vec::new(),
             row_ids: FxHashMap::default(),
+            patterns: Patterns::new(),
             table: Branches::new(&game.duel),
+            listing: Listing::new(),
         };
         let [least, more] = WAYS_IN_A_TABLE;
         graph.table.most_ways = MOST_WAYS.min(least + more * game.duel.rules.widest_roll().min(MOST_WAYS));
@@ -125,7 +132,7 @@ impl<R: Rules> Graph<R> {
     /// The same node as this one of another graph of the matchup.
     pub fn adopt(&mut self, game: &Game<R>, other: &Graph<R>, node: NodeId) -> NodeId {
         let Node { position, opening } = &other.nodes[node as usize];
-        let position = self.table.adopt(&other.table, position);
+        let position = self.table.copy(Some(&other.table), position.clone(), |_| {});
         self.node(game, position, *opening)
     }
 
@@ -155,7 +162,7 @@ impl<R: Rules> Graph<R> {
     pub fn bytes(&self) -> u64 {
         let nodes = map_bytes::<Node<R::State>>(self.nodes.len()) + list_bytes::<Option<u32>>(self.nodes.len());
         let rows = map_bytes::<(RowKey, RowId)>(self.rows.len()) + list_bytes::<Range<usize>>(self.rows.len());
-        nodes + rows + list_bytes::<Edge>(self.edges.len()) + self.table.bytes()
+        nodes + rows + list_bytes::<Edge>(self.edges.len()) + self.table.bytes() + self.patterns.bytes()
     }
 
     /// Frees the edges. Nodes and rows keep their numbers, and a row is built again when it is asked for.
@@ -194,7 +201,8 @@ impl<R: Rules> Graph<R> {
         let plan = self.plan(game, node, counters);
         let key = RowKey { node, plan, regime };
         let Some(&row) = self.row_ids.get(&key) else {
-            let (row, edges) = (self.rows.len() as RowId, self.build(game, node, counters)?);
+            let row = self.rows.len() as RowId;
+            let edges = self.build(game, key, counters, row)?;
             self.listed_edges += edges.len();
             self.rows.push(edges);
             self.row_ids.insert(key, row);
@@ -203,7 +211,7 @@ impl<R: Rules> Graph<R> {
         if self.rows[row as usize].is_empty() {
             // The pilot decides by the ways that were listed, so shedding must not add to them.
             let ways = self.table.ways;
-            self.rows[row as usize] = self.build(game, node, counters)?;
+            self.rows[row as usize] = self.build(game, key, counters, row)?;
             self.table.ways = ways;
         }
         Ok(row)
@@ -213,90 +221,98 @@ impl<R: Rules> Graph<R> {
         &self.edges[self.rows[row as usize].clone()]
     }
 
-    /// The order of the edges depends on the node's state alone, never on what was built before.
-    fn build(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> Result<Range<usize>, Limit> {
-        let rules = &game.duel.rules;
-        let table = &mut self.table;
-        let mut ends = IndexMap::<_, f64, FxBuildHasher>::default();
-        let mut open = Vec::new();
-        let Node { position, opening } = self.nodes[node as usize].clone();
-        let (last_way, most_edges) = (table.ways + table.most_ways, (table.most_ways / WAYS_TO_AN_EDGE) as usize);
-        let check = |table: &Branches<_>| declared::check(game, &self.regimes, table.seen.looks());
-        match position {
-            Position::Before(state) => open.push((state, None, 0, 1.0, false)),
-            Position::Within(rest) => {
-                table.resume(rest, counters, |way| {
-                    *ends.entry((way.trace, way.to, opening)).or_default() += way.probability;
-                })?;
-                check(table);
-            }
+    /// Adds the edges of a row, by a pattern if there is one. They are the same either way.
+    fn build(&mut self, game: &Game<R>, key: RowKey, counters: &Counters, row: RowId) -> Result<Range<usize>, Limit> {
+        // The solvers choose by the whole state, and not through its slates.
+        let is_scripted = game.duel.players.0.iter().all(|player| matches!(player, Player::Scripted(_)));
+        let parts = self.state(key.node).filter(|_| is_scripted).cloned().and_then(|mut blank| {
+            let slates = game.duel.rules.slates(&mut blank)?.replace(0);
+            Some(((blank, key.regime), slates))
+        });
+        let Some((blank, slates)) = parts else { return self.list(game, key.node, counters) };
+        let pattern = self.patterns.find(&blank, slates);
+        if let Some((pattern, used)) = pattern.filter(|&(pattern, _)| !self.rows[pattern as usize].is_empty()) {
+            return Ok(self.copy(game, pattern, used, slates));
         }
-        while let Some((state, drawn, mut events, before, rolled_before)) = open.pop() {
-            let mut action = None;
-            if let Some(side) = rules.decider(&state) {
-                let chosen = match drawn.map_or_else(|| game.choose(side, &state, counters), Choice::Sure) {
-                    Choice::Sure(chosen) => chosen,
-                    // A mix is one more roll, and the state comes up again with each action that can be drawn.
-                    mixed => {
-                        open.extend(
-                            mixed.odds().map(|(it, share)| (state.clone(), Some(it), events, before * share, true)),
-                        );
-                        continue;
-                    }
-                };
-                if rules.actions(side)[usize::from(chosen)].kind != ActionKind::Decline {
-                    events = table.journal_mut().with(events, Event::Chose(side, chosen));
-                }
-                declared::check_decision(game, &self.regimes, &state, chosen, counters);
-                action = Some(chosen);
-            }
-            let opening = rules.is_opening(&state);
-            let mut is_too_wide = false;
-            table.step(rules, &state, action, counters, events, |Way { probability, trace, to, rolled }| {
-                let (probability, rolled) = (before * probability, rolled_before || rolled);
-                // An edge runs on past a node that it reached without dice, which saves nodes. But it
-                // stops where best play may choose, since each plan belongs to one node.
-                let plays_best = |next| game.policy.is_some() && rules.decider(next).is_some();
-                let settled = trace.harm.is_some() || trace.round_end.is_some();
-                match &to {
-                    _ if ends.len() + open.len() > most_edges => is_too_wide = true,
-                    Ok(Position::Before(next)) if !(settled || rules.is_node(next) && (rolled || plays_best(next))) => {
-                        open.push((next.clone(), None, trace.events, probability, rolled));
-                    }
-                    _ => *ends.entry((trace, to, opening)).or_default() += probability,
-                }
-            })?;
-            check(table);
-            if is_too_wide || table.ways > last_way {
-                return Err(Limit::Cases);
-            }
+        let ways = self.table.ways;
+        let (edges, used) = Slates::used_by(|| self.list(game, key.node, counters));
+        if pattern.is_some() {
+            // The pattern had been shed.
+            self.table.ways = ways;
         }
-        if ends.len() > most_edges {
-            return Err(Limit::Cases);
-        }
+        edges.inspect(|_| self.patterns.add(blank, slates, used, row))
+    }
 
-        let first = self.edges.len();
-        for ((trace, to, opening), probability) in ends {
-            let to = to.map(|position| self.node(game, position, opening));
+    fn list(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> Result<Range<usize>, Limit> {
+        let Node { position, opening } = self.nodes[node as usize].clone();
+        self.listing.list((game, &self.regimes), &mut self.table, (position, opening), counters)?;
+        let (first, mut ends) = (self.edges.len(), std::mem::take(&mut self.listing.ends));
+        let mut last: Option<(&Position<R::State>, bool, NodeId)> = None;
+        for (&(trace, ref to, opening), &probability) in &ends {
+            // Neighbours mostly differ only in their damage.
+            let to = to.as_ref().map_err(|lost| *lost).map(|position| {
+                let same = last.filter(|last| (last.0, last.1) == (position, opening));
+                let node = same.map_or_else(|| self.node(game, position.clone(), opening), |last| last.2);
+                last.insert((position, opening, node)).2
+            });
             self.edges.push(Edge { probability, trace, to, opening });
         }
+        ends.clear();
+        self.listing.ends = ends;
         Ok(first..self.edges.len())
     }
 
-    /// Tallies what happens on an edge, taken `weight` times.
-    pub fn tally<W: Weight>(&self, rules: &R, edge: &Edge, weight: W, tally: &mut Tally<W>) {
-        for event in self.table.journal().read(edge.trace.events) {
-            match event {
-                Event::Mark(side, mark) => tally.fighters[side].add_mark(rules.mark_name(mark), weight),
-                Event::Chose(side, action) => {
-                    tally.fighters[side].add_action(&rules.actions(side)[usize::from(action)].name, weight);
-                }
+    /// Adds the edges of a `pattern`, which `used` some bits of its slates, for a node with these `slates`.
+    fn copy(&mut self, game: &Game<R>, pattern: RowId, used: u128, slates: u128) -> Range<usize> {
+        const REMEMBERED: usize = 8;
+        let carry_over = |state: &mut R::State| {
+            if let Some(own) = game.duel.rules.slates(state) {
+                let written = own.replace(0) & used;
+                own.replace(written | (slates & !used));
+            }
+        };
+        let (first, mut copied) = (self.edges.len(), SmallVec::<[(NodeId, NodeId); REMEMBERED]>::new());
+        self.edges.extend_from_within(self.rows[pattern as usize].clone());
+        for edge in first..self.edges.len() {
+            let Ok(to) = self.edges[edge].to else { continue };
+            let known = copied.iter().rev().take(REMEMBERED).find(|pair| pair.0 == to).map(|pair| pair.1);
+            self.edges[edge].to = Ok(known.unwrap_or_else(|| {
+                let Node { position, opening } = self.nodes[to as usize].clone();
+                let position = self.table.copy(None, position, carry_over);
+                let copy = self.node(game, position, opening);
+                copied.push((to, copy));
+                copy
+            }));
+        }
+        first..self.edges.len()
+    }
+
+    /// Tallies what happens on some edges, each taken so many times.
+    pub fn tally<'e, W: Weight>(&self, rules: &R, edges: impl Iterator<Item = (&'e Edge, W)>, tally: &mut Tally<W>) {
+        let journal = self.table.journal();
+        // Few lists of events serve many edges. They are kept in the order of the edges, which threads cannot change.
+        let (mut weights, mut met) = (vec![None; journal.count()], Vec::new());
+        for (edge, weight) in edges {
+            *weights[edge.trace.events as usize].get_or_insert_with(|| {
+                met.push(edge.trace.events);
+                W::default()
+            }) += weight;
+            if let Some((target, harm)) = edge.trace.harm
+                && let Some(amount) = harm.amount()
+            {
+                tally.fighters[target.foe()].damage_a_blow.add_coarse(amount as u32, weight);
             }
         }
-        if let Some((target, harm)) = edge.trace.harm
-            && let Some(amount) = harm.amount()
-        {
-            tally.fighters[target.foe()].damage_a_blow.add_coarse(amount as u32, weight);
+        for events in met {
+            let weight = weights[events as usize].unwrap_or_default();
+            for event in journal.read(events) {
+                match event {
+                    Event::Mark(side, mark) => tally.fighters[side].add_mark(rules.mark_name(mark), weight),
+                    Event::Chose(side, action) => {
+                        tally.fighters[side].add_action(&rules.actions(side)[usize::from(action)].name, weight);
+                    }
+                }
+            }
         }
     }
 }

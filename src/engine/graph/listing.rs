@@ -1,0 +1,130 @@
+//! Lists the edges of one row, by playing steps until each way has hurt or has reached a node.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::duel::{Action, ActionKind, Counters, Lost, Rules};
+use crate::engine::branches::{Branches, Event, Events, Position, Trace, Way};
+use crate::engine::budget::Limit;
+use crate::engine::declared;
+use crate::engine::game::Game;
+use crate::engine::regime::Regimes;
+use crate::tactic::Choice;
+
+/// A row may have one edge for each so many of the ways that it may have.
+const WAYS_TO_AN_EDGE: u64 = 8;
+
+/// What happened, where that leads, and whether it lies in the first turn.
+pub type End<State> = (Trace, Result<Position<State>, Lost>, bool);
+
+/// A way that has yet to end.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Open<State> {
+    state: State,
+    /// The action that was drawn for it from a mix.
+    drawn: Option<Action>,
+    events: Events,
+    rolled: bool,
+}
+
+/// The lists of one row. They are kept only to reuse their memory.
+#[derive(Clone)]
+pub struct Listing<State> {
+    /// Each with its probability. Their order depends on the position alone, never on what was listed before.
+    pub ends: IndexMap<End<State>, f64, FxBuildHasher>,
+    open: Vec<(Open<State>, f64)>,
+    /// The ways that wait at junctions, until all that may join them have come.
+    joined: IndexMap<Open<State>, f64, FxBuildHasher>,
+}
+
+impl<State: Clone + Eq + std::hash::Hash> Listing<State> {
+    pub fn new() -> Listing<State> {
+        Listing { ends: IndexMap::default(), open: Vec::new(), joined: IndexMap::default() }
+    }
+
+    /// Fills `ends`. `opening` is whether a position within a step lies in the first turn.
+    pub fn list<R: Rules<State = State>>(
+        &mut self,
+        (game, regimes): (&Game<R>, &Regimes),
+        table: &mut Branches<State>,
+        (position, opening): (Position<State>, bool),
+        counters: &Counters,
+    ) -> Result<(), Limit> {
+        let (last_way, most_edges) = (table.ways + table.most_ways, (table.most_ways / WAYS_TO_AN_EDGE) as usize);
+        self.ends.clear();
+        self.open.clear();
+        self.joined.clear();
+        match position {
+            Position::Before(state) => self.open.push((Open { state, drawn: None, events: 0, rolled: false }, 1.0)),
+            Position::Within(rest) => {
+                table.resume(rest, counters, |way| {
+                    *self.ends.entry((way.trace, way.to, opening)).or_default() += way.probability;
+                })?;
+                declared::check(game, regimes, table.seen.looks());
+            }
+        }
+        while self.len() <= most_edges && table.ways <= last_way {
+            if self.open.is_empty() {
+                self.open.extend(self.joined.drain(..));
+            }
+            let Some((way, probability)) = self.open.pop() else { return Ok(()) };
+            self.play((game, regimes), table, (way, probability), counters, most_edges)?;
+        }
+        Err(Limit::Cases)
+    }
+
+    fn len(&self) -> usize {
+        self.ends.len() + self.open.len() + self.joined.len()
+    }
+
+    /// Takes a way through one more step. It keeps no more once the lists have passed `most` entries.
+    fn play<R: Rules<State = State>>(
+        &mut self,
+        (game, regimes): (&Game<R>, &Regimes),
+        table: &mut Branches<State>,
+        (way, before): (Open<State>, f64),
+        counters: &Counters,
+        most: usize,
+    ) -> Result<(), Limit> {
+        let (rules, state, mut events, mut action) = (&game.duel.rules, &way.state, way.events, None);
+        if let Some(side) = rules.decider(state) {
+            let chosen = match way.drawn.map_or_else(|| game.choose(side, state, counters), Choice::Sure) {
+                Choice::Sure(chosen) => chosen,
+                // A mix is one more roll, and the state comes up again with each action that can be drawn.
+                mixed => {
+                    let drawing = |it| Open { drawn: Some(it), rolled: true, ..way.clone() };
+                    self.open.extend(mixed.odds().map(|(it, share)| (drawing(it), before * share)));
+                    return Ok(());
+                }
+            };
+            if rules.actions(side)[usize::from(chosen)].kind != ActionKind::Decline {
+                events = table.journal_mut().with(events, Event::Chose(side, chosen));
+            }
+            declared::check_decision(game, regimes, state, chosen, counters);
+            action = Some(chosen);
+        }
+        let opening = rules.is_opening(state);
+        table.step(rules, state, action, counters, events, |Way { probability, trace, to, rolled }| {
+            let (probability, rolled) = (before * probability, way.rolled || rolled);
+            // An edge runs on past a node that it reached without dice, which saves nodes. But it
+            // stops where best play may choose, since each plan belongs to one node.
+            let plays_best = |next: &State| game.policy.is_some() && rules.decider(next).is_some();
+            let settled = trace.harm.is_some() || trace.round_end.is_some();
+            let stops = |next: &State| settled || (rules.is_node(next) && (rolled || plays_best(next)));
+            match to {
+                _ if self.len() > most => {}
+                Ok(Position::Before(state)) if !stops(&state) => {
+                    let next = Open { state, drawn: None, events: trace.events, rolled };
+                    if rules.is_junction(&next.state) {
+                        *self.joined.entry(next).or_default() += probability;
+                    } else {
+                        self.open.push((next, probability));
+                    }
+                }
+                _ => *self.ends.entry((trace, to, opening)).or_default() += probability,
+            }
+        })?;
+        declared::check(game, regimes, table.seen.looks());
+        Ok(())
+    }
+}
