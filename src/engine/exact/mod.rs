@@ -1,6 +1,7 @@
 //! The exact solver: pushes probability through the matchup's graph, round by round.
 
 mod agenda;
+mod dents;
 mod flows;
 mod pass;
 mod piles;

@@ -3,6 +3,7 @@
 use multiversion::multiversion;
 
 use super::agenda::Agenda;
+use super::dents::Dents;
 use super::flows::{Change, Flows};
 use super::piles::{Piles, spread, survivors};
 use super::plane::{Area, Patch, Plane, worth_keeping};
@@ -39,6 +40,7 @@ pub struct Pass<'g, R: Rules> {
     /// since they depend on what earlier passes built, and so on the threads.
     visited: Vec<RowId>,
     patch: Patch,
+    dents: Dents,
     /// The sums of a plane's lines and of its columns.
     sums: [Vec<f64>; 2],
     /// The areas of a strip of lines that each have one row.
@@ -67,9 +69,24 @@ impl<'g, R: Rules> Pass<'g, R> {
     pub fn new(game: &'g Game<R>, known: &Graph<R>, budget: &Budget) -> Result<Pass<'g, R>, Limit> {
         let mut piles = Piles::new(&game.duel.full_counters(), budget.lease())?;
         let flows = Flows::new(game, known, &mut piles.lease)?;
-        let (visits, visited, patch, sums, areas, agenda, dents_b, found) = Default::default();
+        let (visits, visited, patch, dents, sums, areas, agenda, dents_b, found) = Default::default();
         let (first, round) = (Side::A, 0);
-        Ok(Pass { game, flows, piles, visits, visited, patch, sums, areas, first, round, agenda, dents_b, found })
+        Ok(Pass {
+            game,
+            flows,
+            piles,
+            visits,
+            visited,
+            patch,
+            dents,
+            sums,
+            areas,
+            first,
+            round,
+            agenda,
+            dents_b,
+            found,
+        })
     }
 
     /// Plays out the duels in which `first` goes first, or all, from these starting healths.
@@ -158,38 +175,48 @@ impl<'g, R: Rules> Pass<'g, R> {
             return Ok(());
         }
         self.dents_b.resize(self.dents_b.len().max(node as usize + 1), false);
-        // Going down the armour that is dented, each plane adds to those that the last one did, which are still in the cache.
+        // The inner loop goes down the armour that is dented, so that the dents to one plane can be added together.
         let inner = if self.dents_b[node as usize] { Side::B } else { Side::A };
         let mut counters = Counters::default();
         for outer_armor in (0..self.piles.armors[inner.foe()] as i32).rev() {
             for inner_armor in (0..self.piles.armors[inner] as i32).rev() {
                 counters.0[Counter::armor(inner.foe()).index()] = outer_armor;
                 counters.0[Counter::armor(inner).index()] = inner_armor;
-                if let Some(plane) = pile[self.piles.place(&counters)].take() {
-                    self.empty_plane(node, &plane, counters)?;
-                    self.piles.give_back(plane);
+                let plane = pile[self.piles.place(&counters)].take();
+                if let Some(plane) = &plane {
+                    self.empty_plane(node, plane, counters, Counter::armor(inner))?;
                 }
+                self.dents.settle(plane, (Counter::armor(inner), &counters), &mut self.piles)?;
             }
         }
         self.piles.give_back_pile(pile);
         Ok(())
     }
 
-    /// `counters` have the plane's armour.
-    fn empty_plane(&mut self, node: NodeId, plane: &Plane, mut counters: Counters) -> Result<(), Limit> {
+    /// `counters` have the plane's armour. Dents to the `inner` one may be put off.
+    fn empty_plane(
+        &mut self,
+        node: NodeId,
+        plane: &Plane,
+        mut counters: Counters,
+        inner: Counter,
+    ) -> Result<(), Limit> {
         sum(plane, &mut self.sums);
         let [(lines, dropped), (columns, also_dropped)] = self.sums.each_ref().map(|sums| worth_keeping(sums));
         self.found.error += if lines.is_empty() { dropped } else { dropped + also_dropped };
-        let mut left = Area { lines, columns };
+        let whole = Area { lines, columns };
+        let may_put_off = counters.0[inner.index()] > 0 && self.dents.has_room();
+        let mut left = whole.clone();
         while !left.lines.is_empty() && !left.columns.is_empty() {
             self.game.budget.running()?;
             left.lines.end = self.cut_strip(node, &left, counters);
             while let Some((area, regime)) = self.areas.pop() {
                 (counters.0[0], counters.0[1]) = (area.lines.start as i32, area.columns.start as i32);
+                let put_off = (may_put_off && area == whole).then_some(inner);
                 let probability = copy(&mut self.patch, plane, area);
                 if probability > 0.0 {
                     let row = self.flows.row(node, &counters, regime, &mut self.piles.lease)?;
-                    self.send(node, row, &counters, probability)?;
+                    self.send(node, row, &counters, probability, put_off)?;
                 }
             }
         }
@@ -226,10 +253,21 @@ impl<'g, R: Rules> Pass<'g, R> {
     }
 
     /// Sends the patch, which holds this `probability`, along a row of the node.
-    fn send(&mut self, node: NodeId, row: RowId, counters: &Counters, probability: f64) -> Result<(), Limit> {
+    fn send(
+        &mut self,
+        node: NodeId,
+        row: RowId,
+        counters: &Counters,
+        probability: f64,
+        put_off: Option<Counter>,
+    ) -> Result<(), Limit> {
         let (flows, falls) = self.flows.of(row);
-        spread(&mut self.piles, &self.patch, counters, flows, falls)?;
+        spread(&mut self.piles, &self.patch, counters, flows, falls, put_off.map(Change::Fall))?;
         for (flow, span) in flows {
+            if let Some(armor) = put_off.filter(|&armor| flow.change == Change::Fall(armor)) {
+                let from = counters.0[armor.index()] as usize;
+                self.dents.put_off(*flow, &falls[span.clone()], from, &self.patch.area.lines);
+            }
             match flow.change {
                 Change::Other(side, _) => self.found.did_more_than_fall[side] = true,
                 Change::Fall(counter) if counter == Counter::armor(Side::B) => self.dents_b[node as usize] = true,

@@ -93,7 +93,7 @@ impl Piles {
 
     /// Where a flow leads, with the armour of these counters.
     #[inline(always)]
-    fn after(&mut self, flow: &Flow, counters: &Counters) -> Result<&mut Plane, Limit> {
+    pub fn after(&mut self, flow: &Flow, counters: &Counters) -> Result<&mut Plane, Limit> {
         match flow.to {
             Ok(node) => self.at_node(node, flow.round_end.is_some(), self.place(counters)),
             Err(lost) => self.at_end(lost, flow.opening),
@@ -138,7 +138,14 @@ fn at_least(mut falls: &[Fall]) -> impl FnMut(usize) -> f64 {
     }
 }
 
-/// Sends a patch along each flow of its row. `counters` have its armour.
+/// What these falls leave of some armour, with the share of each.
+#[inline(always)]
+pub fn dented(falls: &[Fall], armor: usize) -> impl Iterator<Item = (usize, f64)> {
+    let (dents, breaks) = falls.split_at(falls.partition_point(|fall| fall.amount < armor));
+    dents.iter().map(move |fall| (armor - fall.amount, fall.share)).chain(breaks.first().map(|fall| (0, fall.at_least)))
+}
+
+/// Sends a patch along each flow of its row, but for those with the `skipped` change. `counters` have its armour.
 #[multiversion(targets("x86_64+avx+avx2+avx512f", "x86_64+avx+avx2"))]
 pub fn spread(
     piles: &mut Piles,
@@ -146,22 +153,20 @@ pub fn spread(
     counters: &Counters,
     flows: &[(Flow, Range<usize>)],
     falls: &[Fall],
+    skipped: Option<Change>,
 ) -> Result<(), Limit> {
     let (lines, columns) = (patch.area.lines.clone(), patch.area.columns.clone());
     for (flow, span) in flows {
         let falls = &falls[span.clone()];
         let (least, most, share) = (falls[0].amount, falls[falls.len() - 1].amount, falls[0].share);
         match flow.change {
+            change if Some(change) == skipped => {}
             Change::None => patch.add(share, piles.after(flow, counters)?),
             Change::Fall(counter) if counter.vital() == Vital::Armor => {
-                let (mut after, armor) = (*counters, counters.0[counter.index()] as usize);
-                for fall in falls {
-                    let left = armor.saturating_sub(fall.amount);
+                let mut after = *counters;
+                for (left, share) in dented(falls, counters.0[counter.index()] as usize) {
                     after.0[counter.index()] = left as i32;
-                    patch.add(if left == 0 { fall.at_least } else { fall.share }, piles.after(flow, &after)?);
-                    if left == 0 {
-                        break;
-                    }
+                    patch.add(share, piles.after(flow, &after)?);
                 }
             }
             Change::Fall(counter) if counter.side() == Side::A => {

@@ -34,8 +34,21 @@ fn total(cells: [f64; PACK]) -> f64 {
     (halves[0] + halves[2]) + (halves[1] + halves[3])
 }
 
+/// Adds to a few packs a share of each of several others, which are read by their place among the few.
+#[inline(always)]
+fn add_abreast<const N: usize>(to: &mut [Pack; N], from: impl Iterator<Item = (f64, impl Fn(usize) -> [f64; PACK])>) {
+    let mut sums = *to;
+    for (share, read) in from {
+        for (at, sums) in sums.iter_mut().enumerate() {
+            sums.0 = plus(sums.0, share, &read(at));
+        }
+        one_pack_at_a_time();
+    }
+    *to = sums;
+}
+
 /// Some lines of a plane, and some of its columns.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Area {
     pub lines: Range<usize>,
     pub columns: Range<usize>,
@@ -72,6 +85,26 @@ impl Plane {
     #[inline(always)]
     fn under(&mut self, line: usize, patch: &Patch) -> &mut [Pack] {
         &mut self.packs[line * self.width + patch.packs.start..][..patch.packs.len()]
+    }
+
+    /// Adds to some lines a share of the same lines of each of several planes.
+    #[inline(always)]
+    pub fn add_all(&mut self, from: &[(f64, &Plane)], lines: Range<usize>) {
+        let first = lines.start * self.width;
+        let (groups, rest) = self.packs[first..lines.end * self.width].as_chunks_mut::<ABREAST>();
+        let after_groups = first + groups.len() * ABREAST;
+        for (to, start) in groups.iter_mut().zip((first..).step_by(ABREAST)) {
+            add_abreast(
+                to,
+                from.iter().map(|&(share, plane)| (share, move |at: usize| plane.packs[start..][..ABREAST][at].0)),
+            );
+        }
+        for (to, start) in rest.iter_mut().zip(after_groups..) {
+            add_abreast(
+                std::array::from_mut(to),
+                from.iter().map(|&(share, plane)| (share, move |_| plane.packs[start].0)),
+            );
+        }
     }
 
     /// Writes the sum of each line and of each column.
@@ -278,19 +311,10 @@ impl Patch {
 
     #[inline(always)]
     fn gather_abreast<const N: usize>(&self, to: &mut [Pack], falls: &[Fall], source: impl Fn(usize) -> usize) {
-        let to = &mut to[..N];
-        let mut sums = [[0.0; PACK]; N];
-        for at in 0..N {
-            sums[at] = to[at].0;
-        }
-        for &Fall { amount, share, .. } in falls {
-            let cells = self.cells[source(amount)..][..N * PACK].as_chunks().0;
-            for at in 0..N {
-                sums[at] = plus(sums[at], share, &cells[at]);
-            }
-        }
-        for at in 0..N {
-            to[at].0 = sums[at];
-        }
+        let from = falls.iter().map(|fall| {
+            let cells = self.cells[source(fall.amount)..][..N * PACK].as_chunks().0;
+            (fall.share, move |at: usize| cells[at])
+        });
+        add_abreast::<N>(to.first_chunk_mut().expect("it was counted"), from);
     }
 }

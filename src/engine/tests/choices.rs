@@ -1,6 +1,6 @@
 //! Best play, adaptive play and random play, on games whose values can be worked out by hand.
 
-use super::toy::{Play, Toy, duel};
+use super::toy::{Notes, Play, Toy, duel};
 use super::{agreed, assert_near, engines, fixed, has_health, roll};
 use crate::dice::Dice;
 use crate::duel::{Bound, BySide, Counters, Fight, Harm, Look, Lost, Side, Table, View};
@@ -22,7 +22,7 @@ macro_rules! choices {
             fn turn(&self, _: Side, _: &mut Notes, _: &mut impl Table) -> Result<bool, Lost> {
                 unreachable!("`act` takes its place")
             }
-            fn act(&self, $action: &str, $me: Side, $Notes { plain: note, .. }: &mut Notes, $table: &mut impl Table) -> Result<bool, Lost> $act
+            fn act(&self, $action: &str, $me: Side, Notes { plain: $note, .. }: &mut Notes, $table: &mut impl Table) -> Result<bool, Lost> $act
             $($more)*
         }
         Choices
