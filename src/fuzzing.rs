@@ -1,6 +1,7 @@
 //! What each target in `fuzz/` checks. It is compiled only for `cargo fuzz` and for the tests, and is no part of the library.
 
 use crate::dice::Dice;
+use crate::house::Vocabulary;
 use crate::input::Node;
 use crate::scenario::{Draft, Edit};
 use crate::study::edits;
@@ -18,7 +19,8 @@ pub fn dice(text: &str) {
 
 /// An entry that is read prints as itself, and no value overflows its condition.
 pub fn condition(text: &str) {
-    let parse = |text: &str| TacticEntry::parse(text, |_| Ok("kick".to_owned()), SYSTEMS[0].variables);
+    let words = Vocabulary::new(SYSTEMS[0].lexicon, vec!["kick".to_owned()]);
+    let parse = |text: &str| TacticEntry::parse(text, &words);
     if let Ok(entry) = parse(text) {
         assert_eq!(parse(&entry.to_string()).map(|again| again.condition).as_ref(), Ok(&entry.condition));
         for extreme in [i64::MIN, i64::MAX] {

@@ -40,6 +40,7 @@ mod evaluator;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzzing;
+mod house;
 mod import;
 mod input;
 #[cfg(feature = "app")]

@@ -18,7 +18,7 @@ mod variable;
 
 pub use counters::{Counter, Counters, Harm, Look, Threshold, Vital};
 pub use explore::{Chooser, Menu, explore};
-pub use rules::{Action, ActionKind, ActionName, Fight, Rules};
+pub use rules::{Action, ActionKind, ActionName, Exchanges, Fight, Rules};
 pub use seat::{ByPlace, MAX_TEAM, Place, Plain, Seat, Seats};
 pub use sheet::{Names, Sheet};
 pub use side::{BySide, Side};

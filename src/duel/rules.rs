@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::{Bound, Gauge, Look, Lost, Mark, Plain, Seat, Side, Slates, Table, Terms, Variable, View};
+use super::{Bound, Gauge, Look, Lost, Mark, Place, Plain, Seat, Side, Slates, Table, Terms, Variable, View};
 use crate::dice::Dice;
 
 /// Something that a fighter can choose: an index into his [`Rules::actions`].
@@ -148,4 +148,12 @@ pub trait Rules: Fight<Side> {
     /// The state that best play takes this one for. It forgets what matters only under a round limit, and
     /// brings what lies beyond the bound back to its edge.
     fn coarsen(&self, node: &Self::State, bound: Bound) -> Self::State;
+}
+
+/// A crowd's rules, which can show an exchange between two of its fighters as a duel.
+pub trait Exchanges: Fight<Place> {
+    type Duel: Rules;
+
+    /// The state of a `duel` between the `pair`, of whom the first must decide. He is its side A.
+    fn exchange(&self, state: &Self::State, pair: [Place; 2], duel: &Self::Duel) -> <Self::Duel as Fight<Side>>::State;
 }

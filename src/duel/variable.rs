@@ -31,6 +31,43 @@ pub enum Variable {
     Level {
         foe: bool,
     },
-    /// One of the system's own.
-    Rule(u8),
+    /// One of the system's own words for a fighter, such as `prone`.
+    Fact {
+        foe: bool,
+        fact: u8,
+    },
+    /// One of the system's own words for the situation, such as `behind`.
+    System(u8),
+    Round,
+    /// The sum of his tracks of this name.
+    Track {
+        foe: bool,
+        name: Name,
+    },
+    /// Whether the last thing that he did on the attack has this name.
+    Last {
+        foe: bool,
+        name: Name,
+    },
+    LastHit {
+        foe: bool,
+    },
+    /// Whether the attack in hand is made with the move of this name.
+    Move(Name),
+    /// Whether the choice in hand has this name.
+    Choice(Name),
+    /// The others of his team who are up, the foes who are, and how many are on him.
+    Allies,
+    Foes,
+    Attackers {
+        foe: bool,
+    },
+    Dice {
+        count: u16,
+        sides: u16,
+    },
+    /// A saving throw, which is rolled.
+    Save {
+        foe: bool,
+    },
 }

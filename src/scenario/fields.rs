@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::effort::{CONFIDENCES, MAX_DUELS, MAX_ROUNDS, MAX_SEED, PRECISIONS};
 use super::expect::METRICS;
 use crate::duel::MAX_TEAM;
+use crate::house::carried;
 use crate::input::field::{each, either, flag, list, name, of, table, text, whole, word};
 use crate::input::{Field, Form, Role, Shape, Value, form};
 use crate::systems::{SYSTEMS, System};
@@ -43,6 +44,7 @@ pub fn scenario(system: &System) -> &'static Form {
 fn whole_scenario(system: &System) -> Form {
     let fighter = || table(fighter(system).and((system.fighter_form)().clone()));
     let tables = form! { "scenario":
+        "house_rules" => carried(), "The house rules that every fighter has, in the order in which they act.";
         "rulings" => table(system.rulings_form()), "Where groups read the rules differently.";
         "defaults" => fighter(),
             "Keys for every fighter who does not set them. A key is taken whole: tables are not merged.";

@@ -165,6 +165,12 @@ impl<'a> Layers<'a> {
                 if patchable.iter().filter_map(Node::as_text).any(|name| same_name(name, &entry.key)) {
                     continue;
                 }
+                if section == "rules"
+                    && only_adjusts(&entry.node)
+                    && self.root.get(section).is_some_and(|all| all.get(&entry.key).is_some())
+                {
+                    continue;
+                }
                 let name = (section.to_owned(), folded(&entry.key));
                 // The file may be older than a built-in piece of this name, so its own definition stands alone.
                 if !self.definers.contains_key(&name) {
@@ -182,6 +188,12 @@ impl<'a> Layers<'a> {
             }
         }
     }
+}
+
+/// Whether a rule's table only changes the amounts of a rule that exists. Any other says what a rule does, and nothing of
+/// a built-in rule of the same name must linger in it.
+fn only_adjusts(rule: &Node) -> bool {
+    rule.entries().iter().all(|entry| ["numbers", "moves"].iter().any(|key| same_name(key, &entry.key)))
 }
 
 /// Reports what patching would hide: a name given twice, and a known name that tries to start afresh.

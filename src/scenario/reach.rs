@@ -5,9 +5,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::duel::{Action, Menu};
+use crate::duel::{Action, Menu, Variable};
 use crate::systems::Fighter;
-use crate::tactic::{Condition, TacticEntry, Variable};
+use crate::tactic::{Condition, TacticEntry};
 
 /// What becomes of one entry, for one fighter.
 #[derive(Clone, Debug)]
@@ -142,7 +142,11 @@ fn is_unconditional(entry: &TacticEntry) -> bool {
 /// Whether the condition of `above` is sure to hold when that of `entry` does.
 fn holds_whenever(above: &TacticEntry, entry: &TacticEntry, is_same_action: bool) -> bool {
     // A system's own variables, such as `cost`, may differ from one action to the next.
-    let varies = || entry.condition.as_ref().is_some_and(|it| it.reads(&|it| matches!(it, Variable::Rule(_))));
+    let varies = || {
+        entry.condition.as_ref().is_some_and(|it| {
+            it.reads(&|it| matches!(it, Variable::System(_) | Variable::Move(_) | Variable::Choice(_)))
+        })
+    };
     is_unconditional(above) || (above.condition == entry.condition && (is_same_action || !varies()))
 }
 

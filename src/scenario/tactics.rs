@@ -1,10 +1,12 @@
 //! The `[tactics]` table, and a fighter's `tactic`.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::input::{Keys, Node, Problems, Shelf, same_name, unknown};
+use crate::house::Vocabulary;
+use crate::input::{Keys, Node, Problems, Shelf, same_name};
 use crate::systems::{Book, System};
-use crate::tactic::{Tactic, TacticEntry};
+use crate::tactic::{Tactic, TacticEntry, Words};
 
 pub const OPTIMAL: &str = "optimal";
 const MAX_ENTRIES: usize = 200;
@@ -29,7 +31,7 @@ pub struct Tactics<'a> {
 #[derive(Clone)]
 pub struct Language {
     pub system: &'static System,
-    actions: Vec<String>,
+    vocabulary: Rc<Vocabulary>,
 }
 
 impl<'a> Tactics<'a> {
@@ -37,7 +39,7 @@ impl<'a> Tactics<'a> {
         if let Some(entry) = root.section("tactics").iter().find(|entry| same_name(&entry.key, OPTIMAL)) {
             root.problems.error(&entry.place, "`optimal` is best play and cannot be changed: pick another name");
         }
-        let language = Language { system, actions: book.action_names() };
+        let language = Language { system, vocabulary: book.vocabulary() };
         let copy = language.clone();
         let shelf = Shelf::new(root, "tactics", move |name, keys| copy.named(name, keys));
         Tactics { language, shelf, problems: root.problems }
@@ -77,7 +79,7 @@ impl Language {
         }
         let entry = |node: &Node| {
             let text = node.text("a tactic's entry", problems)?;
-            let parsed = TacticEntry::parse(text, |name| self.action(name), self.system.variables);
+            let parsed = TacticEntry::parse(text, &*self.vocabulary);
             parsed.map_err(|why| problems.error(&node.place, why)).ok()
         };
         Tactic::List(items.iter().take(MAX_ENTRIES).take_while(|_| !problems.is_full()).filter_map(entry).collect())
@@ -85,8 +87,6 @@ impl Language {
 
     /// The system's spelling of an action's name, or the message for an unknown one.
     pub fn action(&self, name: &str) -> Result<String, String> {
-        let name = self.system.proper_name(name);
-        let found = self.actions.iter().find(|known| same_name(known, name));
-        found.cloned().ok_or_else(|| unknown("move or action", name, &self.actions))
+        self.vocabulary.action(name)
     }
 }

@@ -1,6 +1,6 @@
 //! The rolls of a d20 that both systems make.
 
-use crate::duel::{Side, Table};
+use crate::duel::{Seat, Table};
 
 /// What the bare d20 of a check means, whatever the bonus.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,8 +46,15 @@ impl Check {
         (1..=20).map(|natural| 5 * i32::from(self.passes(natural))).sum()
     }
 
-    pub fn roll(self, side: Side, table: &mut impl Table) -> bool {
-        table.d20(side, |natural| self.passes(natural), |natural, _| self.tell(natural))
+    #[inline]
+    pub fn roll<S: Seat>(self, seat: S, table: &mut impl Table<S>) -> bool {
+        table.d20(seat, |natural| self.passes(natural), |natural, _| self.tell(natural))
+    }
+
+    /// Also gives what `face` makes of the natural roll.
+    #[inline]
+    pub fn roll_showing<S: Seat>(self, seat: S, face: impl Fn(i32) -> i8, table: &mut impl Table<S>) -> (bool, i8) {
+        table.d20(seat, |natural| (self.passes(natural), face(natural)), |natural, _| self.tell(natural))
     }
 
     fn tell(self, natural: i32) -> String {
@@ -62,21 +69,4 @@ impl Check {
         };
         format!("{what}: d20 ({natural}) {bonus:+} = {total}, needs {target}: {verdict}")
     }
-}
-
-/// Who wins initiative: d20 + bonus each. A tie goes to the higher `tiebreak`, and is otherwise rolled again.
-pub fn initiative([a, b]: [i32; 2], tiebreak: [i32; 2], table: &mut impl Table) -> Side {
-    let a_wins = table.opposed(
-        Side::A,
-        |mine, his| {
-            let (mine, his) = ((mine + a, tiebreak[0]), (his + b, tiebreak[1]));
-            (mine != his).then_some(mine > his)
-        },
-        |mine, his, won| {
-            let verdict = won.map_or("a tie, rolled again", |won| if won { "goes first" } else { "goes second" });
-            let (total, target) = (mine + a, his + b);
-            format!("rolls initiative: d20 ({mine}) {a:+} = {total} against d20 ({his}) {b:+} = {target}: {verdict}")
-        },
-    );
-    if a_wins { Side::A } else { Side::B }
 }

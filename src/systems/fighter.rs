@@ -4,7 +4,8 @@ use std::any::Any;
 use std::fmt::Debug;
 
 use super::Pitfalls;
-use crate::duel::{ActionName, BySide, Chooser, Rules, Sheet, explore};
+use crate::duel::{ActionName, BySide, Chooser, Exchanges, Rules, Sheet, Side, explore};
+use crate::house::Held;
 use crate::tactic::{Duel, Tactic};
 
 /// In a tactic, this one name stands for all of a fighter's moves, from the one that hits hardest.
@@ -20,6 +21,9 @@ pub trait Fighter: Any + Debug + Opponent + Pitfalls + Send + Sync {
         None
     }
 
+    /// His house rules, in the order in which they act.
+    fn house_rules(&self) -> &[Held];
+
     /// All that he could ever choose.
     fn actions(&self) -> &[ActionName];
 
@@ -27,30 +31,68 @@ pub trait Fighter: Any + Debug + Opponent + Pitfalls + Send + Sync {
     fn hardest(&self, without: &[String]) -> Vec<String>;
 }
 
-/// How a system's fighters come to be played by its rules.
-pub trait Duellist: Any {
-    type Rules: Rules + 'static;
+/// One fighter of a team, with how he plays.
+#[derive(Clone, Copy)]
+pub struct Member<'a> {
+    pub fighter: &'a dyn Fighter,
+    pub tactic: &'a Tactic,
+    pub level: i32,
+}
 
-    /// The rules for him, as side A, against this foe.
-    fn against(&self, foe: &Self, tactics: BySide<&Tactic>) -> Self::Rules;
+/// The same, once his system is known.
+pub struct Seated<'a, F> {
+    pub fighter: &'a F,
+    pub tactic: &'a Tactic,
+    pub level: i32,
+}
+
+/// How a system's fighters come to be played by its rules.
+pub trait Duellist: Any + Sized {
+    type Duel: Rules + 'static;
+    type Crowd: Exchanges + 'static;
+
+    /// The rules for these two.
+    fn duel(pair: &[Seated<'_, Self>], max_rounds: u32) -> Self::Duel;
+
+    /// The rules for teams of these `sizes`, whose members are listed by seat.
+    fn crowd(members: &[Seated<'_, Self>], sizes: BySide<usize>, max_rounds: u32) -> Self::Crowd;
 
     /// The rules for him against a partner who can put him in any position that a foe could.
-    fn sparring(&self) -> Self::Rules;
+    fn sparring(&self) -> Self::Duel;
 }
 
 /// What any [`Duellist`] can do, for code that does not know his system.
 pub trait Opponent {
-    /// Sets him, as side A, against a foe from the same book. It gives a [`Duel`] under his rules.
+    /// Sets him, as side A, against a foe of his system. It gives a [`Duel`] under its rules.
     fn duel(&self, foe: &dyn Fighter, tactics: BySide<&Tactic>, levels: BySide<i32>, max_rounds: u32) -> Box<dyn Any>;
+
+    /// His system's rules for these teams.
+    fn crowd(&self, teams: BySide<&[Member<'_>]>, max_rounds: u32) -> Box<dyn Any>;
 
     /// [`explore`]s every decision that any foe could bring him to.
     fn spar(&self, steps_left: &mut u32, choose: Chooser<'_>) -> Option<()>;
 }
 
+fn of_his_system<F: Duellist>(fighter: &dyn Fighter) -> &F {
+    (fighter as &dyn Any).downcast_ref().expect("a scenario has one system")
+}
+
 impl<F: Duellist> Opponent for F {
     fn duel(&self, foe: &dyn Fighter, tactics: BySide<&Tactic>, levels: BySide<i32>, max_rounds: u32) -> Box<dyn Any> {
-        let foe = (foe as &dyn Any).downcast_ref().expect("a scenario has one system");
-        Box::new(Duel::new(self.against(foe, tactics), tactics, levels, max_rounds))
+        let fighters = BySide([self, of_his_system(foe)]);
+        let pair =
+            Side::BOTH.map(|side| Seated { fighter: fighters[side], tactic: tactics[side], level: levels[side] });
+        Box::new(Duel::new(<F as Duellist>::duel(&pair, max_rounds), tactics, levels, max_rounds))
+    }
+
+    fn crowd(&self, teams: BySide<&[Member<'_>]>, max_rounds: u32) -> Box<dyn Any> {
+        let members = teams.0.into_iter().flatten();
+        let seated = members.map(|&Member { fighter, tactic, level }| Seated {
+            fighter: of_his_system::<F>(fighter),
+            tactic,
+            level,
+        });
+        Box::new(<F as Duellist>::crowd(&Vec::from_iter(seated), BySide(teams.0.map(<[_]>::len)), max_rounds))
     }
 
     fn spar(&self, steps_left: &mut u32, choose: Chooser<'_>) -> Option<()> {

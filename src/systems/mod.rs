@@ -2,6 +2,7 @@
 
 pub mod blocking_pool;
 mod d20;
+mod field;
 mod fighter;
 pub mod knobs;
 pub mod palladium;
@@ -9,6 +10,7 @@ mod pitfalls;
 mod rack;
 mod repertoire;
 mod rulings;
+mod seated;
 mod system;
 pub mod terms;
 #[cfg(test)]
@@ -16,14 +18,15 @@ mod testing;
 
 use std::any::Any;
 
-pub use fighter::Fighter;
-use fighter::{Duellist, HARDEST};
+use fighter::{Duellist, HARDEST, Seated};
+pub use fighter::{Fighter, Member};
 pub use pitfalls::{Pitfall, Pitfalls};
 use rulings::rulings;
 pub use rulings::{Ruling, Rulings};
 pub use system::{Book, MAX_BONUS, MAX_MOVES, System};
-use system::{SOURCE, bonus, built_in, check_move_names, content, variables};
+use system::{OWN_RULES, SOURCE, bonus, built_in, check_move_names, content};
 
+use crate::duel::{BySide, Place, Side};
 use crate::tactic::Duel;
 
 pub static SYSTEMS: [&System; 2] = [&palladium::SYSTEM, &blocking_pool::SYSTEM];
@@ -35,8 +38,8 @@ pub fn named(name: &str) -> Option<&'static System> {
 
 /// A duel of any system.
 pub enum AnyDuel {
-    Palladium(Box<Duel<palladium::Melee>>),
-    BlockingPool(Box<Duel<blocking_pool::Bout>>),
+    Palladium(Box<Duel<palladium::Melee<Side>>>),
+    BlockingPool(Box<Duel<blocking_pool::Bout<Side>>>),
 }
 
 impl AnyDuel {
@@ -63,3 +66,34 @@ macro_rules! with_duel {
     };
 }
 pub(crate) use with_duel;
+
+/// The rules of any system for a fight of more than two.
+pub enum AnyCrowd {
+    Palladium(Box<palladium::Melee<Place>>),
+    BlockingPool(Box<blocking_pool::Bout<Place>>),
+}
+
+impl AnyCrowd {
+    pub fn new(teams: BySide<&[Member<'_>]>, max_rounds: u32) -> AnyCrowd {
+        let rules = teams[Side::A][0].fighter.crowd(teams, max_rounds);
+        let crowd = rules.downcast().map(AnyCrowd::Palladium).or_else(|it| it.downcast().map(AnyCrowd::BlockingPool));
+        crowd.expect("each system has a variant")
+    }
+}
+
+/// Runs code that is generic over the rules on an [`AnyCrowd`].
+macro_rules! with_crowd {
+    ($any:expr, $rules:ident => $body:expr) => {
+        match $any {
+            $crate::systems::AnyCrowd::Palladium(boxed) => {
+                let $rules = *boxed;
+                $body
+            }
+            $crate::systems::AnyCrowd::BlockingPool(boxed) => {
+                let $rules = *boxed;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_crowd;

@@ -2,6 +2,9 @@
 
 use crate::tactic::TacticEntry;
 
+/// How many rounds house rules tell apart while a fighter is tried against a partner.
+pub const SPARRING_ROUNDS: u32 = 100;
+
 /// A way in which a whole list fails a fighter.
 pub struct Pitfall {
     /// A list is warned of once for each kind.

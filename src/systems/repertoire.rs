@@ -2,18 +2,21 @@
 
 use std::ops::Index;
 
-use crate::duel::{Action, ActionKind, ActionName};
+use crate::duel::{Action, ActionKind, ActionName, Name};
+use crate::input::{Node, Problems};
 
 /// Each of a fighter's actions, with its name and with `C`, what it means to his system's rules.
 #[derive(Clone, Debug, Hash)]
 pub struct Repertoire<C> {
     choices: Vec<C>,
     names: Vec<ActionName>,
+    /// The same names, as conditions compare them.
+    keys: Vec<Name>,
 }
 
 impl<C> Default for Repertoire<C> {
     fn default() -> Self {
-        Repertoire { choices: Vec::new(), names: Vec::new() }
+        Repertoire { choices: Vec::new(), names: Vec::new(), keys: Vec::new() }
     }
 }
 
@@ -21,7 +24,40 @@ impl<C> Repertoire<C> {
     pub fn learn(&mut self, name: &str, kind: ActionKind, choice: C) -> Action {
         self.choices.push(choice);
         self.names.push(ActionName { name: name.to_owned(), kind });
+        self.keys.push(Name::of(name));
         (self.choices.len() - 1) as Action
+    }
+
+    /// Whether he can learn what a house rule grants. If not, that is an error where the `rule` is named.
+    pub fn has_room_for(&self, name: &str, rule: &Node, problems: &Problems) -> bool {
+        let is_taken = self.keys.contains(&Name::of(name));
+        let is_full = self.keys.len() >= usize::from(Action::MAX) - 1;
+        if is_taken {
+            let message =
+                format!("the rule {rule} grants `{name}`, and he has something of that name already: rename one");
+            problems.error(&rule.place, message);
+        } else if is_full {
+            problems.error(&rule.place, format!("with the rule {rule} he has too many choices: give him fewer moves"));
+        }
+        !is_taken && !is_full
+    }
+
+    #[inline]
+    pub fn key(&self, action: Action) -> Name {
+        self.keys[usize::from(action)]
+    }
+
+    pub fn keyed(&self, key: Name) -> Option<Action> {
+        self.keys.iter().position(|&other| other == key).map(|at| at as Action)
+    }
+
+    /// All his actions.
+    pub fn actions(&self) -> std::ops::Range<Action> {
+        0..self.keys.len() as Action
+    }
+
+    pub fn choices_mut(&mut self) -> impl Iterator<Item = (&String, &mut C)> {
+        self.names.iter().map(|action| &action.name).zip(&mut self.choices)
     }
 
     pub fn names(&self) -> &[ActionName] {

@@ -2,8 +2,10 @@
 
 use indexmap::IndexMap;
 
-use crate::input::field::{of, whole};
-use crate::input::{Edit, Field, Keys, Shape, Value};
+use crate::input::field::{either, of, whole};
+use crate::input::{Edit, Field, Keys, Node, Shape, Value};
+
+const NONE: &str = "none";
 
 #[derive(Debug)]
 pub struct Ruling {
@@ -52,6 +54,9 @@ impl Ruling {
     pub fn field(&self) -> Field {
         let [usual, other] = self.values;
         let (field, meaning) = match self.range {
+            Some((low, high)) if other == NONE => {
+                (either(whole(low..=high), of(Shape::Word(vec![NONE]))), format!("With a number, {}.", self.meaning))
+            }
             Some((low, high)) => (whole(low..=high), format!("With a number, {}.", self.meaning)),
             None => {
                 let meaning = format!("With `{}`, {}.", Value::of_word(other), self.meaning);
@@ -63,6 +68,9 @@ impl Ruling {
 
     fn read(&self, keys: Keys<'_>) -> Option<String> {
         match self.range {
+            Some(_) if self.values.contains(&NONE) && keys.node.get(self.name).is_some_and(Node::is_none) => {
+                Some(NONE.to_owned())
+            }
             Some(_) => keys.whole(self.name).map(|number| number.to_string()),
             None => keys.word(self.name, &self.values.map(|word| (word, word))).map(str::to_owned),
         }
@@ -73,16 +81,17 @@ impl Ruling {
 #[derive(Clone, Debug, Default)]
 pub struct Rulings {
     pub changed: IndexMap<String, String>,
+    known: &'static [Ruling],
 }
 
 impl Rulings {
     pub fn read(root: Keys<'_>, known: &'static [Ruling]) -> Rulings {
-        let Some(keys) = root.table("rulings") else { return Rulings::default() };
+        let Some(keys) = root.table("rulings") else { return Rulings { known, ..Rulings::default() } };
         let changed = known.iter().filter_map(|ruling| {
             let value = ruling.read(keys)?;
             (value != ruling.values[0]).then_some((ruling.name.to_owned(), value))
         });
-        Rulings { changed: changed.collect() }
+        Rulings { changed: changed.collect(), known }
     }
 
     /// The value of a ruling that is not at its default.
@@ -98,12 +107,14 @@ impl Rulings {
         !self.is_changed(name)
     }
 
-    /// For a ruling whose default is 0.
+    /// For a ruling whose default is a number.
     pub fn count(&self, name: &str) -> i32 {
         self.number(name).unwrap_or(0)
     }
 
+    /// Nothing where the ruling is `"none"`.
     pub fn number(&self, name: &str) -> Option<i32> {
-        self.other(name)?.parse().ok()
+        let usual = || self.known.iter().find(|ruling| ruling.name == name).map(|ruling| ruling.values[0]);
+        self.other(name).or_else(usual)?.parse().ok()
     }
 }

@@ -1,12 +1,13 @@
 //! What a system declares of itself, and the pieces from which each builds its table of fields and its content.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Fighter, Ruling, Rulings, knobs};
 use crate::duel::{ActionKind, Terms};
+use crate::house::{Lexicon, Vocabulary};
 use crate::input::field::{each, table, whole};
 use crate::input::{Field, Form, InputError, Keys, Node, Problems, Role, same_name};
-use crate::tactic::Variable;
 
 /// No bonus or penalty in a file is larger than this.
 pub const MAX_BONUS: i32 = 1000;
@@ -28,8 +29,8 @@ pub struct System {
     /// A fighter's keys, beside those of every system.
     pub fighter_form: fn() -> &'static Form,
     pub rulings: &'static [Ruling],
-    /// What its tactics can read, beside what all can.
-    pub variables: &'static [(&'static str, Variable)],
+    /// What its tactics and house rules can read and change.
+    pub lexicon: &'static Lexicon,
     /// What the design studies may edit.
     pub knobs: knobs::Knobs,
     /// The conditions that `advise` tries on each kind of action.
@@ -68,8 +69,8 @@ impl System {
 
 /// A system's content as one scenario has it.
 pub trait Book {
-    /// Every name that a tactic may list.
-    fn action_names(&self) -> Vec<String>;
+    /// Every name that a tactic may use.
+    fn vocabulary(&self) -> Rc<Vocabulary>;
 
     /// After an error in `keys`, the fighter is a stand-in.
     fn fighter(&self, keys: Keys<'_>, level: i32) -> Arc<dyn Fighter>;
@@ -77,6 +78,9 @@ pub trait Book {
 
 /// The meaning of each `source`.
 pub(super) const SOURCE: &str = "Where it comes from. `show` and every report that uses it repeat this.";
+
+/// The meaning of a fighter's `house_rules`.
+pub(super) const OWN_RULES: &str = "House rules of his own, which come after those of everyone.";
 
 /// The field of a bonus or a penalty.
 pub(super) fn bonus() -> Field {
@@ -110,21 +114,3 @@ pub(super) fn check_move_names(root: Keys<'_>, reserved: &[&str]) {
         }
     }
 }
-
-/// Declares a system's variables: an enum for its rules to match on, and their names for tactics.
-macro_rules! variables {
-    ($($variant:ident = $name:literal),* $(,)? $(; $($other:literal = $variable:expr),* $(,)?)?) => {
-        #[derive(Clone, Copy)]
-        pub enum Var {
-            $($variant),*
-        }
-
-        impl Var {
-            pub const ALL: &[Var] = &[$(Var::$variant),*];
-        }
-
-        pub const VARIABLES: &[(&str, Variable)] =
-            &[$(($name, Variable::Rule(Var::$variant as u8)),)* $($(($other, $variable)),*)?];
-    };
-}
-pub(super) use variables;

@@ -62,8 +62,12 @@ impl Tactic {
 
     /// Whether a condition reads this variable.
     pub fn reads(&self, variable: Variable) -> bool {
-        let Tactic::List(entries) = self else { return false };
-        entries.iter().filter_map(|entry| entry.condition.as_ref()).any(|it| it.reads(&|other| other == variable))
+        self.conditions().any(|it| it.reads(&|other| other == variable))
+    }
+
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition<Variable>> {
+        let entries = if let Tactic::List(entries) = self { &entries[..] } else { &[] };
+        entries.iter().filter_map(|entry| entry.condition.as_ref())
     }
 }
 

@@ -12,5 +12,4 @@ pub use condition::{Condition, Operator};
 pub use crowd::{Crowd, Kind};
 pub use duel::{Duel, Player, Reading, Script};
 pub use list::{Share, Tactic, TacticEntry};
-
-pub use crate::duel::Variable;
+pub use parse::{Words, expression};

@@ -15,6 +15,7 @@ const LAYERS: &[&[&str]] = &[
     &["evaluator"],
     &["scenario", "book"],
     &["systems", "engine"],
+    &["house"],
     &["tactic", "stats"],
     &["duel"],
     &["input"],

@@ -244,7 +244,8 @@ proptest! {
 
     #[test]
     fn a_condition_reads_back_as_it_prints(text in r"kick if (me\.health|not|and|or|[0-9]|<=?|==|[-+*()]| ){1,7}") {
-        let parse = |text: &str| crate::tactic::TacticEntry::parse(text, |name| Ok(name.to_owned()), &[]);
+        let words = crate::house::Vocabulary::new(crate::systems::SYSTEMS[0].lexicon, vec!["kick".to_owned()]);
+        let parse = |text: &str| crate::tactic::TacticEntry::parse(text, &words);
         if let Ok(entry) = parse(&text) {
             prop_assert_eq!(parse(&entry.to_string()).map(|it| it.condition), Ok(entry.condition));
         }

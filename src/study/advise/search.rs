@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::Seat;
 use crate::duel::{ActionKind, ActionName};
 use crate::evaluator::{Error, Evaluator, Odds, Request, seed_of};
+use crate::house::Vocabulary;
 use crate::stats::Estimate;
 use crate::study::lab::spread;
 use crate::systems::System;
@@ -153,9 +154,12 @@ impl Search<'_> {
     fn entries_for(&self, action: &ActionName) -> Vec<TacticEntry> {
         let conditions =
             self.system.conditions.iter().filter(|(kind, _)| *kind == action.kind).flat_map(|(_, all)| *all);
-        let always = (action.kind != ActionKind::Decline).then(|| "_".to_owned());
-        let texts = conditions.map(|condition| format!("_ if {condition}")).chain(always);
-        let parse = |text: String| TacticEntry::parse(&text, |_| Ok(action.name.clone()), self.system.variables);
+        let always = (action.kind != ActionKind::Decline).then(|| "x".to_owned());
+        let texts = conditions.map(|condition| format!("x if {condition}")).chain(always);
+        // A scenario may call a move anything, so the entry is read under a plain name.
+        let words = Vocabulary::new(self.system.lexicon, vec!["x".to_owned()]);
+        let parse =
+            |text: String| TacticEntry::parse(&text, &words).map(|it| TacticEntry { name: action.name.clone(), ..it });
         texts.map(|text| parse(text).expect("a system's own conditions are valid")).collect()
     }
 

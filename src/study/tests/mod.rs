@@ -5,6 +5,7 @@ mod best_play;
 mod budget;
 mod cases;
 mod conformance;
+mod house_rules;
 mod sampler;
 mod strategies;
 

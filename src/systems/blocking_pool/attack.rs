@@ -1,34 +1,22 @@
-//! One attack, step by step: pay, provoke, roll, damage, knockout, drain, takedown.
+//! One strike, step by step: roll, damage, knockout, drain, takedown.
 
-use super::bout::{Bout, Moment, Phase, State};
+use super::bout::Bout;
 use super::fighter::{Choice, Combatant, Manoeuvre};
-use super::moves::{Damage, Manner, Move};
-use super::terms::{KNOCKOUT, MASSIVE, PROVOKED};
-use crate::duel::{Action, Cause, Harm, Lost, Mark, Side, Table};
+use super::lexicon::{Moment, Number, Var, WHEN_HURT};
+use super::moves::{Manner, Move};
+use super::state::{Attack, Blow, Phase, State};
+use super::terms::{KNOCKOUT, MASSIVE};
+use crate::duel::{Action, Cause, Harm, Lost, Mark, Table};
+use crate::house::{Scene, Stage};
 use crate::systems::d20::{Check, Naturals};
+use crate::systems::field::{Field, Seating};
 
 /// A prone fighter has this penalty on his attacks and on his Defense.
 const PRONE_PENALTY: i32 = 4;
-/// A lethal opportunity attack has this bonus against a fighter with nothing lethal of his own.
-const EXPOSED_BONUS: i8 = 4;
+const FLANKING_BONUS: i32 = 2;
 pub(super) const LEAST_DAMAGE: i32 = 1;
 const MASSIVE_DAMAGE: i32 = 50;
 const MASSIVE_DAMAGE_DC: i32 = 15;
-
-/// An attack that is declared and paid for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Attack {
-    pub by: Side,
-    action: Action,
-    /// Added to the attack roll: the penalty of a later attack in a full attack, or the bonus of an opportunity.
-    modifier: i8,
-    opportunity: bool,
-    pub strikes_left: u8,
-    /// It is a counter, and has hit.
-    interrupts: bool,
-    /// Whether the two were grappling when it was declared.
-    in_grapple: bool,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Roll {
@@ -47,8 +35,8 @@ impl Combatant {
         Naturals::TwentyPassesOneFails.check("rolls to hit", self.bab + manner.attack + modifier, defense)
     }
 
-    pub(super) fn fortitude_save(&self, dc: i32) -> Check {
-        Naturals::TwentyPassesOneFails.check("makes a Fortitude save", self.fortitude, dc)
+    pub(super) fn fortitude_save(&self, modifier: i32, dc: i32) -> Check {
+        Naturals::TwentyPassesOneFails.check("makes a Fortitude save", self.fortitude + modifier, dc)
     }
 }
 
@@ -58,254 +46,301 @@ impl Move {
         rolls * (self.strength + i32::from(power_attacking) * self.power)
     }
 
-    /// What the sum of its dice and bonus is divided by.
-    pub(super) fn divisor(&self) -> i32 {
-        if self.effects.half { 2 } else { 1 }
+    /// What the sum of its dice and bonus is multiplied by.
+    pub(super) fn share(&self) -> f64 {
+        f64::from(self.effects.halves) / 2.0
     }
 }
 
-impl Bout {
-    fn made(&self, side: Side, action: Action) -> &Move {
-        match self.choice(side, action) {
+impl Blow {
+    /// As it comes to its maker.
+    #[inline]
+    pub(super) fn scene<S: Seating>(self, attack: &Attack<S>) -> Scene<S> {
+        attack
+            .scene()
+            .with(Var::Natural, self.natural)
+            .with(Var::Critical, self.critical)
+            .with(Var::Damage, self.damage)
+    }
+}
+
+impl<S: Seating> Bout<S> {
+    #[inline]
+    pub(super) fn made(&self, seat: S, action: Action) -> &Move {
+        match self.choice(seat, action) {
             Choice::Move(made) => made,
-            Choice::Manoeuvre(_) => unreachable!("only a move is declared as an attack"),
+            _ => unreachable!("only a move is declared as an attack"),
         }
     }
 
     /// The attack that is being resolved, its move, and the manner of it.
-    fn latest(&self, state: &State) -> (Attack, &Move, Manner) {
-        let attack = *state.attacks.last().expect("an attack is under way");
+    #[inline]
+    fn latest(&self, state: &State<S>) -> (Attack<S>, &Move, Manner) {
+        let attack = state.latest();
         let made = self.made(attack.by, attack.action);
         (attack, made, made.manners[usize::from(attack.opportunity)])
     }
 
-    fn can_use_opportunity(&self, state: &State, side: Side) -> bool {
-        let stance = state.stances[side];
-        stance.opportunities > 0
-            && !stance.dazed
-            && (!self.is_flat_footed(state, side) || self.fighters[side].combat_reflexes)
-    }
-
-    /// Whether he could take an opportunity attack.
-    pub(super) fn threatens(&self, state: &State, side: Side) -> bool {
-        self.can_use_opportunity(state, side)
-            && !state.stances[side].took_opportunity
-            && !state.apart
-            && (self.readings.grapplers_threaten || !state.grappling)
-    }
-
-    /// Whether paying `cost` would give his foe an opportunity attack that he can take.
-    pub(super) fn provokes(&self, state: &State, side: Side, cost: i32, opportunity: bool) -> bool {
-        let foe_pool = state.stances[side.foe()].pool;
-        cost > 0
-            && self.pool_after(state, side, cost) < foe_pool
-            && !(self.readings.only_crossing_provokes && state.stances[side].pool < foe_pool)
-            && (self.readings.opportunities_provoke || !opportunity)
-            && self.threatens(state, side.foe())
-    }
-
-    /// Whether it would give his foe an opportunity attack that he can take.
-    pub(super) fn manoeuvre_provokes(&self, state: &State, side: Side, manoeuvre: Manoeuvre) -> bool {
-        match manoeuvre {
-            Manoeuvre::Stand => self.readings.standing_provokes && self.threatens(state, side.foe()),
-            Manoeuvre::PowerAttack => {
-                self.readings.reckless_provokes && self.provokes(state, side, self.fighters[side].reckless, false)
-            }
-            _ => false,
-        }
-    }
-
-    /// He pays for the move, which may provoke.
-    pub(super) fn declare(
-        &self,
-        state: &mut State,
-        by: Side,
-        action: Action,
-        modifier: i8,
-        opportunity: bool,
-        table: &mut impl Table,
-    ) {
-        let made = self.made(by, action);
-        let cost = made.manners[usize::from(opportunity)].cost;
-        let provoked = self.provokes(state, by, cost, opportunity);
-        self.lose_pool(state, by, cost);
-        table.say(by, || {
-            let name = self.fighters[by].repertoire.name(action);
-            format!("{} with {name}, paying {cost} pool", if opportunity { "takes the opportunity" } else { "attacks" })
-        });
-        let (strikes_left, in_grapple) = (made.effects.strikes, state.grappling);
-        state.attacks.push(Attack { by, action, modifier, opportunity, strikes_left, interrupts: false, in_grapple });
-        state.phase = Phase::Strike;
-        if provoked {
-            self.show_pools(state, table);
-            self.offer_opportunity(state, by, table);
-        }
-    }
-
-    pub(super) fn offer_opportunity(&self, state: &mut State, provoker: Side, table: &mut impl Table) {
-        table.mark(provoker, PROVOKED);
-        table.say(provoker, || "provokes an opportunity attack".to_owned());
-        state.phase = Phase::Opportunity(provoker.foe());
-    }
-
-    pub(super) fn take_opportunity(&self, state: &mut State, side: Side, action: Action, table: &mut impl Table) {
-        let Choice::Move(made) = self.choice(side, action) else {
-            table.say(side, || "lets the opportunity pass".to_owned());
-            return self.resume(state, false, table);
-        };
-        state.stances[side].opportunities -= 1;
-        state.stances[side].took_opportunity = self.readings.one_opportunity_per_foe;
-        let is_for_standing = state.moment == Moment::Standing && state.attacks.is_empty();
-        let exposed = !is_for_standing && made.manners[1].lethal && self.fighters[side.foe()].exposed;
-        self.declare(state, side, action, if exposed { EXPOSED_BONUS } else { 0 }, true, table);
-    }
-
-    /// Goes back to the attack or the turn that an opportunity attack interrupted. An attack that was countered, or overtaken by a grapple, is lost.
-    fn resume(&self, state: &mut State, mut countered: bool, table: &mut impl Table) {
-        while let Some(&attack) = state.attacks.last() {
-            if !countered && (attack.in_grapple || !state.grappling) {
-                state.phase = Phase::Strike;
-                return;
-            }
-            table.say(attack.by, || "is interrupted, and his attack is lost".to_owned());
-            state.attacks.pop();
-            countered = false;
-        }
-        self.resume_turn(state, table);
-    }
-
-    pub(super) fn strike(&self, state: &mut State, table: &mut impl Table) -> Result<(), Lost> {
-        let (attack, made, manner) = self.latest(state);
-        let (by, target) = (attack.by, attack.by.foe());
-        let (attacker, stance, guard) = (&self.fighters[by], state.stances[by], state.stances[target]);
-        let modifier = i32::from(attack.modifier)
-            - i32::from(stance.power_attacking) * attacker.power_attack
+    /// The next strike's bonus to hit, and the Defense that it meets, before any house rule.
+    #[inline]
+    fn odds(&self, state: &State<S>) -> (i32, i32) {
+        let (Attack { by, target, modifier, .. }, made, manner) = self.latest(state);
+        let (stance, guard, field) = (&state.stances[by], &state.stances[target], &state.field);
+        let is_surrounded = self.readings.flanking.is_some_and(|enough| field.ring_size(target) >= enough as usize);
+        let flanks = is_surrounded && !made.effects.grapple && field.ring(target).has(by);
+        let modifier = i32::from(modifier) + i32::from(flanks) * FLANKING_BONUS
+            - i32::from(stance.power_attacking) * self.fighters[by].power_attack
             - i32::from(stance.prone) * PRONE_PENALTY;
-        let defense = if self.is_flat_footed(state, target) {
-            self.fighters[target].flat_footed_defense
-        } else {
-            self.fighters[target].defense
-        } - i32::from(guard.prone) * PRONE_PENALTY;
-        let to_hit @ Check { bonus, .. } = attacker.attack_roll(manner, modifier, defense);
+        let is_open = self.is_flat_footed(state, target) || guard.partner.is_some_and(|partner| partner != by);
+        let defense = if is_open { self.fighters[target].flat_footed_defense } else { self.fighters[target].defense };
+        (self.fighters[by].attack_roll(manner, modifier, 0).bonus, defense - i32::from(guard.prone) * PRONE_PENALTY)
+    }
+
+    /// The target's `reaction`, if he was offered one, comes before the roll.
+    pub(super) fn strike(
+        &self,
+        state: &mut State<S>,
+        reaction: Option<Action>,
+        table: &mut impl Table<S>,
+    ) -> Result<(), Lost> {
+        let ((attack, made, _), (bonus, defense)) = (self.latest(state), self.odds(state));
+        let (by, scene) = (attack.by, attack.scene());
+        let bonus = bonus + self.modifier(state, Number::Attack, &scene, table);
+        let defense = defense + self.modifier(state, Number::Defense, &scene.turned(), table);
+        let mut scene = scene.with(Var::Bonus, bonus).with(Var::Defense, defense);
+        if let Some(reaction) = reaction {
+            scene = self.react(state, reaction, scene.turned(), table)?.turned().choosing(attack.action);
+        }
+        let scene = self.at(state, Moment::Strike, scene, table)?;
+        if !state.field.is_up(by) || !state.field.is_up(attack.target) {
+            return self.end_strike(state, table);
+        }
+        let (bonus, defense) = (scene.get(Var::Bonus), scene.get(Var::Defense));
+        let to_hit = Naturals::TwentyPassesOneFails.check("confirms the critical", bonus, defense);
+        let threat = made.threat - self.modifier(state, Number::Threat, &scene, table);
+        let of_a_hit = |natural| if natural >= threat && made.damage.is_some() { Roll::Threat } else { Roll::Hit };
+        let verdict = |natural| if to_hit.passes(natural) { of_a_hit(natural) } else { Roll::Miss };
+        let tell = |natural: i32, roll: Roll| {
+            let verdict = ["misses", "hits", "hits, and threatens a critical"][roll as usize];
+            format!(
+                "rolls to hit: d20 ({natural}) {bonus:+} = {} against Defense {defense}: {verdict}",
+                natural + bonus
+            )
+        };
 
         table.mark(by, Mark::STRIKE);
-        let roll = table.d20(
-            by,
-            |natural| match to_hit.passes(natural) {
-                false => Roll::Miss,
-                true if natural >= made.threat && made.damage.is_some() => Roll::Threat,
-                true => Roll::Hit,
-            },
-            |natural, roll| {
-                let verdict = ["misses", "hits", "hits, and threatens a critical"][roll as usize];
-                format!(
-                    "rolls to hit: d20 ({natural}) {bonus:+} = {} against Defense {defense}: {verdict}",
-                    natural + bonus
-                )
-            },
-        );
+        let (roll, natural) = if self.house.hears(Moment::StrikeRoll) {
+            let natural = table.d20(by, |natural| natural, |natural, _| tell(natural, verdict(natural)));
+            let missed = verdict(natural) == Roll::Miss;
+            let scene =
+                self.at(state, Moment::StrikeRoll, scene.with(Var::Natural, natural).with(Var::Miss, missed), table)?;
+            // A rule's own word on the miss stands, and otherwise the new natural roll decides.
+            let natural = scene.get(Var::Natural).clamp(1, 20);
+            let roll = match (missed, scene.is(Var::Miss)) {
+                (false, true) => Roll::Miss,
+                (true, false) => of_a_hit(natural),
+                _ => verdict(natural),
+            };
+            (roll, self.faces[natural as usize])
+        } else {
+            table.d20(
+                by,
+                |natural| (verdict(natural), self.faces[natural as usize]),
+                |natural, (roll, _)| tell(natural, roll),
+            )
+        };
         if roll == Roll::Miss {
             if !made.proficient {
                 table.say(by, || "loses 1 pool for an untrained miss".to_owned());
                 self.lose_pool(state, by, 1);
             }
-            self.end_strike(state, false, table);
-            return Ok(());
+            self.at(state, Moment::Miss, scene.with(Var::Natural, natural), table)?;
+            return self.end_strike(state, table);
         }
-
         table.mark(by, Mark::HIT);
-        if let Some(damage) = &made.damage {
-            let critical = roll == Roll::Threat && Check { what: "confirms the critical", ..to_hit }.roll(by, table);
-            if critical {
-                table.mark(by, Mark::CRITICAL);
-            }
-            self.deal(state, &damage[usize::from(critical)], table)?;
-        }
-        if made.effects.knockout {
-            self.save(target, attacker.knockout_dc(), KNOCKOUT, table)?;
-        }
-        if made.effects.drain >= 2 && self.memory.bounces_back[target] && self.can_use_opportunity(state, target) {
-            state.phase = Phase::Drain;
-        } else {
-            self.drain(state, made.effects.drain, table);
-        }
-        Ok(())
+        state.latest_mut().has_hit =
+            made.effects.counter || self.house.hears(Moment::AttackEnd) || self.house.keeps_last();
+        self.hit(state, Blow { natural, critical: roll == Roll::Threat && to_hit.roll(by, table), damage: 0 }, table)
     }
 
-    fn deal(&self, state: &mut State, damage: &Damage, table: &mut impl Table) -> Result<(), Lost> {
+    #[inline]
+    fn hit(&self, state: &mut State<S>, mut blow: Blow, table: &mut impl Table<S>) -> Result<(), Lost> {
         let (attack, made, manner) = self.latest(state);
-        let target = attack.by.foe();
-        let bonus = made.bonus(damage.rolls, state.stances[attack.by].power_attacking);
-        let rounding = if self.readings.halves_round_up { made.divisor() - 1 } else { 0 };
-        let total = |rolled: i32| ((rolled + bonus + rounding) / made.divisor()).max(LEAST_DAMAGE);
-        let amount = total(table.roll(attack.by, &damage.dice, |rolled| {
-            let halved = if made.effects.half { ", halved," } else { "" };
+        let more =
+            if made.damage.is_some() { self.modifier(state, Number::Damage, &blow.scene(&attack), table) } else { 0 };
+        let scene = self.at(state, Moment::Hit, blow.scene(&attack).with(Var::Bonus, more), table)?;
+        let Some(damage) = made.damage.as_ref().filter(|_| state.field.is_up(attack.target)) else {
+            return self.land(state, blow, table);
+        };
+        blow.critical = scene.is(Var::Critical);
+        if blow.critical {
+            table.mark(attack.by, Mark::CRITICAL);
+        }
+        let damage = &damage[usize::from(blow.critical)];
+        let bonus = made.bonus(damage.rolls, state.stances[attack.by].power_attacking) + scene.get(Var::Bonus);
+        let halves = i32::from(made.effects.halves);
+        let total = |rolled: i32| {
+            (((rolled + bonus) * halves + i32::from(self.readings.halves_round_up)) / 2).max(LEAST_DAMAGE)
+        };
+        let rolled = table.roll(attack.by, &damage.dice, |rolled| {
+            let share = match halves {
+                1 => ", halved,".to_owned(),
+                2 => String::new(),
+                _ => format!(", times {},", made.share()),
+            };
             let kind = if manner.lethal { "" } else { " nonlethal" };
-            format!("rolls damage: {} ({rolled}) {bonus:+}{halved} = {}{kind}", damage.dice, total(rolled))
-        }));
+            format!("rolls damage: {} ({rolled}) {bonus:+}{share} = {}{kind}", damage.dice, total(rolled))
+        });
+        blow.damage = total(rolled);
+        let scene = self.at(state, Moment::Damage, blow.scene(&attack).with(Var::Dice, rolled), table)?;
+        let scene = self.at(state, Moment::Hurt, scene.turned(), table)?;
+        blow.damage = scene.get(Var::Damage).max(0);
+        if scene.is(Var::Stopped) {
+            self.end_strike(state, table)
+        } else if self.offer_reaction(state, WHEN_HURT, Phase::Hurt(blow), table) {
+            Ok(())
+        } else {
+            self.deal(state, blow, table)
+        }
+    }
 
+    /// Stops in this `phase` if the target has a reaction that a house rule lets him choose in this `window`.
+    #[inline]
+    pub(super) fn offer_reaction(
+        &self,
+        state: &mut State<S>,
+        window: usize,
+        phase: Phase<S>,
+        table: &mut impl Table<S>,
+    ) -> bool {
+        let target = state.latest().target;
+        if !self.fighters[target].reacts[window] || !state.field.is_up(target) {
+            return false;
+        }
+        let before = std::mem::replace(&mut state.phase, phase);
+        let is_granted = |&action: &Action| matches!(self.choice(target, action), Choice::Granted(_));
+        let is_offered =
+            self.fighters[target].repertoire.actions().filter(is_granted).any(|it| self.is_open(state, it, table));
+        state.phase = if is_offered { phase } else { before };
+        is_offered
+    }
+
+    /// The first of the scene's pair makes a reaction that a house rule grants, or declines to.
+    fn react(
+        &self,
+        state: &mut State<S>,
+        action: Action,
+        scene: Scene<S>,
+        table: &mut impl Table<S>,
+    ) -> Result<Scene<S>, Lost> {
+        state.phase = Phase::Strike;
+        let Choice::Granted(granted) = self.choice(scene.pair[0], action) else { return Ok(scene) };
+        self.lose_pool(state, scene.pair[0], granted.cost());
+        self.perform(state, granted, scene.choosing(action), table)
+    }
+
+    pub(super) fn react_when_hurt(
+        &self,
+        state: &mut State<S>,
+        blow: Blow,
+        action: Action,
+        table: &mut impl Table<S>,
+    ) -> Result<(), Lost> {
+        let scene = self.react(state, action, blow.scene(&state.latest()).turned(), table)?;
+        match scene.is(Var::Stopped) {
+            true => self.end_strike(state, table),
+            false => self.deal(state, Blow { damage: scene.get(Var::Damage).max(0), ..blow }, table),
+        }
+    }
+
+    #[inline]
+    fn deal(&self, state: &mut State<S>, blow: Blow, table: &mut impl Table<S>) -> Result<(), Lost> {
+        let (attack @ Attack { by, target, .. }, _, manner) = self.latest(state);
         let constitution = self.fighters[target].constitution_score;
         if self.readings.modern_damage && !manner.lethal {
-            if amount >= constitution {
-                self.save(target, MASSIVE_DAMAGE_DC, KNOCKOUT, table)?;
+            if blow.damage >= constitution {
+                self.save_or_fall(state, MASSIVE_DAMAGE_DC, KNOCKOUT, table)?;
                 state.stances[target].dazed = true;
             }
+            return self.land(state, blow, table);
+        }
+        self.hurt(state, by, target, Harm::Wound(blow.damage), table)?;
+        let massive = if self.readings.modern_damage { constitution + 1 } else { MASSIVE_DAMAGE };
+        if blow.damage >= massive && manner.lethal && self.readings.massive_damage {
+            self.save_or_fall(state, MASSIVE_DAMAGE_DC, MASSIVE, table)?;
+        }
+        self.at(state, Moment::Wounded, blow.scene(&attack).turned(), table)?;
+        self.land(state, blow, table)
+    }
+
+    /// The target makes a Fortitude save, and goes down if it fails.
+    fn save_or_fall(&self, state: &mut State<S>, dc: i32, cause: Cause, table: &mut impl Table<S>) -> Result<(), Lost> {
+        let (scene, seat) = (state.latest().scene().turned(), state.latest().target);
+        if !state.field.is_up(seat) {
             return Ok(());
         }
-        table.hurt(attack.by, target, Harm::Wound(amount))?;
-        let massive = if self.readings.modern_damage { constitution + 1 } else { MASSIVE_DAMAGE };
-        if amount >= massive && manner.lethal && self.readings.massive_damage {
-            self.save(target, MASSIVE_DAMAGE_DC, MASSIVE, table)?;
-        }
-        Ok(())
+        let save = self.fighters[seat].fortitude_save(self.modifier(state, Number::Fortitude, &scene, table), dc);
+        if save.roll(seat, table) { Ok(()) } else { self.fell(state, seat, cause, table) }
     }
 
-    /// He makes a Fortitude save, and loses the duel if it fails.
-    fn save(&self, side: Side, dc: i32, cause: Cause, table: &mut impl Table) -> Result<(), Lost> {
-        let saved = self.fighters[side].fortitude_save(dc).roll(side, table);
-        if saved { Ok(()) } else { Err(Lost { loser: side, cause }) }
+    /// What a strike that hit does after its damage, up to its drain.
+    #[inline]
+    fn land(&self, state: &mut State<S>, blow: Blow, table: &mut impl Table<S>) -> Result<(), Lost> {
+        let (attack @ Attack { target, .. }, made, _) = self.latest(state);
+        if made.effects.knockout {
+            self.save_or_fall(state, made.dc, KNOCKOUT, table)?;
+        }
+        let scene = blow.scene(&attack).with(Var::Drain, made.effects.drain);
+        let scene = scene.with(Var::Drain, made.effects.drain + self.modifier(state, Number::Drain, &scene, table));
+        let drain = self.at(state, Moment::Landed, scene, table)?.get(Var::Drain).clamp(0, u8::MAX.into()) as u8;
+        let may_bounce_back = self.memory.bounces_back.has(target) && self.can_use_opportunity(state, target);
+        if drain >= 2 && may_bounce_back && state.field.is_up(target) {
+            state.phase = Phase::Drain(drain);
+            return Ok(());
+        }
+        self.drain(state, drain, table)
     }
 
-    pub(super) fn bounce_back(&self, state: &mut State, action: Action, table: &mut impl Table) {
-        let (attack, made, _) = self.latest(state);
-        let side = attack.by.foe();
-        let mut drain = made.effects.drain;
-        if matches!(self.choice(side, action), Choice::Manoeuvre(Manoeuvre::BounceBack)) {
-            state.stances[side].opportunities -= 1;
-            let dc = 10 + self.fighters[attack.by].bab;
-            drain -=
-                i32::from(Naturals::Nothing.check("bounces back", self.fighters[side].tumble, dc).roll(side, table));
+    pub(super) fn bounce_back(
+        &self,
+        state: &mut State<S>,
+        mut drain: u8,
+        action: Action,
+        table: &mut impl Table<S>,
+    ) -> Result<(), Lost> {
+        let [seat, by] = state.pair();
+        if matches!(self.choice(seat, action), Choice::Manoeuvre(Manoeuvre::BounceBack)) {
+            state.stances[seat].opportunities -= 1;
+            let skill = ("bounces back", self.fighters[seat].tumble);
+            drain -= u8::from(self.check(state, seat, skill, 10 + self.fighters[by].bab, table));
         }
-        self.drain(state, drain, table);
+        state.phase = Phase::Strike;
+        self.drain(state, drain, table)
     }
 
     /// The last steps of a strike that hit.
-    fn drain(&self, state: &mut State, drain: i32, table: &mut impl Table) {
-        let (attack, made, _) = self.latest(state);
-        let target = attack.by.foe();
-        state.stances[target].last_loss = drain as u8;
-        self.lose_pool(state, target, drain);
-        if drain > 0 {
+    #[inline]
+    fn drain(&self, state: &mut State<S>, drain: u8, table: &mut impl Table<S>) -> Result<(), Lost> {
+        let (attack @ Attack { by, target, .. }, made, _) = self.latest(state);
+        state.stances[target].last_loss = drain;
+        self.lose_pool(state, target, drain.into());
+        if drain > 0 && state.field.is_up(target) {
             table.say(target, || format!("is drained of {drain} pool"));
         }
-        if made.effects.takedown {
-            table.say(attack.by, || "takes his foe down into a grapple".to_owned());
-            state.grappling = true;
-            state.stances.0.iter_mut().for_each(|stance| stance.prone = true);
+        self.at(state, Moment::Drained, attack.scene().with(Var::Drain, drain), table)?;
+        if made.effects.takedown && state.field.is_up(by) && state.field.is_up(target) {
+            table.say(by, || "takes his foe down into a grapple".to_owned());
+            state.take_down([by, target]);
         }
-        self.end_strike(state, made.effects.counter, table);
+        self.end_strike(state, table)
     }
 
-    fn end_strike(&self, state: &mut State, interrupts: bool, table: &mut impl Table) {
-        self.show_pools(state, table);
-        let mut attack = state.attacks.pop().expect("an attack is under way");
-        attack.interrupts |= interrupts;
+    #[inline]
+    fn end_strike(&self, state: &mut State<S>, table: &mut impl Table<S>) -> Result<(), Lost> {
+        let attack = state.latest_mut();
         attack.strikes_left -= 1;
-        if attack.strikes_left > 0 {
-            state.attacks.push(attack);
-            state.phase = Phase::Strike;
-        } else {
-            self.resume(state, attack.interrupts, table);
-        }
+        let pair = [attack.by, attack.target];
+        self.show_pools(state, pair, table);
+        self.resume(state, table)
     }
 }

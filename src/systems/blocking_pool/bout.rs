@@ -1,389 +1,396 @@
-//! The duel: initiative, turns, and every choice that is no attack.
+//! The fight: initiative, turns, and every choice that is no attack.
 
 use smallvec::SmallVec;
 
-use super::attack::{Attack, later_attack};
+use super::attack::later_attack;
 use super::fighter::{Choice, Combatant, Manoeuvre};
+use super::lexicon::{FREE_CHOICE, LEXICON, MOVE_ACTION, Moment, Number, Var};
 use super::memory::Memory;
 use super::rulings::Readings;
-use super::terms::{BOUNDS, TERMS};
-use crate::dice::Dice;
-use crate::duel::{Action, ActionName, Bound, BySide, Fight, Lost, Rules, Side, Table, Terms, Variable, View};
-use crate::systems::d20::{self, Naturals};
+use super::state::{Phase, Progress, Stance, State};
+use super::terms::TERMS;
+use crate::duel::{Action, BySide, Lost, Seats, Side, Table, View};
+use crate::house::{Granted, House, Resident, Scene, Stage};
+use crate::systems::d20::Naturals;
+use crate::systems::field::{Field, Lineup, Seating};
+use crate::systems::seated::BySeat;
 use crate::tactic::Tactic;
 
 /// The pool regained in a round apart, and by toughing it out.
 const RECOVERY: i32 = 2;
 /// The base of the Spot and Concentration checks that regain pool.
 const RECOVERY_DC: i32 = 15;
+/// No pool is further from 0 than this, so that no fight is long enough to overflow one.
+const MAX_POOL: i32 = 1_000_000_000;
+const MAX_OPPORTUNITIES: i32 = 50;
 
-/// The Blocking Pool's rules for two fighters.
+/// The Blocking Pool's rules for the fighters in some seats.
 #[derive(Clone, Debug, Hash)]
-pub struct Bout {
+pub struct Bout<S: Seating> {
     pub(super) readings: Readings,
-    pub(super) fighters: BySide<Combatant>,
-    pub(super) memory: Memory,
+    pub(super) fighters: BySeat<Combatant>,
+    pub(super) lineup: Lineup,
+    pub(super) house: House,
+    pub(super) memory: Memory<S>,
+    /// For each natural roll of a strike, the lowest that no house rule tells from it.
+    pub(super) faces: [i8; 21],
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct State {
-    pub(super) stances: BySide<Stance>,
-    pub(super) grappling: bool,
-    pub(super) apart: bool,
-    /// Who begins each round.
-    pub(super) first: Side,
-    /// Whose turn it is, and how far he is into it.
-    pub(super) turn: Side,
-    pub(super) moment: Moment,
-    /// Attacks declared and not over. Each but the first was provoked by the one before it.
-    pub(super) attacks: SmallVec<[Attack; 3]>,
-    pub(super) phase: Phase,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Stance {
-    pub pool: i32,
-    pub opportunities: u8,
-    /// The drain of the last strike that hit him.
-    pub last_loss: u8,
-    /// His first turn has not begun.
-    pub yet_to_act: bool,
-    /// He has taken the one opportunity attack on his foe that a ruling allows him in a round.
-    pub took_opportunity: bool,
-    pub prone: bool,
-    pub dazed: bool,
-    pub power_attacking: bool,
-    /// The two were apart when his last turn ended.
-    pub ended_apart: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Moment {
-    Start,
-    AfterPowerAttack,
-    /// He is getting up, and the foe has his opportunity first.
-    Standing,
-    AfterMoveAction,
-    /// This many attacks of a full attack are declared, and more may follow.
-    FullAttack(u8),
-    /// His last attack is declared.
-    Spent,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Phase {
-    /// The fighter whose turn it is chooses.
-    Choose,
-    /// He loses the turn.
-    Dazed,
-    /// This fighter may take an opportunity attack.
-    Opportunity(Side),
-    /// The latest attack rolls its next strike.
-    Strike,
-    /// Its target may bounce back.
-    Drain,
-}
-
-impl Bout {
-    pub(super) fn new(readings: Readings, fighters: BySide<Combatant>, tactics: BySide<&Tactic>) -> Bout {
-        Bout { memory: Memory::new(readings, &fighters, tactics), readings, fighters }
+impl<S: Seating> Bout<S> {
+    /// Each seat has a combatant, his tactic and his level.
+    pub(super) fn new(
+        readings: Readings,
+        seats: &[(&Combatant, &Tactic, i32)],
+        sizes: BySide<usize>,
+        max_rounds: u32,
+    ) -> Bout<S> {
+        let residents = seats.iter().map(|&(it, tactic, level)| Resident::new(&it.rules, tactic, level, &it.health, 0));
+        let house = House::new(&LEXICON, &Vec::from_iter(residents), &TERMS, max_rounds);
+        Bout {
+            readings,
+            fighters: BySeat(seats.iter().map(|seat| seat.0.clone()).collect()),
+            lineup: Lineup::new(sizes, readings.crowd, seats.iter().map(|seat| seat.0.habit.clone())),
+            memory: Memory::new(readings, seats, &house),
+            faces: house.faces(Var::Natural),
+            house,
+        }
     }
 
-    pub(super) fn pool_after(&self, state: &State, side: Side, loss: i32) -> i32 {
-        let pool = state.stances[side].pool;
-        self.readings.floor.map_or(pool - loss, |floor| (pool - loss).max(floor.min(pool)))
+    #[inline]
+    pub(super) fn pool_after(&self, state: &State<S>, seat: S, loss: i32) -> i32 {
+        let pool = state.stances[seat].pool;
+        (pool - loss).max(self.readings.floor.unwrap_or(-MAX_POOL).min(pool))
     }
 
-    pub(super) fn lose_pool(&self, state: &mut State, side: Side, loss: i32) {
-        state.stances[side].pool = self.pool_after(state, side, loss);
+    #[inline]
+    pub(super) fn lose_pool(&self, state: &mut State<S>, seat: S, loss: i32) {
+        state.stances[seat].pool = self.pool_after(state, seat, loss);
     }
 
     /// Whether his pool is below the cap, if there is one.
-    pub(super) fn can_regain(&self, state: &State, side: Side) -> bool {
-        !self.readings.capped || state.stances[side].pool < self.fighters[side].pool
+    pub(super) fn can_regain(&self, state: &State<S>, seat: S) -> bool {
+        !self.readings.capped || state.stances[seat].pool < self.fighters[seat].pool
     }
 
-    pub(super) fn is_flat_footed(&self, state: &State, side: Side) -> bool {
-        state.stances[side].yet_to_act && self.readings.flat_footed
+    #[inline]
+    pub(super) fn is_flat_footed(&self, state: &State<S>, seat: S) -> bool {
+        state.stances[seat].yet_to_act && self.readings.flat_footed
     }
 
-    fn regain(&self, state: &mut State, side: Side, gain: i32, table: &mut impl Table) {
-        let before = state.stances[side].pool;
-        let after = if self.readings.capped { (before + gain).min(self.fighters[side].pool) } else { before + gain };
-        state.stances[side].pool = after;
-        table.say(side, || format!("regains {} pool", after - before));
+    pub(super) fn pool_with(&self, state: &State<S>, seat: S, gain: i32) -> i32 {
+        (state.stances[seat].pool + gain).min(if self.readings.capped { self.fighters[seat].pool } else { MAX_POOL })
     }
 
-    pub(super) fn show_pools(&self, state: &State, table: &mut impl Table) {
-        table.status(Side::BOTH, |side| {
-            let stance = state.stances[side];
-            let posture = if state.grappling {
-                ", grappling"
-            } else if stance.prone {
-                ", prone"
-            } else {
-                ""
-            };
-            format!("pool {}{posture}{}", stance.pool, if stance.dazed { ", dazed" } else { "" })
+    fn regain(&self, state: &mut State<S>, seat: S, gain: i32, table: &mut impl Table<S>) {
+        let (before, after) = (state.stances[seat].pool, self.pool_with(state, seat, gain));
+        state.stances[seat].pool = after;
+        table.say(seat, || format!("regains {} pool", after - before));
+    }
+
+    #[inline]
+    pub(super) fn show_pools(&self, state: &State<S>, pair: [S; 2], table: &mut impl Table<S>) {
+        table.status(pair, |seat| {
+            let stance = state.stances[seat];
+            let postures = [
+                (!state.field.is_up(seat), ", down"),
+                (state.is_grappling(seat), ", grappling"),
+                (stance.prone, ", prone"),
+            ];
+            let posture = postures.into_iter().find(|it| it.0).unwrap_or_default().1;
+            let dazed = if stance.dazed { ", dazed" } else { "" };
+            format!("pool {}{posture}{dazed}{}", stance.pool, self.house.status(&state.memo, seat))
         });
     }
 
-    fn begin_turn(&self, state: &mut State, side: Side, table: &mut impl Table) {
-        let stance = &mut state.stances[side];
-        (stance.yet_to_act, stance.took_opportunity) = (false, false);
-        stance.opportunities = self.fighters[side].opportunities;
-        stance.power_attacking = false;
-        let (dazed, ended_apart) = (std::mem::take(&mut stance.dazed), stance.ended_apart);
-        (state.turn, state.moment) = (side, Moment::Start);
-        state.phase = if dazed { Phase::Dazed } else { Phase::Choose };
-        if !dazed && state.apart && ended_apart {
-            self.regain(state, side, RECOVERY, table);
-        }
+    /// The scene of a moment that comes to him outside any attack.
+    #[inline]
+    pub(super) fn alone(state: &State<S>, seat: S) -> Scene<S> {
+        Scene::of([seat, state.field.foe_of(seat)])
     }
 
-    fn end_turn(&self, state: &mut State, table: &mut impl Table) {
-        state.stances[state.turn].ended_apart = state.apart;
-        if state.turn != state.first {
-            table.end_round(state.stances[Side::A].pool - state.stances[Side::B].pool);
-        }
-        self.begin_turn(state, state.turn.foe(), table);
-    }
-
-    /// Goes on with the turn once no attack is under way.
-    pub(super) fn resume_turn(&self, state: &mut State, table: &mut impl Table) {
-        state.phase = Phase::Choose;
-        match state.moment {
-            Moment::Standing => {
-                state.stances[state.turn].prone = state.grappling;
-                state.moment = Moment::AfterMoveAction;
-            }
-            Moment::Spent => self.end_turn(state, table),
-            _ => {}
-        }
-    }
-
-    fn take_turn(&self, state: &mut State, action: Action, table: &mut impl Table) {
-        let side = state.turn;
-        match *self.choice(side, action) {
-            Choice::Move(_) => {
-                let made = if let Moment::FullAttack(made) = state.moment { made } else { 0 };
-                let last = state.moment == Moment::AfterMoveAction || made + 1 == self.fighters[side].attacks;
-                state.moment = if last { Moment::Spent } else { Moment::FullAttack(made + 1) };
-                self.declare(state, side, action, later_attack(made), false, table);
-            }
-            Choice::Manoeuvre(manoeuvre) => {
-                let provoked = self.manoeuvre_provokes(state, side, manoeuvre);
-                state.moment = self.manoeuvre(state, manoeuvre, table);
-                self.show_pools(state, table);
-                if provoked {
-                    self.offer_opportunity(state, side, table);
-                } else {
-                    self.resume_turn(state, table);
-                }
-            }
-        }
-    }
-
-    /// Returns how far into his turn that leaves him.
-    fn manoeuvre(&self, state: &mut State, manoeuvre: Manoeuvre, table: &mut impl Table) -> Moment {
-        let side = state.turn;
-        let fighter = &self.fighters[side];
-        let mut say = |words: &str| table.say(side, || words.to_owned());
-        match manoeuvre {
-            Manoeuvre::PowerAttack => {
-                say("makes a Power Attack");
-                self.lose_pool(state, side, fighter.reckless);
-                state.stances[side].power_attacking = true;
-                Moment::AfterPowerAttack
-            }
-            Manoeuvre::Stand => {
-                say("stands up");
-                Moment::Standing
-            }
-            Manoeuvre::Observe => {
-                let dc = RECOVERY_DC + self.fighters[side.foe()].bab;
-                if Naturals::Nothing.check("observes", fighter.spot, dc).roll(side, table) {
-                    self.regain(state, side, 1, table);
-                }
-                Moment::AfterMoveAction
-            }
-            Manoeuvre::Close => {
-                say("closes");
-                state.apart = false;
-                // The foe will not begin his next turn apart, so he regains now for the last turn that he spent so.
-                // A foe who is pursued at once has spent none.
-                if self.readings.both_recover && state.stances[side].ended_apart {
-                    self.regain(state, side.foe(), RECOVERY, table);
-                }
-                Moment::AfterMoveAction
-            }
-            Manoeuvre::ToughItOut => {
-                let dc = RECOVERY_DC + i32::from(state.stances[side].last_loss);
-                if Naturals::Nothing.check("toughs it out", fighter.concentration, dc).roll(side, table) {
-                    self.regain(state, side, RECOVERY, table);
-                }
-                Moment::Spent
-            }
-            Manoeuvre::Disengage => {
-                say("disengages");
-                state.apart = true;
-                if self.readings.recover_on_disengage {
-                    self.regain(state, side, RECOVERY, table);
-                }
-                Moment::Spent
-            }
-            Manoeuvre::Retreat => {
-                say("retreats from the grapple");
-                state.grappling = false;
-                state.stances[side].prone = self.readings.retreats_prone;
-                Moment::Spent
-            }
-            Manoeuvre::Rest | Manoeuvre::Pass | Manoeuvre::BounceBack | Manoeuvre::NoBounceBack => {
-                say(if state.apart { "rests" } else { "passes" });
-                Moment::Spent
-            }
-        }
-    }
-}
-
-impl Fight<Side> for Bout {
-    type State = State;
-
-    const TERMS: &'static Terms = &TERMS;
-
-    fn health(&self, side: Side) -> &Dice {
-        &self.fighters[side].health
-    }
-
-    fn armor(&self, _side: Side) -> i32 {
-        0
-    }
-
-    fn actions(&self, side: Side) -> &[ActionName] {
-        self.fighters[side].repertoire.names()
-    }
-
-    fn open(&self, table: &mut impl Table) -> (State, Side) {
-        let dexterity = Side::BOTH.map(|side| self.fighters[side].dexterity);
-        let first = d20::initiative(dexterity, dexterity, table);
-        let stances = BySide::from_fn(|side| {
-            let fighter = &self.fighters[side];
-            Stance { pool: fighter.pool, opportunities: fighter.opportunities, yet_to_act: true, ..Stance::default() }
-        });
+    pub(super) fn begin(&self, table: &mut impl Table<S>) -> (State<S>, S) {
         let mut state = State {
-            stances,
-            grappling: false,
-            apart: false,
-            first,
-            turn: first,
-            moment: Moment::Start,
+            stances: Default::default(),
+            field: Field::new(&self.lineup),
+            memo: self.house.start(),
+            turn: S::default(),
+            facing: S::default(),
+            progress: Progress::Start,
+            spent: 0,
+            first_turn: true,
+            offers: Seats::default(),
             attacks: SmallVec::new(),
             phase: Phase::Choose,
         };
-        self.begin_turn(&mut state, first, table);
+        let mut bonuses = S::Each::<i32>::default();
+        for seat in self.fighters.seats() {
+            state.stances[seat] = Stance { pool: self.fighters[seat].pool, yet_to_act: true, ..Stance::default() };
+        }
+        for seat in self.fighters.seats() {
+            self.refill(&mut state, seat, &mut &self.house);
+            bonuses[seat] = self.modifier(&state, Number::Initiative, &Self::alone(&state, seat), &mut &self.house);
+        }
+        let initiative = |seat: S| [self.fighters[seat].dexterity + bonuses[seat], self.fighters[seat].dexterity];
+        state.field.roll_initiative(Seats::default(), None, initiative, table);
+        let first = state.field.first();
+        self.give_turn(&mut state, first, true, table);
         (state, first)
     }
 
-    fn is_opening(&self, state: &State) -> bool {
-        state.stances[state.first.foe()].yet_to_act
+    #[inline]
+    fn refill(&self, state: &mut State<S>, seat: S, view: &mut impl View<S>) {
+        let mut opportunities = self.fighters[seat].opportunities;
+        if self.house.modifies(Number::Opportunities) {
+            let more = self.modifier(state, Number::Opportunities, &Self::alone(state, seat), view);
+            opportunities = (i32::from(opportunities) + more).clamp(0, MAX_OPPORTUNITIES) as u8;
+        }
+        state.stances[seat].opportunities = opportunities;
     }
 
-    fn decider(&self, state: &State) -> Option<Side> {
-        (!matches!(state.phase, Phase::Dazed | Phase::Strike)).then(|| state.chooser())
-    }
-
-    fn foe(&self, state: &State) -> Side {
-        state.chooser().foe()
-    }
-
-    fn is_legal(&self, state: &State, action: Action, _: &mut impl View) -> bool {
-        self.allows(state, action)
-    }
-
-    fn fallback(&self, state: &State) -> Action {
-        let name = match state.phase {
-            Phase::Drain => "no-bounce-back",
-            _ if self.may_close(state) => "close",
-            _ if state.apart => "rest",
-            _ if state.grappling => "grip-limb",
-            _ => "jab",
-        };
-        self.fighters[state.chooser()].repertoire.action(name).expect("a fighter has his fallbacks")
-    }
-
-    fn variable(&self, state: &State, variable: Variable, action: Action, _: &mut impl View) -> i32 {
-        let Variable::Rule(variable) = variable else { return 0 };
-        self.read(state, variable, action)
-    }
-
-    fn situation(&self, state: &State) -> &'static str {
-        match state.phase {
-            Phase::Drain => "when hit",
-            Phase::Opportunity(_) => "on an opportunity",
-            _ if state.apart => "while apart",
-            _ if state.grappling => "in a grapple",
-            _ if state.stances[state.turn].prone => "while prone",
-            _ => "on his turn",
+    fn give_turn(&self, state: &mut State<S>, seat: S, of_round: bool, table: &mut impl Table<S>) {
+        (state.turn, state.facing, state.progress, state.spent) = (seat, state.field.foe_of(seat), Progress::Start, 0);
+        // What house rules do when a turn starts must wait for the next step, since this one may have ended a round.
+        let house = &self.house;
+        let of_round =
+            of_round && (house.hears(Moment::RoundStart) || (state.first_turn && house.hears(Moment::FightStart)));
+        if of_round || house.hears(Moment::TurnStart) || house.modifies(Number::Opportunities) {
+            state.phase = Phase::TurnStart { of_round };
+        } else {
+            self.ready(state, table);
+            self.begin_turn(state, table);
         }
     }
 
-    fn step(&self, state: &mut State, action: Option<Action>, table: &mut impl Table) -> Result<(), Lost> {
-        match (state.phase, action) {
-            (Phase::Choose, Some(action)) => self.take_turn(state, action, table),
-            (Phase::Opportunity(side), Some(action)) => self.take_opportunity(state, side, action, table),
-            (Phase::Drain, Some(action)) => self.bounce_back(state, action, table),
-            (Phase::Strike, _) => self.strike(state, table)?,
-            _ => {
-                table.say(state.turn, || "is dazed and loses his turn".to_owned());
-                self.end_turn(state, table);
+    pub(super) fn start_turn(
+        &self,
+        state: &mut State<S>,
+        of_round: bool,
+        table: &mut impl Table<S>,
+    ) -> Result<(), Lost> {
+        if of_round && state.first_turn {
+            self.to_each(state, Moment::FightStart, table)?;
+        }
+        if of_round {
+            self.to_each(state, Moment::RoundStart, table)?;
+        }
+        self.ready(state, table);
+        self.at(state, Moment::TurnStart, Self::alone(state, state.turn), table)?;
+        self.begin_turn(state, table);
+        Ok(())
+    }
+
+    /// A moment that comes to each fighter, in the order of play.
+    #[inline]
+    fn to_each(&self, state: &mut State<S>, moment: Moment, table: &mut impl Table<S>) -> Result<(), Lost> {
+        if self.house.hears(moment) {
+            for seat in state.field.in_order() {
+                self.at(state, moment, Self::alone(state, seat), table)?;
             }
         }
         Ok(())
     }
-}
 
-impl Rules for Bout {
-    fn widest_roll(&self) -> u64 {
-        let widths =
-            self.fighters.0.iter().flat_map(|fighter| fighter.repertoire.iter()).filter_map(
-                |(_, choice)| match choice {
-                    Choice::Move(made) => made.damage.as_ref().map(|[_, critical]| critical.dice.width()),
-                    Choice::Manoeuvre(_) => None,
-                },
-            );
-        widths.max().unwrap_or(1)
+    /// Ends what lasts until his turn.
+    #[inline]
+    fn ready(&self, state: &mut State<S>, table: &mut impl Table<S>) {
+        let stance = &mut state.stances[state.turn];
+        (stance.yet_to_act, stance.answered, stance.power_attacking) = (false, Seats::default(), false);
+        self.refill(state, state.turn, table);
     }
 
-    fn is_node(&self, _state: &State) -> bool {
-        true
+    #[inline]
+    fn begin_turn(&self, state: &mut State<S>, table: &mut impl Table<S>) {
+        let seat = state.turn;
+        if std::mem::take(&mut state.stances[seat].dazed) {
+            state.phase = Phase::Dazed;
+            return;
+        }
+        if state.stances[seat].ended_apart && state.field.is_apart(seat) {
+            self.regain(state, seat, RECOVERY, table);
+        }
+        self.pick(state, table);
     }
 
-    fn remaining(&self, node: &State) -> i64 {
-        let moment = match node.moment {
-            Moment::Start => 0,
-            Moment::AfterPowerAttack => 1,
-            Moment::Standing => 2,
-            Moment::AfterMoveAction => 3,
-            Moment::FullAttack(made) => 3 + i64::from(made),
-            Moment::Spent => 9,
+    /// Before each choice on his own turn, he picks the foe whom it concerns.
+    #[inline]
+    fn pick(&self, state: &mut State<S>, table: &mut impl Table<S>) {
+        let seat = state.turn;
+        let foe = match state.stances[seat].partner {
+            _ if !state.field.is_up(seat) => None,
+            Some(partner) => {
+                state.field.set_mark(&self.lineup, seat, Some(partner), table);
+                Some(partner)
+            }
+            None if state.field.is_apart(seat) => Some(state.field.pick_from_afar(&self.lineup, seat, table)),
+            None => state.field.pick(&self.lineup, seat, table),
         };
-        let opportunities = node.stances.0.iter().map(|stance| i64::from(stance.opportunities)).sum();
-        let strikes = node.attacks.iter().map(|attack| i64::from(attack.strikes_left)).sum();
-        let phase = [Phase::Choose, Phase::Drain, Phase::Strike].iter().position(|&it| it == node.phase).unwrap_or(3);
-        // Each of these falls before the one to its left does, so together they read as the digits of one falling number.
-        let digits = [i64::from(node.turn == node.first), 9 - moment, opportunities, strikes, phase as i64];
-        digits.into_iter().fold(0, |number, digit| number << 10 | digit)
+        (state.facing, state.phase) = foe.map_or((seat, Phase::Waits), |foe| (foe, Phase::Choose));
     }
 
-    fn forget(&self, node: &mut State) {
-        self.memory.forget(node);
+    pub(super) fn end_turn(&self, state: &mut State<S>, table: &mut impl Table<S>) -> Result<(), Lost> {
+        let seat = state.turn;
+        self.at(state, Moment::TurnEnd, Self::alone(state, seat), table)?;
+        (state.stances[seat].ended_apart, state.first_turn) = (state.field.is_apart(seat), false);
+        let (mut next, ends_round) = state.field.after(seat);
+        if ends_round {
+            self.to_each(state, Moment::RoundEnd, table)?;
+            table.end_round(self.mean_pool(state, Side::A) - self.mean_pool(state, Side::B));
+            self.house.end_round(&mut state.memo);
+            next = state.field.first();
+        }
+        self.give_turn(state, next, ends_round, table);
+        Ok(())
     }
 
-    fn bounds(&self) -> Option<[Bound; 2]> {
-        (self.readings.floor.is_none() || !self.readings.capped).then_some(BOUNDS)
+    /// Of those of a team who are up, rounded towards 0.
+    #[inline]
+    fn mean_pool(&self, state: &State<S>, side: Side) -> i32 {
+        let pools = (state.field.team(side) & state.field.up()).iter().map(|seat| i64::from(state.stances[seat].pool));
+        match pools.fold((0, 0), |(sum, count), pool| (sum + pool, count + 1)) {
+            (sum, 0 | 1) => sum as i32,
+            (sum, count) => (sum / count) as i32,
+        }
     }
 
-    fn coarsen(&self, node: &State, bound: Bound) -> State {
-        self.within(node, bound)
+    /// Goes on with the turn once no attack is under way.
+    #[inline]
+    pub(super) fn resume_turn(&self, state: &mut State<S>, table: &mut impl Table<S>) -> Result<(), Lost> {
+        let seat = state.turn;
+        if state.progress == Progress::Standing {
+            (state.stances[seat].prone, state.progress) = (state.is_grappling(seat), Progress::AfterMoveAction);
+        }
+        if state.progress == Progress::Spent || !state.field.is_up(seat) {
+            return self.end_turn(state, table);
+        }
+        self.pick(state, table);
+        Ok(())
+    }
+
+    pub(super) fn take_turn(
+        &self,
+        state: &mut State<S>,
+        action: Action,
+        table: &mut impl Table<S>,
+    ) -> Result<(), Lost> {
+        let pair @ [seat, _] = state.pair();
+        state.progress = match self.choice(seat, action) {
+            Choice::Move(_) => {
+                let made = if let Progress::FullAttack(made) = state.progress { made } else { 0 };
+                let last = state.progress == Progress::AfterMoveAction || made + 1 == self.fighters[seat].attacks;
+                let cost = self.cost(state, action, table);
+                state.progress = if last { Progress::Spent } else { Progress::FullAttack(made + 1) };
+                return self.declare(state, pair, (action, cost), later_attack(made), false, table);
+            }
+            &Choice::Manoeuvre(manoeuvre) => {
+                state.offers = self.provoked_by(state, pair, manoeuvre);
+                self.manoeuvre(state, manoeuvre, table)
+            }
+            Choice::Granted(granted) => self.take_granted(state, granted, action, table)?,
+        };
+        if !matches!(state.progress, Progress::Start | Progress::AfterPowerAttack) {
+            self.house.note_last(&mut state.memo, seat, self.name_of(seat, action), false);
+        }
+        self.at(state, Moment::Action, Scene::of(pair).choosing(action), table)?;
+        self.show_pools(state, pair, table);
+        self.resume(state, table)
+    }
+
+    /// Returns how far into his turn that leaves him.
+    fn take_granted(
+        &self,
+        state: &mut State<S>,
+        granted: &Granted,
+        action: Action,
+        table: &mut impl Table<S>,
+    ) -> Result<Progress, Lost> {
+        let pair @ [seat, _] = state.pair();
+        self.lose_pool(state, seat, granted.cost());
+        self.perform(state, granted, Scene::of(pair).choosing(action), table)?;
+        Ok(match granted.pace() {
+            Some(FREE_CHOICE) => {
+                state.spent |= self.fighters[seat].bit_of(action);
+                state.progress
+            }
+            Some(MOVE_ACTION) => Progress::AfterMoveAction,
+            _ => Progress::Spent,
+        })
+    }
+
+    /// Whether he passes a skill check.
+    pub(super) fn check(
+        &self,
+        state: &State<S>,
+        seat: S,
+        (what, bonus): (&'static str, i32),
+        dc: i32,
+        table: &mut impl Table<S>,
+    ) -> bool {
+        let more = self.modifier(state, Number::Skills, &Self::alone(state, seat), table);
+        Naturals::Nothing.check(what, bonus + more, dc).roll(seat, table)
+    }
+
+    /// Returns how far into his turn that leaves him.
+    fn manoeuvre(&self, state: &mut State<S>, manoeuvre: Manoeuvre, table: &mut impl Table<S>) -> Progress {
+        let pair @ [seat, foe] = state.pair();
+        let fighter = &self.fighters[seat];
+        let mut say = |words: &str| table.say(seat, || words.to_owned());
+        match manoeuvre {
+            Manoeuvre::PowerAttack => {
+                say("makes a Power Attack");
+                self.lose_pool(state, seat, fighter.reckless);
+                state.stances[seat].power_attacking = true;
+                Progress::AfterPowerAttack
+            }
+            Manoeuvre::Stand => {
+                say("stands up");
+                Progress::Standing
+            }
+            Manoeuvre::Observe => {
+                if self.check(state, seat, ("observes", fighter.spot), RECOVERY_DC + self.fighters[foe].bab, table) {
+                    self.regain(state, seat, 1, table);
+                }
+                Progress::AfterMoveAction
+            }
+            Manoeuvre::Close => {
+                say("closes");
+                let was_left_behind = state.field.is_apart(foe);
+                state.field.rejoin(pair);
+                // The foe will not begin his next turn apart, so he regains now for the last turn that he spent so.
+                // A foe who is pursued at once has spent none.
+                if self.readings.both_recover && state.stances[seat].ended_apart && was_left_behind {
+                    self.regain(state, foe, RECOVERY, table);
+                }
+                Progress::AfterMoveAction
+            }
+            Manoeuvre::ToughItOut => {
+                let dc = RECOVERY_DC + i32::from(state.stances[seat].last_loss);
+                if self.check(state, seat, ("toughs it out", fighter.concentration), dc, table) {
+                    self.regain(state, seat, RECOVERY, table);
+                }
+                Progress::Spent
+            }
+            Manoeuvre::Disengage => {
+                say("disengages");
+                state.field.leave(seat);
+                if self.readings.recover_on_disengage {
+                    self.regain(state, seat, RECOVERY, table);
+                }
+                Progress::Spent
+            }
+            Manoeuvre::Retreat => {
+                say("retreats from the grapple");
+                state.end_grapple(seat);
+                state.stances[seat].prone = self.readings.retreats_prone;
+                Progress::Spent
+            }
+            Manoeuvre::Rest
+            | Manoeuvre::Pass
+            | Manoeuvre::BounceBack
+            | Manoeuvre::NoBounceBack
+            | Manoeuvre::NoReaction => {
+                say(if state.field.is_apart(seat) { "rests" } else { "passes" });
+                Progress::Spent
+            }
+        }
     }
 }

@@ -1,28 +1,15 @@
 //! What a fighter may choose, and what his tactic can see.
 
-use super::bout::{Bout, Moment, Phase, State};
-use super::fighter::{Choice, Manoeuvre};
-use super::moves::Move;
-use crate::duel::{Action, ActionKind, Side};
-use crate::tactic::Variable;
+use smallvec::SmallVec;
 
-crate::systems::variables! {
-    MyPool = "me.pool",
-    FoePool = "foe.pool",
-    Lead = "lead",
-    MeProne = "me.prone",
-    FoeProne = "foe.prone",
-    MyOpportunities = "me.opportunities",
-    FoeOpportunities = "foe.opportunities",
-    FoeFlatFooted = "foe.flat_footed",
-    Grappling = "grappling",
-    Apart = "apart",
-    Opportunity = "opportunity",
-    Cost = "cost",
-    Safe = "safe",
-    FoePursues = "foe.pursues",
-    FoeRecovers = "foe.recovers",
-}
+use super::bout::Bout;
+use super::fighter::{Choice, Manoeuvre};
+use super::lexicon::{BEFORE_STRIKE, FREE_CHOICE, Number, Var, WHEN_HURT};
+use super::moves::Move;
+use super::state::{Phase, Progress, State};
+use crate::duel::{Action, ActionKind, Seats, Variable, View};
+use crate::house::{Scene, Stage, Unheard};
+use crate::systems::field::{Field, Seating};
 
 /// The conditions that `advise` tries on each kind of action.
 pub const CONDITIONS: &[(ActionKind, &[&str])] = &[
@@ -68,94 +55,134 @@ impl Move {
     /// Whether it is legal whenever `other` is.
     pub(super) fn is_legal_with(&self, other: &Move) -> bool {
         let positions = [(false, false), (false, true), (true, false), (true, true)];
-        positions.into_iter().all(|(grappling, may_counter)| {
-            self.is_legal_in(grappling, may_counter) || !other.is_legal_in(grappling, may_counter)
-        })
+        !self.may_be_forbidden
+            && positions.into_iter().all(|(grappling, may_counter)| {
+                self.is_legal_in(grappling, may_counter) || !other.is_legal_in(grappling, may_counter)
+            })
     }
 }
 
-impl State {
-    /// Whose choice it is, where there is one.
-    pub(super) fn chooser(&self) -> Side {
-        match (self.phase, self.attacks.last()) {
-            (Phase::Opportunity(side), _) => side,
-            (Phase::Drain, Some(attack)) => attack.by.foe(),
-            _ => self.turn,
-        }
+impl<S: Seating> Bout<S> {
+    #[inline]
+    pub(super) fn choice(&self, seat: S, action: Action) -> &Choice {
+        &self.fighters[seat].repertoire[action]
     }
 
-    fn is_opportunity(&self) -> bool {
-        matches!(self.phase, Phase::Opportunity(_))
-    }
-
-    fn is_first_action(&self) -> bool {
-        self.phase == Phase::Choose && matches!(self.moment, Moment::Start | Moment::AfterPowerAttack)
-    }
-}
-
-impl Bout {
-    pub(super) fn choice(&self, side: Side, action: Action) -> &Choice {
-        &self.fighters[side].repertoire[action]
-    }
-
-    pub(super) fn may_close(&self, state: &State) -> bool {
+    pub(super) fn may_close(&self, state: &State<S>) -> bool {
         state.is_first_action()
-            && state.apart
+            && state.field.is_apart(state.turn)
             && (state.stances[state.turn].ended_apart || self.readings.pursuit_at_once)
     }
 
-    pub(super) fn allows(&self, state: &State, action: Action) -> bool {
-        let side = state.chooser();
-        let (me, foe) = (state.stances[side], state.stances[side.foe()]);
-        let (first, in_reach) = (state.is_first_action(), !state.apart);
-        let on_turn_at = |moment: Moment| state.phase == Phase::Choose && state.moment == moment;
-        let can_recover = in_reach && self.can_regain(state, side);
-        match self.choice(side, action) {
-            Choice::Manoeuvre(Manoeuvre::BounceBack | Manoeuvre::NoBounceBack) => state.phase == Phase::Drain,
-            _ if state.phase == Phase::Drain => false,
-            Choice::Move(made) => {
-                in_reach && made.is_legal_in(state.grappling, state.is_opportunity() && foe.pool < me.pool)
+    /// What house rules see while the decider weighs an action.
+    pub(super) fn weighing(&self, state: &State<S>, action: Action) -> Scene<S> {
+        let pair = state.pair();
+        match (state.phase, self.choice(pair[0], action)) {
+            (Phase::Hurt(blow), _) => blow.scene(&state.latest()).turned().choosing(action),
+            (Phase::Braced | Phase::Drain(_), _) => state.latest().scene().turned().choosing(action),
+            (_, Choice::Move(_)) => Scene::of(pair).attacking(action),
+            _ => Scene::of(pair).choosing(action),
+        }
+    }
+
+    /// The pool that it costs the decider now.
+    #[inline]
+    pub(super) fn cost(&self, state: &State<S>, action: Action, view: &mut impl View<S>) -> i32 {
+        let [seat, _] = state.pair();
+        let cost = match self.choice(seat, action) {
+            Choice::Move(made) => made.manners[usize::from(state.is_opportunity())].cost,
+            Choice::Manoeuvre(Manoeuvre::PowerAttack) => return self.fighters[seat].reckless,
+            Choice::Manoeuvre(_) => return 0,
+            Choice::Granted(granted) => return granted.cost(),
+        };
+        if !self.house.modifies(Number::Cost) {
+            return cost;
+        }
+        (cost + self.modifier(state, Number::Cost, &self.weighing(state, action).with(Var::Cost, cost), view)).max(0)
+    }
+
+    /// Whether it is legal but for any ban.
+    #[inline]
+    pub(super) fn is_open(&self, state: &State<S>, action: Action, view: &mut impl View<S>) -> bool {
+        let [seat, other] = state.pair();
+        let (me, foe) = (&state.stances[seat], &state.stances[other]);
+        let (first, in_reach) = (state.is_first_action(), !state.field.is_apart(seat));
+        let on_turn_at = |progress: Progress| state.phase == Phase::Choose && state.progress == progress;
+        let can_recover = || in_reach && self.can_regain(state, seat);
+        let window = match state.phase {
+            Phase::Hurt(_) => Some(WHEN_HURT),
+            Phase::Braced => Some(BEFORE_STRIKE),
+            _ => None,
+        };
+        match self.choice(seat, action) {
+            Choice::Manoeuvre(Manoeuvre::BounceBack | Manoeuvre::NoBounceBack) => {
+                matches!(state.phase, Phase::Drain(_))
             }
-            Choice::Manoeuvre(Manoeuvre::PowerAttack) => on_turn_at(Moment::Start),
-            Choice::Manoeuvre(Manoeuvre::Stand) => first && me.prone && !state.grappling,
-            Choice::Manoeuvre(Manoeuvre::Observe) => first && can_recover,
+            Choice::Manoeuvre(Manoeuvre::NoReaction) => window.is_some(),
+            Choice::Granted(granted) => {
+                let is_spent =
+                    granted.pace() == Some(FREE_CHOICE) && state.spent & self.fighters[seat].bit_of(action) != 0;
+                granted.window() == window
+                    && (window.is_some() || (first && !is_spent))
+                    && self.admits(state, granted, &self.weighing(state, action), view)
+            }
+            _ if window.is_some() || matches!(state.phase, Phase::Drain(_)) => false,
+            Choice::Move(made) => {
+                let are_partners = me.partner == Some(other);
+                in_reach
+                    && made.is_legal_in(are_partners, state.is_opportunity() && foe.pool < me.pool)
+                    && (!made.effects.takedown || are_partners || foe.partner.is_none())
+            }
+            Choice::Manoeuvre(Manoeuvre::PowerAttack) => on_turn_at(Progress::Start),
+            Choice::Manoeuvre(Manoeuvre::Stand) => first && me.prone && me.partner.is_none(),
+            Choice::Manoeuvre(Manoeuvre::Observe) => first && can_recover(),
             Choice::Manoeuvre(Manoeuvre::Close) => self.may_close(state),
-            Choice::Manoeuvre(Manoeuvre::ToughItOut) => (first || on_turn_at(Moment::AfterMoveAction)) && can_recover,
-            Choice::Manoeuvre(Manoeuvre::Disengage) => first && in_reach && !me.prone && !state.grappling,
-            Choice::Manoeuvre(Manoeuvre::Retreat) => first && state.grappling && me.pool > foe.pool,
-            Choice::Manoeuvre(Manoeuvre::Rest) => state.apart,
+            Choice::Manoeuvre(Manoeuvre::ToughItOut) => {
+                (first || on_turn_at(Progress::AfterMoveAction)) && can_recover()
+            }
+            Choice::Manoeuvre(Manoeuvre::Disengage) => first && in_reach && !me.prone && me.partner.is_none(),
+            Choice::Manoeuvre(Manoeuvre::Retreat) => first && me.partner.is_some() && me.pool > foe.pool,
+            Choice::Manoeuvre(Manoeuvre::Rest) => !in_reach,
             Choice::Manoeuvre(Manoeuvre::Pass) => in_reach,
         }
     }
 
-    pub(super) fn read(&self, state: &State, variable: u8, action: Action) -> i32 {
-        let side = state.chooser();
-        let (me, foe) = (state.stances[side], state.stances[side.foe()]);
-        let (choice, opportunity) = (self.choice(side, action), state.is_opportunity());
-        let cost = || match choice {
-            Choice::Move(made) => made.manners[usize::from(opportunity)].cost,
-            Choice::Manoeuvre(Manoeuvre::PowerAttack) => self.fighters[side].reckless,
-            Choice::Manoeuvre(_) => 0,
-        };
-        match Var::ALL[usize::from(variable)] {
-            Var::MyPool => me.pool,
-            Var::FoePool => foe.pool,
-            Var::Lead => me.pool - foe.pool,
-            Var::MeProne => me.prone.into(),
-            Var::FoeProne => foe.prone.into(),
-            Var::MyOpportunities => me.opportunities.into(),
-            Var::FoeOpportunities => foe.opportunities.into(),
-            Var::FoeFlatFooted => self.is_flat_footed(state, side.foe()).into(),
-            Var::Grappling => state.grappling.into(),
-            Var::Apart => state.apart.into(),
-            Var::Opportunity => opportunity.into(),
-            Var::FoePursues => self.readings.pursuit_at_once.into(),
-            Var::FoeRecovers => (self.readings.both_recover && self.can_regain(state, side.foe())).into(),
-            Var::Cost => cost(),
-            Var::Safe => match choice {
-                Choice::Move(_) => (!self.provokes(state, side, cost(), opportunity)).into(),
-                Choice::Manoeuvre(manoeuvre) => (!self.manoeuvre_provokes(state, side, *manoeuvre)).into(),
-            },
+    #[inline]
+    pub(super) fn allows(&self, state: &State<S>, action: Action, view: &mut impl View<S>) -> bool {
+        let may_be_banned = || self.house.has_bans() && !self.choice(state.pair()[0], action).declines();
+        self.is_open(state, action, view)
+            && !(may_be_banned() && self.forbids(state, &self.weighing(state, action), view))
+    }
+
+    /// Counts the house rules that narrow the decision at hand.
+    #[inline]
+    pub(super) fn note_forbidden(&self, state: &State<S>, view: &mut impl View<S>) {
+        if self.house.forbids_outright() {
+            let [me, _] = state.pair();
+            let is_open = |&it: &Action| !self.choice(me, it).declines() && self.is_open(state, it, view);
+            let open: SmallVec<[Action; 32]> = self.fighters[me].repertoire.actions().filter(is_open).collect();
+            self.note_bans(state, me, open.iter().map(|&action| self.weighing(state, action)), view);
+        }
+    }
+
+    /// A tactic's variable, as the decider sees it when he weighs an action.
+    #[inline]
+    pub(super) fn weigh(&self, state: &State<S>, variable: Variable, action: Action, view: &mut impl View<S>) -> i32 {
+        let (pair @ [seat, _], view) = (state.pair(), &mut Unheard(view));
+        match if let Variable::System(own) = variable { Some(Var::numbered(own)) } else { None } {
+            Some(Var::Cost) => self.cost(state, action, view),
+            Some(Var::Opportunity) => state.is_opportunity().into(),
+            Some(Var::Safe) => {
+                let provoked = match self.choice(seat, action) {
+                    Choice::Move(_) => {
+                        self.provoked(state, pair, self.cost(state, action, view), state.is_opportunity())
+                    }
+                    Choice::Manoeuvre(manoeuvre) => self.provoked_by(state, pair, *manoeuvre),
+                    Choice::Granted(_) => Seats::default(),
+                };
+                provoked.iter().all(|foe| !self.can_answer(state, foe, seat)).into()
+            }
+            _ => self.sees(state, &self.weighing(state, action), pair, variable),
         }
     }
 }

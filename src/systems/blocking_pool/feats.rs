@@ -1,7 +1,8 @@
 //! Feats and their prerequisites.
 
 use super::moves::MoveSet;
-use crate::input::{Keys, same_name};
+use crate::house::Carried;
+use crate::input::{Keys, Node, Shelf, same_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feat {
@@ -62,6 +63,43 @@ impl Feat {
     }
 }
 
+/// A feat that a scenario defines, by the house rules that it gives.
+#[derive(Clone, Debug)]
+pub struct OwnFeat {
+    pub name: String,
+    pub rules: Carried,
+    /// Its prerequisites.
+    needs: Vec<String>,
+}
+
+impl OwnFeat {
+    /// `known` has the name of every feat.
+    pub fn read(name: &str, keys: Keys<'_>, known: &[&str]) -> OwnFeat {
+        if names().any(|built_in| same_name(built_in, name)) {
+            keys.error(
+                "house_rules",
+                format!("the feat `{name}` is built in and cannot be changed: pick another name"),
+            );
+        }
+        keys.require("house_rules", "[\"momentum\"]");
+        OwnFeat { name: name.to_owned(), rules: Carried::read(keys), needs: keys.names("needs", "feat", known) }
+    }
+
+    /// Those among a fighter's `feats`. A prerequisite that he lacks is an error.
+    pub fn taken<'a>(shelf: &'a Shelf<'_, OwnFeat>, keys: Keys<'_>) -> Vec<&'a OwnFeat> {
+        let is_called = |node: &Node, name: &str| node.as_text().is_some_and(|it| same_name(it, name));
+        let mut taken = Vec::new();
+        for node in keys.list("feats").iter().filter(|node| shelf.names().any(|name| is_called(node, name))) {
+            let Some(feat) = shelf.pick(node, keys.problems) else { continue };
+            for need in feat.needs.iter().filter(|need| !keys.list("feats").iter().any(|it| is_called(it, need))) {
+                keys.error_at(node, format!("`{}` needs another feat: add `{need}`", feat.name));
+            }
+            taken.push(feat);
+        }
+        taken
+    }
+}
+
 pub const RANKS_NEEDED: i32 = 4;
 
 /// A fighter's feats and skill ranks.
@@ -76,11 +114,13 @@ pub struct Training {
 }
 
 impl Training {
-    pub fn read(keys: Keys<'_>, weapon: Option<bool>) -> Training {
+    /// `own` has the names of the scenario's own feats, which are no part of this.
+    pub fn read<'a>(keys: Keys<'_>, weapon: Option<bool>, own: impl Iterator<Item = &'a str> + Clone) -> Training {
+        let known = names().map(|name| -> &'a str { name }).chain(own);
         let named = keys
             .list("feats")
             .iter()
-            .filter_map(|node| Some((node, *FEATS.get(node.one_of("feat", names(), keys.problems)?)?)));
+            .filter_map(|node| Some((node, *FEATS.get(node.one_of("feat", known.clone(), keys.problems)?)?)));
         let named: Vec<_> = named.collect();
         let [tumble, spot, concentration] = ["tumble", "spot", "concentration"].map(|skill| keys.int(skill));
         let training =

@@ -1,14 +1,17 @@
 //! A fighter's keys, resolved into the numbers that the rules use.
 
 use super::Book;
-use super::feats::{Feat, TRADES, Training, check_specializations};
+use super::feats::{Feat, OwnFeat, TRADES, Training, check_specializations};
+use super::lexicon::{FREE_CHOICE, Var};
 use super::moves::{Damage, Manner, Move, MoveSet, MoveSpec, step_up};
 use super::rulings::Readings;
 use super::weapon::Weapon;
 use crate::dice::Dice;
-use crate::duel::ActionKind;
+use crate::duel::{Action, ActionKind};
+use crate::house::{Granted, Held, Holdings};
 use crate::input::Keys;
 use crate::systems::MAX_MOVES;
+use crate::systems::field::Habit;
 use crate::systems::repertoire::Repertoire;
 
 pub const MAX_LEVEL: i32 = 20;
@@ -21,6 +24,9 @@ pub const EXTRA_ATTACKS: [i32; 3] = [6, 11, 16];
 const CLUMSY_PENALTY: i32 = 4;
 /// What Power Attack needs in d20 games.
 const POWER_ATTACK_STR: i32 = 13;
+
+/// Only a fighter to whom a house rule grants a reaction has this, so an older scenario may have a move of that name.
+pub const NO_REACTION: &str = "no-reaction";
 
 /// A choice that is no move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +42,8 @@ pub enum Manoeuvre {
     Pass,
     BounceBack,
     NoBounceBack,
+    /// He declines the reactions that house rules grant him.
+    NoReaction,
 }
 
 pub const MANOEUVRES: [(&str, Manoeuvre); 11] = [
@@ -56,6 +64,29 @@ pub const MANOEUVRES: [(&str, Manoeuvre); 11] = [
 pub enum Choice {
     Move(Move),
     Manoeuvre(Manoeuvre),
+    Granted(Granted),
+}
+
+impl Choice {
+    pub fn as_move(&self) -> Option<&Move> {
+        if let Choice::Move(made) = self { Some(made) } else { None }
+    }
+
+    /// Whether it is to do nothing where a reaction was on offer.
+    pub fn declines(&self) -> bool {
+        matches!(self, Choice::Manoeuvre(Manoeuvre::NoBounceBack | Manoeuvre::NoReaction))
+    }
+}
+
+/// What he does when no entry of his tactic applies.
+#[derive(Clone, Copy, Debug, Default, Hash)]
+pub struct Fallbacks {
+    pub jab: Action,
+    pub grip_limb: Action,
+    pub close: Action,
+    pub rest: Action,
+    pub no_bounce_back: Action,
+    pub no_reaction: Action,
 }
 
 /// All that the rules know of a fighter.
@@ -86,23 +117,43 @@ pub struct Combatant {
     pub concentration: i32,
     pub power_attack: i32,
     pub reckless: i32,
+    pub armed: bool,
     pub repertoire: Repertoire<Choice>,
+    pub fallbacks: Fallbacks,
+    pub habit: Habit,
+    pub rules: Vec<Held>,
+    /// For each window, whether those grant him a reaction in it.
+    pub reacts: [bool; 2],
+    /// The free choices that they grant him.
+    pub free_choices: Vec<Action>,
 }
 
 impl Combatant {
-    /// Of the Fortitude save against his `knockout` moves.
-    pub fn knockout_dc(&self) -> i32 {
-        10 + self.bab / 2 + self.strength
+    /// The bit that tells a free choice from his others.
+    pub fn bit_of(&self, action: Action) -> u8 {
+        self.free_choices.iter().position(|&other| other == action).map_or(0, |at| 1 << at)
     }
 
     pub fn learn(&mut self, name: &str, choice: Choice) {
-        let kind = match choice {
+        let kind = match &choice {
             Choice::Move(_) => ActionKind::Move,
             Choice::Manoeuvre(Manoeuvre::BounceBack) => ActionKind::Reaction,
-            Choice::Manoeuvre(Manoeuvre::NoBounceBack) => ActionKind::Decline,
-            Choice::Manoeuvre(_) => ActionKind::Manoeuvre,
+            Choice::Granted(granted) if granted.window().is_some() => ActionKind::Reaction,
+            _ if choice.declines() => ActionKind::Decline,
+            _ => ActionKind::Manoeuvre,
         };
-        self.repertoire.learn(name, kind, choice);
+        let Fallbacks { jab, grip_limb, close, rest, no_bounce_back, no_reaction } = &mut self.fallbacks;
+        let fallback = match (&choice, name) {
+            (Choice::Move(_), "jab") => Some(jab),
+            (Choice::Move(_), "grip-limb") => Some(grip_limb),
+            (Choice::Manoeuvre(Manoeuvre::Close), _) => Some(close),
+            (Choice::Manoeuvre(Manoeuvre::Rest), _) => Some(rest),
+            (Choice::Manoeuvre(Manoeuvre::NoBounceBack), _) => Some(no_bounce_back),
+            (Choice::Manoeuvre(Manoeuvre::NoReaction), _) => Some(no_reaction),
+            _ => None,
+        };
+        let action = self.repertoire.learn(name, kind, choice);
+        fallback.into_iter().for_each(|fallback| *fallback = action);
     }
 }
 
@@ -113,6 +164,8 @@ pub struct Fighter {
     pub readings: Readings,
     pub level: i32,
     pub training: Training,
+    /// The scenario's own feats that he has.
+    pub own_feats: Vec<String>,
     pub hands: Weapon,
     pub weapon: Option<Weapon>,
     pub movesets: Vec<MoveSet>,
@@ -124,21 +177,30 @@ impl Fighter {
     pub(super) fn read(book: &Book<'_>, keys: Keys<'_>, level: i32) -> Fighter {
         let mut notes = Vec::new();
         let weapon = book.weapons.carried(keys, "weapon", &mut notes);
-        let training = Training::read(keys, weapon.as_ref().map(|weapon| weapon.proficient));
+        let training = Training::read(keys, weapon.as_ref().map(|weapon| weapon.proficient), book.feats.names());
+        let own_feats = OwnFeat::taken(&book.feats, keys);
         let mut fighter = Fighter {
             combatant: combatant(keys, level, &training, weapon.as_ref()),
             readings: book.readings,
             level,
             hands: Weapon::hands(keys, &training, level, book.readings),
             training,
+            own_feats: own_feats.iter().map(|feat| feat.name.clone()).collect(),
             weapon,
             movesets: Vec::new(),
             notes,
         };
         fighter.read_movesets(book, keys);
+        let mut holdings = book.rules.holdings(keys);
+        own_feats.iter().for_each(|feat| holdings.add(&feat.rules));
+        fighter.movesets.iter().for_each(|set| holdings.add(&set.rules));
         let make = |spec: &MoveSpec| (spec.common || fighter.has_learnt(&spec.name)).then(|| fighter.make(spec, keys));
         for (spec, made) in book.moves.make_each(MAX_MOVES, keys.problems, make) {
             fighter.combatant.learn(&spec.name, Choice::Move(made));
+            holdings.add_with(&spec.rules, Some(&[&spec.name]), None);
+        }
+        if let Some(weapon) = &fighter.weapon {
+            holdings.add_with(&weapon.rules, None, Some(Var::WithWeapon as u8));
         }
         for (name, manoeuvre) in MANOEUVRES {
             let feat = match manoeuvre {
@@ -163,7 +225,40 @@ impl Fighter {
                 keys.error("movesets", format!("`{fallback}` is every fighter's fallback: leave it `common`"));
             }
         }
+        fighter.learn_granted(holdings, keys);
         fighter
+    }
+
+    fn learn_granted(&mut self, holdings: Holdings<'_, '_, MoveSpec>, keys: Keys<'_>) {
+        for (rule, spec) in holdings.moves() {
+            let made = self.make(spec, keys);
+            if self.combatant.repertoire.has_room_for(&spec.name, rule, keys.problems) {
+                self.combatant.learn(&spec.name, Choice::Move(made));
+            }
+        }
+        let me = &mut self.combatant;
+        for (rule, granted) in holdings.grants() {
+            let is_free = granted.pace() == Some(FREE_CHOICE);
+            if is_free && me.free_choices.len() == u8::BITS as usize {
+                keys.error_at(
+                    rule,
+                    format!("with the rule {rule} he has too many free choices: keep them within {}", u8::BITS),
+                );
+            } else if me.repertoire.has_room_for(granted.name(), rule, keys.problems) {
+                me.free_choices.extend(is_free.then(|| me.repertoire.actions().end));
+                granted.window().into_iter().for_each(|window| me.reacts[window] = true);
+                me.learn(granted.name(), Choice::Granted(granted.clone()));
+            }
+        }
+        if me.reacts.contains(&true) {
+            me.learn(NO_REACTION, Choice::Manoeuvre(Manoeuvre::NoReaction));
+        }
+        for (name, choice) in me.repertoire.choices_mut() {
+            if let Choice::Move(made) = choice {
+                made.may_be_forbidden = holdings.may_forbid(name);
+            }
+        }
+        me.rules = holdings.finish();
     }
 
     /// Whether one of his move sets has this move.
@@ -231,6 +326,10 @@ impl Fighter {
             proficient: weapon.proficient,
             damage: (spec.rolls > 0).then_some(damage),
             threat: weapon.threat,
+            dc: spec.dc.unwrap_or(10 + self.combatant.bab / 2 + self.combatant.strength),
+            listed_cost: spec.cost,
+            armed: armed.is_some(),
+            may_be_forbidden: false,
             effects: spec.effects,
         }
     }
@@ -282,6 +381,8 @@ fn combatant(keys: Keys<'_>, level: i32, training: &Training, weapon: Option<&We
         concentration: training.concentration + constitution,
         power_attack,
         reckless,
+        armed: weapon.is_some(),
+        habit: Habit::read(keys, false),
         ..Combatant::default()
     }
 }

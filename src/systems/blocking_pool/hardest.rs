@@ -1,7 +1,7 @@
 //! `hardest`: one entry of a tactic for all of a fighter's moves, so that a list serves any move set.
 
 use super::attack::{LEAST_DAMAGE, later_attack};
-use super::fighter::{Choice, Fighter};
+use super::fighter::Fighter;
 use super::moves::Move;
 use crate::dice::Dice;
 use crate::systems::d20::Check;
@@ -25,10 +25,7 @@ impl Fighter {
     }
 
     fn moves(&self) -> impl Iterator<Item = (&String, &Move)> {
-        self.combatant.repertoire.iter().filter_map(|(name, choice)| match choice {
-            Choice::Move(made) => Some((name, made)),
-            Choice::Manoeuvre(_) => None,
-        })
+        self.combatant.repertoire.iter().filter_map(|(name, choice)| Some((name, choice.as_move()?)))
     }
 
     /// What a move is worth in damage against a foe like himself, on an average roll and without rounding.
@@ -38,10 +35,10 @@ impl Fighter {
         let mean = |dice: &Dice, bonus: i32| (dice.average() + f64::from(bonus)).max(LEAST_DAMAGE.into());
         let plain_hit = mean(&self.weapon.as_ref().unwrap_or(&self.hands).damage, me.strength);
         let damage = made.damage.as_ref().map_or(0.0, |[hit, _]| mean(&hit.dice, made.bonus(hit.rolls, false)));
-        let falls = if effects.knockout { 1.0 - chance(me.fortitude_save(me.knockout_dc())) } else { 0.0 };
+        let falls = if effects.knockout { 1.0 - chance(me.fortitude_save(0, made.dc)) } else { 0.0 };
         // A counter saves him a blow, and a takedown opens the grappling moves that he has learnt.
         let gains_a_blow = effects.counter || (effects.takedown && self.has_learnt_grappling());
-        let worth = damage / f64::from(made.divisor())
+        let worth = damage * made.share()
             + falls * KNOCKOUT_WORTH * f64::from(me.health.mean())
             + plain_hit * (DRAIN_WORTH * f64::from(effects.drain) + f64::from(u8::from(gains_a_blow)));
         let hits = (0..me.attacks)

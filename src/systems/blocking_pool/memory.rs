@@ -1,63 +1,77 @@
 //! Which parts of a duel's state can be forgotten. Pools have no lower bound, so without that there are too many states.
 
-use super::bout::{Bout, State};
-use super::choices::Var;
+use super::bout::Bout;
 use super::fighter::Combatant;
+use super::lexicon::{Fact, Moment};
 use super::rulings::Readings;
-use crate::duel::{Bound, BySide, Rules, Side};
-use crate::tactic::{Tactic, Variable};
+use super::state::State;
+use crate::duel::{Bound, Rules, Seat, Seats, Side, Variable};
+use crate::house::House;
+use crate::systems::field::Field;
+use crate::tactic::Tactic;
 
-/// The parts of the state that can make a difference under these two tactics.
+/// The parts of the state that can make a difference under these tactics and house rules.
 #[derive(Clone, Copy, Debug, Hash)]
-pub struct Memory {
+pub struct Memory<S: Seat> {
     /// Each pool matters. Otherwise only their difference is kept.
     pools: bool,
-    /// He may tough it out, which is the only rule that reads his last loss.
-    last_loss: BySide<bool>,
-    /// He may ever choose to bounce back.
-    pub bounces_back: BySide<bool>,
+    /// Those who may tough it out, which is the only rule that reads a last loss.
+    last_loss: Seats<S>,
+    /// Those who may ever choose to bounce back.
+    pub bounces_back: Seats<S>,
 }
 
-impl Memory {
-    pub fn new(readings: Readings, fighters: &BySide<Combatant>, tactics: BySide<&Tactic>) -> Memory {
-        let uses =
-            |side: Side, name: &str| tactics[side].may_choose(name) && fighters[side].repertoire.action(name).is_some();
-        let recovers = |side: Side| ["disengage", "observe", "tough-it-out"].iter().any(|name| uses(side, name));
-        let reads = |side: Side, variable: Var| tactics[side].reads(Variable::Rule(variable as u8));
-        let reads_pool = |side: Side| {
-            reads(side, Var::MyPool)
-                || reads(side, Var::FoePool)
-                || (readings.both_recover && reads(side, Var::FoeRecovers))
+impl<S: Seat> Memory<S> {
+    pub fn new(readings: Readings, seats: &[(&Combatant, &Tactic, i32)], house: &House) -> Memory<S> {
+        let users = |name: &str| {
+            let uses = |&(fighter, tactic, _): &(&Combatant, &Tactic, i32)| {
+                tactic.may_choose(name) && fighter.repertoire.action(name).is_some()
+            };
+            (0..seats.len()).filter(|&seat| uses(&seats[seat])).map(S::numbered).collect::<Seats<S>>()
         };
-        let matters = |side: Side| (readings.capped && recovers(side)) || reads_pool(side);
+        let recovers = ["disengage", "observe", "tough-it-out"].iter().any(|name| !users(name).is_empty());
+        let is_pool = |variable| match variable {
+            Variable::Fact { fact, .. } => {
+                fact == Fact::Pool as u8 || (readings.both_recover && fact == Fact::Recovers as u8)
+            }
+            _ => false,
+        };
+        let is_read = seats.iter().flat_map(|seat| seat.1.conditions()).any(|it| it.reads(&is_pool));
         Memory {
-            pools: readings.floor.is_some() || Side::BOTH.into_iter().any(matters),
-            last_loss: BySide::from_fn(|side| uses(side, "tough-it-out")),
-            bounces_back: BySide::from_fn(|side| uses(side, "bounce-back")),
+            pools: readings.floor.is_some() || (readings.capped && recovers) || is_read || house.touches(is_pool),
+            last_loss: users("tough-it-out"),
+            bounces_back: users("bounce-back"),
         }
     }
+}
 
-    pub fn forget(&self, node: &mut State) {
+impl Memory<Side> {
+    pub fn forget(&self, node: &mut State<Side>) {
         if !self.pools {
             node.stances[Side::A].pool -= std::mem::take(&mut node.stances[Side::B].pool);
         }
         for side in Side::BOTH {
-            if !self.last_loss[side] {
+            if !self.last_loss.has(side) {
                 node.stances[side].last_loss = 0;
             }
             // Only a fighter who is apart reads this, and the end of his present turn sets it again.
-            if !node.apart && node.turn == side {
+            if !node.field.is_apart(side) && node.turn == side {
                 node.stances[side].ended_apart = false;
             }
         }
     }
 }
 
-impl Bout {
+impl Bout<Side> {
     /// The nearest node within the bound. The lead and the depth count from the starting pools.
-    pub(super) fn within(&self, node: &State, bound: Bound) -> State {
-        // With no round limit, it makes no difference where a round begins.
-        let mut node = State { first: Side::A, ..node.clone() };
+    pub(super) fn within(&self, node: &State<Side>, bound: Bound) -> State<Side> {
+        let (mut node, house) = (node.clone(), &self.house);
+        // With no round limit, it makes no difference where a round begins, unless a rule or a tactic heeds rounds.
+        let heeds_rounds =
+            [Moment::FightStart, Moment::RoundStart, Moment::RoundEnd].into_iter().any(|it| house.hears(it));
+        if !heeds_rounds && !house.tells_rounds_apart() {
+            node.field.forget_first();
+        }
         if self.bounds().is_some() {
             let [a, b] = Side::BOTH.map(|side| self.fighters[side].pool);
             let leader = if node.stances[Side::A].pool >= node.stances[Side::B].pool { Side::A } else { Side::B };

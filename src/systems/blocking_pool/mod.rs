@@ -8,35 +8,44 @@ mod fields;
 mod fighter;
 mod hardest;
 mod knobs;
+mod lexicon;
 mod memory;
 mod moves;
+mod opportunity;
 mod pitfalls;
 mod rulings;
+mod seam;
 mod sheet;
+mod stage;
+mod state;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod weapon;
 
+use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
 pub use bout::Bout;
 
-use self::fighter::{Fighter, MANOEUVRES};
+use self::feats::OwnFeat;
+use self::fighter::{Fighter, MANOEUVRES, NO_REACTION};
 use self::moves::{MoveSet, MoveSpec};
 use self::rulings::Readings;
 use self::weapon::Weapon;
+use super::field::Seating;
 use super::rack::Rack;
-use super::{HARDEST, Rulings, System};
-use crate::duel::{ActionName, BySide, Sheet};
+use super::{HARDEST, Rulings, Seated, System};
+use crate::duel::{ActionName, BySide, Place, Sheet, Side};
+use crate::house::{Held, Rulebook, Vocabulary};
 use crate::input::{Keys, Node, Shelf};
-use crate::tactic::Tactic;
 
 static CONTENT: LazyLock<Node> = LazyLock::new(|| {
     super::built_in(&[
         ("built-in moves", include_str!("content/moves.toml")),
         ("built-in styles", include_str!("content/styles.toml")),
         ("built-in weapons", include_str!("content/weapons.toml")),
+        ("built-in rules", include_str!("content/rules.toml")),
         ("built-in tactics", include_str!("content/tactics.toml")),
     ])
 });
@@ -50,7 +59,7 @@ pub static SYSTEM: System = System {
     content_form: || &fields::CONTENT,
     fighter_form: || &fields::FIGHTER,
     rulings: rulings::RULINGS,
-    variables: choices::VARIABLES,
+    lexicon: &lexicon::LEXICON,
     conditions: choices::CONDITIONS,
     knobs: knobs::KNOBS,
     read: |root, rulings| Box::new(Book::read(root, rulings)),
@@ -61,22 +70,40 @@ struct Book<'a> {
     moves: Shelf<'a, MoveSpec>,
     movesets: Shelf<'a, MoveSet>,
     weapons: Rack<'a, Weapon>,
+    feats: Shelf<'a, OwnFeat>,
+    rules: Rulebook<'a, MoveSpec>,
 }
 
 impl<'a> Book<'a> {
     fn read(root: Keys<'a>, rulings: &Rulings) -> Book<'a> {
         super::check_move_names(root, &[&MANOEUVRES.map(|(name, _)| name)[..], &[HARDEST]].concat());
         let moves = Shelf::new(root, "moves", MoveSpec::read);
-        let known: Vec<&str> = moves.names().chain(fields::ALIASES.iter().map(|it| it.0)).collect();
+        let known: Vec<&str> = moves.names().chain(lexicon::ALIASES.iter().map(|it| it.0)).collect();
         let movesets = Shelf::new(root, "movesets", move |name, keys| MoveSet::read(name, keys, &known));
-        Book { readings: Readings::new(rulings), moves, movesets, weapons: Rack::new(root, "weapons", Weapon::read) }
+        let own_feats = root.section("feats").iter().map(|entry| entry.key.as_str());
+        let known: Vec<&str> = own_feats.chain(feats::names().map(|name| -> &str { name })).collect();
+        let feats = Shelf::new(root, "feats", move |name, keys| OwnFeat::read(name, keys, &known));
+        let others = MANOEUVRES.iter().map(|&(name, _)| name).chain([HARDEST, NO_REACTION]);
+        let rules = Rulebook::new(
+            root,
+            &lexicon::LEXICON,
+            moves.names().chain(others).map(str::to_owned).collect(),
+            MoveSpec::read,
+        );
+        Book {
+            readings: Readings::new(rulings),
+            feats,
+            rules,
+            moves,
+            movesets,
+            weapons: Rack::new(root, "weapons", Weapon::read),
+        }
     }
 }
 
 impl super::Book for Book<'_> {
-    fn action_names(&self) -> Vec<String> {
-        let others = MANOEUVRES.iter().map(|&(name, _)| name).chain([HARDEST]);
-        self.moves.names().chain(others).map(str::to_owned).collect()
+    fn vocabulary(&self) -> Rc<Vocabulary> {
+        Rc::clone(&self.rules.vocabulary)
     }
 
     fn fighter(&self, keys: Keys<'_>, level: i32) -> Arc<dyn super::Fighter> {
@@ -89,6 +116,10 @@ impl super::Fighter for Fighter {
         sheet::describe(self)
     }
 
+    fn house_rules(&self) -> &[Held] {
+        &self.combatant.rules
+    }
+
     fn actions(&self) -> &[ActionName] {
         self.combatant.repertoire.names()
     }
@@ -99,13 +130,23 @@ impl super::Fighter for Fighter {
 }
 
 impl super::Duellist for Fighter {
-    type Rules = Bout;
+    type Duel = Bout<Side>;
+    type Crowd = Bout<Place>;
 
-    fn against(&self, foe: &Fighter, tactics: BySide<&Tactic>) -> Bout {
-        Bout::new(self.readings, BySide([self.combatant.clone(), foe.combatant.clone()]), tactics)
+    fn duel(pair: &[Seated<'_, Fighter>], max_rounds: u32) -> Bout<Side> {
+        bout(pair, BySide([1, 1]), max_rounds)
     }
 
-    fn sparring(&self) -> Bout {
+    fn crowd(members: &[Seated<'_, Fighter>], sizes: BySide<usize>, max_rounds: u32) -> Bout<Place> {
+        bout(members, sizes, max_rounds)
+    }
+
+    fn sparring(&self) -> Bout<Side> {
         self.sparring_bout()
     }
+}
+
+fn bout<S: Seating>(members: &[Seated<'_, Fighter>], sizes: BySide<usize>, max_rounds: u32) -> Bout<S> {
+    let seats: Vec<_> = members.iter().map(|it| (&it.fighter.combatant, it.tactic, it.level)).collect();
+    Bout::new(members[0].fighter.readings, &seats, sizes, max_rounds)
 }

@@ -2,6 +2,7 @@
 
 use super::SYSTEM;
 use crate::dice::{Dice, Term};
+use crate::house::Carried;
 use crate::input::Keys;
 use crate::systems::rack::source;
 
@@ -19,14 +20,17 @@ pub struct MoveSpec {
     pub unarmed: bool,
     /// Known without a move set.
     pub common: bool,
+    /// Of a save against it, where that is not the usual one.
+    pub dc: Option<i32>,
     pub effects: Effects,
+    pub rules: Carried,
 }
 
 /// What a move does, whoever makes it.
 #[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Effects {
-    /// The damage is halved.
-    pub half: bool,
+    /// The damage counts for this many halves, which is 2 unless its multiple is no whole number.
+    pub halves: u8,
     pub drain: i32,
     pub strikes: u8,
     pub grapple: bool,
@@ -38,21 +42,28 @@ pub struct Effects {
 impl MoveSpec {
     pub fn read(name: &str, keys: Keys<'_>) -> MoveSpec {
         let damage = keys.get("damage").map_or("1".to_owned(), |node| node.value.as_word().trim().to_owned());
-        let half = damage == "0.5";
-        let rolls = if half { Some(1) } else { damage.parse().ok().filter(|rolls| (0..=MAX_MULTIPLE).contains(rolls)) };
-        if rolls.is_none() {
-            keys.error("damage", format!("`damage` is a multiple of normal damage: use 0.5, or 0 to {MAX_MULTIPLE}"));
+        let halves = damage.parse::<f64>().map(|multiple| 2.0 * multiple).ok();
+        let halves =
+            halves.filter(|halves| halves.fract() == 0.0 && (0.0..=2.0 * f64::from(MAX_MULTIPLE)).contains(halves));
+        if halves.is_none() {
+            let remedy = format!("use 0 to {MAX_MULTIPLE}, in whole numbers or halves such as 0.5 and 1.5");
+            keys.error("damage", format!("`damage` is a multiple of normal damage: {remedy}"));
         }
+        // A whole multiple is so many rolls. Any other is one roll, which is then scaled.
+        let halves = halves.unwrap_or(2.0) as u8;
+        let (rolls, halves) = if halves.is_multiple_of(2) { (halves / 2, 2) } else { (1, halves) };
         MoveSpec {
             name: name.to_owned(),
             cost: keys.int("cost"),
-            rolls: rolls.unwrap_or(1),
+            rolls: rolls.into(),
+            dc: keys.some_int("dc"),
+            rules: Carried::read(keys),
             attack: keys.int("attack"),
             die_steps: keys.int("die_steps"),
             unarmed: keys.is("unarmed"),
-            common: keys.is("common"),
+            common: keys.form.field("common").is_some() && keys.is("common"),
             effects: Effects {
-                half,
+                halves,
                 drain: keys.int("drain"),
                 strikes: keys.int("strikes") as u8,
                 grapple: keys.is("grapple"),
@@ -72,14 +83,23 @@ pub struct MoveSet {
     pub weapon: bool,
     /// Where it comes from, if not from the rules.
     pub source: Option<String>,
+    pub rules: Carried,
 }
 
 impl MoveSet {
     /// `known` has every name of every move.
     pub fn read(name: &str, keys: Keys<'_>, known: &[&str]) -> MoveSet {
-        keys.require("moves", "[\"punch\"]");
+        if keys.get("house_rules").is_none() {
+            keys.require("moves", "[\"punch\"]");
+        }
         let moves = keys.names("moves", "move", known).iter().map(|name| SYSTEM.proper_name(name).to_owned()).collect();
-        MoveSet { name: name.to_owned(), moves, weapon: keys.is("weapon"), source: source(keys) }
+        MoveSet {
+            name: name.to_owned(),
+            moves,
+            weapon: keys.is("weapon"),
+            source: source(keys),
+            rules: Carried::read(keys),
+        }
     }
 }
 
@@ -102,7 +122,7 @@ pub fn step_up(dice: &Dice) -> Option<Dice> {
 }
 
 /// A move with one fighter's weapon and training worked in.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Move {
     /// On his turn, and as an opportunity attack.
     pub manners: [Manner; 2],
@@ -113,6 +133,14 @@ pub struct Move {
     pub strength: i32,
     pub power: i32,
     pub threat: i32,
+    /// Of a save against it.
+    pub dc: i32,
+    /// Before any doubling.
+    pub listed_cost: i32,
+    /// It is made with his weapon.
+    pub armed: bool,
+    /// One of his house rules could make it illegal.
+    pub may_be_forbidden: bool,
     pub effects: Effects,
 }
 
@@ -124,7 +152,7 @@ impl Move {
 }
 
 /// What depends on whether a move tries to be lethal.
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Manner {
     pub lethal: bool,
     pub cost: i32,

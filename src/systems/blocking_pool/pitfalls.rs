@@ -4,8 +4,9 @@ use super::bout::Bout;
 use super::fighter::{Choice, Combatant, Fighter, MANOEUVRES, Manoeuvre};
 use super::moves::{Effects, Manner, Move};
 use super::rulings::Readings;
-use crate::duel::BySide;
+use crate::duel::{BySide, Side};
 use crate::systems::Pitfalls;
+use crate::systems::pitfalls::SPARRING_ROUNDS;
 use crate::tactic::Tactic;
 
 impl Pitfalls for Fighter {
@@ -21,11 +22,11 @@ impl Pitfalls for Fighter {
 
 impl Fighter {
     /// Against a foe who can drain him, pay his own way behind, take him down, and come and go.
-    pub(super) fn sparring_bout(&self) -> Bout {
+    pub(super) fn sparring_bout(&self) -> Bout<Side> {
         let mut partner = Combatant { attacks: 1, opportunities: 1, pool: self.combatant.pool, ..Combatant::default() };
         let mut learn = |name, cost, effects| {
             let manners = [Manner { lethal: true, cost, attack: 0 }; 2];
-            let made = Move { manners, proficient: true, damage: None, strength: 0, power: 0, threat: 20, effects };
+            let made = Move { manners, proficient: true, threat: 20, effects, ..Move::default() };
             partner.learn(name, Choice::Move(made));
         };
         let plain = Effects { strikes: 1, ..Effects::default() };
@@ -43,6 +44,7 @@ impl Fighter {
         // A floor only takes positions away, and without one the rules bound the pools for us.
         let readings = Readings { floor: None, ..self.readings };
         let anything = Tactic::Optimal { without: Vec::new() };
-        Bout::new(readings, BySide([self.combatant.clone(), partner]), BySide([&anything; 2]))
+        let seats = [&self.combatant, &partner].map(|combatant| (combatant, &anything, self.level));
+        Bout::new(readings, &seats, BySide([1, 1]), SPARRING_ROUNDS)
     }
 }

@@ -1,5 +1,6 @@
 //! The Blocking Pool's rulings.
 
+use crate::duel::MAX_TEAM;
 use crate::systems::{MAX_BONUS, rulings};
 
 rulings! {
@@ -38,4 +39,9 @@ rulings! {
     retreats_prone: bool = is_changed("retreat", ["standing", "prone"]),
         "a fighter who retreats from a grapple is still prone";
     halves_round_up: bool = is_changed("halving", ["down", "up"]), "halved damage rounds up";
+    crowd: i32 = count("crowd", ["8", "4"], (1, MAX_TEAM as i32)), "this many attackers can get at one fighter";
+    flanking: Option<i32> = number("flanking", ["2", "none"], (2, MAX_TEAM as i32)),
+        "it takes this many attackers to flank a fighter";
+    provokes_each: bool = is_changed("provoke_against", ["target", "each"]),
+        "in a crowd, each foe compares his own pool with the attacker's";
 }

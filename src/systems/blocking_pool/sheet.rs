@@ -3,6 +3,7 @@
 use super::fighter::{EXTRA_ATTACKS, Fighter};
 use super::weapon::Weapon;
 use crate::duel::{ActionKind, Sheet};
+use crate::house::Held;
 
 pub fn describe(fighter: &Fighter) -> Sheet {
     let combatant = &fighter.combatant;
@@ -20,8 +21,12 @@ pub fn describe(fighter: &Fighter) -> Sheet {
         ("opportunities", Some(combatant.opportunities.to_string())),
         ("unarmed", Some(weapon(&fighter.hands))),
         ("weapon", fighter.weapon.as_ref().map(weapon)),
-        ("feats", list(fighter.training.names())),
+        (
+            "feats",
+            list(fighter.training.names().into_iter().chain(fighter.own_feats.iter().map(String::as_str)).collect()),
+        ),
         ("move sets", list(fighter.movesets.iter().map(|set| set.name.as_str()).collect())),
+        ("house rules", Held::names(&combatant.rules)),
         ("power attack", (power + reckless > 0).then(|| format!("{power} of attack and {reckless} of pool"))),
     ];
     let moves = combatant.repertoire.names().iter().filter(|action| action.kind == ActionKind::Move);

@@ -3,7 +3,7 @@
 use crate::duel::{Bound, Cause, Gauge, Mark, MarkWords, Price, Stock, Terms};
 
 pub const TERMS: Terms = Terms {
-    causes: &["knockout", "massive_damage"],
+    causes: &["knockout", "massive_damage", "house_rule"],
     marks: &[MarkWords {
         name: "provoked",
         title: "Opportunities provoked",
@@ -29,6 +29,8 @@ pub const TERMS: Terms = Terms {
 pub const KNOCKOUT: Cause = Cause::own(0);
 /// A failed save against one heavy blow.
 pub const MASSIVE: Cause = Cause::own(1);
+/// A house rule has put him out of the fight.
+pub const HOUSE_RULE: Cause = Cause::own(2);
 
 /// He gave his foe the chance of an opportunity attack.
 pub const PROVOKED: Mark = Mark::own(0);

@@ -3,6 +3,7 @@
 use super::feats::{Feat, Training};
 use super::rulings::Readings;
 use crate::dice::Dice;
+use crate::house::Carried;
 use crate::input::Keys;
 
 /// The levels from which a Martial Artist's unarmed die has so many sides. He takes up that class at level 11.
@@ -18,6 +19,7 @@ pub struct Weapon {
     pub lethal: bool,
     pub proficient: bool,
     pub two_handed: bool,
+    pub rules: Carried,
 }
 
 impl Weapon {
@@ -30,6 +32,7 @@ impl Weapon {
             lethal: keys.is("lethal"),
             proficient: keys.is("proficient"),
             two_handed: keys.is("two_handed"),
+            rules: Carried::read(keys),
         }
     }
 
@@ -39,6 +42,15 @@ impl Weapon {
         let sides = if training.has(Feat::CombatMartialArts) { grown.map_or(4, |(_, sides)| sides) } else { 3 };
         let damage = fighter.dice("unarmed").unwrap_or_else(|| Dice::plain(1, sides));
         let lethal = fighter.flag("lethal").unwrap_or(proficient);
-        Weapon { damage, threat: 20, multiplier: 2, attack: 0, lethal, proficient, two_handed: false }
+        Weapon {
+            damage,
+            threat: 20,
+            multiplier: 2,
+            attack: 0,
+            lethal,
+            proficient,
+            two_handed: false,
+            rules: Carried::default(),
+        }
     }
 }

@@ -1,49 +1,55 @@
 //! An attack up to its defence: declare, strike, defend.
 
 use super::fighter::Choice;
-use super::melee::{Grip, Melee, Phase, State};
+use super::lexicon::{Moment, Number, Var};
+use super::melee::Melee;
 use super::moves::{Move, Special};
 use super::reactions::Reaction;
-use crate::duel::{Action, Lost, Mark, Side, Table};
+use super::state::{Attack, Grip, Phase, State};
+use crate::duel::{Action, Lost, Mark, Table};
+use crate::house::{Scene, Stage};
 use crate::systems::d20::Check;
+use crate::systems::field::{Field, Seating};
 
 /// A strike of this total or less misses.
 const MISS: i32 = 4;
 
-/// An attack whose strike roll did not miss.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Attack {
-    pub by: Side,
-    pub action: Action,
-    pub natural: i8,
-    pub total: i32,
-    /// It has cost the defender an attack, so the attacker also has the next turn.
-    pub defender_lost_one: bool,
-}
-
-impl Melee {
+impl<S: Seating> Melee<S> {
     /// The move as he makes it now, with his weapon or without.
-    pub(super) fn made(&self, state: &State, side: Side, action: Action) -> &Move {
-        match self.choice(side, action) {
-            Choice::Move(made) => made.bare.as_deref().filter(|_| state.stances[side].disarmed).unwrap_or(made),
-            Choice::Reaction(_) => self.fighters[side].flip.as_ref().expect("only `auto-flip` strikes back"),
+    #[inline]
+    pub(super) fn made(&self, state: &State<S>, seat: S, action: Action) -> &Move {
+        match self.choice(seat, action) {
+            Choice::Move(made) => made.bare.as_deref().filter(|_| state.stances[seat].disarmed).unwrap_or(made),
+            _ => self.fighters[seat].flip.as_ref().expect("only `auto-flip` strikes without a move"),
         }
     }
 
-    pub(super) fn move_of(&self, state: &State, attack: Attack) -> &Move {
+    #[inline]
+    pub(super) fn move_of(&self, state: &State<S>, attack: Attack<S>) -> &Move {
         self.made(state, attack.by, attack.action)
     }
 
-    /// A held fighter spends his attack on getting free.
-    pub(super) fn struggle(&self, state: &mut State, held: Side, table: &mut impl Table) {
-        self.pull_free(state, held, table);
-        state.stances[held].attacks -= 1;
-        self.end_attack(state, held, false, table);
+    /// A turn in which he has no choice: he struggles, keeps his hold, or waits for room in a ring.
+    pub(super) fn spend_turn(&self, state: &mut State<S>, table: &mut impl Table<S>) -> Result<(), Lost> {
+        let seat = state.turn;
+        let other = if state.stances[seat].must_struggle() {
+            self.pull_free(state, seat, table)
+        } else if let Some(held) = { state.held_by(seat).find(|&it| state.stances[it].grip == Grip::Hold) } {
+            table.say(seat, || "keeps his hold".to_owned());
+            held
+        } else {
+            table.say(seat, || "finds no foe to get at, and waits".to_owned());
+            state.field.foe_of(seat)
+        };
+        state.stances[seat].attacks -= 1;
+        self.end_turn(state, [seat, other], table)
     }
 
-    fn pull_free(&self, state: &mut State, held: Side, table: &mut impl Table) {
-        let dodge = state.stances[held].modifier(self.fighters[held].dodge);
-        let parry = state.stances[held.foe()].modifier(self.fighters[held.foe()].parry);
+    /// Gives the holder against whom he has struggled.
+    fn pull_free(&self, state: &mut State<S>, held: S, table: &mut impl Table<S>) -> S {
+        let holder = state.stances[held].holder;
+        let dodge = self.bonus(state, Number::Dodge, self.fighters[held].dodge, &Scene::of([held, holder]), table);
+        let parry = self.bonus(state, Number::Parry, self.fighters[holder].parry, &Scene::of([holder, held]), table);
         let free = table.opposed(
             held,
             |mine, his| Some(mine + dodge >= his + parry),
@@ -56,62 +62,107 @@ impl Melee {
             },
         );
         if free {
-            state.stances[held].grip = Grip::Free;
+            state.release(held);
         }
+        holder
     }
 
-    /// A fighter who has his foe in a hold spends his attack on keeping it.
-    pub(super) fn keep_hold(&self, state: &mut State, holder: Side, table: &mut impl Table) {
-        table.say(holder, || "keeps his hold".to_owned());
-        state.stances[holder].attacks -= 1;
-        self.end_attack(state, holder, false, table);
-    }
-
-    /// The attacker pays for his move and rolls to strike.
-    pub(super) fn declare(
+    /// He pays for what he has chosen on his turn, and does it.
+    pub(super) fn take_turn(
         &self,
-        state: &mut State,
-        by: Side,
+        state: &mut State<S>,
         action: Action,
-        table: &mut impl Table,
+        table: &mut impl Table<S>,
     ) -> Result<(), Lost> {
+        let pair @ [by, _] = state.pair();
+        let cost = self.cost(state, by, action, table);
         if state.stances[by].grip == Grip::Pin {
             self.pull_free(state, by, table);
         }
-        let made = self.made(state, by, action);
-        let behind = self.is_from_behind(state, by);
-        let stance = &mut state.stances[by];
         // A legal move never costs more than he has, but the fallback is made even if a scenario has raised its cost.
-        stance.attacks = (stance.attacks - made.cost as i8).max(0);
+        state.stances[by].attacks = (state.stances[by].attacks - cost as i8).max(0);
+        let Choice::Granted(granted) = self.choice(by, action) else {
+            return self.strike(state, Attack::new(pair, action), cost, true, table);
+        };
+        let scene = self.perform(state, granted, Scene::of(pair).choosing(action), table)?;
+        self.at(state, Moment::Action, scene, table)?;
+        self.house.note_last(&mut state.memo, by, self.name_of(by, action), false);
+        self.end_turn(state, pair, table)
+    }
+
+    pub(super) fn free_attack(
+        &self,
+        state: &mut State<S>,
+        pair: [S; 2],
+        table: &mut impl Table<S>,
+    ) -> Result<(), Lost> {
+        let (action, can_defend) = state.stances[pair[0]].owed.take().expect("he is owed a free attack");
+        self.strike(state, Attack::new(pair, action), 0, can_defend, table)
+    }
+
+    /// He rolls to strike with a move for which he has paid this `cost`.
+    #[inline]
+    fn strike(
+        &self,
+        state: &mut State<S>,
+        mut attack: Attack<S>,
+        cost: i32,
+        can_defend: bool,
+        table: &mut impl Table<S>,
+    ) -> Result<(), Lost> {
+        let Attack { by, target, action, .. } = attack;
+        self.at(state, Moment::Attack, attack.scene().with(Var::Cost, cost), table)?;
+        let (made, behind) = (self.move_of(state, attack), self.is_from_behind(state, [by, target]));
+        let bonus = self.bonus(state, Number::Strike, made.strike, &attack.scene(), table);
+        let bonus = self.at(state, Moment::Strike, attack.scene().with(Var::Bonus, bonus), table)?.get(Var::Bonus);
+        let bonus = state.stances[by].modifier(|| bonus);
+        if !state.are_up(attack) {
+            return self.end_attack(state, attack, false, table);
+        }
 
         let needs_no_range =
             behind && made.effects.special == Some(Special::Knockout) && self.fighters[by].behind.is_some();
         let in_range = |natural: i32| needs_no_range || made.range.is_some_and(|lowest| natural >= lowest);
-        let bonus = stance.modifier(made.strike);
-        let misses = |natural: i32| natural + bonus <= MISS || (natural == 1 && self.readings.natural_1_misses);
+        let is_wide = |natural: i32, total: i32| total <= MISS || (natural == 1 && self.readings.natural_1_misses);
+        let misses =
+            |natural, total| is_wide(natural, total) || !(in_range(natural) || self.readings.failed_special_hits);
+        // All misses are alike, unless a house rule looks at them.
+        let is_watched = self.house.hears(Moment::StrikeRoll) || self.house.hears(Moment::Miss);
         table.mark(by, Mark::STRIKE);
         let natural = table.d20(
             by,
-            |natural| (!misses(natural) && (in_range(natural) || self.readings.failed_special_hits)).then_some(natural),
-            |natural, struck| {
-                let verdict = match (misses(natural), in_range(natural), struck) {
-                    (true, ..) => ": misses",
-                    (false, false, None) => ": below its range, misses",
-                    (false, false, Some(_)) => ": below its range, goes on as a punch",
-                    (false, true, _) => "",
+            |natural| if is_watched || !misses(natural, natural + bonus) { natural } else { 0 },
+            |natural, _| {
+                let verdict = match (is_wide(natural, natural + bonus), in_range(natural)) {
+                    (true, _) => ": misses",
+                    (false, false) if self.readings.failed_special_hits => ": below its range, goes on as a punch",
+                    (false, false) => ": below its range, misses",
+                    (false, true) => "",
                 };
-                let (name, behind) =
-                    (self.fighters[by].repertoire.name(action), if behind { " from behind" } else { "" });
-                format!("attacks with {name}{behind}: d20 ({natural}) {bonus:+} = {}{verdict}", natural + bonus)
+                let how = [(behind, " from behind"), (state.is_free, " for free")].into_iter().find(|how| how.0);
+                let (name, how) = (self.fighters[by].repertoire.name(action), how.unwrap_or_default().1);
+                format!("attacks with {name}{how}: d20 ({natural}) {bonus:+} = {}{verdict}", natural + bonus)
             },
         );
-        let Some(natural) = natural else {
-            self.end_attack(state, by, false, table);
-            return Ok(());
-        };
-        let action = if in_range(natural) { action } else { self.fighters[by].punch };
-        let attack = Attack { by, action, natural: natural as i8, total: natural + bonus, defender_lost_one: false };
-        if behind {
+        (attack.natural, attack.total) = (natural as i8, natural + bonus);
+        let mut missed = natural == 0 || misses(natural, attack.total);
+        if self.house.hears(Moment::StrikeRoll) {
+            let scene = self.at(state, Moment::StrikeRoll, attack.scene().with(Var::Miss, missed), table)?;
+            // A new natural roll moves the total with it, and a rule's own word on the miss stands.
+            let changed = scene.get(Var::Natural).clamp(1, 20);
+            (attack.natural, attack.total) = (changed as i8, scene.get(Var::Strike) + changed - natural);
+            missed = if scene.is(Var::Miss) == missed { misses(changed, attack.total) } else { !missed };
+        }
+        if missed {
+            self.at(state, Moment::Miss, attack.scene(), table)?;
+        }
+        if missed || !state.are_up(attack) {
+            return self.end_attack(state, attack, false, table);
+        }
+        if !in_range(attack.natural.into()) {
+            attack.action = self.fighters[by].punch;
+        }
+        if behind || !can_defend {
             return self.land(state, attack, false, table);
         }
         state.phase = Phase::Defend(attack);
@@ -119,68 +170,81 @@ impl Melee {
     }
 
     /// The defender pays for a reaction with his next attack, if it costs one.
-    pub(super) fn pay(&self, state: &mut State, attack: &mut Attack, action: Action) -> Reaction {
-        let side = attack.by.foe();
-        let Choice::Reaction(reaction) = *self.choice(side, action) else {
-            unreachable!("no move is legal as a reaction")
-        };
-        if self.reaction_cost(side, reaction) > 0 {
-            state.stances[side].attacks -= 1;
-            attack.defender_lost_one = true;
-        }
-        reaction
+    #[inline]
+    pub(super) fn pay(&self, state: &mut State<S>, seat: S, action: Action, table: &mut impl Table<S>) -> &Choice {
+        let cost = self.cost(state, seat, action, table);
+        state.lose_attacks(seat, cost);
+        self.choice(seat, action)
     }
 
     pub(super) fn defend(
         &self,
-        state: &mut State,
-        mut attack: Attack,
+        state: &mut State<S>,
+        attack: Attack<S>,
         action: Action,
-        table: &mut impl Table,
+        table: &mut impl Table<S>,
     ) -> Result<(), Lost> {
-        let side = attack.by.foe();
-        let reaction = self.pay(state, &mut attack, action);
-        let Some(check) = self.check_of(state, attack, reaction) else {
-            table.say(side, || "does not defend".to_owned());
+        let Attack { by, target: seat, .. } = attack;
+        let scene = attack.scene().turned().choosing(action);
+        let reaction = match self.pay(state, seat, action, table) {
+            Choice::Reaction(reaction) => *reaction,
+            Choice::Granted(granted) => {
+                let scene = self.perform(state, granted, scene, table)?;
+                let stopped = self.at(state, Moment::Defence, scene, table)?.is(Var::Stopped);
+                return if stopped {
+                    self.end_attack(state, attack, false, table)
+                } else {
+                    self.land(state, attack, false, table)
+                };
+            }
+            Choice::Move(_) => unreachable!("no move is legal as a reaction"),
+        };
+        let Some(check) = self.check_of(state, attack, reaction, action, table) else {
+            table.say(seat, || "does not defend".to_owned());
             return self.land(state, attack, false, table);
         };
-        if reaction == Reaction::AutoFlip {
-            return self.flip(state, attack, action, check, table);
-        }
-        if !check.roll(side, table) {
+        let (passed, die) = match reaction {
+            Reaction::AutoFlip => self.roll_flip(attack, check, table),
+            _ => check.roll_showing(seat, |natural| self.faces[natural as usize], table),
+        };
+        if !self
+            .at(state, Moment::Defence, scene.with(Var::Die, die).with(Var::Stopped, passed), table)?
+            .is(Var::Stopped)
+        {
             return self.land(state, attack, false, table);
         }
         let parries_both =
-            self.readings.parry_stops_pair || (self.fighters[side].paired && state.stances[side].can_wield());
+            self.readings.parry_stops_pair || (self.fighters[seat].paired && state.stances[seat].can_wield());
         match reaction {
             Reaction::Parry if self.move_of(state, attack).twin && !parries_both => {
-                table.say(side, || "stops only one of the two weapons".to_owned());
+                table.say(seat, || "stops only one of the two weapons".to_owned());
                 return self.land(state, attack, true, table);
             }
-            Reaction::Entangle if self.readings.entangle_pins => state.stances[attack.by].grip = Grip::Pin,
-            Reaction::Entangle => state.stances[attack.by].grip = Grip::Entangle,
-            Reaction::CounterDisarm => self.disarm(state, attack.by, table),
+            Reaction::AutoFlip if passed => {
+                self.conclude(state, attack, false, table)?;
+                table.mark(seat, Mark::STRIKE);
+                state.first_attack = false;
+                let throw =
+                    Attack { natural: die, total: i32::from(die) + check.bonus, ..Attack::new([seat, by], action) };
+                return self.land(state, throw, false, table);
+            }
+            Reaction::Entangle => {
+                state.catch(seat, by, if self.readings.entangle_pins { Grip::Pin } else { Grip::Entangle })
+            }
+            Reaction::CounterDisarm => self.disarm(state, by, table),
             _ => {}
         }
-        self.end_attack(state, attack.by, attack.defender_lost_one, table);
-        Ok(())
+        self.end_attack(state, attack, false, table)
     }
 
     /// A parry whose roll, if it succeeds, is also the strike of a throw that nothing can stop.
-    fn flip(
-        &self,
-        state: &mut State,
-        attack: Attack,
-        action: Action,
-        check: Check,
-        table: &mut impl Table,
-    ) -> Result<(), Lost> {
-        let (by, Check { what, bonus, target, .. }) = (attack.by.foe(), check);
-        let flipped = table.d20(
-            by,
-            |natural| check.passes(natural).then_some(natural),
-            |natural, flipped| {
-                let verdict = if flipped.is_some() { "succeeds" } else { "fails" };
+    fn roll_flip(&self, attack: Attack<S>, check: Check, table: &mut impl Table<S>) -> (bool, i8) {
+        let Check { what, bonus, target, .. } = check;
+        table.d20(
+            attack.target,
+            |natural| if check.passes(natural) { (true, natural as i8) } else { (false, self.faces[natural as usize]) },
+            |natural, (flipped, _)| {
+                let verdict = if flipped { "succeeds" } else { "fails" };
                 let needs = if self.needs_twenty(attack) && self.readings.natural_20_defends {
                     "a natural 20".to_owned()
                 } else {
@@ -188,19 +252,41 @@ impl Melee {
                 };
                 format!("{what}: d20 ({natural}) {bonus:+} = {}, needs {needs}: {verdict}", natural + bonus)
             },
-        );
-        let Some(natural) = flipped else { return self.land(state, attack, false, table) };
-        table.mark(by, Mark::STRIKE);
-        state.first_attack = false;
-        // The turn is the thrower's, as it would be after a parry, even if the fall costs his foe nothing.
-        let throw = Attack { by, action, natural: natural as i8, total: natural + bonus, defender_lost_one: true };
-        self.land(state, throw, false, table)
+        )
     }
 
-    pub(super) fn disarm(&self, state: &mut State, side: Side, table: &mut impl Table) {
-        if self.is_armed(state, side) {
-            table.say(side, || "loses his weapon".to_owned());
-            state.stances[side].disarmed = true;
+    pub(super) fn disarm(&self, state: &mut State<S>, seat: S, table: &mut impl Table<S>) {
+        if self.is_armed(state, seat) {
+            table.say(seat, || "loses his weapon".to_owned());
+            state.stances[seat].disarmed = true;
         }
+    }
+
+    /// Tells the house rules that an attack is over.
+    #[inline]
+    fn conclude(
+        &self,
+        state: &mut State<S>,
+        attack: Attack<S>,
+        hit: bool,
+        table: &mut impl Table<S>,
+    ) -> Result<(), Lost> {
+        self.at(state, Moment::AttackEnd, attack.scene().with(Var::Hit, hit), table)?;
+        if self.house.keeps_last() {
+            self.house.note_last(&mut state.memo, attack.by, self.name_of(attack.by, attack.action), hit);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn end_attack(
+        &self,
+        state: &mut State<S>,
+        attack: Attack<S>,
+        hit: bool,
+        table: &mut impl Table<S>,
+    ) -> Result<(), Lost> {
+        self.conclude(state, attack, hit, table)?;
+        self.end_turn(state, [attack.by, attack.target], table)
     }
 }

@@ -1,44 +1,14 @@
 //! What a fighter may choose, and what his tactic can see.
 
 use super::fighter::Choice;
-use super::melee::{Grip, Melee, Phase, State};
-use super::moves::Move;
+use super::lexicon::{AS_DEFENCE, Fact, Number, Var, WHEN_HURT};
+use super::melee::Melee;
+use super::moves::{MAX_ATTACKS, Move};
 use super::reactions::Reaction;
-use crate::duel::{Action, ActionKind, Side};
-use crate::tactic::Variable;
-
-crate::systems::variables! {
-    MyAttacks = "me.attacks",
-    FoeAttacks = "foe.attacks",
-    MeHeld = "me.held",
-    FoeHeld = "foe.held",
-    MeStunned = "me.stunned",
-    FoeStunned = "foe.stunned",
-    Behind = "behind",
-    Cost = "cost",
-    Strike = "strike",
-    Natural = "natural",
-    Special = "special",
-    Ranged = "ranged",
-    Damage = "damage",
-    Blunt = "blunt",
-    Twin = "twin",
-    Chance = "chance",
-    ParryChance = "parry_chance",
-    MeArmed = "me.armed",
-    FoeArmed = "foe.armed",
-    Mean = "mean",
-    Range = "range",
-    MyHardest = "me.hardest",
-    FoeHardest = "foe.hardest",
-    MyBare = "me.bare",
-    FoeBare = "foe.bare",
-    MyMega = "me.mega_armor",
-    FoeMega = "foe.mega_armor",
-    EntangleHolds = "entangle_holds";
-    "me.armor" = Variable::Armor { foe: false },
-    "foe.armor" = Variable::Armor { foe: true },
-}
+use super::state::{Attack, Grip, Phase, State};
+use crate::duel::{Action, ActionKind, Variable, View};
+use crate::house::{Scene, Stage, Unheard};
+use crate::systems::field::Seating;
 
 /// The conditions that `advise` tries on each kind of action.
 pub const CONDITIONS: &[(ActionKind, &[&str])] = &[
@@ -79,10 +49,9 @@ pub const CONDITIONS: &[(ActionKind, &[&str])] = &[
     ),
 ];
 
-/// All that decides which moves an attacker may make. The default is the worst for him, but for his attacks.
+/// All that decides which moves an attacker may make, but for their cost. The default is the worst for him.
 #[derive(Clone, Copy, Default)]
-struct Position {
-    attacks: i32,
+pub(super) struct Position {
     has_free_hands: bool,
     can_wield: bool,
     foe_is_armed: bool,
@@ -92,9 +61,9 @@ struct Position {
 }
 
 impl Move {
-    fn is_legal_in(&self, position: Position) -> bool {
-        self.cost <= position.attacks
-            && (position.has_free_hands || !self.effects.free_hands)
+    #[inline]
+    pub(super) fn is_legal_in(&self, position: Position) -> bool {
+        (position.has_free_hands || !self.effects.free_hands)
             && (position.can_wield || !self.armed)
             && (position.foe_is_armed || !(self.effects.disarms && self.effects.harmless))
             && (position.is_behind || self.range.is_some())
@@ -103,109 +72,163 @@ impl Move {
 
     /// Whether he can make it at every turn of his.
     pub(super) fn is_always_legal(&self) -> bool {
-        self.is_legal_in(Position { attacks: 1, ..Position::default() })
+        self.cost <= 1 && !self.may_be_forbidden && self.is_legal_in(Position::default())
     }
 }
 
-impl State {
-    /// Whose choice it is, where there is one.
-    pub(super) fn chooser(&self) -> Side {
-        match self.phase {
-            Phase::Initiative => Side::A,
-            Phase::Turn(side) => side,
-            Phase::Defend(attack) | Phase::RollWith(attack, _) => attack.by.foe(),
+impl<S: Seating> Melee<S> {
+    #[inline]
+    pub(super) fn choice(&self, seat: S, action: Action) -> &Choice {
+        &self.fighters[seat].repertoire[action]
+    }
+
+    #[inline]
+    pub(super) fn position(&self, state: &State<S>, [me, foe]: [S; 2], is_behind: bool) -> Position {
+        let mine = &state.stances[me];
+        Position {
+            has_free_hands: mine.holding == 0 && mine.grip != Grip::Pin,
+            can_wield: mine.can_wield(),
+            foe_is_armed: self.is_armed(state, foe),
+            is_behind,
+            foe_is_mortal: !self.fighters[foe].mega,
         }
     }
-}
 
-impl Melee {
-    pub(super) fn choice(&self, side: Side, action: Action) -> &Choice {
-        &self.fighters[side].repertoire[action]
+    /// The attack that the decider answers, with its damage once that is known.
+    #[inline]
+    fn incoming(state: &State<S>) -> Option<(Attack<S>, i32)> {
+        match state.phase {
+            Phase::Defend(attack) => Some((attack, 0)),
+            Phase::RollWith(attack, blow) => Some((attack, blow.damage)),
+            _ => None,
+        }
     }
 
-    /// The attacks that it costs him.
-    pub(super) fn cost(&self, side: Side, action: Action) -> i32 {
-        match self.choice(side, action) {
+    /// What house rules see while the decider weighs an action.
+    pub(super) fn weighing(&self, state: &State<S>, action: Action) -> Scene<S> {
+        let pair = state.pair();
+        match (Self::incoming(state), self.choice(pair[0], action)) {
+            (Some((attack, damage)), _) => attack.scene().turned().with(Var::Damage, damage).choosing(action),
+            (None, Choice::Move(_)) => Attack::new(pair, action).scene(),
+            (None, _) => Scene::of(pair).choosing(action),
+        }
+    }
+
+    /// The attacks that it costs him before any house rule.
+    #[inline]
+    fn listed_cost(&self, seat: S, action: Action) -> i32 {
+        match self.choice(seat, action) {
             Choice::Move(made) => made.cost,
-            Choice::Reaction(reaction) => self.reaction_cost(side, *reaction),
+            Choice::Reaction(reaction) => self.reaction_cost(seat, *reaction),
+            Choice::Granted(granted) => granted.cost(),
         }
     }
 
-    pub(super) fn allows(&self, state: &State, action: Action) -> bool {
-        let me = state.chooser();
-        let can_pay = || self.cost(me, action) == 0 || self.can_lose_attack(state, me);
+    /// The attacks that it costs the decider now.
+    #[inline]
+    pub(super) fn cost(&self, state: &State<S>, me: S, action: Action, view: &mut impl View<S>) -> i32 {
+        let listed = self.listed_cost(me, action);
+        if !self.house.modifies(Number::Cost) || self.choice(me, action).declines() {
+            return listed;
+        }
+        let more = self.modifier(state, Number::Cost, &self.weighing(state, action).with(Var::Cost, listed), view);
+        (listed + more).clamp((state.phase == Phase::Turn).into(), MAX_ATTACKS)
+    }
+
+    /// Whether it is of the decision at hand, and open to him but for its cost and any ban.
+    #[inline]
+    fn is_open(&self, state: &State<S>, action: Action, view: &mut impl View<S>) -> bool {
+        let pair @ [me, _] = state.pair();
         match (state.phase, self.choice(me, action)) {
-            (Phase::Turn(_), Choice::Move(_)) => {
-                let (made, mine, his) = (self.made(state, me, action), state.stances[me], state.stances[me.foe()]);
-                made.is_legal_in(Position {
-                    attacks: mine.attacks.into(),
-                    has_free_hands: !his.is_held() && mine.grip != Grip::Pin,
-                    can_wield: mine.can_wield(),
-                    foe_is_armed: self.is_armed(state, me.foe()),
-                    is_behind: self.is_from_behind(state, me),
-                    foe_is_mortal: !self.fighters[me.foe()].mega,
-                })
+            (Phase::Turn, Choice::Move(_)) => {
+                let made = self.made(state, me, action);
+                made.is_legal_in(self.position(state, pair, made.range.is_none() && self.is_from_behind(state, pair)))
             }
-            (Phase::Defend(attack), Choice::Reaction(reaction)) => self.answers(state, attack, *reaction) && can_pay(),
-            (Phase::RollWith(..), Choice::Reaction(Reaction::Roll | Reaction::NoRoll)) => can_pay(),
+            (Phase::Defend(attack), Choice::Reaction(reaction)) => self.answers(state, attack, *reaction),
+            (Phase::RollWith(attack, _), Choice::Reaction(Reaction::Roll)) => self.can_roll_with(state, attack),
+            (Phase::RollWith(..), Choice::Reaction(Reaction::NoRoll)) => true,
+            (phase, Choice::Granted(granted)) => {
+                let window = match phase {
+                    Phase::Defend(_) => Some(AS_DEFENCE),
+                    Phase::RollWith(..) => Some(WHEN_HURT),
+                    _ => None,
+                };
+                granted.window() == window
+                    && !(state.is_free && granted.has_deed())
+                    && self.admits(state, granted, &self.weighing(state, action), view)
+            }
             _ => false,
         }
     }
 
-    /// The value of a variable that never changes in this duel.
-    pub(super) fn fixed(&self, me: Side, variable: u8, action: Action) -> Option<i32> {
-        let made = self.choice(me, action).as_move();
-        Some(match Var::ALL[usize::from(variable)] {
-            Var::Cost => self.cost(me, action),
-            Var::Mean => self.felt_by(me.foe(), made.map_or(0, |made| made.mean_damage() as i32)),
-            Var::Range => made.and_then(|made| made.range).map_or(0, |lowest| 21 - lowest),
-            Var::MyHardest => self.felt_by(me.foe(), self.fighters[me].hardest),
-            Var::FoeHardest => self.felt_by(me, self.fighters[me.foe()].hardest),
-            Var::MyBare => self.felt_by(me.foe(), self.fighters[me].bare),
-            Var::FoeBare => self.felt_by(me, self.fighters[me.foe()].bare),
-            Var::MyMega => self.fighters[me].armor.mega.into(),
-            Var::FoeMega => self.fighters[me.foe()].armor.mega.into(),
-            Var::EntangleHolds => (!self.readings.entangle_pins).into(),
-            _ => return None,
-        })
+    #[inline]
+    pub(super) fn allows(&self, state: &State<S>, action: Action, view: &mut impl View<S>) -> bool {
+        if !self.is_open(state, action, view) {
+            return false;
+        }
+        let [me, _] = state.pair();
+        let cost = self.cost(state, me, action, &mut Unheard(view));
+        let can_pay = match state.phase {
+            Phase::Turn => cost <= state.stances[me].attacks.into(),
+            _ => cost == 0 || cost <= self.attacks_to_lose(state, me),
+        };
+        let may_be_banned = self.house.has_bans() && !self.choice(me, action).declines();
+        can_pay && !(may_be_banned && self.forbids(state, &self.weighing(state, action), view))
     }
 
-    pub(super) fn read(&self, state: &State, variable: u8, action: Action) -> i32 {
-        let me = state.chooser();
-        let (mine, his) = (state.stances[me], state.stances[me.foe()]);
-        let (attack, damage) = match state.phase {
-            Phase::Defend(attack) => (Some(attack), 0),
-            Phase::RollWith(attack, blow) => (Some(attack), blow.damage),
-            Phase::Initiative | Phase::Turn(_) => (None, 0),
+    /// Counts the house rules that narrow the decision at hand.
+    #[inline]
+    pub(super) fn note_forbidden(&self, state: &State<S>, view: &mut impl View<S>) {
+        if self.house.forbids_outright() {
+            let [me, _] = state.pair();
+            let is_open = |&it: &Action| !self.choice(me, it).declines() && self.is_open(state, it, view);
+            let open: smallvec::SmallVec<[Action; 32]> =
+                self.fighters[me].repertoire.actions().filter(is_open).collect();
+            self.note_bans(state, me, open.iter().map(|&action| self.weighing(state, action)), view);
+        }
+    }
+
+    /// The value of a variable that never changes for the first of the `pair` against the second.
+    pub(super) fn fixed(&self, pair: [S; 2], variable: Variable, action: Action) -> Option<i32> {
+        let [me, foe] = pair;
+        let made = self.choice(me, action).as_move();
+        match variable {
+            Variable::Fact { foe: is_foes, fact } => {
+                self.fixed_fact(if is_foes { [foe, me] } else { pair }, Fact::numbered(fact))
+            }
+            Variable::System(variable) => match Var::numbered(variable) {
+                Var::Cost if !self.house.modifies(Number::Cost) => Some(self.listed_cost(me, action)),
+                Var::Mean => Some(self.felt_by(foe, made.map_or(0, |made| made.mean_damage() as i32))),
+                Var::Range => Some(made.and_then(|made| made.range).map_or(0, |lowest| 21 - lowest)),
+                Var::EntangleHolds => Some((!self.readings.entangle_pins).into()),
+                _ => None,
+            },
+            _ => self.lineup.constant(variable),
+        }
+    }
+
+    /// A tactic's variable, as the decider sees it when he weighs an action.
+    pub(super) fn weigh(&self, state: &State<S>, variable: Variable, action: Action, view: &mut impl View<S>) -> i32 {
+        let (pair @ [me, _], incoming, view) = (state.pair(), Self::incoming(state), &mut Unheard(view));
+        let mut chance = |reaction, action| {
+            incoming
+                .and_then(|(it, _)| self.check_of(state, it, reaction, action, view))
+                .map_or(0, |check| check.percent())
         };
-        let incoming = attack.map(|attack| self.move_of(state, attack));
-        let chance = |reaction| attack.and_then(|it| self.check_of(state, it, reaction)).map_or(0, |it| it.percent());
-        match Var::ALL[usize::from(variable)] {
-            Var::MyAttacks => mine.attacks.into(),
-            Var::FoeAttacks => his.attacks.into(),
-            Var::MeHeld => mine.is_held().into(),
-            Var::FoeHeld => his.is_held().into(),
-            Var::MeStunned => (mine.stun > 0).into(),
-            Var::FoeStunned => (his.stun > 0).into(),
-            Var::MeArmed => self.is_armed(state, me).into(),
-            Var::FoeArmed => self.is_armed(state, me.foe()).into(),
-            Var::Behind => self.is_from_behind(state, attack.map_or(me, |attack| attack.by)).into(),
-            Var::Strike => attack.map_or(0, |attack| attack.total),
-            Var::Natural => attack.map_or(0, |attack| attack.natural.into()),
-            Var::Special => incoming.is_some_and(|made| made.effects.special.is_some()).into(),
-            Var::Ranged => incoming.is_some_and(|made| made.ranged).into(),
-            Var::Blunt => incoming.is_some_and(|made| made.blunt).into(),
-            Var::Twin => incoming.is_some_and(|made| made.twin).into(),
-            Var::Damage => damage,
-            Var::Chance => match self.choice(me, action) {
-                Choice::Reaction(reaction) => chance(*reaction),
-                Choice::Move(_) => 0,
-            },
-            Var::ParryChance => match state.phase {
-                Phase::Defend(attack) if self.answers(state, attack, Reaction::Parry) => chance(Reaction::Parry),
-                _ => 0,
-            },
-            _ => self.fixed(me, variable, action).expect("every other variable is fixed"),
+        let Variable::System(own) = variable else {
+            return self.sees(state, &self.weighing(state, action), pair, variable);
+        };
+        match (Var::numbered(own), state.phase, self.choice(me, action)) {
+            (Var::Chance, _, Choice::Reaction(reaction)) => chance(*reaction, action),
+            (Var::ParryChance, Phase::Defend(attack), _) if self.answers(state, attack, Reaction::Parry) => {
+                chance(Reaction::Parry, self.fighters[me].parrying)
+            }
+            (Var::Chance | Var::ParryChance, ..) => 0,
+            (Var::Cost, ..) => self.cost(state, me, action, view),
+            (Var::Mean | Var::Range, ..) => self.fixed(pair, variable, action).expect("these never change"),
+            // The words for an attack describe the one that he answers, and are 0 on his own turn.
+            (_, Phase::Turn, _) => self.read(state, &Scene::of(pair), pair, variable),
+            _ => self.read(state, &self.weighing(state, action), pair, variable),
         }
     }
 }

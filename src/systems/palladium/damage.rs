@@ -1,25 +1,23 @@
 //! An attack that was not stopped: damage, armour, rolling with it, knockdown.
 
-use super::attack::Attack;
+use super::fighter::Choice;
 use super::gear::MEGA;
-use super::melee::{Grip, Melee, Phase, State};
+use super::lexicon::{Moment, Number, Var};
+use super::melee::Melee;
 use super::moves::{Move, Special};
+use super::state::{Attack, Blow, Grip, Phase, State};
 use super::terms::{DEATH_BLOW, KNOCKOUT};
 use crate::dice::Dice;
-use crate::duel::{Action, Harm, Lost, Mark, Side, Table};
+use crate::duel::{Action, Harm, Lost, Mark, Table};
+use crate::house::{Scene, Stage};
 use crate::systems::d20::Naturals;
+use crate::systems::field::{Field, Seating};
 
 /// What d20 + pull must reach to halve a pulled punch.
 const PULL: i32 = 11;
 const MAX_MULTIPLIER: i32 = 3;
-
-/// The damage of an attack that landed: in S.D.C., and once it reaches a body in the points of that body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Blow {
-    /// Dice and damage bonus, before any multiplier.
-    base: i32,
-    pub damage: i32,
-}
+/// Whatever house rules make of a blow, it counts for no more than this, in its own unit.
+const MAX_DAMAGE: i64 = 5_000_000;
 
 impl Move {
     /// The dice of each of its blows, if all of it lands.
@@ -54,43 +52,64 @@ impl Move {
     }
 }
 
-impl Melee {
+/// A blow's damage under a multiplier.
+fn multiplied(damage: i32, multiplier: i32) -> i32 {
+    (i64::from(damage) * i64::from(multiplier)).clamp(0, MAX_DAMAGE) as i32
+}
+
+impl<S: Seating> Melee<S> {
     /// So much S.D.C. in the points of his health. A Mega-Damage creature feels only whole hundreds.
-    pub(super) fn felt_by(&self, side: Side, damage: i32) -> i32 {
-        if self.fighters[side].mega { damage / MEGA } else { damage }
+    #[inline]
+    pub(super) fn felt_by(&self, seat: S, damage: i32) -> i32 {
+        if self.fighters[seat].mega { damage / MEGA } else { damage }
     }
 
     /// Rolls the damage. The defender's armour takes it, or else he does, with a chance to roll if the blow is blunt.
     pub(super) fn land(
         &self,
-        state: &mut State,
-        attack: Attack,
+        state: &mut State<S>,
+        mut attack: Attack<S>,
         one_parried: bool,
-        table: &mut impl Table,
+        table: &mut impl Table<S>,
     ) -> Result<(), Lost> {
-        let (made, defender) = (self.move_of(state, attack), attack.by.foe());
-        table.mark(attack.by, Mark::HIT);
-        if made.effects.harmless {
-            self.take_effect(state, attack, false, table);
-            return Ok(());
+        let (made, Attack { by, target: defender, .. }) = (self.move_of(state, attack), attack);
+        if !state.are_up(attack) {
+            return self.end_attack(state, attack, false, table);
         }
-        let blow = self.roll_damage(state, attack, one_parried, table);
+        table.mark(by, Mark::HIT);
+        let wider = self.modifier(state, Number::Critical, &attack.scene(), table);
+        attack.critical = made.is_critical(i32::from(attack.natural) + wider);
+        let counts_behind = !made.ranged && made.effects.special != Some(Special::Knockout);
+        let behind = self.fighters[by].behind.filter(|_| counts_behind && self.is_from_behind(state, [by, defender]));
+        let more = if made.effects.harmless { 0 } else { self.modifier(state, Number::Damage, &attack.scene(), table) };
+        let scene = attack.scene().with(Var::Bonus, made.damage_bonus + more);
+        let scene =
+            self.at(state, Moment::Hit, scene.with(Var::Multiplier, made.multiplier(attack.critical, behind)), table)?;
+        if made.effects.harmless || !state.field.is_up(defender) {
+            return self.take_effect(state, attack, false, table);
+        }
+        let blow = self.roll_damage(state, attack, scene, (one_parried, behind.is_some()), table)?;
 
         let (armor, natural_rating) = (&self.fighters[defender].armor, self.fighters[defender].natural_rating);
-        let reach = attack.total + i32::from(self.readings.equal_to_ar_hits_body);
+        let higher = self.modifier(state, Number::Rating, &attack.scene().turned(), table);
+        let reach = attack.total + i32::from(self.readings.equal_to_ar_hits_body) - higher;
         let falls_short_of = |rating: i32| reach <= rating && !made.mega;
-        if (armor.mega || falls_short_of(armor.rating)) && table.has_armor(defender) {
-            table.hurt(attack.by, defender, Harm::Dent(if armor.mega { blow.damage / MEGA } else { blow.damage }))?;
-            self.take_effect(state, attack, false, table);
-            return Ok(());
+        let pierces = scene.is(Var::Pierces);
+        if !pierces && (armor.mega || falls_short_of(armor.rating)) && table.has_armor(defender) {
+            let unit = if armor.mega { MEGA } else { 1 };
+            let scene = attack.scene().turned().with(Var::Scale, self.felt_by(defender, unit));
+            let scene = self.at(state, Moment::ArmorHit, scene.with(Var::Damage, blow.damage / unit), table)?;
+            self.hurt(state, by, defender, Harm::Dent(scene.get(Var::Damage).max(0)), table)?;
+            return self.take_effect(state, attack, false, table);
         }
-        if natural_rating.is_some_and(falls_short_of) {
+        if !pierces && natural_rating.is_some_and(falls_short_of) {
             table.say(defender, || "is unharmed, as the strike does not pass his natural A.R.".to_owned());
-            self.take_effect(state, attack, false, table);
-            return Ok(());
+            return self.take_effect(state, attack, false, table);
         }
         let blow = Blow { base: self.felt_by(defender, blow.base), damage: self.felt_by(defender, blow.damage) };
-        if made.blunt && (self.readings.roll_from_behind || !self.is_from_behind(state, attack.by)) {
+        if state.field.is_up(defender)
+            && (self.can_roll_with(state, attack) || self.fighters[defender].reacts_when_hurt)
+        {
             state.phase = Phase::RollWith(attack, blow);
             Ok(())
         } else {
@@ -98,111 +117,146 @@ impl Melee {
         }
     }
 
-    fn roll_damage(&self, state: &State, attack: Attack, one_parried: bool, table: &mut impl Table) -> Blow {
+    /// `scene` has the bonus and the multiplier.
+    #[inline]
+    fn roll_damage(
+        &self,
+        state: &mut State<S>,
+        attack: Attack<S>,
+        scene: Scene<S>,
+        (one_parried, from_behind): (bool, bool),
+        table: &mut impl Table<S>,
+    ) -> Result<Blow, Lost> {
         let (by, made) = (attack.by, self.move_of(state, attack));
-        let (bonus, unit) = (made.damage_bonus, if made.mega { " M.D." } else { "" });
-        let mut base = 0;
+        let (bonus, multiplier, unit) =
+            (scene.get(Var::Bonus), scene.get(Var::Multiplier), if made.mega { " M.D." } else { "" });
+        let (mut base, mut damage) = (0, 0);
         for dice in made.blows().skip(one_parried.into()) {
             let tell = |it: i32| format!("rolls damage: {dice} ({it}) {bonus:+} = {}{unit}", (it + bonus).max(0));
-            base += (table.roll(by, dice, tell) + bonus).max(0);
+            let rolled = table.roll(by, dice, tell);
+            let plain = (rolled + bonus).max(0);
+            let scene = scene.with(Var::Dice, rolled).with(Var::Damage, multiplied(plain, multiplier));
+            base += plain;
+            damage += self.at(state, Moment::Damage, scene, table)?.get(Var::Damage).max(0);
         }
 
-        let critical = made.is_critical(attack.natural.into());
-        if critical {
+        if attack.critical {
             table.mark(by, Mark::CRITICAL);
         }
-        let counts_behind = !made.ranged && made.effects.special != Some(Special::Knockout);
-        let behind = self.fighters[by].behind.filter(|_| counts_behind && self.is_from_behind(state, by));
-        let multiplier = made.multiplier(critical, behind);
-        if multiplier > 1 {
+        if multiplier != 1 {
             table.say(by, || {
                 let reasons = [
-                    (critical, "a critical"),
+                    (attack.critical, "a critical"),
                     (made.effects.jump, "a jump"),
                     (made.effects.power, "a power strike"),
-                    (behind.is_some(), "striking from behind"),
+                    (from_behind, "striking from behind"),
                 ];
                 let reasons: Vec<&str> = reasons.iter().filter(|reason| reason.0).map(|reason| reason.1).collect();
-                format!("deals x{multiplier} for {}: {}{unit}", reasons.join(" and "), base * multiplier)
+                let reasons = if reasons.is_empty() { "a house rule".to_owned() } else { reasons.join(" and ") };
+                format!("deals x{multiplier} for {reasons}: {damage}{unit}")
             });
         }
-        let base = base * made.scale();
-        let pull = state.stances[by].modifier(self.fighters[by].pull);
-        let pulled = made.effects.pulled && Naturals::Nothing.check("pulls the punch", pull, PULL).roll(by, table);
-        Blow { base, damage: if pulled { self.readings.half(base * multiplier) } else { base * multiplier } }
+        let [base, damage] = [base, damage].map(|it| it * made.scale());
+        let pulled = made.effects.pulled && {
+            let pull = self.bonus(state, Number::Pull, self.fighters[by].pull, &scene, table);
+            Naturals::Nothing.check("pulls the punch", pull, PULL).roll(by, table)
+        };
+        Ok(Blow { base, damage: if pulled { self.readings.half(damage) } else { damage } })
     }
 
     pub(super) fn roll_with(
         &self,
-        state: &mut State,
-        mut attack: Attack,
-        blow: Blow,
+        state: &mut State<S>,
+        attack: Attack<S>,
+        mut blow: Blow,
         action: Action,
-        table: &mut impl Table,
+        table: &mut impl Table<S>,
     ) -> Result<(), Lost> {
-        let side = attack.by.foe();
-        let reaction = self.pay(state, &mut attack, action);
-        let check = self.check_of(state, attack, reaction);
-        let rolled = check.is_some_and(|check| check.roll(side, table));
+        let mut rolled = false;
+        match self.pay(state, attack.target, action, table) {
+            &Choice::Reaction(reaction) => {
+                let check = self.check_of(state, attack, reaction, action, table);
+                rolled = check.is_some_and(|check| check.roll(attack.target, table));
+            }
+            Choice::Granted(granted) => {
+                blow.damage =
+                    self.perform(state, granted, self.weighing(state, action), table)?.get(Var::Damage).max(0);
+            }
+            Choice::Move(_) => unreachable!("no move is legal as a reaction"),
+        }
         self.suffer(state, attack, blow, rolled, table)
     }
 
     /// The blow reaches the defender's body.
     fn suffer(
         &self,
-        state: &mut State,
-        mut attack: Attack,
+        state: &mut State<S>,
+        attack: Attack<S>,
         blow: Blow,
         rolled: bool,
-        table: &mut impl Table,
+        table: &mut impl Table<S>,
     ) -> Result<(), Lost> {
-        let loser = attack.by.foe();
-        let harm = match (self.move_of(state, attack).effects.special, rolled) {
-            (None, true) => Harm::Wound(self.readings.half(blow.damage)),
-            (None, false) => Harm::Wound(blow.damage),
-            (Some(Special::Knockout), true) => Harm::Wound(2 * blow.base),
+        let (Attack { by, target, .. }, scene) = (attack, attack.scene().turned().with(Var::Rolled, rolled));
+        let mut special = self.move_of(state, attack).effects.special;
+        if special.is_some() && !rolled && self.at(state, Moment::FinishingBlow, scene, table)?.is(Var::Stopped) {
+            special = None;
+        }
+        let damage = match (special, rolled) {
+            _ if !state.field.is_up(target) => None,
+            (None, true) => Some(self.readings.half(blow.damage)),
+            (None, false) => Some(blow.damage),
+            (Some(Special::Knockout), true) => Some(2 * blow.base),
             (Some(Special::Knockout), false) if self.readings.knockout_stuns => {
-                self.stun(state, &mut attack, table);
-                Harm::Wound(blow.damage)
+                let tell = |more| format!("is stunned for this melee and 1D4 more: {more}");
+                Self::stun(state, target, 1 + table.roll(target, &self.stun_dice, tell));
+                Some(blow.damage)
             }
-            (Some(Special::Knockout), false) => return Err(Lost { loser, cause: KNOCKOUT }),
-            (Some(Special::DeathBlow), true) => Harm::Halve,
-            (Some(Special::DeathBlow), false) => return Err(Lost { loser, cause: DEATH_BLOW }),
+            (Some(Special::Knockout), false) => self.fell(state, target, KNOCKOUT, table).map(|()| None)?,
+            (Some(Special::DeathBlow), true) => self.hurt(state, by, target, Harm::Halve, table).map(|()| None)?,
+            (Some(Special::DeathBlow), false) => self.fell(state, target, DEATH_BLOW, table).map(|()| None)?,
         };
-        table.hurt(attack.by, loser, harm)?;
-        self.take_effect(state, attack, rolled, table);
-        Ok(())
+        if let Some(damage) = damage {
+            let damage = self.at(state, Moment::Hurt, scene.with(Var::Damage, damage), table)?.get(Var::Damage).max(0);
+            self.hurt(state, by, target, Harm::Wound(damage), table)?;
+            self.at(state, Moment::Wounded, scene.with(Var::Damage, damage), table)?;
+        }
+        self.take_effect(state, attack, rolled, table)
     }
 
-    fn stun(&self, state: &mut State, attack: &mut Attack, table: &mut impl Table) {
-        let side = attack.by.foe();
-        let more = table.roll(side, &self.stun_dice, |more| format!("is stunned for this melee and 1D4 more: {more}"));
-        let stance = &mut state.stances[side];
-        stance.stun = stance.stun.max(1 + more as u8);
-        attack.defender_lost_one |= stance.attacks > 1;
-        stance.attacks = stance.attacks.min(1);
+    /// The longer stun stands, and he keeps one attack at most.
+    pub(super) fn stun(state: &mut State<S>, seat: S, melees: i32) {
+        state.stances[seat].stun = state.stances[seat].stun.max(melees as u8);
+        state.lose_attacks(seat, (i32::from(state.stances[seat].attacks) - 1).max(0));
     }
 
     /// The last step of an attack that landed: all that the move does beside damage. `rolled` is whether he rolled with it.
-    fn take_effect(&self, state: &mut State, mut attack: Attack, rolled: bool, table: &mut impl Table) {
-        let (side, effects) = (attack.by.foe(), self.move_of(state, attack).effects);
+    fn take_effect(
+        &self,
+        state: &mut State<S>,
+        attack: Attack<S>,
+        rolled: bool,
+        table: &mut impl Table<S>,
+    ) -> Result<(), Lost> {
+        let (seat, effects) = (attack.target, self.move_of(state, attack).effects);
+        if !state.field.is_up(seat) {
+            return self.end_attack(state, attack, true, table);
+        }
         if effects.disarms {
-            self.disarm(state, side, table);
+            self.disarm(state, seat, table);
         }
         if effects.holds {
-            table.say(side, || "is caught in a hold".to_owned());
-            state.stances[side].grip = Grip::Hold;
+            table.say(seat, || "is caught in a hold".to_owned());
+            state.catch(attack.by, seat, Grip::Hold);
         }
         if effects.knockdown && !(rolled && self.readings.roll_stops_knockdown) {
             if self.readings.throw_takes_next_initiative {
-                state.next_opener = Some(attack.by);
+                state.thrown = Some(seat);
             }
-            if self.can_lose_attack(state, side) {
-                table.say(side, || "is knocked down and loses his next attack".to_owned());
-                state.stances[side].attacks -= 1;
-                attack.defender_lost_one = true;
+            if self.attacks_to_lose(state, seat) > 0 {
+                table.say(seat, || "is knocked down and loses his next attack".to_owned());
+                state.lose_attacks(seat, 1);
             }
         }
-        self.end_attack(state, attack.by, attack.defender_lost_one, table);
+        self.end_attack(state, attack, true, table)
     }
 }

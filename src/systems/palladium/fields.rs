@@ -5,11 +5,14 @@ use std::sync::LazyLock;
 use super::body::{IDLE_NUMBERS, IDLE_WORDS};
 use super::fighter::OPENINGS;
 use super::gear::{FAMILIES, KINDS, MAX_ARMOR};
+use super::lexicon::LEXICON;
 use super::moves::{MAX_ATTACKS, SPECIALS, WITH};
 use super::style::{ATTRIBUTES, BONUSES, LEVELS, MAX_ATTRIBUTE, RANGES};
+use crate::house::{carried, rule_form};
 use crate::input::field::{dice, each, either, flag, list, name, of, table, text, whole, word};
 use crate::input::{Field, Form, Shape, form};
-use crate::systems::{MAX_BONUS, SOURCE, bonus, content};
+use crate::systems::field::Habit;
+use crate::systems::{MAX_BONUS, OWN_RULES, SOURCE, bonus, content};
 
 pub static CONTENT: LazyLock<Form> = LazyLock::new(|| {
     form! { "content":
@@ -18,6 +21,7 @@ pub static CONTENT: LazyLock<Form> = LazyLock::new(|| {
         "moves" => content(MOVE.clone()), "Moves. A style must unlock one that is not `common`.";
         "weapons" => content(weapon()), "Weapons that a fighter can name.";
         "armors" => content(armor()), "Armour that a fighter can name.";
+        "rules" => content(rule_form(&LEXICON, MOVE.clone())), "House rules, by name.";
     }
 });
 
@@ -45,6 +49,8 @@ pub static FIGHTER: LazyLock<Form> = LazyLock::new(|| {
             "His own bonuses and abilities, as a row of a style: `{ strike = 1, critical = 19, moves = [\"kick\"] }`.";
         "opening" => word(&OPENINGS).or_word("none"),
             "It gives him the first initiative. A sneak also attacks from behind.";
+        "target" => Habit::field(), Habit::MEANING;
+        "house_rules" => carried(), OWN_RULES;
         IDLE_NUMBERS.map(|(key, _)| key) => whole(0..=MAX_ARMOR), "They have no effect in melee, and `show` says so.";
         IDLE_WORDS => list(text()), "They are for the reader, and have no effect.";
     }
@@ -95,6 +101,7 @@ pub static ROW: LazyLock<Form> = LazyLock::new(|| {
         "strike_with" => by_family(), "A bonus to strike with a weapon of one `family`, shots included: `{ sword = 1 }`.";
         "parry_with" => by_family(), "A bonus to parry while he holds a weapon of one `family`: `{ sword = 2 }`.";
         "parry_against" => by_family(), "A bonus to parry a weapon or a move of one `family`.";
+        "house_rules" => carried(), "House rules that he has from this level on.";
     }
 });
 
@@ -117,6 +124,7 @@ pub static MOVE: LazyLock<Form> = LazyLock::new(|| {
         "special" => word(&SPECIALS), "It ends the duel unless the defender rolls with it.";
         "family" => family(), "What it counts as, for `parry_against`.";
         "common" => flag(), "Everyone knows it, without a style to unlock it.";
+        "house_rules" => carried(), "House rules for whoever knows it. In his own attacks they hold only for this move.";
     }
 });
 
@@ -130,6 +138,7 @@ fn weapon() -> Form {
         "parry" => bonus(), "It adds to his parry while he holds it.";
         "family" => family(), "What it counts as, for weapon proficiencies, `strike_with`, `parry_with` and `parry_against`.";
         "mega" => flag().or_else("`true` if its dice say `M.D.`"), "It deals Mega-Damage.";
+        "house_rules" => carried(), "House rules for whoever holds it. In his own attacks they hold only with this weapon.";
         "source" => text(), SOURCE;
     }
     .answering(["md", "mdc"], "for Mega-Damage write `damage = \"2D6 M.D.\"`, or `mega = true`")
@@ -142,6 +151,7 @@ fn armor() -> Form {
         "ar" => whole(0..=MAX_BONUS).or_else("required"), "Its Armour Rating.";
         "sdc" => capacity(), "The damage that it can take. Dice are rolled for each duel. Without it, the A.R. is natural.";
         "mdc" => capacity(), "For Mega-Damage armour, in place of `ar` and `sdc`.";
+        "house_rules" => carried(), "House rules for whoever wears it.";
         "source" => text(), SOURCE;
     }
 }

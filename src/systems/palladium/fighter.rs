@@ -3,6 +3,7 @@
 use super::Book;
 use super::body::{self, Body};
 use super::gear::{Armor, FAMILIES, Family, Weapon, WeaponKind};
+use super::lexicon::{Var, WHEN_HURT};
 use super::moves::{MAX_ATTACKS, Move, MoveSpec, Special, With};
 use super::reactions::{REACTIONS, Reaction};
 use super::rulings::Readings;
@@ -10,19 +11,27 @@ use super::style::{Row, Style};
 use super::training::Trainings;
 use crate::dice::Dice;
 use crate::duel::{Action, ActionKind};
-use crate::input::{Keys, Problems, Shelf};
+use crate::house::{Granted, Held};
+use crate::input::Keys;
 use crate::systems::MAX_MOVES;
+use crate::systems::field::Habit;
 use crate::systems::repertoire::Repertoire;
 
 #[derive(Clone, Debug, Hash)]
 pub enum Choice {
     Move(Move),
     Reaction(Reaction),
+    Granted(Granted),
 }
 
 impl Choice {
     pub fn as_move(&self) -> Option<&Move> {
         if let Choice::Move(made) = self { Some(made) } else { None }
+    }
+
+    /// Whether it is to do nothing where a reaction was on offer.
+    pub fn declines(&self) -> bool {
+        matches!(self, Choice::Reaction(Reaction::NoDefence | Reaction::NoRoll))
     }
 }
 
@@ -49,6 +58,10 @@ pub struct Combatant {
     pub armed: bool,
     /// Per melee.
     pub attacks: i32,
+    /// P.S., P.P. and P.E.
+    pub attributes: [i32; 3],
+    /// With that from P.P. Each move has it worked in.
+    pub strike: i32,
     pub parry: i32,
     /// On top of `parry`: while he has his weapons, and against each family of blows.
     pub parry_with_weapon: i32,
@@ -74,15 +87,23 @@ pub struct Combatant {
     pub punch: Action,
     pub no_defence: Action,
     pub no_roll: Action,
+    /// His plain parry.
+    pub parrying: Action,
+    pub habit: Habit,
+    pub rules: Vec<Held>,
+    /// One of those grants a reaction to a blow that is about to hurt him.
+    pub reacts_when_hurt: bool,
 }
 
 impl Combatant {
     pub fn learn(&mut self, name: &str, choice: Choice) {
-        let (kind, fallback) = match choice {
+        let (kind, fallback) = match &choice {
             Choice::Move(_) => (ActionKind::Move, (name == "punch").then_some(&mut self.punch)),
             Choice::Reaction(Reaction::NoDefence) => (ActionKind::Decline, Some(&mut self.no_defence)),
             Choice::Reaction(Reaction::NoRoll) => (ActionKind::Decline, Some(&mut self.no_roll)),
-            Choice::Reaction(_) => (ActionKind::Reaction, None),
+            Choice::Reaction(Reaction::Parry) => (ActionKind::Reaction, Some(&mut self.parrying)),
+            Choice::Granted(granted) if granted.window().is_none() => (ActionKind::Manoeuvre, None),
+            Choice::Reaction(_) | Choice::Granted(_) => (ActionKind::Reaction, None),
         };
         let action = self.repertoire.learn(name, kind, choice);
         if let Some(fallback) = fallback {
@@ -108,8 +129,8 @@ pub struct Fighter {
     pub learnt: Row,
     /// The row of his present level.
     pub gained: Row,
-    /// With those from P.P. and P.S.
-    pub strike: i32,
+    pub level: i32,
+    /// With that from P.S.
     pub damage: i32,
 }
 
@@ -160,6 +181,9 @@ impl Fighter {
             armor,
             armed: !weapons.is_empty(),
             attacks,
+            attributes: body.attributes,
+            strike: strike + prowess,
+            habit: Habit::read(keys, weapons.first().is_some_and(Weapon::is_ranged)),
             parry: parry + prowess,
             parry_with_weapon: weapons.iter().map(guard).max().unwrap_or(0),
             parry_against: learnt.parry_against,
@@ -183,17 +207,20 @@ impl Fighter {
             weapons,
             learnt,
             gained,
-            strike: strike + prowess,
+            level,
             damage: damage + (ps - 15).max(0),
         };
-        fighter.learn_all(&book.moves, keys.problems);
+        fighter.learn_all(book, keys);
         if fighter.combatant.repertoire.name(fighter.combatant.punch) != "punch" {
             keys.error("style", "this fighter cannot `punch`, which is his fallback: leave `moves.punch` open to all");
         }
         fighter
     }
 
-    fn learn_all(&mut self, moves: &Shelf<'_, MoveSpec>, problems: &Problems) {
+    fn learn_all(&mut self, book: &Book<'_>, keys: Keys<'_>) {
+        let (moves, problems, mut holdings) = (&book.moves, keys.problems, book.rules.holdings(keys));
+        holdings.add(&self.learnt.rules);
+        holdings.add(&self.combatant.armor.rules);
         let make = |spec: &MoveSpec| {
             let comes_with_weapon = spec.with == With::OffHand && spec.name == "off-hand";
             let known = spec.common || comes_with_weapon || self.learnt.unlocks(&spec.name);
@@ -202,6 +229,13 @@ impl Fighter {
         for (spec, made) in moves.make_each(MAX_MOVES, problems, make) {
             self.combatant.paired |= made.twin;
             self.combatant.learn(&spec.name, Choice::Move(made));
+            holdings.add_with(&spec.rules, Some(&[&spec.name]), None);
+        }
+        for (hand, weapon) in self.weapons.iter().enumerate() {
+            let is_with_it = |choice: &Choice| choice.as_move().is_some_and(|made| made.hands[hand]);
+            let names =
+                self.combatant.repertoire.iter().filter(|(_, choice)| is_with_it(choice)).map(|(name, _)| &**name);
+            holdings.add_with(&weapon.rules, Some(&Vec::from_iter(names)), Some(Var::WithWeapon as u8));
         }
         for (name, reaction) in REACTIONS {
             let is_for_anyone = reaction == Reaction::Entangle && self.readings.anyone_entangles;
@@ -215,6 +249,24 @@ impl Fighter {
             }
             self.combatant.learn(name, Choice::Reaction(reaction));
         }
+        for (rule, spec) in holdings.moves() {
+            let made = self.make(spec, &self.weapons);
+            if let Some(made) = made.filter(|_| self.combatant.repertoire.has_room_for(&spec.name, rule, problems)) {
+                self.combatant.learn(&spec.name, Choice::Move(made));
+            }
+        }
+        for (rule, granted) in holdings.grants() {
+            if self.combatant.repertoire.has_room_for(granted.name(), rule, problems) {
+                self.combatant.reacts_when_hurt |= granted.window() == Some(WHEN_HURT);
+                self.combatant.learn(granted.name(), Choice::Granted(granted.clone()));
+            }
+        }
+        for (name, choice) in self.combatant.repertoire.choices_mut() {
+            if let Choice::Move(made) = choice {
+                made.may_be_forbidden = holdings.may_forbid(name);
+            }
+        }
+        self.combatant.rules = holdings.finish();
         let moves = self.hardest_moves(&[]);
         let [hardest, bare] = [true, false].map(|armed| {
             let first = moves.iter().find(|(_, made)| armed || !made.armed);
@@ -257,7 +309,7 @@ impl Fighter {
         Some(Move {
             dice: dice.cloned().unwrap_or_else(|| Dice::plain(1, 4)),
             damage_bonus: if is_bare_shot || mega { 0 } else { self.damage },
-            strike: own_strike + if is_bare_shot { 0 } else { self.strike },
+            strike: own_strike + if is_bare_shot { 0 } else { self.combatant.strike },
             cost: match (spec.effects.jump, self.readings.jump_costs_melee) {
                 (true, true) => self.combatant.attacks,
                 (true, false) => 1,
@@ -273,6 +325,8 @@ impl Fighter {
             mega,
             family: weapon.map_or(spec.family, |weapon| weapon.family),
             effects: spec.effects,
+            hands: [0, 1].map(|hand| both().any(|used| held.get(hand).is_some_and(|it| std::ptr::eq(it, used)))),
+            may_be_forbidden: false,
             bare: weapon.and_then(|_| self.make(spec, &[])).map(Box::new),
         })
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::dice::Dice;
+use crate::house::Carried;
 use crate::input::Keys;
 use crate::systems::rack::Rack;
 
@@ -99,6 +100,7 @@ pub struct Weapon {
     pub family: Option<Family>,
     /// Its damage is Mega-Damage.
     pub mega: bool,
+    pub rules: Carried,
 }
 
 impl Weapon {
@@ -118,6 +120,7 @@ impl Weapon {
             parry: keys.int("parry"),
             family: Family::read(keys),
             mega: is_mega.or(flag).unwrap_or(false),
+            rules: Carried::read(keys),
         }
     }
 
@@ -154,6 +157,7 @@ pub struct Armor {
     pub mega: bool,
     /// It is his own hide, which has no capacity and never wears out.
     pub natural: bool,
+    pub rules: Carried,
 }
 
 impl Armor {
@@ -162,7 +166,12 @@ impl Armor {
             for key in ["ar", "sdc"].into_iter().filter(|key| keys.get(key).is_some()) {
                 keys.error(key, format!("Mega-Damage armour takes every hit: remove `{key}` or `mdc`"));
             }
-            return Armor { capacity: capacity(keys, "mdc"), mega: true, ..Armor::default() };
+            return Armor {
+                capacity: capacity(keys, "mdc"),
+                mega: true,
+                rules: Carried::read(keys),
+                ..Armor::default()
+            };
         }
         keys.require("ar", "13");
         Armor {
@@ -170,6 +179,7 @@ impl Armor {
             capacity: capacity(keys, "sdc"),
             mega: false,
             natural: keys.get("sdc").is_none(),
+            rules: Carried::read(keys),
         }
     }
 }

@@ -1,291 +1,241 @@
 //! A melee round: attacks per melee, initiative, and whose turn it is.
 
-use super::attack::Attack;
-use super::damage::Blow;
-use super::fighter::{Choice, Combatant, Opening};
+use super::fighter::{Combatant, Opening};
+use super::lexicon::{LEXICON, Moment, Number, Var};
+use super::moves::MAX_ATTACKS;
 use super::rulings::Readings;
+use super::state::{Phase, State};
 use super::terms::TERMS;
 use crate::dice::Dice;
-use crate::duel::{Action, ActionName, Bound, BySide, Fight, Lost, Rules, Side, Table, Terms, Variable, View};
-use crate::systems::d20;
+use crate::duel::{BySide, Lost, Seats, Side, Table, View};
+use crate::house::{House, Resident, Scene, Stage};
+use crate::systems::field::{Field, Lineup, Seating};
+use crate::systems::seated::BySeat;
+use crate::tactic::Tactic;
 
-/// Palladium's rules for two fighters.
+/// Palladium's rules for the fighters in some seats.
 #[derive(Clone, Debug, Hash)]
-pub struct Melee {
+pub struct Melee<S: Seating> {
     pub(super) readings: Readings,
-    pub(super) fighters: BySide<Combatant>,
-    /// Who has the first melee's initiative without a roll.
-    opener: Option<Side>,
+    pub(super) fighters: BySeat<Combatant>,
+    pub(super) lineup: Lineup,
+    pub(super) house: House,
+    /// Who go first in the first melee, without a roll.
+    openers: Seats<S>,
+    /// For each natural roll of a defence, the lowest that no house rule tells from it.
+    pub(super) faces: [i8; 21],
     /// Rolled for the number of further melees that a stun lasts.
     pub(super) stun_dice: Dice,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct State {
-    pub(super) stances: BySide<Stance>,
-    pub(super) phase: Phase,
-    /// The duel's first attack is not over.
-    pub(super) first_attack: bool,
-    /// Who has the next melee's initiative without a roll.
-    pub(super) next_opener: Option<Side>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Stance {
-    /// The attacks that he has left in this melee. A number below 0 is a debt on the next melee.
-    pub attacks: i8,
-    pub grip: Grip,
-    /// He had a weapon, and has lost it.
-    pub disarmed: bool,
-    /// Stunned melees left, this one included.
-    pub stun: u8,
-}
-
-/// What his foe holds him by.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) enum Grip {
-    #[default]
-    Free,
-    /// Only his weapon or an arm is caught, and he fights on with the rest.
-    Pin,
-    /// He can do nothing with his attacks but struggle.
-    Entangle,
-    /// He can only struggle, and his holder cannot attack either.
-    Hold,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Phase {
-    Initiative,
-    Turn(Side),
-    Defend(Attack),
-    RollWith(Attack, Blow),
-}
-
-impl Stance {
-    pub fn is_held(self) -> bool {
-        self.grip != Grip::Free
+impl<S: Seating> Melee<S> {
+    /// Each seat has a combatant, his tactic and his level.
+    pub(super) fn new(
+        readings: Readings,
+        seats: &[(&Combatant, &Tactic, i32)],
+        sizes: BySide<usize>,
+        max_rounds: u32,
+    ) -> Melee<S> {
+        let residents = seats
+            .iter()
+            .map(|&(it, tactic, level)| Resident::new(&it.rules, tactic, level, &it.health, it.armor.capacity.max()));
+        let house = House::new(&LEXICON, &Vec::from_iter(residents), &TERMS, max_rounds);
+        let fighters = BySeat(seats.iter().map(|seat| seat.0.clone()).collect());
+        let lineup = Lineup::new(sizes, readings.crowd, fighters.0.iter().map(|fighter| fighter.habit.clone()));
+        // Openings count only if nobody of the other team has one.
+        let opening: Seats<S> = fighters.seats().filter(|&seat: &S| fighters[seat].opening != Opening::None).collect();
+        let of_a = opening & Seats::first(sizes[Side::A]);
+        let openers = if of_a.is_empty() || of_a == opening { opening } else { Seats::default() };
+        let (faces, stun_dice) = (house.faces(Var::Die), Dice::plain(1, 4));
+        Melee { readings, fighters, lineup, house, openers, faces, stun_dice }
     }
 
-    pub fn must_struggle(self) -> bool {
-        matches!(self.grip, Grip::Entangle | Grip::Hold)
+    #[inline]
+    pub(super) fn is_from_behind(&self, state: &State<S>, [by, target]: [S; 2]) -> bool {
+        by == state.turn
+            && !state.is_free
+            && (state.stances[by].sneaking || state.field.is_behind(by, target, self.readings.front as usize))
     }
 
-    /// Whether a weapon that he carries is in his hand, and free to be used.
-    pub fn can_wield(self) -> bool {
-        !self.disarmed && self.grip != Grip::Pin
+    pub(super) fn is_armed(&self, state: &State<S>, seat: S) -> bool {
+        self.fighters[seat].armed && !state.stances[seat].disarmed
     }
 
-    /// A stunned fighter has no modifier on any d20.
-    pub fn modifier(self, bonus: i32) -> i32 {
-        if self.stun > 0 { 0 } else { bonus }
-    }
-}
-
-impl Melee {
-    pub(super) fn new(readings: Readings, fighters: BySide<Combatant>) -> Melee {
-        let has_opening = |side: Side| fighters[side].opening != Opening::None;
-        let opener = Side::BOTH.into_iter().find(|&side| has_opening(side) && !has_opening(side.foe()));
-        Melee { readings, fighters, opener, stun_dice: Dice::plain(1, 4) }
+    /// The attacks that he can lose: those that he has left, and those that he may still borrow from the next melee.
+    #[inline]
+    pub(super) fn attacks_to_lose(&self, state: &State<S>, seat: S) -> i32 {
+        let limit = if self.readings.may_borrow { -self.fighters[seat].attacks } else { 0 };
+        i32::from(state.stances[seat].attacks) - limit
     }
 
-    pub(super) fn is_from_behind(&self, state: &State, attacker: Side) -> bool {
-        state.first_attack
-            && self.opener == Some(attacker)
-            && self.fighters[attacker].opening == Opening::Sneak
-            && self.readings.sneak_from_behind
+    /// The scene of a moment that comes to him outside any attack.
+    pub(super) fn alone(state: &State<S>, seat: S) -> Scene<S> {
+        Scene::of([seat, state.field.foe_of(seat)])
     }
 
-    pub(super) fn is_armed(&self, state: &State, side: Side) -> bool {
-        self.fighters[side].armed && !state.stances[side].disarmed
-    }
-
-    /// Whether he has an attack to lose, or may still borrow one from the next melee.
-    pub(super) fn can_lose_attack(&self, state: &State, side: Side) -> bool {
-        let limit = if self.readings.may_borrow { -self.fighters[side].attacks } else { 0 };
-        i32::from(state.stances[side].attacks) > limit
-    }
-
-    fn begin_melee(&self, state: &mut State) {
-        for side in Side::BOTH {
-            let stance = &mut state.stances[side];
-            stance.stun = stance.stun.saturating_sub(1);
-            let attacks = if stance.stun > 0 { 1 } else { self.fighters[side].attacks as i8 };
-            // A melee ends with his attacks at 0 or below, so adding them takes off his debt.
-            stance.attacks = (attacks + stance.attacks).max(0);
-        }
-        state.phase = Phase::Initiative;
-    }
-
-    fn initiative(&self, state: &mut State, table: &mut impl Table) -> Side {
-        if let Some(opener) = state.next_opener.take() {
-            table.say(opener, || "has the initiative without a roll".to_owned());
-            return opener;
-        }
-        d20::initiative(
-            Side::BOTH.map(|side| state.stances[side].modifier(self.fighters[side].initiative)),
-            [0; 2],
-            table,
-        )
-    }
-
-    /// Gives the turn to `side` if he has an attack left, else to his foe; with neither, ends the melee.
-    pub(super) fn pass_turn(&self, state: &mut State, side: Side, table: &mut impl Table) {
-        match [side, side.foe()].into_iter().find(|&side| state.stances[side].attacks > 0) {
-            Some(attacker) => state.phase = Phase::Turn(attacker),
-            None => {
-                table.end_round(0);
-                self.begin_melee(state);
-            }
-        }
-    }
-
-    pub(super) fn end_attack(
-        &self,
-        state: &mut State,
-        attacker: Side,
-        defender_lost_one: bool,
-        table: &mut impl Table,
-    ) {
-        state.first_attack = false;
-        table.status(Side::BOTH, |side| {
-            let stance = state.stances[side];
-            let attacks = match stance.attacks {
-                1 => "1 attack".to_owned(),
-                debt @ ..=-1 => format!("owes {}", -debt),
-                attacks => format!("{attacks} attacks"),
-            };
-            format!(
-                "{attacks}{}{}{}",
-                if stance.is_held() { ", held" } else { "" },
-                if stance.disarmed { ", disarmed" } else { "" },
-                if stance.stun > 0 { ", stunned" } else { "" }
-            )
-        });
-        self.pass_turn(state, if defender_lost_one { attacker } else { attacker.foe() }, table);
-    }
-}
-
-impl Fight<Side> for Melee {
-    type State = State;
-
-    const TERMS: &'static Terms = &TERMS;
-
-    fn health(&self, side: Side) -> &Dice {
-        &self.fighters[side].health
-    }
-
-    fn armor(&self, side: Side) -> i32 {
-        self.fighters[side].armor.capacity.max()
-    }
-
-    fn armor_dice(&self, side: Side) -> Option<&Dice> {
-        Some(&self.fighters[side].armor.capacity).filter(|dice| !dice.is_fixed())
-    }
-
-    fn actions(&self, side: Side) -> &[ActionName] {
-        self.fighters[side].repertoire.names()
-    }
-
-    fn open(&self, table: &mut impl Table) -> (State, Side) {
+    pub(super) fn begin(&self, table: &mut impl Table<S>) -> (State<S>, S) {
         let mut state = State {
-            stances: BySide::default(),
-            phase: Phase::Initiative,
+            stances: Default::default(),
+            field: Field::new(&self.lineup),
+            memo: self.house.start(),
+            turn: S::default(),
+            phase: Phase::Start,
             first_attack: true,
-            next_opener: self.opener,
+            is_free: false,
+            thrown: None,
         };
-        self.begin_melee(&mut state);
-        let first = self.initiative(&mut state, table);
-        state.phase = Phase::Turn(first);
+        for seat in self.openers.iter() {
+            state.stances[seat].sneaking =
+                self.fighters[seat].opening == Opening::Sneak && self.readings.sneak_from_behind;
+        }
+        self.deal_attacks(&mut state, &mut &self.house);
+        let mut bonuses = S::Each::<i32>::default();
+        self.fighters.seats().for_each(|seat: S| bonuses[seat] = self.initiative_of(&state, seat, &mut &self.house));
+        state.field.roll_initiative(self.openers, None, |seat| [bonuses[seat], 0], table);
+        let first = state.field.first();
+        if self.house.is_empty() {
+            state.field.forget_first();
+            self.give_turn(&mut state, first, table);
+        }
         (state, first)
     }
 
-    fn is_opening(&self, state: &State) -> bool {
-        state.first_attack
-    }
-
-    fn decider(&self, state: &State) -> Option<Side> {
-        match state.phase {
-            Phase::Initiative => None,
-            Phase::Turn(side) => {
-                let (mine, his) = (state.stances[side], state.stances[side.foe()]);
-                (mine.attacks > 0 && !mine.must_struggle() && his.grip != Grip::Hold).then_some(side)
-            }
-            Phase::Defend(attack) | Phase::RollWith(attack, _) => Some(attack.by.foe()),
+    fn deal_attacks(&self, state: &mut State<S>, view: &mut impl View<S>) {
+        for seat in state.field.up().iter() {
+            state.stances[seat].stun = state.stances[seat].stun.saturating_sub(1);
+            let more = self.modifier(state, Number::Attacks, &Self::alone(state, seat), view);
+            let stance = &mut state.stances[seat];
+            let attacks = if stance.stun > 0 { 1 } else { self.fighters[seat].attacks };
+            // A melee ends with his attacks at 0 or below, so adding them takes off his debt.
+            stance.attacks = (attacks + more + i32::from(stance.attacks)).clamp(0, MAX_ATTACKS) as i8;
         }
     }
 
-    fn foe(&self, state: &State) -> Side {
-        state.chooser().foe()
+    fn initiative_of(&self, state: &State<S>, seat: S, view: &mut impl View<S>) -> i32 {
+        let own = self.fighters[seat].initiative;
+        state.stances[seat].modifier(|| own + self.modifier(state, Number::Initiative, &Self::alone(state, seat), view))
     }
 
-    fn is_legal(&self, state: &State, action: Action, _: &mut impl View) -> bool {
-        self.allows(state, action)
-    }
-
-    fn fallback(&self, state: &State) -> Action {
-        match state.phase {
-            Phase::Defend(attack) => self.fighters[attack.by.foe()].no_defence,
-            Phase::RollWith(attack, _) => self.fighters[attack.by.foe()].no_roll,
-            _ => self.fighters[state.chooser()].punch,
+    /// Begins a melee after the first.
+    pub(super) fn initiative(&self, state: &mut State<S>, table: &mut impl Table<S>) -> Result<(), Lost> {
+        if !self.house.is_empty() {
+            self.deal_attacks(state, table);
         }
-    }
-
-    fn variable(&self, state: &State, variable: Variable, action: Action, _: &mut impl View) -> i32 {
-        let Variable::Rule(variable) = variable else { return 0 };
-        self.read(state, variable, action)
-    }
-
-    fn constant(&self, [side, _]: [Side; 2], variable: Variable, action: Action) -> Option<i32> {
-        let Variable::Rule(variable) = variable else { return None };
-        self.fixed(side, variable, action)
-    }
-
-    fn situation(&self, state: &State) -> &'static str {
-        match state.phase {
-            Phase::Initiative | Phase::Turn(_) => "attacking",
-            Phase::Defend(_) => "defending",
-            Phase::RollWith(..) => "taking a blunt blow",
+        let (mut bonuses, mut keeps_order) = (S::Each::<i32>::default(), false);
+        for seat in state.field.up().iter() {
+            let scene = Self::alone(state, seat).with(Var::Bonus, self.initiative_of(state, seat, table));
+            let scene = self.at(state, Moment::Initiative, scene, table)?;
+            bonuses[seat] = state.stances[seat].modifier(|| scene.get(Var::Bonus));
+            keeps_order |= scene.is(Var::KeepOrder);
         }
+        match (state.thrown.take(), keeps_order) {
+            (Some(thrown), true) => state.field.put_last(thrown),
+            (None, true) => {}
+            (thrown, false) => state.field.roll_initiative(Seats::default(), thrown, |seat| [bonuses[seat], 0], table),
+        }
+        self.start_melee(state, table)
     }
 
-    fn step(&self, state: &mut State, action: Option<Action>, table: &mut impl Table) -> Result<(), Lost> {
-        match (state.phase, action) {
-            (Phase::Turn(attacker), Some(action)) => return self.declare(state, attacker, action, table),
-            (Phase::Defend(attack), Some(action)) => return self.defend(state, attack, action, table),
-            (Phase::RollWith(attack, blow), Some(action)) => return self.roll_with(state, attack, blow, action, table),
-            (Phase::Turn(side), None) if state.stances[side].attacks <= 0 => self.pass_turn(state, side, table),
-            (Phase::Turn(side), None) if state.stances[side].must_struggle() => self.struggle(state, side, table),
-            (Phase::Turn(side), None) => self.keep_hold(state, side, table),
-            _ => {
-                let first = self.initiative(state, table);
-                self.pass_turn(state, first, table);
+    /// What comes after initiative.
+    pub(super) fn start_melee(&self, state: &mut State<S>, table: &mut impl Table<S>) -> Result<(), Lost> {
+        if state.phase == Phase::Start {
+            self.to_each(state, Moment::FightStart, table)?;
+        }
+        self.to_each(state, Moment::MeleeStart, table)?;
+        let first = state.field.first();
+        if !self.house.hears(Moment::Initiative) && !self.house.hears(Moment::MeleeEnd) {
+            state.field.forget_first();
+        }
+        self.pass_turn(state, first, table)
+    }
+
+    /// A moment that comes to each fighter, in the order of play.
+    #[inline]
+    fn to_each(&self, state: &mut State<S>, moment: Moment, table: &mut impl Table<S>) -> Result<(), Lost> {
+        if self.house.hears(moment) {
+            for seat in state.field.in_order() {
+                self.at(state, moment, Self::alone(state, seat), table)?;
             }
         }
         Ok(())
     }
-}
 
-impl Rules for Melee {
-    fn widest_roll(&self) -> u64 {
-        let widths =
-            self.fighters.0.iter().flat_map(|fighter| fighter.repertoire.iter()).map(|(_, choice)| match choice {
-                Choice::Move(made) => made.blows().map(Dice::width).product(),
-                Choice::Reaction(_) => 1,
-            });
-        widths.max().unwrap_or(1)
+    /// Gives the turn to the first from `seat` on who can take it. With nobody, it ends the melee.
+    pub(super) fn pass_turn(&self, state: &mut State<S>, mut seat: S, table: &mut impl Table<S>) -> Result<(), Lost> {
+        // The search ends when it comes back to where it began, or to the last who was off balance.
+        let mut end = seat;
+        loop {
+            let stance = &mut state.stances[seat];
+            let is_off_balance = std::mem::take(&mut stance.off_balance);
+            let has_attack = stance.attacks > 0;
+            if has_attack && !is_off_balance {
+                self.give_turn(state, seat, table);
+                return Ok(());
+            }
+            stance.sneaking = false;
+            seat = state.field.after(seat).0;
+            if has_attack {
+                end = seat;
+            } else if seat == end {
+                return self.end_melee(state, table);
+            }
+        }
     }
 
-    fn is_node(&self, state: &State) -> bool {
-        matches!(state.phase, Phase::Initiative | Phase::Turn(_))
+    fn give_turn(&self, state: &mut State<S>, seat: S, table: &mut impl Table<S>) {
+        state.turn = seat;
+        state.phase = if self.house.hears(Moment::TurnStart) { Phase::TurnStart } else { Phase::Turn };
+        if state.stances[seat].attacks > 0 && !state.stances[seat].must_struggle() && !state.keeps_hold(seat) {
+            state.field.pick(&self.lineup, seat, table);
+            state.field.face(seat);
+        }
     }
 
-    fn remaining(&self, node: &State) -> i64 {
-        let attacks: i64 = node.stances.0.iter().map(|stance| i64::from(stance.attacks)).sum();
-        2 * attacks + i64::from(node.phase == Phase::Initiative)
+    fn end_melee(&self, state: &mut State<S>, table: &mut impl Table<S>) -> Result<(), Lost> {
+        (state.turn, state.phase) = (S::default(), Phase::Initiative);
+        self.to_each(state, Moment::MeleeEnd, table)?;
+        table.end_round(0);
+        self.house.end_round(&mut state.memo);
+        // House rules may mark or look when attacks are dealt, which must wait for the next step.
+        if self.house.is_empty() {
+            self.deal_attacks(state, &mut &self.house);
+        } else {
+            state.field.up().iter().for_each(|seat| state.stances[seat].gained = 0);
+            if !self.house.hears(Moment::Initiative) {
+                state.field.forget_first();
+            }
+        }
+        Ok(())
     }
 
-    fn coarsen(&self, node: &State, _bound: Bound) -> State {
-        State { first_attack: Side::BOTH.iter().any(|&side| self.is_from_behind(node, side)), ..*node }
+    /// Ends an exchange between these two: with a free attack if either is owed one, and else with the turn.
+    pub(super) fn end_turn(&self, state: &mut State<S>, pair: [S; 2], table: &mut impl Table<S>) -> Result<(), Lost> {
+        table.status(pair, |seat| self.status(state, seat));
+        for [by, target] in [[pair[1], pair[0]], pair] {
+            if state.stances[by].owed.is_some() && state.field.is_up(target) {
+                (state.phase, state.is_free) = (Phase::Free([by, target]), true);
+                return Ok(());
+            }
+            state.stances[by].owed = None;
+        }
+        (state.first_attack, state.is_free, state.stances[state.turn].sneaking) = (false, false, false);
+        self.pass_turn(state, state.field.after(state.turn).0, table)
+    }
+
+    fn status(&self, state: &State<S>, seat: S) -> String {
+        let stance = state.stances[seat];
+        let attacks = match stance.attacks {
+            _ if !state.field.is_up(seat) => "down".to_owned(),
+            1 => "1 attack".to_owned(),
+            debt @ ..=-1 => format!("owes {}", -debt),
+            attacks => format!("{attacks} attacks"),
+        };
+        format!(
+            "{attacks}{}{}{}{}",
+            if stance.is_held() { ", held" } else { "" },
+            if stance.disarmed { ", disarmed" } else { "" },
+            if stance.stun > 0 { ", stunned" } else { "" },
+            self.house.status(&state.memo, seat)
+        )
     }
 }

@@ -10,18 +10,23 @@ mod fighter;
 mod gear;
 mod hardest;
 mod knobs;
+mod lexicon;
 mod melee;
 mod moves;
 mod pitfalls;
 mod reactions;
 mod rulings;
+mod seam;
 mod sheet;
+mod stage;
+mod state;
 mod style;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod training;
 
+use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
 pub use gear::FAMILIES;
@@ -34,9 +39,12 @@ use self::moves::MoveSpec;
 use self::reactions::REACTIONS;
 use self::rulings::Readings;
 use self::style::{Names, Style};
+use super::field::Seating;
+use super::pitfalls::SPARRING_ROUNDS;
 use super::rack::Rack;
-use super::{HARDEST, Rulings, System};
-use crate::duel::{ActionName, BySide, Sheet};
+use super::{HARDEST, Rulings, Seated, System};
+use crate::duel::{ActionName, BySide, Place, Sheet, Side};
+use crate::house::{Held, Rulebook, Vocabulary};
 use crate::input::{Keys, Node, Shelf};
 use crate::tactic::Tactic;
 
@@ -47,6 +55,7 @@ static CONTENT: LazyLock<Node> = LazyLock::new(|| {
         ("built-in styles", include_str!("content/later-styles.toml")),
         ("built-in skills", include_str!("content/skills.toml")),
         ("built-in gear", include_str!("content/gear.toml")),
+        ("built-in rules", include_str!("content/rules.toml")),
         ("built-in tactics", include_str!("content/tactics.toml")),
     ])
 });
@@ -60,7 +69,7 @@ pub static SYSTEM: System = System {
     content_form: || &fields::CONTENT,
     fighter_form: || &fields::FIGHTER,
     rulings: rulings::RULINGS,
-    variables: choices::VARIABLES,
+    lexicon: &lexicon::LEXICON,
     conditions: choices::CONDITIONS,
     knobs: knobs::KNOBS,
     read: |root, rulings| Box::new(Book::read(root, rulings)),
@@ -94,6 +103,7 @@ struct Book<'a> {
     trainings: Shelf<'a, Style>,
     weapons: Rack<'a, Weapon>,
     armors: Rack<'a, Armor>,
+    rules: Rulebook<'a, MoveSpec>,
 }
 
 impl<'a> Book<'a> {
@@ -108,7 +118,10 @@ impl<'a> Book<'a> {
             dropped::warn(shelf.entries, root.problems);
             shelf
         });
+        let others = REACTIONS.iter().map(|&(name, _)| name).chain([HARDEST]);
+        let actions = moves.names().chain(others).map(str::to_owned).collect();
         Book {
+            rules: Rulebook::new(root, &lexicon::LEXICON, actions, MoveSpec::read),
             readings: Readings::new(rulings),
             moves,
             names,
@@ -121,9 +134,8 @@ impl<'a> Book<'a> {
 }
 
 impl super::Book for Book<'_> {
-    fn action_names(&self) -> Vec<String> {
-        let others = REACTIONS.iter().map(|&(name, _)| name).chain([HARDEST]);
-        self.moves.names().chain(others).map(str::to_owned).collect()
+    fn vocabulary(&self) -> Rc<Vocabulary> {
+        Rc::clone(&self.rules.vocabulary)
     }
 
     fn fighter(&self, keys: Keys<'_>, level: i32) -> Arc<dyn super::Fighter> {
@@ -141,6 +153,10 @@ impl super::Fighter for Fighter {
         (self.combatant.attacks == 0).then_some(("has no attacks", remedy))
     }
 
+    fn house_rules(&self) -> &[Held] {
+        &self.combatant.rules
+    }
+
     fn actions(&self) -> &[ActionName] {
         self.combatant.repertoire.names()
     }
@@ -151,13 +167,25 @@ impl super::Fighter for Fighter {
 }
 
 impl super::Duellist for Fighter {
-    type Rules = Melee;
+    type Duel = Melee<Side>;
+    type Crowd = Melee<Place>;
 
-    fn against(&self, foe: &Fighter, _tactics: BySide<&Tactic>) -> Melee {
-        Melee::new(self.readings, BySide([self.combatant.clone(), foe.combatant.clone()]))
+    fn duel(pair: &[Seated<'_, Fighter>], max_rounds: u32) -> Melee<Side> {
+        melee(pair, BySide([1, 1]), max_rounds)
     }
 
-    fn sparring(&self) -> Melee {
-        Melee::new(self.readings, BySide([self.combatant.clone(), self.sparring_partner()]))
+    fn crowd(members: &[Seated<'_, Fighter>], sizes: BySide<usize>, max_rounds: u32) -> Melee<Place> {
+        melee(members, sizes, max_rounds)
     }
+
+    fn sparring(&self) -> Melee<Side> {
+        let (partner, anything) = (self.sparring_partner(), Tactic::Optimal { without: Vec::new() });
+        let seats = [&self.combatant, &partner].map(|combatant| (combatant, &anything, self.level));
+        Melee::new(self.readings, &seats, BySide([1, 1]), SPARRING_ROUNDS)
+    }
+}
+
+fn melee<S: Seating>(members: &[Seated<'_, Fighter>], sizes: BySide<usize>, max_rounds: u32) -> Melee<S> {
+    let seats: Vec<_> = members.iter().map(|it| (&it.fighter.combatant, it.tactic, it.level)).collect();
+    Melee::new(members[0].fighter.readings, &seats, sizes, max_rounds)
 }

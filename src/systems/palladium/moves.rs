@@ -2,6 +2,7 @@
 
 use super::gear::{DamageDice, Family};
 use crate::dice::Dice;
+use crate::house::Carried;
 use crate::input::Keys;
 
 /// The most attacks per melee that a fighter may have, and so the most that a move may cost.
@@ -50,6 +51,7 @@ pub struct MoveSpec {
     pub with: With,
     pub family: Option<Family>,
     pub effects: Effects,
+    pub rules: Carried,
 }
 
 /// What a move does beside damage, whoever makes it.
@@ -72,7 +74,10 @@ impl MoveSpec {
     pub fn read(name: &str, keys: Keys<'_>) -> MoveSpec {
         let with = keys.word("with", &WITH).unwrap_or(With::Body);
         let has_no_dice = with == With::Body && keys.get("damage").is_none();
-        let has_effect = ["knockdown", "disarms", "holds"].into_iter().any(|key| keys.is(key));
+        let has_effect = ["knockdown", "disarms", "holds"].into_iter().any(|key| keys.is(key))
+            // What a house rule grants, or a move that carries one, may have its whole effect in the rule.
+            || keys.form.field("legal").is_some()
+            || keys.get("house_rules").is_some();
         if has_no_dice && (!has_effect || keys.get("special").is_some()) {
             keys.require("damage", "\"1D6\"");
         }
@@ -82,9 +87,10 @@ impl MoveSpec {
             blunt: keys.flag("blunt"),
             cost: keys.int("cost"),
             strike: keys.int("strike"),
-            common: keys.is("common"),
+            common: keys.form.field("common").is_some() && keys.is("common"),
             with,
             family: Family::read(keys),
+            rules: Carried::read(keys),
             effects: Effects {
                 jump: keys.is("jump"),
                 knockdown: keys.is("knockdown"),
@@ -123,6 +129,10 @@ pub struct Move {
     pub mega: bool,
     pub family: Option<Family>,
     pub effects: Effects,
+    /// Whether it is made with his main weapon, and with his second.
+    pub hands: [bool; 2],
+    /// One of his house rules could make it illegal, or dearer.
+    pub may_be_forbidden: bool,
     /// The same move once he is disarmed, if it needs no weapon.
     pub bare: Option<Box<Move>>,
 }

@@ -1,9 +1,12 @@
 //! A defender's answers to an attack: when each is open to him, what it costs and what he must roll.
 
-use super::attack::Attack;
-use super::melee::{Melee, State};
-use crate::duel::Side;
+use super::lexicon::Number;
+use super::melee::Melee;
+use super::state::{Attack, State};
+use crate::duel::{Action, View};
+use crate::house::{Scene, Stage};
 use crate::systems::d20::{Check, Naturals};
+use crate::systems::field::Seating;
 
 /// The lowest natural roll that disarms as a defence.
 const COUNTER_DISARM: i32 = 19;
@@ -39,11 +42,11 @@ impl Reaction {
     }
 }
 
-impl Melee {
+impl<S: Seating> Melee<S> {
     /// The attacks that it costs him.
-    pub(super) fn reaction_cost(&self, side: Side, reaction: Reaction) -> i32 {
+    pub(super) fn reaction_cost(&self, seat: S, reaction: Reaction) -> i32 {
         match reaction {
-            Reaction::Parry => (!self.fighters[side].trained).into(),
+            Reaction::Parry => (!self.fighters[seat].trained).into(),
             Reaction::Dodge | Reaction::Entangle | Reaction::CounterDisarm => 1,
             Reaction::Roll => self.readings.roll_costs_attack.into(),
             Reaction::AutoDodge | Reaction::AutoFlip | Reaction::NoDefence | Reaction::NoRoll => 0,
@@ -51,12 +54,12 @@ impl Melee {
     }
 
     /// Whether this reaction can meet this attack, supposing that he can pay for it.
-    pub(super) fn answers(&self, state: &State, attack: Attack, reaction: Reaction) -> bool {
-        let (made, held) = (self.move_of(state, attack), state.stances[attack.by.foe()].is_held());
+    pub(super) fn answers(&self, state: &State<S>, attack: Attack<S>, reaction: Reaction) -> bool {
+        let (made, held) = (self.move_of(state, attack), state.stances[attack.target].is_held());
         match reaction {
             Reaction::Parry => !made.ranged,
             Reaction::Dodge | Reaction::AutoDodge => !held,
-            Reaction::Entangle => !made.ranged && !held,
+            Reaction::Entangle => !made.ranged && !held && state.held_by(attack.target).all(|seat| seat == attack.by),
             Reaction::AutoFlip => !made.ranged && !made.twin && !held,
             Reaction::CounterDisarm => made.armed && !made.ranged && !held,
             Reaction::NoDefence => true,
@@ -65,16 +68,44 @@ impl Melee {
     }
 
     /// Whether only a natural 20 can stop this attack.
-    pub(super) fn needs_twenty(&self, attack: Attack) -> bool {
+    pub(super) fn needs_twenty(&self, attack: Attack<S>) -> bool {
         attack.natural == 20 && self.readings.only_20_stops_20
     }
 
-    /// What the defender must roll; `None` where he declines.
-    pub(super) fn check_of(&self, state: &State, attack: Attack, reaction: Reaction) -> Option<Check> {
-        let (defender, stance) = (&self.fighters[attack.by.foe()], state.stances[attack.by.foe()]);
+    /// Whether he may roll with a blow that reaches his body.
+    pub(super) fn can_roll_with(&self, state: &State<S>, attack: Attack<S>) -> bool {
+        self.move_of(state, attack).blunt
+            && (self.readings.roll_from_behind || !self.is_from_behind(state, [attack.by, attack.target]))
+    }
+
+    /// What the first of the scene's pair adds to a d20: his `own` bonus, and the modifiers of house rules.
+    #[inline]
+    pub(super) fn bonus(
+        &self,
+        state: &State<S>,
+        number: Number,
+        own: i32,
+        scene: &Scene<S>,
+        view: &mut impl View<S>,
+    ) -> i32 {
+        state.stances[scene.pair[0]].modifier(|| own + self.modifier(state, number, scene, view))
+    }
+
+    /// What the defender must roll for a reaction, which is this `action` of his. It is `None` where he declines.
+    #[inline]
+    pub(super) fn check_of(
+        &self,
+        state: &State<S>,
+        attack: Attack<S>,
+        reaction: Reaction,
+        action: Action,
+        view: &mut impl View<S>,
+    ) -> Option<Check> {
+        let (defender, scene) = (&self.fighters[attack.target], attack.scene().turned().choosing(action));
+        let mut bonus = |number, own| self.bonus(state, number, own, &scene, view);
         let defence = |what, bonus| Check {
             what,
-            bonus: stance.modifier(bonus),
+            bonus,
             target: attack.total + i32::from(self.readings.attacker_wins_ties),
             naturals: match (self.needs_twenty(attack), self.readings.natural_20_defends) {
                 (true, true) => Naturals::OnlyTwentyPasses,
@@ -85,19 +116,20 @@ impl Melee {
         };
         Some(match reaction {
             Reaction::Parry => {
-                let with = if stance.can_wield() { defender.parry_with_weapon } else { 0 };
+                let with = if state.stances[attack.target].can_wield() { defender.parry_with_weapon } else { 0 };
                 let against = self.move_of(state, attack).family.map_or(0, |family| defender.parry_against[family.0]);
-                defence("parries", defender.parry + with + against)
+                defence("parries", bonus(Number::Parry, defender.parry + with + against))
             }
-            Reaction::Dodge => defence("dodges", defender.dodge),
-            Reaction::Entangle => {
-                defence("entangles", if self.readings.entangle_has_bonus { defender.parry } else { 0 })
+            Reaction::Dodge => defence("dodges", bonus(Number::Dodge, defender.dodge)),
+            Reaction::Entangle if self.readings.entangle_has_bonus => {
+                defence("entangles", bonus(Number::Parry, defender.parry))
             }
-            Reaction::AutoDodge => defence("dodges automatically", defender.auto_dodge),
-            Reaction::AutoFlip => defence("flips the attacker", defender.parry),
+            Reaction::Entangle => defence("entangles", 0),
+            Reaction::AutoDodge => defence("dodges automatically", bonus(Number::Dodge, defender.auto_dodge)),
+            Reaction::AutoFlip => defence("flips the attacker", bonus(Number::Parry, defender.parry)),
             Reaction::CounterDisarm => Check { target: COUNTER_DISARM, ..defence("tries to disarm", 0) },
             Reaction::Roll => {
-                Check { target: attack.total, naturals: Naturals::Nothing, ..defence("rolls with it", defender.roll) }
+                Naturals::Nothing.check("rolls with it", bonus(Number::Roll, defender.roll), attack.total)
             }
             Reaction::NoDefence | Reaction::NoRoll => return None,
         })

@@ -1,5 +1,6 @@
 //! Palladium's rulings.
 
+use crate::duel::MAX_TEAM;
 use crate::systems::rulings;
 
 rulings! {
@@ -43,6 +44,9 @@ rulings! {
         "anyone's parry stops both weapons of a twin strike";
     bonuses_on_shots: bool = is_changed("bonuses_on_shots", ["false", "true"]),
         "a shot has his bonuses to strike and damage, and his criticals";
+    crowd: i32 = count("crowd", ["6", "3"], (1, MAX_TEAM as i32)), "this many attackers can get at one fighter";
+    front: i32 = count("front", ["3", "2"], (1, MAX_TEAM as i32)),
+        "a fighter keeps this many attackers in sight, and the others are behind him";
 }
 
 impl Readings {

@@ -4,6 +4,7 @@ use super::fighter::{Choice, Fighter, Opening};
 use super::gear::{Armor, FAMILIES, Weapon, WeaponKind};
 use super::style::{BONUSES, Row};
 use crate::duel::Sheet;
+use crate::house::Held;
 
 pub fn describe(fighter: &Fighter) -> Sheet {
     let combatant = &fighter.combatant;
@@ -14,7 +15,7 @@ pub fn describe(fighter: &Fighter) -> Sheet {
         ("training", listed(&fighter.trainings)),
         ("health", Some(format!("{}{}", combatant.health, if combatant.mega { " M.D.C." } else { "" }))),
         ("attacks", Some(combatant.attacks.to_string())),
-        ("strike", bonus(fighter.strike)),
+        ("strike", bonus(combatant.strike)),
         ("parry", bonus(combatant.parry)),
         ("dodge", bonus(combatant.dodge)),
         ("automatic dodge", bonus(combatant.auto_dodge).filter(|_| learnt.unlocks("auto-dodge"))),
@@ -32,10 +33,11 @@ pub fn describe(fighter: &Fighter) -> Sheet {
         ("armour", armor(&combatant.armor)),
         ("natural A.R.", combatant.natural_rating.map(|rating| rating.to_string())),
         ("opening", opening(combatant.opening)),
+        ("house rules", Held::names(&combatant.rules)),
         ("unused", listed(&fighter.unused)),
     ];
     let moves = combatant.repertoire.iter();
-    let moves = moves.filter(|(name, choice)| matches!(choice, Choice::Move(_)) || learnt.unlocks(name));
+    let moves = moves.filter(|(name, choice)| !matches!(choice, Choice::Reaction(_)) || learnt.unlocks(name));
     Sheet {
         facts: facts.into_iter().filter_map(|(name, fact)| Some((name.to_owned(), fact?))).collect(),
         moves: moves.map(|(name, _)| name.clone()).collect(),
@@ -111,5 +113,11 @@ fn gains(row: &Row) -> Vec<String> {
     let ranges = [("critical", row.critical), ("knockout", row.knockout), ("death blow", row.death_blow)];
     let ranges = ranges.into_iter().filter_map(|(name, lowest)| Some(format!("{name} on {}", naturals(lowest?))));
     let behind = row.behind.map(|multiplier| format!("x{multiplier} from behind"));
-    bonuses.chain(ranges).chain(behind).chain(row.moves.iter().cloned()).chain(particulars(row)).collect()
+    bonuses
+        .chain(ranges)
+        .chain(behind)
+        .chain(row.moves.iter().cloned())
+        .chain(row.rules.names())
+        .chain(particulars(row))
+        .collect()
 }

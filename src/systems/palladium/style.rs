@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::gear::{DamageDice, FAMILIES};
 use crate::dice::Dice;
+use crate::house::Carried;
 use crate::input::{Keys, same_name};
 use crate::systems::rack::source;
 
@@ -48,6 +49,7 @@ pub struct Row {
     /// The multiplier from behind.
     pub behind: Option<i32>,
     pub moves: Vec<String>,
+    pub rules: Carried,
     /// By move.
     pub knacks: IndexMap<String, Knack>,
     /// In the order of [`FAMILIES`].
@@ -74,6 +76,7 @@ impl Row {
             parry_with: by_family("parry_with").unwrap_or_default(),
             parry_against: by_family("parry_against").unwrap_or_default(),
             knacks: IndexMap::new(),
+            rules: Carried::read(keys),
         };
         let mut by_move = |key, read: fn(&mut Knack, Keys<'_>, &str)| {
             let Some(table) = keys.table(key) else { return };
@@ -109,6 +112,7 @@ impl Row {
         self.death_blow = later.death_blow.or(self.death_blow);
         self.behind = later.behind.or(self.behind);
         self.moves.extend_from_slice(&later.moves);
+        self.rules.extend(&later.rules);
     }
 
     /// Adds what another table teaches. Where both give a range, a multiplier or dice, the better stands.

@@ -3,7 +3,7 @@
 use crate::duel::{Cause, Stock, Terms};
 
 pub const TERMS: Terms = Terms {
-    causes: &["knockout", "death_blow"],
+    causes: &["knockout", "death_blow", "house_rule"],
     marks: &[],
     gauge: None,
     price: None,
@@ -14,3 +14,5 @@ pub const TERMS: Terms = Terms {
 
 pub const KNOCKOUT: Cause = Cause::own(0);
 pub const DEATH_BLOW: Cause = Cause::own(1);
+/// A house rule has put him out of the fight.
+pub const HOUSE_RULE: Cause = Cause::own(2);

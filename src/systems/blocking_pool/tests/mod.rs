@@ -25,7 +25,7 @@ fn read(keys: &str, level: i32, rest: &str) -> Result<Fighter, String> {
     testing::read(&SYSTEM, keys, level, rest)
 }
 
-fn bout(a: &str, b: &str, rest: &str) -> Bout {
+fn bout(a: &str, b: &str, rest: &str) -> Bout<Side> {
     testing::rules([a, b].map(|keys| {
         let health = if keys.contains("hit_points") { "" } else { "hit_points = 200, " };
         read(&format!("{health}{keys}"), 1, rest).unwrap()
@@ -33,25 +33,25 @@ fn bout(a: &str, b: &str, rest: &str) -> Bout {
 }
 
 /// A's first turn, with B flat-footed.
-fn opening(a: &str, b: &str, rest: &str) -> Play<Bout> {
+fn opening(a: &str, b: &str, rest: &str) -> Play<Bout<Side>> {
     Play::open(bout(a, b, rest), &[20, 1])
 }
 
 /// A's second turn, after a round in which both passed.
-fn squared_up(a: &str, b: &str, rest: &str) -> Play<Bout> {
+fn squared_up(a: &str, b: &str, rest: &str) -> Play<Bout<Side>> {
     let mut play = opening(a, b, rest);
     play.choose(A, "pass", &[]).choose(B, "pass", &[]);
     play
 }
 
 /// B's first turn, after A has tackled him for 3 damage. A has paid 8 pool, and both are prone.
-fn grappling(a: &str, b: &str, rest: &str) -> Play<Bout> {
+fn grappling(a: &str, b: &str, rest: &str) -> Play<Bout<Side>> {
     let mut play = opening(a, b, rest);
     play.attack(A, "tackle", &[15, 1]);
     play
 }
 
-impl Play<Bout> {
+impl Play<Bout<Side>> {
     /// A move that provokes nothing, and its first strike.
     #[track_caller]
     fn attack(&mut self, side: Side, name: &str, dice: &[i32]) -> &mut Self {

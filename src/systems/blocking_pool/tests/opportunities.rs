@@ -5,7 +5,7 @@ use super::*;
 const QUICK: &str = "dex = 14, feats = ['combat-reflexes']";
 
 /// Whether the decider's move provokes, which `safe` must have foretold.
-fn provokes(mut play: Play<Bout>, name: &str) -> bool {
+fn provokes(mut play: Play<Bout<Side>>, name: &str) -> bool {
     let (side, safe) = (play.decider().unwrap(), play.sees("safe", name) == 1);
     let provoked = play.choose(side, name, &[]).decider() == Some(side.foe());
     assert_eq!(safe, !provoked);

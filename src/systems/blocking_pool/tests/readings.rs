@@ -23,7 +23,7 @@ fn by_ruling_nobody_is_flat_footed() {
 }
 
 /// B's turn, after A has disengaged with the pools at -4 and -7.
-fn left_behind(rest: &str) -> Play<Bout> {
+fn left_behind(rest: &str) -> Play<Bout<Side>> {
     let mut play = opening("", "", &format!("moves.haymaker.drain = 7\n{rest}"));
     play.attack(A, "haymaker", &[15, 2]).choose(B, "pass", &[]).choose(A, "disengage", &[]);
     play
@@ -39,7 +39,7 @@ fn by_ruling_each_fighter_regains_two_for_each_turn_apart() {
     assert_eq!(play.choose(B, "rest", &[]).choose(A, "rest", &[]).choose(B, "close", &[]).pools(), [0, -5]);
     let mut play = left_behind(&format!("{both}\nrulings.pursuit = 'at-once'"));
     assert_eq!(play.choose(B, "close", &[]).pools(), [-4, -7]);
-    let recovers = |play: Play<Bout>| play.sees("foe.recovers", "jab");
+    let recovers = |play: Play<Bout<Side>>| play.sees("foe.recovers", "jab");
     assert_eq!([left_behind(""), left_behind(both), opening("", "", both)].map(recovers), [0, 1, 0]);
 }
 

@@ -5,12 +5,12 @@ use super::*;
 const OBSERVER: &str = "feats = ['combat-martial-arts', 'observant-recovery'], spot = 4";
 const STOIC: &str = "feats = ['combat-expertise', 'tough-it-out'], concentration = 4";
 
-fn fallback(play: &Play<Bout>) -> &str {
+fn fallback(play: &Play<Bout<Side>>) -> &str {
     &play.rules.actions(play.decider().unwrap())[usize::from(play.rules.fallback(&play.state))].name
 }
 
 /// A's second turn, after a haymaker that hit has left the pools at -4 and -2.
-fn winded(a: &str, rest: &str) -> Play<Bout> {
+fn winded(a: &str, rest: &str) -> Play<Bout<Side>> {
     let mut play = opening(a, "", rest);
     play.attack(A, "haymaker", &[15, 2]).choose(B, "pass", &[]);
     play

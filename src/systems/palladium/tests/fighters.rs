@@ -76,8 +76,8 @@ const UNLOCKED: [&[(i32, &str)]; 5] = [
 fn the_first_styles_have_the_books_totals_at_every_level() {
     for ((style, totals), unlocked) in TOTALS.into_iter().zip(UNLOCKED) {
         for level in 1..=15 {
-            let Fighter { combatant: it, learnt, strike, damage, .. } =
-                read(&format!("style = '{style}'"), level, "").unwrap();
+            let Fighter { combatant: it, learnt, damage, .. } = read(&format!("style = '{style}'"), level, "").unwrap();
+            let strike = it.strike;
             let [critical, knockout, death_blow] = [learnt.critical.or(Some(20)), learnt.knockout, learnt.death_blow]
                 .map(|lowest| lowest.map_or(0, |lowest| 21 - lowest));
             let found =

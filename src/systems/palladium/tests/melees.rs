@@ -55,8 +55,8 @@ fn a_throw_takes_an_attack_and_the_turn_even_through_armour_or_a_roll() {
 fn by_ruling_a_throw_takes_the_next_initiative_too() {
     let mut play = ruled("attacks = 1", THROWER, "rulings.throw_initiative = 'next-melee'");
     play.miss(A).hit(B, "throw", 10, &[1]).miss(B).miss(B).miss(B);
-    assert_eq!(play.state.next_opener, Some(B));
-    assert_eq!(play.go(&[]).state.next_opener, None);
+    assert_eq!(play.state.thrown, Some(A));
+    assert_eq!((play.go(&[]).state.thrown, play.turn()), (None, Some(B)));
 }
 
 #[test]

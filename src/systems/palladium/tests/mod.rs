@@ -12,7 +12,7 @@ mod readings;
 mod sheets;
 
 use super::fighter::Fighter;
-use super::melee::Phase;
+use super::state::Phase;
 use super::terms::{DEATH_BLOW, KNOCKOUT};
 use super::{Melee, SYSTEM};
 use crate::duel::Side::{A, B};
@@ -29,7 +29,7 @@ fn facts(keys: &str, level: i32, rest: &str, names: &[&str]) -> Vec<String> {
     names.iter().map(|name| sheet.facts.get(*name).cloned().unwrap_or_default()).collect()
 }
 
-fn melee(a: &str, b: &str, rest: &str) -> Melee {
+fn melee(a: &str, b: &str, rest: &str) -> Melee<Side> {
     testing::rules([a, b].map(|fighter| {
         let (row, keys) = fighter.split_once('|').unwrap_or((fighter, ""));
         let attacks = if row.contains("attacks") { "" } else { "attacks = 2," };
@@ -40,22 +40,22 @@ fn melee(a: &str, b: &str, rest: &str) -> Melee {
     }))
 }
 
-fn ruled(a: &str, b: &str, rest: &str) -> Play<Melee> {
+fn ruled(a: &str, b: &str, rest: &str) -> Play<Melee<Side>> {
     let melee = melee(a, b, rest);
     Play::open(melee, if a.contains("opening") == b.contains("opening") { &[20, 1] } else { &[] })
 }
 
-fn duel(a: &str, b: &str) -> Play<Melee> {
+fn duel(a: &str, b: &str) -> Play<Melee<Side>> {
     ruled(a, b, "")
 }
 
-impl Play<Melee> {
+impl Play<Melee<Side>> {
     fn attacks(&self) -> [i8; 2] {
         self.state.stances.0.map(|stance| stance.attacks)
     }
 
     fn turn(&self) -> Option<Side> {
-        if let Phase::Turn(side) = self.state.phase { Some(side) } else { None }
+        (self.state.phase == Phase::Turn).then_some(self.state.turn)
     }
 
     fn miss(&mut self, side: Side) -> &mut Self {

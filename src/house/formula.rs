@@ -1,0 +1,230 @@
+//! A rule's expression, taken apart where it rolls dice or looks at the counters.
+//!
+//! The solvers pay for every value that a step can tell apart. So a comparison with health becomes a question with two
+//! answers, and so does a comparison with a die.
+
+use crate::dice::Dice;
+use crate::duel::{Counter, Look, Seat, Side, Threshold, Variable, View};
+use crate::tactic::{Condition, Operator};
+
+pub type Expression = Condition<Variable>;
+
+/// A counter that changes its formula's value at more points than this is told apart value by value.
+const MAX_CUTS: usize = 12;
+/// No counter larger than this is tried value by value to find those points.
+const MAX_PROBED: i32 = 10_000;
+/// Larger factors could overflow a threshold.
+const MAX_FACTOR: i64 = 1 << 20;
+
+/// Counters are those of the fighter who has the rule, as side A, and of his foe.
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub enum Formula {
+    /// It has no dice and no counter.
+    Plain(Expression),
+    /// It reads one counter, and otherwise only what never changes.
+    Counted(Counter, Expression),
+    /// Whether `factors · counters + rest` is at least 0.
+    Meets {
+        factors: [i64; 4],
+        rest: Expression,
+    },
+    Roll(Roll),
+    Binary(Operator, Box<(Formula, Formula)>),
+}
+
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub struct Roll {
+    pub dice: Dice,
+    /// Whether it is the foe's saving throw or his own, if it is one.
+    pub save: Option<bool>,
+    /// The comparison in which it is the only roll, if it stands in one.
+    pub comparison: Option<Expression>,
+}
+
+pub fn is_rolled(variable: Variable) -> bool {
+    matches!(variable, Variable::Dice { .. } | Variable::Save { .. })
+}
+
+fn is_constant(variable: Variable) -> bool {
+    matches!(variable, Variable::Level { .. } | Variable::MaxHealth { .. })
+}
+
+pub fn counter_of(variable: Variable) -> Option<Counter> {
+    match variable {
+        Variable::Health { foe } => Some(Counter::health(Side::BOTH[usize::from(foe)])),
+        Variable::Armor { foe } => Some(Counter::armor(Side::BOTH[usize::from(foe)])),
+        _ => None,
+    }
+}
+
+impl Formula {
+    pub fn of(expression: &Expression) -> Result<Formula, String> {
+        let variables = expression.variables();
+        let rolls: Vec<Variable> = variables.iter().copied().filter(|&it| is_rolled(it)).collect();
+        let counter = variables.iter().find_map(|&it| counter_of(it));
+        let comparison = match expression {
+            Condition::Binary(operator, sides) if operator.compares() => Some((*operator, &**sides)),
+            _ => None,
+        };
+        let threshold = comparison.and_then(|(operator, sides)| thresholds(operator, sides));
+        let is_of = |counter| variables.iter().all(|&it| is_constant(it) || counter_of(it) == Some(counter));
+        let is_logic = matches!(expression, Condition::Binary(Operator::And | Operator::Or, _));
+        Ok(match (&rolls[..], counter, threshold, expression) {
+            ([], None, ..) => Formula::Plain(expression.clone()),
+            ([], _, Some(formula), _) => formula,
+            ([], Some(counter), ..) if is_of(counter) && !is_logic => Formula::Counted(counter, expression.clone()),
+            (&[rolled], None, ..) if comparison.is_some() => roll(rolled, Some(expression.clone())),
+            (.., Condition::Binary(operator, sides)) => {
+                Formula::Binary(*operator, Box::new((Formula::of(&sides.0)?, Formula::of(&sides.1)?)))
+            }
+            (&[dice @ Variable::Dice { .. }], ..) => roll(dice, None),
+            _ => {
+                return Err("a save must be compared with a number that needs no dice and no health: write it like \
+                            `foe.save < 15`"
+                    .to_owned());
+            }
+        })
+    }
+
+    /// `read` gives the variables that are neither counters nor dice.
+    #[inline]
+    pub fn value<S: Seat, V: View<S>>(
+        &self,
+        pair: [S; 2],
+        view: &mut V,
+        read: &impl Fn(Variable) -> i64,
+        roll: &impl Fn(&Roll, &mut V) -> i64,
+    ) -> i64 {
+        match self {
+            Formula::Plain(expression) => expression.value(&mut &read),
+            Formula::Counted(counter, expression) => {
+                let value = view.counter(pair[counter.side() as usize], counter.vital()).into();
+                expression.value(&mut |it| if is_constant(it) { read(it) } else { value })
+            }
+            &Formula::Meets { factors, ref rest } => {
+                view.meets(pair, &Threshold { factors, constant: within_reach(rest.value(&mut &read)) }).into()
+            }
+            Formula::Roll(it) => roll(it, view),
+            Formula::Binary(operator, sides) => {
+                let left = sides.0.value(pair, view, read, roll);
+                operator.settled_by(left).unwrap_or_else(|| operator.apply(left, sides.1.value(pair, view, read, roll)))
+            }
+        }
+    }
+
+    /// Adds how it looks at the counters, when it is read for `side`. `constant` gives the variables that never
+    /// change, and `full` the most that a counter can be.
+    pub fn looks(
+        &self,
+        side: Side,
+        constant: &impl Fn(Variable) -> i64,
+        full: &impl Fn(Counter) -> i32,
+        looks: &mut Vec<Look>,
+    ) {
+        let own = |it: Counter| Counter::of(if it.side() == Side::A { side } else { side.foe() }, it.vital());
+        match self {
+            Formula::Plain(_) | Formula::Roll(_) => {}
+            Formula::Counted(counter, expression) => {
+                let (counter, most) = (own(*counter), full(own(*counter)));
+                let at =
+                    |value: i32| expression.value(&mut |it| if is_constant(it) { constant(it) } else { value.into() });
+                let cuts: Vec<i32> = (1..=most.min(MAX_PROBED)).filter(|&value| at(value) != at(value - 1)).collect();
+                if cuts.len() > MAX_CUTS || most > MAX_PROBED {
+                    looks.push(Look::Value(counter));
+                } else {
+                    looks.extend(cuts.into_iter().map(|cut| Look::Threshold(Threshold::of(counter).less(cut.into()))));
+                }
+            }
+            Formula::Meets { factors, rest } if rest.reads(&|it| !is_constant(it)) => {
+                looks.extend(Counter::ALL.into_iter().filter(|it| factors[it.index()] != 0).map(own).map(Look::Value));
+            }
+            Formula::Meets { factors, rest } => {
+                let factors = Counter::ALL.map(|counter| factors[own(counter).index()]);
+                looks.push(Look::Threshold(Threshold { factors, constant: within_reach(rest.value(&mut &constant)) }));
+            }
+            Formula::Binary(_, sides) => {
+                [&sides.0, &sides.1].iter().for_each(|it| it.looks(side, constant, full, looks))
+            }
+        }
+    }
+
+    /// All its parts that read anything but dice and counters.
+    pub fn expressions(&self) -> Vec<&Expression> {
+        match self {
+            Formula::Plain(it) | Formula::Counted(_, it) | Formula::Meets { rest: it, .. } => vec![it],
+            Formula::Roll(roll) => roll.comparison.iter().collect(),
+            Formula::Binary(_, sides) => [sides.0.expressions(), sides.1.expressions()].concat(),
+        }
+    }
+
+    /// Whether it is sure to be 0 where the variables that `known` gives have those values.
+    pub fn is_ruled_out(&self, known: &impl Fn(Variable) -> Option<i64>) -> bool {
+        match self {
+            Formula::Plain(expression) => {
+                is_zero(&expression.substitute(&|it| known(it).map_or(Condition::Variable(it), Condition::Number)))
+            }
+            Formula::Binary(Operator::And, sides) => sides.0.is_ruled_out(known) || sides.1.is_ruled_out(known),
+            Formula::Binary(Operator::Or, sides) => sides.0.is_ruled_out(known) && sides.1.is_ruled_out(known),
+            _ => false,
+        }
+    }
+
+    pub fn and(self, other: Formula) -> Formula {
+        Formula::Binary(Operator::And, Box::new((self, other)))
+    }
+}
+
+fn is_zero(expression: &Expression) -> bool {
+    *expression == Condition::Number(0)
+}
+
+/// No counters can make up for more than this, and sums of it cannot overflow.
+fn within_reach(constant: i64) -> i64 {
+    constant.clamp(-(1 << 50), 1 << 50)
+}
+
+fn roll(variable: Variable, comparison: Option<Expression>) -> Formula {
+    let (dice, save) = match variable {
+        Variable::Dice { count, sides } => (Dice::plain(count.into(), sides.into()), None),
+        other => (Dice::plain(1, 20), Some(other == Variable::Save { foe: true })),
+    };
+    Formula::Roll(Roll { dice, save, comparison })
+}
+
+/// A comparison as thresholds, if both of its sides are sums of multiples of the counters.
+fn thresholds(operator: Operator, (left, right): &(Expression, Expression)) -> Option<Formula> {
+    let exceeds = |larger: &Expression, smaller: &Expression, by: i64| {
+        let gap = Condition::binary(Operator::Minus, larger.clone(), smaller.clone());
+        let (factors, rest) = linear(&Condition::binary(Operator::Minus, gap, Condition::Number(by)))?;
+        Some(Formula::Meets { factors, rest })
+    };
+    let both = |join, by| Some(Formula::Binary(join, Box::new((exceeds(left, right, by)?, exceeds(right, left, by)?))));
+    match operator {
+        Operator::AtLeast => exceeds(left, right, 0),
+        Operator::More => exceeds(left, right, 1),
+        Operator::AtMost => exceeds(right, left, 0),
+        Operator::Less => exceeds(right, left, 1),
+        Operator::Equal => both(Operator::And, 0),
+        _ => both(Operator::Or, 1),
+    }
+}
+
+/// The factor of each counter, and the rest.
+fn linear(expression: &Expression) -> Option<([i64; 4], Expression)> {
+    let (operator, (left, right)) = match expression {
+        _ if !expression.reads(&|it| counter_of(it).is_some()) => return Some(([0; 4], expression.clone())),
+        Condition::Binary(operator, sides) => (*operator, (linear(&sides.0)?, linear(&sides.1)?)),
+        Condition::Variable(it) => return Some((Threshold::of(counter_of(*it)?).factors, Condition::Number(0))),
+        Condition::Number(_) => return None,
+    };
+    let factors: [i64; 4] = match (operator, &left, &right) {
+        (Operator::Plus | Operator::Minus, ..) => std::array::from_fn(|at| operator.apply(left.0[at], right.0[at])),
+        (Operator::Times, ([0, 0, 0, 0], Condition::Number(times)), (factors, _))
+        | (Operator::Times, (factors, _), ([0, 0, 0, 0], Condition::Number(times))) => {
+            factors.map(|factor| factor.saturating_mul(*times))
+        }
+        _ => return None,
+    };
+    let is_small = factors.iter().all(|factor| (-MAX_FACTOR..=MAX_FACTOR).contains(factor));
+    is_small.then(|| (factors, Condition::binary(operator, left.1, right.1)))
+}

@@ -1,0 +1,32 @@
+//! House rules: mechanics that a scenario writes as data. This module knows no game.
+//!
+//! A system names its moments, numbers and words in a [`Lexicon`]. A [`Rulebook`] reads `[rules]` by it, and gives each
+//! fighter the rules that he [holds](Held). The [`House`] of one fight sorts those by moment, and the system, as a
+//! [`Stage`], calls on them as it plays. So they run inside the system's step, and every engine plays them.
+
+mod change;
+mod fields;
+mod formula;
+mod lexicon;
+mod memo;
+mod read;
+mod rule;
+mod rulebook;
+mod scene;
+mod seated;
+mod stage;
+mod vocabulary;
+
+pub use fields::{carried, rule_form};
+pub use lexicon::{Deed, Lexicon, Occasion, Role, Scope, Word};
+pub(crate) use lexicon::{occasions, words};
+pub use memo::Memo;
+pub use rule::{Granted, Held, Rule};
+pub use rulebook::{Carried, Holdings, Rulebook};
+pub use scene::Scene;
+pub use seated::{House, Resident};
+pub use stage::{Stage, Unheard};
+pub use vocabulary::Vocabulary;
+
+/// What stands before a rule's name in the name of the mark that counts how often it fired.
+pub const FIRED: &str = "rules.";

@@ -1,0 +1,186 @@
+//! Threat, provoking, and the order in which attacks interrupt each other.
+
+use super::bout::Bout;
+use super::fighter::{Choice, Manoeuvre};
+use super::lexicon::{BEFORE_STRIKE, Moment, Var};
+use super::state::{Attack, Phase, Progress, State};
+use super::terms::PROVOKED;
+use crate::duel::{Action, Lost, Seats, Table};
+use crate::house::Stage;
+use crate::systems::field::{Field, Seating};
+
+/// A lethal opportunity attack has this bonus against a fighter with nothing lethal of his own.
+const EXPOSED_BONUS: i8 = 4;
+
+impl<S: Seating> Bout<S> {
+    #[inline]
+    pub(super) fn can_use_opportunity(&self, state: &State<S>, seat: S) -> bool {
+        let stance = &state.stances[seat];
+        stance.opportunities > 0
+            && !stance.dazed
+            && (!self.is_flat_footed(state, seat) || self.fighters[seat].combat_reflexes)
+    }
+
+    /// Whether he could take an opportunity attack on this foe now.
+    #[inline]
+    pub(super) fn can_answer(&self, state: &State<S>, seat: S, foe: S) -> bool {
+        let field = &state.field;
+        let threatens = match state.stances[seat].partner {
+            Some(partner) => partner == foe && self.readings.grapplers_threaten,
+            None => !field.is_apart(seat) && (field.mark_of(seat) == Some(foe) || field.mark_of(foe) == Some(seat)),
+        };
+        threatens && self.can_use_opportunity(state, seat) && !state.stances[seat].answered.has(foe)
+    }
+
+    /// All who might come to threaten him before he has picked again.
+    #[inline]
+    fn around(state: &State<S>, seat: S) -> Seats<S> {
+        state.field.ring(seat) | state.field.mark_of(seat).into_iter().chain(state.stances[seat].partner).collect()
+    }
+
+    /// The foes to whom paying `cost` for an attack on the second of the `pair` would offer an opportunity.
+    #[inline]
+    pub(super) fn provoked(&self, state: &State<S>, [seat, target]: [S; 2], cost: i32, opportunity: bool) -> Seats<S> {
+        if cost <= 0 || (opportunity && !self.readings.opportunities_provoke) {
+            return Seats::default();
+        }
+        let (before, after) = (state.stances[seat].pool, self.pool_after(state, seat, cost));
+        let falls_below = |foe: S| {
+            let his = state.stances[foe].pool;
+            after < his && !(self.readings.only_crossing_provokes && before < his)
+        };
+        match self.readings.provokes_each {
+            true => Self::around(state, seat).those(falls_below),
+            false if falls_below(target) => Self::around(state, seat),
+            false => Seats::default(),
+        }
+    }
+
+    /// Likewise for a manoeuvre.
+    pub(super) fn provoked_by(&self, state: &State<S>, pair: [S; 2], manoeuvre: Manoeuvre) -> Seats<S> {
+        match manoeuvre {
+            Manoeuvre::Stand if self.readings.standing_provokes => Self::around(state, pair[0]),
+            Manoeuvre::PowerAttack if self.readings.reckless_provokes => {
+                self.provoked(state, pair, self.fighters[pair[0]].reckless, false)
+            }
+            _ => Seats::default(),
+        }
+    }
+
+    /// The first of the `pair` pays the cost of a move, which may provoke.
+    pub(super) fn declare(
+        &self,
+        state: &mut State<S>,
+        pair: [S; 2],
+        (action, cost): (Action, i32),
+        modifier: i8,
+        opportunity: bool,
+        table: &mut impl Table<S>,
+    ) -> Result<(), Lost> {
+        let ([by, target], offers) = (pair, self.provoked(state, pair, cost, opportunity));
+        self.lose_pool(state, by, cost);
+        table.say(by, || {
+            let name = self.fighters[by].repertoire.name(action);
+            format!("{} with {name}, paying {cost} pool", if opportunity { "takes the opportunity" } else { "attacks" })
+        });
+        let strikes_left = self.made(by, action).effects.strikes;
+        let attack = Attack {
+            by,
+            target,
+            action,
+            modifier,
+            opportunity,
+            strikes_left,
+            has_hit: false,
+            is_stopped: false,
+            offers,
+        };
+        state.attacks.push(attack);
+        state.phase = Phase::Strike;
+        self.at(state, Moment::Attack, attack.scene().with(Var::Cost, cost), table)?;
+        self.resume(state, table)
+    }
+
+    /// Whether none of its strikes has been rolled. An opportunity that it gives later comes from a house rule.
+    fn is_fresh(&self, attack: &Attack<S>) -> bool {
+        attack.strikes_left == self.made(attack.by, attack.action).effects.strikes
+    }
+
+    pub(super) fn take_opportunity(
+        &self,
+        state: &mut State<S>,
+        action: Action,
+        table: &mut impl Table<S>,
+    ) -> Result<(), Lost> {
+        let pair @ [seat, foe] = state.pair();
+        let Choice::Move(made) = self.choice(seat, action) else {
+            table.say(seat, || "lets the opportunity pass".to_owned());
+            return self.resume(state, table);
+        };
+        let cost = self.cost(state, action, table);
+        let stance = &mut state.stances[seat];
+        stance.opportunities -= 1;
+        if self.readings.one_opportunity_per_foe {
+            stance.answered = stance.answered.with(foe);
+        }
+        let is_for_paying = state.attacks.last().map_or(state.progress != Progress::Standing, |it| self.is_fresh(it));
+        let exposed = is_for_paying && made.manners[1].lethal && self.fighters[foe].exposed;
+        self.declare(state, pair, (action, cost), if exposed { EXPOSED_BONUS } else { 0 }, true, table)
+    }
+
+    /// Offers the next opportunity that the latest attack, or else the turn, still owes. It says whether there was one.
+    #[inline]
+    fn offer(&self, state: &mut State<S>, table: &mut impl Table<S>) -> bool {
+        loop {
+            let latest = state.attacks.last().copied();
+            let offers = latest.map_or(state.offers, |attack| attack.offers);
+            if offers.is_empty() {
+                return false;
+            }
+            let target = latest.map(|attack| attack.target).filter(|&target| offers.has(target));
+            let seat = target.or_else(|| state.field.earliest(offers)).expect("there are offers");
+            *state.attacks.last_mut().map_or(&mut state.offers, |attack| &mut attack.offers) = offers.without(seat);
+            let foe = latest.map_or(state.turn, |attack| attack.other_than(seat));
+            if state.field.is_up(seat) && state.field.is_up(foe) && self.can_answer(state, seat, foe) {
+                if latest.is_none_or(|attack| self.is_fresh(&attack)) {
+                    latest.inspect(|_| self.show_pools(state, [foe, seat], table));
+                    table.mark(foe, PROVOKED);
+                    table.say(foe, || "provokes an opportunity attack".to_owned());
+                }
+                state.phase = Phase::Opportunity(seat);
+                return true;
+            }
+        }
+    }
+
+    /// Goes on to whatever is next: an opportunity, the next strike of the latest attack, the attack that it
+    /// interrupted, or the turn.
+    pub(super) fn resume(&self, state: &mut State<S>, table: &mut impl Table<S>) -> Result<(), Lost> {
+        while !self.offer(state, table) {
+            let Some(&attack) = state.attacks.last() else { return self.resume_turn(state, table) };
+            state.phase = Phase::Strike;
+            if attack.strikes_left > 0 && state.field.is_up(attack.by) && state.field.is_up(attack.target) {
+                if !attack.is_stopped {
+                    self.offer_reaction(state, BEFORE_STRIKE, Phase::Braced, table);
+                    return Ok(());
+                }
+                table.say(attack.by, || "is interrupted, and his attack is lost".to_owned());
+            }
+            self.at(state, Moment::AttackEnd, attack.scene().with(Var::Hit, attack.has_hit), table)?;
+            if self.house.keeps_last() {
+                self.house.note_last(
+                    &mut state.memo,
+                    attack.by,
+                    self.name_of(attack.by, attack.action),
+                    attack.has_hit,
+                );
+            }
+            state.attacks.pop();
+            let counters = attack.has_hit && self.made(attack.by, attack.action).effects.counter;
+            if let Some(interrupted) = state.attacks.last_mut().filter(|it| counters && self.is_fresh(it)) {
+                interrupted.is_stopped = true;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,254 @@
+//! What the Blocking Pool's rules owe the engines.
+
+use super::bout::Bout;
+use super::fighter::Choice;
+use super::lexicon::Fact;
+use super::state::{Attack, Phase, Progress, Stance, State};
+use super::terms::{BOUNDS, TERMS};
+use crate::dice::Dice;
+use crate::duel::{
+    Action, ActionName, Bound, BySide, Exchanges, Fight, Look, Lost, Mark, Place, Rules, Seats, Side, Table, Terms,
+    Variable, View,
+};
+use crate::systems::field::{Field, Seating};
+
+impl<S: Seating> Fight<S> for Bout<S> {
+    type State = State<S>;
+
+    const TERMS: &'static Terms = &TERMS;
+
+    fn mark_name(&self, mark: Mark) -> &str {
+        self.house.mark_name(mark).unwrap_or_else(|| TERMS.mark_name(mark))
+    }
+
+    fn health(&self, seat: S) -> &Dice {
+        &self.fighters[seat].health
+    }
+
+    fn armor(&self, _seat: S) -> i32 {
+        0
+    }
+
+    fn actions(&self, seat: S) -> &[ActionName] {
+        self.fighters[seat].repertoire.names()
+    }
+
+    fn open(&self, table: &mut impl Table<S>) -> (State<S>, S) {
+        self.begin(table)
+    }
+
+    fn is_opening(&self, state: &State<S>) -> bool {
+        state.first_turn
+    }
+
+    #[inline]
+    fn decider(&self, state: &State<S>) -> Option<S> {
+        let goes_on = matches!(state.phase, Phase::TurnStart { .. } | Phase::Dazed | Phase::Waits | Phase::Strike);
+        (!goes_on).then(|| state.pair()[0])
+    }
+
+    #[inline]
+    fn foe(&self, state: &State<S>) -> S {
+        state.pair()[1]
+    }
+
+    #[inline]
+    fn is_legal(&self, state: &State<S>, action: Action, view: &mut impl View<S>) -> bool {
+        self.allows(state, action, view)
+    }
+
+    #[inline]
+    fn fallback(&self, state: &State<S>) -> Action {
+        let [seat, foe] = state.pair();
+        let fallbacks = &self.fighters[seat].fallbacks;
+        match state.phase {
+            Phase::Drain(_) => fallbacks.no_bounce_back,
+            Phase::Braced | Phase::Hurt(_) => fallbacks.no_reaction,
+            _ if self.may_close(state) => fallbacks.close,
+            _ if state.field.is_apart(seat) => fallbacks.rest,
+            _ if state.stances[seat].partner == Some(foe) => fallbacks.grip_limb,
+            _ => fallbacks.jab,
+        }
+    }
+
+    #[inline]
+    fn variable(&self, state: &State<S>, variable: Variable, action: Action, view: &mut impl View<S>) -> i32 {
+        self.weigh(state, variable, action, view)
+    }
+
+    fn constant(&self, pair: [S; 2], variable: Variable, _action: Action) -> Option<i32> {
+        match variable {
+            Variable::Fact { foe, fact } => self.fixed_fact(pair[usize::from(foe)], Fact::numbered(fact)),
+            _ => self.lineup.constant(variable),
+        }
+    }
+
+    fn situation(&self, state: &State<S>) -> &'static str {
+        match state.phase {
+            Phase::Drain(_) => "when hit",
+            Phase::Braced => "when attacked",
+            Phase::Hurt(_) => "when hurt",
+            Phase::Opportunity(_) => "on an opportunity",
+            _ if state.field.is_apart(state.turn) => "while apart",
+            _ if state.is_grappling(state.turn) => "in a grapple",
+            _ if state.stances[state.turn].prone => "while prone",
+            _ => "on his turn",
+        }
+    }
+
+    fn step(&self, state: &mut State<S>, action: Option<Action>, table: &mut impl Table<S>) -> Result<(), Lost> {
+        if action.is_some() {
+            self.note_forbidden(state, table);
+        }
+        match (state.phase, action) {
+            (Phase::Choose, Some(action)) => self.take_turn(state, action, table),
+            (Phase::Opportunity(_), Some(action)) => self.take_opportunity(state, action, table),
+            (Phase::Hurt(blow), Some(action)) => self.react_when_hurt(state, blow, action, table),
+            (Phase::Drain(drain), Some(action)) => self.bounce_back(state, drain, action, table),
+            (Phase::Braced | Phase::Strike, reaction) => self.strike(state, reaction, table),
+            (Phase::TurnStart { of_round }, _) => self.start_turn(state, of_round, table),
+            (phase, _) => {
+                if state.field.is_up(state.turn) {
+                    let why = if phase == Phase::Dazed {
+                        "is dazed and loses his turn"
+                    } else {
+                        "finds no foe to get at, and waits"
+                    };
+                    table.say(state.turn, || why.to_owned());
+                }
+                self.end_turn(state, table)
+            }
+        }
+    }
+}
+
+impl Rules for Bout<Side> {
+    fn widest_roll(&self) -> u64 {
+        let choices = self.fighters.0.iter().flat_map(|fighter| fighter.repertoire.iter());
+        let damages = choices.filter_map(|(_, choice)| Choice::as_move(choice)?.damage.as_ref());
+        damages.map(|[_, critical]| critical.dice.width()).max().unwrap_or(1)
+    }
+
+    fn looks(&self) -> Vec<Look> {
+        self.house.looks()
+    }
+
+    fn heals(&self) -> bool {
+        self.house.heals()
+    }
+
+    fn costliest_rule(&self) -> Option<&str> {
+        self.house.costliest_rule()
+    }
+
+    fn is_node(&self, state: &State<Side>) -> bool {
+        !matches!(state.phase, Phase::Hurt(_))
+    }
+
+    fn remaining(&self, node: &State<Side>) -> i64 {
+        let progress = match node.progress {
+            _ if matches!(node.phase, Phase::TurnStart { .. }) => 0,
+            Progress::Start => 1 + node.spent.count_ones(),
+            Progress::AfterPowerAttack => 10 + node.spent.count_ones(),
+            Progress::Standing => 20,
+            Progress::AfterMoveAction => 21,
+            Progress::FullAttack(made) => 21 + u32::from(made),
+            Progress::Spent => 30,
+        };
+        let opportunities = node.stances.0.iter().map(|stance| i64::from(stance.opportunities)).sum();
+        let strikes = node.attacks.iter().map(|attack| i64::from(attack.strikes_left)).sum();
+        let phase = match node.phase {
+            Phase::Choose => 0,
+            Phase::Drain(_) => 1,
+            Phase::Hurt(_) => 2,
+            Phase::Strike | Phase::Braced => 3,
+            _ => 4,
+        };
+        // Each of these falls before the one to its left does, so together they read as the digits of one falling number.
+        let digits =
+            [i64::from(node.turn == node.field.first()), (30 - progress).into(), opportunities, strikes, phase];
+        digits.into_iter().fold(0, |number, digit| number << 10 | digit)
+    }
+
+    fn forget(&self, node: &mut State<Side>) {
+        self.memory.forget(node);
+    }
+
+    fn bounds(&self) -> Option<[Bound; 2]> {
+        (self.readings.floor.is_none() || !self.readings.capped).then_some(BOUNDS)
+    }
+
+    fn coarsen(&self, node: &State<Side>, bound: Bound) -> State<Side> {
+        self.within(node, bound)
+    }
+}
+
+impl Exchanges for Bout<Place> {
+    type Duel = Bout<Side>;
+
+    fn exchange(&self, state: &State<Place>, pair: [Place; 2], duel: &Bout<Side>) -> State<Side> {
+        let side = |seat: Place| if seat == pair[0] { Side::A } else { Side::B };
+        let are_partners = state.stances[pair[0]].partner == Some(pair[1]);
+        let stance = |own: Side| {
+            let it = state.stances[pair[own as usize]];
+            let Stance {
+                pool, opportunities, last_loss, yet_to_act, prone, dazed, power_attacking, ended_apart, ..
+            } = it;
+            let answered = Seats::only(own.foe()).those(|other| it.answered.has(pair[other as usize]));
+            let partner = are_partners.then(|| own.foe());
+            Stance {
+                pool,
+                opportunities,
+                last_loss,
+                yet_to_act,
+                answered,
+                partner,
+                prone,
+                dazed,
+                power_attacking,
+                ended_apart,
+            }
+        };
+        // Of the attacks under way he heeds the latest, which he answers. It is taken to be the last of its maker's turn.
+        let attacks = state.attacks.last().map(
+            |&Attack { by, action, modifier, opportunity, strikes_left, has_hit, is_stopped, .. }| {
+                let (by, offers) = (side(by), Seats::default());
+                Attack {
+                    by,
+                    target: by.foe(),
+                    action,
+                    modifier,
+                    opportunity,
+                    strikes_left,
+                    has_hit,
+                    is_stopped,
+                    offers,
+                }
+            },
+        );
+        let is_theirs = pair.contains(&state.turn);
+        let mut field = <Side as Seating>::Field::default();
+        if state.field.is_apart(pair[0]) {
+            field.leave(Side::A);
+        }
+        State {
+            stances: BySide::from_fn(stance),
+            field,
+            memo: self.house.recast(&state.memo, pair, &duel.house),
+            turn: side(state.turn),
+            facing: side(state.turn).foe(),
+            progress: if is_theirs { state.progress } else { Progress::Spent },
+            spent: if is_theirs { state.spent } else { 0 },
+            first_turn: state.stances[pair[0]].yet_to_act || state.stances[pair[1]].yet_to_act,
+            offers: Seats::default(),
+            attacks: attacks.into_iter().collect(),
+            phase: match state.phase {
+                Phase::Opportunity(_) => Phase::Opportunity(Side::A),
+                Phase::Braced => Phase::Braced,
+                Phase::Hurt(blow) => Phase::Hurt(blow),
+                Phase::Drain(drain) => Phase::Drain(drain),
+                _ => Phase::Choose,
+            },
+        }
+    }
+}

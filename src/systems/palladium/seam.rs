@@ -1,0 +1,208 @@
+//! What Palladium's rules owe the engines.
+
+use super::fighter::Choice;
+use super::lexicon::Moment;
+use super::melee::Melee;
+use super::state::{Attack, Phase, Stance, State};
+use super::terms::TERMS;
+use crate::dice::Dice;
+use crate::duel::{
+    Action, ActionName, Bound, BySide, Exchanges, Fight, Look, Lost, Mark, Place, Rules, Side, Table, Terms, Variable,
+    View,
+};
+use crate::house::Stage;
+use crate::systems::field::{Field, Seating};
+
+impl<S: Seating> Fight<S> for Melee<S> {
+    type State = State<S>;
+
+    const TERMS: &'static Terms = &TERMS;
+
+    fn mark_name(&self, mark: Mark) -> &str {
+        self.house.mark_name(mark).unwrap_or_else(|| TERMS.mark_name(mark))
+    }
+
+    fn health(&self, seat: S) -> &Dice {
+        &self.fighters[seat].health
+    }
+
+    fn armor(&self, seat: S) -> i32 {
+        self.fighters[seat].armor.capacity.max()
+    }
+
+    fn armor_dice(&self, seat: S) -> Option<&Dice> {
+        Some(&self.fighters[seat].armor.capacity).filter(|dice| !dice.is_fixed())
+    }
+
+    fn actions(&self, seat: S) -> &[ActionName] {
+        self.fighters[seat].repertoire.names()
+    }
+
+    fn open(&self, table: &mut impl Table<S>) -> (State<S>, S) {
+        self.begin(table)
+    }
+
+    fn is_opening(&self, state: &State<S>) -> bool {
+        state.first_attack
+    }
+
+    #[inline]
+    fn decider(&self, state: &State<S>) -> Option<S> {
+        match state.phase {
+            Phase::Turn => {
+                let (seat, stance) = (state.turn, &state.stances[state.turn]);
+                let is_free = !stance.must_struggle() && !state.keeps_hold(seat);
+                (stance.attacks > 0 && is_free && state.field.mark_of(seat).is_some()).then_some(seat)
+            }
+            Phase::Defend(attack) | Phase::RollWith(attack, _) => Some(attack.target),
+            Phase::Start | Phase::Initiative | Phase::TurnStart | Phase::Free(_) => None,
+        }
+    }
+
+    #[inline]
+    fn foe(&self, state: &State<S>) -> S {
+        state.pair()[1]
+    }
+
+    #[inline]
+    fn is_legal(&self, state: &State<S>, action: Action, view: &mut impl View<S>) -> bool {
+        self.allows(state, action, view)
+    }
+
+    fn fallback(&self, state: &State<S>) -> Action {
+        match state.phase {
+            Phase::Defend(attack) => self.fighters[attack.target].no_defence,
+            Phase::RollWith(attack, _) => self.fighters[attack.target].no_roll,
+            _ => self.fighters[state.turn].punch,
+        }
+    }
+
+    fn variable(&self, state: &State<S>, variable: Variable, action: Action, view: &mut impl View<S>) -> i32 {
+        self.weigh(state, variable, action, view)
+    }
+
+    fn constant(&self, pair: [S; 2], variable: Variable, action: Action) -> Option<i32> {
+        self.fixed(pair, variable, action)
+    }
+
+    fn situation(&self, state: &State<S>) -> &'static str {
+        match state.phase {
+            Phase::Defend(_) => "defending",
+            Phase::RollWith(attack, _) if self.move_of(state, attack).blunt => "taking a blunt blow",
+            Phase::RollWith(..) => "taking a blow",
+            _ => "attacking",
+        }
+    }
+
+    fn step(&self, state: &mut State<S>, action: Option<Action>, table: &mut impl Table<S>) -> Result<(), Lost> {
+        let seat = state.turn;
+        if action.is_some() {
+            self.note_forbidden(state, table);
+        }
+        match (state.phase, action) {
+            (Phase::Turn, Some(action)) => self.take_turn(state, action, table),
+            (Phase::Defend(attack), Some(action)) => self.defend(state, attack, action, table),
+            (Phase::RollWith(attack, blow), Some(action)) => self.roll_with(state, attack, blow, action, table),
+            (Phase::Turn, None) if state.stances[seat].attacks <= 0 => {
+                self.pass_turn(state, state.field.after(seat).0, table)
+            }
+            (Phase::Turn, None) => self.spend_turn(state, table),
+            (Phase::Free(pair), _) => self.free_attack(state, pair, table),
+            (Phase::TurnStart, _) => {
+                state.phase = Phase::Turn;
+                self.at(state, Moment::TurnStart, Self::alone(state, seat), table).map(drop)
+            }
+            (Phase::Start, _) => self.start_melee(state, table),
+            _ => self.initiative(state, table),
+        }
+    }
+}
+
+impl Rules for Melee<Side> {
+    fn widest_roll(&self) -> u64 {
+        let choices = self.fighters.0.iter().flat_map(|fighter| fighter.repertoire.iter());
+        let moves = choices.filter_map(|(_, choice)| Choice::as_move(choice));
+        moves.map(|made| made.blows().map(Dice::width).product()).max().unwrap_or(1)
+    }
+
+    fn looks(&self) -> Vec<Look> {
+        self.house.looks()
+    }
+
+    fn heals(&self) -> bool {
+        self.house.heals()
+    }
+
+    fn costliest_rule(&self) -> Option<&str> {
+        self.house.costliest_rule()
+    }
+
+    fn is_node(&self, state: &State<Side>) -> bool {
+        !matches!(state.phase, Phase::Defend(_) | Phase::RollWith(..))
+    }
+
+    fn remaining(&self, node: &State<Side>) -> i64 {
+        // An attack that a rule gives back is counted as less than the one that he spent to earn it.
+        let attacks = node.stances.0.iter().map(|stance| i64::from(stance.attacks) - 2 * i64::from(stance.gained));
+        let phase = match node.phase {
+            // Its attacks may be yet to be dealt.
+            Phase::Start | Phase::Initiative if !self.house.is_empty() => return i64::MAX / 2,
+            Phase::Free(_) => 3,
+            Phase::Defend(_) | Phase::RollWith(..) => 4,
+            Phase::Start | Phase::Initiative | Phase::TurnStart => 1,
+            Phase::Turn => 0,
+        };
+        5 * attacks.sum::<i64>() + phase
+    }
+
+    fn coarsen(&self, node: &State<Side>, _bound: Bound) -> State<Side> {
+        State { first_attack: false, ..node.clone() }
+    }
+}
+
+impl Exchanges for Melee<Place> {
+    type Duel = Melee<Side>;
+
+    fn exchange(&self, state: &State<Place>, pair: [Place; 2], duel: &Melee<Side>) -> State<Side> {
+        let side = |seat: Place| if seat == pair[0] { Side::A } else { Side::B };
+        let turn = side(state.turn);
+        let stance = |own: Side| {
+            let [seat, other] = [own, own.foe()].map(|side| pair[side as usize]);
+            let Stance { attacks, gained, grip, disarmed, stun, off_balance, owed, .. } = state.stances[seat];
+            Stance {
+                holder: if state.stances[seat].is_held() { own.foe() } else { Side::A },
+                holding: state.stances[other].is_held().into(),
+                off_balance: off_balance && own != turn && state.phase != Phase::Turn,
+                sneaking: self.is_from_behind(state, [seat, other]),
+                attacks,
+                gained,
+                grip,
+                disarmed,
+                stun,
+                owed,
+            }
+        };
+        let attack = |Attack { by, target, action, natural, total, critical }| Attack {
+            by: side(by),
+            target: side(target),
+            action,
+            natural,
+            total,
+            critical,
+        };
+        State {
+            stances: BySide::from_fn(stance),
+            field: Default::default(),
+            memo: self.house.recast(&state.memo, pair, &duel.house),
+            turn,
+            phase: match state.phase {
+                Phase::Defend(it) => Phase::Defend(attack(it)),
+                Phase::RollWith(it, blow) => Phase::RollWith(attack(it), blow),
+                _ => Phase::Turn,
+            },
+            first_attack: false,
+            is_free: state.is_free,
+            thrown: state.thrown.filter(|seat| pair.contains(seat)).map(side),
+        }
+    }
+}
