@@ -1,12 +1,15 @@
 //! What each target in `fuzz/` checks. It is compiled only for `cargo fuzz` and for the tests, and is no part of the library.
 
 use crate::dice::Dice;
+use crate::duel::Rules;
+use crate::evaluator::Evaluator;
 use crate::house::Vocabulary;
 use crate::input::Node;
 use crate::scenario::{Draft, Edit};
 use crate::study::edits;
+use crate::study::outline::narrate;
 use crate::study::shard::{Merger, Shard};
-use crate::systems::SYSTEMS;
+use crate::systems::{SYSTEMS, with_duel};
 use crate::tactic::TacticEntry;
 
 /// Dice that are read print as dice that read the same.
@@ -41,6 +44,19 @@ pub fn scenario(text: &str) {
     }
 }
 
+/// The keys of a house rule are refused or play a duel to its end, in each system.
+pub fn rule(text: &str) {
+    for (system, keys) in SYSTEMS.into_iter().zip(["style = 'expert', weapon = 'knife', armor = 'chain'", ""]) {
+        let fighters = format!("defaults = {{ tactic = 'random', {keys} }}").replace(",  }", " }");
+        let head = format!("system = '{}'\nmax_rounds = 4\nhouse_rules = 'x'\n{fighters}", system.name);
+        let text = format!("{head}\nfighters = {{ A = {{}}, B = {{}} }}\n[rules.x]\n{text}");
+        if let Ok(scenario) = Draft::parse("fuzz", &text).and_then(|draft| draft.resolve()) {
+            with_duel!(scenario.matchups[0].duel(), duel => drop(duel.rules.looks()));
+            assert!(!narrate(&scenario.matchups[0], 1, &Evaluator::default()).is_ok_and(|it| it.lines.is_empty()));
+        }
+    }
+}
+
 /// What is imported is TOML.
 pub fn import(text: &str) {
     if let Ok(imported) = crate::import::import("fuzz", text, None) {
@@ -65,10 +81,11 @@ mod tests {
             "2D6 + 1",
             "kick if me.health * 2 < foe.health",
             concat!("--set seed=2\n", include_str!("../tests/formats/scenario.toml")),
+            "when = [{ on = 'hit', if = 'd20 > me.health', do = 'foe.health -= 1d4' }]",
             "Level 1: Two attacks per melee.",
             include_str!("../tests/formats/shard-1-checksum/1-of-2.json"),
         ];
-        for check in [dice, condition, scenario, import, shard] {
+        for check in [dice, condition, scenario, rule, import, shard] {
             texts.into_iter().for_each(check);
         }
     }

@@ -1,6 +1,6 @@
 //! The keys of a house rule. Those that depend on the system come from its lexicon.
 
-use super::lexicon::Lexicon;
+use super::lexicon::{Lexicon, Occasion};
 use crate::input::field::{each, either, flag, list, name, of, table, text, whole, word};
 use crate::input::{Field, Form, Shape, form};
 
@@ -78,7 +78,12 @@ fn who() -> Form {
 }
 
 fn modifier(lexicon: &Lexicon) -> Form {
-    let fields = lexicon.numbers.iter().map(|number| amount().called(&[number.name], number.meaning)).collect();
+    let field = |number: &Occasion| {
+        let reads: Vec<&str> = number.reads.iter().map(|&at| lexicon.variables[usize::from(at)].name).collect();
+        let reads = if reads.is_empty() { String::new() } else { format!(" It can read `{}`.", reads.join("`, `")) };
+        amount().called(&[number.name], format!("{}{reads}", number.meaning))
+    };
+    let fields = lexicon.numbers.iter().map(field).collect();
     let numbers = Form { name: "foe's numbers", fields, ..Form::default() };
     let foe = form! { "modifier":
         "foe" => table(numbers.clone()), "The same numbers for whoever attacks him or is attacked by him.";

@@ -15,6 +15,8 @@ mod rulebook;
 mod scene;
 mod seated;
 mod stage;
+#[cfg(test)]
+mod tests;
 mod vocabulary;
 
 pub use fields::{carried, rule_form};

@@ -1,7 +1,8 @@
 //! Keeps the manual's tables of keys equal to the table of fields.
 //!
 //! In a page, `<!-- keys: SYSTEM FORM -->` is followed by that form's table. `common` in place of a system takes the
-//! fields that all systems have, and a system's own table leaves those out.
+//! fields that all systems have, and a system's own table leaves those out. The forms `moments`, `words` and `deeds` are
+//! those of the system's lexicon.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -9,6 +10,7 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
+use crate::house::{Deed, Lexicon, Occasion, Role, Scope, Word};
 use crate::input::field::Usual;
 use crate::input::{Field, Form, Shape, Value};
 use crate::scenario::fields;
@@ -16,7 +18,17 @@ use crate::systems::SYSTEMS;
 
 const REGENERATE: &str = "UPDATE_DOCS=1 cargo test --lib --no-default-features manual";
 /// Forms whose keys the meaning of the field that holds them lists.
-const TOLD_IN_PLACE: [&str; 4] = ["common exception", "common tactic", "palladium learning", "palladium families"];
+const TOLD_IN_PLACE: [&str; 8] = [
+    "common exception",
+    "common tactic",
+    "palladium learning",
+    "palladium families",
+    "palladium granted move",
+    "blocking-pool granted move",
+    "palladium foe's numbers",
+    "blocking-pool foe's numbers",
+];
+const COMMON: [&str; 9] = ["scenario", "fighter", "tactic", "expect", "exception", "rule", "track", "trigger", "modifier"];
 
 fn takes(shape: &Shape) -> String {
     match shape {
@@ -76,7 +88,7 @@ fn tables() -> IndexMap<String, String> {
     let mut tables: IndexMap<String, String> = IndexMap::new();
     for (at, (system, forms)) in systems.iter().enumerate() {
         for (name, row) in forms.iter().flat_map(|(name, rows)| rows.iter().map(move |row| (name, row))) {
-            let is_common = ["scenario", "fighter", "tactic", "expect", "exception"].contains(name)
+            let is_common = COMMON.contains(name)
                 && systems.iter().all(|(_, forms)| forms[name].contains(row));
             if !is_common || at == 0 {
                 let marker = format!("{} {name}", if is_common { "common" } else { system });
@@ -85,7 +97,49 @@ fn tables() -> IndexMap<String, String> {
             }
         }
     }
+    for system in SYSTEMS {
+        let of_lexicon = [("moments", moments(system.lexicon)), ("words", words(system.lexicon)), ("deeds", deeds(system.lexicon))];
+        tables.extend(of_lexicon.map(|(name, table)| (format!("{} {name}", system.name), table)));
+    }
     tables
+}
+
+fn moments(lexicon: &Lexicon) -> String {
+    let names = |variables: &[u8]| {
+        variables.iter().map(|&at| format!("`{}`", lexicon.variables[usize::from(at)].name)).collect::<Vec<_>>().join(", ")
+    };
+    let row = |it: &Occasion| {
+        let who = match it.role {
+            Role::Alone => "each",
+            Role::Chooser => "the actor",
+            Role::Attacker => "the attacker",
+            Role::Defender => "the defender",
+        };
+        format!("| `{}` | {who} | {} | {} | {} |\n", it.name, it.meaning, names(it.reads), names(it.writes))
+    };
+    "| moment | comes to | when | can read | can read and change |\n|---|---|---|---|---|\n".to_owned()
+        + &lexicon.moments.iter().map(row).collect::<String>()
+}
+
+fn words(lexicon: &Lexicon) -> String {
+    let row = |prefix: &str, it: &Word| {
+        let place = match it.scope {
+            Scope::Anywhere => "anywhere",
+            Scope::Settable => "anywhere, and a rule can change it",
+            Scope::Attack => "in an attack",
+            Scope::Flight => "where a moment has it",
+            Scope::Seen => "in a tactic, and where a moment has it",
+            Scope::Tactic => "in a tactic",
+        };
+        format!("| `{prefix}{}` | {place} | {} |\n", it.name, it.meaning)
+    };
+    let rows = lexicon.facts.iter().map(|it| row("me.", it)).chain(lexicon.variables.iter().map(|it| row("", it)));
+    format!("| word | where | meaning |\n|---|---|---|\n| `me.save` | in a trigger | It rolls {}. |\n{}", lexicon.save, rows.collect::<String>())
+}
+
+fn deeds(lexicon: &Lexicon) -> String {
+    let row = |it: &Deed| format!("| `{}{}` | {} |\n", it.name, if it.takes_moves { "(MOVE, ...)" } else { "" }, it.meaning);
+    "| deed | what it does |\n|---|---|\n".to_owned() + &lexicon.deeds.iter().map(row).collect::<String>()
 }
 
 #[test]

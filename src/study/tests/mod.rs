@@ -6,6 +6,7 @@ mod budget;
 mod cases;
 mod conformance;
 mod house_rules;
+mod made_up_rules;
 mod sampler;
 mod strategies;
 

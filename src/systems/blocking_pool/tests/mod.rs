@@ -5,6 +5,7 @@
 
 mod attacks;
 mod fighters;
+mod house_rules;
 mod opportunities;
 mod readings;
 mod turns;

@@ -6,6 +6,7 @@
 mod attacks;
 mod fighters;
 mod gear;
+mod house_rules;
 mod mechanics;
 mod melees;
 mod readings;

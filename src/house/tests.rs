@@ -1,0 +1,125 @@
+//! How rules are read, and what is wrong with those that cannot be.
+
+use crate::scenario::{Draft, Scenario};
+
+/// The rule starts on line 5.
+fn read(system: &str, rule: &str) -> Result<Scenario, String> {
+    let style = if system == "palladium" { "style = 'basic'" } else { "" };
+    let text = format!("system = '{system}'\nhouse_rules = ['x']\nfighters = {{ A = {{ {style} }}, B = {{ {style} }} }}\n[rules.x]\n{rule}");
+    Draft::parse("s.toml", &text).and_then(|draft| draft.resolve()).map_err(|error| error.to_string())
+}
+
+#[track_caller]
+fn refused(rule: &str, line: usize, words: &str) {
+    let error = read("palladium", rule).expect_err(rule);
+    assert!(error.contains(&format!("s.toml:{line}:")) && error.contains(words), "{rule}\n{error}");
+    assert_eq!(error.matches("error:").count(), 1, "{error}");
+}
+
+fn on_hit(keys: &str) -> String {
+    format!("text = 'A rule.'\nwhen = [{{ on = 'hit', {keys} }}]")
+}
+
+#[test]
+fn an_unknown_name_is_refused_at_its_line() {
+    refused("text = ''\nwhen = [{ on = 'wonded', do = 'me.health -= 1' }]", 6, "did you mean `wounded`?");
+    refused("text = ''\nmodify = [{ strik = 1 }]", 6, "did you mean `strike`?");
+    refused(&on_hit("do = 'me.helth -= 1'"), 6, "did you mean `me.health`?");
+    refused(&on_hit("do = 'bonus += fury'"), 6, "A new number goes in `numbers = { fury = 1 }`");
+    refused(&on_hit("if = 'move == kik', do = 'bonus += 1'"), 6, "did you mean `kick`?");
+    refused(&on_hit("do = 'health -= 1'"), 6, "say whose it is");
+    // The built-in `bleeding` has a track of this name, but nobody has that rule.
+    refused(&on_hit("do = 'me.cuts += 1'"), 6, "A new track goes in");
+}
+
+#[test]
+fn a_track_needs_its_bounds() {
+    refused("text = ''\ntracks = { rage = {} }", 6, "has no bound");
+    refused("text = ''\ntracks = { rage = 3 }", 6, "write `rage = { max = 3 }`");
+    refused("text = ''\ntracks = { rage = { max = 2, start = 3 } }", 6, "outside 0 to 2");
+    refused("text = ''\ntracks = { rage = { max = 'me.level' } }", 6, "must be a whole number");
+    refused("text = ''\ntracks = { health = { max = 3 } }", 6, "already means something");
+    let many: Vec<String> = (0..5).map(|at| format!("t{at} = {{ max = 9000 }}")).collect();
+    refused(&format!("tracks = {{ {} }}", many.join(", ")), 2, "too many values");
+}
+
+#[test]
+fn no_rule_can_divide_by_zero() {
+    for divisor in ["0", "foe.attacks", "me.health", "(me.level - 1)"] {
+        refused(&on_hit(&format!("do = 'bonus += 6 / {divisor}'")), 6, "divide by zero");
+    }
+    refused(&format!("numbers.parts = 0\n{}", on_hit("do = 'bonus /= parts'")), 7, "divide by zero");
+    for divisor in ["2", "max(1, foe.attacks)", "me.level", "(me.health + 1)"] {
+        read("palladium", &on_hit(&format!("do = 'bonus += 6 / {divisor}'"))).unwrap();
+    }
+}
+
+#[test]
+fn free_attacks_that_could_feed_each_other_are_refused() {
+    for keys in ["", "if = 'critical',", "if = 'critical or not free',"] {
+        refused(&on_hit(&format!("{keys} do = 'free_attack(punch)'")), 6, "put `not free` in");
+    }
+    read("palladium", &on_hit("if = 'd20 > 10 and not free', do = 'free_attack(punch)'")).unwrap();
+}
+
+#[test]
+fn what_a_moment_lacks_is_refused_with_where_to_find_it() {
+    refused(&on_hit("if = 'damage > 3', do = 'bonus += 1'"), 6, "read it in a trigger on `damage`, `armor-hit`");
+    refused(&on_hit("do = 'natural = 20'"), 6, "change it on `strike-roll`");
+    refused(&on_hit("do = 'me.parry += 1'"), 6, "write `modify");
+    refused(&on_hit("do = 'me.armor += 1'"), 6, "armour can only be lost");
+    refused(&on_hit("do = 'bonus == 1'"), 6, "changes nothing");
+    refused("text = ''\nwhen = [{ on = 'melee-end', if = 'blunt', do = 'me.health -= 1' }]", 6, "no attack is under way");
+    refused("text = ''\nmodify = [{ strike = '1d4' }]", 6, "only a trigger");
+    refused("text = ''\nmodify = [{ if = 'chance > 50', parry = 1 }]", 6, "only a tactic");
+    refused("text = ''\nmodify = [{ if = 'round > 1' }]", 6, "changes no number");
+    refused("text = 'Nothing.'", 5, "does nothing");
+}
+
+fn resolved(text: &str) -> Result<Scenario, String> {
+    let text = format!("system = 'blocking-pool'\n{text}\n[fighters.B]");
+    Draft::parse("s.toml", &text).and_then(|draft| draft.resolve()).map_err(|error| error.to_string())
+}
+
+fn fingerprint(text: &str) -> u64 {
+    resolved(text).unwrap().matchups[0].fingerprint()
+}
+
+#[test]
+fn a_tactic_can_name_only_what_some_rule_in_the_scenario_grants() {
+    let error = resolved("fighters.A.tactic = ['trip']").unwrap_err();
+    assert!(error.contains("it comes with the rule `trip`"), "{error}");
+    let error = resolved("fighters.A.tactic = ['hook if me.streak']").unwrap_err();
+    assert!(error.contains("it comes with the rule `uppercut`"), "{error}");
+    resolved("fighters.A.tactic = ['trip']\nfighters.C.house_rules = ['trip']").unwrap();
+}
+
+#[test]
+fn a_scenarios_own_move_keeps_its_name() {
+    let own = "moves.trip = { cost = 1, common = true }\nfighters.A.tactic = ['trip']";
+    assert!(resolved(own).unwrap().entrants[0].fighter.house_rules().is_empty());
+    let error = resolved(&format!("house_rules = ['trip']\n{own}")).unwrap_err();
+    assert!(error.contains("he has something of that name already"), "{error}");
+}
+
+#[test]
+fn numbers_patch_a_built_in_rule_and_a_definition_replaces_it() {
+    let text = |rule: &str| {
+        let scenario = resolved(&format!("fighters.A.house_rules = 'fumbles'\nrules.fumbles = {rule}")).unwrap();
+        let rule = scenario.entrants[0].fighter.house_rules()[0].rule.clone();
+        (rule.text.clone(), rule.triggers.len())
+    };
+    let (patched, triggers) = text("{ numbers.loss = 5 }");
+    assert!(patched.contains("costs him 5 pool") && triggers == 2, "{patched}");
+    assert_eq!(text("{ modify = [{ attack = -1 }] }"), (String::new(), 0));
+}
+
+#[test]
+fn a_rule_counts_once_however_he_comes_by_it() {
+    let once = fingerprint("fighters.A.house_rules = 'breather'");
+    assert_ne!(once, fingerprint("fighters.A = {}"));
+    assert_eq!(once, fingerprint("fighters.A.house_rules = ['breather', 'Breather']"));
+    assert_eq!(once, fingerprint("feats.calm.house_rules = 'breather'\nfighters.A.feats = ['calm']"));
+    let error = resolved("feats.calm = { house_rules = 'breather', needs = 'toughness' }\nfighters.A.feats = ['calm']");
+    assert!(error.unwrap_err().contains("add `toughness`"));
+}

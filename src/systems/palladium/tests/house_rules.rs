@@ -1,0 +1,107 @@
+//! What house rules can do beyond the built-in ones, whose odds have tests of their own.
+
+use super::*;
+use crate::duel::{Fight, Rules};
+
+/// A has the rule.
+fn under(rule: &str, a: &str, b: &str) -> Play<Melee<Side>> {
+    let mut play = ruled(&format!("house_rules = 'x' {a}"), b, &format!("[rules.x]\n{rule}"));
+    play.go(&[]);
+    play
+}
+
+fn fired(play: &Play<Melee<Side>>, side: Side) -> usize {
+    play.table.marks.iter().filter(|&&(who, mark)| who == side && play.rules.mark_name(mark) == "rules.x").count()
+}
+
+#[test]
+fn a_modifier_can_be_the_foes_and_is_counted_and_told() {
+    let mut play = under("modify = [{ foe = { strike = -3 } }]", "", "");
+    play.miss(A).choose(B, "punch", &[10]);
+    assert_eq!((play.sees("strike", "parry"), fired(&play, A), fired(&play, B)), (7, 1, 0));
+    assert!(play.table.lines.contains(&"B (x): -3 to strike".to_owned()), "{:#?}", play.table.lines);
+}
+
+#[test]
+fn a_tactic_sees_the_chance_that_the_rules_leave_and_weighing_it_fires_nothing() {
+    let mut play = under("modify = [{ if = 'choice == parry', parry = -4 }]", "", "");
+    play.miss(A).choose(B, "punch", &[11]);
+    assert_eq!(["parry", "dodge"].map(|it| play.sees("chance", it)), [30, 50]);
+    assert_eq!((play.sees("parry_chance", "dodge"), fired(&play, A)), (30, 0));
+}
+
+#[test]
+fn a_fraction_multiplies_and_is_rounded_down_once() {
+    let mut play = under("numbers.times = 1.5\nwhen = [{ on = 'damage', do = 'damage *= times' }]", "", "");
+    assert_eq!(play.hit(A, "punch", 10, &[3]).wounds(B), 4);
+}
+
+#[test]
+fn a_new_natural_roll_moves_the_total_and_can_save_a_miss() {
+    let mut play = under("when = [{ on = 'strike-roll', do = 'natural = max(natural, d20)' }]", ", strike = 1", "");
+    play.choose(A, "punch", &[2, 17]);
+    assert_eq!(["natural", "strike"].map(|it| play.sees(it, "parry")), [17, 18]);
+}
+
+#[test]
+fn a_riposte_can_be_parried_and_earns_no_other() {
+    let rule = "when = [{ on = 'defence', who = 'anyone', if = 'stopped and not free', do = 'free_attack(weapon, punch)' }]";
+    let mut play = under(rule, "", "");
+    play.choose(A, "punch", &[10]).choose(B, "parry", &[15]).go(&[10]).choose(A, "parry", &[15]);
+    assert_eq!((play.turn(), play.attacks()), (Some(B), [1, 2]));
+}
+
+#[test]
+fn rules_give_no_more_attacks_in_a_melee_than_he_has() {
+    let mut play = under("when = [{ on = 'attack-end', do = 'me.attacks += 1' }]", "", "");
+    play.miss(A).miss(B).miss(A).miss(B).miss(A).miss(A);
+    assert_eq!((play.table.rounds.len(), fired(&play, A)), (1, 2));
+}
+
+#[test]
+fn a_rule_that_a_weapon_carries_holds_only_for_that_weapon() {
+    let rest = "[rules.x]\nmodify = [{ damage = 5, parry = 2 }]";
+    let mut play = ruled("| weapon = { damage = '1D4', house_rules = 'x' }", "", rest);
+    assert_eq!(play.go(&[]).hit(A, "punch", 10, &[1]).wounds(B), 1);
+    assert_eq!(play.choose(B, "punch", &[11]).sees("chance", "parry"), 60);
+    assert_eq!(play.choose(A, "parry", &[20]).hit(A, "weapon", 10, &[1]).wounds(B), 7);
+}
+
+#[test]
+fn a_finishing_blow_that_is_stopped_deals_only_its_damage() {
+    let mut play = under("when = [{ on = 'foe-finishing-blow', if = 'foe.save >= 12', do = 'stopped = 1' }]", ", knockout = 15", "");
+    play.choose(A, "knockout", &[16]).choose(B, "no-defence", &[3]).choose(B, "no-roll", &[12]);
+    assert_eq!((play.lost, play.wounds(B)), (None, 3));
+    play.miss(B).choose(A, "knockout", &[16]).choose(B, "no-defence", &[3]).choose(B, "no-roll", &[11]);
+    assert_eq!(play.lost, Some(Lost { loser: B, cause: KNOCKOUT }));
+}
+
+#[test]
+fn a_ban_takes_a_choice_away_and_hardest_goes_on_past_it() {
+    let rule = "forbid = ['move == kick and not (me.last == punch and me.last_hit)']";
+    let mut play = under(rule, ", moves = ['kick'], attacks = 3", "attacks = 0");
+    assert!(!play.may("kick") && !play.miss(A).may("kick") && play.hit(A, "punch", 10, &[1]).may("kick"));
+    assert_eq!(fired(&play, A), 2);
+    let fighter = read("style = 'basic', house_rules = 'x'", 3, &format!("[rules.x]\n{rule}")).unwrap();
+    assert_eq!(fighter.hardest(&[]), ["kick", "punch"]);
+}
+
+#[test]
+fn the_round_is_remembered_only_as_far_as_it_is_told_apart() {
+    let states = |condition: &str| {
+        let mut play = under(&format!("modify = [{{ if = '{condition}', strike = 1 }}]"), ", attacks = 1", "attacks = 0");
+        let seen = (0..20).map(|_| play.miss(A).go(&[20, 1]).state.clone());
+        seen.collect::<std::collections::HashSet<_>>().len()
+    };
+    assert_eq!(["me.level", "round >= 4", "round % 2 == 0", "round > me.level"].map(states), [1, 3, 2, 20]);
+}
+
+#[test]
+fn health_is_looked_at_only_where_a_rule_draws_its_lines() {
+    let looks = |amount: &str| under(&format!("modify = [{{ strike = '{amount}' }}]"), "", "").rules.looks();
+    let is_cheap = |look: &crate::duel::Look| matches!(look, crate::duel::Look::Threshold(_));
+    for (amount, count) in [("me.health < foe.health", 1), ("4 * me.health / me.max_health", 4)] {
+        assert_eq!((looks(amount).len(), looks(amount).iter().all(is_cheap)), (count, true), "{amount}");
+    }
+    assert!(!looks("me.health < foe.attacks").iter().any(is_cheap));
+}
