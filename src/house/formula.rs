@@ -23,6 +23,8 @@ pub enum Formula {
     Plain(Expression),
     /// It reads one counter, and otherwise only what never changes.
     Counted(Counter, Expression),
+    /// The same in one duel: its value at 0, and each point at which it changes, with its value from there on.
+    Steps(Counter, i64, Vec<(i32, i64)>),
     /// Whether `factors · counters + rest` is at least 0.
     Meets {
         factors: [i64; 4],
@@ -101,6 +103,11 @@ impl Formula {
                 let value = view.counter(pair[counter.side() as usize], counter.vital()).into();
                 expression.value(&mut |it| if is_constant(it) { read(it) } else { value })
             }
+            Formula::Steps(counter, lowest, steps) => {
+                let is_reached =
+                    |(from, _): &&(i32, i64)| view.meets(pair, &Threshold::of(*counter).less((*from).into()));
+                steps.iter().take_while(is_reached).last().map_or(*lowest, |&(_, value)| value)
+            }
             &Formula::Meets { factors, ref rest } => {
                 view.meets(pair, &Threshold { factors, constant: within_reach(rest.value(&mut &read)) }).into()
             }
@@ -112,28 +119,36 @@ impl Formula {
         }
     }
 
-    /// Adds how it looks at the counters, when it is read for `side`. `constant` gives the variables that never
-    /// change, and `full` the most that a counter can be.
-    pub fn looks(
-        &self,
-        side: Side,
-        constant: &impl Fn(Variable) -> i64,
-        full: &impl Fn(Counter) -> i32,
-        looks: &mut Vec<Look>,
-    ) {
+    /// Turns each part that changes at only a few points of one counter into steps. `constant` gives the variables that
+    /// never change, and `full` the most that a counter can be.
+    pub fn cut_into_steps(&mut self, constant: &impl Fn(Variable) -> i64, full: &impl Fn(Counter) -> i32) {
+        match self {
+            Formula::Counted(counter, expression) if full(*counter) <= MAX_PROBED => {
+                let at =
+                    |value: i32| expression.value(&mut |it| if is_constant(it) { constant(it) } else { value.into() });
+                let cuts = (1..=full(*counter)).filter(|&value| at(value) != at(value - 1));
+                let steps: Vec<(i32, i64)> = cuts.take(MAX_CUTS + 1).map(|from| (from, at(from))).collect();
+                if steps.len() <= MAX_CUTS {
+                    *self = Formula::Steps(*counter, at(0), steps);
+                }
+            }
+            Formula::Binary(_, sides) => {
+                [&mut sides.0, &mut sides.1].into_iter().for_each(|it| it.cut_into_steps(constant, full))
+            }
+            _ => {}
+        }
+    }
+
+    /// Adds how it looks at the counters, when it is read for `side`.
+    pub fn looks(&self, side: Side, constant: &impl Fn(Variable) -> i64, looks: &mut Vec<Look>) {
         let own = |it: Counter| Counter::of(if it.side() == Side::A { side } else { side.foe() }, it.vital());
         match self {
             Formula::Plain(_) | Formula::Roll(_) => {}
-            Formula::Counted(counter, expression) => {
-                let (counter, most) = (own(*counter), full(own(*counter)));
-                let at =
-                    |value: i32| expression.value(&mut |it| if is_constant(it) { constant(it) } else { value.into() });
-                let cuts: Vec<i32> = (1..=most.min(MAX_PROBED)).filter(|&value| at(value) != at(value - 1)).collect();
-                if cuts.len() > MAX_CUTS || most > MAX_PROBED {
-                    looks.push(Look::Value(counter));
-                } else {
-                    looks.extend(cuts.into_iter().map(|cut| Look::Threshold(Threshold::of(counter).less(cut.into()))));
-                }
+            Formula::Counted(counter, _) => looks.push(Look::Value(own(*counter))),
+            Formula::Steps(counter, _, steps) => {
+                looks.extend(
+                    steps.iter().map(|&(from, _)| Look::Threshold(Threshold::of(own(*counter)).less(from.into()))),
+                );
             }
             Formula::Meets { factors, rest } if rest.reads(&|it| !is_constant(it)) => {
                 looks.extend(Counter::ALL.into_iter().filter(|it| factors[it.index()] != 0).map(own).map(Look::Value));
@@ -142,9 +157,7 @@ impl Formula {
                 let factors = Counter::ALL.map(|counter| factors[own(counter).index()]);
                 looks.push(Look::Threshold(Threshold { factors, constant: within_reach(rest.value(&mut &constant)) }));
             }
-            Formula::Binary(_, sides) => {
-                [&sides.0, &sides.1].iter().for_each(|it| it.looks(side, constant, full, looks))
-            }
+            Formula::Binary(_, sides) => [&sides.0, &sides.1].iter().for_each(|it| it.looks(side, constant, looks)),
         }
     }
 
@@ -152,6 +165,7 @@ impl Formula {
     pub fn expressions(&self) -> Vec<&Expression> {
         match self {
             Formula::Plain(it) | Formula::Counted(_, it) | Formula::Meets { rest: it, .. } => vec![it],
+            Formula::Steps(..) => Vec::new(),
             Formula::Roll(roll) => roll.comparison.iter().collect(),
             Formula::Binary(_, sides) => [sides.0.expressions(), sides.1.expressions()].concat(),
         }

@@ -144,6 +144,13 @@ impl Effect {
         }
     }
 
+    pub fn formula_mut(&mut self) -> Option<&mut Formula> {
+        match self {
+            Effect::Set { value: formula, .. } | Effect::Shift { by: formula, .. } => Some(formula),
+            Effect::Deed { .. } | Effect::Use => None,
+        }
+    }
+
     pub fn target(&self) -> Option<Variable> {
         match self {
             Effect::Set { target, .. } | Effect::Shift { target, .. } => Some(*target),

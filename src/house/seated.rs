@@ -89,13 +89,17 @@ impl House {
         let layout = Layout::new(tracks, &expressions, max_rounds);
 
         let seated = residents.iter().filter(|_| !rules.is_empty());
-        let lines: Arc<[Lines]> = seated.clone().map(|resident| Lines::new(lexicon, &rules, resident)).collect();
+        let mut lines: Vec<Lines> = seated.clone().map(|resident| Lines::new(lexicon, &rules, resident)).collect();
+        if let ([a, b], [of_a, of_b]) = (residents, &mut lines[..]) {
+            of_a.cut_into_steps([a, b]);
+            of_b.cut_into_steps([b, a]);
+        }
         let timed = layout.tracks.iter().flat_map(|(track, _)| track.reset.iter().chain(&track.count_down));
         let moments = rules.iter().flat_map(|rule| &rule.triggers).map(|it| &it.slot).chain(timed);
         let numbers = rules.iter().flat_map(|rule| &rule.modifiers).map(|it| &it.slot);
         House {
             lexicon,
-            lines,
+            lines: lines.into(),
             moments: moments.fold(0, |bits, slot| bits | 1 << (slot / 2)),
             numbers: numbers.fold(0, |bits, slot| bits | 1 << (slot / 2)),
             has_bans: rules.iter().any(|rule| !rule.bans.is_empty()),
@@ -225,8 +229,7 @@ impl House {
 
     fn add_looks(&self, formula: &Formula, side: Side, looks: &mut Vec<Look>) {
         let constant = |variable| self.constant([side, side.foe()], variable).unwrap_or(0).into();
-        let full = |it: Counter| self.lines[it.side() as usize].full[usize::from(it.vital() == Vital::Armor)];
-        formula.looks(side, &constant, &full, looks);
+        formula.looks(side, &constant, looks);
     }
 
     #[inline]
@@ -280,6 +283,23 @@ impl Lines {
             lines.bans.extend(rule.bans.iter().filter_map(|clause| line(clause, at, held, None)));
         }
         lines
+    }
+
+    /// For the first of a duel's `pair`.
+    fn cut_into_steps(&mut self, pair: [&Resident<'_>; 2]) {
+        let constant = |variable| match variable {
+            Variable::Level { foe } => pair[usize::from(foe)].level.into(),
+            Variable::MaxHealth { foe } => pair[usize::from(foe)].max_health.into(),
+            _ => 0,
+        };
+        let full = |counter: Counter| pair[counter.side() as usize].full[usize::from(counter.vital() == Vital::Armor)];
+        let modifiers = self.modifiers.iter_mut().flatten().flat_map(|it| [&mut it.condition, &mut it.then]);
+        let triggers = self.triggers.iter_mut().flatten();
+        let triggers =
+            triggers.flat_map(|it| it.then.iter_mut().filter_map(Effect::formula_mut).chain([&mut it.condition]));
+        for formula in modifiers.chain(triggers).chain(self.bans.iter_mut().map(|it| &mut it.condition)) {
+            formula.cut_into_steps(&constant, &full);
+        }
     }
 }
 

@@ -5,7 +5,9 @@ use crate::scenario::{Draft, Scenario};
 /// The rule starts on line 5.
 fn read(system: &str, rule: &str) -> Result<Scenario, String> {
     let style = if system == "palladium" { "style = 'basic'" } else { "" };
-    let text = format!("system = '{system}'\nhouse_rules = ['x']\nfighters = {{ A = {{ {style} }}, B = {{ {style} }} }}\n[rules.x]\n{rule}");
+    let text = format!(
+        "system = '{system}'\nhouse_rules = ['x']\nfighters = {{ A = {{ {style} }}, B = {{ {style} }} }}\n[rules.x]\n{rule}"
+    );
     Draft::parse("s.toml", &text).and_then(|draft| draft.resolve()).map_err(|error| error.to_string())
 }
 
@@ -69,7 +71,11 @@ fn what_a_moment_lacks_is_refused_with_where_to_find_it() {
     refused(&on_hit("do = 'me.parry += 1'"), 6, "write `modify");
     refused(&on_hit("do = 'me.armor += 1'"), 6, "armour can only be lost");
     refused(&on_hit("do = 'bonus == 1'"), 6, "changes nothing");
-    refused("text = ''\nwhen = [{ on = 'melee-end', if = 'blunt', do = 'me.health -= 1' }]", 6, "no attack is under way");
+    refused(
+        "text = ''\nwhen = [{ on = 'melee-end', if = 'blunt', do = 'me.health -= 1' }]",
+        6,
+        "no attack is under way",
+    );
     refused("text = ''\nmodify = [{ strike = '1d4' }]", 6, "only a trigger");
     refused("text = ''\nmodify = [{ if = 'chance > 50', parry = 1 }]", 6, "only a tactic");
     refused("text = ''\nmodify = [{ if = 'round > 1' }]", 6, "changes no number");

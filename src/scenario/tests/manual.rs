@@ -28,7 +28,8 @@ const TOLD_IN_PLACE: [&str; 8] = [
     "palladium foe's numbers",
     "blocking-pool foe's numbers",
 ];
-const COMMON: [&str; 9] = ["scenario", "fighter", "tactic", "expect", "exception", "rule", "track", "trigger", "modifier"];
+const COMMON: [&str; 9] =
+    ["scenario", "fighter", "tactic", "expect", "exception", "rule", "track", "trigger", "modifier"];
 
 fn takes(shape: &Shape) -> String {
     match shape {
@@ -88,8 +89,7 @@ fn tables() -> IndexMap<String, String> {
     let mut tables: IndexMap<String, String> = IndexMap::new();
     for (at, (system, forms)) in systems.iter().enumerate() {
         for (name, row) in forms.iter().flat_map(|(name, rows)| rows.iter().map(move |row| (name, row))) {
-            let is_common = COMMON.contains(name)
-                && systems.iter().all(|(_, forms)| forms[name].contains(row));
+            let is_common = COMMON.contains(name) && systems.iter().all(|(_, forms)| forms[name].contains(row));
             if !is_common || at == 0 {
                 let marker = format!("{} {name}", if is_common { "common" } else { system });
                 let heading = || "| key | takes | default | meaning |\n|---|---|---|---|\n".to_owned();
@@ -98,7 +98,8 @@ fn tables() -> IndexMap<String, String> {
         }
     }
     for system in SYSTEMS {
-        let of_lexicon = [("moments", moments(system.lexicon)), ("words", words(system.lexicon)), ("deeds", deeds(system.lexicon))];
+        let of_lexicon =
+            [("moments", moments(system.lexicon)), ("words", words(system.lexicon)), ("deeds", deeds(system.lexicon))];
         tables.extend(of_lexicon.map(|(name, table)| (format!("{} {name}", system.name), table)));
     }
     tables
@@ -106,7 +107,11 @@ fn tables() -> IndexMap<String, String> {
 
 fn moments(lexicon: &Lexicon) -> String {
     let names = |variables: &[u8]| {
-        variables.iter().map(|&at| format!("`{}`", lexicon.variables[usize::from(at)].name)).collect::<Vec<_>>().join(", ")
+        variables
+            .iter()
+            .map(|&at| format!("`{}`", lexicon.variables[usize::from(at)].name))
+            .collect::<Vec<_>>()
+            .join(", ")
     };
     let row = |it: &Occasion| {
         let who = match it.role {
@@ -134,11 +139,16 @@ fn words(lexicon: &Lexicon) -> String {
         format!("| `{prefix}{}` | {place} | {} |\n", it.name, it.meaning)
     };
     let rows = lexicon.facts.iter().map(|it| row("me.", it)).chain(lexicon.variables.iter().map(|it| row("", it)));
-    format!("| word | where | meaning |\n|---|---|---|\n| `me.save` | in a trigger | It rolls {}. |\n{}", lexicon.save, rows.collect::<String>())
+    format!(
+        "| word | where | meaning |\n|---|---|---|\n| `me.save` | in a trigger | It rolls {}. |\n{}",
+        lexicon.save,
+        rows.collect::<String>()
+    )
 }
 
 fn deeds(lexicon: &Lexicon) -> String {
-    let row = |it: &Deed| format!("| `{}{}` | {} |\n", it.name, if it.takes_moves { "(MOVE, ...)" } else { "" }, it.meaning);
+    let row =
+        |it: &Deed| format!("| `{}{}` | {} |\n", it.name, if it.takes_moves { "(MOVE, ...)" } else { "" }, it.meaning);
     "| deed | what it does |\n|---|---|\n".to_owned() + &lexicon.deeds.iter().map(row).collect::<String>()
 }
 

@@ -43,20 +43,27 @@ impl Maker {
     }
 
     fn condition(&mut self, occasion: &Occasion, acts: bool) -> String {
-        let mut all = ["1", "me.n > 0", "foe.n == 0", "2 * me.health <= me.max_health", "me.health < foe.health"].map(String::from).to_vec();
+        let mut all = ["1", "me.n > 0", "foe.n == 0", "2 * me.health <= me.max_health", "me.health < foe.health"]
+            .map(String::from)
+            .to_vec();
         all.extend(["round >= 2", "round % 2 == 0", "foe.health % 3 == 1", "me.health > me.n + 2"].map(String::from));
-        all.extend(self.names(occasion.reads).iter().chain(&self.names(occasion.writes)).map(|name| format!("{name} > 1")));
+        all.extend(
+            self.names(occasion.reads).iter().chain(&self.names(occasion.writes)).map(|name| format!("{name} > 1")),
+        );
         all.extend((occasion.role != Role::Alone).then(|| "move != granted".to_owned()));
         all.extend(["d20 < 9", "foe.save < 12"].map(String::from).into_iter().filter(|_| acts));
         format!("({})", self.one(&all))
     }
 
     fn change(&mut self, occasion: &Occasion) -> String {
-        let mut all = ["me.n += 1", "foe.n = 1d2", "me.n = 0", "foe.health -= 1", "me.health -= 1d2", "me.health += 1"].map(String::from).to_vec();
+        let mut all = ["me.n += 1", "foe.n = 1d2", "me.n = 0", "foe.health -= 1", "me.health -= 1d2", "me.health += 1"]
+            .map(String::from)
+            .to_vec();
         for name in self.names(occasion.writes) {
             all.extend([format!("{name} += 1"), format!("{name} = 1d2 - 1")]);
         }
-        let facts: Vec<_> = self.lexicon.facts.iter().filter(|it| it.scope == Scope::Settable).map(|it| it.name).collect();
+        let facts: Vec<_> =
+            self.lexicon.facts.iter().filter(|it| it.scope == Scope::Settable).map(|it| it.name).collect();
         all.extend(["me", "foe"].map(|who| format!("{who}.{} {}", self.one(&facts), self.one(&["+= 1", "-= 1"]))));
         let deeds = self.lexicon.deeds.iter().filter(|deed| deed.moments.contains(&occasion.name));
         all.extend(deeds.map(|deed| format!("{}{}", deed.name, if deed.takes_moves { "(punch)" } else { "" })));
@@ -64,13 +71,17 @@ impl Maker {
     }
 
     fn trigger(&mut self) -> String {
-        let names: Vec<_> = self.lexicon.moment_names().enumerate().filter_map(|(slot, it)| Some((slot, it?))).collect();
+        let names: Vec<_> =
+            self.lexicon.moment_names().enumerate().filter_map(|(slot, it)| Some((slot, it?))).collect();
         let (slot, name) = self.one(&names);
         let moment = self.lexicon.moment(slot).0;
         let has_free = moment.role != Role::Alone && self.lexicon.deeds[0].during.is_some();
         let condition = self.condition(moment, true) + if has_free { " and not free" } else { "" };
         let (changes, who) = ([self.change(moment), self.change(moment)], self.one(&["owner", "owner", "anyone"]));
-        format!("{{ on = '{name}', who = '{who}', if = '{condition}', do = {:?} }}", &changes[self.rng.random_range(0..2)..])
+        format!(
+            "{{ on = '{name}', who = '{who}', if = '{condition}', do = {:?} }}",
+            &changes[self.rng.random_range(0..2)..]
+        )
     }
 
     fn rule(&mut self, granted: &str, recurring: &str) -> String {
@@ -80,11 +91,22 @@ impl Maker {
         let [choosing, reacting] = ["action", window].map(|name| lexicon.moment(lexicon.slot_of(name)).0);
         [
             format!("tracks.n = {{ max = 2, {} = '{recurring}' }}", self.one(&["reset", "count_down"])),
-            format!("modify = [{{ if = '{}', {} = {} }}]", self.condition(number, false), number.name, self.one(&[-1, 1])),
+            format!(
+                "modify = [{{ if = '{}', {} = {} }}]",
+                self.condition(number, false),
+                number.name,
+                self.one(&[-1, 1])
+            ),
             format!("when = [{}, {}]", self.trigger(), self.trigger()),
             format!("moves.granted = {{ {granted}, legal = '{}' }}", self.condition(choosing, false)),
-            format!("actions.act = {{ takes = '{pace}', legal = 'me.n == 1', do = ['me.n = 0', '{}'] }}", self.change(choosing)),
-            format!("reactions.react = {{ on = '{window}', legal = 'me.health < 4', do = '{}' }}", self.change(reacting)),
+            format!(
+                "actions.act = {{ takes = '{pace}', legal = 'me.n == 1', do = ['me.n = 0', '{}'] }}",
+                self.change(choosing)
+            ),
+            format!(
+                "reactions.react = {{ on = '{window}', legal = 'me.health < 4', do = '{}' }}",
+                self.change(reacting)
+            ),
         ]
         .join("\n")
     }
@@ -93,7 +115,8 @@ impl Maker {
 /// A has the rule, and uses what it grants.
 fn made_up(system: usize, seed: u64) -> String {
     let [settings, keys, entries, granted, recurring] = CASTS[system];
-    let rule = Maker { rng: SeedableRng::seed_from_u64(seed), lexicon: SYSTEMS[system].lexicon }.rule(granted, recurring);
+    let rule =
+        Maker { rng: SeedableRng::seed_from_u64(seed), lexicon: SYSTEMS[system].lexicon }.rule(granted, recurring);
     format!(
         "system = '{}'\nmax_rounds = 12\n{settings}\n[defaults]\n{keys}\n\
          tactic = ['act', 'react', 'granted if me.n < 2', {entries}]\n\

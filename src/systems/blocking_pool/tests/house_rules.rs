@@ -37,7 +37,8 @@ fn a_reaction_before_the_strike_can_raise_his_defense_at_a_cost() {
 
 #[test]
 fn a_free_choice_comes_once_a_turn_and_a_move_action_leaves_one_attack() {
-    let mut play = under("actions = { shout = { takes = 'free', do = 'foe.pool -= 1' }, step = { takes = 'move', cost = 1 } }");
+    let mut play =
+        under("actions = { shout = { takes = 'free', do = 'foe.pool -= 1' }, step = { takes = 'move', cost = 1 } }");
     assert!(!play.choose(A, "shout", &[]).may("shout") && play.may("step"));
     assert!(!play.choose(A, "step", &[]).may("step"));
     play.attack(A, "jab", &[1]).choose(B, "pass", &[]);

@@ -45,7 +45,8 @@ fn a_new_natural_roll_moves_the_total_and_can_save_a_miss() {
 
 #[test]
 fn a_riposte_can_be_parried_and_earns_no_other() {
-    let rule = "when = [{ on = 'defence', who = 'anyone', if = 'stopped and not free', do = 'free_attack(weapon, punch)' }]";
+    let rule =
+        "when = [{ on = 'defence', who = 'anyone', if = 'stopped and not free', do = 'free_attack(weapon, punch)' }]";
     let mut play = under(rule, "", "");
     play.choose(A, "punch", &[10]).choose(B, "parry", &[15]).go(&[10]).choose(A, "parry", &[15]);
     assert_eq!((play.turn(), play.attacks()), (Some(B), [1, 2]));
@@ -69,7 +70,11 @@ fn a_rule_that_a_weapon_carries_holds_only_for_that_weapon() {
 
 #[test]
 fn a_finishing_blow_that_is_stopped_deals_only_its_damage() {
-    let mut play = under("when = [{ on = 'foe-finishing-blow', if = 'foe.save >= 12', do = 'stopped = 1' }]", ", knockout = 15", "");
+    let mut play = under(
+        "when = [{ on = 'foe-finishing-blow', if = 'foe.save >= 12', do = 'stopped = 1' }]",
+        ", knockout = 15",
+        "",
+    );
     play.choose(A, "knockout", &[16]).choose(B, "no-defence", &[3]).choose(B, "no-roll", &[12]);
     assert_eq!((play.lost, play.wounds(B)), (None, 3));
     play.miss(B).choose(A, "knockout", &[16]).choose(B, "no-defence", &[3]).choose(B, "no-roll", &[11]);
@@ -89,7 +94,8 @@ fn a_ban_takes_a_choice_away_and_hardest_goes_on_past_it() {
 #[test]
 fn the_round_is_remembered_only_as_far_as_it_is_told_apart() {
     let states = |condition: &str| {
-        let mut play = under(&format!("modify = [{{ if = '{condition}', strike = 1 }}]"), ", attacks = 1", "attacks = 0");
+        let mut play =
+            under(&format!("modify = [{{ if = '{condition}', strike = 1 }}]"), ", attacks = 1", "attacks = 0");
         let seen = (0..20).map(|_| play.miss(A).go(&[20, 1]).state.clone());
         seen.collect::<std::collections::HashSet<_>>().len()
     };
