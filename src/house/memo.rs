@@ -4,7 +4,7 @@
 
 use super::formula::Expression;
 use super::rule::Track;
-use crate::duel::{Name, Seat, Variable};
+use crate::duel::{Name, Seat, Slates, Variable};
 
 /// The bits that tracks may take of a fighter's slate. The others hold what he last did.
 pub const TRACK_BITS: u32 = 55;
@@ -18,7 +18,7 @@ const MAX_PERIOD: usize = 12;
 pub struct Memo<S: Seat> {
     /// The rounds that are over, as far as they are told apart.
     rounds: u16,
-    slates: S::Each<u64>,
+    pub(super) slates: Slates<S>,
 }
 
 /// Where each thing lies in a [`Memo`].
@@ -68,15 +68,14 @@ impl Layout {
     #[inline]
     pub fn get<S: Seat>(&self, memo: &Memo<S>, seat: S, at: usize) -> i32 {
         let (track, bit) = &self.tracks[at];
-        track.min + (memo.slates[seat] >> bit & ((1 << track.bits()) - 1)) as i32
+        track.min + (memo.slates.get(seat, ((1 << track.bits()) - 1) << bit) >> bit) as i32
     }
 
     /// The value is brought within the track's bounds.
     pub fn set<S: Seat>(&self, memo: &mut Memo<S>, seat: S, at: usize, value: i64) {
         let (track, bit) = &self.tracks[at];
         let value = value.clamp(track.min.into(), track.max.into()) as i32;
-        memo.slates[seat] &= !(((1 << track.bits()) - 1) << bit);
-        memo.slates[seat] |= ((value - track.min) as u64) << bit;
+        memo.slates.set(seat, ((1 << track.bits()) - 1) << bit, ((value - track.min) as u64) << bit);
     }
 
     pub fn tells_rounds_apart(&self) -> bool {
@@ -93,12 +92,11 @@ impl Layout {
 
     pub fn note_last<S: Seat>(&self, memo: &mut Memo<S>, seat: S, name: Name, hit: bool) {
         let last = self.lasts.iter().position(|&other| other == name).map_or(0, |at| at + 1) as u64;
-        memo.slates[seat] &= (1 << TRACK_BITS) - 1;
-        memo.slates[seat] |= last << LAST | u64::from(hit && self.keeps_last_hit) << LAST_HIT;
+        memo.slates.set(seat, u64::MAX << TRACK_BITS, last << LAST | u64::from(hit && self.keeps_last_hit) << LAST_HIT);
     }
 
     fn last<S: Seat>(&self, memo: &Memo<S>, seat: S) -> Option<Name> {
-        Some(self.lasts[((memo.slates[seat] >> LAST) as usize).checked_sub(1)?])
+        Some(self.lasts[((memo.slates.get(seat, u64::MAX << LAST) >> LAST) as usize).checked_sub(1)?])
     }
 
     /// The value of a variable that a memo holds, as the first of the `pair` reads it.
@@ -109,7 +107,7 @@ impl Layout {
             Variable::Round => 1 + i32::from(memo.rounds),
             Variable::Track { foe, name } => self.named(name).map(|at| self.get(memo, whose(foe), at)).sum(),
             Variable::Last { foe, name } => (self.last(memo, whose(foe)) == Some(name)).into(),
-            Variable::LastHit { foe } => (memo.slates[whose(foe)] >> LAST_HIT & 1) as i32,
+            Variable::LastHit { foe } => (memo.slates.get(whose(foe), 1 << LAST_HIT) != 0).into(),
             _ => return None,
         })
     }
@@ -123,7 +121,7 @@ impl Layout {
                 self.named(track.names[0])
                     .for_each(|own| other.set(&mut recast, to, at, self.get(memo, from, own).into()));
             }
-            let hit = memo.slates[from] >> LAST_HIT & 1 == 1;
+            let hit = memo.slates.get(from, 1 << LAST_HIT) != 0;
             other.note_last(&mut recast, to, self.last(memo, from).unwrap_or_default(), hit);
         }
         recast

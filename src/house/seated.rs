@@ -9,7 +9,7 @@ use super::lexicon::{Lexicon, Occasion, Role};
 use super::memo::{Layout, Memo, told_apart};
 use super::rule::{Clause, Effect, Held, Rule};
 use crate::dice::Dice;
-use crate::duel::{Counter, Look, Mark, Name, Seat, Side, Terms, Variable, Vital};
+use crate::duel::{Counter, Look, Mark, Name, Seat, Side, Slates, Terms, Variable, Vital};
 use crate::tactic::Tactic;
 
 /// What the house must know of the fighter in one seat.
@@ -165,6 +165,11 @@ impl House {
     #[inline]
     pub fn end_round<S: Seat>(&self, memo: &mut Memo<S>) {
         self.layout.end_round(memo);
+    }
+
+    /// A memo's slates, unless nothing is ever written on them.
+    pub fn slates<'m>(&self, memo: &'m mut Memo<Side>) -> Option<&'m mut Slates<Side>> {
+        (!self.layout.tracks.is_empty() || self.keeps_last()).then_some(&mut memo.slates)
     }
 
     pub fn tells_rounds_apart(&self) -> bool {

@@ -7,8 +7,8 @@ use super::state::{Attack, Phase, Progress, Stance, State};
 use super::terms::{BOUNDS, TERMS};
 use crate::dice::Dice;
 use crate::duel::{
-    Action, ActionName, Bound, BySide, Exchanges, Fight, Look, Lost, Mark, Place, Rules, Seats, Side, Table, Terms,
-    Variable, View,
+    Action, ActionName, Bound, BySide, Exchanges, Fight, Look, Lost, Mark, Place, Rules, Seats, Side, Slates, Table,
+    Terms, Variable, View,
 };
 use crate::systems::field::{Field, Seating};
 
@@ -143,6 +143,10 @@ impl Rules for Bout<Side> {
 
     fn is_node(&self, state: &State<Side>) -> bool {
         !matches!(state.phase, Phase::Hurt(_))
+    }
+
+    fn slates<'s>(&self, state: &'s mut State<Side>) -> Option<&'s mut Slates<Side>> {
+        self.house.slates(&mut state.memo)
     }
 
     fn remaining(&self, node: &State<Side>) -> i64 {

@@ -194,14 +194,14 @@ impl<S: Seating> Melee<S> {
                 return if stopped {
                     self.end_attack(state, attack, false, table)
                 } else {
-                    self.land(state, attack, false, table)
+                    self.get_through(state, attack, false, table)
                 };
             }
             Choice::Move(_) => unreachable!("no move is legal as a reaction"),
         };
         let Some(check) = self.check_of(state, attack, reaction, action, table) else {
             table.say(seat, || "does not defend".to_owned());
-            return self.land(state, attack, false, table);
+            return self.get_through(state, attack, false, table);
         };
         let (passed, die) = match reaction {
             Reaction::AutoFlip => self.roll_flip(attack, check, table),
@@ -211,14 +211,14 @@ impl<S: Seating> Melee<S> {
             .at(state, Moment::Defence, scene.with(Var::Die, die).with(Var::Stopped, passed), table)?
             .is(Var::Stopped)
         {
-            return self.land(state, attack, false, table);
+            return self.get_through(state, attack, false, table);
         }
         let parries_both =
             self.readings.parry_stops_pair || (self.fighters[seat].paired && state.stances[seat].can_wield());
         match reaction {
             Reaction::Parry if self.move_of(state, attack).twin && !parries_both => {
                 table.say(seat, || "stops only one of the two weapons".to_owned());
-                return self.land(state, attack, true, table);
+                return self.get_through(state, attack, true, table);
             }
             Reaction::AutoFlip if passed => {
                 self.conclude(state, attack, false, table)?;

@@ -64,6 +64,30 @@ impl<S: Seating> Melee<S> {
         if self.fighters[seat].mega { damage / MEGA } else { damage }
     }
 
+    /// The defence has failed. House rules make the rest of an attack costly to list, so where they allow it the attack
+    /// forgets all that no longer matters of its strike roll, and the strikes that are then alike land in one step.
+    #[inline]
+    pub(super) fn get_through(
+        &self,
+        state: &mut State<S>,
+        mut attack: Attack<S>,
+        one_parried: bool,
+        table: &mut impl Table<S>,
+    ) -> Result<(), Lost> {
+        let (made, defender) = (self.move_of(state, attack), &self.fighters[attack.target]);
+        let Some(faces) = self.strike_faces.as_ref().filter(|_| !made.blunt && !defender.reacts_when_hurt) else {
+            return self.land(state, attack, one_parried, table);
+        };
+        let kind = |natural: i8| (faces[natural as usize], made.is_critical(natural.into()));
+        attack.natural = (1..attack.natural).find(|&it| kind(it) == kind(attack.natural)).unwrap_or(attack.natural);
+        let ratings = [defender.armor.rating, defender.natural_rating.unwrap_or(defender.armor.rating)];
+        let [lower, higher] = [ratings[0].min(ratings[1]), ratings[0].max(ratings[1])]
+            .map(|rating| rating - i32::from(self.readings.equal_to_ar_hits_body));
+        attack.total = [lower, higher].into_iter().find(|&most| attack.total <= most).unwrap_or(higher + 1);
+        state.phase = Phase::Land(attack, one_parried);
+        Ok(())
+    }
+
     /// Rolls the damage. The defender's armour takes it, or else he does, with a chance to roll if the blow is blunt.
     pub(super) fn land(
         &self,

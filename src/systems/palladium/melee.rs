@@ -7,7 +7,7 @@ use super::rulings::Readings;
 use super::state::{Phase, State};
 use super::terms::TERMS;
 use crate::dice::Dice;
-use crate::duel::{BySide, Lost, Seats, Side, Table, View};
+use crate::duel::{BySide, Lost, Seats, Side, Table, Variable, View};
 use crate::house::{House, Resident, Scene, Stage};
 use crate::systems::field::{Field, Lineup, Seating};
 use crate::systems::seated::BySeat;
@@ -24,6 +24,8 @@ pub struct Melee<S: Seating> {
     openers: Seats<S>,
     /// For each natural roll of a defence, the lowest that no house rule tells from it.
     pub(super) faces: [i8; 21],
+    /// The same for a strike. There are none without house rules, or if they read its total or move a range or a rating.
+    pub(super) strike_faces: Option<[i8; 21]>,
     /// Rolled for the number of further melees that a stun lasts.
     pub(super) stun_dice: Dice,
 }
@@ -47,7 +49,10 @@ impl<S: Seating> Melee<S> {
         let of_a = opening & Seats::first(sizes[Side::A]);
         let openers = if of_a.is_empty() || of_a == opening { opening } else { Seats::default() };
         let (faces, stun_dice) = (house.faces(Var::Die), Dice::plain(1, 4));
-        Melee { readings, fighters, lineup, house, openers, faces, stun_dice }
+        let reads_strike = house.touches(|it| it == Variable::System(Var::Strike.into()));
+        let is_plain = !reads_strike && !house.modifies(Number::Critical) && !house.modifies(Number::Rating);
+        let strike_faces = (is_plain && !house.is_empty()).then(|| house.faces(Var::Natural));
+        Melee { readings, fighters, lineup, house, openers, faces, strike_faces, stun_dice }
     }
 
     #[inline]

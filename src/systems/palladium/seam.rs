@@ -7,8 +7,8 @@ use super::state::{Attack, Phase, Stance, State};
 use super::terms::TERMS;
 use crate::dice::Dice;
 use crate::duel::{
-    Action, ActionName, Bound, BySide, Exchanges, Fight, Look, Lost, Mark, Place, Rules, Side, Table, Terms, Variable,
-    View,
+    Action, ActionName, Bound, BySide, Exchanges, Fight, Look, Lost, Mark, Place, Rules, Side, Slates, Table, Terms,
+    Variable, View,
 };
 use crate::house::Stage;
 use crate::systems::field::{Field, Seating};
@@ -55,7 +55,7 @@ impl<S: Seating> Fight<S> for Melee<S> {
                 (stance.attacks > 0 && is_free && state.field.mark_of(seat).is_some()).then_some(seat)
             }
             Phase::Defend(attack) | Phase::RollWith(attack, _) => Some(attack.target),
-            Phase::Start | Phase::Initiative | Phase::TurnStart | Phase::Free(_) => None,
+            Phase::Start | Phase::Initiative | Phase::TurnStart | Phase::Land(..) | Phase::Free(_) => None,
         }
     }
 
@@ -107,6 +107,7 @@ impl<S: Seating> Fight<S> for Melee<S> {
                 self.pass_turn(state, state.field.after(seat).0, table)
             }
             (Phase::Turn, None) => self.spend_turn(state, table),
+            (Phase::Land(attack, one_parried), _) => self.land(state, attack, one_parried, table),
             (Phase::Free(pair), _) => self.free_attack(state, pair, table),
             (Phase::TurnStart, _) => {
                 state.phase = Phase::Turn;
@@ -138,7 +139,15 @@ impl Rules for Melee<Side> {
     }
 
     fn is_node(&self, state: &State<Side>) -> bool {
-        !matches!(state.phase, Phase::Defend(_) | Phase::RollWith(..))
+        !matches!(state.phase, Phase::Defend(_) | Phase::Land(..) | Phase::RollWith(..))
+    }
+
+    fn is_junction(&self, state: &State<Side>) -> bool {
+        matches!(state.phase, Phase::Land(..))
+    }
+
+    fn slates<'s>(&self, state: &'s mut State<Side>) -> Option<&'s mut Slates<Side>> {
+        self.house.slates(&mut state.memo)
     }
 
     fn remaining(&self, node: &State<Side>) -> i64 {
@@ -148,7 +157,7 @@ impl Rules for Melee<Side> {
             // Its attacks may be yet to be dealt.
             Phase::Start | Phase::Initiative if !self.house.is_empty() => return i64::MAX / 2,
             Phase::Free(_) => 3,
-            Phase::Defend(_) | Phase::RollWith(..) => 4,
+            Phase::Defend(_) | Phase::Land(..) | Phase::RollWith(..) => 4,
             Phase::Start | Phase::Initiative | Phase::TurnStart => 1,
             Phase::Turn => 0,
         };

@@ -67,6 +67,8 @@ pub(super) enum Phase<S> {
     TurnStart,
     Turn,
     Defend(Attack<S>),
+    /// The attack was not stopped, though one of two weapons may have been.
+    Land(Attack<S>, bool),
     RollWith(Attack<S>, Blow),
     /// The first of these makes the free attack that he is owed on the second.
     Free([S; 2]),
