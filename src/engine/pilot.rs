@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::budget::{Lease, Limit, list_bytes};
 use super::game::Game;
-use super::graph::{Edge, Graph, RowId, is_gauged};
+use super::graph::{Graph, RowId, is_gauged};
 use super::roll::LONGEST_ROUND;
 use crate::duel::Rules;
 
@@ -22,6 +22,13 @@ const MAX_WORK: f64 = 4.0;
 /// The pilot gives up on tables after listing this many ways, or building this many rows.
 const GIVE_UP_WORK: u64 = 2_000_000;
 const GIVE_UP_ROWS: usize = 40_000;
+
+/// House rules make dice slow, and most of their rows are copied, which costs as much as this many ways do. So with
+/// them the work alone decides whether tables pay, and the pilot builds this many times as many rows.
+const WAYS_TO_A_COPY: u64 = 4;
+const PATIENCE: usize = 5;
+/// Under house rules, rows share their tables if the pilot builds more than this many.
+const MAX_OWN_TABLES: usize = 600;
 
 /// A row's table gets this many columns for each visit in a duel, within these limits. Larger tables
 /// play more attacks to a draw, but take longer to build and fall out of the processor's cache.
@@ -52,6 +59,9 @@ pub struct Pilot<R: Rules> {
     pub sizes: Sizes,
     /// Whether tables are quicker than dice.
     pub tables_pay: bool,
+    /// Whether rows of one shape share a table.
+    pub shares_tables: bool,
+    has_house_rules: bool,
     /// Whether it met a row that is too large for a table.
     is_stuck: bool,
     /// The latest round that the pilot reached.
@@ -66,6 +76,8 @@ impl<R: Rules> Pilot<R> {
             graph: Graph::new(game)?,
             sizes,
             tables_pay: false,
+            shares_tables: false,
+            has_house_rules: game.duel.rules.costliest_rule().is_some(),
             is_stuck: false,
             longest: 1,
             lease: game.budget.lease(),
@@ -77,15 +89,19 @@ impl<R: Rules> Pilot<R> {
         }
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
         while !pilot.tables_pay && !pilot.is_hopeless() {
-            let (steps, rows, work) = (pilot.sizes.steps, pilot.graph.rows.len(), pilot.graph.ways());
+            let (steps, rows, work) = (pilot.sizes.steps, pilot.graph.row_count(), pilot.graph.ways());
             while pilot.sizes.steps < (2 * steps).max(FIRST_STAGE) && !pilot.is_hopeless() {
                 pilot.fly(game, &mut rng)?;
             }
             let steps = (pilot.sizes.steps - steps) as f64;
+            let (rows, work) = ((pilot.graph.row_count() - rows) as u64, pilot.graph.ways() - work);
             pilot.tables_pay = !pilot.is_hopeless()
-                && (pilot.graph.rows.len() - rows) as f64 <= MAX_NEW_ROWS * steps
-                && (pilot.graph.ways() - work) as f64 <= MAX_WORK * steps;
+                && match pilot.has_house_rules {
+                    true => (work + WAYS_TO_A_COPY * rows) as f64 <= MAX_WORK * steps,
+                    false => rows as f64 <= MAX_NEW_ROWS * steps && work as f64 <= MAX_WORK * steps,
+                };
         }
+        pilot.shares_tables = pilot.has_house_rules && pilot.graph.row_count() > MAX_OWN_TABLES;
         // Each worker starts from a copy of the graph, and dice need none of it.
         pilot.shed_beyond(if pilot.tables_pay { game.budget.cache(8) } else { 0 });
         pilot.lease.shrink_to(pilot.size());
@@ -102,13 +118,14 @@ impl<R: Rules> Pilot<R> {
     }
 
     fn shed_beyond(&mut self, bytes: u64) {
-        if list_bytes::<Edge>(self.graph.edges.len()) > bytes {
+        if self.graph.edge_bytes() > bytes {
             self.graph.shed();
         }
     }
 
     fn is_hopeless(&self) -> bool {
-        self.is_stuck || self.graph.ways() > GIVE_UP_WORK || self.graph.rows.len() > GIVE_UP_ROWS
+        let most_rows = if self.has_house_rules { PATIENCE * GIVE_UP_ROWS } else { GIVE_UP_ROWS };
+        self.is_stuck || self.graph.ways() > GIVE_UP_WORK || self.graph.row_count() > most_rows
     }
 
     /// Plays one duel edge by edge.
@@ -127,7 +144,7 @@ impl<R: Rules> Pilot<R> {
                 row => row?,
             };
             self.lease.cover_what_fits(self.size())?;
-            self.sizes.visits.resize(self.graph.rows.len(), [0; 2]);
+            self.sizes.visits.resize(self.graph.row_count(), [0; 2]);
             self.sizes.visits[row as usize][usize::from(!is_gauged::<R>(round))] += 1;
             self.sizes.steps += 1;
             self.longest = self.longest.max(round);
@@ -135,7 +152,7 @@ impl<R: Rules> Pilot<R> {
             if let Some((target, harm)) = edge.trace.harm {
                 counters.suffer(target, harm);
             }
-            let (Ok(next), None) = (edge.to, counters.fallen()) else { break };
+            let (Ok(next), None) = (self.graph.target(row, edge), counters.fallen()) else { break };
             node = next;
             if edge.trace.round_end.is_some() {
                 (round, began) = (round + 1, self.sizes.steps);

@@ -81,7 +81,12 @@ impl<'g, R: Rules> Flows<'g, R> {
                 }
                 Some((side, harm)) => (Change::Other(side, harm), 0),
             };
-            let flow = Flow { change, to: edge.to, round_end: edge.trace.round_end, opening: edge.opening };
+            let flow = Flow {
+                change,
+                to: self.graph.target(row, edge),
+                round_end: edge.trace.round_end,
+                opening: edge.opening,
+            };
             flows.entry(flow).or_default().push((amount, edge.probability));
         }
         let start = self.flows.len();
@@ -97,7 +102,7 @@ impl<'g, R: Rules> Flows<'g, R> {
             self.falls[first..].reverse();
             self.flows.push((flow, first..self.falls.len()));
         }
-        self.spans.resize(self.graph.rows.len(), 0..0);
+        self.spans.resize(self.graph.row_count(), 0..0);
         self.spans[row as usize] = start..self.flows.len();
     }
 

@@ -75,7 +75,7 @@ fn nodes<R: Rules>(game: &Game<R>, pilot: &Pilot<R>) -> f64 {
 /// About how many multiplications one pass takes.
 pub fn work<R: Rules>(game: &Game<R>, pilot: &Pilot<R>) -> f64 {
     const USUAL_ROUNDS: u32 = 30;
-    let (rounds, edges) = match pilot.graph.rows.len() {
+    let (rounds, edges) = match pilot.graph.row_count() {
         // The pilot flew no duel, so this is a guess.
         0 => (USUAL_ROUNDS, 4.0 * game.duel.rules.widest_roll() as f64),
         rows => (2 * pilot.longest + 8, pilot.graph.listed_edges as f64 / rows as f64),

@@ -31,10 +31,19 @@ const WAYS_IN_A_TABLE: [u64; 2] = [100_000, 1000];
 pub struct Edge {
     pub probability: f64,
     pub trace: Trace,
-    /// Where it leads, unless its harm is fatal.
-    pub to: Result<NodeId, Lost>,
+    /// Which of its row's targets it leads to, unless its harm is fatal.
+    pub to: Result<u32, Lost>,
     /// Whether it lies in the duel's first turn.
     pub opening: bool,
+}
+
+/// The edges out of a node, for the counters at which every choice on them is the same.
+#[derive(Clone, Default)]
+struct Row {
+    /// A row that was made from a pattern shares the pattern's. There are none while they are shed.
+    edges: Range<u32>,
+    /// The nodes that they lead to.
+    targets: Range<u32>,
 }
 
 /// Whether the gauge is tallied at the end of this round.
@@ -70,9 +79,8 @@ pub struct Graph<R: Rules> {
     pub regimes: Regimes,
     pub starts: Vec<Start>,
     pub edges: Vec<Edge>,
-    /// A row is the edges out of a node, for the counters at which every choice on them is the same.
-    /// It is empty while its edges are shed.
-    pub rows: Vec<Range<usize>>,
+    targets: Vec<NodeId>,
+    rows: Vec<Row>,
     /// How many edges the rows have, shed or not.
     pub listed_edges: usize,
     nodes: IndexSet<Node<R::State>, FxBuildHasher>,
@@ -90,6 +98,7 @@ impl<R: Rules> Graph<R> {
             regimes: game.regimes(),
             starts: Vec::new(),
             edges: Vec::new(),
+            targets: Vec::new(),
             rows: Vec::new(),
             listed_edges: 0,
             nodes: IndexSet::default(),
@@ -153,6 +162,10 @@ impl<R: Rules> Graph<R> {
         self.nodes.len()
     }
 
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
+    }
+
     /// How many ways through steps were played to build it.
     pub fn ways(&self) -> u64 {
         self.table.ways
@@ -161,14 +174,19 @@ impl<R: Rules> Graph<R> {
     /// What it counts for against the budget.
     pub fn bytes(&self) -> u64 {
         let nodes = map_bytes::<Node<R::State>>(self.nodes.len()) + list_bytes::<Option<u32>>(self.nodes.len());
-        let rows = map_bytes::<(RowKey, RowId)>(self.rows.len()) + list_bytes::<Range<usize>>(self.rows.len());
-        nodes + rows + list_bytes::<Edge>(self.edges.len()) + self.table.bytes() + self.patterns.bytes()
+        let rows = map_bytes::<(RowKey, RowId)>(self.rows.len()) + list_bytes::<Row>(self.rows.len());
+        nodes + rows + self.edge_bytes() + self.table.bytes() + self.patterns.bytes()
+    }
+
+    /// What shedding would free.
+    pub fn edge_bytes(&self) -> u64 {
+        list_bytes::<Edge>(self.edges.len()) + list_bytes::<NodeId>(self.targets.len())
     }
 
     /// Frees the edges. Nodes and rows keep their numbers, and a row is built again when it is asked for.
     pub fn shed(&mut self) {
-        self.edges = Vec::new();
-        self.rows.fill(0..0);
+        (self.edges, self.targets) = Default::default();
+        self.rows.fill(Row::default());
     }
 
     /// Whether best play makes a choice in a node's rows.
@@ -202,13 +220,13 @@ impl<R: Rules> Graph<R> {
         let key = RowKey { node, plan, regime };
         let Some(&row) = self.row_ids.get(&key) else {
             let row = self.rows.len() as RowId;
-            let edges = self.build(game, key, counters, row)?;
-            self.listed_edges += edges.len();
-            self.rows.push(edges);
+            let built = self.build(game, key, counters, row)?;
+            self.listed_edges += built.edges.len();
+            self.rows.push(built);
             self.row_ids.insert(key, row);
             return Ok(row);
         };
-        if self.rows[row as usize].is_empty() {
+        if self.rows[row as usize].edges.is_empty() {
             // The pilot decides by the ways that were listed, so shedding must not add to them.
             let ways = self.table.ways;
             self.rows[row as usize] = self.build(game, key, counters, row)?;
@@ -217,12 +235,28 @@ impl<R: Rules> Graph<R> {
         Ok(row)
     }
 
-    pub fn edges_of(&self, row: RowId) -> &[Edge] {
-        &self.edges[self.rows[row as usize].clone()]
+    /// Where a row's edges lie in `edges`.
+    pub fn span(&self, row: RowId) -> Range<usize> {
+        let Range { start, end } = self.rows[row as usize].edges;
+        start as usize..end as usize
     }
 
-    /// Adds the edges of a row, by a pattern if there is one. They are the same either way.
-    fn build(&mut self, game: &Game<R>, key: RowKey, counters: &Counters, row: RowId) -> Result<Range<usize>, Limit> {
+    pub fn edges_of(&self, row: RowId) -> &[Edge] {
+        &self.edges[self.span(row)]
+    }
+
+    pub fn targets_of(&self, row: RowId) -> &[NodeId] {
+        let Range { start, end } = self.rows[row as usize].targets;
+        &self.targets[start as usize..end as usize]
+    }
+
+    /// Where an edge of this row leads.
+    pub fn target(&self, row: RowId, edge: &Edge) -> Result<NodeId, Lost> {
+        edge.to.map(|at| self.targets_of(row)[at as usize])
+    }
+
+    /// Builds a row, by a pattern if there is one. It is the same either way.
+    fn build(&mut self, game: &Game<R>, key: RowKey, counters: &Counters, row: RowId) -> Result<Row, Limit> {
         // The solvers choose by the whole state, and not through its slates.
         let is_scripted = game.duel.players.0.iter().all(|player| matches!(player, Player::Scripted(_)));
         let parts = self.state(key.node).filter(|_| is_scripted).cloned().and_then(|mut blank| {
@@ -231,60 +265,61 @@ impl<R: Rules> Graph<R> {
         });
         let Some((blank, slates)) = parts else { return self.list(game, key.node, counters) };
         let pattern = self.patterns.find(&blank, slates);
-        if let Some((pattern, used)) = pattern.filter(|&(pattern, _)| !self.rows[pattern as usize].is_empty()) {
+        if let Some((pattern, used)) = pattern.filter(|&(pattern, _)| !self.rows[pattern as usize].edges.is_empty()) {
             return Ok(self.copy(game, pattern, used, slates));
         }
         let ways = self.table.ways;
-        let (edges, used) = Slates::used_by(|| self.list(game, key.node, counters));
+        let (built, used) = Slates::used_by(|| self.list(game, key.node, counters));
         if pattern.is_some() {
             // The pattern had been shed.
             self.table.ways = ways;
         }
-        edges.inspect(|_| self.patterns.add(blank, slates, used, row))
+        built.inspect(|_| self.patterns.add(blank, slates, used, row))
     }
 
-    fn list(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> Result<Range<usize>, Limit> {
+    fn list(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> Result<Row, Limit> {
         let Node { position, opening } = self.nodes[node as usize].clone();
         self.listing.list((game, &self.regimes), &mut self.table, (position, opening), counters)?;
         let (first, mut ends) = (self.edges.len(), std::mem::take(&mut self.listing.ends));
-        let mut last: Option<(&Position<R::State>, bool, NodeId)> = None;
+        // Most edges differ only in their damage, so a few of the latest targets are enough to compare with.
+        let (first_target, mut latest) = (self.targets.len(), SmallVec::<[_; 16]>::new());
         for (&(trace, ref to, opening), &probability) in &ends {
-            // Neighbours mostly differ only in their damage.
             let to = to.as_ref().map_err(|lost| *lost).map(|position| {
-                let same = last.filter(|last| (last.0, last.1) == (position, opening));
-                let node = same.map_or_else(|| self.node(game, position.clone(), opening), |last| last.2);
-                last.insert((position, opening, node)).2
+                let same = latest.iter().enumerate().rev().take(8).find(|(_, other)| **other == (position, opening));
+                same.map(|(at, _)| at).unwrap_or_else(|| {
+                    let node = self.node(game, position.clone(), opening);
+                    self.targets.push(node);
+                    latest.push((position, opening));
+                    latest.len() - 1
+                }) as u32
             });
             self.edges.push(Edge { probability, trace, to, opening });
         }
+        drop(latest);
         ends.clear();
         self.listing.ends = ends;
-        Ok(first..self.edges.len())
+        Ok(Row {
+            edges: first as u32..self.edges.len() as u32,
+            targets: first_target as u32..self.targets.len() as u32,
+        })
     }
 
-    /// Adds the edges of a `pattern`, which `used` some bits of its slates, for a node with these `slates`.
-    fn copy(&mut self, game: &Game<R>, pattern: RowId, used: u128, slates: u128) -> Range<usize> {
-        const REMEMBERED: usize = 8;
+    /// The row of a node with these `slates`, by a `pattern` that `used` some of their bits.
+    fn copy(&mut self, game: &Game<R>, pattern: RowId, used: u128, slates: u128) -> Row {
         let carry_over = |state: &mut R::State| {
             if let Some(own) = game.duel.rules.slates(state) {
                 let written = own.replace(0) & used;
                 own.replace(written | (slates & !used));
             }
         };
-        let (first, mut copied) = (self.edges.len(), SmallVec::<[(NodeId, NodeId); REMEMBERED]>::new());
-        self.edges.extend_from_within(self.rows[pattern as usize].clone());
-        for edge in first..self.edges.len() {
-            let Ok(to) = self.edges[edge].to else { continue };
-            let known = copied.iter().rev().take(REMEMBERED).find(|pair| pair.0 == to).map(|pair| pair.1);
-            self.edges[edge].to = Ok(known.unwrap_or_else(|| {
-                let Node { position, opening } = self.nodes[to as usize].clone();
-                let position = self.table.copy(None, position, carry_over);
-                let copy = self.node(game, position, opening);
-                copied.push((to, copy));
-                copy
-            }));
+        let (Row { edges, targets }, first) = (self.rows[pattern as usize].clone(), self.targets.len() as u32);
+        for target in targets {
+            let Node { position, opening } = self.nodes[self.targets[target as usize] as usize].clone();
+            let position = self.table.copy(None, position, carry_over);
+            let node = self.node(game, position, opening);
+            self.targets.push(node);
         }
-        first..self.edges.len()
+        Row { edges, targets: first..self.targets.len() as u32 }
     }
 
     /// Tallies what happens on some edges, each taken so many times.

@@ -17,17 +17,21 @@ pub struct Effect {
     takes: [i32; 4],
     /// Whether it halves or heals instead. That is rare, so its harm is looked up when it comes.
     is_other: bool,
+    /// In a table that rows share, this is only where it leads in the first of them.
     pub to: Result<NodeId, Lost>,
+    /// Its place among the graph's edges.
+    pub edge: u32,
     /// The column in which the end of a round is counted.
     pub gauge: u16,
     pub opening: bool,
 }
 
 impl Effect {
-    pub fn of(edge: &Edge) -> Effect {
+    pub fn of(edge: &Edge, at: usize, to: Result<NodeId, Lost>) -> Effect {
         let column = |gauge: i32| (gauge.clamp(-GAUGE_REACH, GAUGE_REACH) + GAUGE_REACH) as u16;
         let gauge = edge.trace.round_end.map_or(NO_GAUGE, column);
-        let mut effect = Effect { uses: 0, takes: [0; 4], is_other: false, to: edge.to, gauge, opening: edge.opening };
+        let mut effect =
+            Effect { uses: 0, takes: [0; 4], is_other: false, to, edge: at as u32, gauge, opening: edge.opening };
         match edge.trace.harm {
             Some((target, harm @ (Harm::Wound(amount) | Harm::Dent(amount) | Harm::Toll(_, amount)))) => {
                 effect.takes[harm.counter(target).index()] = amount;

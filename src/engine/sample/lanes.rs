@@ -147,8 +147,14 @@ impl<'g, R: Rules> Lanes<'g, R> {
             pilot,
             full: empty + cache_bytes,
             worth_dropping: empty,
-            tables: Tables::new(game, &pilot.sizes, pilot.graph.clone(), account),
-            hot: Box::new(Hot { draws: [0; LANES], slack: [0; LANES], table: [0; LANES], leg: [0; LANES] }),
+            tables: Tables::new(game, pilot, account),
+            hot: Box::new(Hot {
+                draws: [0; LANES],
+                slack: [0; LANES],
+                table: [0; LANES],
+                leg: [0; LANES],
+                link: [0; LANES],
+            }),
             cold: Box::new([Cold::default(); LANES]),
             healths: BySide::from_fn(|side| Lot::new(starting_healths(&game.duel, side))),
             armors: BySide::from_fn(|side| Lot::new(starting_armors(&game.duel, side))),
@@ -233,7 +239,8 @@ impl<'g, R: Rules> Lanes<'g, R> {
         lists.stops.clear();
         for &lane in &lists.spent {
             let (after, leg) = (self.hot.slack[usize::from(lane)], self.hot.leg[usize::from(lane)]);
-            let uses = self.tables.legs[leg as usize].uses;
+            let is_unlinked = self.tables.links.is_some() && self.hot.table[usize::from(lane)] == 0;
+            let uses = self.tables.legs[leg as usize].uses | if is_unlinked { slack::UNLINKED } else { 0 };
             if slack::is_spent(after + (uses & slack::UNLINKED)) {
                 lists.stops.push(Stop { lane, leg, path: self.tables.leg_stops[leg as usize], slack: after + uses });
             } else {
@@ -262,10 +269,14 @@ impl<'g, R: Rules> Lanes<'g, R> {
             self.tables.legs[stop.leg as usize].count -= 1;
             let path = &mut self.tables.paths[stop.path as usize];
             path.count += 1;
-            let (slack, effect) = (stop.slack - path.before, &self.tables.effects[path.edge as usize]);
+            let (slack, effect) = (stop.slack - path.before, &self.tables.effects[path.effect as usize]);
             let cold = &self.cold[usize::from(stop.lane) % LANES];
             let (mut counters, round) = (cold.counters(slack), cold.round(slack));
-            let to = effect.apply(&mut counters, || self.tables.graph.edges[path.edge as usize].trace.harm);
+            let mut to = effect.apply(&mut counters, || self.tables.graph.edges[effect.edge as usize].trace.harm);
+            if let Some(links) = &self.tables.links {
+                let node = links.nodes[self.hot.link[usize::from(stop.lane) % LANES] as usize];
+                to = to.map(|_| node);
+            }
             if R::GAUGE.is_some() {
                 self.gauge[kernel::gauge_cell(stop.slack, self.tables.leg_gauges[stop.leg as usize])] -= 1;
                 self.gauge[kernel::gauge_cell(slack, effect.gauge)] += u64::from(to.is_ok() & is_gauged::<R>(round));
@@ -285,9 +296,15 @@ impl<'g, R: Rules> Lanes<'g, R> {
     fn pass(&mut self, block: &mut Block) {
         let Block { rng, streams, lists, live, waiting, idle } = block;
         streams.fill(&mut self.hot.draws.as_chunks_mut().0[..live.div_ceil(STREAMS)]);
+        if let Some(links) = &self.tables.links {
+            kernel::enter_rows(&mut self.hot, *live, &links.words);
+        }
         kernel::draw(&mut self.hot, *live, &self.tables.columns);
         let gauge = R::GAUGE.map(|_| (&self.tables.leg_gauges[..], &mut *self.gauge));
         kernel::advance(&mut self.hot, *live, &mut self.tables.legs, gauge);
+        if let Some(links) = &self.tables.links {
+            kernel::leave_rows(&mut self.hot, *live, &links.words);
+        }
         kernel::list_spent(&self.hot.slack[..*live], &mut lists.spent);
         self.find_stops(lists);
         let [going_on, over] = self.land(lists);
@@ -325,11 +342,18 @@ impl<'g, R: Rules> Lanes<'g, R> {
     fn link(&mut self, lane: usize) {
         let leg = self.hot.leg[lane] as usize;
         self.hot.slack[lane] += slack::UNLINKED;
-        let edge = self.tables.paths[self.tables.leg_paths[leg] as usize].edge;
-        let node = self.tables.effects[edge as usize].to.expect("a leg that ends the duel spends the slack");
-        self.hot.table[lane] = self.table_for(lane, node);
-        self.tables.legs[leg].uses &= !slack::UNLINKED;
-        self.tables.legs[leg].next = self.hot.table[lane];
+        let link = self.hot.link[lane] as usize;
+        let effect = &self.tables.effects[self.tables.paths[self.tables.leg_paths[leg] as usize].effect as usize];
+        let own = effect.to.expect("a leg that ends the duel spends the slack");
+        let next = self.table_for(lane, self.tables.links.as_ref().map_or(own, |links| links.nodes[link]));
+        self.hot.table[lane] = next;
+        match &mut self.tables.links {
+            Some(links) => links.words[link] = next,
+            None => {
+                self.tables.legs[leg].uses &= !slack::UNLINKED;
+                self.tables.legs[leg].next = next;
+            }
+        }
     }
 
     /// Drops all that was built, and builds again what the live lanes stand on.

@@ -6,6 +6,7 @@ mod effect;
 mod kernel;
 mod lanes;
 mod ledger;
+mod links;
 mod roller;
 mod slack;
 mod streams;

@@ -10,12 +10,13 @@ use std::collections::BinaryHeap;
 use super::alias::{self, Column, Handle};
 use super::effect::Effect;
 use super::kernel::{Leg, NO_GAUGE};
+use super::links::{Links, shape};
 use super::slack;
 use crate::duel::{Counters, Rules};
 use crate::engine::budget::{Lease, Limit, list_bytes};
 use crate::engine::game::Game;
 use crate::engine::graph::{Graph, NodeId, RowId};
-use crate::engine::pilot::Sizes;
+use crate::engine::pilot::{Pilot, Sizes};
 use crate::engine::regime::Regime;
 use crate::stats::Tally;
 
@@ -29,15 +30,16 @@ pub struct Path {
     parent: u32,
     /// The parent, without the edges at its end that use no slack.
     pub back: u32,
-    pub edge: u32,
+    /// The last edge, as its place in `Tables::effects`.
+    pub effect: u32,
 }
 
 /// The path of no edges.
 const EMPTY: u32 = 0;
 
-/// `Tables::recent` starts with this many slots, and keeps at least this many for each table.
+/// `Tables::recent` starts with this many slots, and keeps at least this many for each row.
 const LEAST_SLOTS: usize = 1 << 9;
-const SLOTS_A_TABLE: usize = 8;
+const SLOTS_A_ROW: usize = 4;
 const VACANT: (u64, Handle) = (u64::MAX, 0);
 
 /// Where a duel stands, as far as its table depends on it.
@@ -53,8 +55,11 @@ pub struct Tables<'g, R: Rules> {
     game: &'g Game<R>,
     sizes: &'g Sizes,
     pub graph: Graph<R>,
-    /// What each edge does.
+    /// What the edges in the tables do, and for each row one more than where its edges start among them.
     pub effects: Vec<Effect>,
+    first_effects: Vec<u32>,
+    /// Where rows share their tables, the start of a row in these stands for its table everywhere but in the kernel.
+    pub links: Option<Links>,
     /// This list and the next four have an entry for each leg.
     pub columns: Vec<Column>,
     pub legs: Vec<Leg>,
@@ -98,14 +103,16 @@ struct Growth {
 }
 
 impl<'g, R: Rules> Tables<'g, R> {
-    pub fn new(game: &'g Game<R>, sizes: &'g Sizes, graph: Graph<R>, account: Account) -> Tables<'g, R> {
+    pub fn new(game: &'g Game<R>, pilot: &'g Pilot<R>, account: Account) -> Tables<'g, R> {
         let (effects, columns, legs, leg_paths, leg_stops, leg_gauges, handles, nodes) = Default::default();
         let (paths, recent) = (vec![Path::default()], vec![VACANT; LEAST_SLOTS]);
         Tables {
             game,
-            sizes,
-            graph,
+            sizes: &pilot.sizes,
+            graph: pilot.graph.clone(),
             effects,
+            first_effects: Vec::new(),
+            links: pilot.shares_tables.then(Links::new),
             columns,
             legs,
             leg_paths,
@@ -125,7 +132,8 @@ impl<'g, R: Rules> Tables<'g, R> {
         let rows =
             list_bytes::<([Handle; 2], (usize, NodeId))>(self.handles.len()) + size_of_val(&self.recent[..]) as u64;
         // Draining takes a count for each edge.
-        let edges = list_bytes::<(Effect, u32)>(self.effects.len());
+        let edges = list_bytes::<(Effect, u32)>(self.effects.len()) + list_bytes::<u32>(self.first_effects.len());
+        let rows = rows + self.links.as_ref().map_or(0, Links::bytes);
         self.account.beside + self.graph.bytes() + legs + rows + edges + list_bytes::<Path>(self.paths.len())
     }
 
@@ -141,13 +149,17 @@ impl<'g, R: Rules> Tables<'g, R> {
     pub fn reset(&mut self, graph: &Graph<R>) -> Graph<R> {
         (self.effects, self.columns, self.legs, self.handles, self.nodes) = Default::default();
         (self.leg_paths, self.leg_stops, self.leg_gauges) = Default::default();
-        self.paths = vec![Path::default()];
+        (self.paths, self.first_effects) = (vec![Path::default()], Vec::new());
+        self.links = self.links.take().map(|_| Links::new());
         self.recent = vec![VACANT; LEAST_SLOTS];
         self.graph.shed();
         std::mem::replace(&mut self.graph, graph.clone())
     }
 
     pub fn node_of(&self, table: Handle) -> NodeId {
+        if let Some(links) = &self.links {
+            return links.nodes[table as usize];
+        }
         self.nodes[self.nodes.partition_point(|&(start, _)| start < alias::start_of(table))].1
     }
 
@@ -193,7 +205,7 @@ impl<'g, R: Rules> Tables<'g, R> {
             self.account.refused = table.err();
             return 0;
         };
-        if self.recent.len() < SLOTS_A_TABLE * self.nodes.len() {
+        if self.recent.len() < SLOTS_A_ROW * self.graph.row_count() {
             let larger = vec![VACANT; 2 * self.recent.len()];
             for entry in std::mem::replace(&mut self.recent, larger).into_iter().filter(|entry| *entry != VACANT) {
                 let slot = self.slot(entry.0);
@@ -214,16 +226,34 @@ impl<'g, R: Rules> Tables<'g, R> {
 
     #[cold]
     fn build(&mut self, node: NodeId, row: RowId, setting: Setting<'_>) -> Result<Handle, Limit> {
+        let shape = self.links.is_some().then(|| shape(self.graph.edges_of(row), setting.gauged));
+        let shared = self.links.as_ref().zip(shape.as_ref()).and_then(|(links, shape)| links.table(shape));
+        let mut table = shared.map_or_else(|| self.fill(row, setting), Ok)?;
+        if let Some((links, shape)) = self.links.as_mut().zip(shape) {
+            if shared.is_none() {
+                links.add_table(shape, table);
+            }
+            table = links.add_row(node, table, self.graph.targets_of(row));
+        } else {
+            self.nodes.push((alias::start_of(table), node));
+        }
+        self.handles.resize(self.graph.row_count(), [0; 2]);
+        self.handles[row as usize][usize::from(!setting.gauged)] = table;
+        Ok(table)
+    }
+
+    /// Makes a new table for a row.
+    fn fill(&mut self, row: RowId, setting: Setting<'_>) -> Result<Handle, Limit> {
         let growth = self.grow(row, setting)?;
         let probabilities: Vec<f64> = growth.leaves.iter().filter_map(|&(probability, _)| probability).collect();
         let table = alias::append(&mut self.columns, &probabilities);
-        self.nodes.push((alias::start_of(table), node));
-        self.handles.resize(self.graph.rows.len(), [0; 2]);
-        self.handles[row as usize][usize::from(!setting.gauged)] = table;
-
         for (path, &(_, uses)) in (growth.first..).zip(&growth.leaves).filter(|(_, leaf)| leaf.0.is_some()) {
-            let effect = self.effects[self.paths[path].edge as usize];
-            let next = effect.to.ok().and_then(|node| self.recent(node, setting));
+            let effect = self.effects[self.paths[path].effect as usize];
+            let next = match self.links {
+                // Nothing follows the end of a duel, so any word of the row will do.
+                Some(_) => Some(self.graph.edges[effect.edge as usize].to.map_or(0, |target| 1 + target)),
+                None => effect.to.ok().and_then(|node| self.recent(node, setting)),
+            };
             self.legs.push(match next {
                 Some(next) => Leg { uses, next, count: 0 },
                 None => Leg { uses: uses | slack::UNLINKED, next: 0, count: 0 },
@@ -243,10 +273,13 @@ impl<'g, R: Rules> Tables<'g, R> {
         let size = self.sizes.columns(row, setting.gauged).max(self.graph.edges_of(row).len().next_power_of_two());
         let mut growth = Growth { first: self.paths.len(), leaves: Vec::new(), count: 0, open: BinaryHeap::new() };
         self.branch(&mut growth, (EMPTY, 1.0, 0), row, setting);
+        if self.links.is_some() {
+            return Ok(growth);
+        }
         // The limit on paths ends a chain of certain steps, which fills no column.
         while let Some((bits, Reverse(path))) = growth.open.pop().filter(|_| growth.leaves.len() < 2 * size) {
             let node =
-                self.effects[self.paths[path as usize].edge as usize].to.expect("only a path that goes on is open");
+                self.effects[self.paths[path as usize].effect as usize].to.expect("only a path that goes on is open");
             let row = self.graph.row_in(self.game, node, setting.counters, setting.regime)?;
             if growth.count - 1 + self.graph.edges_of(row).len() > size {
                 break;
@@ -267,10 +300,16 @@ impl<'g, R: Rules> Tables<'g, R> {
         row: RowId,
         setting: Setting<'_>,
     ) {
-        self.effects.extend(self.graph.edges[self.effects.len()..].iter().map(Effect::of));
+        let span = self.graph.span(row);
+        self.first_effects.resize(self.graph.row_count(), 0);
+        if self.first_effects[row as usize] == 0 {
+            self.first_effects[row as usize] = 1 + self.effects.len() as u32;
+            let edges = span.clone().zip(self.graph.edges_of(row));
+            self.effects.extend(edges.map(|(at, edge)| Effect::of(edge, at, self.graph.target(row, edge))));
+        }
         let back = self.trimmed(parent, before);
-        for edge in self.graph.rows[row as usize].clone() {
-            let (effect, probability) = (&self.effects[edge], probability * self.graph.edges[edge].probability);
+        for (edge, at) in span.zip(self.first_effects[row as usize] - 1..) {
+            let (effect, probability) = (&self.effects[at as usize], probability * self.graph.edges[edge].probability);
             // Best play's next row depends on the very cell, which a table does not know.
             let uses = slack::both(before, if self.game.policy.is_some() { slack::ALWAYS } else { effect.uses });
             if uses & slack::ALWAYS == 0 && !(setting.gauged && effect.ends_round()) {
@@ -278,7 +317,7 @@ impl<'g, R: Rules> Tables<'g, R> {
             }
             growth.leaves.push((Some(probability), uses));
             growth.count += 1;
-            self.paths.push(Path { before, count: 0, parent, back, edge: edge as u32 });
+            self.paths.push(Path { before, count: 0, parent, back, effect: at });
         }
     }
 
@@ -287,15 +326,19 @@ impl<'g, R: Rules> Tables<'g, R> {
         for (leg, &path) in self.legs.iter_mut().zip(&self.leg_paths) {
             self.paths[path as usize].count += std::mem::take(&mut leg.count);
         }
-        let mut counts = vec![0_u64; self.graph.edges.len()];
+        let mut counts = vec![0_u64; self.effects.len()];
         for path in (1..self.paths.len()).rev() {
             let count = std::mem::take(&mut self.paths[path].count);
-            let Path { parent, edge, .. } = self.paths[path];
-            counts[edge as usize] += u64::from(count);
+            let Path { parent, effect, .. } = self.paths[path];
+            counts[effect as usize] += u64::from(count);
             self.paths[parent as usize].count += count;
         }
         self.paths[EMPTY as usize].count = 0;
-        let taken = self.graph.edges.iter().zip(counts).filter(|&(_, count)| count > 0);
-        self.graph.tally(&self.game.duel.rules, taken.map(|(edge, count)| (edge, count.into())), tally);
+        let taken = self.effects.iter().zip(counts).filter(|&(_, count)| count > 0);
+        self.graph.tally(
+            &self.game.duel.rules,
+            taken.map(|(effect, count)| (&self.graph.edges[effect.edge as usize], count.into())),
+            tally,
+        );
     }
 }

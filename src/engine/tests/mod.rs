@@ -209,6 +209,30 @@ fn a_cut_is_one_node_however_the_damage_fell() {
 }
 
 #[test]
+fn rows_that_share_their_tables_still_lead_each_to_its_own_targets() {
+    // His blows count up, and every 28th is a heavy one.
+    let game = game!(|me, Notes { slates, .. }, table| {
+        let count = slates.get(me, 31) + roll(table, 4) as u64;
+        slates.set(me, 31, count % 28);
+        let damage = if count >= 28 { 5 } else { roll(table, 2) - 1 };
+        table.hurt(me, me.foe(), Harm::Wound(damage))?;
+        if !table.meets(Side::BOTH, &has_health(me.foe(), 6)) && roll(table, 20) == 1 {
+            table.mark(me, AFTER);
+            table.fell(me.foe(), FRIGHT)?;
+        }
+        Ok(false)
+    });
+    let mut duel = duel(game, fixed(12, 13), 14);
+    duel.rules.looks = Side::BOTH.map(|side| Look::Threshold(has_health(side, 6))).into();
+    duel.rules.house_rule = Some("heavy-blows");
+    let game = scripted(duel.clone());
+    assert!(super::Pilot::new(&game).unwrap().shares_tables);
+    agreed(duel.clone());
+    let engines = engines(duel);
+    assert_eq!(sample(engines.sampler_within(0), 1), sample(engines.sampler(), 1));
+}
+
+#[test]
 fn rows_made_from_patterns_are_those_that_would_have_been_listed() {
     // Each slate has two counts. Which of them a turn uses depends on the dice, and on the other count.
     let game = game!(|me, Notes { slates, .. }, table| {
@@ -237,7 +261,8 @@ fn rows_made_from_patterns_are_those_that_would_have_been_listed() {
             graph.row(&game, node as u32, &game.duel.full_counters()).unwrap();
             node += 1;
         }
-        (format!("{:?}", graph.edges), graph.ways())
+        let row = |row| format!("{:?} {:?}", graph.edges_of(row), graph.targets_of(row));
+        (Vec::from_iter((0..graph.row_count() as u32).map(row)), graph.ways())
     });
     assert_eq!(with.0, without.0);
     assert!(2 * with.1 < without.1, "{} ways against {}", with.1, without.1);

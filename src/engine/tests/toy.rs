@@ -47,6 +47,7 @@ pub struct Toy<P> {
     pub armor: i32,
     pub looks: Vec<Look>,
     pub has_patterns: bool,
+    pub house_rule: Option<&'static str>,
     actions: Vec<ActionName>,
 }
 
@@ -56,7 +57,15 @@ impl<P> Hash for Toy<P> {
 
 pub fn duel<P: Play>(play: P, healths: [Dice; 2], max_rounds: u32) -> Duel<Toy<P>> {
     let actions = P::ACTIONS.iter().map(|&name| ActionName { name: name.to_owned(), kind: ActionKind::Move }).collect();
-    let rules = Toy { play, healths: BySide(healths), armor: 0, looks: Vec::new(), has_patterns: true, actions };
+    let rules = Toy {
+        play,
+        healths: BySide(healths),
+        armor: 0,
+        looks: Vec::new(),
+        has_patterns: true,
+        house_rule: None,
+        actions,
+    };
     Duel::new(rules, BySide([&Tactic::Random { without: Vec::new() }; 2]), BySide([1; 2]), max_rounds)
 }
 
@@ -143,6 +152,10 @@ impl<P: Play> Rules for Toy<P> {
 
     fn looks(&self) -> Vec<Look> {
         self.looks.clone()
+    }
+
+    fn costliest_rule(&self) -> Option<&str> {
+        self.house_rule
     }
 
     fn is_node(&self, state: &State) -> bool {
