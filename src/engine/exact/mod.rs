@@ -3,12 +3,14 @@
 mod agenda;
 mod dents;
 mod flows;
+mod origins;
 mod pass;
 mod piles;
 mod plane;
 
 use rayon::prelude::*;
 
+use self::origins::{Aim, Findings, Healths, Origin, damage_origins};
 use self::pass::{Found, Pass};
 use self::piles::Piles;
 use super::branches::WIDEST_ROLL;
@@ -42,29 +44,9 @@ const ROUNDING: f64 = 1e-12;
 /// two rounds at once, where the estimate has half of them hold it for one.
 const MARGIN: u64 = 4;
 
-/// Starting healths in rising order, each with its probability.
-type Healths<'h> = &'h [(i32, f64)];
-
-/// Where one pass starts: some of the ways to begin, and some of the starting healths.
-#[derive(Clone, Copy)]
-struct Origin<'h> {
-    first: Option<Side>,
-    healths: BySide<Healths<'h>>,
-    aim: Aim,
-}
-
-/// What is taken from a pass. It knows the health that is left, and not what that started from, so the damage to a
-/// fighter with rolled health takes passes of its own.
-#[derive(Clone, Copy, PartialEq)]
-enum Aim {
-    /// All but that.
-    Tally,
-    /// The damage to him, from one of his starting healths.
-    Damage(Side),
-    /// The damage to him from all of them, by a pass from the highest. Where nobody looks at his health and it only
-    /// falls by amounts, a duel from a lower health is the same until he falls.
-    AllDamage(Side),
-}
+/// One pass for both ways to begin is tried where a pile takes this many bytes, and the pilot reached this round.
+/// Where it fails, only a first round is wasted.
+const WORTH_JOINING: (u64, u32) = (100_000, 5);
 
 /// About how many nodes hold probability in a round: the solver reaches rarer ones than the pilot saw.
 fn nodes<R: Rules>(game: &Game<R>, pilot: &Pilot<R>) -> f64 {
@@ -111,42 +93,35 @@ pub fn solve<R: Rules>(
             origins.extend(damage_origins(healths, side, is_unseen && !game.duel.rules.heals()));
         }
     }
-    let run = |origins: &[Origin<'_>]| {
-        if work(game, pilot) * origins.len() as f64 > MAX_WORK {
-            return Err(Limit::Time);
+    let admit = |origins: &[Origin<'_>]| {
+        if work(game, pilot) * origins.len() as f64 > MAX_WORK { Err(Limit::Time) } else { Ok(()) }
+    };
+    admit(&origins)?;
+    let mut findings = Findings::new(healths);
+    if detail == Detail::Full && pile >= WORTH_JOINING.0 && pilot.longest >= WORTH_JOINING.1 {
+        match Pass::new(game, &pilot.graph, budget)?.run_both(&healths) {
+            Ok(Some(found)) => origins.drain(..2).take(1).for_each(|origin| findings.add(&origin, &found)),
+            Ok(None) | Err(Limit::Memory { .. }) => {}
+            Err(limit) => return Err(limit),
         }
+    }
+    while !origins.is_empty() {
+        admit(&origins)?;
         // Each thread gets an equal part of the room, so what fits on several would also fit on one.
         let threads = if parallel { rayon::current_num_threads().min(origins.len()) as u64 } else { 1 };
-        let threads = threads.min(budget.room() / needed.saturating_mul(2));
-        if threads > 1 {
-            match run_passes(game, pilot, origins, healths, &budget.part(threads), threads as usize) {
-                Err(Limit::Memory { .. } | Limit::Crowded) => {}
-                solved => return solved,
-            }
-        }
-        run_passes(game, pilot, origins, healths, budget, 1)
-    };
-    let (mut solved, mut errors, left) = run(&origins)?;
-    if !left.is_empty() {
-        let (more, more_errors, _) = run(&left)?;
-        solved.merge(&more);
-        errors.iter_mut().zip(more_errors).for_each(|(error, more)| *error += more);
+        let threads = threads.min(budget.room() / needed.saturating_mul(2)).max(1);
+        let run = |threads| run_passes(game, pilot, &origins, healths, &budget.part(threads), threads as usize);
+        let more = match run(threads) {
+            Err(Limit::Memory { .. } | Limit::Crowded) if threads > 1 => run(1),
+            more => more,
+        }?;
+        findings.merge(&more);
+        origins = more.left;
     }
-    Ok(Solved { tally: solved, error: ROUNDING + errors.into_iter().fold(0.0, f64::max) })
+    Ok(Solved { error: ROUNDING + findings.error(), tally: findings.tally })
 }
 
-fn damage_origins(all: BySide<Healths<'_>>, side: Side, in_one_pass: bool) -> Vec<Origin<'_>> {
-    let from =
-        |own, aim| Origin { first: None, healths: BySide::from_fn(|it| if it == side { own } else { all[it] }), aim };
-    match in_one_pass {
-        true => vec![from(&all[side][all[side].len() - 1..], Aim::AllDamage(side))],
-        false => all[side].chunks(1).map(|own| from(own, Aim::Damage(side))).collect(),
-    }
-}
-
-/// Runs a pass from each origin, this many at a time, and adds up their tallies in order.
-///
-/// It also gives the errors of the damage to A, of that to B and of all else, and the passes that are still needed.
+/// Runs a pass from each origin, this many at a time, and adds them up in order.
 fn run_passes<'h, R: Rules>(
     game: &Game<R>,
     pilot: &Pilot<R>,
@@ -154,9 +129,9 @@ fn run_passes<'h, R: Rules>(
     healths: BySide<Healths<'h>>,
     budget: &Budget,
     at_once: usize,
-) -> Result<(Tally<f64>, [f64; 3], Vec<Origin<'h>>), Limit> {
+) -> Result<Findings<'h>, Limit> {
     let mut passes = (0..at_once).map(|_| Pass::new(game, &pilot.graph, budget)).collect::<Result<Vec<_>, _>>()?;
-    let (mut whole, mut errors, mut left) = (Tally::default(), [0.0; 3], Vec::new());
+    let mut findings = Findings::new(healths);
     for some in origins.chunks(at_once) {
         let run = |(pass, origin): (&mut Pass<'_, R>, &Origin<'_>)| match origin.aim {
             Aim::AllDamage(side) => {
@@ -169,47 +144,7 @@ fn run_passes<'h, R: Rules>(
             [origin] => run((&mut passes[0], origin)).map(|part| vec![part]),
             _ => passes.par_iter_mut().zip(some).map(run).collect(),
         };
-        for (origin, found) in some.iter().zip(parts?) {
-            match origin.aim {
-                Aim::Tally => {
-                    whole.merge(&found.tally);
-                    errors[2] += found.error;
-                    for side in Side::BOTH.into_iter().filter(|&side| healths[side].len() == 1) {
-                        add_damage(&mut whole, side, healths[side][0].0, &found.ends[side]);
-                    }
-                }
-                Aim::AllDamage(side) if found.did_more_than_fall[side] => {
-                    left.extend(damage_origins(healths, side, false))
-                }
-                Aim::AllDamage(side) => {
-                    add_all_damage(&mut whole, side, healths[side], &found.ends[side]);
-                    errors[side as usize] += found.error;
-                }
-                Aim::Damage(side) => {
-                    add_damage(&mut whole, side, origin.healths[side][0].0, &found.ends[side]);
-                    errors[side as usize] += found.error;
-                }
-            }
-        }
+        some.iter().zip(parts?).for_each(|(origin, found)| findings.add(origin, &found));
     }
-    Ok((whole, errors, left))
-}
-
-/// Tallies the damage to a side who starts with this health. `ends` has the probability of each that he ends with.
-fn add_damage(tally: &mut Tally<f64>, side: Side, start: i32, ends: &[f64]) {
-    for (end, &share) in (0..).zip(ends) {
-        tally.fighters[side.foe()].damage_a_duel.add_coarse((start - end).max(0) as u32, share);
-    }
-}
-
-/// The same for all his `starts`, where `ends` are those from the highest. He takes the same damage, or all his health.
-fn add_all_damage(tally: &mut Tally<f64>, side: Side, starts: Healths<'_>, ends: &[f64]) {
-    let (mut starts, mut starts_higher, mut takes_as_much) = (starts.iter().rev().peekable(), 0.0, 0.0);
-    for (damage, &takes_this) in (0..ends.len() as u32).rev().zip(ends) {
-        takes_as_much += takes_this;
-        let starts_here = starts.next_if(|start| start.0 as u32 == damage).map_or(0.0, |start| start.1);
-        let share = takes_this * starts_higher + takes_as_much * starts_here;
-        tally.fighters[side.foe()].damage_a_duel.add_coarse(damage, share);
-        starts_higher += starts_here;
-    }
+    Ok(findings)
 }

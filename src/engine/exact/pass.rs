@@ -18,6 +18,9 @@ use crate::stats::{Ending, Tally};
 /// The pass stops when the duels still open have less probability than this.
 const SETTLED: f64 = 1e-12;
 
+/// Two duels are taken to go on alike if their probabilities differ by no more than this in all.
+const ALIKE: f64 = 1e-13;
+
 /// What a pass found.
 #[derive(Default)]
 pub struct Found {
@@ -46,7 +49,8 @@ pub struct Pass<'g, R: Rules> {
     /// The areas of a strip of lines that each have one row.
     areas: Vec<(Area, Regime)>,
     /// This field and those below describe the pass that is running.
-    first: Side,
+    /// The share of the open duels in which each side went first.
+    firsts: BySide<f64>,
     round: u32,
     agenda: Agenda,
     /// By node: whether it was last seen to dent B's armour.
@@ -70,7 +74,7 @@ impl<'g, R: Rules> Pass<'g, R> {
         let mut piles = Piles::new(&game.duel.full_counters(), budget.lease())?;
         let flows = Flows::new(game, known, &mut piles.lease)?;
         let (visits, visited, patch, dents, sums, areas, agenda, dents_b, found) = Default::default();
-        let (first, round) = (Side::A, 0);
+        let (firsts, round) = (BySide::default(), 0);
         Ok(Pass {
             game,
             flows,
@@ -81,7 +85,7 @@ impl<'g, R: Rules> Pass<'g, R> {
             dents,
             sums,
             areas,
-            first,
+            firsts,
             round,
             agenda,
             dents_b,
@@ -91,23 +95,56 @@ impl<'g, R: Rules> Pass<'g, R> {
 
     /// Plays out the duels in which `first` goes first, or all, from these starting healths.
     pub fn run(&mut self, first: Option<Side>, healths: &BySide<&[(i32, f64)]>) -> Result<Found, Limit> {
-        (self.first, self.agenda, self.dents_b) = (first.unwrap_or(Side::A), Agenda::default(), Vec::new());
+        self.reset();
+        let whole = self.first_round(first, healths)?;
+        self.finish(whole)
+    }
+
+    /// Plays out all duels in one pass, if after the first round it no longer matters who went first. That is so where
+    /// neither fighter's attacks change the other's, except by felling him.
+    pub fn run_both(mut self, healths: &BySide<&[(i32, f64)]>) -> Result<Option<Found>, Limit> {
+        self.reset();
+        let whole_of_a = self.first_round(Some(Side::A), healths)?;
+        let (open_of_a, piles) = (self.open()?, self.piles.take_next_round());
+        let whole_of_b = self.first_round(Some(Side::B), healths)?;
+        let open_of_b = self.open()?;
+        if open_of_a == 0.0 || !self.piles.join(open_of_b / open_of_a, &piles, ALIKE)? {
+            return Ok(None);
+        }
+        piles.into_iter().for_each(|(_, pile)| self.piles.give_back_pile(pile));
+        // B's other planes can hold no more than was missing in those that were compared.
+        self.found.error += 2.0 * ALIKE;
+        self.firsts = BySide([open_of_a, open_of_b].map(|open| open / (open_of_a + open_of_b)));
+        self.finish(whole_of_a + whole_of_b).map(Some)
+    }
+
+    fn reset(&mut self) {
+        (self.agenda, self.dents_b) = Default::default();
         self.found.ends = BySide(self.piles.healths.map(|healths| vec![0.0; healths]));
+    }
+
+    /// Gives the probability of the starts.
+    fn first_round(&mut self, first: Option<Side>, healths: &BySide<&[(i32, f64)]>) -> Result<f64, Limit> {
+        (self.firsts, self.round) = (BySide::from_fn(|side| f64::from(side == first.unwrap_or(Side::A))), 1);
         let whole = self.begin(first, healths)?;
+        self.play_round().map(|()| whole)
+    }
+
+    /// Plays the rounds after the first, of duels whose starts had this `whole` probability.
+    fn finish(&mut self, whole: f64) -> Result<Found, Limit> {
         let mut drawn = true;
-        for round in 1..=self.game.duel.max_rounds {
-            self.round = round;
-            self.play_round()?;
+        while self.round < self.game.duel.max_rounds {
             let open = self.open()?;
-            if open <= SETTLED * whole && round < self.game.duel.max_rounds {
+            if open <= SETTLED * whole {
                 self.found.error += open;
                 drawn = false;
                 break;
             }
+            self.round += 1;
+            self.play_round()?;
         }
-        for node in std::mem::take(&mut self.piles.fresh[1]) {
+        for (_, pile) in self.piles.take_next_round() {
             self.game.budget.running()?;
-            let pile = self.piles.take(node, true);
             if drawn {
                 pile.iter().flatten().for_each(|plane| self.record(plane, None, false));
             }
@@ -298,7 +335,9 @@ impl<'g, R: Rules> Pass<'g, R> {
         let Found { tally, ends, .. } = &mut self.found;
         let (winner, total) = (lost.map(|lost| lost.loser.foe()), self.sums[0].iter().sum());
         let cause = lost.map(|lost| R::TERMS.cause_name(lost.cause));
-        tally.add_ending(Ending { first: self.first, winner, cause, opening }, total);
+        for first in Side::BOTH {
+            tally.add_ending(Ending { first, winner, cause, opening }, self.firsts[first] * total);
+        }
         if lost.is_some() {
             tally.rounds.add(self.round, total);
         }

@@ -63,6 +63,29 @@ impl Piles {
         self.nodes[usize::from(next_round)].get_mut(node as usize).map(std::mem::take).unwrap_or_default()
     }
 
+    /// Takes all the piles of the next round.
+    pub fn take_next_round(&mut self) -> Vec<(NodeId, Pile)> {
+        std::mem::take(&mut self.fresh[1]).into_iter().map(|node| (node, self.take(node, true))).collect()
+    }
+
+    /// Adds `others` to the piles of the next round, which hold as much as a `share` of them. It gives up halfway if
+    /// those differ from that share by more than `tolerance` in the planes of `others`.
+    pub fn join(&mut self, share: f64, others: &[(NodeId, Pile)], tolerance: f64) -> Result<bool, Limit> {
+        let mut distance = 0.0;
+        for (node, pile) in others {
+            for (place, other) in pile.iter().enumerate().filter_map(|(place, it)| Some((place, it.as_ref()?))) {
+                self.lease.budget.running()?;
+                distance += self.at_node(*node, true, place)?.distance(share, other);
+                if distance > tolerance {
+                    return Ok(false);
+                }
+                let lines = 0..self.healths[0];
+                self.at_node(*node, true, place)?.add_all(&[(1.0, other)], lines);
+            }
+        }
+        Ok(true)
+    }
+
     pub fn give_back(&mut self, plane: Plane) {
         self.spare_planes.push(plane);
     }

@@ -60,6 +60,8 @@ pub struct Plane {
     packs: Box<[Pack]>,
     /// The packs in a line.
     width: usize,
+    /// The other lines are all zeros, and need not be fetched from memory.
+    written: Range<usize>,
 }
 
 impl Plane {
@@ -69,15 +71,30 @@ impl Plane {
 
     pub fn zeros([lines, columns]: [usize; 2]) -> Plane {
         let width = columns.div_ceil(PACK);
-        Plane { packs: vec![Pack::default(); lines * width].into(), width }
+        Plane { packs: vec![Pack::default(); lines * width].into(), width, written: 0..0 }
     }
 
     pub fn clear(&mut self) {
-        self.packs.fill(Pack::default());
+        let Range { start, end } = std::mem::take(&mut self.written);
+        self.packs[start * self.width..end * self.width].fill(Pack::default());
+    }
+
+    /// Notes that these lines are about to be written.
+    #[inline(always)]
+    fn open(&mut self, lines: Range<usize>) {
+        let Range { start, end } = self.written;
+        self.written = if start < end { start.min(lines.start)..end.max(lines.end) } else { lines };
+    }
+
+    /// The sum over all cells of how far this plane is from a `share` of the other.
+    pub fn distance(&self, share: f64, other: &Plane) -> f64 {
+        let [own, others] = [self, other].map(|plane| plane.packs.iter().flat_map(|pack| pack.0));
+        own.zip(others).map(|(own, other)| (own - share * other).abs()).sum()
     }
 
     #[inline(always)]
     pub fn cell(&mut self, line: usize, column: usize) -> &mut f64 {
+        self.open(line..line + 1);
         &mut self.packs[line * self.width + column / PACK].0[column % PACK]
     }
 
@@ -90,6 +107,7 @@ impl Plane {
     /// Adds to some lines a share of the same lines of each of several planes.
     #[inline(always)]
     pub fn add_all(&mut self, from: &[(f64, &Plane)], lines: Range<usize>) {
+        self.open(lines.clone());
         let first = lines.start * self.width;
         let (groups, rest) = self.packs[first..lines.end * self.width].as_chunks_mut::<ABREAST>();
         let after_groups = first + groups.len() * ABREAST;
@@ -111,15 +129,17 @@ impl Plane {
     #[inline(always)]
     pub fn sum(&self, [lines, columns]: &mut [Vec<f64>; 2]) {
         lines.clear();
+        lines.resize(self.packs.len() / self.width, 0.0);
         columns.clear();
         columns.resize(self.width * PACK, 0.0);
-        for line in self.packs.chunks_exact(self.width) {
+        let written = self.packs[self.written.start * self.width..].chunks_exact(self.width);
+        for (sum, line) in lines[self.written.clone()].iter_mut().zip(written) {
             let mut sums = [0.0; PACK];
             for (column, pack) in columns.as_chunks_mut().0.iter_mut().zip(line) {
                 (*column, sums) = (plus(*column, 1.0, &pack.0), plus(sums, 1.0, &pack.0));
                 one_pack_at_a_time();
             }
-            lines.push(total(sums));
+            *sum = total(sums);
         }
     }
 }
@@ -222,6 +242,12 @@ impl Patch {
     /// Adds this share of one of its lines to a line of a plane.
     #[inline(always)]
     pub fn add_line(&self, line: usize, share: f64, to: &mut Plane, to_line: usize) {
+        to.open(to_line..to_line + 1);
+        self.add_opened_line(line, share, to, to_line);
+    }
+
+    #[inline(always)]
+    fn add_opened_line(&self, line: usize, share: f64, to: &mut Plane, to_line: usize) {
         for (to, from) in to.under(to_line, self).iter_mut().zip(self.line(line)) {
             to.0 = plus(to.0, share, from);
             one_pack_at_a_time();
@@ -231,8 +257,9 @@ impl Patch {
     /// Adds this share of itself to the same cells of a plane.
     #[inline(always)]
     pub fn add(&self, share: f64, to: &mut Plane) {
+        to.open(self.area.lines.clone());
         for line in self.area.lines.clone() {
-            self.add_line(line, share, to, line);
+            self.add_opened_line(line, share, to, line);
         }
     }
 
@@ -240,6 +267,7 @@ impl Patch {
     #[inline(always)]
     pub fn add_lower_lines(&self, falls: &[Fall], to: &mut Plane) {
         let Range { start, end } = self.area.lines;
+        to.open(start.saturating_sub(falls[falls.len() - 1].amount)..end.saturating_sub(falls[0].amount));
         let (mut first, mut last) = (0, 0);
         for line in (1..end.saturating_sub(falls[0].amount)).rev() {
             while falls.get(last).is_some_and(|fall| line + fall.amount < end) {
@@ -263,6 +291,7 @@ impl Patch {
     #[inline(always)]
     pub fn add_lower_columns(&self, falls: &[Fall], to: &mut Plane) {
         let Range { start, end } = self.area.columns;
+        to.open(self.area.lines.clone());
         let reached = start.saturating_sub(falls[falls.len() - 1].amount) / PACK
             ..end.saturating_sub(falls[0].amount).div_ceil(PACK);
         for pack in reached.clone().step_by(ABREAST) {
@@ -287,7 +316,11 @@ impl Patch {
     #[inline(always)]
     pub fn add_to_first_column(&self, end: usize, mut share: impl FnMut(usize) -> f64, to: &mut Plane) {
         for pack in (self.packs.start..self.packs.end.min(end.div_ceil(PACK))).step_by(ABREAST) {
-            let shares: [[f64; PACK]; ABREAST] = from_fn(|next| from_fn(|at| share((pack + next) * PACK + at)));
+            let mut shares = [[0.0; PACK]; ABREAST];
+            let columns = (pack * PACK).max(self.area.columns.start)..end.min(self.area.columns.end);
+            for column in columns.start..columns.end.min(pack * PACK + MARGIN) {
+                shares.as_flattened_mut()[column - pack * PACK] = share(column);
+            }
             for line in self.area.lines.clone() {
                 let mut sums = [0.0; PACK];
                 for (cells, shares) in self.line(line)[pack - self.packs.start..].iter().zip(&shares) {

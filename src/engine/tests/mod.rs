@@ -195,6 +195,35 @@ fn the_engines_agree_on_a_step_that_does_everything() {
 }
 
 #[test]
+fn who_went_first_is_tallied_whether_or_not_it_matters_later() {
+    // If A goes first he wastes that turn, which leaves no trace unless it is noted.
+    fn turn(me: Side, notes: &mut Notes, table: &mut impl Table, is_noted: bool) -> Result<bool, Lost> {
+        if me == Side::A && notes.plain == 0 {
+            notes.plain = 4 * u32::from(is_noted);
+            return Ok(false);
+        }
+        notes.plain |= 2;
+        let damage = roll(table, 12) + notes.plain as i32 / 4 * me as i32;
+        let is_dent = table.has_armor(me.foe()) && roll(table, 2) == 1;
+        table.hurt(me, me.foe(), if is_dent { Harm::Dent(damage) } else { Harm::Wound(damage) }).map(|()| false)
+    }
+    macro_rules! check {
+        ($is_noted:literal) => {
+            let game = game!(|me, notes, table| { turn(me, notes, table, $is_noted) }
+                fn first(&self, table: &mut impl Table) -> Side {
+                    Side::BOTH[usize::from(roll(table, 3) == 1)]
+                }
+            );
+            let mut duel = duel(game, fixed(30, 30), 20);
+            duel.rules.armor = 3;
+            assert_near(agreed(duel).weight(|ending| ending.first == Side::B), 1.0 / 3.0);
+        };
+    }
+    check!(false);
+    check!(true);
+}
+
+#[test]
 fn a_cut_is_one_node_however_the_damage_fell() {
     let game = game!(|me, _, table| {
         let damage = roll(table, 20) + roll(table, 20);
