@@ -15,6 +15,7 @@ mod merge;
 mod naming;
 mod options;
 mod output;
+mod playbook;
 mod progress;
 mod run;
 mod setup;
@@ -65,6 +66,8 @@ enum Command {
     Duel(duel::DuelArgs),
     /// Find how many foes a fighter or a team is a match for
     HowMany(how_many::HowManyArgs),
+    /// Print what adaptive play chooses in each situation, as a table
+    Playbook(playbook::PlaybookArgs),
     /// Run one or two values through a range, and find where the scores break even
     Sweep(studies::SweepArgs),
     /// Set every level against every level, and find dead levels, spikes and crossovers
@@ -102,6 +105,7 @@ pub fn command_line() -> ExitCode {
         Command::Merge(command) => command.execute(),
         Command::Duel(command) => command.execute(),
         Command::HowMany(command) => command.execute(),
+        Command::Playbook(command) => command.execute(),
         Command::Sweep(command) => command.execute(),
         Command::Levels(command) => command.execute(),
         Command::Worth(command) => command.execute(),

@@ -148,6 +148,11 @@ pub trait Rules: Fight<Side> {
     /// The state that best play takes this one for. It forgets what matters only under a round limit, and
     /// brings what lies beyond the bound back to its edge.
     fn coarsen(&self, node: &Self::State, bound: Bound) -> Self::State;
+
+    /// The state that adaptive play takes this one for. It may also forget what makes only a little difference.
+    fn blur(&self, node: &Self::State) -> Self::State {
+        self.coarsen(node, self.played_bound())
+    }
 }
 
 /// A crowd's rules, which can show an exchange between two of its fighters as a duel.

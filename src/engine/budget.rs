@@ -67,6 +67,8 @@ pub struct Budget {
     cap: u64,
     /// What the matchup holds already, under other leases.
     held: u64,
+    /// How many threads may solve its best play.
+    pub(super) threads: usize,
 }
 
 impl Budget {
@@ -75,12 +77,17 @@ impl Budget {
     pub fn megabytes(megabytes: u64) -> Budget {
         let bytes = megabytes.saturating_mul(MEGABYTE);
         let (in_use, stopped, on_shortage) = Default::default();
-        Budget { pool: Arc::new(Pool { bytes, in_use, stopped, on_shortage }), cap: bytes, held: 0 }
+        Budget { pool: Arc::new(Pool { bytes, in_use, stopped, on_shortage }), cap: bytes, held: 0, threads: 1 }
     }
 
     /// A handle on the same pool, under which one matchup may need no more than this.
     pub fn capped(&self, megabytes: u64) -> Budget {
         Budget { cap: self.cap.min(megabytes.saturating_mul(MEGABYTE)), ..self.clone() }
+    }
+
+    /// A handle on the same pool, for a matchup that has so many threads to itself.
+    pub fn on_threads(&self, threads: usize) -> Budget {
+        Budget { threads, ..self.clone() }
     }
 
     /// A lease that does not fit calls `hook`, which drops something idle and says whether it did.
@@ -251,9 +258,7 @@ impl fmt::Display for Limit {
             Limit::Crowded => f.write_str("other matchups hold the memory that it needs"),
             Limit::Cases => f.write_str("its dice, its states or its tactics' conditions have too many cases"),
             Limit::Endless => f.write_str("a round can go on for ever"),
-            Limit::Unsettled => {
-                f.write_str("healing can keep it going almost without end (try `tactic = \"adaptive\"`)")
-            }
+            Limit::Unsettled => f.write_str("healing can keep it going almost without end"),
             Limit::Time => f.write_str("it would take too long"),
             Limit::Teams => f.write_str("that is for one against one, and here more than two fight"),
             Limit::Stopped => f.write_str("it was stopped"),

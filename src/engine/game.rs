@@ -4,7 +4,7 @@ use super::adaptive::Adaptive;
 use super::budget::{Budget, Lease, Limit};
 use super::optimal::Policy;
 use super::regime::Regimes;
-use crate::duel::{Bound, Counters, Rules, Side};
+use crate::duel::{Action, Bound, Counters, Rules, Side};
 use crate::tactic::{Choice, Duel, Player};
 
 /// A duel and, for those who have no script, how they play.
@@ -34,6 +34,20 @@ impl<R: Rules> Game<R> {
         let mut regimes = Regimes::of(&self.duel);
         self.adaptive.iter().flat_map(Adaptive::borders).for_each(|border| regimes.add(border));
         regimes
+    }
+
+    /// The actions that `side` weighed, each with its value to him: from -1 for a sure loss to 1 for a sure win.
+    /// A script weighs none.
+    pub fn options(&self, side: Side, state: &R::State, counters: &Counters) -> Vec<(Action, f64)> {
+        match (&self.duel.players[side], &self.adaptive, &self.policy) {
+            (Player::Adaptive(_), Some(adaptive), _) => adaptive
+                .options(&self.duel, state, counters)
+                .into_iter()
+                .map(|(it, worth)| (it, worth.into()))
+                .collect(),
+            (Player::Optimal(_), _, Some(policy)) => policy.options(&self.duel.rules, state, counters).collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// The choice of `side`, who must decide.

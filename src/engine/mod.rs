@@ -23,6 +23,7 @@ mod grid;
 mod narrate;
 mod optimal;
 mod pilot;
+mod playbook;
 mod regime;
 mod regret;
 mod roll;
@@ -34,6 +35,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use budget::{Budget, Limit};
 pub use exact::{Detail, Solved};
+pub use playbook::{Playbook, Row as PlaybookRow};
 pub use regret::Regret;
 pub use sample::{BLOCK, REVISION, Worker, seed_of};
 
@@ -42,7 +44,7 @@ use self::game::Game;
 use self::optimal::Policy;
 use self::pilot::Pilot;
 use self::sample::{Roller, Walker};
-use crate::duel::{Bound, Names, Rules, Side};
+use crate::duel::{Bound, Names, Rules, Side, Variable};
 use crate::tactic::{Duel, Player};
 
 /// A matchup whose every choice is settled, behind one interface for all systems.
@@ -53,6 +55,16 @@ pub trait Engines: Send + Sync {
     /// Whether a side's play had to be worked out, which makes these engines dear to make again.
     fn has_policy(&self) -> bool {
         false
+    }
+
+    /// Whether the fight was too large for adaptive play, which then often goes by like situations.
+    fn is_rough(&self) -> bool {
+        false
+    }
+
+    /// What `side`, who adapts, chooses in each situation of so many duels from a seed. The `variables` tell them apart.
+    fn playbook(&self, _side: Side, _variables: &[Variable], _duels: (u64, u64)) -> Result<Playbook, Limit> {
+        Err(Limit::Teams)
     }
 
     /// The memory that these engines hold now. A worker and a running `solve` lease their own.
@@ -78,7 +90,7 @@ pub trait Engines: Send + Sync {
     /// One duel, roll by roll.
     fn narrate(&self, names: &Names, seed: u64) -> Result<Vec<String>, Limit>;
 
-    /// What `side`, who plays his best here, would lose at each kind of decision by following the
+    /// What `side`, who plays his best here or adapts, would lose at each kind of decision by following the
     /// `scripted` tactic instead, over this many duels.
     fn regrets(&self, side: Side, scripted: &Player, duels: u64, seed: u64) -> Result<Vec<Regret>, Limit>;
 }
@@ -121,6 +133,14 @@ impl<R: Rules> Engines for Prepared<R> {
 
     fn has_policy(&self) -> bool {
         self.game.policy.is_some() || self.game.adaptive.is_some()
+    }
+
+    fn is_rough(&self) -> bool {
+        self.game.adaptive.as_ref().is_some_and(|adaptive| adaptive.is_rough)
+    }
+
+    fn playbook(&self, side: Side, variables: &[Variable], duels: (u64, u64)) -> Result<Playbook, Limit> {
+        playbook::playbook(&self.game, side, variables, duels)
     }
 
     fn bytes(&self) -> u64 {

@@ -38,7 +38,7 @@ pub fn regrets<R: Rules>(
     duels: u64,
     seed: u64,
 ) -> Result<Vec<Regret>, Limit> {
-    let (Some(policy), Player::Scripted(script)) = (&game.policy, scripted) else { return Ok(Vec::new()) };
+    let Player::Scripted(script) = scripted else { return Ok(Vec::new()) };
     let rules = &game.duel.rules;
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     // The count, the sum of the losses in a duel, and the sum of their squares.
@@ -50,7 +50,7 @@ pub fn regrets<R: Rules>(
                 return game.choose(decider, state, counters).draw(rng);
             }
             let chosen = script.choose(rules, state, counters).draw(rng);
-            let options: Vec<(Action, f64)> = policy.options(rules, state, counters).collect();
+            let options = game.options(side, state, counters);
             let best = options.iter().rev().max_by(|x, y| x.1.total_cmp(&y.1));
             if let Some((&(better, best), &(_, value))) = best.zip(options.iter().find(|(action, _)| *action == chosen))
                 && best - value > NO_LOSS

@@ -50,8 +50,8 @@ impl Task {
                 format!("cannot solve {matchup} exactly: {limit}; sample it with `duelsim run`")
             }
             Task::BestPlay => format!(
-                "cannot solve best play for {matchup}: {why}; lower the levels or the health, or play \"standard\" in \
-                 place of \"optimal\", and let `advise` improve on that list"
+                "cannot solve best play for {matchup}: {why}; lower the levels or the health, or play \"adaptive\" in \
+                 place of \"optimal\""
             ),
             Task::Solving => {
                 format!("cannot solve {matchup} exactly: {why}; sample it with `duelsim run`, or lower the health")

@@ -14,8 +14,8 @@ use super::odds::{Odds, Sums};
 use super::progress::Share;
 use super::request::{Amount, Request, Sampler, Solving, checkpoints};
 use super::store::{Key, Store, Stream, lock};
-use crate::duel::{Bound, Rules, Side};
-use crate::engine::{self, BLOCK, Budget, Detail, Engines, Limit, Regret, Solved};
+use crate::duel::{Bound, Rules, Side, Variable};
+use crate::engine::{self, BLOCK, Budget, Detail, Engines, Limit, Playbook, Regret, Solved};
 use crate::scenario::Matchup;
 use crate::stats::{Basis, TOLERANCE, Tally, rounded};
 use crate::systems::with_duel;
@@ -161,7 +161,18 @@ impl Inquiry<'_> {
         }))
     }
 
-    /// `side` plays his best here. This gives what his tactic in the `scripted` matchup loses at each kind of decision.
+    /// Whether it was too large for adaptive play to weigh most of its decisions.
+    pub fn is_rough(&self) -> Result<bool, Error> {
+        Ok(self.engines()?.is_rough())
+    }
+
+    /// What `side`, who adapts, chooses in the situations of so many duels.
+    pub fn playbook(&self, side: Side, variables: &[Variable], duels: u64, seed: u64) -> Result<Playbook, Error> {
+        let playbook = self.engines()?.playbook(side, variables, (duels, self.matchup.seed(seed)));
+        playbook.map_err(|limit| Task::Sampling.failed(self.matchup, limit))
+    }
+
+    /// `side` plays his best here, or adapts. This gives what his tactic in the `scripted` matchup loses at each kind of decision.
     pub fn regrets(&self, side: Side, scripted: &Matchup, duels: u64, seed: u64) -> Result<Vec<Regret>, Error> {
         let player = with_duel!(scripted.duel(), duel => duel.players[side].clone());
         let regrets = self.engines()?.regrets(side, &player, duels, scripted.seed(seed));
@@ -191,7 +202,9 @@ impl Inquiry<'_> {
     }
 
     fn prepare(&self, bound: Bound) -> Result<Arc<dyn Engines>, Error> {
-        let engines = with_duel!(self.matchup.duel(), duel => engine::prepare(duel, bound, self.held.budget));
+        let budget =
+            self.held.budget.on_threads(if self.crew == Crew::Everyone { rayon::current_num_threads() } else { 1 });
+        let engines = with_duel!(self.matchup.duel(), duel => engine::prepare(duel, bound, &budget));
         engines.map_err(|limit| Task::BestPlay.failed(self.matchup, limit))
     }
 

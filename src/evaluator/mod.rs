@@ -29,7 +29,7 @@ pub use self::progress::Progress;
 use self::progress::Share;
 pub use self::request::{Amount, Request, Sampler, Solving};
 use self::store::Store;
-pub use crate::engine::{BLOCK, REVISION, Regret, seed_of};
+pub use crate::engine::{BLOCK, PlaybookRow, REVISION, Regret, seed_of};
 use crate::engine::{Budget, Limit};
 use crate::scenario::Matchup;
 

@@ -1,5 +1,7 @@
 //! The words that an expression may use: in a tactic, or in one line of a rule.
 
+use indexmap::IndexSet;
+
 use super::formula::is_rolled;
 use super::lexicon::{Lexicon, Occasion, Role, Scope};
 use crate::duel::{Name, Variable};
@@ -60,6 +62,13 @@ impl Vocabulary {
         let common = COMMON.into_iter().map(|(name, variable)| (name.to_owned(), variable, Scope::Anywhere));
         let own = (0..).zip(lexicon.variables).map(|(at, it)| (it.name.to_owned(), Variable::System(at), it.scope));
         [("me", false), ("foe", true)].into_iter().flat_map(of_one).chain(common).chain(own)
+    }
+
+    /// Every variable that a tactic can read, by name.
+    pub fn variables(&self) -> impl Iterator<Item = (String, Variable)> {
+        let tracks = self.tracks.iter().flat_map(|track| ["me", "foe"].map(|who| format!("{who}.{}", track.name)));
+        let words: IndexSet<String> = self.built_in().map(|(word, ..)| word).chain(tracks).collect();
+        words.into_iter().filter_map(|word| self.variable(&word).ok().map(|variable| (word, variable)))
     }
 
     /// The same words, found without spelling each out.

@@ -178,7 +178,7 @@ impl Value {
         }
     }
 
-    fn as_number(&self, is_rate: bool) -> Option<f64> {
+    pub fn as_number(&self, is_rate: bool) -> Option<f64> {
         if is_rate { parse_rate(&self.as_word()) } else { self.as_word().trim().parse().ok() }
     }
 

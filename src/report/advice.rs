@@ -59,7 +59,10 @@ fn section(fighter: &FighterAdvice) -> Section {
         .shown("times a duel", |it| rate(it.times_a_duel))
         .shown("points lost", |it| it.loss.points());
     // A JSON string is a TOML string too.
-    let entries = fighter.list.iter().map(|entry| format!("    {},\n", serde_json::Value::from(plain(entry))));
+    // A mix is a table, and takes no quotes.
+    let written =
+        |entry: String| if entry.starts_with("{ mix") { entry } else { serde_json::Value::from(entry).to_string() };
+    let entries = fighter.list.iter().map(|entry| format!("    {},\n", written(plain(entry))));
     let blocks = [
         Block::Text(format!("The best list found for {}, ready to paste:", fighter.name)).printed(),
         Block::Code(format!("tactic = [\n{}]\n", entries.collect::<String>())).printed(),

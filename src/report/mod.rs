@@ -12,6 +12,7 @@ pub mod index;
 pub mod number;
 pub mod odds;
 pub mod page;
+pub mod playbook;
 pub mod studies;
 pub mod text;
 mod words;

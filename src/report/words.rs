@@ -3,12 +3,21 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::chart::FEW;
-use super::text;
+use super::{number, text};
 use crate::study::pairing::Pairing;
 
 /// A name, short enough for a sentence.
 pub fn name(name: &str) -> String {
     text::short(name, 40)
+}
+
+/// The caution for matchups in which adaptive play is rough.
+pub fn rough(matchups: usize) -> String {
+    format!(
+        "Adaptive play is rough in {}: there are too many situations to weigh, so a fighter often does what is best in a \
+         similar one.",
+        number::counted(matchups, "matchup")
+    )
 }
 
 impl Pairing {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::duel::Sheet;
 use crate::input::same_name;
 use crate::systems::Fighter;
-use crate::tactic::{Tactic, TacticEntry};
+use crate::tactic::{Part, Tactic, TacticEntry};
 
 /// One fighter at one level, with his tactic.
 #[derive(Clone, Debug)]
@@ -59,8 +59,14 @@ pub(super) fn usable(tactic: &Tactic, fighter: &dyn Fighter, level: i32, without
     match tactic {
         Tactic::List(entries) => {
             let spelt_out = entries.iter().filter(|entry| entry.may_apply_at(level)).flat_map(|entry| {
-                let names = fighter.meant_by(&entry.name, without);
-                names.into_iter().map(|name| TacticEntry { name, ..entry.clone() })
+                let meant = |name| fighter.meant_by(name, without).into_iter();
+                if entry.mix.is_empty() {
+                    return meant(&entry.name).map(|name| TacticEntry { name, ..entry.clone() }).collect();
+                }
+                let parts = entry.mix.iter().flat_map(|part| meant(&part.name).map(|name| Part { name, ..*part }));
+                Vec::from_iter(
+                    Some(TacticEntry { mix: parts.collect(), ..entry.clone() }).filter(|it| !it.mix.is_empty()),
+                )
             });
             Tactic::List(spelt_out.collect())
         }

@@ -53,7 +53,7 @@ fn whole_scenario(system: &System) -> Form {
         "teams" => each(either(list(name("fighters")), each(whole(0..=MAX_TEAM as i32)))),
             "Teams, by name: a list of fighters, or a table of how many there are of each. With no `matchups`, every \
              pair of teams meets.";
-        "tactics" => each(either(list(text()), table(tactic()))).role(Role::Content), "Priority lists, by name.";
+        "tactics" => each(either(table(tactic()), entries())).role(Role::Content), "Priority lists, by name.";
         "expect" => list(table(expectation())).role(Role::Setting), "What `duelsim check` holds the matchups to.";
     };
     HEAD.clone().and(tables).and((system.content_form)().clone())
@@ -62,8 +62,8 @@ fn whole_scenario(system: &System) -> Form {
 fn fighter(system: &System) -> Form {
     form! { "fighter":
         "level" => whole(1..=system.max_level).or_else("each of `levels`, or else 1"), "His level.";
-        "tactic" => either(name("tactics"), list(text())).or_word("standard"),
-            "A tactic's name, `\"optimal\"` for best play, or the list itself.";
+        "tactic" => either(name("tactics"), entries()).or_word("standard"),
+            "A tactic's name, or the list itself. `\"adaptive\"`, `\"optimal\"` and `\"random\"` need no list.";
         "tactics" => list(name("tactics")),
             "He enters once with each, as `NAME (tactic)`. In `matchups`, `NAME` stands for all of him.";
         "count" => whole(1..=MAX_TEAM as i32).or(1), "So many of him fight together, as a team under his name.";
@@ -73,10 +73,22 @@ fn fighter(system: &System) -> Form {
     }
 }
 
+/// An entry of a tactic that draws its action.
+pub static MIX: LazyLock<Form> = LazyLock::new(|| {
+    form! { "mix":
+        "mix" => each(of(Shape::Number)).or_else("required"), "The actions that it draws from, each with its weight.";
+        "if" => text(), "A condition. Only the actions for which it holds are drawn.";
+    }
+});
+
+fn entries() -> Field {
+    list(either(text(), table(MIX.clone())))
+}
+
 fn tactic() -> Form {
     form! { "tactic":
         "idea" => text(), "A line on how it means to win.";
-        "list" => list(text()).or_else("required"), "Its entries, such as `\"kick\"` or `\"parry if cost == 0\"`.";
+        "list" => entries().or_else("required"), "Its entries, such as `\"kick\"` or `\"parry if cost == 0\"`.";
     }
 }
 

@@ -118,7 +118,7 @@ fn offers(entries: &[TacticEntry], fighter: &dyn Fighter, without: &[String]) ->
     let mut offers: Vec<Offer> = Vec::new();
     let name_of = |action: Action| &fighter.actions()[usize::from(action)].name;
     for (at, entry) in entries.iter().enumerate() {
-        for name in fighter.meant_by(&entry.name, without) {
+        for name in entry.names().flat_map(|name| fighter.meant_by(name, without)) {
             let action = fighter.actions().iter().position(|it| it.name == name).expect("he has it") as Action;
             let goes_first = |above: &&Offer| {
                 let is_same = above.action == action;

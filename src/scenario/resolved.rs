@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Draft, Entrant, Matchup, Team, effort, expect, roster, schedule, teams};
+use crate::duel::Variable;
 use crate::input::{Diagnostic, Edit, InputError, Keys, Piece, Problems};
 use crate::systems::{Rulings, System};
 
@@ -30,6 +31,11 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    /// All that its tactics can read, by name.
+    pub(crate) fn variables(&self) -> Vec<(String, Variable)> {
+        self.system().vocabulary(&self.draft.root).variables().collect()
+    }
+
     pub(crate) fn system(&self) -> &'static System {
         self.draft.system
     }

@@ -92,7 +92,7 @@ pub(super) fn whole_fighter(entry: &Entry, fighters: &[Entry], root: &Node, prob
 /// Roughly the values in an entrant's own copy of his tactic.
 fn bulk(entrant: &Entrant) -> usize {
     let Tactic::List(entries) = &entrant.tactic else { return 0 };
-    entries.iter().map(|entry| 2 + entry.condition_text.len()).sum()
+    entries.iter().map(|entry| 2 + entry.condition_text.len() + 2 * entry.mix.len()).sum()
 }
 
 /// One career, or with `tactics` one for each. They take from `room`, and stop when it is gone.

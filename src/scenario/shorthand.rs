@@ -1,7 +1,7 @@
 //! Fighters named on a command line: `expert:7`, `4xboxer:10` or `expert:11:optimal`.
 
 use super::Draft;
-use super::tactics::OPTIMAL;
+use super::tactics::UNLISTED;
 use crate::duel::Stock;
 use crate::input::{Entry, InputError, Map, Node, Place, Problems, Value, capitalised, same_name, unknown};
 use crate::systems::{SYSTEMS, System};
@@ -174,11 +174,11 @@ fn argument(word: &str) -> Place {
     Place::whole("command line", word)
 }
 
-/// The names in a system's content that stand for a fighter. Where those are its tactics, best play is one.
+/// The names in a system's content that stand for a fighter. Where those are its tactics, those that are no list count too.
 fn offered<'a>(system: &System, root: &'a Node) -> Vec<&'a str> {
     let section = system.terms.stock.section;
     let names = root.entries_of(section).iter().map(|entry| entry.key.as_str());
-    names.chain((section == "tactics").then_some(OPTIMAL)).collect()
+    names.chain(UNLISTED.map(|(name, _)| name).into_iter().filter(|_| section == "tactics")).collect()
 }
 
 /// `Martial Arts` for `martial-arts`.

@@ -47,8 +47,11 @@ impl Review {
         let Tactic::List(entries) = &named.tactic else { return };
         // A built-in list has no line that the user could mend.
         let place = named.written.as_ref().map_or(subject.place, |list| &list.place);
+        let alone =
+            |entry: &TacticEntry, name: &String| TacticEntry { name: name.clone(), mix: Vec::new(), ..entry.clone() };
+        let unmixed: Vec<TacticEntry> = entries.iter().flat_map(|it| it.names().map(|name| alone(it, name))).collect();
         for (level, fighter) in subject.levels {
-            for pitfall in fighter.pitfalls(entries) {
+            for pitfall in fighter.pitfalls(&unmixed) {
                 let warning = || (place.clone(), format!("{} (level {level}) {}", subject.name, pitfall.message));
                 self.pitfalls.entry((spot(place), pitfall.kind)).or_insert_with(warning);
             }
@@ -73,7 +76,7 @@ impl Review {
         // The list may be meant for other levels too, at which he has more of its actions or fewer.
         let is_dead = |fate: &Fate| matches!(fate, Fate::CrowdedOut(_));
         let usable = |fighter: &dyn Fighter| -> Vec<Vec<String>> {
-            entries.iter().map(|entry| fighter.meant_by(&entry.name, subject.without)).collect()
+            entries.iter().flat_map(TacticEntry::names).map(|name| fighter.meant_by(name, subject.without)).collect()
         };
         if found.iter().any(is_dead) {
             let mut tried: HashSet<_> = subject.levels.iter().map(|(_, fighter)| usable(&**fighter)).collect();
@@ -110,7 +113,7 @@ fn unreached(entries: &[TacticEntry], index: usize, crowding: &Crowding) -> Stri
     let except = if situations.is_empty() { String::new() } else { format!(" except {}", situations.join(" or ")) };
     let above: Vec<String> = culprits.iter().map(|&at| format!("`{}`", entries[at])).collect();
     let remedy = match &entries[culprits[0]].name {
-        first if *first == entry.name && culprits.len() == 1 => "remove one of them".to_owned(),
+        first if *first == entry.name && entry.mix.is_empty() && culprits.len() == 1 => "remove one of them".to_owned(),
         first => format!("move it up, or say when to use `{first}` with `if`"),
     };
     format!("`{entry}` is never reached{except}, since {} above it is always taken first: {remedy}", above.join(" or "))

@@ -17,6 +17,7 @@ pub mod metagame;
 pub mod outline;
 pub mod pairing;
 pub mod picks;
+pub mod playbook;
 pub mod results;
 pub mod rulings;
 pub mod shard;

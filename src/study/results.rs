@@ -115,6 +115,9 @@ pub struct MatchupResult {
     /// Where best play had to bound the pools that it tells apart.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bound: Option<BoundEffect>,
+    /// The matchup was too large for adaptive play to weigh most of its decisions.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rough: bool,
     /// Counts that add up to `duels`, or for an exact result probabilities that add up to 1.
     pub tally: Tally<f64>,
 }
@@ -148,6 +151,7 @@ impl MatchupResult {
             mean_standing_b: rounded(tally.standing(Side::B) / basis.total_weight()),
             value_a: best_play.map(|best_play| best_play.value),
             bound: best_play.and_then(|best_play| best_play.bound),
+            rough: false,
             tally: tally.map(rounded),
         }
     }

@@ -14,7 +14,11 @@ pub fn play(scenario: &Scenario, request: &Request, evaluator: &Evaluator) -> Re
     let matchups = evaluator.evaluate("playing", &scenario.matchups, |_, inquiry| {
         inquiry.close();
         let (best_play, (tally, basis)) = (inquiry.best_play()?, inquiry.tally(request)?);
-        Ok(MatchupResult::new(Pairing::of(inquiry.matchup, Side::A), scenario.max_rounds, &tally, basis, best_play))
+        let who = Pairing::of(inquiry.matchup, Side::A);
+        Ok(MatchupResult {
+            rough: inquiry.is_rough()?,
+            ..MatchupResult::new(who, scenario.max_rounds, &tally, basis, best_play)
+        })
     })?;
     Ok(outline.complete(matchups))
 }

@@ -59,6 +59,12 @@ impl System {
         Form { name: "rulings", fields: self.rulings.iter().map(Ruling::field).collect(), ..Form::default() }
     }
 
+    /// The words that tactics may use in a document that is free of errors.
+    pub fn vocabulary(&self, root: &Node) -> Rc<Vocabulary> {
+        let keys = Keys { node: root, form: (self.content_form)(), problems: &Problems::default() };
+        (self.read)(keys, &Rulings::default()).vocabulary()
+    }
+
     /// Reads all the content of a document, for its errors.
     pub fn check_content(&self, root: &Node) -> Result<(), InputError> {
         let problems = Problems::default();

@@ -3,7 +3,7 @@
 use rand::Rng;
 use smallvec::SmallVec;
 
-use super::{Choice, Condition, Share, Tactic, TacticEntry};
+use super::{Choice, Condition, Part, Tactic, TacticEntry};
 use crate::duel::{Action, BySide, Counter, Counters, Fight, Rules, Seat, Side, Variable, View};
 
 /// One matchup, ready to play. Its hash covers all that affects play, so it can serve as the key of a cache.
@@ -48,6 +48,16 @@ struct Line {
     share: Option<Share>,
 }
 
+/// A line's part in a mix, which is a run of lines.
+#[derive(Clone, Copy, Debug, Hash)]
+struct Share {
+    /// Tells this mix from the others of its script.
+    mix: usize,
+    /// As a [`Part`] has them.
+    place: u16,
+    weight: u32,
+}
+
 /// A variable that changes during a duel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reading {
@@ -83,6 +93,16 @@ impl<R: Rules> Duel<R> {
         self.players.0.iter().any(|player| matches!(player, Player::Adaptive(_)))
     }
 
+    /// What a fighter without a script may choose here: his legal actions, or else the fallback.
+    pub fn legal(&self, side: Side, state: &R::State, counters: &Counters) -> SmallVec<[Action; 16]> {
+        let is_legal = |&action: &Action| self.rules.is_legal(state, action, &mut { *counters });
+        let mut legal: SmallVec<_> = self.players[side].open_actions().iter().copied().filter(is_legal).collect();
+        if legal.is_empty() {
+            legal.push(self.rules.fallback(state));
+        }
+        legal
+    }
+
     /// Rolls the counters at the start of a duel.
     pub fn roll_counters(&self, rng: &mut impl Rng) -> Counters {
         let health = BySide::from_fn(|side| self.rules.health(side).roll(rng));
@@ -111,7 +131,7 @@ impl Script {
     /// One even mix of all that the tactic may choose.
     pub fn random<S: Seat>(tactic: &Tactic, rules: &impl Fight<S>, seat: S, side: Side) -> Script {
         let line = |action: Action| {
-            let share = Share { mix: 0, name: action.into(), weight: 1 };
+            let share = Share { mix: 0, place: action.into(), weight: 1 };
             Line { action, condition: Condition::Number(1), share: Some(share) }
         };
         Script { side, entries: allowed(tactic, rules, seat).into_iter().map(line).collect() }
@@ -138,11 +158,15 @@ impl Script {
                 None => Condition::Variable(Reading::Rule(variable)),
             },
         };
-        let bound = entries.iter().filter_map(|entry| {
-            let action = rules.actions(pair[0]).iter().position(|action| action.name == entry.name)? as Action;
+        let line = |entry: &TacticEntry, name: &str, share| {
+            let action = rules.actions(pair[0]).iter().position(|action| action.name == name)? as Action;
             let condition = entry.condition.as_ref().map(|it| it.substitute(&|variable| bind(variable, action)));
             let condition = condition.unwrap_or(Condition::Number(1));
-            (condition != Condition::Number(0)).then_some(Line { action, condition, share: None })
+            (condition != Condition::Number(0)).then_some(Line { action, condition, share })
+        };
+        let bound = entries.iter().enumerate().flat_map(|(mix, entry)| {
+            let share = move |&Part { place, weight, .. }: &Part| Share { mix, place, weight };
+            entry.names().enumerate().filter_map(move |(at, name)| line(entry, name, entry.mix.get(at).map(share)))
         });
         Script { side, entries: bound.collect() }
     }
@@ -190,7 +214,7 @@ fn mix(first: (Action, Share), following: &[Line], applies: &mut dyn FnMut(&Line
     let mut weighted = SmallVec::from_slice(&[(action, last.weight)]);
     for line in following {
         let Some(share) = line.share.filter(|share| share.mix == last.mix) else { break };
-        if share.name != last.name && applies(line) {
+        if share.place != last.place && applies(line) {
             weighted.push((line.action, share.weight));
             last = share;
         }

@@ -3,7 +3,7 @@
 use super::Condition;
 use crate::duel::Variable;
 
-/// One line of a priority list: `NAME` or `NAME if CONDITION`.
+/// One line of a priority list: `NAME` or `NAME if CONDITION`, or a mix.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TacticEntry {
     /// The action, as its system spells it.
@@ -11,16 +11,23 @@ pub struct TacticEntry {
     pub condition: Option<Condition<Variable>>,
     /// The condition as it was written.
     pub condition_text: String,
+    /// For a mix, what it draws from. Its `name` is then only a word for messages.
+    pub mix: Vec<Part>,
 }
 
-/// An entry's part in a mix. A mix is kept as a run of entries, one for each of its names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Share {
-    /// Tells this mix from the others of its list.
-    pub mix: u16,
-    /// Which of the mix's names this is. Of the moves that one name stands for, only the first that applies is drawn.
-    pub name: u16,
+/// One name of a mix.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub name: String,
+    /// In parts of [`Part::UNIT`].
     pub weight: u32,
+    /// Its place in the mix as that was written. Of the moves that one name stands for, only the first that applies is drawn.
+    pub place: u16,
+}
+
+impl Part {
+    /// A weight of 1.
+    pub const UNIT: u32 = 1000;
 }
 
 /// How a fighter decides.
@@ -45,7 +52,7 @@ impl Tactic {
     /// Whether a fighter with this tactic might ever choose this action, other than as his fallback.
     pub fn may_choose(&self, name: &str) -> bool {
         match self {
-            Tactic::List(entries) => entries.iter().any(|entry| entry.name == name),
+            Tactic::List(entries) => entries.iter().flat_map(TacticEntry::names).any(|other| other == name),
             Tactic::Optimal { without } | Tactic::Adaptive { without } | Tactic::Random { without } => {
                 !without.iter().any(|other| other == name)
             }
@@ -72,6 +79,11 @@ impl Tactic {
 }
 
 impl TacticEntry {
+    /// The actions that it names.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.mix.is_empty().then_some(&self.name).into_iter().chain(self.mix.iter().map(|part| &part.name))
+    }
+
     /// Whether its condition is not ruled out by the fighter's level alone.
     pub fn may_apply_at(&self, level: i32) -> bool {
         let at_level = |variable| match variable {
@@ -82,8 +94,20 @@ impl TacticEntry {
     }
 }
 
+/// A mix is shown as the table that a scenario would write.
 impl std::fmt::Display for TacticEntry {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if !self.mix.is_empty() {
+            let part = |alike: &[Part]| {
+                let names: Vec<&str> = alike.iter().map(|part| part.name.as_str()).collect();
+                let weight = f64::from(alike[0].weight) / f64::from(Part::UNIT);
+                format!("{} = {weight}", toml_edit::Key::new(names.join(" or ")))
+            };
+            let parts: Vec<String> = self.mix.chunk_by(|x, y| x.place == y.place).map(part).collect();
+            let condition =
+                self.condition.as_ref().map(|_| format!(", if = {}", toml_edit::Value::from(&self.condition_text)));
+            return write!(f, "{{ mix = {{ {} }}{} }}", parts.join(", "), condition.unwrap_or_default());
+        }
         match self.condition {
             Some(_) => write!(f, "{} if {}", self.name, self.condition_text),
             None => f.write_str(&self.name),

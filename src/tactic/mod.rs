@@ -11,5 +11,5 @@ pub use choice::Choice;
 pub use condition::{Condition, Operator};
 pub use crowd::{Crowd, Kind};
 pub use duel::{Duel, Player, Reading, Script};
-pub use list::{Share, Tactic, TacticEntry};
+pub use list::{Part, Tactic, TacticEntry};
 pub use parse::{Words, expression};

@@ -62,11 +62,11 @@ impl TacticEntry {
         let keyword = parts.iter().position(|word| word.eq_ignore_ascii_case("if"));
         let name = words.action(&parts[..keyword.unwrap_or(parts.len())].join(" "))?;
         let Some(keyword) = keyword else {
-            return Ok(TacticEntry { name, condition: None, condition_text: String::new() });
+            return Ok(TacticEntry { name, condition: None, condition_text: String::new(), mix: Vec::new() });
         };
         let condition_text = parts[keyword + 1..].join(" ").replace("( (", "((");
         let condition_text = condition_text.replace("min (", "min(").replace("max (", "max(");
-        Ok(TacticEntry { name, condition: Some(expression(&condition_text, words)?), condition_text })
+        Ok(TacticEntry { name, condition: Some(expression(&condition_text, words)?), condition_text, mix: Vec::new() })
     }
 }
 

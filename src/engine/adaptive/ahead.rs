@@ -5,25 +5,13 @@ use smallvec::SmallVec;
 use super::likeness::Traits;
 use super::sketch::{Kind, Sketch};
 use super::values::{Net, SpotId};
-use crate::duel::{Action, Counters, Lost, Rules, Side};
+use crate::duel::{Action, Counters, Lost, Rules};
 use crate::engine::branches::{Branches, Position, Way};
 use crate::engine::optimal::sign;
 use crate::tactic::{Duel, Player};
 
 /// The steps that may be listed for one action.
 const MOST_STEPS: u32 = 200;
-
-pub type Actions = SmallVec<[Action; 16]>;
-
-/// What a fighter without a script may choose here.
-pub fn legal<R: Rules>(duel: &Duel<R>, side: Side, state: &R::State, counters: &Counters) -> Actions {
-    let is_legal = |&action: &Action| duel.rules.is_legal(state, action, &mut { *counters });
-    let mut legal: Actions = duel.players[side].open_actions().iter().copied().filter(is_legal).collect();
-    if legal.is_empty() {
-        legal.push(duel.rules.fallback(state));
-    }
-    legal
-}
 
 pub struct Scout<'a, R: Rules> {
     duel: &'a Duel<R>,
@@ -65,7 +53,7 @@ impl<'a, R: Rules> Scout<'a, R> {
         way.trace.harm.inspect(|&(side, harm)| counters.suffer(side, harm));
         let state = match (counters.fallen(), &way.to) {
             (Some(loser), _) | (None, &Err(Lost { loser, .. })) => return self.worth(Net::lost(loser), &counters),
-            (None, Ok(Position::Before(state))) => rules.coarsen(state, sketch.bound),
+            (None, Ok(Position::Before(state))) => rules.blur(state),
             (None, Ok(rest)) => return self.play(rest, None, &counters, rolled),
         };
         if way.trace.round_end.is_some() {
@@ -91,7 +79,7 @@ impl<'a, R: Rules> Scout<'a, R> {
                 script.choose(rules, state, &counters).odds().map(|(it, share)| share as f32 * worth_of(it)).sum()
             }
             _ => {
-                let (sign, mut legal) = (sign(side) as f32, legal(duel, side, state, &counters));
+                let (sign, mut legal) = (sign(side) as f32, duel.legal(side, state, &counters));
                 // Weighing every answer to every answer would take too long.
                 let traits = is_node.then(|| Traits::of(state));
                 let usual =

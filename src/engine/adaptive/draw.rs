@@ -61,8 +61,8 @@ impl<'a, R: Rules> Pen<'a, R> {
 
     /// The place among the rounds of one that begins with this state.
     pub fn round(&mut self, state: &R::State) -> usize {
-        let Sketch { net, rounds, played_rounds, bound, .. } = &mut self.sketch;
-        match rounds.entry(self.duel.rules.coarsen(state, *bound)) {
+        let Sketch { net, rounds, played_rounds, .. } = &mut self.sketch;
+        match rounds.entry(self.duel.rules.blur(state)) {
             Slot::Occupied(known) => known.index(),
             Slot::Vacant(slot) => {
                 let (traits, at) = (Traits::of(slot.key()), slot.index());
@@ -246,9 +246,7 @@ impl<'a, R: Rules> Pen<'a, R> {
                     let round = self.round(&state);
                     self.sketch.rounds[round].spot
                 }
-                Ok(Position::Before(state)) => {
-                    self.spot_of(Position::Before(self.duel.rules.coarsen(&state, self.sketch.bound)))
-                }
+                Ok(Position::Before(state)) => self.spot_of(Position::Before(self.duel.rules.blur(&state))),
                 Ok(rest) => self.spot_of(rest),
             };
             ends.push((harm.map(|(side, harm)| (harm.counter(side), harm)), to, probability));

@@ -6,7 +6,7 @@ use super::lattice::Lattice;
 use super::likeness::Traits;
 use super::sketch::Sketch;
 use super::values::{Net, Spot, SpotId};
-use crate::duel::{Bound, Counters, Rules, Side};
+use crate::duel::{Counters, Rules, Side};
 use crate::engine::branches::{Position, likely_openings};
 use crate::engine::budget::{Budget, Lease, Limit};
 use crate::tactic::Duel;
@@ -54,7 +54,7 @@ struct Grower<'a, R: Rules> {
 /// The sketch, and whether it is rough.
 pub fn sketch<R: Rules>(duel: &Duel<R>, lease: &mut Lease) -> Result<(Sketch<R>, bool), Limit> {
     let Effort { work, gaps, points, .. } = Effort::of::<R>();
-    let sketch = Sketch::new(Net::new(Lattice::new(duel.full_counters(), points)), Bound { lead: 14, depth: 3 });
+    let sketch = Sketch::new(Net::new(Lattice::new(duel.full_counters(), points)));
     let pen = Pen::new(duel, sketch, 2 * work);
     let mut grower = Grower { pen, starts: Vec::new(), reach: Vec::new(), costs: Vec::new() };
     grower.begin(duel);

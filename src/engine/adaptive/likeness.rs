@@ -5,7 +5,7 @@
 
 use std::hash::{Hash, Hasher};
 
-const LENGTH: usize = 64;
+const LENGTH: usize = 96;
 
 /// A state's fields. Those beyond the row's length are added to earlier ones.
 #[derive(Clone, Copy)]

@@ -21,7 +21,7 @@ mod values;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use self::ahead::{Scout, legal};
+use self::ahead::Scout;
 use self::effort::Effort;
 use self::likeness::Traits;
 use self::regions::Regions;
@@ -63,10 +63,15 @@ impl<R: Rules> Adaptive<R> {
         self.regions.borders()
     }
 
+    /// The least and the most of each counter, in the region around these that has the same choices.
+    pub fn region(&self, counters: &Counters) -> [[i32; 2]; 4] {
+        self.regions.ends(self.regions.at(counters))
+    }
+
     /// The decider's choice. It is legal, whether or not a duel between these two could come to this state and these counters.
     pub fn choose(&self, duel: &Duel<R>, state: &R::State, counters: &Counters) -> Action {
         let (rules, region) = (&duel.rules, self.regions.at(counters));
-        let position = Position::Before(rules.coarsen(state, self.sketch.bound));
+        let position = Position::Before(rules.blur(state));
         let decision = self.sketch.entries.get(&position).and_then(|entry| entry.decision).filter(|it| !it.looks);
         if let (Some(decision), Position::Before(coarse)) = (decision, &position) {
             let remembered = &self.choices[decision.number as usize * self.regions.count() + region];
@@ -84,7 +89,7 @@ impl<R: Rules> Adaptive<R> {
 
     fn choose_anew(&self, duel: &Duel<R>, state: &R::State, counters: &Counters) -> Action {
         let side = duel.rules.decider(state).expect("someone must decide");
-        match &legal(duel, side, state, counters)[..] {
+        match &duel.legal(side, state, counters)[..] {
             &[only] => only,
             legal => best(&self.weigh(duel, (side, legal), state, counters)),
         }
@@ -94,7 +99,7 @@ impl<R: Rules> Adaptive<R> {
     /// from -1 for a sure loss to 1 for a sure win.
     pub fn options(&self, duel: &Duel<R>, state: &R::State, counters: &Counters) -> Options {
         let side = duel.rules.decider(state).expect("someone must decide");
-        self.weigh(duel, (side, &legal(duel, side, state, counters)), state, counters)
+        self.weigh(duel, (side, &duel.legal(side, state, counters)), state, counters)
     }
 
     fn weigh(
@@ -122,7 +127,7 @@ impl<R: Rules> Adaptive<R> {
     /// This very decision if it was weighed, or else its nearest like. But one within an attack is soon played out,
     /// and is never copied.
     fn weighed_like(&self, duel: &Duel<R>, (side, legal): (Side, &[Action]), state: &R::State) -> Option<SpotId> {
-        let coarse = duel.rules.coarsen(state, self.sketch.bound);
+        let coarse = duel.rules.blur(state);
         let traits = duel.rules.is_node(state).then(|| Traits::of(&coarse));
         let entry = self.sketch.entries.get(&Position::Before(coarse));
         let own = entry.filter(|entry| entry.decision.is_some_and(|it| it.is_weighed)).map(|entry| entry.spot);

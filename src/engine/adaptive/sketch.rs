@@ -5,14 +5,13 @@ use rustc_hash::FxBuildHasher;
 
 use super::likeness::{Examples, Traits};
 use super::values::{Net, SpotId};
-use crate::duel::{Action, Bound, Rules, Side};
+use crate::duel::{Action, Rules, Side};
 use crate::engine::branches::Position;
 use crate::engine::budget::map_bytes;
 
 pub struct Sketch<R: Rules> {
     pub net: Net,
-    /// All states here have been through [`Rules::coarsen`], with this bound.
-    pub bound: Bound,
+    /// All states here have been through [`Rules::blur`].
     pub entries: IndexMap<Position<R::State>, Entry, FxBuildHasher>,
     /// How many of the entries are decisions.
     pub decisions: u32,
@@ -84,9 +83,9 @@ impl Kind {
 }
 
 impl<R: Rules> Sketch<R> {
-    pub fn new(net: Net, bound: Bound) -> Sketch<R> {
+    pub fn new(net: Net) -> Sketch<R> {
         let (entries, rounds, played_rounds, nodes, kinds) = Default::default();
-        Sketch { net, bound, entries, decisions: 0, rounds, played_rounds, nodes, kinds }
+        Sketch { net, entries, decisions: 0, rounds, played_rounds, nodes, kinds }
     }
 
     /// The nearest weighed decision that offers all the actions of this one.

@@ -36,13 +36,39 @@ impl Plans {
     }
 }
 
-pub struct Planner {
-    /// The operations in which best play chooses.
-    choosing: Vec<OpId>,
-    /// Where each operation stands in `choosing`, plus 1; 0 for one without choices of its own.
+/// For each cell of a group, the sum of a random number for each choice that is made.
+/// A decision's has its own choice in the lowest byte.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub struct Fingerprints([u64; GROUP]);
+
+/// The operations in which best play chooses.
+pub struct Choosing {
+    ops: Vec<OpId>,
+    /// Where each operation stands in `ops`, plus 1; 0 for one without choices of its own.
     places: Vec<u32>,
-    /// By place, for each cell of the group. A decision's fingerprint has its choice in the lowest byte.
-    fingerprints: Vec<[u64; GROUP]>,
+}
+
+impl Choosing {
+    pub fn new(program: &Program) -> Choosing {
+        let ops: Vec<OpId> = (0..program.ops.len() as OpId).filter(|&op| program.chooses[op as usize]).collect();
+        let mut places = vec![0; program.ops.len()];
+        (1..).zip(&ops).for_each(|(place, &op)| places[op as usize] = place);
+        Choosing { ops, places }
+    }
+
+    /// Room for a fingerprint in each place.
+    pub fn blank(&self) -> Vec<Fingerprints> {
+        vec![Fingerprints::default(); self.ops.len() + 1]
+    }
+
+    /// Takes the fingerprints of cells that are solved.
+    pub fn take(&self, program: &Program, cells: &[usize; GROUP], values: &[Values], prints: &mut [Fingerprints]) {
+        fingerprint(self, program, cells, values, prints);
+    }
+}
+
+pub struct Planner {
     /// The plan's number for each fingerprint.
     known: FxHashMap<u64, u32>,
     pub plans: Plans,
@@ -50,18 +76,8 @@ pub struct Planner {
 
 impl Planner {
     pub fn new(program: &Program, grid: &Grid) -> Planner {
-        let choosing: Vec<OpId> = (0..program.ops.len() as OpId).filter(|&op| program.chooses[op as usize]).collect();
-        let mut places = vec![0; program.ops.len()];
-        (1..).zip(&choosing).for_each(|(place, &op)| places[op as usize] = place);
-        let plans =
-            Plans { cells: grid.cells, numbers: vec![0; program.planned.len() * grid.cells], choices: Vec::new() };
-        Planner {
-            fingerprints: vec![[0; GROUP]; choosing.len() + 1],
-            choosing,
-            places,
-            known: FxHashMap::default(),
-            plans,
-        }
+        let numbers = vec![0; program.planned.len() * grid.cells];
+        Planner { known: FxHashMap::default(), plans: Plans { cells: grid.cells, numbers, choices: Vec::new() } }
     }
 
     /// What the plans that were found so far count for.
@@ -69,13 +85,12 @@ impl Planner {
         map_bytes::<(u64, u32)>(self.known.len()) + self.plans.bytes()
     }
 
-    /// Notes the plans of cells that are solved.
-    pub fn record(&mut self, program: &Program, cells: &[usize; GROUP], values: &[Values]) {
-        fingerprint(self, program, cells, values);
+    /// Notes the plans of cells whose fingerprints were taken.
+    pub fn record(&mut self, program: &Program, choosing: &Choosing, cells: &[usize; GROUP], prints: &[Fingerprints]) {
         let Plans { cells: all, numbers, choices } = &mut self.plans;
         for (numbers, &op) in numbers.chunks_exact_mut(*all).zip(&program.planned) {
             let mut last = None;
-            for (&cell, fingerprint) in cells.iter().zip(self.fingerprints[self.places[op as usize] as usize]) {
+            for (&cell, fingerprint) in cells.iter().zip(prints[choosing.places[op as usize] as usize].0) {
                 numbers[cell] = match last {
                     Some((same, number)) if same == fingerprint => number,
                     _ => *self.known.entry(fingerprint).or_insert_with(|| {
@@ -89,43 +104,50 @@ impl Planner {
     }
 }
 
+/// The random number of one action in one operation.
 #[inline(always)]
-fn stir(hash: u64) -> u64 {
-    let hash = (hash ^ hash >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    hash ^ hash >> 29
+fn salt(op: OpId, action: Action) -> u64 {
+    let stir = |hash: u64| (hash ^ hash >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let hash = stir(stir(1 + (u64::from(op) << 8 | u64::from(action))));
+    (hash ^ hash >> 29) << 8 | u64::from(action)
 }
 
 #[multiversion(targets("x86_64+avx+avx2"))]
-fn fingerprint(planner: &mut Planner, program: &Program, cells: &[usize; GROUP], values: &[Values]) {
-    for (place, &op) in (1..).zip(&planner.choosing) {
-        let of = |op: OpId| &planner.fingerprints[planner.places[op as usize] as usize];
+fn fingerprint(
+    choosing: &Choosing,
+    program: &Program,
+    cells: &[usize; GROUP],
+    values: &[Values],
+    prints: &mut [Fingerprints],
+) {
+    for (place, &op) in (1..).zip(&choosing.ops) {
+        let of = |op: OpId| &prints[choosing.places[op as usize] as usize].0;
         let mut hash = [0_u64; GROUP];
         match &program.ops[op as usize] {
             Op::Sum(branches) => {
                 for branch in branches.iter().filter(|branch| branch.chooses) {
-                    for (hash, below) in hash.iter_mut().zip(of(branch.op)) {
-                        // A step of xorshift, so that the order of the branches matters.
-                        *hash ^= *hash << 7;
-                        *hash = (*hash ^ *hash >> 9).wrapping_add(*below);
+                    let below = of(branch.op);
+                    for at in 0..GROUP {
+                        hash[at] = hash[at].wrapping_add(below[at]);
                     }
                 }
-                hash = hash.map(|hash| stir(hash) << 8);
             }
             Op::Best(side, options) => {
                 let (sign, mut best) = (sign(*side), [f64::NEG_INFINITY; GROUP]);
                 for &(action, option) in options {
-                    let (values, below) = (&values[option as usize].0, of(option));
-                    let salt = stir(1 + u64::from(action)) << 8 | u64::from(action);
+                    let (values, below, salt) = (&values[option as usize].0, of(option), salt(op, action));
+                    // Masks, since branches on the values would be mispredicted.
                     for at in 0..GROUP {
-                        let better = sign * values[at] > best[at] + TIE;
-                        best[at] = if better { sign * values[at] } else { best[at] };
-                        hash[at] = if better { (below[at] & !0xff) ^ salt } else { hash[at] };
+                        let value = sign * values[at];
+                        let better = u64::from(value > best[at] + TIE).wrapping_neg();
+                        best[at] = f64::from_bits(value.to_bits() & better | best[at].to_bits() & !better);
+                        hash[at] = (below[at] & !0xff).wrapping_add(salt) & better | hash[at] & !better;
                     }
                 }
             }
             Op::Select(cases) => hash = from_fn(|at| of(cases[program.regimes[cells[at]] as usize])[at]),
             Op::Lost(_) | Op::Guess(_) | Op::Hurt { .. } | Op::IfSpared { .. } => {}
         }
-        planner.fingerprints[place] = hash;
+        prints[place].0 = hash;
     }
 }

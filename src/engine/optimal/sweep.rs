@@ -3,8 +3,9 @@
 use std::array::from_fn;
 
 use multiversion::multiversion;
+use rayon::prelude::*;
 
-use super::plans::{Planner, Plans};
+use super::plans::{Choosing, Fingerprints, Planner, Plans};
 use super::program::{DISCOUNT, GROUP, Op, OpId, Program, Values};
 use crate::duel::{Counter, Counters, Side};
 use crate::engine::budget::{Budget, Lease, Limit, list_bytes};
@@ -28,15 +29,27 @@ struct Group {
     rows: Vec<[usize; GROUP]>,
 }
 
-/// What a sweep allocates at its start, for its results and its work.
+/// What one thread needs to solve a group.
+struct Desk {
+    values: Vec<Values>,
+    prints: Vec<Fingerprints>,
+}
+
+impl Desk {
+    /// An operation has a value and, if it chooses, a fingerprint.
+    fn bytes(program: &Program) -> u64 {
+        let choosing = program.chooses.iter().filter(|&&chooses| chooses).count();
+        ((program.ops.len() + choosing + program.rounds.len()) * size_of::<Values>()) as u64
+    }
+}
+
+/// What a sweep on one thread allocates at its start, for its results and its work.
 pub fn bytes(program: &Program, grid: &Grid) -> u64 {
-    // An operation has a value, a place in two lists and, if it chooses, a fingerprint.
-    let choosing = program.chooses.iter().filter(|&&chooses| chooses).count();
-    let values = (program.ops.len() + choosing + program.rounds.len()) * size_of::<Values>();
+    // An operation has a place in two lists.
     let lists = list_bytes::<[OpId; 2]>(program.ops.len()) + list_bytes::<Vec<u32>>(levels(&grid.full));
     let copies = if program.heals() { 2 } else { 1 };
     let by_cell = program.stored_bytes(grid).saturating_mul(copies).saturating_add(grid.bytes::<[u32; 2]>());
-    by_cell.saturating_add(values as u64 + lists)
+    by_cell.saturating_add(Desk::bytes(program) + lists)
 }
 
 /// How many different sums these counters and all lower ones have.
@@ -56,24 +69,54 @@ pub fn solve(program: &Program, grid: &Grid, lease: &mut Lease) -> Result<(Vec<f
     }
     let (looping, once) = (0..program.ops.len() as OpId).partition(|&op| program.loops[op as usize]);
     let sweep = Sweep { program, grid, by_level, looping, once, budget: lease.budget.clone() };
-    let (mut planner, mut values) = (Planner::new(program, grid), vec![Values::default(); program.ops.len()]);
+    let (mut planner, choosing) = (Planner::new(program, grid), Choosing::new(program));
+    let new_desk = || Desk { values: vec![Values::default(); program.ops.len()], prints: choosing.blank() };
+    // Further threads work only where their desks leave most of the room to the plans.
+    let mut spare = lease.budget.beside(lease.bytes()).part(4).lease();
+    let helpers = (1..lease.budget.threads).take_while(|_| spare.add(Desk::bytes(program)).is_ok()).count();
+    let mut desks: Vec<Desk> = (0..=helpers).map(|_| new_desk()).collect();
 
     let heals = program.heals();
-    let mut stored = if heals { sweep.squeeze(&mut values)? } else { sweep.blank(0.0) };
+    let mut stored = if heals { sweep.squeeze(&mut desks)? } else { sweep.blank(0.0) };
     let derived: Vec<OpId> =
         (0..program.ops.len() as OpId).filter(|op| heals && !program.columns.contains(op)).collect();
-    for group in sweep.groups() {
-        if heals {
-            // Plans must follow from the values as they are stored, which one more pass would move a little.
-            sweep.load(&group, &stored, &mut values);
-            run(program, &derived, &group, &stored, &mut values);
-        } else {
-            sweep.solve(&group, &mut stored, &mut values, false)?;
+    for groups in sweep.batches(desks.len()) {
+        at_desks(&groups, &mut desks, |group, Desk { values, prints }| {
+            if heals {
+                // Plans must follow from the values as they are stored, which one more pass would move a little.
+                sweep.load(group, &stored, values);
+                run(program, &derived, group, &stored, values);
+            } else {
+                sweep.solve(group, &stored, values, false)?;
+            }
+            choosing.take(program, &group.cells, values, prints);
+            Ok(())
+        })?;
+        for (group, desk) in groups.iter().zip(&desks) {
+            sweep.store(group, &desk.values, &mut stored);
+            planner.record(program, &choosing, &group.cells, &desk.prints);
         }
-        planner.record(program, &group.cells, &values);
-        lease.cover(planner.bytes())?;
+        match lease.cover(planner.bytes()) {
+            Err(Limit::Crowded) if spare.bytes() > 0 => {
+                spare.shrink_to(0);
+                lease.cover(planner.bytes())?;
+            }
+            covered => covered?,
+        }
     }
     Ok((stored, planner.plans))
+}
+
+/// Works on each group at a desk of its own.
+fn at_desks(
+    groups: &[Group],
+    desks: &mut [Desk],
+    work: impl Fn(&Group, &mut Desk) -> Result<(), Limit> + Sync,
+) -> Result<(), Limit> {
+    match groups {
+        [only] => work(only, &mut desks[0]),
+        _ => groups.par_iter().zip(desks).try_for_each(|(group, desk)| work(group, desk)),
+    }
 }
 
 struct Sweep<'a> {
@@ -97,16 +140,18 @@ impl Sweep<'_> {
         stored
     }
 
-    /// From the lowest cells up.
-    fn groups(&self) -> impl Iterator<Item = Group> {
+    /// From the lowest cells up, in batches of at most so many groups that do not depend on each other.
+    fn batches(&self, most: usize) -> impl Iterator<Item = Vec<Group>> {
         let Sweep { program, grid, .. } = *self;
-        self.by_level.iter().flat_map(|cells| cells.chunks(GROUP)).map(move |some| {
+        let group = move |some: &[u32]| {
             let cells: [usize; GROUP] = from_fn(|at| some[at.min(some.len() - 1)] as usize);
             let counters = cells.map(|cell| grid.counters(cell));
             let rows =
                 (0..program.harms.len() as u32).map(|harm| counters.map(|it| program.row_after(grid, &it, harm)));
             Group { counters, cells, rows: rows.collect() }
-        })
+        };
+        let batches = self.by_level.iter().flat_map(move |cells| cells.chunks(most * GROUP));
+        batches.map(move |cells| cells.chunks(GROUP).map(group).collect())
     }
 
     fn load(&self, group: &Group, stored: &[f64], values: &mut [Values]) {
@@ -117,36 +162,41 @@ impl Sweep<'_> {
     }
 
     /// Solves some cells, given the others. If that is done `again`, their last values are the first guesses.
-    fn solve(&self, group: &Group, stored: &mut [f64], values: &mut [Values], again: bool) -> Result<(), Limit> {
-        let (program, width) = (self.program, self.program.columns.len());
+    fn solve(&self, group: &Group, stored: &[f64], values: &mut [Values], again: bool) -> Result<(), Limit> {
+        let program = self.program;
         if again {
             self.load(group, stored, values);
         } else {
             guess(program, self.grid, group, stored, values);
         }
         run(program, &self.once, group, stored, values);
-        iterate(program, &self.looping, group, stored, values, &self.budget)?;
-        for (column, &op) in program.columns.iter().enumerate() {
+        iterate(program, &self.looping, group, stored, values, &self.budget)
+    }
+
+    fn store(&self, group: &Group, values: &[Values], stored: &mut [f64]) {
+        let width = self.program.columns.len();
+        for (column, &op) in self.program.columns.iter().enumerate() {
             for (cell, value) in group.cells.iter().zip(values[op as usize].0) {
                 stored[cell * width + column] = value;
             }
         }
-        Ok(())
     }
 
     /// The stored values where fighters heal, and a cell needs the values of higher ones that are not yet solved.
     ///
     /// The grid is solved once as if B won whenever that happens, and once as if A did. Each further pass looks one
     /// healing further ahead. The true values always lie between the two, so their gap is a true bound.
-    fn squeeze(&self, values: &mut [Values]) -> Result<Vec<f64>, Limit> {
+    fn squeeze(&self, desks: &mut [Desk]) -> Result<Vec<f64>, Limit> {
         let width = self.program.columns.len();
         let (mut low, mut high, mut earlier) = (self.blank(-1.0), self.blank(1.0), 2.0);
         for pass in 1..=MAX_PASSES {
             let mut gap: f64 = 0.0;
-            for group in self.groups() {
-                self.solve(&group, &mut low, values, pass > 1)?;
-                self.solve(&group, &mut high, values, pass > 1)?;
-                let places = group.cells.iter().flat_map(|cell| cell * width..(cell + 1) * width);
+            for groups in self.batches(desks.len()) {
+                for stored in [&mut low, &mut high] {
+                    at_desks(&groups, desks, |group, desk| self.solve(group, stored, &mut desk.values, pass > 1))?;
+                    groups.iter().zip(&*desks).for_each(|(group, desk)| self.store(group, &desk.values, stored));
+                }
+                let places = groups.iter().flat_map(|it| it.cells).flat_map(|cell| cell * width..(cell + 1) * width);
                 gap = places.map(|at| high[at] - low[at]).fold(gap, f64::max);
             }
             if gap <= 2.0 * HEALED_WITHIN {

@@ -48,6 +48,10 @@ pub fn cautions(scores: &Scores) -> Vec<String> {
         let names = text::listed(&noted, 3);
         cautions.push(format!("The rules for {names} come with notes: see \"Can I trust it?\" below."));
     }
+    let rough = scores.results.matchups.iter().filter(|matchup| matchup.rough).count();
+    if rough > 0 {
+        cautions.push(words::rough(rough));
+    }
     cautions
 }
 

@@ -32,8 +32,8 @@ struct Set {
     first: Shard,
     /// Each shard's file, by its number.
     names: BTreeMap<u32, String>,
-    /// For each matchup.
-    found: Vec<(Tally<u128>, Option<BestPlay>)>,
+    /// For each matchup, with whether adaptive play was rough in it.
+    found: Vec<(Tally<u128>, Option<BestPlay>, bool)>,
 }
 
 impl Merger {
@@ -60,6 +60,7 @@ impl Merger {
         for piece in pieces {
             set.found[piece.matchup].0.merge(&piece.tally);
             set.found[piece.matchup].1 = piece.best_play;
+            set.found[piece.matchup].2 = piece.rough;
         }
     }
 
@@ -92,7 +93,10 @@ impl Merger {
         }
         let max_rounds = first.outline.results.max_rounds;
         let matchups = first.plan.matchups.into_iter().zip(found);
-        let matchups = matchups.map(|(who, (counts, best))| MatchupResult::counted(who, max_rounds, &counts, best));
+        let matchups = matchups.map(|(who, (counts, best, rough))| MatchupResult {
+            rough,
+            ..MatchupResult::counted(who, max_rounds, &counts, best)
+        });
         let precision = if let Amount::Precision(precision) = first.plan.amount { Some(precision) } else { None };
         Ok(Merged {
             results: Results { picks: first.picks, ..first.outline.complete(matchups.collect()) },

@@ -70,6 +70,8 @@ pub(super) enum Amount {
 pub(super) struct Piece {
     pub(super) matchup: usize,
     pub(super) best_play: Option<BestPlay>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) rough: bool,
     pub(super) tally: Tally<u128>,
 }
 
@@ -117,6 +119,7 @@ impl Shard {
                 Ok(Piece {
                     matchup,
                     best_play: inquiry.best_play()?,
+                    rough: inquiry.is_rough()?,
                     tally: inquiry.sample(&Request { amount, ..whole })?,
                 })
             })?;

@@ -185,6 +185,16 @@ impl Rules for Bout<Side> {
     fn coarsen(&self, node: &State<Side>, bound: Bound) -> State<Side> {
         self.within(node, bound)
     }
+
+    fn blur(&self, node: &State<Side>) -> State<Side> {
+        let [narrow, wide] = BOUNDS;
+        let mut node = self.within(node, Bound { depth: narrow.depth, ..wide });
+        // A third opportunity in one round seldom comes, and a last loss only makes one check a little harder.
+        for stance in &mut node.stances.0 {
+            (stance.opportunities, stance.last_loss) = (stance.opportunities.min(2), 1);
+        }
+        node
+    }
 }
 
 impl Exchanges for Bout<Place> {

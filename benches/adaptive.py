@@ -1,0 +1,177 @@
+"""What adaptive play loses against best play, and what it costs.
+
+`python3 benches/adaptive.py [palladium] [blocking-pool] [cost]` after `cargo build --release`; with no word, all of them.
+It fails if a loss is beyond what the manual promises.
+"""
+
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = os.environ.get("DUELSIM", str(ROOT / "target/release/duelsim"))
+MATCHUPS = 40
+DUELS = 200_000
+# A matchup counts as solvable if best play fits in this many megabytes.
+MEMORY = 300
+
+Table = dict[str, Any]
+
+PALLADIUM_RULINGS: Table = {
+    "knockout": "stuns", "failed_special": "hits", "defender_wins_ties": False, "natural_1_misses": True,
+    "roll_costs_attack": True, "no_attacks_left": "cannot", "throw_initiative": "next-melee", "jump_cost": "attack",
+    "entangle": "pins", "anyone_entangles": True, "only_20_stops_20": False, "roll_stops_knockdown": True,
+}
+PALLADIUM_RULES = [
+    "wounds", "fatigue", "tiring-parries", "dodging-bullets", "fumbles", "dice-criticals", "piercing-criticals",
+    "armor-overflow", "tough-hide", "bleeding", "regeneration", "one-initiative", "simultaneous-attack", "feint", "ear-box",
+]
+POOL_RULINGS: Table = {
+    "provoke": "crossing", "opportunities_provoke": False, "grapplers_threaten": False, "pursuit": "at-once",
+    "recover_on_disengage": True, "damage_rules": "modern", "flat_footed": False, "recovery": "both",
+    "standing_provokes": False, "halving": "up",
+}
+POOL_RULES = [
+    "escalation", "wounds", "broken-guard", "rolled-defense", "fumbles", "momentum", "breather", "combos", "uppercut",
+    "trip", "stunning-blow", "guard", "shield", "second-wind", "all-out",
+]
+
+
+@dataclass
+class Run:
+    seconds: float
+    matchup: Table
+
+
+def toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {toml(item)}" for key, item in value.items()) + " }"
+    return json.dumps(value)
+
+
+def play(scenario: Table, a: str, b: str | None, duels: int) -> Run | None:
+    """Samples the matchup with these tactics, or gives None if it is too large."""
+    left, right = scenario["fighters"].values()
+    fighters = {"A": left | {"tactic": a}, "B": right | {"tactic": b or right["tactic"]}}
+    whole = scenario | {"fighters": fighters, "duels": duels, "max_rounds": 1000}
+    with tempfile.NamedTemporaryFile("w", suffix=".toml") as file, tempfile.TemporaryFile() as output:
+        file.write("".join(f"{key} = {toml(value)}\n" for key, value in whole.items()))
+        file.flush()
+        command = [PROGRAM, "run", file.name, "--json", "--no-report", "--threads", "1", "--memory", str(MEMORY)]
+        child = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        if os.waitstatus_to_exitcode(status) == 4 and "optimal" in (a, b):
+            return None
+        assert status == 0, toml(whole)
+        output.seek(0)
+        return Run(usage.ru_utime + usage.ru_stime, json.load(output)["matchups"][0])
+
+
+def some(dice: random.Random, table: Table, most: int) -> Table:
+    return {key: table[key] for key in dice.sample(sorted(table), dice.randint(0, most))}
+
+
+def palladium(dice: random.Random) -> Table:
+    armored = dice.choice([[], [], [], ["A"], ["B"], ["A", "B"]])
+    # Armour multiplies what best play must solve, so those who wear it get less health.
+    most_health = [45, 28, 16][len(armored)]
+    level = dice.randint(1, 13)
+
+    def fighter(name: str) -> Table:
+        styles = ["basic", "expert", "martial-arts", "assassin"] * 2 + ["judo", "karate", "aikido", "commando"]
+        keys: Table = {"style": dice.choice(styles), "level": level + dice.randint(0, 2), "sdc": 0}
+        keys |= {"hit_points": dice.randint(most_health * 2 // 3, most_health)}
+        keys |= some(dice, {"ps": dice.randint(16, 20), "pp": dice.randint(16, 22)}, 2)
+        if dice.random() < 0.5:
+            keys["weapon"] = dice.choice(["knife", "club", "short-sword", "staff", {"damage": "2D6", "kind": "ranged"}])
+        if name in armored:
+            keys["armor"] = {"ar": dice.randint(10, 15), "sdc": dice.randint(8, 14)}
+        return keys | {"tactic": dice.choice(["standard", "standard", "slugger", "headhunter", "wrestler", "cautious"])}
+
+    scenario = {"system": "palladium", "rulings": some(dice, PALLADIUM_RULINGS, 3)}
+    return scenario | {"fighters": {name: fighter(name) for name in "AB"}, "house_rules": dice.sample(PALLADIUM_RULES, dice.randint(0, 2))}
+
+
+def blocking_pool(dice: random.Random) -> Table:
+    level = dice.choice([1, 1, 2, 2, 3, 3, 4, 6])
+
+    def fighter() -> Table:
+        keys: Table = {"level": level, "hit_points": dice.randint(8, 12) + 2 * level, "feats": ["combat-martial-arts"]}
+        keys |= some(dice, {"str": dice.randint(12, 17), "dex": dice.randint(10, 16)}, 2)
+        keys |= dice.choice([
+            {}, {"movesets": ["boxing"]}, {"movesets": ["boxing"]}, {"movesets": ["kicking"]}, {"weapon": {"damage": "1d6"}},
+            {"weapon": {"damage": "1d8"}, "movesets": [dice.choice(["power", "swiftness", "takedowns", "grappling", "rounded"])]},
+        ])
+        if dice.random() < 0.2:
+            keys |= {"feats": ["combat-martial-arts", "observant-recovery"], "spot": 6}
+        return keys | {"tactic": dice.choice(["standard", "standard", "slugger", "opener", "boxer", "grappler", "recoverer"])}
+
+    rulings = some(dice, POOL_RULINGS, 3) | dice.choice([{}, {"pool_floor": -4}, {"pool_floor": -6}, {"pool_floor": -8}])
+    scenario = {"system": "blocking-pool", "rulings": rulings}
+    return scenario | {"fighters": {name: fighter() for name in "AB"}, "house_rules": dice.sample(POOL_RULES, dice.randint(0, 2))}
+
+
+def points(scenario: Table, a: str, b: str | None) -> float | None:
+    """A's score. It is exact where a side plays its best."""
+    is_best = "optimal" in (a, b)
+    run = play(scenario, a, b, 1 if is_best else DUELS)
+    return run and 100 * run.matchup["value_a" if is_best else "score_a"]
+
+
+def losses(make: Callable[[random.Random], Table], foe: str | None) -> Iterator[tuple[float, float]]:
+    """For each solvable matchup, what `adaptive` and `standard` score less than `optimal` does against this foe."""
+    dice = random.Random(1)
+    while True:
+        scenario = make(dice)
+        best = points(scenario, "optimal", foe)
+        if best is None:
+            continue
+        adaptive, standard = (points(scenario, tactic, foe) for tactic in ("adaptive", "standard"))
+        if adaptive is not None and standard is not None:
+            yield best - adaptive, best - standard
+
+
+def measure(name: str, make: Callable[[random.Random], Table], most_mean: float, most: float) -> None:
+    for foe, words in ((None, "a script"), ("optimal", "best play")):
+        found = [pair for _, pair in zip(range(MATCHUPS), losses(make, foe))]
+        adaptive, standard = zip(*found)
+        cells = [f"{figure(lost):.2f}" for lost in (adaptive, standard) for figure in (statistics.mean, max)]
+        print(f"| {name} | {words} | {' | '.join(cells)} |", flush=True)
+        assert statistics.mean(adaptive) <= most_mean and max(adaptive) <= most
+
+
+def cost() -> None:
+    """The processor time of a whole run of one duel, less that of the same run between scripts."""
+    sword = {"weapon": "long-sword", "hit_points": 50, "sdc": 60}
+    boxer = {"feats": ["combat-martial-arts"], "movesets": ["boxing"]}
+    feats = ["defensive-martial-arts", "combat-reflexes", "power-attack", "bounce-back", "tough-it-out"]
+    veteran = boxer | {"feats": boxer["feats"] + feats, "dex": 16, "tumble": 8, "concentration": 8, "power_attack": 2}
+    pairs: list[tuple[str, str, Table, Table]] = [
+        ("Expert 5 and Basic 5", "palladium", {"style": "expert", "level": 5}, {"style": "basic", "level": 5}),
+        ("Martial Arts 15 and Assassin 15", "palladium", {"style": "martial-arts", "level": 15}, {"style": "assassin", "level": 15}),
+        ("two swordsmen in chain", "palladium", *[sword | {"style": style, "level": 8, "armor": "chain"} for style in ("expert", "basic")]),
+        *[(f"two boxers of level {level}", "blocking-pool", *[boxer | {"level": level}] * 2) for level in (1, 5, 10, 20)],
+        ("the same with five more feats", "blocking-pool", *[veteran | {"level": 20}] * 2),
+    ]
+    for name, system, a, b in pairs:
+        scenario = {"system": system, "fighters": {"A": a, "B": b}}
+        adaptive, standard = (min(play(scenario, tactic, tactic, 1).seconds for _ in range(3)) for tactic in ("adaptive", "standard"))
+        print(f"| {name} | {1000 * (adaptive - standard):.0f} ms |", flush=True)
+
+
+if __name__ == "__main__":
+    parts: dict[str, Callable[[], None]] = {
+        "palladium": lambda: measure("Palladium", palladium, 0.5, 2),
+        "blocking-pool": lambda: measure("Blocking Pool", blocking_pool, 3, 100),
+        "cost": cost,
+    }
+    for word in sys.argv[1:] or parts:
+        parts[word]()
