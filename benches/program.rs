@@ -44,6 +44,14 @@ fn sampling(criterion: &mut Criterion) {
     }
 }
 
+/// The answers are of 100,000 fights each, by a separately written program.
+fn teams(criterion: &mut Criterion) {
+    for (name, score) in [("brawl", 0.206_9), ("squads", 0.194_2)] {
+        let arguments = format!("run benches/workloads/{name}.toml --no-report --duels 20000");
+        bench(criterion, "teams", name, 2 * 20_000, || assert_score(&duelsim(&arguments), score, Some(20_000)));
+    }
+}
+
 fn solving(criterion: &mut Criterion) {
     let solves = [
         ("duel", "benches/workloads/duel.toml", 1, WORKLOADS[0].2),
@@ -69,6 +77,6 @@ fn reporting(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300));
-    targets = sampling, solving, reporting
+    targets = sampling, teams, solving, reporting
 }
 criterion_main!(benches);

@@ -1,6 +1,6 @@
 """How time and memory grow with the job, and whether a billion duels agree with the solver.
 
-`python3 benches/scaling.py [growth] [threads] [billion] [studies]` after `cargo build --release`; with no word, all of them.
+`python3 benches/scaling.py [growth] [threads] [teams] [billion] [studies]` after `cargo build --release`; with no word, all of them.
 """
 
 import json
@@ -23,6 +23,7 @@ DUEL = "benches/workloads/duel.toml"
 @dataclass
 class Run:
     seconds: float
+    processor_seconds: float
     megabytes: float
     result: Any
 
@@ -36,7 +37,7 @@ def once(arguments: str) -> Run:
         seconds = time.perf_counter() - began
         assert status == 0, arguments
         output.seek(0)
-        return Run(seconds, usage.ru_maxrss / 1000, json.load(output))
+        return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, json.load(output))
 
 
 def best(arguments: str) -> Run:
@@ -69,6 +70,21 @@ def threads() -> None:
         print(f"{name:8} two threads: {one.seconds / two.seconds:.2f} times, {two.megabytes:.0f} MB")
 
 
+def teams() -> None:
+    """Processor time for each attack, and memory, as equal teams grow. Each size plays about as many attacks."""
+    for file, member in (("brawl", "Thug"), ("squads", "Opener")):
+        unit = 0.0
+        for size in (5, 10, 20, 50):
+            sides = f'--set teams={{Red={{{member}={size}}}}} --set matchups=[["Red","Red"]] --set levels=4'
+            job = f"run benches/workloads/{file}.toml --threads 1 {sides} --duels {500_000 // size}"
+            run = min((once(job) for _ in range(2)), key=lambda run: run.processor_seconds)
+            matchup = run.result["matchups"][0]
+            assert abs(matchup["score_a"] - 0.5) < 5 * math.sqrt(0.25 / matchup["duels"])
+            each = 1e9 * run.processor_seconds / sum(side["strikes"] for side in matchup["tally"]["fighters"])
+            unit = unit or each
+            print(f"{file:7} {size:2} a side: {each:4.0f} ns an attack, {each / unit:.2f} times, {run.megabytes:.0f} MB")
+
+
 def billion() -> None:
     """The largest deviation, in standard errors, of any bin of the outcomes, the rounds and the damage."""
     for file in (DUEL, "tests/cases/pool-provoke.toml"):
@@ -99,6 +115,6 @@ def studies() -> None:
 
 
 if __name__ == "__main__":
-    for part in (growth, threads, billion, studies):
+    for part in (growth, threads, teams, billion, studies):
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             part()

@@ -4,13 +4,16 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::engine::seed_of;
 use crate::scenario::Matchup;
-use crate::systems::with_duel;
+use crate::systems::{with_crowd, with_duel};
 
 impl Matchup {
     /// The same for two matchups only if they play alike, whatever their names. It holds within one run of the program.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        with_duel!(self.duel(), duel => duel.hash(&mut hasher));
+        match self.is_duel() {
+            true => with_duel!(self.duel(), duel => duel.hash(&mut hasher)),
+            false => with_crowd!(self.crowd_rules(), rules => self.crowd(rules).hash(&mut hasher)),
+        }
         hasher.finish()
     }
 
@@ -21,8 +24,12 @@ impl Matchup {
         seed_of(seed, &[&a.name, &a.stage().to_string(), &b.name, &b.stage().to_string()])
     }
 
-    /// Orders matchups by what they cost to solve: whether a side plays its best, then the cells of the grid.
+    /// Orders matchups by what they cost to solve: whether a side plays its best, then the cells of the grid. A
+    /// crowd is larger than any duel.
     pub fn size(&self) -> (bool, u128) {
+        if !self.is_duel() {
+            return (self.has_optimal(), u128::MAX / 2 + self.seats() as u128);
+        }
         let (is_best, counters) = with_duel!(self.duel(), duel => (duel.has_optimal(), duel.full_counters()));
         (is_best, counters.0.iter().map(|&counter| counter as u128 + 1).product())
     }

@@ -18,7 +18,7 @@ use crate::duel::{Bound, Rules, Side, Variable};
 use crate::engine::{self, BLOCK, Budget, Detail, Engines, Limit, Playbook, Regret, Solved};
 use crate::scenario::Matchup;
 use crate::stats::{Basis, TOLERANCE, Tally, rounded};
-use crate::systems::with_duel;
+use crate::systems::{with_crowd, with_duel};
 
 /// Fewer duels than this are rolled sooner than tables are built.
 const WORTH_TABLES: u64 = 2500;
@@ -148,6 +148,9 @@ impl Inquiry<'_> {
 
     /// The same, with what the bound on an endless game is worth. Finding that out takes a second, smaller solution.
     pub fn best_play(&self) -> Result<Option<BestPlay>, Error> {
+        if !self.matchup.is_duel() {
+            return self.value().map(|_| None);
+        }
         let bounds = with_duel!(self.matchup.duel(), duel => duel.rules.bounds().filter(|_| duel.has_optimal()));
         // The smaller comes first, so that the two policies are not in memory together.
         let before = if let Some([narrow, _]) = bounds { self.prepare(narrow)?.value() } else { None };
@@ -195,10 +198,18 @@ impl Inquiry<'_> {
         if let Some(engines) = engines.get() {
             return Ok(&**engines);
         }
-        let made = store
-            .take(*key)
-            .map_or_else(|| self.prepare(with_duel!(self.matchup.duel(), duel => duel.rules.played_bound())), Ok)?;
+        let made = store.take(*key).map_or_else(|| self.prepare_as_played(), Ok)?;
         Ok(&**engines.get_or_init(|| made))
+    }
+
+    fn prepare_as_played(&self) -> Result<Arc<dyn Engines>, Error> {
+        let (matchup, Held { store, budget, .. }) = (self.matchup, self.held);
+        if matchup.is_duel() {
+            return self.prepare(with_duel!(matchup.duel(), duel => duel.rules.played_bound()));
+        }
+        let duel_of = |pair| matchup.duel_of(pair);
+        let engines = with_crowd!(matchup.crowd_rules(), rules => engine::crowd::prepare(matchup.crowd(rules), duel_of, &store.exchanges, budget));
+        engines.map_err(|limit| Task::BestPlay.failed(matchup, limit))
     }
 
     fn prepare(&self, bound: Bound) -> Result<Arc<dyn Engines>, Error> {

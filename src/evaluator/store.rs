@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::odds::{Odds, Sums};
 use crate::engine::Engines;
+use crate::engine::crowd::KnownExchanges;
 
 /// Engines without a policy take a millisecond to make again, so only the latest are kept: this many bytes of them.
 const SCRIPTED_BYTES: u64 = 32 << 20;
@@ -24,6 +25,7 @@ pub struct Store {
     engines: Mutex<IndexMap<Key, Arc<dyn Engines>>>,
     facts: Mutex<Facts>,
     most_facts: usize,
+    pub exchanges: KnownExchanges,
 }
 
 #[derive(Default)]
@@ -44,7 +46,7 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Store {
     pub fn new(megabytes: u64) -> Store {
         let most_facts = megabytes.saturating_mul(FACTS_A_MEGABYTE).try_into().unwrap_or(usize::MAX);
-        Store { engines: Mutex::default(), facts: Mutex::default(), most_facts }
+        Store { engines: Mutex::default(), facts: Mutex::default(), most_facts, exchanges: KnownExchanges::default() }
     }
 
     pub fn facts(&self) -> MutexGuard<'_, Facts> {

@@ -1,11 +1,12 @@
 //! Two sides that meet.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::{Entrant, Team};
-use crate::duel::{BySide, Names, Side};
-use crate::systems::AnyDuel;
-use crate::tactic::Tactic;
+use crate::duel::{BySide, Fight, Names, Place, Seat, Side};
+use crate::systems::{AnyCrowd, AnyDuel, Member};
+use crate::tactic::{Crowd, Kind, Tactic};
 
 /// Two teams, each at one level.
 #[derive(Clone, Debug)]
@@ -40,10 +41,31 @@ impl Matchup {
     }
 
     pub fn duel(&self) -> AnyDuel {
-        let [a, b] = Side::BOTH.map(|side| self.entrant(side));
-        let duel =
-            a.fighter.duel(&*b.fighter, BySide([&a.tactic, &b.tactic]), BySide([a.level, b.level]), self.max_rounds);
-        AnyDuel::new(duel)
+        assert!(self.is_duel(), "{self} is no duel");
+        AnyDuel::new(self.duel_of([0, 1].map(Place)))
+    }
+
+    /// The [`Duel`](crate::tactic::Duel) that the fighters in these seats would fight alone, in their system's type.
+    pub fn duel_of(&self, pair: [Place; 2]) -> Box<dyn Any> {
+        let [a, b] = pair.map(|seat| self.members().nth(seat.number()).expect("the seat is taken"));
+        a.fighter.duel(&*b.fighter, BySide([&a.tactic, &b.tactic]), BySide([a.level, b.level]), self.max_rounds)
+    }
+
+    /// The rules for a fight of more than two.
+    pub fn crowd_rules(&self) -> AnyCrowd {
+        let [a, b] = self.teams.0.each_ref().map(|team| {
+            let members = team.members.iter();
+            Vec::from_iter(members.map(|it| Member { fighter: &*it.fighter, tactic: &it.tactic, level: it.level }))
+        });
+        AnyCrowd::new(BySide([&a, &b]), self.max_rounds)
+    }
+
+    /// Those rules, joined to everyone's tactics.
+    pub fn crowd<R: Fight<Place>>(&self, rules: R) -> Crowd<R> {
+        let kinds = Side::BOTH.into_iter().flat_map(|side| {
+            self.teams[side].runs().map(move |(it, count)| Kind { side, tactic: &it.tactic, level: it.level, count })
+        });
+        Crowd::new(rules, &Vec::from_iter(kinds), self.max_rounds)
     }
 
     /// The same duel with another entrant on one side.

@@ -72,8 +72,8 @@ impl Draft {
         let field = fighters.as_deref().map(|fighters| teams::read(root, fighters));
         let pairs = field.iter().flat_map(|field| schedule::matchups(root, field));
         let matchups: Vec<_> = pairs.map(|teams| Matchup { teams, max_rounds }).collect();
-        if matchups.iter().any(|matchup| !matchup.is_duel()) {
-            root.error("teams", "fights of more than two cannot be played yet: leave one fighter on each side");
+        if problems.is_thorough() {
+            matchups.iter().take_while(|_| !problems.is_full()).for_each(|it| schedule::check_shared_rules(root, it));
         }
         let teams = field.map_or(Vec::new(), |field| field.contenders(&matchups));
         Ok(Scenario {

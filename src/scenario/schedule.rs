@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Team;
 use super::teams::{Career, Field};
+use super::{Entrant, Matchup, Team};
 use crate::duel::BySide;
 use crate::input::{Keys, Node};
 
@@ -72,4 +72,24 @@ fn listed_pairs(pair: &Node, careers: &[Career], root: Keys<'_>) -> Vec<(usize, 
     });
     let among_themselves = a == b && a.len() > 1;
     a.iter().flat_map(|&a| b.iter().map(move |&b| (a, b))).filter(|(a, b)| !among_themselves || a < b).collect()
+}
+
+/// Reports a house rule that is for everyone or nobody, where only some of a matchup have it.
+pub fn check_shared_rules(root: Keys<'_>, matchup: &Matchup) {
+    let fighters = || matchup.teams.0.iter().flat_map(|team| team.runs()).map(|(fighter, _)| fighter);
+    let shared = fighters().flat_map(|it| it.fighter.house_rules().iter().map(move |held| (it, &held.rule)));
+    for (owner, rule) in shared.filter(|(_, rule)| rule.is_for_everyone) {
+        let has_it = |other: &Entrant| other.fighter.house_rules().iter().any(|held| held.rule.name == rule.name);
+        if let Some(other) = fighters().find(|other| !has_it(other)) {
+            let entry =
+                root.get("fighters").and_then(|all| all.as_table()?.entry(&owner.key)).expect("he was read there");
+            let place = entry.node.get("house_rules").map_or(&entry.place, |node| &node.place);
+            let (rule, owner, other) = (&rule.name, &owner.key, &other.key);
+            let remedy = "list it in `house_rules` at the top of the file";
+            root.problems.error(
+                place,
+                format!("`{rule}` is for everyone or nobody, but {owner} has it and {other} does not: {remedy}"),
+            );
+        }
+    }
 }

@@ -49,17 +49,22 @@ impl<R: Fight<Place>> Crowd<R> {
         if seat.number() < self.sizes[Side::A] { Side::A } else { Side::B }
     }
 
-    pub fn kind(&self, seat: Place) -> usize {
-        self.kinds[seat.number()].into()
+    pub fn kinds(&self, pair: [Place; 2]) -> [u8; 2] {
+        pair.map(|seat| self.kinds[seat.number()])
     }
 
     /// How the first of a pair plays against the second.
-    pub fn player(&self, [own, foe]: [Place; 2]) -> &Player {
-        self.players[self.kind(own)][self.kind(foe)].as_ref().expect("a tactic reads a foe")
+    pub fn player(&self, pair: [Place; 2]) -> &Player {
+        let [own, foe] = self.kinds(pair).map(usize::from);
+        self.players[own][foe].as_ref().expect("a tactic reads a foe")
     }
 
-    pub fn players(&self) -> impl Iterator<Item = &Player> {
-        self.players.iter().flatten().flatten()
+    /// The first seat of each kind, with that of each kind of his foes.
+    pub fn pairs(&self) -> impl Iterator<Item = [Place; 2]> {
+        let is_first = |seat: &Place| self.kinds[..seat.number()].last() != Some(&self.kinds[seat.number()]);
+        let firsts = move || self.seats().filter(is_first);
+        let pairs = firsts().flat_map(move |own| firsts().map(move |foe| [own, foe]));
+        pairs.filter(|&[own, foe]| self.side(own) != self.side(foe))
     }
 
     /// Rolls one fighter's health and armour for a fight.

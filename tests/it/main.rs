@@ -10,5 +10,6 @@ mod promises;
 mod report;
 mod shards;
 mod studies;
+mod teams;
 mod warnings;
 mod writing;

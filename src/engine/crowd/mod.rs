@@ -1,47 +1,69 @@
 //! Fights of more than two. Their states are too many for a graph, so every die is rolled.
 
+mod exchanges;
 mod play;
 mod scorer;
 
+use std::any::Any;
 use std::sync::Arc;
 
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
+use rustc_hash::FxHashMap;
 
+pub use self::exchanges::KnownExchanges;
 use self::play::{Game, Ranks};
 use self::scorer::Roller;
 use super::budget::{Budget, Lease, Limit};
 use super::narrate::Narrator;
 use super::{Detail, Engines, Regret, Solved, Worker};
-use crate::duel::{Fight, Names, Place, Seat, Side, Vital};
+use crate::duel::{Exchanges, Names, Place, Seat, Side, Vital};
 use crate::engine::roll::Vitals;
-use crate::tactic::{Crowd, Player};
+use crate::tactic::{Crowd, Duel, Player};
 
 /// What one script counts for in the budget.
 const SCRIPT_BYTES: u64 = 1000;
 
-/// Settles a crowd's choices. Best play is refused.
-pub fn prepare<R: Fight<Place> + 'static>(crowd: Crowd<R>, budget: &Budget) -> Result<Arc<dyn Engines>, Limit> {
-    if crowd.players().any(|player| matches!(player, Player::Optimal(_) | Player::Adaptive(_))) {
+/// Settles a crowd's choices. Best play is refused. `duel_of` gives the [`Duel`] that two of its seats would fight.
+pub fn prepare<R: Exchanges<Duel: 'static> + 'static>(
+    crowd: Crowd<R>,
+    duel_of: impl Fn([Place; 2]) -> Box<dyn Any>,
+    known: &KnownExchanges,
+    budget: &Budget,
+) -> Result<Arc<dyn Engines>, Limit> {
+    if crowd.pairs().any(|pair| matches!(crowd.player(pair), Player::Optimal(_))) {
         return Err(Limit::Teams);
     }
     let mut lease = budget.lease();
-    lease.cover_what_fits(SCRIPT_BYTES * crowd.players().count() as u64)?;
-    Ok(Arc::new(Prepared { game: Game { crowd, budget: budget.beside(lease.bytes()) }, lease }))
+    lease.cover_what_fits(SCRIPT_BYTES * crowd.pairs().count() as u64)?;
+    let (mut exchanges, mut bytes) = (FxHashMap::default(), lease.bytes());
+    for pair in crowd.pairs().filter(|&pair| matches!(crowd.player(pair), Player::Adaptive(_))) {
+        let duel: Box<Duel<R::Duel>> = duel_of(pair).downcast().expect("a scenario has one system");
+        let exchange = known.get(*duel, &budget.beside(bytes))?;
+        bytes += exchange.bytes();
+        exchanges.insert(crowd.kinds(pair), exchange);
+    }
+    Ok(Arc::new(Prepared { game: Game { crowd, exchanges, budget: budget.beside(bytes) }, bytes, _lease: lease }))
 }
 
-struct Prepared<R: Fight<Place>> {
+struct Prepared<R: Exchanges> {
     game: Game<R>,
-    lease: Lease,
+    /// With those of its exchanges.
+    bytes: u64,
+    _lease: Lease,
 }
 
-impl<R: Fight<Place>> Engines for Prepared<R> {
+impl<R: Exchanges> Engines for Prepared<R> {
     fn value(&self) -> Option<f64> {
         None
     }
 
+    fn has_policy(&self) -> bool {
+        !self.game.exchanges.is_empty()
+    }
+
     fn bytes(&self) -> u64 {
-        self.lease.bytes()
+        self.bytes
     }
 
     fn sampler_within(&self, _: u64) -> Result<Box<dyn Worker + '_>, Limit> {

@@ -1,15 +1,21 @@
 //! One fight of a crowd.
 
-use rand_xoshiro::Xoshiro256PlusPlus;
+use std::sync::Arc;
 
-use crate::duel::{Action, ByPlace, BySide, Cause, Fight, Lost, Place, Side, Vital};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rustc_hash::FxHashMap;
+
+use super::exchanges::Exchange;
+use crate::duel::{Action, ByPlace, BySide, Cause, Exchanges, Fight, Lost, Place, Side, Vital};
 use crate::engine::budget::{Budget, Limit};
 use crate::engine::roll::{End, Observer, RealTable, Vitals};
 use crate::tactic::{Crowd, Player};
 
 /// A crowd whose every choice is settled.
-pub struct Game<R: Fight<Place>> {
+pub struct Game<R: Exchanges> {
     pub crowd: Crowd<R>,
+    /// For each kind who plays adaptively, against each kind of foe.
+    pub exchanges: FxHashMap<[u8; 2], Arc<Exchange<R::Duel>>>,
     pub budget: Budget,
 }
 
@@ -57,7 +63,7 @@ impl Vitals<Place> for Ranks {
     }
 }
 
-impl<R: Fight<Place>> Game<R> {
+impl<R: Exchanges> Game<R> {
     /// Plays one fight, and leaves its end in `ranks`. `chose` hears of every choice.
     pub fn play<O: Observer<Place>>(
         &self,
@@ -77,7 +83,8 @@ impl<R: Fight<Place>> Game<R> {
             let pair = [seat, rules.foe(state)];
             let action = match self.crowd.player(pair) {
                 Player::Scripted(script) => script.choose_for(pair, rules, state, table).draw(table.rng),
-                Player::Optimal(_) | Player::Adaptive(_) => unreachable!("`prepare` refuses best play"),
+                Player::Adaptive(_) => self.exchanges[&self.crowd.kinds(pair)].choose(pair, rules, state, table),
+                Player::Optimal(_) => unreachable!("`prepare` refuses best play"),
             };
             chose(seat, action);
             action

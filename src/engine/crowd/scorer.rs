@@ -1,18 +1,19 @@
 //! Samples a crowd's fights. While one is under way, all is counted in arrays that were made before it.
 
 use super::play::{Game, Ranks};
-use crate::duel::{ActionKind, ByPlace, BySide, Fight, Harm, Mark, Place, Seat, Side, Vital};
+use crate::duel::{ActionKind, ByPlace, BySide, Exchanges, Harm, Mark, Place, Seat, Side, Vital};
 use crate::engine::budget::{Lease, Limit};
 use crate::engine::roll::{End, Observer, Vitals};
 use crate::engine::sample::{Worker, block_rng, drained};
-use crate::stats::{Ending, MemberTally, Tally};
+use crate::stats::{Ending, GAUGE_REACH, GAUGE_ROUNDS, MemberTally, Tally};
 
 /// Blows are counted in this many bins, which is more than a tally keeps.
 const BLOW_BINS: usize = 512;
+const GAUGE_VALUES: usize = 2 * GAUGE_REACH as usize + 1;
 /// What a worker counts for in the budget, with a fight's state and two tallies.
 const WORKER_BYTES: u64 = 400_000;
 
-pub struct Roller<'g, R: Fight<Place>> {
+pub struct Roller<'g, R: Exchanges> {
     game: &'g Game<R>,
     /// The blocks that were played to their end.
     whole: Tally<u128>,
@@ -26,6 +27,8 @@ struct Scorer {
     blows: BySide<Blows>,
     /// The health that each seat took from his foes.
     dealt: ByPlace<u64>,
+    /// By round and by value, from the lowest. It is empty for a system without a gauge.
+    gauge: Vec<[u64; GAUGE_VALUES]>,
 }
 
 /// Blows by their damage, in bins that widen as larger ones come.
@@ -60,9 +63,15 @@ impl Observer<Place> for Scorer {
             self.dealt[by] += (before - after).max(0) as u64;
         }
     }
+
+    fn end_round(&mut self, round: u32, gauge: i32, _: bool) {
+        if let Some(values) = self.gauge.get_mut(round as usize - 1) {
+            values[(gauge.clamp(-GAUGE_REACH, GAUGE_REACH) + GAUGE_REACH) as usize] += 1;
+        }
+    }
 }
 
-impl<'g, R: Fight<Place>> Roller<'g, R> {
+impl<'g, R: Exchanges> Roller<'g, R> {
     pub fn new(game: &'g Game<R>) -> Result<Roller<'g, R>, Limit> {
         let mut lease = game.budget.lease();
         lease.cover_what_fits(WORKER_BYTES)?;
@@ -95,7 +104,7 @@ impl<'g, R: Fight<Place>> Roller<'g, R> {
     }
 }
 
-impl<R: Fight<Place>> Worker for Roller<'_, R> {
+impl<R: Exchanges> Worker for Roller<'_, R> {
     fn play(&mut self, seed: u64, block: u64, duels: u64) -> Result<(), Limit> {
         let (crowd, mut rng, mut tally) = (&self.game.crowd, block_rng(seed, block), Tally::default());
         let mut scorer = Scorer {
@@ -103,6 +112,7 @@ impl<R: Fight<Place>> Worker for Roller<'_, R> {
             marked: BySide([[0; _]; 2]),
             blows: BySide::from_fn(|_| Blows { bins: [0; _], shift: 0, sum: 0 }),
             dealt: ByPlace::default(),
+            gauge: vec![[0; _]; R::GAUGE.map_or(0, |_| GAUGE_ROUNDS)],
         };
         let mut chosen: Vec<Vec<u64>> = crowd.seats().map(|seat| vec![0; crowd.rules.actions(seat).len()]).collect();
         let (mut ranks, mut members) = (Ranks::new(crowd), vec![MemberTally::default(); chosen.len()]);
@@ -126,6 +136,9 @@ impl<R: Fight<Place>> Worker for Roller<'_, R> {
             for (mark, count) in drained(&mut scorer.marked[side]) {
                 team.add_mark(crowd.rules.mark_name(Mark(mark as u8)), count);
             }
+        }
+        for (round, values) in (1..).zip(&mut scorer.gauge) {
+            drained(values).for_each(|(value, count)| tally.add_gauge(round, value as i32 - GAUGE_REACH, count));
         }
         self.whole.merge(&tally);
         Ok(())

@@ -40,9 +40,13 @@ fn gauge(scores: &Scores, details: &Details) -> Option<Block> {
     let rounds = details.gauge.filter(|row| row.whole("stage") == stage && row.number("still_open") >= FEWEST_OPEN);
     let plot =
         Plot::lines(PlotAxis::whole("round"), PlotAxis::whole(""), rounds.groups(&["fighter"]).into_iter().map(panel));
-    let title = format!("Each fighter's {gauge} by round{}", scores.at(&[stage]));
+    let (whose, over) = match scores.results.has_crowds() {
+        true => ("side", "as a mean over those who are up, in the fights"),
+        false => ("fighter", "against all his foes, in the duels"),
+    };
+    let title = format!("Each {whose}'s {gauge} by round{}", scores.at(&[stage]));
     let caption = format!(
-        "At the end of each round, against all his foes, in the duels still open: the median, and a band from 10 to 90%. \
+        "At the end of each round, {over} still open: the median, and a band from 10 to 90%. \
          A lead beyond {GAUGE_REACH} counts as {GAUGE_REACH}."
     );
     Some(Block::chart(&gauge.replace(' ', "-"), &title, &caption, plot.shaded((0.0, 0.0))))

@@ -28,8 +28,8 @@ const TOLD_IN_PLACE: [&str; 8] = [
     "palladium foe's numbers",
     "blocking-pool foe's numbers",
 ];
-const COMMON: [&str; 9] =
-    ["scenario", "fighter", "tactic", "expect", "exception", "rule", "track", "trigger", "modifier"];
+const COMMON: [&str; 10] =
+    ["scenario", "fighter", "tactic", "mix", "expect", "exception", "rule", "track", "trigger", "modifier"];
 
 fn takes(shape: &Shape) -> String {
     match shape {

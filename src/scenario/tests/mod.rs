@@ -4,6 +4,7 @@ mod first_release;
 mod inputs;
 mod manual;
 mod meaning;
+mod teams;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

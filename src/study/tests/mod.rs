@@ -10,6 +10,7 @@ mod made_up_rules;
 mod players;
 mod sampler;
 mod strategies;
+mod teams;
 
 use super::results::{MatchupResult, Results};
 use super::tournament;

@@ -74,7 +74,7 @@ pub fn further_sections(scores: &Scores, details: &Details) -> [Section; 6] {
         picks::section(scores),
         standings::who_beats_whom(scores),
         Section::new("How long does it take?", endings::finished(scores, details)),
-        Section::new("What do they do?", moves::section(scores, details).blocks),
+        moves::section(scores, details),
     ]
 }
 
