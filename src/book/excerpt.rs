@@ -37,7 +37,7 @@ impl Excerpt {
             let change = cells.get(2).filter(|it| !it.is_empty()).map_or(String::new(), |it| format!("  [{it}]"));
             format!("{}{}: {}{change}", self.label, cells[0], cells[1])
         };
-        let gap = (!self.lead.is_empty()).then(String::new);
+        let gap = (!self.lead.is_empty() && !self.rows.is_empty()).then(String::new);
         let lines = [self.title.clone(), String::new()].into_iter().chain(self.lead.iter().cloned()).chain(gap);
         lines.chain(self.rows.iter().map(row)).map(|line| plain(&line) + "\n").collect()
     }

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::Excerpt;
+use super::carried::carried;
 use super::words::{NUMBERS, dice, integer, is_on, joined, sentence, slug, source, titled, written};
 use crate::dice::Dice;
 use crate::input::{Entry, Node, Problems, same_name};
@@ -27,7 +28,8 @@ const RANGES: [(&str, &str); 3] =
     [("critical", "critical strike"), ("knockout", "knockout/stun"), ("death_blow", "death blow")];
 const ATTRIBUTES: [(&str, &str); 4] = [("sdc", "S.D.C."), ("ps", "P.S."), ("pp", "P.P."), ("pe", "P.E.")];
 /// The keys of a row that have phrases of their own.
-const OTHER_KEYS: [&str; 10] = [
+const OTHER_KEYS: [&str; 11] = [
+    "house_rules",
     "attacks",
     "auto_dodge",
     "behind",
@@ -139,6 +141,7 @@ impl Writer<'_> {
         }
         let triple = |multiplier| if multiplier == 3 { " (triple damage)" } else { "" };
         phrases.extend(number("behind").map(|it| format!("critical strike or knockout from behind{}", triple(it))));
+        phrases.extend(carried(row));
 
         // A key that has no words here is shown as it is written, so that the table never hides a rule.
         let keys = || BONUSES.iter().chain(&RANGES).map(|(key, _)| key).chain(&OTHER_KEYS);

@@ -1,7 +1,8 @@
 //! A Blocking Pool move set as a table of its moves.
 
 use super::Excerpt;
-use super::words::{integer, is_on, sentence, source, titled, written};
+use super::carried::carried;
+use super::words::{is_on, sentence, source, titled, written};
 use crate::input::{Field, Node, Value};
 use crate::systems::blocking_pool::SYSTEM;
 
@@ -21,7 +22,7 @@ const fn effect(key: &'static str, words: &'static str) -> MovePhrase {
     MovePhrase { key, words, special: &[] }
 }
 
-pub const EFFECTS: [MovePhrase; 12] = [
+pub const EFFECTS: [MovePhrase; 13] = [
     MovePhrase { special: &[("0", "costs no BP")], ..effect("cost", "costs {} BP") },
     MovePhrase {
         special: &[
@@ -44,6 +45,7 @@ pub const EFFECTS: [MovePhrase; 12] = [
     effect("grapple", "only in a grapple"),
     effect("counter", "only as an attack of opportunity, which on a hit ends the foe's attack"),
     effect("knockout", "a foe who is hit must make a Fortitude save or fall unconscious"),
+    effect("dc", "a save against it has DC {}"),
     effect("takedown", "a hit leaves both fighters prone and grappling"),
     effect("common", "anyone may use it"),
 ];
@@ -57,7 +59,7 @@ impl MovePhrase {
     pub fn unsaid(&self) -> Value {
         let field =
             (SYSTEM.content_form)().inner("moves").and_then(|moves| moves.any.as_ref()?.shape.form()?.field(self.key));
-        field.and_then(Field::usual_value).expect("each key of a move has a default").clone()
+        field.and_then(Field::usual_value).map_or(Value::text("none"), Value::clone)
     }
 
     fn write(&self, spec: &Node) -> Option<String> {
@@ -65,12 +67,14 @@ impl MovePhrase {
         if self.is_flag() {
             return node.filter(|it| is_on(it)).map(|_| self.words.to_owned());
         }
-        let usual = self.unsaid().as_whole()?;
-        let number = node.map_or(usual, integer);
-        let value = if node.is_some_and(|it| written(it) == "0.5") { "0.5".to_owned() } else { number.to_string() };
+        let amount =
+            |value: &Value| value.as_whole().map(|it| it as f64).or_else(|| value.as_word().trim().parse().ok());
+        let usual = amount(&self.unsaid());
+        let number = node.and_then(|it| amount(&it.value)).or(usual)?;
+        let value = number.to_string();
         let signed = if self.key == "attack" { format!("{number:+}") } else { value.clone() };
         let special = self.special.iter().find(|it| it.0 == value).map(|it| it.1.to_owned());
-        special.or_else(|| (number != usual).then(|| self.words.replace("{}", &signed)))
+        special.or_else(|| (Some(number) != usual).then(|| self.words.replace("{}", &signed)))
     }
 
     /// The value, if the phrase is this effect's.
@@ -83,13 +87,21 @@ impl MovePhrase {
         };
         let special = self.special.iter().find(|it| it.1.eq_ignore_ascii_case(&phrase)).map(|it| it.0);
         let value = special.or_else(|| phrase.strip_prefix(before)?.strip_suffix(after))?;
-        value.parse().ok().map(Value::Integer).or_else(|| (value == "0.5").then_some(Value::Float(0.5)))
+        value
+            .parse()
+            .ok()
+            .map(Value::Integer)
+            .or_else(|| value.parse().ok().filter(|_| value.ends_with(".5")).map(Value::Float))
     }
+}
+
+pub(super) fn phrases(spec: &Node) -> Vec<String> {
+    EFFECTS.iter().filter_map(|effect| effect.write(spec)).chain(carried(spec)).collect()
 }
 
 /// All that a move does.
 pub fn effects(spec: &Node) -> String {
-    sentence(&EFFECTS.iter().filter_map(|effect| effect.write(spec)).collect::<Vec<_>>())
+    sentence(&phrases(spec))
 }
 
 pub fn moveset(content: &Node, name: &str) -> Option<Excerpt> {
@@ -102,7 +114,8 @@ pub fn moveset(content: &Node, name: &str) -> Option<Excerpt> {
     };
     let rows = set.node.get("moves")?.items().iter().filter_map(row).collect();
     let weapon = set.node.given("weapon").filter(|it| is_on(it)).map(|_| WEAPON_STYLE.to_owned());
-    let lead = source(&set.node).into_iter().chain(weapon).collect();
+    let rules = carried(&set.node).into_iter().map(|rule| sentence(&[rule]));
+    let lead = source(&set.node).into_iter().chain(weapon).chain(rules).collect();
     Some(Excerpt::new(format!("{MOVESET_TITLE}: {}", titled(&set.key)), lead, ["Move", "Effect"], "", rows))
 }
 

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Excerpt, level_table, moveset};
+use super::{Excerpt, house_rule, level_table, moveset};
 use crate::input::Node;
 use crate::systems::{self, System, blocking_pool};
 
@@ -48,5 +48,6 @@ fn tables(system: &System, inputs: &IndexMap<String, String>) -> Option<Vec<Exce
     system.check_content(&content).ok()?;
     let common = (system.name == blocking_pool::SYSTEM.name).then(|| moveset::common_moves(&content));
     let named = contents(&used).filter_map(|(section, name)| table(&content, section, name));
-    Some(common.into_iter().chain(named).collect())
+    let rules = used.entries_of("rules").iter().filter_map(|rule| house_rule::house_rule(system, &content, &rule.key));
+    Some(common.into_iter().chain(named).chain(rules).collect())
 }

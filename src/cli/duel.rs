@@ -10,6 +10,7 @@ use crate::evaluator::{Evaluator, Request, Sampler};
 use crate::input::InputError;
 use crate::report::{self, odds};
 use crate::scenario::{Draft, Scenario, shorthand};
+use crate::study::in_force::RuleInForce;
 use crate::study::{outline, tournament};
 
 #[derive(Args)]
@@ -18,6 +19,7 @@ use crate::study::{outline, tournament};
   duelsim duel expert:3:optimal assassin:3 --set rulings.knockout=stuns
   duelsim duel expert:8 4xbasic:2
   duelsim duel boxer:10 slugger:10 --narrate --seed 7
+  duelsim duel basic:5 expert:5 --set house_rules=wounds,bleeding --narrate
   duelsim duel Basic:7 Expert:7 --in scenarios/styles.toml")]
 pub struct DuelArgs {
     #[command(flatten)]
@@ -61,12 +63,17 @@ impl Sides {
 impl DuelArgs {
     pub fn execute(&self) -> Result<(), Failure> {
         let scenario = self.changes.apply(&self.sides.draft()?)?;
-        output::warn(&scenario.warning_lines());
-        let answer = self.answer(&scenario, &self.machine.evaluator()?)?;
+        let warnings = scenario.warning_lines();
+        output::warn(&warnings);
+        let (answer, mut more) = self.answer(&scenario, &self.machine.evaluator()?)?;
+        more.retain(|warning| !warnings.contains(warning));
+        output::warn(&more);
         output::print(&answer)
     }
 
-    fn answer(&self, scenario: &Scenario, evaluator: &Evaluator) -> Result<String, Failure> {
+    /// What to print, and the warnings that only playing could give.
+    fn answer(&self, scenario: &Scenario, evaluator: &Evaluator) -> Result<(String, Vec<String>), Failure> {
+        let rules = RuleInForce::all(scenario);
         if self.narrate {
             let [matchup] = &scenario.matchups[..] else {
                 return Err(Failure::bad_input(
@@ -74,14 +81,24 @@ impl DuelArgs {
                 ));
             };
             let narration = outline::narrate(matchup, scenario.seed, evaluator)?;
-            return Ok(if self.json { report::json(&narration) } else { odds::told(matchup, &narration) });
+            let told = if self.json { report::json(&narration) } else { odds::told(matchup, &rules, &narration) };
+            return Ok((told, Vec::new()));
         }
         // What is not solved is sampled just as `run` would.
         let run = Request::run(scenario, Sampler::Tables);
         let request = Request { solving: Request::cheaper(run.amount.most_duels(), run.seed).solving, ..run };
-        Ok(match self.json {
-            true => report::json(&tournament::play(scenario, &request, evaluator)?),
-            false => odds::page(scenario, &evaluator.odds("playing", &scenario.matchups, &request)?).terminal(),
-        })
+        if !self.json && rules.is_empty() {
+            let odds = evaluator.odds("playing", &scenario.matchups, &request)?;
+            return Ok((odds::page(scenario, &odds).terminal(), Vec::new()));
+        }
+        // Only a whole tally tells how often a rule fired.
+        let results = tournament::play(scenario, &request, evaluator)?;
+        if self.json {
+            return Ok((report::json(&results), results.warnings));
+        }
+        let mut page =
+            odds::page(scenario, &Vec::from_iter(results.matchups.iter().map(|it| it.odds(results.max_rounds))));
+        page.sections.push(report::house_rules_section(&results));
+        Ok((page.terminal(), results.warnings))
     }
 }

@@ -17,6 +17,7 @@ mod options;
 mod output;
 mod playbook;
 mod progress;
+mod rule;
 mod run;
 mod setup;
 mod show;
@@ -72,8 +73,10 @@ enum Command {
     Sweep(studies::SweepArgs),
     /// Set every level against every level, and find dead levels, spikes and crossovers
     Levels(studies::LevelsArgs),
-    /// Rank each row, bonus, move and feat by the points of score that it is worth
+    /// Rank each row, bonus, move, feat and house rule by the points of score that it is worth
     Worth(studies::WorthArgs),
+    /// Play a scenario with a house rule and without it, and say what the rule does
+    Rule(rule::RuleArgs),
     /// Flip each ruling, and show which conclusions depend on it
     Rulings(studies::RulingsArgs),
     /// Search for the fewest edits that balance a scenario
@@ -109,6 +112,7 @@ pub fn command_line() -> ExitCode {
         Command::Sweep(command) => command.execute(),
         Command::Levels(command) => command.execute(),
         Command::Worth(command) => command.execute(),
+        Command::Rule(command) => command.execute(),
         Command::Rulings(command) => command.execute(),
         Command::Tune(command) => command.execute(),
         Command::Show(command) => command.execute(),

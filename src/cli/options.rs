@@ -9,7 +9,7 @@ use clap::Args;
 use super::progress::TerminalBar;
 use super::{Failure, naming};
 use crate::evaluator::Evaluator;
-use crate::input::{Files, count};
+use crate::input::{Files, InputError, count};
 use crate::report::number::grouped;
 use crate::scenario::effort::parse_rate;
 use crate::scenario::{Draft, Edit, MAX_DUELS, MAX_SEED, Scenario};
@@ -60,11 +60,19 @@ impl Changes {
     }
 
     pub fn apply(&self, draft: &Draft) -> Result<Scenario, Failure> {
+        self.apply_before(draft, &[])
+    }
+
+    /// With a command's `own` edits after the user's.
+    pub fn apply_before(&self, draft: &Draft, own: &[Edit]) -> Result<Scenario, Failure> {
+        Ok(edits::apply(draft, &self.edits(draft)?, own)?)
+    }
+
+    pub fn edits(&self, draft: &Draft) -> Result<Vec<Edit>, InputError> {
         let flags = self.counts().map(|(key, value)| format!("{key}={value}"));
         // A number of duels on the command line overrides a precision in the file too.
         let flags = flags.chain(self.duels.and(draft.root.get("precision")).map(|_| "precision=none".to_owned()));
-        let edits: Result<Vec<Edit>, _> = self.set.iter().cloned().chain(flags).map(|edit| edit.parse()).collect();
-        Ok(edits::apply(draft, &edits?)?)
+        self.set.iter().cloned().chain(flags).map(|edit| edit.parse()).collect()
     }
 
     /// A scenario's file, with those that it includes and its baselines, as far as they can be found.
@@ -85,10 +93,15 @@ impl Changes {
 
     /// The command line that repeats a run. `own` are the command's own arguments that change its answer.
     pub fn command(&self, command: &str, file: &Path, own: &[String]) -> String {
+        self.command_line(&[command], file, own)
+    }
+
+    /// The same, for a command with several `words` before its file.
+    pub fn command_line(&self, words: &[&str], file: &Path, own: &[String]) -> String {
         let counts = self.counts().flat_map(|(key, value)| [format!("--{key}"), value.to_string()]);
         let edits = self.set.iter().flat_map(|edit| ["--set".to_owned(), edit.clone()]);
-        let start = ["duelsim".to_owned(), command.to_owned(), naming::portable(file)];
-        naming::shell_line(start.into_iter().chain(own.iter().cloned()).chain(counts).chain(edits))
+        let start = ["duelsim"].iter().chain(words).map(|&word| word.to_owned()).chain([naming::portable(file)]);
+        naming::shell_line(start.chain(own.iter().cloned()).chain(counts).chain(edits))
     }
 
     fn counts(&self) -> impl Iterator<Item = (&str, u64)> {

@@ -24,16 +24,17 @@ const MAX_LINE: usize = 100;
   duelsim show
   duelsim show expert
   duelsim show expert:7
+  duelsim show bleeding
   duelsim show judo --csv > judo.csv
   duelsim show judo --book
   duelsim show street --in street.toml --book --format html > street.html")]
 pub struct Show {
-    /// A style, move, move set, tactic or piece of gear; or NAME:LEVEL for a fighter. With none, lists them all
+    /// A style, move, move set, tactic, house rule or piece of gear; or NAME:LEVEL for a fighter. With none, lists them all
     name: Option<String>,
     /// Write a Palladium style, or all of them, as CSV that `import` reads back
     #[arg(long)]
     csv: bool,
-    /// Write a style, a training, a move set or a fighter as a rulebook would. With no name, every table
+    /// Write a style, a training, a move set, a house rule or a fighter as a rulebook would. With no name, every table
     #[arg(long, conflicts_with = "csv")]
     book: bool,
     /// What `--book` writes [default: text]
@@ -109,20 +110,22 @@ fn listing(shelf: &Shelf<'_>) -> String {
     let mut text = format!("{}\n{}\n\n", shelf.0.name, "=".repeat(shelf.0.name.len()));
     for (section, entries) in sections(shelf) {
         // Names with the same thing to be said of them share a line.
-        let mut by_remark: IndexMap<&str, Vec<&str>> = IndexMap::new();
+        let mut by_remark: IndexMap<String, Vec<&str>> = IndexMap::new();
         let mut left_out = Vec::new();
         for Entry { key, node, .. } in entries {
-            let remark = ["idea", "source"].into_iter().find_map(|key| node.get(key)?.as_text());
+            let remark = ["idea", "source"].into_iter().find_map(|key| node.get(key)?.as_text()).map(str::to_owned);
+            let remark = if section == "rules" { Some(book::rule_text(node)) } else { remark };
             by_remark.entry(remark.unwrap_or_default()).or_default().push(key);
             if let Some(list) = node.get("not_modelled") {
                 let names: Vec<&str> = list.items().iter().filter_map(Node::as_text).collect();
                 left_out.push(format!("not modelled in {key}: {}", names.join(", ")));
             }
         }
-        let line = |(remark, names): (&&str, &Vec<&str>)| match *remark {
+        let line = |(remark, names): (&String, &Vec<&str>)| match remark.as_str() {
             "" => names.join(", "),
             _ => format!("{}: {remark}", names.join(", ")),
         };
+        let section = if section == "rules" { "house rules" } else { section };
         text += &format!("{section}\n{}\n", bullets(&by_remark.iter().map(line).chain(left_out).collect::<Vec<_>>()));
     }
     let rulings = shelf.0.rulings.iter();
@@ -142,7 +145,7 @@ fn definitions(shelves: &[Shelf<'_>], name: &str) -> Result<String, Failure> {
         }
     }
     if found.is_empty() {
-        let message = unknown("style, move, tactic or gear", name, known);
+        let message = unknown("style, move, tactic, rule or gear", name, known);
         return Err(Failure::bad_input(format!("{message} (`duelsim show` lists them all)")));
     }
     Ok(found.join("\n"))
@@ -155,13 +158,16 @@ fn tables(shelves: &[Shelf<'_>], name: Option<&str>) -> Result<Vec<Excerpt>, Fai
         let found: Vec<Excerpt> = book::contents(root)
             .filter(is_wanted)
             .filter_map(|(section, key)| book::table(root, section, key))
+            .chain(name.and_then(|name| book::house_rule(system, root, name)))
             .collect();
         (!found.is_empty()).then_some((system.name, found))
     };
     let mut found = shelves.iter().filter_map(of_shelf);
     let Some((_, tables)) = found.next() else {
         let known = shelves.iter().flat_map(|(_, root)| book::contents(root)).map(|(_, key)| key);
-        let message = unknown("style, training or move set", name.unwrap_or_default(), known);
+        let known =
+            known.chain(shelves.iter().flat_map(|(_, root)| root.entries_of("rules")).map(|it| it.key.as_str()));
+        let message = unknown("style, training, move set or rule", name.unwrap_or_default(), known);
         return Err(Failure::bad_input(format!("{message} (for a fighter's stat block, add a level: `expert:7`)")));
     };
     found.for_each(|(system, _)| output::note(&format!("For the tables of {system}, add `--system {system}`.")));
@@ -176,9 +182,23 @@ fn toml(section: &str, entry: &Entry) -> String {
         }
         _ => format!("{} = {}\n", entry.written_key(), entry.node),
     };
+    // What a rule grants gets a line for each key. All stays under one heading, so a copy is renamed in one place.
+    let lines = |entry: &Entry| match book::GRANTS.contains(&entry.key.as_str()) && section == "rules" {
+        true if !entry.node.entries().is_empty() => {
+            let granted = |granted: &Entry| {
+                let start = format!("{}.{}", entry.key, granted.written_key());
+                match granted.node.to_string().len() + start.len() > MAX_LINE {
+                    true => granted.node.entries().iter().map(|it| format!("{start}.{}", pair(it))).collect(),
+                    false => format!("{}.{}", entry.key, pair(granted)),
+                }
+            };
+            entry.node.entries().iter().map(granted).collect()
+        }
+        _ => pair(entry),
+    };
     match entry.node.as_table() {
         Some(map) => {
-            format!("[{section}.{}]\n", entry.written_key()) + &map.entries.iter().map(pair).collect::<String>()
+            format!("[{section}.{}]\n", entry.written_key()) + &map.entries.iter().map(lines).collect::<String>()
         }
         None => format!("[{section}]\n{}", pair(entry)),
     }

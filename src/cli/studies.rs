@@ -22,13 +22,13 @@ const DEFAULT_ADAPTED: u16 = 8;
 #[derive(Args)]
 pub struct Study {
     /// The scenario
-    file: PathBuf,
+    pub file: PathBuf,
     #[command(flatten)]
-    changes: Changes,
+    pub changes: Changes,
     #[command(flatten)]
-    machine: Machine,
+    pub machine: Machine,
     #[command(flatten)]
-    destination: Destination,
+    pub destination: Destination,
 }
 
 impl Study {

@@ -33,10 +33,10 @@ pub fn rule<M>(
 ) -> (Rule, Vec<M>) {
     let mut reader = Reader { name, keys, vocabulary, lexicon: vocabulary.lexicon, numbers: Vec::new() };
     reader.numbers = reader.named("numbers").map(|entry| reader.number(entry)).collect();
-    let fill = |text: String, (name, value): &(String, String)| text.replace(&format!("{{{name}}}"), value);
+    // Only the book prints the text, but a wrong kind of value is an error here.
+    keys.text("text");
     let mut rule = Rule {
         name: name.to_owned(),
-        text: reader.numbers.iter().fold(keys.text("text").unwrap_or_default().to_owned(), fill),
         is_for_everyone: keys.is("everyone"),
         tracks: reader.pieces("tracks").map(|(entry, keys)| reader.track(entry, keys)).collect(),
         modifiers: reader.lines("modify").flat_map(|keys| reader.modifiers(keys)).collect(),

@@ -8,8 +8,6 @@ use crate::duel::{Name, Variable};
 #[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct Rule {
     pub name: String,
-    /// What it does, as a rulebook would print it.
-    pub text: String,
     /// All of a matchup must have it, or nobody.
     pub is_for_everyone: bool,
     pub(super) tracks: Vec<Track>,

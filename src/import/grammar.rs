@@ -4,6 +4,7 @@ use super::bonus::{bonus, runs_on};
 use super::style::{Gain, Meaning};
 use super::vocabulary::{KnownMove, WORDS};
 use super::words::{Attempt, Cursor, number, ordinal};
+use crate::book::HOUSE_RULE;
 use crate::dice::Dice;
 
 /// A longer stretch in brackets is taken never to close.
@@ -32,7 +33,8 @@ pub fn phrase<'a>(cursor: &mut Cursor<'a>) -> Option<Phrase<'a>> {
     start.any(&WORDS.openings);
     let adds = start.any(&WORDS.adding);
     let plain = |kind, meanings| Phrase { kind, meanings, subject: None };
-    let readers: [Attempt<'_, 'a, Phrase<'a>>; 5] = [
+    let readers: [Attempt<'_, 'a, Phrase<'a>>; 6] = [
+        &|it| Some(plain(PhraseKind::Bonus, house_rule(it)?)),
         &|it| it.any(&WORDS.fillers).then(|| plain(PhraseKind::Filler, Vec::new())),
         &|it| Some(plain(PhraseKind::Attacks, attacks(it, adds)?)),
         &|it| Some(plain(PhraseKind::Bonus, bonus(it, adds)?)),
@@ -167,6 +169,17 @@ pub fn starts_afresh(cursor: Cursor<'_>) -> bool {
     let is_joined = [cursor.back(1), cursor.peek()].iter().any(|word| WORDS.qualifiers.has(word))
         && !cursor.sees("at first|1st level");
     cursor.gap().matches('\n').count() > 1 || (is_new && !is_joined && cursor.back(1) != "to")
+}
+
+/// "House rule “bleeding”". The quotation marks are no words, and so lie in the gaps between them.
+fn house_rule(cursor: &mut Cursor<'_>) -> Option<Vec<Meaning>> {
+    cursor.need(HOUSE_RULE)?;
+    let (start, (_, before)) = (*cursor, cursor.gap().split_once(['“', '"'])?);
+    let mut ends = start.places().take(MAX_REMARK_WORDS).map(Cursor::stepped);
+    let (end, (after, _)) = ends.find_map(|end| Some((end, end.gap().split_once(['”', '"'])?)))?;
+    *cursor = end;
+    let name = format!("{before}{}{after}", start.up_to(end).written());
+    Some(vec![Meaning::fact("house_rules", Gain::Names(vec![name]))])
 }
 
 /// "At levels 3, 7 and 11".

@@ -3,11 +3,12 @@
 use super::imported::{Imported, validate};
 use super::lines::Line;
 use super::style::{Remark, WHOLE_STYLE};
-use crate::book::{self, EFFECTS, MOVESET_TITLE, SOURCE, WEAPON_STYLE, slug};
+use crate::book::{self, EFFECTS, MOVESET_TITLE, SOURCE, WEAPON_STYLE, rule_in, slug};
 use crate::input::{Entry, InputError, Map, Node, Place, Value, same_name, unknown};
 use crate::systems::blocking_pool::SYSTEM;
 
 const MAX_LINES: usize = 2000;
+const CARRIED: &str = "house_rules";
 
 /// `None` unless the text has the title of a move set. `name` renames a lone set, or picks one of several.
 pub fn read(file: &str, lines: &[Line], name: Option<&str>) -> Option<Result<Imported, InputError>> {
@@ -38,6 +39,12 @@ pub fn read(file: &str, lines: &[Line], name: Option<&str>) -> Option<Result<Imp
     Some(sets.iter().try_for_each(|(name, lines)| reader.set(name, lines)).and_then(|()| reader.imported()))
 }
 
+/// Adds a name to the house rules of a move or a move set.
+fn carry(keys: &mut Map, name: Node) {
+    let names = [keys.get(CARRIED).map_or(&[][..], Node::items), std::slice::from_ref(&name)].concat();
+    keys.set(Entry::new(CARRIED, Node { value: Value::List(names), ..name }));
+}
+
 struct Reader<'a> {
     file: &'a str,
     moves: Map,
@@ -64,6 +71,8 @@ impl Reader<'_> {
             let parts = if row.len() < line.text.trim().len() { row.rsplit_once('|') } else { row.rsplit_once(':') };
             if let Some(source) = line.after(SOURCE) {
                 keys.set(Entry::new("source", self.node(line, Value::Text(source.to_owned()))));
+            } else if let Some(rule) = rule_in(line.bare()) {
+                carry(&mut keys, self.node(line, Value::text(rule)));
             } else if line.bare() == WEAPON_STYLE {
                 keys.set(Entry::new("weapon", self.node(line, Value::Bool(true))));
             } else if let Some(entry) = parts.and_then(|(name, effects)| self.one_move(line, name, effects)) {
@@ -101,12 +110,17 @@ impl Reader<'_> {
         let read: Vec<_> = phrases
             .take(4 * EFFECTS.len())
             .map(|it| (it, EFFECTS.iter().find_map(|effect| Some((effect.key, effect.read(it)?)))))
+            .map(|(it, found)| (it, found.or_else(|| Some((CARRIED, Value::text(rule_in(it)?))))))
             .collect();
         read.iter().find(|(_, found)| found.is_some())?;
         let (table, mut keys) = (self.node(line, Value::Bool(true)), Map::default());
         let node = |value| Node { value, place: table.place.clone() };
         for (phrase, found) in read {
             match found {
+                Some((CARRIED, name)) => {
+                    self.read += 1;
+                    carry(&mut keys, node(name));
+                }
                 Some((key, _)) if keys.get(key).is_some() => self.leave(line, "contradicts what came before", phrase),
                 Some((key, value)) => {
                     self.read += 1;

@@ -250,7 +250,7 @@ fn read_cell(
 fn fact(key: &'static str, inner: Option<String>, cell: &str) -> Option<Fact> {
     let gain = match key {
         "extends" | "source" => Gain::Text(cell.to_owned()),
-        "not_modelled" => Gain::Names(cell.split(';').map(|name| name.trim().to_owned()).collect()),
+        "not_modelled" | "house_rules" => Gain::Names(cell.split(';').map(|name| name.trim().to_owned()).collect()),
         "trained" => Gain::Flag(cell.to_lowercase().parse().ok()?),
         "behind" => Gain::Number(integer(cell.trim_start_matches(['x', 'X', '×']))?),
         "move_dice" | "on_learning" => match integer(cell) {

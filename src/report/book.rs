@@ -21,14 +21,19 @@ fn table(excerpt: &Excerpt) -> TextTable {
 pub fn changed(excerpts: &[Excerpt]) -> Section {
     let blocks = |excerpt: &Excerpt| {
         let paragraphs = excerpt.lead.clone().into_iter().map(Block::Text);
-        [table(excerpt).captioned(&excerpt.title)].into_iter().chain(paragraphs).map(Block::printed)
+        let title = &excerpt.title;
+        [if excerpt.rows.is_empty() { Block::text(title) } else { table(excerpt).captioned(title) }]
+            .into_iter()
+            .chain(paragraphs)
+            .map(Block::printed)
     };
     Section::new("The changed tables", excerpts.iter().flat_map(blocks))
 }
 
 pub fn as_markdown(excerpts: &[Excerpt]) -> String {
     let section = |excerpt: &Excerpt| {
-        let blocks = excerpt.lead.iter().cloned().map(Block::Text).chain([table(excerpt).block()]);
+        let rows = (!excerpt.rows.is_empty()).then(|| table(excerpt).block());
+        let blocks = excerpt.lead.iter().cloned().map(Block::Text).chain(rows);
         let blocks: Vec<String> = blocks.map(|block| block_markdown(&block)).collect();
         format!("## {}\n\n{}\n", markdown(&excerpt.title), blocks.join("\n\n"))
     };
@@ -48,9 +53,11 @@ pub fn as_html(excerpts: &[Excerpt]) -> String {
                     section {
                         h2 { (plain(&excerpt.title)) } "\n"
                         @for paragraph in &excerpt.lead { p { (plain(paragraph)) } "\n" }
-                        table {
-                            thead { tr { @for title in &excerpt.header { th { (title) } } } } "\n"
-                            tbody { @for row in &excerpt.rows { tr { @for cell in row { td { (plain(cell)) } } } "\n" } }
+                        @if !excerpt.rows.is_empty() {
+                            table {
+                                thead { tr { @for title in &excerpt.header { th { (title) } } } } "\n"
+                                tbody { @for row in &excerpt.rows { tr { @for cell in row { td { (plain(cell)) } } } "\n" } }
+                            }
                         }
                     }
                 }

@@ -2,6 +2,9 @@
 
 use crate::stats::{Figure, Interval};
 
+/// It stands among figures, for a rate of 0 that must not be overlooked.
+pub const NEVER: &str = "NEVER";
+
 /// With a true minus sign, and none before a zero.
 pub fn fixed(value: f64, decimals: usize) -> String {
     let digits = format!("{:.decimals$}", value.abs());
@@ -111,6 +114,11 @@ pub fn rate(rate: f64) -> String {
         ..9.95 => format!("{rate:.1}"),
         _ => format!("{rate:.0}"),
     }
+}
+
+/// How often a house rule fired.
+pub fn firings(times: f64) -> String {
+    if times == 0.0 { NEVER.to_owned() } else { rate(times) }
 }
 
 /// "1,365".

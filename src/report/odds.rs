@@ -11,6 +11,7 @@ use crate::duel::Side;
 use crate::evaluator::Odds;
 use crate::scenario::{Matchup, Scenario, Team};
 use crate::stats::{Estimate, TOLERANCE};
+use crate::study::in_force::RuleInForce;
 use crate::study::results::Narration;
 
 /// `odds` go with the scenario's matchups.
@@ -92,12 +93,16 @@ fn interval(share: f64, odds: &Odds) -> Option<String> {
 }
 
 /// A narration under its heading.
-pub fn told(matchup: &Matchup, narration: &Narration) -> String {
+pub fn told(matchup: &Matchup, rules: &[RuleInForce], narration: &Narration) -> String {
     let tactics = matchup.teams.0.iter().flat_map(|team| team.runs()).map(|(entrant, _)| {
         let entries = entrant.sheet().entries;
         let list = if entries.is_empty() { String::new() } else { format!(": {}", entries.join(", ")) };
         format!("{} plays {}{list}", entrant.name, entrant.tactic_name)
     });
-    let heading = [format!("{}, seed {}", narration.title, narration.seed)].into_iter().chain(tactics);
+    let rules = rules.iter().map(|rule| {
+        let holders = listed(&Vec::from_iter(rule.holders.keys()), 6);
+        format!("House rule {}, for {holders}: {}", rule.name, rule.text)
+    });
+    let heading = [format!("{}, seed {}", narration.title, narration.seed)].into_iter().chain(tactics).chain(rules);
     heading.chain([String::new()]).chain(narration.lines.iter().cloned()).map(|line| plain(&line) + "\n").collect()
 }

@@ -1,9 +1,11 @@
 //! A draft under edits.
 
+use super::by_level;
 use super::document::remove_unwanted;
 use super::draft::Draft;
+use super::house_rules::stray_number;
 use super::roster::whole_fighter;
-use crate::input::{Edit, Entry, InputError, Map, Node, Problems, Value, same_name, unknown};
+use crate::input::{Edit, Entry, InputError, Keys, Map, Node, Problems, Shape, Value, same_name, unknown};
 
 impl Draft {
     pub fn edited(&self, edits: &[Edit]) -> Result<Draft, InputError> {
@@ -15,13 +17,23 @@ impl Draft {
     fn apply(&mut self, edit: &Edit) -> Result<(), InputError> {
         let refuse = |message: &str| InputError::at(&edit.value.place, message);
         let (mut form, mut path, mut value) = (Some(self.form()), Vec::new(), edit.value.clone());
-        for key in &edit.path {
+        let (full_path, mut shape) = (self.full_path(&edit.path), None);
+        for key in &full_path {
             let key = form.and_then(|form| form.proper_key(key)).unwrap_or(key);
+            shape = form.and_then(|form| form.field(key)).map(|field| &field.shape);
             form = form.and_then(|form| form.inner(key));
             path.push(key);
         }
         form.inspect(|form| value.respell(form));
+        if let Some(names) = shape.and_then(|shape| self.listed(&value, shape)) {
+            value.value = Value::List(names);
+        }
         match path[..] {
+            [section, name, key, number] if same_name(section, "rules") && same_name(key, "numbers") => {
+                if let Some(why) = self.rule(name).ok().and_then(|rule| stray_number(&rule.node, number)) {
+                    return Err(refuse(&why));
+                }
+            }
             [key] if same_name(key, "system") => {
                 return Err(refuse("the system cannot be changed: write another scenario"));
             }
@@ -54,6 +66,15 @@ impl Draft {
         let form = self.form();
         remove_unwanted(&mut self.root, form);
         Ok(())
+    }
+
+    /// The names in `wounds,bleeding`, where a list of names is wanted and nothing has that very name.
+    fn listed(&self, value: &Node, shape: &Shape) -> Option<Vec<Node>> {
+        let Shape::List(item) = shape else { return None };
+        let (&Shape::Name(section), Some(text)) = (&**item, value.as_text()) else { return None };
+        let is_list = text.contains(',') && self.root.get(section).is_none_or(|all| all.get(text).is_none());
+        let names = text.split(',').map(str::trim).filter(|name| !name.is_empty());
+        is_list.then(|| names.map(|name| Node { value: Value::text(name), place: value.place.clone() }).collect())
     }
 
     /// A team that is written as a list, as a table of numbers, so that one of them can be set.
@@ -103,6 +124,13 @@ impl Draft {
             true => whole_fighter(entry, &all.entries, &self.root, &unheard),
             false => entry.node.extended(section, &all.entries, &unheard),
         })
+    }
+
+    /// All the keys of a fighter, with the numbers that he has at this level.
+    pub fn fighter_at(&self, name: &str, level: i32) -> Option<Node> {
+        let (node, problems) = (self.whole("fighters", name)?, &Problems::default());
+        let keys = Keys { node: &node, form: self.form().inner("defaults")?, problems };
+        by_level::worked_out(keys, [level]).pop().or(Some(node))
     }
 
     fn set(&mut self, path: &[&str], value: Node, edit: &Edit) -> Result<(), InputError> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::document::{MAX_FILE_BYTES, document, remove_unwanted};
 use super::fields;
+use super::house_rules::stray_number;
 use crate::input::{Files, Form, Node, Place, Problems, Role, folded, same_name};
 use crate::systems::System;
 
@@ -167,8 +168,11 @@ impl<'a> Layers<'a> {
                 }
                 if section == "rules"
                     && only_adjusts(&entry.node)
-                    && self.root.get(section).is_some_and(|all| all.get(&entry.key).is_some())
+                    && let Some(rule) = self.root.get(section).and_then(|all| all.get(&entry.key))
                 {
+                    for number in entry.node.entries_of("numbers") {
+                        stray_number(rule, &number.key).inspect(|why| self.problems.error(&number.place, why));
+                    }
                     continue;
                 }
                 let name = (section.to_owned(), folded(&entry.key));

@@ -2,6 +2,7 @@
 //!
 //! A [`Draft`] is the document laid over the built-in content. It takes [`Edit`]s, and resolves to a [`Scenario`].
 
+mod by_level;
 mod document;
 mod draft;
 mod draws;
@@ -10,6 +11,7 @@ pub mod effort;
 mod entrant;
 pub mod expect;
 mod fields;
+mod house_rules;
 mod include;
 pub mod inputs;
 mod levels;

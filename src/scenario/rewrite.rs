@@ -22,8 +22,12 @@ impl Draft {
             reconcile(document.as_item_mut(), &now.root, &wanted.root, Some(self.form()), 0);
         }
         let text = document.to_string();
-        let sheets = |draft: &Draft| -> Result<Vec<_>, InputError> {
-            Ok(draft.resolve()?.entrants.iter().map(|entrant| entrant.sheet()).collect())
+        let sheets = |draft: &Draft| -> Result<_, InputError> {
+            let scenario = draft.resolve()?;
+            // A sheet only names its house rules.
+            let mut rules = scenario.inputs();
+            rules.retain(|path, value| path.starts_with("rules.") && value != "\"none\"");
+            Ok((Vec::from_iter(scenario.entrants.iter().map(|entrant| entrant.sheet())), rules))
         };
         if sheets(&read(&text)?)? != sheets(&wanted)? {
             return Err(refuse("its fighters would not be the same; make the edits by hand"));

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::entrant::{Entrant, usable};
-use super::levels;
 use super::tactics::{Named, Tactics};
 use super::warnings::{Candidate, Review};
+use super::{by_level, levels};
 use crate::input::{Entry, Keys, Node, Problems, Value, same_name};
 use crate::systems::{Book, Fighter, System};
 use crate::tactic::Tactic;
@@ -95,6 +95,13 @@ fn bulk(entrant: &Entrant) -> usize {
     entries.iter().map(|entry| 2 + entry.condition_text.len() + 2 * entry.mix.len()).sum()
 }
 
+fn at_levels(keys: Keys<'_>, levels: &[i32], book: &dyn Book) -> Vec<Arc<dyn Fighter>> {
+    let nodes = by_level::worked_out(keys, levels.iter().copied());
+    let fighter =
+        |(at, &level)| book.fighter(Keys { node: nodes.get::<usize>(at).unwrap_or(keys.node), ..keys }, level);
+    levels.iter().enumerate().map(fighter).collect()
+}
+
 /// One career, or with `tactics` one for each. They take from `room`, and stop when it is gone.
 fn careers_of(
     entry: &Entry,
@@ -117,12 +124,11 @@ fn careers_of(
             .ok()
     });
     let without: Vec<String> = without.collect();
-    let fighters: Vec<(i32, Arc<dyn Fighter>)> =
-        levels.iter().map(|&level| (level, book.fighter(keys, level))).collect();
+    let fighters: Vec<(i32, Arc<dyn Fighter>)> = levels.iter().copied().zip(at_levels(keys, levels, book)).collect();
     *room = room.saturating_sub(fighters.iter().map(|(_, fighter)| 4 * fighter.actions().len()).sum());
     let at_every_level = || {
         let unheard = Keys { problems: &Problems::default(), ..keys };
-        (1..=tactics.language.system.max_level).map(|level| book.fighter(unheard, level)).collect()
+        at_levels(unheard, &Vec::from_iter(1..=tactics.language.system.max_level), book)
     };
     let idle: Vec<_> =
         fighters.iter().filter_map(|(level, fighter)| Some((level.to_string(), fighter.handicap()?))).collect();

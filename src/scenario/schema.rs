@@ -127,7 +127,7 @@ impl Writer<'_> {
         for (spelling, key) in &form.spellings {
             table["properties"][spelling] = table["properties"][key].clone();
         }
-        let name = format!("{}.{}", self.system.name, form.name);
+        let name = format!("{}.{}", self.system.name, form.name).replace([' ', '\''], "-");
         self.definitions.insert(name.clone(), table);
         // In this draft of JSON Schema, a description beside a bare reference would be ignored.
         json!({ "allOf": [{ "$ref": format!("#/definitions/{name}") }] })

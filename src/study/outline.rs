@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::in_force::RuleInForce;
 use super::lineup::Lineup;
 use super::results::{FORMAT, MatchupResult, Method, Narration, Results};
 use crate::duel::Side;
@@ -23,6 +24,7 @@ impl Outline {
             method: Method::Sampled { seed: scenario.seed, sampler_revision: REVISION },
             max_rounds: scenario.max_rounds,
             rulings: scenario.rulings.changed.clone(),
+            house_rules: RuleInForce::all(scenario),
             gauge: scenario.system().terms.gauge.map(|gauge| gauge.name.to_owned()),
             fighters: scenario.entrants.iter().map(|entrant| entrant.sheet()).collect(),
             teams: scenario.teams.iter().filter(|team| !team.is_a_fighter()).map(|team| Lineup::of(team)).collect(),
@@ -37,6 +39,9 @@ impl Outline {
 
     pub fn complete(self, matchups: Vec<MatchupResult>) -> Results {
         let Outline { mut results, lines } = self;
+        // These come first, since a page folds all but its first warnings away.
+        let idle = results.house_rules.iter().filter_map(|rule| rule.warning(matchups.iter().map(|it| &it.tally)));
+        results.warnings.splice(..0, idle);
         let draws = matchups
             .iter()
             .map(|it| ([it.pairing.a.as_str(), it.pairing.b.as_str()], it.pairing.side(Side::A).1, it.draw));

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::in_force::RuleInForce;
 use super::lineup::{Lineup, Members, Picks};
 use super::pairing::Pairing;
 use crate::duel::{Sheet, Side};
@@ -24,6 +25,9 @@ pub struct Results {
     pub max_rounds: u32,
     /// The rulings that differ from their defaults.
     pub rulings: IndexMap<String, String>,
+    /// Those that anyone who fights has. A tally's mark `rules.NAME` counts how often one fired.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub house_rules: Vec<RuleInForce>,
     /// What the tallies' gauge measures, such as `"pool lead"`.
     pub gauge: Option<String>,
     /// In scenario order, each through its levels.

@@ -109,7 +109,12 @@ pub fn rulings(mut lab: Lab<'_>) -> Result<Flips, Error> {
     Ok(Flips { heading: lab.finish("rulings"), matchups: matchups.len(), decided: decided.len(), robust, flips })
 }
 
-fn standings(matchups: &[Matchup], before: &[Odds], after: &[Odds], confidence: Confidence) -> Vec<Standing> {
+pub(super) fn standings(
+    matchups: &[Matchup],
+    before: &[Odds],
+    after: &[Odds],
+    confidence: Confidence,
+) -> Vec<Standing> {
     let standing = |name: String| {
         let sides = sides(matchups, &name, None);
         let cases = sides.iter().map(|&(at, side)| (&before[at], &after[at], side));
@@ -119,7 +124,7 @@ fn standings(matchups: &[Matchup], before: &[Odds], after: &[Odds], confidence: 
     names(matchups).into_iter().filter_map(standing).collect()
 }
 
-fn overtakes(fighters: &[Standing]) -> Vec<(String, String)> {
+pub(super) fn overtakes(fighters: &[Standing]) -> Vec<(String, String)> {
     let pairs = fighters.iter().flat_map(|riser| fighters.iter().map(move |other| (riser, other)));
     let passes =
         pairs.filter(|(riser, other)| other.before.outweighs(riser.before) && riser.after.outweighs(other.after));

@@ -39,6 +39,8 @@ pub enum Kind {
     Move,
     Feat,
     Gear,
+    /// A house rule.
+    Rule,
     /// A feat and a move, in a tactic of those alone.
     Combination,
     Difference,
@@ -78,8 +80,16 @@ impl Asset {
 impl Change {
     /// A whole number, from its present value to another.
     pub fn number(path: &[&str], from: i64, to: i64) -> Change {
-        let words = format!("{}: {from} to {to}", path[usize::from(path.len() > 2)..].join(" "));
+        let words = format!("{}: {from} to {to}", Change::subject(path));
         Change { words, settings: vec![Edit::new(path, to)], is_new: false }
+    }
+
+    /// What a path leads to, without the names of the tables on its way: "haymaker cost", "bleeding deep".
+    pub fn subject(path: &[impl AsRef<str>]) -> String {
+        match &Vec::from_iter(path.iter().map(AsRef::as_ref))[..] {
+            ["rules", name, "numbers", key] | ["rules", _, "moves", name, key] => format!("{name} {key}"),
+            path => path[usize::from(path.len() > 2)..].join(" "),
+        }
     }
 }
 
@@ -94,17 +104,37 @@ impl Subject<'_> {
     pub(super) fn move_changes(&self, form: &Form) -> Vec<Change> {
         let mut changes = Vec::new();
         for action in self.fighter.actions() {
-            let Some(spec) = self.root.get("moves").and_then(|moves| moves.get(&action.name)) else { continue };
+            let granted = self.fighter.house_rules().iter().map(|held| vec!["rules", &held.rule.name]);
+            let mut paths = granted.chain([Vec::new()]).map(|start| [&start[..], &["moves", &action.name]].concat());
+            let Some((spec, path)) = paths.find_map(|path| Some((self.at(&path)?, path))) else { continue };
             for field in form.fields.iter().filter(|field| !field.steps.is_empty()) {
                 let key = field.names[0];
                 let now = spec.given(key).map(|node| &node.value).or(field.usual_value()).and_then(Value::as_whole);
                 let Some((from, range)) = now.zip(field.shape.range()) else { continue };
                 let values = field.steps.iter().map(|step| from + step).filter(|to| range.contains(to));
-                let change = |to| Change::number(&["moves", &action.name, key], from, to);
+                let change = |to| Change::number(&[&path[..], &[key]].concat(), from, to);
                 changes.extend(values.map(|to| Change { is_new: spec.given(key).is_none(), ..change(to) }));
             }
         }
         changes
+    }
+
+    /// The whole numbers of his house rules, each stepped. None changes its sign.
+    pub(super) fn rule_changes(&self) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for name in self.fighter.house_rules().iter().map(|held| held.rule.name.as_str()) {
+            for number in self.at(&["rules", name, "numbers"]).map_or(&[][..], Node::entries) {
+                let Some(from) = whole(&number.node) else { continue };
+                let values = [1, -1, 2, -2, 3, -3].map(|step| from.saturating_add(step)).into_iter();
+                let values = values.filter(|to| from == 0 || to.signum() == from.signum());
+                changes.extend(values.map(|to| Change::number(&["rules", name, "numbers", &number.key], from, to)));
+            }
+        }
+        changes
+    }
+
+    fn at(&self, path: &[&str]) -> Option<&Node> {
+        path.iter().try_fold(self.root, |node, key| node.get(key))
     }
 }
 

@@ -5,10 +5,13 @@ use indexmap::IndexSet;
 use super::{SYSTEMS, named};
 use crate::duel::{Cause, Gauge, MarkWords, Terms};
 
-/// Damage, and then every system's own causes, each once.
+/// The cause of a fight that a house rule ends outright. Every system has it.
+pub const BY_HOUSE_RULE: &str = "house_rule";
+
+/// Damage, then every system's own causes, each once, and last [`BY_HOUSE_RULE`].
 pub fn causes() -> IndexSet<&'static str> {
     let own = SYSTEMS.iter().flat_map(|system| system.terms.causes).copied();
-    [Cause::DAMAGE_NAME].into_iter().chain(own).collect()
+    [Cause::DAMAGE_NAME].into_iter().chain(own.filter(|&cause| cause != BY_HOUSE_RULE)).chain([BY_HOUSE_RULE]).collect()
 }
 
 pub fn own_marks() -> impl Iterator<Item = &'static MarkWords> {

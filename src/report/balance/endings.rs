@@ -9,10 +9,7 @@ use crate::report::chart::{Colour, LevelFigure, Note, Panel, Plot, PlotAxis, Plo
 use crate::report::frame::{Aggregate, FrameRow};
 use crate::report::page::{Block, Section};
 use crate::report::words::largest;
-use crate::systems::terms;
 
-/// In the order of [`terms::causes`]. None is a fighter's colour.
-const CAUSE_COLOURS: [Colour; 4] = [Colour(0x41566e), Colour(0xf2c14e), Colour(0x8c1c13), Colour(0xa58fd0)];
 /// First-turn wins get a chart once some fighter has this share of them.
 const CHARTED_FIRST_TURNS: f64 = 0.01;
 
@@ -27,10 +24,13 @@ pub fn section(scores: &Scores, details: &Details) -> Section {
     Section::new("How does it end?", blocks)
 }
 
-fn parts(prefix: &str) -> Vec<(String, Colour)> {
-    let causes = terms::causes().into_iter().map(|cause| format!("{prefix}{}", CauseName::new(cause).label()));
-    let causes = causes.zip(CAUSE_COLOURS.into_iter().cycle());
-    causes.chain([("draw".to_owned(), Colour::GREY)]).collect()
+fn parts(scores: &Scores, prefix: &str) -> Vec<(String, Colour)> {
+    let part = |(_, cause)| (format!("{prefix}{}", CauseName::new(cause).label()), Colour::of_cause(cause));
+    win_columns(scores.results).into_iter().map(part).chain([("draw".to_owned(), Colour::GREY)]).collect()
+}
+
+fn wins(scores: &Scores) -> Vec<&'static str> {
+    win_columns(scores.results).into_iter().map(|(column, _)| column).collect()
 }
 
 /// A bar has no interval, so it says ">99%" and never "100%".
@@ -39,13 +39,13 @@ fn short_of_all(share: f64) -> f64 {
 }
 
 fn by_fighter(scores: &Scores) -> Block {
-    let columns = [&win_columns()[..], &["draw", "loss"]].concat();
+    let columns = [&wins(scores)[..], &["draw", "loss"]].concat();
     let row = |row: FrameRow| {
         let shares = columns.iter().map(|column| short_of_all(row.number(column)));
         (scores.names[row.index("fighter")].to_owned(), shares.collect())
     };
     let plot = Stacked {
-        parts: [parts("win by "), vec![("loss".to_owned(), Colour::WASH)]].concat(),
+        parts: [parts(scores, "win by "), vec![("loss".to_owned(), Colour::WASH)]].concat(),
         rows: scores.sides.aggregate(&["fighter"], Aggregate::Mean, &columns).rows().map(row).collect(),
     };
     let caption = format!("Shares of all his duels{}.", scores.if_levels(", over all levels"));
@@ -53,15 +53,15 @@ fn by_fighter(scores: &Scores) -> Block {
 }
 
 fn by_level(scores: &Scores) -> Block {
+    let columns = wins(scores);
     let row = |row: FrameRow| {
-        let (draw, wins) =
-            (row.number("draw"), Vec::from_iter(win_columns().into_iter().map(|column| row.number(column))));
+        let (draw, wins) = (row.number("draw"), Vec::from_iter(columns.iter().map(|column| row.number(column))));
         let all_wins = wins.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         let shares = wins.into_iter().map(|wins| wins / all_wins * (1.0 - draw)).chain([draw]);
         (format!("level {}", row.whole("stage")), shares.map(short_of_all).collect())
     };
-    let means = scores.sides.aggregate(&["stage"], Aggregate::Mean, &[&win_columns()[..], &["draw"]].concat());
-    let plot = Plot::Stacked(Stacked { parts: parts(""), rows: means.rows().map(row).collect() });
+    let means = scores.sides.aggregate(&["stage"], Aggregate::Mean, &[&columns[..], &["draw"]].concat());
+    let plot = Plot::Stacked(Stacked { parts: parts(scores, ""), rows: means.rows().map(row).collect() });
     Block::chart("endings-by-level", "What ends a duel, by level", "Shares of all duels.", plot)
 }
 

@@ -5,6 +5,7 @@
 
 mod endings;
 mod findings;
+mod house_rules;
 mod jumps;
 mod meta;
 mod moves;
@@ -33,9 +34,18 @@ pub fn frames(results: &Results) -> Vec<Frame> {
     published(&scores, &Details::new(&scores))
 }
 
+/// The house rules in force, and how often each fired.
+pub fn house_rules_section(results: &Results) -> Section {
+    house_rules::section(&schedule::Schedule::new(results))
+}
+
 fn published(scores: &Scores, details: &Details) -> Vec<Frame> {
     let frames = [tidy::matchups(scores.results)].into_iter().chain(scores.published());
-    frames.chain(details.published(scores)).chain(teams::frames(scores.results)).collect()
+    frames
+        .chain(details.published(scores))
+        .chain(teams::frames(scores.results))
+        .chain(house_rules::frame(scores))
+        .collect()
 }
 
 /// `command` is the one that repeats the run. Unless the page `is_whole` it has only what the terminal shows, which
@@ -51,6 +61,8 @@ pub fn balance_page(results: &Results, command: &str, is_whole: bool) -> Page {
         sections: if has_crowds { teams::first_sections(&scores).into() } else { vec![standings::who_leads(&scores)] },
         ..Page::default()
     };
+    page.findings.extend(house_rules::finding(&scores));
+    page.sections.push(house_rules::section(&scores));
     let mut numbers = Vec::from_iter((!has_crowds).then(|| standings::every_matchup(&scores)));
     if is_whole {
         let details = Details::new(&scores);

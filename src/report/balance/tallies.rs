@@ -5,20 +5,24 @@
 
 use std::sync::LazyLock;
 
-use super::schedule::Appearance;
+use super::schedule::{Appearance, Schedule};
 use crate::duel::{CauseName, Side};
 use crate::report::columns::Columns;
 use crate::report::frame::Frame;
 use crate::stats::{Ending, Histogram};
+use crate::study::results::Results;
 use crate::systems::terms;
 
 /// The columns that name an appearance.
 pub const APPEARANCE: [&str; 3] = ["fighter", "foe", "stage"];
-/// The columns that split a fighter's wins, one for each of [`terms::causes`].
-pub fn win_columns() -> Vec<&'static str> {
+/// The columns that split a fighter's wins, each with its cause. That of house rules is there only if one ended a fight.
+pub fn win_columns(results: &Results) -> Vec<(&'static str, &'static str)> {
     static NAMES: LazyLock<Vec<String>> =
         LazyLock::new(|| terms::causes().iter().map(|it| format!("win_by_{it}")).collect());
-    NAMES.iter().map(String::as_str).collect()
+    let mut causes = results.matchups.iter().flat_map(|it| &it.tally.endings).filter_map(|(ending, _)| ending.cause);
+    let is_needed = causes.any(|cause| cause.as_str() == terms::BY_HOUSE_RULE);
+    let columns = NAMES.iter().map(String::as_str).zip(terms::causes());
+    columns.filter(|&(_, cause)| is_needed || cause != terms::BY_HOUSE_RULE).collect()
 }
 
 /// The histograms that [`damage`] numbers in its `measure` column.
@@ -53,7 +57,7 @@ fn bins(histogram: &Histogram<f64>) -> impl Iterator<Item = (i64, i64, f64)> {
 
 /// In place of one `share`, it has a column for each kind of ending, which is 0 in the rows of other kinds.
 /// A `score_` column counts a draw as half a win.
-pub fn endings(appearances: &[Appearance]) -> Frame {
+pub fn endings(Schedule { appearances, results, .. }: &Schedule) -> Frame {
     let records = appearances.iter().flat_map(|it| it.matchup.tally.endings.iter().map(move |&ending| (it, ending)));
     let mut columns = keyed(records);
     let wins = |side: Side, ending: Ending| f64::from(ending.winner == Some(side));
@@ -62,8 +66,8 @@ pub fn endings(appearances: &[Appearance]) -> Frame {
     let add = |columns: Columns<_>, name: &str, counts: &dyn Fn(Side, Ending) -> f64| {
         columns.real(name, |(it, (ending, weight)): (&Appearance, _)| counts(it.side, ending) * it.a_duel(weight))
     };
-    for (name, cause) in win_columns().into_iter().zip(terms::causes().into_iter().map(CauseName::new)) {
-        columns = add(columns, name, &|side, it| wins(side, it) * f64::from(it.cause == Some(cause)));
+    for (name, cause) in win_columns(results) {
+        columns = add(columns, name, &|side, it| wins(side, it) * f64::from(it.cause == Some(CauseName::new(cause))));
     }
     columns = add(columns, "goes_first", &first);
     columns = add(columns, "goes_second", &|side, it| first(side.foe(), it));

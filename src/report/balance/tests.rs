@@ -62,6 +62,7 @@ fn results(duels: u64, all: &[Played]) -> Results {
     };
     let matchups = all.iter().map(&mut matchup).collect();
     Results {
+        house_rules: Vec::new(),
         teams: Vec::new(),
         picks: Vec::new(),
         format: FORMAT,

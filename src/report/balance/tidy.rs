@@ -124,10 +124,12 @@ fn gauge(all: &[Appearance]) -> Frame {
 
 /// Each matchup as each of its fighters sees it.
 pub fn sides(schedule: &Schedule) -> Frame {
-    let (wins, marks) =
-        (win_columns(), Vec::from_iter(Mark::COMMON.into_iter().chain(terms::own_marks().map(|it| it.name))));
+    let marks = Vec::from_iter(Mark::COMMON.into_iter().chain(terms::own_marks().map(|it| it.name)));
+    let wins = Vec::from_iter(win_columns(schedule.results).into_iter().map(|(column, _)| column));
+    // A column that not every report has comes last, so that the others keep their places.
+    let (always, sometimes) = wins.split_at(terms::causes().len() - 1);
     let kinds = [&wins[..], &["goes_first", "goes_second", "score_first", "score_second", "first_turn_win"]];
-    let endings = tallies::endings(&schedule.appearances).aggregate(&APPEARANCE, Sum, &kinds.concat());
+    let endings = tallies::endings(schedule).aggregate(&APPEARANCE, Sum, &kinds.concat());
     let sides = tallies::keyed(schedule.appearances.iter().map(|it| (it, it.matchup)))
         .whole("matchup", |(it, _)| it.number)
         .whole("level", |(it, matchup)| it.seen(matchup.pairing.level_a, matchup.pairing.level_b))
@@ -141,10 +143,11 @@ pub fn sides(schedule: &Schedule) -> Frame {
     let columns = [
         &["matchup", "stage", "fighter", "foe", "level", "foe_level", "duels"][..],
         &["score", "score_low", "score_high", "draw", "loss"],
-        &wins,
+        always,
         &["goes_first", "score_if_first", "score_if_second", "first_turn_win_if_first"],
         &["mean_rounds"],
         &marks,
+        sometimes,
     ];
     (sides.frame().join(&endings, &APPEARANCE))
         .with_real("score_if_first", |row| row.number("score_first") / row.number("goes_first"))

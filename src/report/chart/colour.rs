@@ -1,5 +1,7 @@
 //! Colours that readers with any common colour blindness can tell apart.
 
+use crate::systems::terms;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Colour(pub u32);
 
@@ -23,6 +25,12 @@ impl Colour {
     /// The colour of the nth fighter, or of the nth of anything.
     pub fn nth(index: usize) -> Colour {
         Colour(PALETTE[index % PALETTE.len()])
+    }
+
+    /// For a way in which a fight ends. None is a fighter's colour, and what is no cause, such as a draw, is grey.
+    pub fn of_cause(cause: &str) -> Colour {
+        const COLOURS: [u32; 5] = [0x41566e, 0xf2c14e, 0x8c1c13, 0xa58fd0, 0x7fb7a4];
+        terms::causes().get_index_of(cause).map_or(Colour::GREY, |at| Colour(COLOURS[at % COLOURS.len()]))
     }
 
     pub(super) fn channels(self) -> [u8; 3] {

@@ -148,6 +148,7 @@ impl TextTable {
     pub(super) fn figures(&self) -> Vec<bool> {
         let is_figure = |cell: &String| {
             cell.split(" to ")
+                .filter(|&part| part != number::NEVER)
                 .flat_map(str::chars)
                 .all(|letter| letter.is_ascii_digit() || "+-−±.,%<>()? ".contains(letter))
         };

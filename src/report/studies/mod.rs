@@ -2,6 +2,7 @@
 
 mod how_many;
 mod levels;
+mod rule;
 mod rulings;
 mod sweep;
 mod tune;

@@ -7,7 +7,7 @@ use crate::duel::Price;
 use crate::report::chart::{Colour, Plot, PlotAxis};
 use crate::report::columns::Columns;
 use crate::report::page::{Block, Page, Section, TextTable};
-use crate::report::words::{largest, listing, name};
+use crate::report::words::{largest, largest_first, listing, name};
 use crate::report::{number, text};
 use crate::study::lab::Heading;
 use crate::study::worth::{Item, Kind, Play, Worth};
@@ -114,7 +114,8 @@ impl Worth {
             let (label, fighter, worth) = (&best.label, name(&best.fighter), best.worth.change());
             findings.push(format!("Among the bonuses, {label} is worth as much as {worth} points, to {fighter}."));
         }
-        let is_owned = |item: &&Item| !item.without.is_empty() && item.kind != Kind::Feat;
+        findings.extend(listing("In points, each house rule is worth as much as:", self.house_rules(), 6));
+        let is_owned = |item: &&Item| !item.without.is_empty() && ![Kind::Feat, Kind::Rule].contains(&item.kind);
         let harmful = self.items.iter().filter(is_owned).filter(|item| item.worth.is_below(-0.01));
         let told = |it: &Item| format!("{}'s {} ({})", name(&it.fighter), it.label, it.worth.digits(number::signed));
         findings.extend(listing("Better left unused, as the tactics stand:", harmful.map(told), 3));
@@ -127,6 +128,15 @@ impl Worth {
             findings.push(format!("Not exercised by these foes and tactics, which is not to say worthless: {idle}."));
         }
         findings
+    }
+
+    /// For each house rule that surely matters to anyone, the most that it does to one who has it.
+    fn house_rules(&self) -> Vec<String> {
+        let rules = largest_first(ranked(&self.items).filter(|it| it.kind == Kind::Rule), |it| it.worth.value.abs());
+        let mut told = IndexSet::new();
+        let first = rules.into_iter().filter(|item| told.insert(&item.label));
+        let label = |item: &Item| item.label.trim_start_matches("house rule ").to_owned();
+        first.map(|item| format!("{} to {} ({})", item.worth.change(), name(&item.fighter), label(item))).collect()
     }
 
     /// The combinations that raise the damage and give the foe nothing for it.

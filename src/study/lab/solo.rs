@@ -1,12 +1,14 @@
 //! One fighter at one level, in a scenario of his own: an edit to his style or his moves there leaves his foes alone.
 
-use crate::input::{Edit, Entry, InputError, Map, Value};
+use crate::input::{Edit, Entry, InputError, Map, Node, Value};
 use crate::scenario::{Draft, Entrant};
 use crate::systems::knobs::Subject;
 
 pub struct Solo<'a> {
     entrant: &'a Entrant,
     draft: Draft,
+    /// His keys, with the numbers of his level.
+    keys: Node,
 }
 
 impl<'a> Solo<'a> {
@@ -24,13 +26,18 @@ impl<'a> Solo<'a> {
         if entrant.name != entrant.key {
             edits.push(Edit::new(&["fighters", name, "tactic"], Value::text(&entrant.tactic_name)));
         }
-        Solo { entrant, draft: draft.edited(&edits).expect("each path leads through tables") }
+        let draft = draft.edited(&edits).expect("each path leads through tables");
+        Solo { entrant, keys: draft.fighter_at(name, entrant.level).expect("he was put there"), draft }
     }
 
     pub fn subject(&self) -> Subject<'_> {
         let (root, name) = (&self.draft.root, self.entrant.key.as_str());
-        let keys = root.get("fighters").and_then(|fighters| fighters.get(name)).expect("he was put there");
-        Subject { root, name, keys, level: self.entrant.level, fighter: &*self.entrant.fighter }
+        Subject { root, name, keys: &self.keys, level: self.entrant.level, fighter: &*self.entrant.fighter }
+    }
+
+    /// Takes a house rule from him, whatever carries it.
+    pub fn without_rule(&self, name: &str) -> Vec<Edit> {
+        self.draft.without_rule(name)
     }
 
     /// Sets one of his own keys.

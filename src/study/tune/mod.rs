@@ -157,7 +157,15 @@ fn toml(edited: &Draft, settings: &[Edit]) -> String {
         }
         let Some((line, table)) = entries.split_last() else { continue };
         let header: Vec<String> = table.iter().map(|entry| entry.written_key()).collect();
-        tables.entry(header.join(".")).or_default().insert(line.written_key(), line.node.to_string());
+        // Any other key of a built-in rule would replace that rule, so it must come with all the rest.
+        let lines = match table {
+            [section, rule] if section.key == "rules" && !["numbers", "moves"].contains(&line.key.as_str()) => {
+                rule.node.entries()
+            }
+            _ => std::slice::from_ref(*line),
+        };
+        let lines = lines.iter().map(|line| (line.written_key(), line.node.to_string()));
+        tables.entry(header.join(".")).or_default().extend(lines);
     }
     tables.sort_keys();
     let table = |(header, mut lines): (String, IndexMap<String, String>)| {

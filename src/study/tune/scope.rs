@@ -18,10 +18,10 @@ pub struct Scope {
     pub keep: Vec<String>,
 }
 
-fn path(text: &str) -> Result<Vec<String>, InputError> {
+fn path(lab: &Lab<'_>, text: &str) -> Result<Vec<String>, InputError> {
     let remedy = || InputError::new(format!("`{text}` is no path: write it like `styles.assassin` or `moves.*.cost`"));
     let edit = format!("{text}=0").parse::<Edit>().ok().filter(|edit| whole(&edit.value) == Some(0));
-    edit.map(|edit| edit.path).ok_or_else(remedy)
+    edit.map(|edit| lab.draft.full_path(&edit.path)).ok_or_else(remedy)
 }
 
 fn is_under(setting: &Edit, start: &[String]) -> bool {
@@ -48,8 +48,11 @@ impl Scope {
 
         let mut changes = if self.may.is_empty() { content.clone() } else { IndexSet::new() };
         for text in &self.may {
-            let allowed =
-                if text.contains('=') { in_range(lab, &text.parse()?)? } else { under(lab, &content, &path(text)?) };
+            let allowed = if text.contains('=') {
+                in_range(lab, &text.parse()?)?
+            } else {
+                under(lab, &content, &path(lab, text)?)
+            };
             if allowed.is_empty() {
                 return Err(InputError::new(format!(
                     "`--may {text}` allows no edit: give the start of a path that the fighters use, such as \
@@ -59,7 +62,7 @@ impl Scope {
             changes.extend(allowed);
         }
         for text in &self.keep {
-            let start = path(text)?;
+            let start = path(lab, text)?;
             let touches = |change: &Change| change.settings.iter().any(|setting| is_under(setting, &start));
             if !content.iter().chain(&changes).any(touches) {
                 return Err(InputError::new(format!(
@@ -87,11 +90,12 @@ fn under(lab: &Lab<'_>, content: &IndexSet<Change>, start: &[String]) -> Vec<Cha
 }
 
 fn in_range(lab: &Lab<'_>, range: &Range) -> Result<Vec<Change>, InputError> {
+    let path = lab.draft.full_path(&range.path);
     let change = |value: &Node| {
-        let settings = vec![Edit::new(&range.path, value)];
+        let settings = vec![Edit::new(&path, value)];
         lab.edited(&settings)?;
-        let words = match value_at(&lab.draft, &range.path) {
-            Some(from) => format!("{}: {from} to {value}", range.path[usize::from(range.path.len() > 2)..].join(" ")),
+        let words = match value_at(&lab.draft, &path) {
+            Some(from) => format!("{}: {from} to {value}", Change::subject(&path)),
             None => written(&settings).concat(),
         };
         Ok(Change { words, settings, is_new: false })

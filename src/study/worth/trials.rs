@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use crate::duel::{ActionKind, Side};
 use crate::evaluator::Odds;
+use crate::house::Held;
 use crate::input::{Edit, Node, Value};
 use crate::scenario::{Entrant, Matchup};
 use crate::study::lab::{Lab, Solo, side_of};
@@ -43,9 +44,30 @@ pub fn assets(lab: &Lab<'_>, chosen: &[String]) -> Vec<Trial> {
         let solo = Solo::new(&lab.draft, entrant);
         let mut assets = (knobs.assets)(solo.subject());
         assets.extend(actions(&solo, entrant, knobs.fallbacks));
-        assets.into_iter().filter_map(|asset| trial(&solo, asset, None, &places)).collect::<Vec<Trial>>()
+        let (shared, own): (Vec<&Held>, Vec<&Held>) =
+            entrant.fighter.house_rules().iter().partition(|held| held.rule.is_for_everyone);
+        let name = |held: &Held| held.rule.name.clone();
+        assets.extend(
+            own.into_iter()
+                .map(name)
+                .map(|name| Asset::had(Kind::Rule, format!("house rule {name}"), solo.without_rule(&name))),
+        );
+        let shared = shared.into_iter().filter_map(|held| shared_rule(lab, &name(held), entrant, &places));
+        assets.into_iter().filter_map(|asset| trial(&solo, asset, None, &places)).chain(shared).collect::<Vec<Trial>>()
     });
     joined(trials.collect())
+}
+
+/// A rule that nobody can have alone is taken from his foes too.
+fn shared_rule(lab: &Lab<'_>, name: &str, entrant: &Entrant, places: &[(&Matchup, Side)]) -> Option<Trial> {
+    let asset = Asset::had(Kind::Rule, format!("house rule {name}, for both sides"), lab.draft.without_rule(name));
+    let bare = lab.draft.variant(&asset.without).ok()?.matchups;
+    let case = |&(matchup, side): &(&Matchup, Side)| {
+        let at = lab.scenario.matchups.iter().position(|other| std::ptr::eq(other, matchup))?;
+        Some(Case { side, level: entrant.level, matchups: [bare[at].clone(), matchup.clone()] })
+    };
+    let cases: Vec<Case> = places.iter().filter_map(case).collect();
+    (!cases.is_empty()).then(|| Trial { fighter: entrant.name.clone(), foe: None, asset, cases })
 }
 
 /// His moves, and whatever else his tactic may choose.

@@ -5,7 +5,7 @@ use std::any::Any;
 use super::feats::{FEATS, Feat, RANKS_NEEDED, TRADES, Training};
 use super::fields::MOVE;
 use super::fighter::{Choice, Fighter};
-use crate::input::{Edit, same_name};
+use crate::input::{Edit, Entry, Node, same_name};
 use crate::systems::knobs::{Asset, Change, Kind, Knobs, Subject, whole};
 
 pub const KNOBS: Knobs = Knobs { assets, differences: |_, _| Vec::new(), changes, fallbacks: &["jab", "grip-limb"] };
@@ -16,6 +16,9 @@ struct Kit<'a> {
     name: &'a str,
     fighter: &'a Fighter,
     training: Training,
+    /// The scenario's own feats, and those of them that he has.
+    offered: &'a [Entry],
+    own_feats: Vec<&'a str>,
     /// Each with whether it is for a weapon.
     movesets: Vec<(&'a str, bool)>,
     power_attack: i32,
@@ -23,13 +26,15 @@ struct Kit<'a> {
 }
 
 impl<'a> Kit<'a> {
-    fn of(name: &'a str, fighter: &'a Fighter) -> Kit<'a> {
+    fn of(name: &'a str, fighter: &'a Fighter, offered: &'a [Entry]) -> Kit<'a> {
         let mut training = fighter.training.clone();
         training.feats.sort();
         Kit {
             name,
             fighter,
             training,
+            offered,
+            own_feats: fighter.own_feats.iter().map(String::as_str).collect(),
             movesets: fighter.movesets.iter().map(|set| (set.name.as_str(), set.weapon)).collect(),
             power_attack: fighter.combatant.power_attack,
             reckless: fighter.combatant.reckless,
@@ -55,7 +60,42 @@ impl<'a> Kit<'a> {
         let mut kit = bare.clone();
         kit.training.feats.retain(|&other| bare.needs(other).is_empty());
         kit.movesets.retain(|&(_, weapon)| bare.training.lacks_for_moveset(weapon).is_none());
-        kit
+        kit.pruned()
+    }
+
+    /// The prerequisites of one of the scenario's own feats.
+    fn own_needs(&self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let needs = self.offered.iter().find(|it| it.key == name).and_then(|it| it.node.given("needs"));
+        needs.map_or(&[][..], Node::items).iter().filter_map(Node::as_text)
+    }
+
+    /// Without those of the scenario's own feats whose prerequisites are gone.
+    fn pruned(mut self) -> Kit<'a> {
+        let lacks = |kit: &Kit<'a>, own: &str| {
+            kit.own_needs(own).any(|need| !kit.names().iter().any(|name| same_name(name, need)))
+        };
+        while let Some(at) = self.own_feats.iter().position(|own| lacks(&self, own)) {
+            self.own_feats.remove(at);
+        }
+        self
+    }
+
+    /// With a feat of either kind, by its name, and all that it needs.
+    fn with_named(mut self, name: &str) -> Kit<'a> {
+        if let Some(&(_, feat)) = FEATS.iter().find(|it| same_name(it.0, name)) {
+            return self.with(feat);
+        }
+        let own = self.offered.iter().map(|it| it.key.as_str()).find(|it| same_name(it, name));
+        let Some(own) = own.filter(|own| !self.own_feats.contains(own)) else { return self };
+        self.own_feats.push(own);
+        self.own_needs(own).fold(self, Kit::with_named)
+    }
+
+    fn own_feat(&self, name: &str) -> Asset {
+        let mut without = self.clone().with_named(name);
+        without.own_feats.retain(|own| *own != name);
+        let without = without.pruned();
+        self.asset(name, &without.clone().with_named(name), &without)
     }
 
     fn trading(self, power_attack: i32, reckless: i32) -> Kit<'a> {
@@ -63,13 +103,14 @@ impl<'a> Kit<'a> {
     }
 
     fn names(&self) -> Vec<&'a str> {
-        self.training.feats.iter().map(|&feat| feat.name()).chain(self.movesets.iter().map(|set| set.0)).collect()
+        let feats = self.training.feats.iter().map(|&feat| -> &'a str { feat.name() }).chain(self.own_feats.clone());
+        feats.chain(self.movesets.iter().map(|set| set.0)).collect()
     }
 
     fn settings(&self) -> Vec<Edit> {
         let path = |key| ["fighters", self.name, key];
         let names = self.names();
-        let (feats, movesets) = names.split_at(self.training.feats.len());
+        let (feats, movesets) = names.split_at(names.len() - self.movesets.len());
         let training = &self.training;
         let skills = [("tumble", training.tumble), ("spot", training.spot), ("concentration", training.concentration)];
         // A skill does nothing without its feat, so he may as well have the ranks that each needs.
@@ -150,10 +191,11 @@ impl<'a> Kit<'a> {
 
 fn assets(subject: Subject<'_>) -> Vec<Asset> {
     let fighter = (subject.fighter as &dyn Any).downcast_ref::<Fighter>().expect("a scenario has one system");
-    let kit = Kit::of(subject.name, fighter);
+    let kit = Kit::of(subject.name, fighter, subject.root.entries_of("feats"));
     let mut assets = subject.gear(&["weapon"]);
     assets.extend(bonuses(subject, fighter));
     assets.extend(FEATS.map(|(_, feat)| kit.feat(feat)));
+    assets.extend(kit.offered.iter().map(|feat| kit.own_feat(&feat.key)));
     for set in subject.root.entries_of("movesets") {
         let is_for_a_weapon = set.node.get("weapon").is_some_and(|flag| same_name(&flag.value.as_word(), "true"));
         assets.push(kit.moveset(&set.key, is_for_a_weapon));
@@ -183,5 +225,5 @@ fn bonuses(subject: Subject<'_>, fighter: &Fighter) -> [Asset; 7] {
 }
 
 fn changes(subject: Subject<'_>) -> Vec<Change> {
-    subject.move_changes(&MOVE)
+    [subject.move_changes(&MOVE), subject.rule_changes()].concat()
 }

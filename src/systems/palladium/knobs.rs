@@ -34,7 +34,7 @@ impl Table {
 
     fn gifts(&self, level: i32) -> Vec<Gift> {
         let of_entry = |entry: &Entry| -> Vec<Gift> {
-            let is_listed = same_name(&entry.key, "moves");
+            let is_listed = same_name(&entry.key, "moves") || same_name(&entry.key, "house_rules");
             let values = if is_listed { entry.node.items() } else { std::slice::from_ref(&entry.node) };
             let values = values.iter().filter(|value| !value.is_none() && whole(value) != Some(0));
             values.map(|value| Gift { key: entry.key.clone(), value: value.clone(), is_listed }).collect()
@@ -88,6 +88,7 @@ impl Gift {
             (Some(times), _) if key == "behind" => format!("x{times} from behind"),
             (Some(20), _) => format!("{key} on 20"),
             (Some(lowest), _) => format!("{key} on {lowest}-20"),
+            (_, Some(name)) if same_name(&self.key, "house_rules") => format!("house rule {name}"),
             (_, Some(name)) if self.is_listed => name.to_owned(),
             _ => format!("{key} {}", self.value.to_string().replace('"', "")),
         }
@@ -149,7 +150,7 @@ fn differences(subject: Subject<'_>, foe: Subject<'_>) -> Vec<Asset> {
 }
 
 fn changes(subject: Subject<'_>) -> Vec<Change> {
-    let mut changes = subject.move_changes(&MOVE);
+    let mut changes = [subject.move_changes(&MOVE), subject.rule_changes()].concat();
     let Some(table) = Table::of(subject) else { return changes };
     for level in 1..=subject.level {
         let gifts = table.gifts(level);
