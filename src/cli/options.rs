@@ -65,7 +65,7 @@ impl Changes {
 
     /// With a command's `own` edits after the user's.
     pub fn apply_before(&self, draft: &Draft, own: &[Edit]) -> Result<Scenario, Failure> {
-        Ok(edits::apply(draft, &self.edits(draft)?, own)?)
+        Ok(edits::apply_before(draft, &self.edits(draft)?, own)?)
     }
 
     pub fn edits(&self, draft: &Draft) -> Result<Vec<Edit>, InputError> {

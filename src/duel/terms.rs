@@ -112,7 +112,7 @@ impl Terms {
 /// A cause as results name it, which means the same without its system at hand.
 ///
 /// Shorter names sort first, which is the order of the endings in stored results.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct CauseName {
     length: usize,

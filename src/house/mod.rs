@@ -23,7 +23,7 @@ pub use fields::{carried, rule_form};
 pub use lexicon::{Deed, Lexicon, Occasion, Role, Scope, Word};
 pub(crate) use lexicon::{occasions, words};
 pub use memo::Memo;
-pub use rule::{Granted, Held, Rule};
+pub use rule::{Granted, Held};
 pub use rulebook::{Carried, Holdings, Rulebook};
 pub use scene::Scene;
 pub use seated::{House, Resident};

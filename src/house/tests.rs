@@ -113,11 +113,12 @@ fn numbers_patch_a_built_in_rule_and_a_definition_replaces_it() {
     let text = |rule: &str| {
         let scenario = resolved(&format!("fighters.A.house_rules = 'fumbles'\nrules.fumbles = {rule}")).unwrap();
         let rule = scenario.entrants[0].fighter.house_rules()[0].rule.clone();
-        (rule.text.clone(), rule.triggers.len())
+        (crate::study::in_force::RuleInForce::all(&scenario).remove(0).text, rule.triggers.len())
     };
     let (patched, triggers) = text("{ numbers.loss = 5 }");
     assert!(patched.contains("costs him 5 pool") && triggers == 2, "{patched}");
-    assert_eq!(text("{ modify = [{ attack = -1 }] }"), (String::new(), 0));
+    let (replaced, triggers) = text("{ modify = [{ attack = -1 }] }");
+    assert!(!replaced.contains("pool") && triggers == 0, "{replaced}");
 }
 
 #[test]

@@ -42,7 +42,7 @@ impl Place {
         format!("{}:{}", name.display(), breaks + 1)
     }
 
-    pub(super) fn is(&self, other: &Place) -> bool {
+    pub fn is(&self, other: &Place) -> bool {
         self.span == other.span && Arc::ptr_eq(&self.source, &other.source)
     }
 }

@@ -8,8 +8,12 @@ use crate::scenario::{Draft, Edit, Scenario};
 const MAX_CHECKED: usize = 24;
 
 /// The edited scenario. An edit that reaches no duel draws a warning, or an error where it looks like a mistyped name.
-/// The `last` edits are the program's own, and go unchecked.
-pub fn apply(draft: &Draft, edits: &[Edit], last: &[Edit]) -> Result<Scenario, InputError> {
+pub fn apply(draft: &Draft, edits: &[Edit]) -> Result<Scenario, InputError> {
+    apply_before(draft, edits, &[])
+}
+
+/// The same, with the program's own edits `last`, which go unchecked.
+pub fn apply_before(draft: &Draft, edits: &[Edit], last: &[Edit]) -> Result<Scenario, InputError> {
     let mut scenario = draft.edited(&[edits, last].concat())?.resolve()?;
     let mut plays = None;
     for (at, edit) in edits.iter().enumerate().take(MAX_CHECKED) {
