@@ -145,6 +145,12 @@ fn definitions(shelves: &[Shelf<'_>], name: &str) -> Result<String, Failure> {
         }
     }
     if found.is_empty() {
+        for (system, _) in shelves {
+            let meanings = system.lexicon.meanings().filter(|(word, _)| same_name(word, &name.replace("foe.", "me.")));
+            found.extend(meanings.map(|(word, meaning)| format!("{word}, in {}. {meaning}\n", system.name)));
+        }
+    }
+    if found.is_empty() {
         let message = unknown("style, move, tactic, rule or gear", name, known);
         return Err(Failure::bad_input(format!("{message} (`duelsim show` lists them all)")));
     }

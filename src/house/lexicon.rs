@@ -95,6 +95,16 @@ impl Lexicon {
         })
     }
 
+    /// Each moment, word and deed, with what it means.
+    pub fn meanings(&self) -> impl Iterator<Item = (String, String)> {
+        let word = |prefix: &str, it: &Word| (format!("{prefix}{}", it.name), it.meaning.to_owned());
+        let moments = self.moments.iter().map(|it| (it.name.to_owned(), format!("A moment: {}", it.meaning)));
+        (moments.chain(self.facts.iter().map(move |it| word("me.", it))))
+            .chain([("me.save".to_owned(), format!("It rolls {}.", self.save))])
+            .chain(self.variables.iter().map(move |it| word("", it)))
+            .chain(self.deeds.iter().map(|it| (it.name.to_owned(), it.meaning.to_owned())))
+    }
+
     pub fn slot_of(&self, moment: &str) -> usize {
         self.moment_names().position(|name| name.as_deref() == Some(moment)).expect("the system has this moment")
     }

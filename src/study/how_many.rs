@@ -84,7 +84,9 @@ pub fn how_many(mut lab: Lab<'_>) -> Result<HowMany, Error> {
             break;
         }
         let odds = lab.odds("counting", &Vec::from_iter(wanted.iter().map(against)))?;
-        wanted.into_iter().zip(odds).for_each(|((at, count), odds)| drop(tried[at].insert(count, odds)));
+        for ((at, count), odds) in wanted.into_iter().zip(odds) {
+            tried[at].insert(count, odds);
+        }
     }
     lab.warn_of_draws(tried.iter().flat_map(BTreeMap::values));
     let confidence = Confidence::among(tried.iter().map(BTreeMap::len).sum());

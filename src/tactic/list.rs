@@ -67,11 +67,6 @@ impl Tactic {
         }
     }
 
-    /// Whether a condition reads this variable.
-    pub fn reads(&self, variable: Variable) -> bool {
-        self.conditions().any(|it| it.reads(&|other| other == variable))
-    }
-
     pub fn conditions(&self) -> impl Iterator<Item = &Condition<Variable>> {
         let entries = if let Tactic::List(entries) = self { &entries[..] } else { &[] };
         entries.iter().filter_map(|entry| entry.condition.as_ref())

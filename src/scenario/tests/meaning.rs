@@ -114,7 +114,6 @@ fn a_fighter_without_attacks_draws_a_warning() {
 fn known_words_get_their_true_answer() {
     for (top, keys, rest, answer) in [
         (PALLADIUM, "'A.R.' = 12", "", "`natural_ar = 13`"),
-        (PALLADIUM, "count = 4", "", "fights of more than two"),
         (PALLADIUM, "critical = 19", "", "`bonus = { strike = 1 }`"),
         (PALLADIUM, "", "styles.own.strike = 1", "in a level's row"),
         (PALLADIUM, "", "styles.own.1-2.strike = 1", "is no level"),

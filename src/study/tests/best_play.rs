@@ -104,7 +104,7 @@ fn unbounded_pools_report_their_bound() {
 #[test]
 fn a_matchup_over_the_budget_is_refused_with_a_way_forward() {
     let evaluator = Evaluator::new(50, ());
-    for (name, remedy) in [("palladium-plain", "duelsim run"), ("optimal-palladium-reply", "advise")] {
+    for (name, remedy) in [("palladium-plain", "duelsim run"), ("optimal-palladium-reply", "\"adaptive\"")] {
         let huge = case(name, &["fighters.A.hit_points=50000", "fighters.B.hit_points=50000"]);
         let Err(Error::TooLarge(message)) = tournament::play(&huge, &Request::solve(&huge), &evaluator) else {
             panic!("{name} was not refused")

@@ -23,8 +23,7 @@ pub static LEXICON: Lexicon = Lexicon {
 /// Other names for moves.
 pub const ALIASES: &[(&str, &str)] = &[("cross-slash", "hook"), ("flourish", "haymaker")];
 
-/// The places of the `paces`.
-pub const WHOLE_TURN: usize = 0;
+/// The places of the `paces` that leave something of a turn.
 pub const MOVE_ACTION: usize = 1;
 pub const FREE_CHOICE: usize = 2;
 /// The places of the `windows`.
