@@ -2,6 +2,7 @@
 
 use super::adaptive::Adaptive;
 use super::budget::{Budget, Lease, Limit};
+use super::known::KnownPlay;
 use super::optimal::Policy;
 use super::regime::Regimes;
 use crate::duel::{Action, Bound, Counters, Rules, Side};
@@ -24,16 +25,18 @@ impl<R: Rules> Game<R> {
         let adaptive = duel.has_adaptive().then(|| Adaptive::solve(&duel, &mut first)).transpose()?;
         let mut game = Game { duel, adaptive, policy: None, budget: budget.beside(first.bytes()) };
         let mut second = game.budget.lease();
-        game.policy = game.duel.has_optimal().then(|| Policy::solve(&game, bound, &mut second)).transpose()?;
+        game.policy = game.duel.has_optimal().then(|| Policy::solve(&game.known(), bound, &mut second)).transpose()?;
         game.budget = game.budget.beside(second.bytes());
         Ok((game, [first, second]))
     }
 
+    fn known(&self) -> KnownPlay<'_, R> {
+        KnownPlay { duel: &self.duel, adaptive: self.adaptive.as_ref() }
+    }
+
     /// The sets of counters within which nobody but best play changes his mind.
     pub fn regimes(&self) -> Regimes {
-        let mut regimes = Regimes::of(&self.duel);
-        self.adaptive.iter().flat_map(Adaptive::borders).for_each(|border| regimes.add(border));
-        regimes
+        self.known().regimes()
     }
 
     /// The actions that `side` weighed, each with its value to him: from -1 for a sure loss to 1 for a sure win.
@@ -53,12 +56,9 @@ impl<R: Rules> Game<R> {
     /// The choice of `side`, who must decide.
     #[inline]
     pub fn choose(&self, side: Side, state: &R::State, counters: &Counters) -> Choice {
-        let duel = &self.duel;
-        match (&duel.players[side], &self.adaptive, &self.policy) {
-            (Player::Scripted(script), ..) => script.choose(&duel.rules, state, counters),
-            (Player::Adaptive(_), Some(adaptive), _) => Choice::Sure(adaptive.choose(duel, state, counters)),
-            (Player::Optimal(_), _, Some(policy)) => Choice::Sure(policy.choose(&duel.rules, state, counters)),
-            _ => unreachable!("`settle` works out how each of them plays"),
+        match (&self.duel.players[side], &self.policy) {
+            (Player::Optimal(_), Some(policy)) => Choice::Sure(policy.choose(&self.duel.rules, state, counters)),
+            _ => self.known().choose(side, state, counters),
         }
     }
 }

@@ -20,6 +20,7 @@ mod exact;
 mod game;
 mod graph;
 mod grid;
+mod known;
 mod narrate;
 mod optimal;
 mod pilot;

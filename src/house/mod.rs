@@ -26,9 +26,6 @@ pub use memo::Memo;
 pub use rule::{Granted, Held};
 pub use rulebook::{Carried, Holdings, Rulebook};
 pub use scene::Scene;
-pub use seated::{House, Resident};
+pub use seated::{FIRED, House, Resident};
 pub use stage::{Stage, Unheard};
 pub use vocabulary::Vocabulary;
-
-/// What stands before a rule's name in the name of the mark that counts how often it fired.
-pub const FIRED: &str = "rules.";

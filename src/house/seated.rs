@@ -3,7 +3,6 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::FIRED;
 use super::formula::{Expression, Formula};
 use super::lexicon::{Lexicon, Occasion, Role};
 use super::memo::{Layout, Memo, told_apart};
@@ -11,6 +10,9 @@ use super::rule::{Clause, Effect, Held, Rule};
 use crate::dice::Dice;
 use crate::duel::{Counter, Look, Mark, Name, Seat, Side, Slates, Terms, Variable, Vital};
 use crate::tactic::Tactic;
+
+/// What stands before a rule's name in the name of the mark that counts how often it fired.
+pub const FIRED: &str = "rules.";
 
 /// What the house must know of the fighter in one seat.
 pub struct Resident<'a> {

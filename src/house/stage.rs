@@ -68,7 +68,7 @@ pub trait Stage<S: Seat>: Fight<S> {
     }
 
     /// What the modifiers add to a number of the first of the scene's pair. Each that counts is marked and told.
-    #[inline]
+    #[inline(always)]
     fn modifier(
         &self,
         state: &Self::State,
@@ -76,22 +76,25 @@ pub trait Stage<S: Seat>: Fight<S> {
         scene: &Scene<S>,
         view: &mut impl View<S>,
     ) -> i32 {
-        if self.house().modifies(number) { modifier(self, state, number.into(), scene, view) } else { 0 }
+        if self.house().modifies(number) { modifier(self, state, number.into(), &{ *scene }, view) } else { 0 }
     }
 
     /// Plays a moment for the first of the scene's pair, and then for his foe. It gives the numbers as they are left.
-    #[inline]
+    ///
+    /// Here and in [`Stage::modifier`] the scene is copied, so that it is laid out in memory only where a rule reads it.
+    #[inline(always)]
     fn at(
         &self,
         state: &mut Self::State,
         moment: impl Into<u8> + Copy,
-        mut scene: Scene<S>,
+        scene: Scene<S>,
         table: &mut impl Table<S>,
     ) -> Result<Scene<S>, Lost> {
-        if self.house().hears(moment) {
-            play_moment(self, state, moment.into(), &mut scene, table)?;
+        if !self.house().hears(moment) {
+            return Ok(scene);
         }
-        Ok(scene)
+        let mut played = scene;
+        play_moment(self, state, moment.into(), &mut played, table).map(|()| played)
     }
 
     /// Whether a rule forbids the scene's choice.
@@ -157,6 +160,7 @@ fn glance<S: Seat, T: Stage<S>>(
     value.clamp(-MAX_VALUE, MAX_VALUE) as i32
 }
 
+#[inline(never)]
 fn modifier<S: Seat, T: Stage<S>>(
     stage: &T,
     state: &T::State,
@@ -182,6 +186,7 @@ fn modifier<S: Seat, T: Stage<S>>(
     total.clamp(-MAX_VALUE, MAX_VALUE) as i32
 }
 
+#[inline(never)]
 fn play_moment<S: Seat, T: Stage<S>>(
     stage: &T,
     state: &mut T::State,

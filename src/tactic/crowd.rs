@@ -54,6 +54,7 @@ impl<R: Fight<Place>> Crowd<R> {
     }
 
     /// How the first of a pair plays against the second.
+    #[inline(always)]
     pub fn player(&self, pair: [Place; 2]) -> &Player {
         let [own, foe] = self.kinds(pair).map(usize::from);
         self.players[own][foe].as_ref().expect("a tactic reads a foe")

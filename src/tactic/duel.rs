@@ -188,6 +188,8 @@ impl Script {
         let mut applies = |&Line { action, ref condition, .. }: &Line| {
             if !rules.is_legal(state, action, view) {
                 return false;
+            } else if let Condition::Number(always) = condition {
+                return *always != 0;
             }
             let mut read = |reading| match reading {
                 Reading::Counter(it) => view.counter(pair[usize::from(it.side() != self.side)], it.vital()).into(),

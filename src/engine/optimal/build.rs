@@ -7,7 +7,7 @@ use super::program::{Branch, DISCOUNT, Op, OpId, Program};
 use crate::duel::{Action, Bound, Counters, Harm, Lost, Rules, Side, Vital};
 use crate::engine::branches::{Branches, Position, Probe, Seen, Trace, Way, openings};
 use crate::engine::budget::{Lease, Limit, list_bytes, map_bytes};
-use crate::engine::game::Game;
+use crate::engine::known::KnownPlay;
 use crate::tactic::{Choice, Duel, Player};
 
 /// A matchup has too many cases once this many ways through steps have been listed.
@@ -16,7 +16,7 @@ const MAX_WAYS: u64 = 200_000_000;
 const MAX_DEPTH: u32 = 600;
 
 struct Builder<'a, R: Rules> {
-    game: &'a Game<R>,
+    known: &'a KnownPlay<'a, R>,
     duel: &'a Duel<R>,
     bound: Bound,
     lease: &'a mut Lease,
@@ -37,16 +37,16 @@ struct Builder<'a, R: Rules> {
 
 /// The program, and the operation that gives each state's value. `examples` has counters for each regime.
 pub fn program<R: Rules>(
-    game: &Game<R>,
+    known: &KnownPlay<'_, R>,
     bound: Bound,
     (examples, cells): (Vec<Counters>, usize),
     lease: &mut Lease,
 ) -> Result<(Program, FxHashMap<R::State, OpId>), Limit> {
     let (program, ops, guesses, waiting) = Default::default();
-    let (duel, table) = (&game.duel, Branches::new(&game.duel));
+    let (duel, table) = (known.duel, Branches::new(known.duel));
     let cells = cells as u64;
     let mut builder = Builder {
-        game,
+        known,
         duel,
         bound,
         lease,
@@ -153,7 +153,7 @@ impl<R: Rules> Builder<'_, R> {
     /// The value of a state in which `side` chooses by a script or by adaptive play.
     fn follow(&mut self, state: &R::State, side: Side) -> Result<OpId, Limit> {
         let mut choices = IndexSet::<Choice, FxBuildHasher>::default();
-        let choose = |counters| choices.insert_full(self.game.choose(side, state, counters)).0 as u32;
+        let choose = |counters| choices.insert_full(self.known.choose(side, state, counters)).0 as u32;
         let by_regime: Vec<u32> = self.examples.iter().map(choose).collect();
         let mut ops = Vec::with_capacity(choices.len());
         for choice in &choices {

@@ -17,8 +17,8 @@ pub(super) use self::program::sign;
 use self::program::{Op, OpId, Program, TIE};
 use super::branches::WIDEST_ROLL;
 use super::budget::{Budget, Lease, Limit, map_bytes};
-use super::game::Game;
 use super::grid::{Grid, pairs, starting_armors, starting_healths};
+use super::known::KnownPlay;
 use crate::duel::{Action, Bound, Counters, Rules, Side};
 
 /// A budget of this many times the estimate is advised, since `solve` then needs room beside the policy.
@@ -38,38 +38,38 @@ pub struct Policy<R: Rules> {
 }
 
 /// Estimates what best play needs, from its program alone: the one for the bound that is played.
-fn refusal<R: Rules>(game: &Game<R>, budget: &Budget) -> Result<Limit, Limit> {
-    let duel = &game.duel;
+fn refusal<R: Rules>(known: &KnownPlay<'_, R>, budget: &Budget) -> Result<Limit, Limit> {
+    let duel = known.duel;
     let (grid, mut lease) = (Grid::new(duel.full_counters()), budget.lease());
     let (program, _) =
-        build::program(game, duel.rules.played_bound(), (grid.some_regimes(&game.regimes()), 0), &mut lease)?;
+        build::program(known, duel.rules.played_bound(), (grid.some_regimes(&known.regimes()), 0), &mut lease)?;
     let needed = sweep::bytes(&program, &grid).saturating_add(lease.bytes()).max(budget.room() + 1);
     Ok(budget.refusal(needed, needed.saturating_mul(MARGIN)))
 }
 
 impl<R: Rules> Policy<R> {
     /// Afterwards the lease holds what the policy does.
-    pub fn solve(game: &Game<R>, bound: Bound, lease: &mut Lease) -> Result<Policy<R>, Limit> {
-        if game.duel.rules.widest_roll() > WIDEST_ROLL {
+    pub fn solve(known: &KnownPlay<'_, R>, bound: Bound, lease: &mut Lease) -> Result<Policy<R>, Limit> {
+        if known.duel.rules.widest_roll() > WIDEST_ROLL {
             return Err(Limit::Cases);
         }
-        match Policy::solve_within(game, bound, lease) {
+        match Policy::solve_within(known, bound, lease) {
             // Under a cap, nobody is told to raise the budget, and the estimate would only cost time.
             Err(Limit::Memory { .. }) if !lease.budget.is_capped() => {
                 lease.shrink_to(0);
-                Err(refusal(game, &lease.budget).unwrap_or_else(|limit| limit))
+                Err(refusal(known, &lease.budget).unwrap_or_else(|limit| limit))
             }
             solved => solved,
         }
     }
 
-    fn solve_within(game: &Game<R>, bound: Bound, lease: &mut Lease) -> Result<Policy<R>, Limit> {
-        let duel = &game.duel;
+    fn solve_within(known: &KnownPlay<'_, R>, bound: Bound, lease: &mut Lease) -> Result<Policy<R>, Limit> {
+        let duel = known.duel;
         let grid = Grid::new(duel.full_counters());
         // No game stores fewer columns, and the regimes of a vast grid are not worth listing.
         lease.budget.admit(grid.bytes::<[f64; 12]>())?;
-        let (regimes, examples) = grid.regimes(&game.regimes(), lease)?;
-        let (mut program, ops) = build::program(game, bound, (examples, grid.cells), lease)?;
+        let (regimes, examples) = grid.regimes(&known.regimes(), lease)?;
+        let (mut program, ops) = build::program(known, bound, (examples, grid.cells), lease)?;
         program.regimes = regimes;
         let listed = program.bytes() + map_bytes::<(R::State, OpId)>(ops.len()) + grid.bytes::<u32>();
         lease.shrink_to(listed);

@@ -54,7 +54,7 @@ impl Move {
 
 impl Blow {
     /// As it comes to its maker.
-    #[inline]
+    #[inline(always)]
     pub(super) fn scene<S: Seating>(self, attack: &Attack<S>) -> Scene<S> {
         attack
             .scene()
@@ -74,7 +74,7 @@ impl<S: Seating> Bout<S> {
     }
 
     /// The attack that is being resolved, its move, and the manner of it.
-    #[inline]
+    #[inline(always)]
     fn latest(&self, state: &State<S>) -> (Attack<S>, &Move, Manner) {
         let attack = state.latest();
         let made = self.made(attack.by, attack.action);
@@ -82,7 +82,7 @@ impl<S: Seating> Bout<S> {
     }
 
     /// The next strike's bonus to hit, and the Defense that it meets, before any house rule.
-    #[inline]
+    #[inline(always)]
     fn odds(&self, state: &State<S>) -> (i32, i32) {
         let (Attack { by, target, modifier, .. }, made, manner) = self.latest(state);
         let (stance, guard, field) = (&state.stances[by], &state.stances[target], &state.field);
@@ -163,7 +163,7 @@ impl<S: Seating> Bout<S> {
         self.hit(state, Blow { natural, critical: roll == Roll::Threat && to_hit.roll(by, table), damage: 0 }, table)
     }
 
-    #[inline]
+    #[inline(always)]
     fn hit(&self, state: &mut State<S>, mut blow: Blow, table: &mut impl Table<S>) -> Result<(), Lost> {
         let (attack, made, manner) = self.latest(state);
         let more =

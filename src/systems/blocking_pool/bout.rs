@@ -103,7 +103,7 @@ impl<S: Seating> Bout<S> {
     }
 
     /// The scene of a moment that comes to him outside any attack.
-    #[inline]
+    #[inline(always)]
     pub(super) fn alone(state: &State<S>, seat: S) -> Scene<S> {
         Scene::of([seat, state.field.foe_of(seat)])
     }
@@ -137,7 +137,7 @@ impl<S: Seating> Bout<S> {
         (state, first)
     }
 
-    #[inline]
+    #[inline(always)]
     fn refill(&self, state: &mut State<S>, seat: S, view: &mut impl View<S>) {
         let mut opportunities = self.fighters[seat].opportunities;
         if self.house.modifies(Number::Opportunities) {
@@ -191,7 +191,7 @@ impl<S: Seating> Bout<S> {
     }
 
     /// Ends what lasts until his turn.
-    #[inline]
+    #[inline(always)]
     fn ready(&self, state: &mut State<S>, table: &mut impl Table<S>) {
         let stance = &mut state.stances[state.turn];
         (stance.yet_to_act, stance.answered, stance.power_attacking) = (false, Seats::default(), false);

@@ -75,6 +75,7 @@ impl<S: Seating> Bout<S> {
     }
 
     /// What house rules see while the decider weighs an action.
+    #[inline(never)]
     pub(super) fn weighing(&self, state: &State<S>, action: Action) -> Scene<S> {
         let pair = state.pair();
         match (state.phase, self.choice(pair[0], action)) {
@@ -86,7 +87,7 @@ impl<S: Seating> Bout<S> {
     }
 
     /// The pool that it costs the decider now.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cost(&self, state: &State<S>, action: Action, view: &mut impl View<S>) -> i32 {
         let [seat, _] = state.pair();
         let cost = match self.choice(seat, action) {
@@ -102,7 +103,7 @@ impl<S: Seating> Bout<S> {
     }
 
     /// Whether it is legal but for any ban.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_open(&self, state: &State<S>, action: Action, view: &mut impl View<S>) -> bool {
         let [seat, other] = state.pair();
         let (me, foe) = (&state.stances[seat], &state.stances[other]);
@@ -147,7 +148,7 @@ impl<S: Seating> Bout<S> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn allows(&self, state: &State<S>, action: Action, view: &mut impl View<S>) -> bool {
         let may_be_banned = || self.house.has_bans() && !self.choice(state.pair()[0], action).declines();
         self.is_open(state, action, view)

@@ -13,7 +13,7 @@ use crate::systems::field::{Field, Seating};
 const EXPOSED_BONUS: i8 = 4;
 
 impl<S: Seating> Bout<S> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn can_use_opportunity(&self, state: &State<S>, seat: S) -> bool {
         let stance = &state.stances[seat];
         stance.opportunities > 0

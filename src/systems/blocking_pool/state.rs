@@ -123,7 +123,7 @@ impl<S: Seat> Attack<S> {
 
 impl<S: Seating> State<S> {
     /// Whose choice it is, where there is one, and the foe whom it concerns.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pair(&self) -> [S; 2] {
         match (self.phase, self.attacks.last()) {
             (Phase::Opportunity(seat), attack) => [seat, attack.map_or(self.turn, |attack| attack.other_than(seat))],

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::{Field, Lineup, Preference};
+use super::lineup::{Lineup, Preference};
+use super::questions::Field;
 use crate::duel::{ByPlace, BySide, MAX_TEAM, Place, Seat, Seats, Side, Table, Vital};
 
 type Places = Seats<Place>;

@@ -16,7 +16,7 @@ const MISS: i32 = 4;
 
 impl<S: Seating> Melee<S> {
     /// The move as he makes it now, with his weapon or without.
-    #[inline]
+    #[inline(always)]
     pub(super) fn made(&self, state: &State<S>, seat: S, action: Action) -> &Move {
         match self.choice(seat, action) {
             Choice::Move(made) => made.bare.as_deref().filter(|_| state.stances[seat].disarmed).unwrap_or(made),
@@ -170,7 +170,7 @@ impl<S: Seating> Melee<S> {
     }
 
     /// The defender pays for a reaction with his next attack, if it costs one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pay(&self, state: &mut State<S>, seat: S, action: Action, table: &mut impl Table<S>) -> &Choice {
         let cost = self.cost(state, seat, action, table);
         state.lose_attacks(seat, cost);
@@ -263,7 +263,7 @@ impl<S: Seating> Melee<S> {
     }
 
     /// Tells the house rules that an attack is over.
-    #[inline]
+    #[inline(always)]
     fn conclude(
         &self,
         state: &mut State<S>,
@@ -278,7 +278,7 @@ impl<S: Seating> Melee<S> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn end_attack(
         &self,
         state: &mut State<S>,

@@ -82,7 +82,7 @@ impl<S: Seating> Melee<S> {
         &self.fighters[seat].repertoire[action]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn position(&self, state: &State<S>, [me, foe]: [S; 2], is_behind: bool) -> Position {
         let mine = &state.stances[me];
         Position {
@@ -105,6 +105,7 @@ impl<S: Seating> Melee<S> {
     }
 
     /// What house rules see while the decider weighs an action.
+    #[inline(never)]
     pub(super) fn weighing(&self, state: &State<S>, action: Action) -> Scene<S> {
         let pair = state.pair();
         match (Self::incoming(state), self.choice(pair[0], action)) {
@@ -115,7 +116,7 @@ impl<S: Seating> Melee<S> {
     }
 
     /// The attacks that it costs him before any house rule.
-    #[inline]
+    #[inline(always)]
     fn listed_cost(&self, seat: S, action: Action) -> i32 {
         match self.choice(seat, action) {
             Choice::Move(made) => made.cost,
@@ -125,18 +126,21 @@ impl<S: Seating> Melee<S> {
     }
 
     /// The attacks that it costs the decider now.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cost(&self, state: &State<S>, me: S, action: Action, view: &mut impl View<S>) -> i32 {
+        let is_listed = !self.house.modifies(Number::Cost) || self.choice(me, action).declines();
+        if is_listed { self.listed_cost(me, action) } else { self.modified_cost(state, me, action, view) }
+    }
+
+    #[inline(never)]
+    fn modified_cost(&self, state: &State<S>, me: S, action: Action, view: &mut impl View<S>) -> i32 {
         let listed = self.listed_cost(me, action);
-        if !self.house.modifies(Number::Cost) || self.choice(me, action).declines() {
-            return listed;
-        }
         let more = self.modifier(state, Number::Cost, &self.weighing(state, action).with(Var::Cost, listed), view);
         (listed + more).clamp((state.phase == Phase::Turn).into(), MAX_ATTACKS)
     }
 
     /// Whether it is of the decision at hand, and open to him but for its cost and any ban.
-    #[inline]
+    #[inline(always)]
     fn is_open(&self, state: &State<S>, action: Action, view: &mut impl View<S>) -> bool {
         let pair @ [me, _] = state.pair();
         match (state.phase, self.choice(me, action)) {
@@ -161,7 +165,7 @@ impl<S: Seating> Melee<S> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn allows(&self, state: &State<S>, action: Action, view: &mut impl View<S>) -> bool {
         if !self.is_open(state, action, view) {
             return false;

@@ -66,7 +66,7 @@ impl<S: Seating> Melee<S> {
 
     /// The defence has failed. House rules make the rest of an attack costly to list, so where they allow it the attack
     /// forgets all that no longer matters of its strike roll, and the strikes that are then alike land in one step.
-    #[inline]
+    #[inline(always)]
     pub(super) fn get_through(
         &self,
         state: &mut State<S>,
@@ -142,7 +142,7 @@ impl<S: Seating> Melee<S> {
     }
 
     /// `scene` has the bonus and the multiplier.
-    #[inline]
+    #[inline(always)]
     fn roll_damage(
         &self,
         state: &mut State<S>,

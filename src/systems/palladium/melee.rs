@@ -55,7 +55,7 @@ impl<S: Seating> Melee<S> {
         Melee { readings, fighters, lineup, house, openers, faces, strike_faces, stun_dice }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_from_behind(&self, state: &State<S>, [by, target]: [S; 2]) -> bool {
         by == state.turn
             && !state.is_free
@@ -187,6 +187,7 @@ impl<S: Seating> Melee<S> {
         }
     }
 
+    #[inline(always)]
     fn give_turn(&self, state: &mut State<S>, seat: S, table: &mut impl Table<S>) {
         state.turn = seat;
         state.phase = if self.house.hears(Moment::TurnStart) { Phase::TurnStart } else { Phase::Turn };

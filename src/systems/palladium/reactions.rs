@@ -44,6 +44,7 @@ impl Reaction {
 
 impl<S: Seating> Melee<S> {
     /// The attacks that it costs him.
+    #[inline(always)]
     pub(super) fn reaction_cost(&self, seat: S, reaction: Reaction) -> i32 {
         match reaction {
             Reaction::Parry => (!self.fighters[seat].trained).into(),
@@ -54,6 +55,7 @@ impl<S: Seating> Melee<S> {
     }
 
     /// Whether this reaction can meet this attack, supposing that he can pay for it.
+    #[inline(always)]
     pub(super) fn answers(&self, state: &State<S>, attack: Attack<S>, reaction: Reaction) -> bool {
         let (made, held) = (self.move_of(state, attack), state.stances[attack.target].is_held());
         match reaction {
@@ -73,13 +75,14 @@ impl<S: Seating> Melee<S> {
     }
 
     /// Whether he may roll with a blow that reaches his body.
+    #[inline(always)]
     pub(super) fn can_roll_with(&self, state: &State<S>, attack: Attack<S>) -> bool {
         self.move_of(state, attack).blunt
             && (self.readings.roll_from_behind || !self.is_from_behind(state, [attack.by, attack.target]))
     }
 
     /// What the first of the scene's pair adds to a d20: his `own` bonus, and the modifiers of house rules.
-    #[inline]
+    #[inline(always)]
     pub(super) fn bonus(
         &self,
         state: &State<S>,
@@ -92,7 +95,7 @@ impl<S: Seating> Melee<S> {
     }
 
     /// What the defender must roll for a reaction, which is this `action` of his. It is `None` where he declines.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_of(
         &self,
         state: &State<S>,

@@ -46,7 +46,7 @@ impl<S: Seating> Fight<S> for Melee<S> {
         state.first_attack
     }
 
-    #[inline]
+    #[inline(always)]
     fn decider(&self, state: &State<S>) -> Option<S> {
         match state.phase {
             Phase::Turn => {
@@ -64,7 +64,7 @@ impl<S: Seating> Fight<S> for Melee<S> {
         state.pair()[1]
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_legal(&self, state: &State<S>, action: Action, view: &mut impl View<S>) -> bool {
         self.allows(state, action, view)
     }

@@ -99,7 +99,7 @@ impl<S: Seat> Attack<S> {
     }
 
     /// As it comes to the attacker.
-    #[inline]
+    #[inline(always)]
     pub fn scene(self) -> Scene<S> {
         let scene = Scene::of([self.by, self.target]).attacking(self.action);
         scene.with(Var::Natural, self.natural).with(Var::Strike, self.total).with(Var::Critical, self.critical)
@@ -121,7 +121,7 @@ impl<S> Stance<S> {
     }
 
     /// A stunned fighter has no modifier on any d20.
-    #[inline]
+    #[inline(always)]
     pub fn modifier(&self, bonus: impl FnOnce() -> i32) -> i32 {
         if self.stun > 0 { 0 } else { bonus() }
     }
@@ -129,7 +129,7 @@ impl<S> Stance<S> {
 
 impl<S: Seating> State<S> {
     /// Whose choice it is, where there is one, and the foe whom it concerns.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pair(&self) -> [S; 2] {
         match self.phase {
             Phase::Defend(attack) | Phase::RollWith(attack, _) => [attack.target, attack.by],
@@ -143,13 +143,14 @@ impl<S: Seating> State<S> {
     }
 
     /// Those whom he holds.
+    #[inline(never)]
     pub(super) fn held_by(&self, holder: S) -> impl Iterator<Item = S> {
         let is_his = move |&seat: &S| self.stances[seat].is_held() && self.stances[seat].holder == holder;
         self.field.foes(holder).iter().filter(is_his).take(self.stances[holder].holding.into())
     }
 
     /// Whether he has a foe in a hold, and so must spend his attacks on keeping it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn keeps_hold(&self, holder: S) -> bool {
         self.stances[holder].holding > 0 && self.held_by(holder).any(|seat| self.stances[seat].grip == Grip::Hold)
     }

@@ -30,7 +30,8 @@ fn cost_and_safe_know_of_a_modifier() {
 fn a_reaction_before_the_strike_can_raise_his_defense_at_a_cost() {
     let mut play = under("reactions.block = { on = 'foe-strike', cost = 2, do = 'defense += 5' }");
     play.choose(A, "pass", &[]).choose(B, "jab", &[]).choose(A, "block", &[9]);
-    assert_eq!((play.wounds(A), play.pools()), (0, [-2, 0]));
+    // An untrained miss costs its maker 1 pool.
+    assert_eq!((play.wounds(A), play.pools()), (0, [-2, -1]));
     play.choose(A, "pass", &[]).choose(B, "jab", &[]).choose(A, "no-reaction", &[9, 2]);
     assert_eq!(play.wounds(A), 2);
 }
@@ -42,7 +43,7 @@ fn a_free_choice_comes_once_a_turn_and_a_move_action_leaves_one_attack() {
     assert!(!play.choose(A, "shout", &[]).may("shout") && play.may("step"));
     assert!(!play.choose(A, "step", &[]).may("step"));
     play.attack(A, "jab", &[1]).choose(B, "pass", &[]);
-    assert_eq!((play.may("shout"), play.pools()), (true, [-1, -1]));
+    assert_eq!((play.may("shout"), play.pools()), (true, [-2, -1]));
 }
 
 #[test]

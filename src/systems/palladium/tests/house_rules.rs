@@ -65,7 +65,7 @@ fn a_rule_that_a_weapon_carries_holds_only_for_that_weapon() {
     let mut play = ruled("| weapon = { damage = '1D4', house_rules = 'x' }", "", rest);
     assert_eq!(play.go(&[]).hit(A, "punch", 10, &[1]).wounds(B), 1);
     assert_eq!(play.choose(B, "punch", &[11]).sees("chance", "parry"), 60);
-    assert_eq!(play.choose(A, "parry", &[20]).hit(A, "weapon", 10, &[1]).wounds(B), 7);
+    assert_eq!(play.choose(A, "parry", &[20]).hit(A, "weapon", 10, &[]).go(&[1]).wounds(B), 7);
 }
 
 #[test]
