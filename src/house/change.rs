@@ -3,10 +3,11 @@
 use super::formula::{Formula, counter_of};
 use super::lexicon::Scope;
 use super::rule::Effect;
+use super::slips::expression;
 use super::vocabulary::Context;
 use crate::duel::{Name, Variable, Vital};
 use crate::input::same_name;
-use crate::tactic::{Words, expression};
+use crate::tactic::{Condition, Words};
 
 pub fn effect(text: &str, context: Context<'_>) -> Result<Effect, String> {
     let text = text.replace(['−', '–'], "-");
@@ -14,6 +15,15 @@ pub fn effect(text: &str, context: Context<'_>) -> Result<Effect, String> {
         return deed(&text, context);
     };
     let sign = left.trim_end().chars().next_back().filter(|sign| "+-*/".contains(*sign));
+    if sign.is_none() && right.starts_with(['-', '+']) {
+        let sign = &right[..1];
+        return Err(format!(
+            "`={sign}` is ambiguous: write `{sign}=` to change it by so much, or put a space after `=`"
+        ));
+    }
+    if ["+=", "-=", "*=", "/=", " = "].iter().any(|sign| right.contains(sign)) {
+        return Err("this makes two changes: list them, as in `do = [\"me.x += 1\", \"damage += 2\"]`".to_owned());
+    }
     let label = left.trim().trim_end_matches(sign.as_slice()).trim().to_lowercase();
     if context.short_for(&label).is_some() {
         return Err(format!("`{label}` is one of the rule's `numbers`, which never change: keep it in a track"));
@@ -31,7 +41,13 @@ pub fn effect(text: &str, context: Context<'_>) -> Result<Effect, String> {
     let shift = |by, may_rise| Ok(Effect::Shift { target, by: formula(by)?, may_rise });
     match (counter_of(target).map(|counter| counter.vital()), sign) {
         (None, _) => {
-            check_settable(target, &label, context).and(Ok(Effect::Set { target, value: formula(value)?, label }))
+            let value = formula(value)?;
+            check_settable(target, &label, context)?;
+            let is_switch = matches!(target, Variable::Fact { fact, .. } if scope_of(fact, context) == Scope::Switch);
+            if is_switch && matches!(value, Formula::Plain(Condition::Number(2..))) {
+                return Err(format!("`{label}` is only 0 or 1: to make it last, count it down in a track"));
+            }
+            Ok(Effect::Set { target, value, label })
         }
         (Some(_), Some('-')) => shift(format!("-max(0, {right})"), false),
         (Some(Vital::Health), Some('+')) => shift(format!("max(0, {right})"), true),
@@ -42,16 +58,20 @@ pub fn effect(text: &str, context: Context<'_>) -> Result<Effect, String> {
     }
 }
 
+fn scope_of(fact: u8, context: Context<'_>) -> Scope {
+    context.vocabulary.lexicon.facts[usize::from(fact)].scope
+}
+
 fn check_settable(target: Variable, label: &str, context: Context<'_>) -> Result<(), String> {
     let lexicon = context.vocabulary.lexicon;
     let is_settable = match target {
         Variable::Track { .. } => true,
-        Variable::Fact { fact, .. } => lexicon.facts[usize::from(fact)].scope == Scope::Settable,
+        Variable::Fact { fact, .. } => scope_of(fact, context).is_settable(),
         Variable::System(at) => context.occasion.writes.contains(&at),
         _ => false,
     };
     let moments = if let Variable::System(at) = target { context.moments_with(at, true) } else { String::new() };
-    let facts = lexicon.facts.iter().filter(|it| it.scope == Scope::Settable).map(|it| it.name);
+    let facts = lexicon.facts.iter().filter(|it| it.scope.is_settable()).map(|it| it.name);
     let remedy = match lexicon.numbers.iter().find(|it| label.rsplit('.').next() == Some(it.name)) {
         _ if is_settable => return Ok(()),
         _ if !moments.is_empty() => format!("change it on `{moments}`"),

@@ -37,6 +37,8 @@ pub enum Scope {
     Anywhere,
     /// Anywhere, and a rule may change it.
     Settable,
+    /// Likewise, but only between 0 and 1.
+    Switch,
     /// It describes the attack in hand, so a moment outside an attack lacks it.
     Attack,
     /// A number in flight, which only the occasions that list it have.
@@ -45,6 +47,12 @@ pub enum Scope {
     Seen,
     /// Only in tactics. It depends on modifiers, so a rule that read it could depend on itself.
     Tactic,
+}
+
+impl Scope {
+    pub fn is_settable(self) -> bool {
+        matches!(self, Scope::Settable | Scope::Switch)
+    }
 }
 
 /// A moment, or the working out of a number.

@@ -14,6 +14,7 @@ mod rule;
 mod rulebook;
 mod scene;
 mod seated;
+mod slips;
 mod stage;
 #[cfg(test)]
 mod tests;

@@ -5,10 +5,11 @@ use super::fields::{MAX_AMOUNT, WHO};
 use super::formula::{Expression, Formula};
 use super::lexicon::{Lexicon, Occasion, Role, Scope};
 use super::rule::{Clause, Effect, Grant, Rule, Track};
+use super::slips::{expression, never_met};
 use super::vocabulary::{Context, Vocabulary};
 use crate::duel::{Name, Variable};
 use crate::input::{Entry, Keys, Node, same_name, unknown};
-use crate::tactic::{Condition, Operator, expression};
+use crate::tactic::{Condition, Operator};
 
 /// The most lines of each kind in one rule, and the most changes in one `do`.
 const MAX_LINES: usize = 40;
@@ -22,6 +23,7 @@ struct Reader<'a> {
     vocabulary: &'a Vocabulary,
     lexicon: &'static Lexicon,
     numbers: Vec<(String, String)>,
+    tracks: Vec<Track>,
 }
 
 /// The rule, and what `read_move` makes of each move that it grants.
@@ -31,14 +33,15 @@ pub fn rule<M>(
     vocabulary: &Vocabulary,
     read_move: fn(&str, Keys<'_>) -> M,
 ) -> (Rule, Vec<M>) {
-    let mut reader = Reader { name, keys, vocabulary, lexicon: vocabulary.lexicon, numbers: Vec::new() };
+    let mut reader =
+        Reader { name, keys, vocabulary, lexicon: vocabulary.lexicon, numbers: Vec::new(), tracks: Vec::new() };
     reader.numbers = reader.named("numbers").map(|entry| reader.number(entry)).collect();
-    // Only the book prints the text, but a wrong kind of value is an error here.
-    keys.text("text");
+    reader.tracks = reader.pieces("tracks").map(|(entry, keys)| reader.track(entry, keys)).collect();
+    reader.check_text();
     let mut rule = Rule {
         name: name.to_owned(),
         is_for_everyone: keys.is("everyone"),
-        tracks: reader.pieces("tracks").map(|(entry, keys)| reader.track(entry, keys)).collect(),
+        tracks: reader.tracks.clone(),
         modifiers: reader.lines("modify").flat_map(|keys| reader.modifiers(keys)).collect(),
         triggers: reader.lines("when").flat_map(|keys| reader.triggers(keys)).collect(),
         bans: reader.within_limit(keys.list("forbid")).iter().map(|node| reader.ban(node)).collect(),
@@ -144,7 +147,30 @@ impl<'a> Reader<'a> {
     }
 
     fn expression(&self, node: &Node, context: Context<'_>) -> Option<Expression> {
-        self.error(node, expression(&node.value.as_word(), &context))
+        let expression = self.error(node, expression(&node.value.as_word(), &context))?;
+        let range = |variable| match variable {
+            Variable::Track { name, .. } => {
+                let track = self.tracks.iter().find(|track| track.names[0] == name)?;
+                Some((track.label.clone(), track.min.into()..=track.max.into()))
+            }
+            Variable::System(at) => {
+                let name = self.lexicon.variables[usize::from(at)].name;
+                (name == "natural").then(|| (name.to_owned(), 1..=20))
+            }
+            _ => None,
+        };
+        never_met(&expression, range).into_iter().for_each(|why| self.keys.problems.warn(&node.place, why));
+        Some(expression)
+    }
+
+    /// Only the book prints a rule's text, and it would print a mistyped `{name}` as it stands.
+    fn check_text(&self) {
+        let Some((text, node)) = self.keys.text("text").zip(self.keys.get("text")) else { return };
+        let places = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+        for place in places.filter(|place| self.numbers.iter().all(|(name, _)| name != place)) {
+            let why = format!("`{{{place}}}` in this text is none of the rule's `numbers`: add it there, or remove it");
+            self.keys.problems.warn(&node.place, why);
+        }
     }
 
     fn formula(&self, node: &Node, context: Context<'_>) -> Formula {

@@ -175,6 +175,21 @@ impl Rule {
         self.modifiers.is_empty() && self.bans.is_empty() && self.grants.is_empty() && self.effects().all(is_track)
     }
 
+    /// A track that it only ever gives to the foe, and that only a line for its owner reads of himself. That line does
+    /// nothing to a victim who lacks the rule.
+    pub fn track_lost_on_victims(&self) -> Option<&str> {
+        let is_lost = |track: &&Track| {
+            let [mine, his] = [false, true].map(|foe| Variable::Track { foe, name: track.names[0] });
+            let sets = |variable| self.effects().any(|effect| effect.target() == Some(variable));
+            let reads = |formula: &Formula| formula.expressions().iter().any(|it| it.reads(&|other| other == mine));
+            let modifiers = self.modifiers.iter().filter(|it| reads(&it.condition) || reads(&it.then));
+            let triggers = self.triggers.iter().filter(|it| reads(&it.condition));
+            let audiences = modifiers.map(|it| it.is_for_anyone).chain(triggers.map(|it| it.is_for_anyone));
+            sets(his) && !sets(mine) && audiences.reduce(|one, other| one || other) == Some(false)
+        };
+        self.tracks.iter().find(is_lost).map(|track| track.label.as_str())
+    }
+
     /// The bits that its tracks take of each fighter's state.
     pub(super) fn bits(&self) -> u32 {
         self.tracks.iter().map(Track::bits).sum()

@@ -130,3 +130,36 @@ fn a_rule_counts_once_however_he_comes_by_it() {
     let error = resolved("feats.calm = { house_rules = 'breather', needs = 'toughness' }\nfighters.A.feats = ['calm']");
     assert!(error.unwrap_err().contains("add `toughness`"));
 }
+
+#[test]
+fn a_slip_that_would_give_a_plausible_number_is_refused() {
+    refused(&on_hit("if = 'natural == 19 or 20', do = 'bonus += 1'"), 6, "`or 20` always holds");
+    refused(&on_hit("if = 'me.health / me.max_health * 100 < 50', do = 'bonus += 1'"), 6, "multiply first");
+    refused(&on_hit("if = 'me.health < 50%', do = 'bonus += 1'"), 6, "gives a remainder");
+    refused(&on_hit("if = 'move == kick or punch', do = 'bonus += 1'"), 6, "write `move == punch`");
+    refused(&on_hit("do = 'bonus =- 2'"), 6, "write `-=`");
+    refused(&on_hit("do = 'bonus += 1 and pierces = 1'"), 6, "two changes");
+    refused(&on_hit("do = 'foe.held = 3'"), 6, "only 0 or 1");
+    read("palladium", &on_hit("if = 'natural == 19 or natural == 20', do = ['bonus = -2', 'foe.stunned = 3']"))
+        .unwrap();
+}
+
+#[test]
+fn a_line_that_can_do_nothing_draws_a_warning() {
+    let warnings = |rule: &str| read("palladium", rule).unwrap().warning_lines().join("\n");
+    assert!(warnings(&on_hit("if = 'natural == 18-20', do = 'bonus += 1'")).contains("with -2 never holds"));
+    let rage = |condition: &str| format!("tracks.rage.max = 2\nmodify = [{{ if = '{condition}', strike = 1 }}]");
+    assert!(warnings(&rage("me.rage >= 3")).contains("`rage` runs from 0 to 2"));
+    assert!(warnings(&format!("text = '{{fury}}'\n{}", rage("me.rage"))).contains("`{fury}` in this text"));
+    assert_eq!(warnings(&rage("me.rage >= 2")), "");
+
+    let burning = |who: &str| {
+        let lines = format!(
+            "when = [{{ on = 'hit', do = 'foe.burn = 1' }}]\nmodify = [{{ {who} if = 'me.burn', attack = -2 }}]"
+        );
+        let scenario = resolved(&format!("fighters.A.house_rules = 'x'\n[rules.x]\ntracks.burn.max = 1\n{lines}"));
+        scenario.unwrap().warning_lines().join("\n")
+    };
+    assert!(burning("").contains("add `who = \"anyone\"`"));
+    assert_eq!(burning("who = 'anyone',"), "");
+}

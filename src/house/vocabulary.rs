@@ -146,6 +146,11 @@ impl Words for Vocabulary {
         self.spelling(name, false)
     }
 
+    fn actions(&self) -> Vec<Name> {
+        let granted = self.grants.iter().filter(|grant| !grant.is_dormant).map(|grant| &grant.name);
+        self.actions.iter().chain(granted).map(|name| Name::of(name)).collect()
+    }
+
     fn refusal(&self, variable: Variable) -> Option<String> {
         is_rolled(variable).then(|| "a tactic's condition rolls no dice: use a `mix` to choose by chance".to_owned())
     }
@@ -237,6 +242,10 @@ impl Words for Context<'_> {
 
     fn action(&self, name: &str) -> Result<String, String> {
         self.vocabulary.spelling(name, true)
+    }
+
+    fn actions(&self) -> Vec<Name> {
+        self.vocabulary.actions()
     }
 
     fn refusal(&self, variable: Variable) -> Option<String> {

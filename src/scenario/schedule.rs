@@ -74,22 +74,23 @@ fn listed_pairs(pair: &Node, careers: &[Career], root: Keys<'_>) -> Vec<(usize, 
     a.iter().flat_map(|&a| b.iter().map(move |&b| (a, b))).filter(|(a, b)| !among_themselves || a < b).collect()
 }
 
-/// Reports a house rule that is for everyone or nobody, where only some of a matchup have it.
+/// Reports a house rule that needs everyone to have it, where only some of a matchup do.
 pub fn check_shared_rules(root: Keys<'_>, matchup: &Matchup) {
     let fighters = || matchup.teams.0.iter().flat_map(|team| team.runs()).map(|(fighter, _)| fighter);
-    let shared = fighters().flat_map(|it| it.fighter.house_rules().iter().map(move |held| (it, &held.rule)));
-    for (owner, rule) in shared.filter(|(_, rule)| rule.is_for_everyone) {
+    for (owner, rule) in fighters().flat_map(|it| it.fighter.house_rules().iter().map(move |held| (it, &held.rule))) {
         let has_it = |other: &Entrant| other.fighter.house_rules().iter().any(|held| held.rule.name == rule.name);
-        if let Some(other) = fighters().find(|other| !has_it(other)) {
-            let entry =
-                root.get("fighters").and_then(|all| all.as_table()?.entry(&owner.key)).expect("he was read there");
-            let place = entry.node.get("house_rules").map_or(&entry.place, |node| &node.place);
-            let (rule, owner, other) = (&rule.name, &owner.key, &other.key);
+        let Some(other) = fighters().find(|other| !has_it(other)) else { continue };
+        let entry = root.get("fighters").and_then(|all| all.as_table()?.entry(&owner.key)).expect("he was read there");
+        let place = entry.node.get("house_rules").map_or(&entry.place, |node| &node.place);
+        let (name, owner, other) = (&rule.name, &owner.key, &other.key);
+        if rule.is_for_everyone {
             let remedy = "list it in `house_rules` at the top of the file";
-            root.problems.error(
-                place,
-                format!("`{rule}` is for everyone or nobody, but {owner} has it and {other} does not: {remedy}"),
-            );
+            let why = format!("`{name}` is for everyone or nobody, but {owner} has it and {other} does not: {remedy}");
+            root.problems.error(place, why);
+        } else if let Some(track) = rule.track_lost_on_victims() {
+            let remedy = format!("add `who = \"anyone\"` to the line that reads `me.{track}`");
+            let why = format!("`{name}` gives a foe `{track}`, which does nothing to one who lacks the rule: {remedy}");
+            root.problems.warn(place, why);
         }
     }
 }

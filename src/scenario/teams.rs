@@ -60,6 +60,9 @@ fn shares<'a>(entry: &Entry, root: Keys<'_>, fighters: &'a [Counted]) -> Option<
         let variants: Vec<&Counted> = fighters.iter().filter(|(career, _)| career[0].is_called(name)).collect();
         if variants.is_empty() && root.get("teams").and_then(|teams| teams.get(name)).is_some() {
             problems.error(place, format!("`{name}` is a team, and a team holds only fighters: list its members here"));
+        } else if variants.is_empty() && name.starts_with(|it: char| it.is_ascii_digit()) {
+            problems
+                .error(place, format!("unknown fighter `{name}`: to have several, write `{{ Boss = 1, Thug = 4 }}`"));
         } else if variants.is_empty() {
             problems.unknown(place, "fighter", name, fighters.iter().map(|(career, _)| &career[0].name));
         }

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::book;
+use crate::duel::Side;
 use crate::house::FIRED;
 use crate::scenario::Scenario;
 use crate::stats::{FighterTally, Tally};
@@ -45,13 +46,18 @@ impl RuleInForce {
         self.holders.get(fighter).is_some_and(|levels| levels.contains(&level))
     }
 
-    /// The weight of its firings for one side.
-    pub fn fired(&self, tally: &FighterTally<f64>) -> f64 {
+    /// The weight of its firings for a side that `holds` it. What it does to a foe who lacks it is counted as theirs.
+    pub fn fired(&self, tally: &Tally<f64>, side: Side, holds: impl Fn(Side) -> bool) -> Option<f64> {
+        let on_the_foe = if holds(side.foe()) { 0.0 } else { self.marks(&tally.fighters[side.foe()]) };
+        holds(side).then(|| self.marks(&tally.fighters[side]) + on_the_foe)
+    }
+
+    fn marks(&self, tally: &FighterTally<f64>) -> f64 {
         tally.mark(&format!("{FIRED}{}", self.name))
     }
 
     pub fn has_fired<'t>(&self, tallies: impl IntoIterator<Item = &'t Tally<f64>>) -> bool {
-        tallies.into_iter().flat_map(|tally| &tally.fighters.0).any(|his| self.fired(his) > 0.0)
+        tallies.into_iter().flat_map(|tally| &tally.fighters.0).any(|his| self.marks(his) > 0.0)
     }
 
     /// What it grants that nobody ever chose.
@@ -74,7 +80,7 @@ impl RuleInForce {
             )),
             (false, true) => Some(format!(
                 "the house rule `{name}` NEVER fired, so these figures say nothing of it: see that its conditions can \
-                 hold for these fighters, with their gear and their tactics"
+                 hold and that no limit undoes its changes (`duelsim show WORD` says what a word holds)"
             )),
         }
     }

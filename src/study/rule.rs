@@ -36,7 +36,7 @@ pub struct RuleEffect {
     pub rounds: Difference,
     /// The share of fights that end by each cause, and in a `draw`.
     pub endings: IndexMap<String, Difference>,
-    /// How often it fired in a fight, for each side that has it or feels it.
+    /// How often it fired in a fight, for each side that has it.
     pub fired: IndexMap<String, f64>,
     /// What it grants that nobody chose.
     pub unused: Vec<String>,
@@ -109,9 +109,8 @@ pub fn rule(mut lab: Lab<'_>, name: &str, with: &[Edit]) -> Result<RuleEffect, E
     let mut fired: IndexMap<String, Vec<f64>> = IndexMap::new();
     for (matchup, Played { tally, odds }) in matchups.iter().zip(after) {
         for side in Side::BOTH {
-            let times = rule.fired(&tally.fighters[side]) / odds.basis.total_weight();
-            if times > 0.0 || holds(matchup, side) {
-                fired.entry(matchup.teams[side].name.clone()).or_default().push(times);
+            if let Some(weight) = rule.fired(tally, side, |side| holds(matchup, side)) {
+                fired.entry(matchup.teams[side].name.clone()).or_default().push(weight / odds.basis.total_weight());
             }
         }
     }

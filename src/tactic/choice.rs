@@ -8,8 +8,8 @@ use crate::duel::Action;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Choice {
     Sure(Action),
-    /// Two actions or more, each with its weight.
-    Mixed(SmallVec<[(Action, u32); 8]>),
+    /// Two actions or more, each with its weight. There is room for all that a random player usually has.
+    Mixed(SmallVec<[(Action, u32); 24]>),
 }
 
 impl Choice {

@@ -9,6 +9,8 @@ const MAX_TOKENS: usize = 256;
 const MAX_NUMBER: i64 = 1_000_000_000;
 const MAX_DICE: u16 = 100;
 const MAX_SIDES: u16 = 1000;
+/// A fight remembers which of these many a fighter last did.
+const MAX_NAMES: usize = 250;
 const MAX_DECIMALS: usize = 3;
 
 /// What the words of an expression mean where it stands.
@@ -21,6 +23,11 @@ pub trait Words {
 
     /// Why a variable that the parser made, from dice or a name, cannot stand here.
     fn refusal(&self, variable: Variable) -> Option<String>;
+
+    /// The name of every action.
+    fn actions(&self) -> Vec<Name> {
+        Vec::new()
+    }
 
     /// The text for which a word stands, as a rule's `numbers` do.
     fn short_for(&self, _word: &str) -> Option<String> {
@@ -161,6 +168,11 @@ impl Parser<'_> {
             |operator, it, by| if by == 1 { it } else { Condition::binary(operator, it, Condition::Number(by)) };
         let (start, (mut left, mut over)) = (self.at, self.factor(depth)?);
         while let Some(operator) = self.operator(&PRODUCTS) {
+            if operator == Operator::Remainder && matches!(self.peek(), None | Some("and" | "or" | ")")) {
+                return Err(
+                    "`%` gives a remainder: for half his health, write `2 * me.health < me.max_health`".to_owned()
+                );
+            }
             let (right, right_over) = self.factor(depth)?;
             if operator == Operator::Times {
                 (left, over) = (Condition::binary(operator, left, right), over.saturating_mul(right_over));
@@ -216,7 +228,10 @@ impl Parser<'_> {
             ("min", _) => self.function(&word, Operator::Min, depth),
             ("max", _) => self.function(&word, Operator::Max, depth),
             (_, Some(&(_, variable))) => self.named(&word, variable),
-            _ => self.words.variable(&word).map(Condition::Variable),
+            _ => self.words.variable(&word).map(Condition::Variable).map_err(|why| match self.words.action(&word) {
+                Ok(name) if why.starts_with("unknown") => format!("`{word}` is a name: write `move == {name}`"),
+                _ => why,
+            }),
         }
     }
 
@@ -248,8 +263,23 @@ impl Parser<'_> {
             ));
         }
         let name = self.word()?;
-        let holds = self.admitted(variable(Name::of(&self.words.action(&name)?)))?;
+        let holds = match NAMING.iter().find(|(naming, _)| *naming == name) {
+            Some(&(_, other)) => self.alike([variable, other])?,
+            None => self.admitted(variable(Name::of(&self.words.action(&name)?)))?,
+        };
         Ok(if is_equal { holds } else { not(holds) })
+    }
+
+    /// Whether two words hold the same name, as in `move == me.last`.
+    fn alike(&self, words: [fn(Name) -> Variable; 2]) -> Result<Expression, String> {
+        let names = self.words.actions();
+        if names.len() > MAX_NAMES {
+            return Err("this scenario has too many moves to compare them all: name those that you mean".to_owned());
+        }
+        names.into_iter().try_fold(Condition::Number(0), |any, name| {
+            let [one, other] = words.map(|variable| self.admitted(variable(name)));
+            Ok(Condition::binary(Operator::Or, any, Condition::binary(Operator::And, one?, other?)))
+        })
     }
 }
 

@@ -12,12 +12,13 @@ use crate::study::in_force::RuleInForce;
 
 const FIRED: &str = "fired_a_duel";
 
-/// The mean firings for each value of the keys, over the appearances in which he has the `rule` or it fired for him.
+/// The mean firings for each value of the keys, over the appearances in which he has the `rule`.
 fn firings(schedule: &Schedule, keys: &[&str]) -> Frame {
     let results = schedule.results;
     let counted = |it: &Appearance, rule: &RuleInForce| {
-        let (times, members) = (it.a_duel(rule.fired(it.tally())), results.members(&it.matchup.pairing, it.side));
-        (times > 0.0 || members.iter().any(|member| rule.is_held_by(&member.name, member.level))).then_some(times)
+        let holds =
+            |side| results.members(&it.matchup.pairing, side).iter().any(|it| rule.is_held_by(&it.name, it.level));
+        rule.fired(&it.matchup.tally, it.side, holds).map(|weight| it.a_duel(weight))
     };
     let records =
         results.house_rules.iter().enumerate().flat_map(|(at, rule)| {

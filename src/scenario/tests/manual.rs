@@ -130,7 +130,7 @@ fn words(lexicon: &Lexicon) -> String {
     let row = |prefix: &str, it: &Word| {
         let place = match it.scope {
             Scope::Anywhere => "anywhere",
-            Scope::Settable => "anywhere, and a rule can change it",
+            Scope::Settable | Scope::Switch => "anywhere, and a rule can change it",
             Scope::Attack => "in an attack",
             Scope::Flight => "where a moment has it",
             Scope::Seen => "in a tactic, and where a moment has it",

@@ -73,7 +73,7 @@ fn the_solvers_refuse_before_they_pass_the_budget() {
 #[test]
 fn best_play_says_what_it_needs_and_a_budget_that_will_do() {
     let scenario = case("optimal-palladium-untrained", &["fighters.A.hit_points=100", "fighters.B.hit_points=100"]);
-    let refusal = prepare(&scenario, &Budget::megabytes(2)).err();
+    let refusal = prepare(&scenario, &Budget::megabytes(4)).err();
     let Some(Limit::Memory { needed, enough: Some(enough), .. }) = refusal else { panic!("{refusal:?}") };
     let (_, peak) = measured(|| prepare(&scenario, &Budget::megabytes(enough.div_ceil(1_000_000))).unwrap());
     assert!((0.9..1.5).contains(&(needed as f64 / 1e6 / peak)), "{needed} bytes against {peak} MB");

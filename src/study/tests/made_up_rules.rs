@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::strategies::config;
 use super::*;
-use crate::house::{Lexicon, Occasion, Role, Scope};
+use crate::house::{Lexicon, Occasion, Role};
 use crate::systems::SYSTEMS;
 
 /// For each system: its settings, a fighter's keys, the entries of his tactic, a move to grant, and a moment that recurs.
@@ -62,8 +62,7 @@ impl Maker {
         for name in self.names(occasion.writes) {
             all.extend([format!("{name} += 1"), format!("{name} = 1d2 - 1")]);
         }
-        let facts: Vec<_> =
-            self.lexicon.facts.iter().filter(|it| it.scope == Scope::Settable).map(|it| it.name).collect();
+        let facts: Vec<_> = self.lexicon.facts.iter().filter(|it| it.scope.is_settable()).map(|it| it.name).collect();
         all.extend(["me", "foe"].map(|who| format!("{who}.{} {}", self.one(&facts), self.one(&["+= 1", "-= 1"]))));
         let deeds = self.lexicon.deeds.iter().filter(|deed| deed.moments.contains(&occasion.name));
         all.extend(deeds.map(|deed| format!("{}{}", deed.name, if deed.takes_moves { "(punch)" } else { "" })));

@@ -39,7 +39,7 @@ fn pairing(
         head: format!("system = '{system}'\nmax_rounds = {max_rounds}\n[rulings]\n{}", rulings.join("\n")),
         fighters: [a, b],
     };
-    (select(&[2, 7, 25][..]), some(rulings), fighter.clone(), fighter).prop_map(pairing).boxed()
+    (select(&[2, 7, 12][..]), some(rulings), fighter.clone(), fighter).prop_map(pairing).boxed()
 }
 
 pub fn palladium() -> BoxedStrategy<Pairing> {

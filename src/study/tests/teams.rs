@@ -125,3 +125,15 @@ fn a_crowd_stops_when_it_is_cancelled_and_samples_under_any_budget() {
     evaluator.resume();
     assert_eq!(tournament::play(&scenario, &request, &evaluator).unwrap(), run_all(&scenario, Sampler::Tables));
 }
+
+#[test]
+fn only_a_cleave_follows_a_blow_that_put_a_foe_down() {
+    let fired = |text: &str, trigger: &str| {
+        let rule = format!("{text}\nhouse_rules = 'x'\nrules.x.when = [{{ on = 'attack-end', {trigger} }}]");
+        let tally = run(&scenario(&rule, &["duels=100"]), Sampler::Dice).tally;
+        tally.fighters[Side::A].mark("rules.x")
+    };
+    assert_eq!(fired(THUGS, "if = 'foe.down and not free', do = 'free_attack(punch)'"), 0.0);
+    assert!(fired(THUGS, "if = 'foe.down and not free', do = 'cleave(punch)'") > 100.0);
+    assert!(fired(BOXERS, "if = 'foe.down', do = 'extra_attack'") > 50.0);
+}

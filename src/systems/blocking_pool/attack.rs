@@ -65,10 +65,11 @@ impl Blow {
 }
 
 impl<S: Seating> Bout<S> {
+    /// The move as he makes it now, with his weapon or without.
     #[inline]
-    pub(super) fn made(&self, seat: S, action: Action) -> &Move {
+    pub(super) fn made(&self, state: &State<S>, seat: S, action: Action) -> &Move {
         match self.choice(seat, action) {
-            Choice::Move(made) => made,
+            Choice::Move(made) => made.bare.as_deref().filter(|_| state.stances[seat].disarmed).unwrap_or(made),
             _ => unreachable!("only a move is declared as an attack"),
         }
     }
@@ -77,7 +78,7 @@ impl<S: Seating> Bout<S> {
     #[inline(always)]
     fn latest(&self, state: &State<S>) -> (Attack<S>, &Move, Manner) {
         let attack = state.latest();
-        let made = self.made(attack.by, attack.action);
+        let made = self.made(state, attack.by, attack.action);
         (attack, made, made.manners[usize::from(attack.opportunity)])
     }
 
@@ -120,17 +121,14 @@ impl<S: Seating> Bout<S> {
         let threat = made.threat - self.modifier(state, Number::Threat, &scene, table);
         let of_a_hit = |natural| if natural >= threat && made.damage.is_some() { Roll::Threat } else { Roll::Hit };
         let verdict = |natural| if to_hit.passes(natural) { of_a_hit(natural) } else { Roll::Miss };
-        let tell = |natural: i32, roll: Roll| {
-            let verdict = ["misses", "hits", "hits, and threatens a critical"][roll as usize];
-            format!(
-                "rolls to hit: d20 ({natural}) {bonus:+} = {} against Defense {defense}: {verdict}",
-                natural + bonus
-            )
+        let tell = |natural: i32| {
+            format!("rolls to hit: d20 ({natural}) {bonus:+} = {} against Defense {defense}", natural + bonus)
         };
+        let words = |roll: Roll| ["misses", "hits", "hits, and threatens a critical"][roll as usize];
 
         table.mark(by, Mark::STRIKE);
         let (roll, natural) = if self.house.hears(Moment::StrikeRoll) {
-            let natural = table.d20(by, |natural| natural, |natural, _| tell(natural, verdict(natural)));
+            let natural = table.d20(by, |natural| natural, |natural, _| tell(natural));
             let missed = verdict(natural) == Roll::Miss;
             let scene =
                 self.at(state, Moment::StrikeRoll, scene.with(Var::Natural, natural).with(Var::Miss, missed), table)?;
@@ -141,12 +139,13 @@ impl<S: Seating> Bout<S> {
                 (true, false) => of_a_hit(natural),
                 _ => verdict(natural),
             };
+            table.say(by, || words(roll).to_owned());
             (roll, self.faces[natural as usize])
         } else {
             table.d20(
                 by,
                 |natural| (verdict(natural), self.faces[natural as usize]),
-                |natural, (roll, _)| tell(natural, roll),
+                |natural, (roll, _)| format!("{}: {}", tell(natural), words(roll)),
             )
         };
         if roll == Roll::Miss {

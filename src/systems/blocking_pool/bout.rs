@@ -7,7 +7,7 @@ use super::fighter::{Choice, Combatant, Manoeuvre};
 use super::lexicon::{FREE_CHOICE, LEXICON, MOVE_ACTION, Moment, Number, Var};
 use super::memory::Memory;
 use super::rulings::Readings;
-use super::state::{Phase, Progress, Stance, State};
+use super::state::{Extra, Phase, Progress, Stance, State};
 use super::terms::TERMS;
 use crate::duel::{Action, BySide, Lost, Seats, Side, Table, View};
 use crate::house::{Granted, House, Resident, Scene, Stage};
@@ -23,6 +23,7 @@ const RECOVERY_DC: i32 = 15;
 /// No pool is further from 0 than this, so that no fight is long enough to overflow one.
 const MAX_POOL: i32 = 1_000_000_000;
 const MAX_OPPORTUNITIES: i32 = 50;
+const MAX_ATTACKS: i32 = 8;
 
 /// The Blocking Pool's rules for the fighters in some seats.
 #[derive(Clone, Debug, Hash)]
@@ -117,6 +118,7 @@ impl<S: Seating> Bout<S> {
             facing: S::default(),
             progress: Progress::Start,
             spent: 0,
+            extra: Extra::Unearned,
             first_turn: true,
             offers: Seats::default(),
             attacks: SmallVec::new(),
@@ -149,6 +151,7 @@ impl<S: Seating> Bout<S> {
 
     fn give_turn(&self, state: &mut State<S>, seat: S, of_round: bool, table: &mut impl Table<S>) {
         (state.turn, state.facing, state.progress, state.spent) = (seat, state.field.foe_of(seat), Progress::Start, 0);
+        state.extra = Extra::Unearned;
         // What house rules do when a turn starts must wait for the next step, since this one may have ended a round.
         let house = &self.house;
         let of_round =
@@ -259,7 +262,7 @@ impl<S: Seating> Bout<S> {
         if state.progress == Progress::Standing {
             (state.stances[seat].prone, state.progress) = (state.is_grappling(seat), Progress::AfterMoveAction);
         }
-        if state.progress == Progress::Spent || !state.field.is_up(seat) {
+        if (state.progress == Progress::Spent && state.extra != Extra::Owed) || !state.field.is_up(seat) {
             return self.end_turn(state, table);
         }
         self.pick(state, table);
@@ -273,13 +276,15 @@ impl<S: Seating> Bout<S> {
         table: &mut impl Table<S>,
     ) -> Result<(), Lost> {
         let pair @ [seat, _] = state.pair();
+        let is_extra = state.extra == Extra::Owed;
+        if is_extra {
+            state.extra = Extra::Over;
+        }
         state.progress = match self.choice(seat, action) {
             Choice::Move(_) => {
-                let made = if let Progress::FullAttack(made) = state.progress { made } else { 0 };
-                let last = state.progress == Progress::AfterMoveAction || made + 1 == self.fighters[seat].attacks;
                 let cost = self.cost(state, action, table);
-                state.progress = if last { Progress::Spent } else { Progress::FullAttack(made + 1) };
-                return self.declare(state, pair, (action, cost), later_attack(made), false, table);
+                let modifier = if is_extra { 0 } else { self.count_attack(state, table) };
+                return self.declare(state, pair, (action, cost), modifier, false, table);
             }
             &Choice::Manoeuvre(manoeuvre) => {
                 state.offers = self.provoked_by(state, pair, manoeuvre);
@@ -293,6 +298,25 @@ impl<S: Seating> Bout<S> {
         self.at(state, Moment::Action, Scene::of(pair).choosing(action), table)?;
         self.show_pools(state, pair, table);
         self.resume(state, table)
+    }
+
+    /// Counts an attack of his turn, and gives its modifier.
+    #[inline(always)]
+    fn count_attack(&self, state: &mut State<S>, view: &mut impl View<S>) -> i8 {
+        let made = match state.progress {
+            Progress::AfterMoveAction => {
+                state.progress = Progress::Spent;
+                return 0;
+            }
+            Progress::FullAttack(made) => made,
+            _ => 0,
+        };
+        let own = i32::from(self.fighters[state.turn].attacks);
+        let more = self.modifier(state, Number::Attacks, &Self::alone(state, state.turn), view);
+        let more = more.clamp(1 - own, MAX_ATTACKS - own);
+        state.progress =
+            if i32::from(made) + 1 >= own + more { Progress::Spent } else { Progress::FullAttack(made + 1) };
+        later_attack(made.saturating_sub(more.max(0) as u8))
     }
 
     /// Returns how far into his turn that leaves him.

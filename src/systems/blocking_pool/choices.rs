@@ -91,7 +91,7 @@ impl<S: Seating> Bout<S> {
     pub(super) fn cost(&self, state: &State<S>, action: Action, view: &mut impl View<S>) -> i32 {
         let [seat, _] = state.pair();
         let cost = match self.choice(seat, action) {
-            Choice::Move(made) => made.manners[usize::from(state.is_opportunity())].cost,
+            Choice::Move(_) => self.made(state, seat, action).manners[usize::from(state.is_opportunity())].cost,
             Choice::Manoeuvre(Manoeuvre::PowerAttack) => return self.fighters[seat].reckless,
             Choice::Manoeuvre(_) => return 0,
             Choice::Granted(granted) => return granted.cost(),

@@ -9,7 +9,7 @@ use super::weapon::Weapon;
 use crate::dice::Dice;
 use crate::duel::{Action, ActionKind};
 use crate::house::{Granted, Held, Holdings};
-use crate::input::Keys;
+use crate::input::{Keys, Problems};
 use crate::systems::MAX_MOVES;
 use crate::systems::field::Habit;
 use crate::systems::repertoire::Repertoire;
@@ -109,8 +109,9 @@ pub struct Combatant {
     /// Each round.
     pub opportunities: u8,
     pub combat_reflexes: bool,
-    /// He has nothing lethal to threaten with, so lethal opportunity attacks hit him more easily.
-    pub exposed: bool,
+    /// He has nothing lethal to threaten with, so lethal opportunity attacks hit him more easily: as he
+    /// starts, and once he is disarmed.
+    pub exposed: [bool; 2],
     /// Skill bonuses.
     pub tumble: i32,
     pub spot: i32,
@@ -295,6 +296,12 @@ impl Fighter {
 
     fn make(&self, spec: &MoveSpec, keys: Keys<'_>) -> Move {
         let armed = self.weapon.as_ref().filter(|_| !spec.unarmed);
+        // Few fighters are ever disarmed, so a move whose dice suit only his weapon is no error.
+        let unheard = Keys { problems: &Problems::default(), ..keys };
+        Move { bare: armed.map(|_| Box::new(self.make_with(None, spec, unheard))), ..self.make_with(armed, spec, keys) }
+    }
+
+    fn make_with(&self, armed: Option<&Weapon>, spec: &MoveSpec, keys: Keys<'_>) -> Move {
         let weapon = armed.unwrap_or(&self.hands);
         let focus = i32::from(armed.is_some() && self.training.has(Feat::WeaponFocus));
         let manners = [false, true].map(|opportunity| {
@@ -329,6 +336,7 @@ impl Fighter {
             dc: spec.dc.unwrap_or(10 + self.combatant.bab / 2 + self.combatant.strength),
             listed_cost: spec.cost,
             armed: armed.is_some(),
+            bare: None,
             may_be_forbidden: false,
             effects: spec.effects,
         }
@@ -375,7 +383,7 @@ fn combatant(keys: Keys<'_>, level: i32, training: &Training, weapon: Option<&We
         pool: keys.int("pool") + has(Feat::Toughness),
         opportunities: 1 + (has(Feat::CombatReflexes) * dexterity.max(0)) as u8,
         combat_reflexes: training.has(Feat::CombatReflexes),
-        exposed: weapon.map_or(!training.is_proficient_unarmed(), |weapon| !weapon.lethal),
+        exposed: [weapon, None].map(|it| it.map_or(!training.is_proficient_unarmed(), |weapon| !weapon.lethal)),
         tumble: training.tumble + dexterity,
         spot: training.spot,
         concentration: training.concentration + constitution,

@@ -32,10 +32,10 @@ pub const BEFORE_STRIKE: usize = 1;
 
 words! { Fact, FACTS:
     Pool = "pool", Settable, "His pool. Rules cannot take it past the cap or the floor.";
-    Prone = "prone", Settable, "1 while he is prone. A grappler stays prone.";
-    Dazed = "dazed", Settable, "1 while he is dazed, which costs him his next turn.";
+    Prone = "prone", Switch, "1 while he is prone. A grappler stays prone.";
+    Dazed = "dazed", Switch, "1 while he is dazed, which costs him his next turn.";
     Opportunities = "opportunities", Settable, "The opportunities that he has left. Rules can only take them away.";
-    Down = "down", Settable, "1 once he is out of the fight. Setting it puts him out.";
+    Down = "down", Switch, "1 once he is out of the fight. Setting it puts him out.";
     FlatFooted = "flat_footed", Anywhere, "1 until his first turn.";
     PowerAttacking = "power_attacking", Anywhere, "1 during his Power Attack.";
     Str = "str", Anywhere, "His Str modifier.";
@@ -46,7 +46,7 @@ words! { Fact, FACTS:
     Tumble = "tumble", Anywhere, "His bonus on Tumble checks.";
     Spot = "spot", Anywhere, "His bonus on Spot checks.";
     Concentration = "concentration", Anywhere, "His bonus on Concentration checks.";
-    Armed = "armed", Anywhere, "1 if he has a weapon.";
+    Armed = "armed", Switch, "1 while he has his weapon. Without it he makes all his moves bare-handed.";
     Pursues = "pursues", Anywhere, "1 if he may close as soon as his foe has disengaged.";
     Recovers = "recovers", Anywhere, "1 if he would regain pool while he is left behind.";
 }
@@ -70,6 +70,8 @@ words! { Var, VARIABLES:
     ListedCost = "listed_cost", Attack, "The move's own `cost`, before any doubling or rule.";
     WithWeapon = "with_weapon", Attack, "1 if the move is made with a weapon.";
     Lethal = "lethal", Attack, "1 if the move tries to be lethal.";
+    Threat = "threat", Attack, "The lowest natural roll with which the move threatens a critical, before any rule.";
+    MaxDice = "max_dice", Attack, "The most that the dice of its ordinary damage can show.";
     Dc = "dc", Attack, "The DC of a save against the move, as against a knockout.";
     Safe = "safe", Tactic, "1 if the choice would give no foe an opportunity attack that he can take.";
 }
@@ -105,14 +107,39 @@ occasions! { Number, NUMBERS:
     Fortitude = "fortitude", Alone, [] [], "It adds to his Fortitude saves.";
     Skills = "skills", Alone, [] [], "It adds to his checks to observe, to tough it out and to bounce back.";
     Initiative = "initiative", Alone, [] [], "It adds to his initiative.";
+    Attacks = "attacks", Alone, [] [], "It adds attacks to his full attack. They come first, at his full bonus.";
     Opportunities = "opportunities", Alone, [] [], "It adds to the opportunities that each turn gives him.";
 }
 
-const DEEDS: &[Deed] = &[Deed {
-    name: "opportunity_attack",
-    takes_moves: false,
-    moments: &["strike", "strike-roll", "miss", "hit", "damage", "hurt", "wounded", "landed", "drained"],
-    during: None,
-    meaning: "When this strike is over he may take an opportunity attack on the other, if he threatens him and can \
-              use one. It gets no +4, and a `counter` in it stops nothing.",
-}];
+const DEEDS: &[Deed] = &[
+    Deed {
+        name: "opportunity_attack",
+        takes_moves: false,
+        moments: &["strike", "strike-roll", "miss", "hit", "damage", "hurt", "wounded", "landed", "drained"],
+        during: None,
+        meaning: "When this strike is over he may take an opportunity attack on the other, if he threatens him and can \
+                  use one. It gets no +4, and a `counter` in it stops nothing.",
+    },
+    Deed {
+        name: "extra_attack",
+        takes_moves: false,
+        moments: &[
+            "attack",
+            "strike",
+            "strike-roll",
+            "miss",
+            "hit",
+            "damage",
+            "wounded",
+            "landed",
+            "drained",
+            "attack-end",
+        ],
+        during: None,
+        meaning: "If he is attacking on his own turn, he gets one more attack next, at his full bonus and on a mark that \
+                  he picks anew. He gets one such attack a turn.",
+    },
+];
+
+/// The place of one of the deeds.
+pub const EXTRA_ATTACK: u8 = 1;

@@ -139,6 +139,8 @@ pub struct Move {
     pub listed_cost: i32,
     /// It is made with his weapon.
     pub armed: bool,
+    /// If so, the same move without it.
+    pub bare: Option<Box<Move>>,
     /// One of his house rules could make it illegal.
     pub may_be_forbidden: bool,
     pub effects: Effects,

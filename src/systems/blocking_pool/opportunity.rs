@@ -83,7 +83,7 @@ impl<S: Seating> Bout<S> {
             let name = self.fighters[by].repertoire.name(action);
             format!("{} with {name}, paying {cost} pool", if opportunity { "takes the opportunity" } else { "attacks" })
         });
-        let strikes_left = self.made(by, action).effects.strikes;
+        let strikes_left = self.made(state, by, action).effects.strikes;
         let attack = Attack {
             by,
             target,
@@ -103,7 +103,7 @@ impl<S: Seating> Bout<S> {
 
     /// Whether none of its strikes has been rolled. An opportunity that it gives later comes from a house rule.
     fn is_fresh(&self, attack: &Attack<S>) -> bool {
-        attack.strikes_left == self.made(attack.by, attack.action).effects.strikes
+        self.choice(attack.by, attack.action).as_move().is_some_and(|made| attack.strikes_left == made.effects.strikes)
     }
 
     pub(super) fn take_opportunity(
@@ -113,18 +113,20 @@ impl<S: Seating> Bout<S> {
         table: &mut impl Table<S>,
     ) -> Result<(), Lost> {
         let pair @ [seat, foe] = state.pair();
-        let Choice::Move(made) = self.choice(seat, action) else {
+        if !matches!(self.choice(seat, action), Choice::Move(_)) {
             table.say(seat, || "lets the opportunity pass".to_owned());
             return self.resume(state, table);
-        };
-        let cost = self.cost(state, action, table);
+        }
+        let (made, cost) = (self.made(state, seat, action), self.cost(state, action, table));
         let stance = &mut state.stances[seat];
         stance.opportunities -= 1;
         if self.readings.one_opportunity_per_foe {
             stance.answered = stance.answered.with(foe);
         }
         let is_for_paying = state.attacks.last().map_or(state.progress != Progress::Standing, |it| self.is_fresh(it));
-        let exposed = is_for_paying && made.manners[1].lethal && self.fighters[foe].exposed;
+        let exposed = is_for_paying
+            && made.manners[1].lethal
+            && self.fighters[foe].exposed[usize::from(state.stances[foe].disarmed)];
         self.declare(state, pair, (action, cost), if exposed { EXPOSED_BONUS } else { 0 }, true, table)
     }
 
@@ -176,7 +178,7 @@ impl<S: Seating> Bout<S> {
                 );
             }
             state.attacks.pop();
-            let counters = attack.has_hit && self.made(attack.by, attack.action).effects.counter;
+            let counters = attack.has_hit && self.made(state, attack.by, attack.action).effects.counter;
             if let Some(interrupted) = state.attacks.last_mut().filter(|it| counters && self.is_fresh(it)) {
                 interrupted.is_stopped = true;
             }

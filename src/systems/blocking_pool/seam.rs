@@ -3,7 +3,7 @@
 use super::bout::Bout;
 use super::fighter::Choice;
 use super::lexicon::Fact;
-use super::state::{Attack, Phase, Progress, Stance, State};
+use super::state::{Attack, Extra, Phase, Progress, Stance, State};
 use super::terms::{BOUNDS, TERMS};
 use crate::dice::Dice;
 use crate::duel::{
@@ -169,8 +169,8 @@ impl Rules for Bout<Side> {
             _ => 4,
         };
         // Each of these falls before the one to its left does, so together they read as the digits of one falling number.
-        let digits =
-            [i64::from(node.turn == node.field.first()), (30 - progress).into(), opportunities, strikes, phase];
+        let (is_first, extra) = (node.turn == node.field.first(), Extra::Over as i64 - node.extra as i64);
+        let digits = [is_first.into(), (30 - progress).into(), extra, opportunities, strikes, phase];
         digits.into_iter().fold(0, |number, digit| number << 10 | digit)
     }
 
@@ -206,7 +206,16 @@ impl Exchanges for Bout<Place> {
         let stance = |own: Side| {
             let it = state.stances[pair[own as usize]];
             let Stance {
-                pool, opportunities, last_loss, yet_to_act, prone, dazed, power_attacking, ended_apart, ..
+                pool,
+                opportunities,
+                last_loss,
+                yet_to_act,
+                prone,
+                dazed,
+                power_attacking,
+                disarmed,
+                ended_apart,
+                ..
             } = it;
             let answered = Seats::only(own.foe()).those(|other| it.answered.has(pair[other as usize]));
             let partner = are_partners.then(|| own.foe());
@@ -220,6 +229,7 @@ impl Exchanges for Bout<Place> {
                 prone,
                 dazed,
                 power_attacking,
+                disarmed,
                 ended_apart,
             }
         };
@@ -253,6 +263,7 @@ impl Exchanges for Bout<Place> {
             facing: side(state.turn).foe(),
             progress: if is_theirs { state.progress } else { Progress::Spent },
             spent: if is_theirs { state.spent } else { 0 },
+            extra: if is_theirs { state.extra } else { Extra::Unearned },
             first_turn: state.stances[pair[0]].yet_to_act || state.stances[pair[1]].yet_to_act,
             offers: Seats::default(),
             attacks: attacks.into_iter().collect(),

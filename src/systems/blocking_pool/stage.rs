@@ -1,9 +1,9 @@
 //! How house rules read and change a Blocking Pool fight.
 
 use super::bout::Bout;
-use super::lexicon::{Fact, Number, Var};
+use super::lexicon::{EXTRA_ATTACK, Fact, Number, Var};
 use super::moves::Move;
-use super::state::State;
+use super::state::{Extra, Progress, State};
 use super::terms::HOUSE_RULE;
 use crate::duel::{Action, Cause, Harm, Lost, Name, Table, Variable, View};
 use crate::house::{House, Memo, Scene, Stage};
@@ -22,7 +22,7 @@ impl<S: Seating> Bout<S> {
             Fact::Tumble => fighter.tumble,
             Fact::Spot => fighter.spot,
             Fact::Concentration => fighter.concentration,
-            Fact::Armed => fighter.armed.into(),
+            Fact::Armed if !fighter.armed || self.house.is_empty() => fighter.armed.into(),
             Fact::Pursues => self.readings.pursuit_at_once.into(),
             _ => return None,
         })
@@ -65,7 +65,8 @@ impl<S: Seating> Stage<S> for Bout<S> {
 
     #[inline]
     fn read(&self, state: &State<S>, scene: &Scene<S>, pair: [S; 2], variable: Variable) -> i32 {
-        let of_move = |read: &dyn Fn(&Move) -> i32| scene.attack.map_or(0, |(by, action)| read(self.made(by, action)));
+        let of_move =
+            |read: &dyn Fn(&Move) -> i32| scene.attack.map_or(0, |(by, action)| read(self.made(state, by, action)));
         // While he weighs an opportunity, the attack in hand is yet to be declared.
         let is_opportunity = || state.is_opportunity() || state.attacks.last().is_some_and(|attack| attack.opportunity);
         match variable {
@@ -77,6 +78,7 @@ impl<S: Seating> Stage<S> for Bout<S> {
                     Fact::Prone => stance.prone.into(),
                     Fact::Dazed => stance.dazed.into(),
                     Fact::Opportunities => stance.opportunities.into(),
+                    Fact::Armed => (self.fighters[seat].armed && !stance.disarmed).into(),
                     Fact::Down => (!state.field.is_up(seat)).into(),
                     Fact::FlatFooted => self.is_flat_footed(state, seat).into(),
                     Fact::PowerAttacking => stance.power_attacking.into(),
@@ -92,6 +94,8 @@ impl<S: Seating> Stage<S> for Bout<S> {
                 Var::ListedCost => of_move(&|made| made.listed_cost),
                 Var::WithWeapon => of_move(&|made| made.armed.into()),
                 Var::Lethal => of_move(&|made| made.manners[usize::from(is_opportunity())].lethal.into()),
+                Var::Threat => of_move(&|made| made.threat),
+                Var::MaxDice => of_move(&|made| made.damage.as_ref().map_or(0, |[plain, _]| plain.dice.max())),
                 Var::Dc => of_move(&|made| made.dc),
                 in_flight => scene.get(in_flight),
             },
@@ -113,6 +117,7 @@ impl<S: Seating> Stage<S> for Bout<S> {
             Fact::Pool => state.stances[seat].pool = self.pool_with(state, seat, value - stance.pool),
             Fact::Prone => state.stances[seat].prone = value > 0 || state.is_grappling(seat),
             Fact::Dazed => state.stances[seat].dazed = value > 0,
+            Fact::Armed => state.stances[seat].disarmed = value <= 0 && self.fighters[seat].armed,
             // If rules could give them back, opportunity attacks could answer each other without end.
             Fact::Opportunities => {
                 state.stances[seat].opportunities = value.clamp(0, stance.opportunities.into()) as u8
@@ -134,7 +139,14 @@ impl<S: Seating> Stage<S> for Bout<S> {
         Ok(())
     }
 
-    fn deed(&self, state: &mut State<S>, [seat, foe]: [S; 2], _deed: u8, _moves: &[Name]) -> bool {
+    fn deed(&self, state: &mut State<S>, [seat, foe]: [S; 2], deed: u8, _moves: &[Name]) -> bool {
+        if deed == EXTRA_ATTACK {
+            let is_attacking =
+                seat == state.turn && matches!(state.progress, Progress::FullAttack(_) | Progress::Spent);
+            let is_earned = is_attacking && state.extra == Extra::Unearned && !state.latest().opportunity;
+            state.extra = if is_earned { Extra::Owed } else { state.extra };
+            return is_earned;
+        }
         let can_answer = self.can_answer(state, seat, foe);
         if can_answer {
             state.latest_mut().offers = state.latest().offers.with(seat);

@@ -17,6 +17,7 @@ pub struct State<S: Seating> {
     pub(super) progress: Progress,
     /// A bit for each of his free choices that a house rule grants and he has made in this turn.
     pub(super) spent: u8,
+    pub(super) extra: Extra,
     /// The fight's first turn is not over.
     pub(super) first_turn: bool,
     /// Those who have yet to be offered an opportunity for what he did that was no attack.
@@ -41,8 +42,18 @@ pub(super) struct Stance<S: Seat> {
     pub prone: bool,
     pub dazed: bool,
     pub power_attacking: bool,
+    /// A house rule has taken his weapon.
+    pub disarmed: bool,
     /// He was apart when his last turn ended.
     pub ended_apart: bool,
+}
+
+/// The one extra attack that house rules can give in a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Extra {
+    Unearned,
+    Owed,
+    Over,
 }
 
 /// How far a fighter is into his turn.

@@ -1,7 +1,7 @@
 //! An attack up to its defence: declare, strike, defend.
 
 use super::fighter::Choice;
-use super::lexicon::{Moment, Number, Var};
+use super::lexicon::{Moment, Number, STRIKE_BACK, Var};
 use super::melee::Melee;
 use super::moves::{Move, Special};
 use super::reactions::Reaction;
@@ -96,8 +96,8 @@ impl<S: Seating> Melee<S> {
         pair: [S; 2],
         table: &mut impl Table<S>,
     ) -> Result<(), Lost> {
-        let (action, can_defend) = state.stances[pair[0]].owed.take().expect("he is owed a free attack");
-        self.strike(state, Attack::new(pair, action), 0, can_defend, table)
+        let (action, deed) = state.stances[pair[0]].owed.take().expect("he is owed a free attack");
+        self.strike(state, Attack::new(pair, action), 0, deed != STRIKE_BACK, table)
     }
 
     /// He rolls to strike with a move for which he has paid this `cost`.
@@ -134,6 +134,7 @@ impl<S: Seating> Melee<S> {
             |natural| if is_watched || !misses(natural, natural + bonus) { natural } else { 0 },
             |natural, _| {
                 let verdict = match (is_wide(natural, natural + bonus), in_range(natural)) {
+                    _ if self.house.hears(Moment::StrikeRoll) => "",
                     (true, _) => ": misses",
                     (false, false) if self.readings.failed_special_hits => ": below its range, goes on as a punch",
                     (false, false) => ": below its range, misses",
@@ -152,6 +153,9 @@ impl<S: Seating> Melee<S> {
             let changed = scene.get(Var::Natural).clamp(1, 20);
             (attack.natural, attack.total) = (changed as i8, scene.get(Var::Strike) + changed - natural);
             missed = if scene.is(Var::Miss) == missed { misses(changed, attack.total) } else { !missed };
+            if missed {
+                table.say(by, || "misses".to_owned());
+            }
         }
         if missed {
             self.at(state, Moment::Miss, attack.scene(), table)?;

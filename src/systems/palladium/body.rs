@@ -38,6 +38,8 @@ pub struct Body {
     /// In the order of [`ATTRIBUTES`].
     pub attributes: [i32; ATTRIBUTES.len()],
     pub health: Dice,
+    /// The mean of that part of it which is no S.D.C.
+    pub hit_points: i32,
     /// His health counts M.D.C.
     pub mega: bool,
     /// What his strength gives him beside a bonus to damage.
@@ -84,8 +86,15 @@ impl Body {
             let remedy = format!("set `{key} = \"none\"`, or if the M.D.C. is worn write `armor = {{ mdc = 60 }}`");
             keys.error("mdc", format!("a Mega-Damage creature has `mdc` in place of `{key}`: {remedy}"));
         }
-        let mortal = || points(keys, "hit_points").unwrap_or_else(|| Dice::fixed(pe + 7 * level / 2)).plus(&sdc);
-        Body { attributes, mega: mdc.is_some(), health: mdc.unwrap_or_else(mortal), abilities }
+        let mega = mdc.is_some();
+        let flesh = mdc.or_else(|| points(keys, "hit_points")).unwrap_or_else(|| Dice::fixed(pe + 7 * level / 2));
+        Body {
+            attributes,
+            mega,
+            hit_points: flesh.mean(),
+            health: if mega { flesh } else { flesh.plus(&sdc) },
+            abilities,
+        }
     }
 }
 

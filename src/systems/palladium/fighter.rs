@@ -50,6 +50,8 @@ pub const OPENINGS: [(&str, Opening); 3] =
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Combatant {
     pub health: Dice,
+    /// The mean of that part of it which is no S.D.C.
+    pub hit_points: i32,
     /// He is a Mega-Damage creature, whose health counts M.D.C.
     pub mega: bool,
     pub armor: Armor,
@@ -176,6 +178,7 @@ impl Fighter {
         }
         let combatant = Combatant {
             health: body.health,
+            hit_points: body.hit_points,
             mega: body.mega,
             natural_rating: keys.some_int("natural_ar").or(armor.natural.then_some(armor.rating)),
             armor,

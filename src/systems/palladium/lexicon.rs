@@ -25,10 +25,12 @@ words! { Fact, FACTS:
         "The attacks that he has left. Rules cannot take him past the limit on debt, or give him more in one melee than \
          he has of his own.";
     FullAttacks = "full_attacks", Anywhere, "His attacks per melee.";
-    Held = "held", Settable, "1 while he is held. Setting it has the other entangle him.";
+    Held = "held", Switch, "1 while he is held. Setting it has the other entangle him.";
     Stunned = "stunned", Settable, "1 while he is stunned. Set it to the melees that a stun lasts, this one included.";
-    Armed = "armed", Settable, "1 while he has his weapon.";
-    Down = "down", Settable, "1 once he is out of the fight. Setting it puts him out.";
+    Armed = "armed", Switch, "1 while he has his weapon.";
+    Down = "down", Switch, "1 once he is out of the fight. Setting it puts him out.";
+    HitPoints = "hit_points", Anywhere, "The hit points in his `max_health`. The rest is S.D.C., which goes first.";
+    MaxArmor = "max_armor", Anywhere, "The armour that he starts with, or its mean.";
     Trained = "trained", Anywhere, "1 if his parries are free.";
     Ps = "ps", Anywhere, "His P.S.";
     Pp = "pp", Anywhere, "His P.P.";
@@ -64,6 +66,7 @@ words! { Var, VARIABLES:
     Blunt = "blunt", Attack, "1 for a blow that can be rolled with.";
     Twin = "twin", Attack, "1 for a strike with both weapons.";
     WithWeapon = "with_weapon", Attack, "1 if the attack is made with a weapon.";
+    MaxDice = "max_dice", Attack, "The most that the dice of its damage can show.";
     Free = "free", Attack, "1 during an attack that a rule has given for free.";
     Chance = "chance", Tactic, "The chance of this defence or roll, in percent.";
     ParryChance = "parry_chance", Tactic, "The chance of a parry, or 0 if it cannot meet this attack.";
@@ -145,7 +148,15 @@ const DEEDS: &[Deed] = &[
         during: Some(Var::Free as u8),
         meaning: "The same, but the other cannot defend.",
     },
+    Deed {
+        name: "cleave",
+        takes_moves: true,
+        moments: IN_AN_ATTACK,
+        during: Some(Var::Free as u8),
+        meaning: "A free attack on a mark that he picks anew. In a crowd it can follow a blow that put his foe down.",
+    },
 ];
 
-/// The place of the deed that can be defended against.
-pub const FREE_ATTACK: u8 = 0;
+/// The places of two of the deeds.
+pub const STRIKE_BACK: u8 = 1;
+pub const CLEAVE: u8 = 2;

@@ -1,7 +1,7 @@
 //! A melee round: attacks per melee, initiative, and whose turn it is.
 
 use super::fighter::{Combatant, Opening};
-use super::lexicon::{LEXICON, Moment, Number, Var};
+use super::lexicon::{CLEAVE, LEXICON, Moment, Number, Var};
 use super::moves::MAX_ATTACKS;
 use super::rulings::Readings;
 use super::state::{Phase, State};
@@ -217,8 +217,13 @@ impl<S: Seating> Melee<S> {
     /// Ends an exchange between these two: with a free attack if either is owed one, and else with the turn.
     pub(super) fn end_turn(&self, state: &mut State<S>, pair: [S; 2], table: &mut impl Table<S>) -> Result<(), Lost> {
         table.status(pair, |seat| self.status(state, seat));
-        for [by, target] in [[pair[1], pair[0]], pair] {
-            if state.stances[by].owed.is_some() && state.field.is_up(target) {
+        for [by, other] in [[pair[1], pair[0]], pair] {
+            let target = match state.stances[by].owed {
+                None => continue,
+                Some((_, CLEAVE)) => state.field.pick(&self.lineup, by, table),
+                Some(_) => Some(other).filter(|&other| state.field.is_up(other)),
+            };
+            if let Some(target) = target {
                 (state.phase, state.is_free) = (Phase::Free([by, target]), true);
                 return Ok(());
             }

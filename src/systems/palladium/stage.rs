@@ -1,7 +1,7 @@
 //! How house rules read and change a Palladium fight.
 
 use super::fighter::Choice;
-use super::lexicon::{FREE_ATTACK, Fact, Number, Var};
+use super::lexicon::{CLEAVE, Fact, Number, Var};
 use super::melee::Melee;
 use super::moves::Move;
 use super::state::{Grip, State};
@@ -19,6 +19,8 @@ impl<S: Seating> Melee<S> {
         let fighter = &self.fighters[seat];
         Some(match fact {
             Fact::FullAttacks => fighter.attacks,
+            Fact::HitPoints => fighter.hit_points,
+            Fact::MaxArmor => fighter.armor.capacity.mean(),
             Fact::Trained => fighter.trained.into(),
             Fact::Ps => fighter.attributes[0],
             Fact::Pp => fighter.attributes[1],
@@ -107,6 +109,7 @@ impl<S: Seating> Stage<S> for Melee<S> {
                 Var::Blunt => is(|made| made.blunt),
                 Var::Twin => is(|made| made.twin),
                 Var::WithWeapon => is(|made| made.armed),
+                Var::MaxDice => scene.attack.map_or(0, |(by, it)| self.made(state, by, it).dice.max()),
                 Var::Free => state.is_free.into(),
                 Var::EntangleHolds => (!self.readings.entangle_pins).into(),
                 in_flight => scene.get(in_flight),
@@ -148,14 +151,15 @@ impl<S: Seating> Stage<S> for Melee<S> {
     }
 
     fn deed(&self, state: &mut State<S>, pair: [S; 2], deed: u8, moves: &[Name]) -> bool {
-        let [seat, _] = pair;
+        let [seat, other] = pair;
         let can_make = |&action: &Action| {
             matches!(self.choice(seat, action), Choice::Move(_))
                 && self.made(state, seat, action).is_legal_in(self.position(state, pair, false))
         };
         let action = moves.iter().filter_map(|&name| self.fighters[seat].repertoire.keyed(name)).find(can_make);
         let is_able = !state.is_free && state.stances[seat].owed.is_none() && !state.stances[seat].must_struggle();
-        let owed = action.filter(|_| is_able).map(|action| (action, deed == FREE_ATTACK));
+        let has_target = deed == CLEAVE || state.field.is_up(other);
+        let owed = action.filter(|_| is_able && has_target).map(|action| (action, deed));
         state.stances[seat].owed = state.stances[seat].owed.or(owed);
         owed.is_some()
     }

@@ -41,8 +41,8 @@ pub(super) struct Stance<S> {
     pub off_balance: bool,
     /// His first turn is yet to end, and its attack is from behind.
     pub sneaking: bool,
-    /// The free attack that he makes when this one is over, and whether it can be defended against.
-    pub owed: Option<(Action, bool)>,
+    /// The free attack that he makes when this one is over, and the deed that gave it.
+    pub owed: Option<(Action, u8)>,
 }
 
 /// What he is held by.

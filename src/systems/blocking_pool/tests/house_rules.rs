@@ -61,3 +61,34 @@ fn a_track_counts_down_after_its_moments_triggers() {
     let wounds = [(); 3].map(|()| play.choose(B, "pass", &[]).choose(A, "pass", &[]).wounds(B));
     assert_eq!(wounds, [12, 22, 22]);
 }
+
+#[test]
+fn further_attacks_come_first_and_at_his_full_bonus() {
+    let mut play = under("modify = [{ attacks = 1 }]");
+    play.attack(A, "jab", &[9, 1]).attack(A, "jab", &[9, 1]);
+    assert_eq!((play.count(A, Mark::HIT), play.state.turn), (2, B));
+}
+
+#[test]
+fn an_extra_attack_comes_once_a_turn() {
+    let mut play = under("when = [{ on = 'hit', do = 'extra_attack' }]");
+    play.attack(A, "jab", &[9, 1]).attack(A, "jab", &[9, 1]).choose(B, "pass", &[]);
+    assert_eq!(play.attack(A, "jab", &[1]).state.turn, B);
+}
+
+#[test]
+fn a_disarmed_fighter_fights_on_with_his_hands() {
+    let rule = "[rules.x]\nwhen = [{ on = 'hit', do = 'foe.armed = 0' }]";
+    let mut play = squared_up("house_rules = 'x'", "weapon = { damage = '1d12' }", rule);
+    assert_eq!(play.sees("foe.armed", "jab"), 1);
+    play.attack(A, "jab", &[15, 1]).attack(B, "jab", &[15, 3]);
+    assert!(play.table.lines.iter().any(|line| line.starts_with("B rolls damage: 1D3")), "{:?}", play.table.lines);
+    assert_eq!(play.sees("foe.armed", "jab"), 0);
+}
+
+#[test]
+fn a_rule_can_ask_whether_he_repeats_himself() {
+    let mut play = under("modify = [{ if = 'move == me.last', cost = 5 }]");
+    play.attack(A, "jab", &[1]).choose(B, "pass", &[]);
+    assert_eq!(["jab", "hook"].map(|it| play.sees("cost", it) - squared_up("", "", "").sees("cost", it)), [5, 0]);
+}
