@@ -21,7 +21,7 @@ const WAYS: [(&str, &[&str]); 6] = [
 /// The pairs that are looked into.
 const FEATURED: usize = 4;
 /// The fights of all of them together, each counted once for every seat: a second or two.
-const SEATS: u64 = 4_000_000;
+const SEATS: u64 = 600_000;
 const LEAST_FIGHTS: u64 = 500;
 
 /// Of each pair's matchups the one halfway through its levels, for a few pairs. `pairing` tells who is in one.

@@ -54,7 +54,7 @@ impl StudyReport for RuleEffect {
             matchups.table().first(MATCHUPS).captioned("The first fighter's score, from the largest change down");
         let sections = vec![
             Section::new("Whom does it favour?", [self.before_and_after(), self.changes(), scores]),
-            Section::new("How does it end?", [Block::Text(self.length()), self.ending_bars(), shares]),
+            Section::new("How does it end?", [self.ending_bars(), shares].into_iter().filter(|_| self.endings.len() > 1)),
             Section::new("Which matchups move?", [each.folded_if(self.matchups.len() > FIGHTERS, "Each matchup")]),
         ];
         let frames = vec![fighters.frame().named("fighters"), matchups.frame().named("matchups")];
