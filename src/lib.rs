@@ -50,6 +50,8 @@ mod stats;
 mod study;
 mod systems;
 mod tactic;
+#[cfg(feature = "app")]
+mod workbench;
 
 pub use api::{Error, Results, Scenario};
 #[cfg(feature = "app")]

@@ -18,5 +18,5 @@ pub use house_rule::{GRANTS, grants, house_rule, rule_text};
 pub use level_table::{NOT_MODELLED, STYLE_TITLE, TRAINING_TITLE, UNTRAINED, plural};
 pub use moveset::{EFFECTS, MOVESET_TITLE, WEAPON_STYLE, effects};
 pub use stat_block::stat_block;
-pub use tables::{changed_tables, contents, table};
+pub use tables::{changed_tables, contents, table, used_tables};
 pub use words::{NUMBERS, SOURCE, dice, is_on, name_in, slug};

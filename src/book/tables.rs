@@ -6,9 +6,12 @@ use super::{Excerpt, house_rule, level_table, moveset};
 use crate::input::Node;
 use crate::systems::{self, System, blocking_pool};
 
+/// Those whose pieces are tables.
+const SECTIONS: [&str; 3] = ["styles", "trainings", "movesets"];
+
 /// The section and the name of everything in a system's content that has a table.
 pub fn contents(content: &Node) -> impl Iterator<Item = (&'static str, &str)> {
-    ["styles", "trainings", "movesets"].into_iter().flat_map(|section| {
+    SECTIONS.into_iter().flat_map(|section| {
         let entries = content.entries_of(section).iter().filter(|it| !it.node.is_none());
         entries.map(move |entry| (section, entry.key.as_str()))
     })
@@ -46,8 +49,16 @@ fn tables(system: &System, inputs: &IndexMap<String, String>) -> Option<Vec<Exce
         }
     }
     system.check_content(&content).ok()?;
-    let common = (system.name == blocking_pool::SYSTEM.name).then(|| moveset::common_moves(&content));
-    let named = contents(&used).filter_map(|(section, name)| table(&content, section, name));
-    let rules = used.entries_of("rules").iter().filter_map(|rule| house_rule::house_rule(system, &content, &rule.key));
-    Some(common.into_iter().chain(named).chain(rules).collect())
+    let pieces =
+        used.entries().iter().flat_map(|section| section.node.entries().iter().map(|it| (&*section.key, &*it.key)));
+    Some(used_tables(system, &content, &Vec::from_iter(pieces)))
+}
+
+/// The moves that everyone has, and the tables and house rules among some `pieces`, each a section and a name.
+pub fn used_tables(system: &System, content: &Node, pieces: &[(&str, &str)]) -> Vec<Excerpt> {
+    let common = (system.name == blocking_pool::SYSTEM.name).then(|| moveset::common_moves(content));
+    let of = |wanted: &'static str| pieces.iter().filter(move |(section, _)| *section == wanted);
+    let named = SECTIONS.into_iter().flat_map(of).filter_map(|(section, name)| table(content, section, name));
+    let rules = of("rules").filter_map(|(_, name)| house_rule::house_rule(system, content, name));
+    common.into_iter().chain(named).chain(rules).collect()
 }

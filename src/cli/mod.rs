@@ -19,6 +19,7 @@ mod playbook;
 mod progress;
 mod rule;
 mod run;
+mod serve;
 mod setup;
 mod show;
 mod studies;
@@ -38,6 +39,7 @@ use self::failure::Failure;
     name = "duelsim",
     version,
     after_help = "To begin:
+  duelsim serve
   duelsim duel basic:5 expert:5
   duelsim init
   duelsim run palladium.toml
@@ -51,6 +53,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open the workbench: edit a rule in the browser, and see the balance move
+    Serve(serve::Serve),
     /// Sample a scenario, print a table and write the report
     Run(run::Run),
     /// The same as `run`, with exact probabilities
@@ -100,6 +104,7 @@ pub fn command_line() -> ExitCode {
     // Where no handler can be set, an interrupt ends the process at once, as a kill does.
     ctrlc::set_handler(|| crate::report::writer::exit_between_writes(Failure::INTERRUPTED.into())).ok();
     let done = match Cli::parse().command {
+        Command::Serve(command) => command.execute(),
         Command::Run(command) => command.execute(),
         Command::Solve(command) => command.execute(),
         Command::Advise(command) => command.execute(),

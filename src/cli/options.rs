@@ -117,14 +117,14 @@ pub struct Machine {
     threads: Option<u16>,
     /// The memory that the engines may use
     #[arg(long, value_name = "MB", default_value_t = Evaluator::DEFAULT_MEGABYTES)]
-    memory: u64,
+    pub memory: u64,
     #[arg(skip)]
     started: OnceLock<Result<Evaluator, rayon::ThreadPoolBuildError>>,
 }
 
 impl Machine {
     /// 0 leaves the number to rayon.
-    fn threads(&self) -> usize {
+    pub fn threads(&self) -> usize {
         let asked = self.threads.map(usize::from);
         if self.memory >= Evaluator::DEFAULT_MEGABYTES {
             return asked.unwrap_or(0);

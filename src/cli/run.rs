@@ -47,9 +47,7 @@ pub struct Run {
 /// What `run`, `solve` and `merge` show. `command` repeats the run.
 pub fn balance(results: Results, gate: &Gate, command: &str, destination: &Destination) -> Answer<Results> {
     let mut page = report::balance_page(&results, command, !destination.no_report);
-    let checked = gate.judge(&results);
-    page.banner = checked.as_ref().map(report::check::banner);
-    page.cautions.extend(checked.map_or_else(|| gate.warnings.clone(), |checked| checked.warnings));
+    report::check::add_verdict(&mut page, gate, &results);
     Answer { warnings: [&results.warnings[..], &gate.warnings].concat(), page, verdict: None, record: results }
 }
 

@@ -34,12 +34,16 @@ impl Place {
         Place { source: Arc::clone(&self.source), span }
     }
 
+    /// Counted from 1.
+    pub fn line_number(&self) -> usize {
+        1 + self.source.text.as_bytes()[..self.span.start].iter().filter(|&&byte| byte == b'\n').count()
+    }
+
     /// `file:line`.
     pub fn line(&self) -> String {
-        let breaks = self.source.text.as_bytes()[..self.span.start].iter().filter(|&&byte| byte == b'\n').count();
         // Results record their warnings, and must not depend on the folder that a file was run from.
         let name = Path::new(&self.source.name).file_name().unwrap_or_default();
-        format!("{}:{}", name.display(), breaks + 1)
+        format!("{}:{}", name.display(), self.line_number())
     }
 
     pub fn is(&self, other: &Place) -> bool {

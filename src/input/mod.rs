@@ -21,7 +21,7 @@ pub use diagnostic::{Diagnostic, InputError, Place};
 pub use edit::Edit;
 pub(crate) use field::form;
 pub use field::{Field, Form, Role, Shape};
-pub use files::Files;
+pub use files::{Files, Sources};
 pub use keys::Keys;
 pub use names::{capitalised, folded, same_name, unknown};
 pub use plain::{plain, plain_lines};

@@ -19,6 +19,10 @@ fn table(excerpt: &Excerpt) -> TextTable {
 
 /// Tables with their changes marked, for a page and for the terminal.
 pub fn changed(excerpts: &[Excerpt]) -> Section {
+    as_section("The changed tables", excerpts)
+}
+
+pub fn as_section(heading: &str, excerpts: &[Excerpt]) -> Section {
     let blocks = |excerpt: &Excerpt| {
         let paragraphs = excerpt.lead.clone().into_iter().map(Block::Text);
         let title = &excerpt.title;
@@ -27,7 +31,7 @@ pub fn changed(excerpts: &[Excerpt]) -> Section {
             .chain(paragraphs)
             .map(Block::printed)
     };
-    Section::new("The changed tables", excerpts.iter().flat_map(blocks))
+    Section::new(heading, excerpts.iter().flat_map(blocks))
 }
 
 pub fn as_markdown(excerpts: &[Excerpt]) -> String {

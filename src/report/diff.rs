@@ -1,9 +1,10 @@
 //! What changed between two results, and what it moved.
 
-use super::chart::{Colour, Plot, PlotAxis};
+use super::chart::{Colour, Plot, PlotAxis, Subject};
 use super::columns::Columns;
 use super::page::{Block, Page, Section, TextTable};
 use super::{book, number, words};
+use crate::duel::Side;
 use crate::stats::Figure;
 use crate::study::diff::{Diff, Moved, Movement};
 use crate::study::pairing::Pairing;
@@ -58,6 +59,11 @@ fn findings(diff: &Diff) -> Vec<String> {
 
 /// `command` is the one that repeats the comparison.
 pub fn page(diff: &Diff, command: &str) -> Page {
+    body(diff).made_by("This command repeats the comparison:", command, "diff.json", diff)
+}
+
+/// All but how it was made.
+pub fn body(diff: &Diff) -> Page {
     let inputs = Columns::new(&diff.inputs)
         .shown("Input", |it| &it.path)
         .shown("Old", |it| it.old.as_deref().unwrap_or("(none)"))
@@ -68,7 +74,7 @@ pub fn page(diff: &Diff, command: &str) -> Page {
         });
     let matchups = matchups(diff);
     let moved = [chart(diff)].into_iter().chain(listing(matchups.table(), "Every matchup that moved")).chain(only);
-    let page = Page {
+    Page {
         title: format!("What changed: {}", diff.title),
         summary: summary(diff),
         findings: findings(diff),
@@ -80,8 +86,7 @@ pub fn page(diff: &Diff, command: &str) -> Page {
         ],
         frames: vec![matchups.frame().named("changes")],
         ..Page::default()
-    };
-    page.made_by("This command repeats the comparison:", command, "diff.json", diff)
+    }
 }
 
 /// The first rows, and if there are more a fold with them all.
@@ -121,6 +126,10 @@ fn chart(diff: &Diff) -> Block {
     let clear: Vec<&Moved> = diff.matchups.iter().filter(|moved| moved.score_a.is_clear()).collect();
     let which = if clear.len() > BARS { format!("The {BARS} largest of {}. ", clear.len()) } else { String::new() };
     let caption = format!("{which}A bar to the right is a gain for the fighter who is named first.");
-    let plot = Plot::bars(PlotAxis::real("Change in score, in points"), clear.into_iter().take(BARS).map(bar));
-    Block::chart("changes", "How far the scores moved", &caption, plot)
+    let plot = Plot::bars(PlotAxis::real("Change in score, in points"), clear.iter().copied().take(BARS).map(bar));
+    let subject = |Moved { pairing, .. }: &Moved| Subject {
+        level: Some(pairing.side(Side::A).1),
+        ..Subject::of(&pairing.a, Some(&pairing.b))
+    };
+    Block::chart("changes", "How far the scores moved", &caption, plot).about(clear.into_iter().map(subject), [])
 }

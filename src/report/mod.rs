@@ -18,6 +18,6 @@ pub mod text;
 mod words;
 pub mod writer;
 
-pub use balance::{balance_page, frames, house_rules_section};
+pub use balance::{balance_page, frames, house_rules_section, screens};
 
 pub use crate::study::json::json;

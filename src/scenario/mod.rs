@@ -3,6 +3,7 @@
 //! A [`Draft`] is the document laid over the built-in content. It takes [`Edit`]s, and resolves to a [`Scenario`].
 
 mod by_level;
+mod comments;
 mod document;
 mod draft;
 mod draws;
@@ -35,6 +36,7 @@ pub use draft::Draft;
 pub use draws::FighterLines;
 pub use effort::{MAX_DUELS, MAX_ROUNDS, MAX_SEED};
 pub use entrant::Entrant;
+pub use fields::scenario as form_of;
 pub use matchup::Matchup;
 pub use resolved::Scenario;
 pub use schema::json_schema;

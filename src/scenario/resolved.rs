@@ -36,6 +36,11 @@ impl Scenario {
         self.system().vocabulary(&self.draft.root).variables().collect()
     }
 
+    /// The section and the name of each piece of content that its fighters took.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.used.iter().map(|&(section, at)| (section, self.draft.root.entries_of(section)[at].key.as_str()))
+    }
+
     pub(crate) fn system(&self) -> &'static System {
         self.draft.system
     }

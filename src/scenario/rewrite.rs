@@ -2,10 +2,14 @@
 
 use std::path::Path;
 
-use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike};
+use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike};
 
+use super::comments::restored;
 use super::draft::Draft;
-use crate::input::{Edit, Entry, Form, InputError, Node, Value, same_name};
+use crate::input::{Edit, Entry, Form, InputError, Node, Role, Value, same_name};
+
+/// A longer list is written an item a line.
+const MAX_LINE: usize = 100;
 
 impl Draft {
     /// The text of this draft's file, changed so that it plays as it would under these edits. Edits that the draft has
@@ -21,18 +25,65 @@ impl Draft {
             let now = read(&document.to_string())?;
             reconcile(document.as_item_mut(), &now.root, &wanted.root, Some(self.form()), 0);
         }
-        let text = document.to_string();
+        let text = restored(text, &document.to_string());
         let sheets = |draft: &Draft| -> Result<_, InputError> {
-            let scenario = draft.resolve()?;
+            let scenario = draft.variant(&[])?;
             // A sheet only names its house rules.
             let mut rules = scenario.inputs();
             rules.retain(|path, value| path.starts_with("rules.") && value != "\"none\"");
             Ok((Vec::from_iter(scenario.entrants.iter().map(|entrant| entrant.sheet())), rules))
         };
-        if sheets(&read(&text)?)? != sheets(&wanted)? {
+        if sheets(&wanted)? != sheets(&read(&text)?)? {
             return Err(refuse("its fighters would not be the same; make the edits by hand"));
         }
         Ok(text)
+    }
+
+    /// The text of this draft's file without what it says at a path, so that whatever lies under the file shows there.
+    pub fn unwritten(&self, path: &[String]) -> String {
+        let text = &self.root.place.source.text;
+        let Ok(mut document) = text.parse::<DocumentMut>() else { return text.clone() };
+        let known =
+            self.form().field(path.first().map_or("", String::as_str)).is_some_and(|it| it.role == Role::Content);
+        let built_in = Some((self.system.content)()).filter(|_| known);
+        remove(document.as_item_mut(), path, Some(self.form()), built_in);
+        restored(text, &document.to_string())
+    }
+}
+
+/// Takes a key out, and with it each table that is left empty where it only patched the `built_in` content.
+fn remove(item: &mut Item, path: &[String], form: Option<&Form>, built_in: Option<&Node>) {
+    let (Some(table), [key, rest @ ..]) = (item.as_table_like_mut(), path) else { return };
+    let (spelling, built_in) = (spelt(table, key, form), built_in.and_then(|it| it.get(key)));
+    let Some(inner) = table.get_mut(&spelling) else { return };
+    remove(inner, rest, form.and_then(|form| form.inner(key)), built_in);
+    let is_idle = built_in.is_some() && inner.as_table_like().is_some_and(|it| it.is_empty());
+    if rest.is_empty() || is_idle {
+        table.remove(&spelling);
+        if let Some(table) = item.as_inline_table_mut().filter(|table| !table.to_string().contains('\n')) {
+            table.fmt();
+        }
+    }
+}
+
+/// The same for a list of tables under `[[headings]]`. A table that is still wanted is left as it is.
+fn reconcile_list(tables: &mut ArrayOfTables, now: &[Node], wanted: &Node, form: Option<&Form>) {
+    let nothing = Node { value: Value::Table(Default::default()), place: wanted.place.clone() };
+    let table = |(at, node): (usize, &Node)| {
+        let known = if now.len() == wanted.items().len() { Some(at) } else { now.iter().position(|it| it == node) };
+        let mut item = Item::Table(known.and_then(|at| tables.get(at)).cloned().unwrap_or_default());
+        reconcile(&mut item, known.map_or(&nothing, |at| &now[at]), node, form, 2);
+        item.into_table().ok()
+    };
+    *tables = wanted.items().iter().enumerate().filter_map(table).collect();
+}
+
+fn written(node: &Node) -> String {
+    match &node.value {
+        Value::List(items) if node.to_string().len() > MAX_LINE => {
+            format!("[\n{}]", items.iter().map(|item| format!("    {item},\n")).collect::<String>())
+        }
+        _ => node.to_string(),
     }
 }
 
@@ -51,7 +102,10 @@ fn reconcile(item: &mut Item, now: &Node, wanted: &Node, form: Option<&Form>, de
     for Entry { key, node, .. } in wanted.entries().iter().filter(|it| now.get(&it.key) != Some(&it.node)) {
         let (spelling, inner) = (spelt(table, key, form), form.and_then(|form| form.inner(key)));
         let old = now.get(key).filter(|old| old.as_table().is_some());
+        let are_tables = matches!(&node.value, Value::List(items) if !items.is_empty())
+            && node.items().iter().all(|it| it.as_table().is_some());
         let item = table.entry(&spelling).or_insert_with(|| match node.as_table() {
+            None if are_tables && depth == 0 => Item::ArrayOfTables(ArrayOfTables::new()),
             Some(map) if has_headings && !map.entries.is_empty() => {
                 let mut heading = Table::new();
                 heading.set_implicit(true);
@@ -62,7 +116,10 @@ fn reconcile(item: &mut Item, now: &Node, wanted: &Node, form: Option<&Form>, de
         if node.as_table().is_some() && item.is_table_like() {
             let nothing = Node { value: Value::Table(Default::default()), place: node.place.clone() };
             reconcile(item, old.unwrap_or(&nothing), node, inner, depth + 1);
-        } else if let Ok(mut value) = node.to_string().parse::<toml_edit::Value>() {
+        } else if let Some(tables) = item.as_array_of_tables_mut().filter(|_| are_tables) {
+            let now = now.get(key).filter(|_| !tables.is_empty()).map_or(&[][..], Node::items);
+            reconcile_list(tables, now, node, inner);
+        } else if let Ok(mut value) = written(node).parse::<toml_edit::Value>() {
             // The comment after a value belongs to it.
             item.as_value().inspect(|old| *value.decor_mut() = old.decor().clone());
             *item = Item::Value(value);
@@ -123,6 +180,23 @@ Monk = { style = "basic", level = 8 }
     fn a_row_that_is_emptied_hides_the_built_in_one_under_it() {
         let text = rewritten(&format!("{MINE}\n[styles.basic.7]\ndamage = 5\n"), &["styles.basic.7={}"]);
         assert!(text.ends_with("[styles.basic.7]\ndamage = \"none\"\n"), "{text}");
+    }
+
+    #[test]
+    fn a_list_of_tables_keeps_its_headings() {
+        let text = format!("{MINE}\n[[expect]] # fair\nmin = 0.2\n\n[[expect]]\nmetric = 'draw'\nmax = 0.1\n");
+        assert_eq!(
+            rewritten(&text, &["expect=[{ min = 0.3 }, { metric = 'draw', max = 0.1 }]"]),
+            text.replace("0.2", "0.3")
+        );
+        assert!(rewritten(MINE, &["expect=[{ min = 0.3 }]"]).ends_with("\n[[expect]]\nmin = 0.3\n"));
+    }
+
+    #[test]
+    fn a_patch_that_is_taken_out_leaves_no_trace() {
+        let patched = rewritten(MINE, &["styles.basic.7.damage=1"]);
+        let path = ["styles", "basic", "7", "damage"].map(str::to_owned);
+        assert_eq!(Draft::parse("mine.toml", &patched).unwrap().unwritten(&path), MINE);
     }
 
     #[test]

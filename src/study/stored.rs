@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::pairing::Pairing;
-use super::results::FORMAT;
+use super::results::{FORMAT, MatchupResult, Results};
 use crate::input::InputError;
 use crate::scenario::expect::Outcome;
 use crate::scenario::{MAX_DUELS, MAX_ROUNDS};
@@ -68,6 +68,24 @@ pub(super) fn parse<T: DeserializeOwned>(name: &str, text: &str, is_shard: bool,
         (Some(1..), true) if !is_shard => Err(refuse("is one shard of a run: join them with `duelsim merge`".into())),
         (Some(1..), found) if found == is_shard => serde_json::from_str(text).map_err(unreadable),
         _ => Err(refuse(format!("is no {kind} of duelsim: make one with `duelsim {maker}`"))),
+    }
+}
+
+impl From<&Results> for Stored {
+    fn from(results: &Results) -> Stored {
+        let stored = |it: &MatchupResult| StoredMatchup {
+            pairing: it.pairing.clone(),
+            duels: it.duels,
+            outcome: Outcome { win_a: it.win_a, win_b: it.win_b, draw: it.draw, mean_rounds: it.mean_rounds },
+            score_a_ci: it.score_a_ci,
+        };
+        Stored {
+            title: results.title.clone(),
+            system: results.system.clone(),
+            sampler_revision: None,
+            inputs: results.inputs.clone(),
+            matchups: results.matchups.iter().map(stored).collect(),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::outline::Outline;
 use super::pairing::Pairing;
 use super::results::{MatchupResult, Results};
 use crate::duel::Side;
-use crate::evaluator::{Error, Evaluator, Request};
+use crate::evaluator::{Error, Evaluator, Inquiry, Request};
 use crate::scenario::Scenario;
 
 pub fn play(scenario: &Scenario, request: &Request, evaluator: &Evaluator) -> Result<Results, Error> {
@@ -13,12 +13,14 @@ pub fn play(scenario: &Scenario, request: &Request, evaluator: &Evaluator) -> Re
     let outline = Outline::of(scenario, evaluator)?;
     let matchups = evaluator.evaluate("playing", &scenario.matchups, |_, inquiry| {
         inquiry.close();
-        let (best_play, (tally, basis)) = (inquiry.best_play()?, inquiry.tally(request)?);
-        let who = Pairing::of(inquiry.matchup, Side::A);
-        Ok(MatchupResult {
-            rough: inquiry.is_rough()?,
-            ..MatchupResult::new(who, scenario.max_rounds, &tally, basis, best_play)
-        })
+        result(inquiry, request)
     })?;
     Ok(outline.complete(matchups))
+}
+
+/// One of them.
+pub fn result(inquiry: &Inquiry<'_>, request: &Request) -> Result<MatchupResult, Error> {
+    let (best_play, (tally, basis)) = (inquiry.best_play()?, inquiry.tally(request)?);
+    let (who, max_rounds) = (Pairing::of(inquiry.matchup, Side::A), inquiry.matchup.max_rounds);
+    Ok(MatchupResult { rough: inquiry.is_rough()?, ..MatchupResult::new(who, max_rounds, &tally, basis, best_play) })
 }

@@ -10,6 +10,7 @@ use tempfile::TempDir;
 /// From the top down. A module may import only from the rows below its own.
 const LAYERS: &[&[&str]] = &[
     &["cli", "api"],
+    &["workbench"],
     &["report"],
     &["study", "import"],
     &["evaluator"],

@@ -99,7 +99,7 @@ fn heat(schedule: &Schedule, firings: &Frame) -> Block {
     let cell = |row: FrameRow| {
         let times = row.number(FIRED);
         // Shading by the root keeps rare rules visible beside common ones.
-        let cell = HeatCell { value: times.sqrt(), text: number::firings(times), is_undecided: false };
+        let cell = HeatCell { interval: None, value: times.sqrt(), text: number::firings(times), is_undecided: false };
         (row.index("fighter"), row.index("rule"), cell)
     };
     let most = firings.rows().map(|row| row.number(FIRED)).fold(1.0, f64::max);

@@ -104,4 +104,5 @@ fn chart(scores: &Scores, title: &str, pairs: &[&Vec<FrameRow>]) -> Block {
     let caption = "The first fighter's score, with its interval where that is wide enough to see. \
                    Letters mark the largest steps, in points, with what either side gained.";
     Block::chart("pairs", title, caption, Plot::scores(PlotAxis::whole("level"), "", pairs.iter().map(panel)))
+        .about(pairs.iter().map(|rows| scores.pair_subject(rows[0])), [])
 }

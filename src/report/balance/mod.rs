@@ -9,8 +9,10 @@ mod house_rules;
 mod jumps;
 mod meta;
 mod moves;
+mod outline;
 mod schedule;
 mod scores;
+pub mod screens;
 mod standings;
 mod swing;
 mod tallies;
@@ -52,33 +54,9 @@ fn published(scores: &Scores, details: &Details) -> Vec<Frame> {
 /// takes far less work.
 pub fn balance_page(results: &Results, command: &str, is_whole: bool) -> Page {
     let scores = Scores::new(results);
-    let (games, has_crowds) = (meta::games(&scores), results.has_crowds());
-    let mut page = Page {
-        title: results.title.clone(),
-        summary: trust::summary(results),
-        findings: if has_crowds { teams::findings(&scores) } else { findings::findings(&scores, &games) },
-        cautions: trust::cautions(&scores),
-        sections: if has_crowds { teams::first_sections(&scores).into() } else { vec![standings::who_leads(&scores)] },
-        ..Page::default()
-    };
-    page.findings.extend(house_rules::finding(&scores));
-    page.sections.push(house_rules::section(&scores));
-    let mut numbers = Vec::from_iter((!has_crowds).then(|| standings::every_matchup(&scores)));
-    if is_whole {
-        let details = Details::new(&scores);
-        if has_crowds {
-            page.sections.extend(teams::further_sections(&scores, &details));
-        } else {
-            page.sections.extend([
-                standings::who_beats_whom(&scores),
-                jumps::section(&scores),
-                meta::section(&scores, &games),
-                endings::section(&scores, &details),
-                swing::section(&scores, &details),
-                moves::section(&scores, &details),
-            ]);
-        }
-        page.sections.push(trust::section(&scores, command));
+    let details = is_whole.then(|| Details::new(&scores));
+    let mut page = outline::page(&scores, details.as_ref(), command);
+    if let Some(details) = details {
         page.frames = published(&scores, &details);
         page.files.push(("result.json".to_owned(), json(results).into()));
         let names: Vec<&str> = page.frames.iter().map(|frame| frame.name).collect();
@@ -86,8 +64,8 @@ pub fn balance_page(results: &Results, command: &str, is_whole: bool) -> Page {
             "Every tally is in result.json. Each run also writes these tidy tables beside it, as CSV and Parquet: {}.",
             text::listed(&names, names.len())
         );
-        numbers.extend([Block::Text(files), Block::file("result.json")]);
+        let numbers = page.sections.last_mut().expect("the numbers come last");
+        numbers.blocks.extend([Block::Text(files), Block::file("result.json")]);
     }
-    page.sections.push(Section::new("The numbers", numbers));
     page
 }

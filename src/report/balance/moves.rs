@@ -68,7 +68,7 @@ fn moves_used(scores: &Scores, actions: &[&str], uses: &Frame) -> Block {
         Some((
             place,
             row.index("fighter"),
-            HeatCell { value: uses.sqrt(), text: number::rate(uses), is_undecided: false },
+            HeatCell { interval: None, value: uses.sqrt(), text: number::rate(uses), is_undecided: false },
         ))
     };
     let shading = Shading::Rising { colour: Colour(0x41566e), most: most.sqrt() };

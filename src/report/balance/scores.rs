@@ -6,7 +6,7 @@ use std::ops::Deref;
 use super::schedule::{Format, Schedule};
 use super::tallies::APPEARANCE;
 use super::tidy;
-use crate::report::chart::Colour;
+use crate::report::chart::{Colour, Subject};
 use crate::report::columns::Columns;
 use crate::report::frame::{Aggregate, Frame, FrameRow};
 use crate::stats::{Basis, Confidence, Estimate, Figure, Interval};
@@ -148,6 +148,22 @@ impl<'a> Scores<'a> {
     /// The label of the contender in a row of the standings or the ranking.
     pub fn label(&self, row: FrameRow) -> &str {
         &self.contenders[row.index("contender")].0
+    }
+
+    /// The same contender, for a chart's marks to open his matchups.
+    pub fn subject(&self, row: FrameRow) -> Subject {
+        let contender = row.index("contender");
+        match self.format {
+            Format::Listed => {
+                Subject::of(self.names[self.pairs[contender].0], Some(self.names[self.pairs[contender].1]))
+            }
+            _ => Subject::of(self.names[contender], None),
+        }
+    }
+
+    /// The same for a row with a fighter and a foe.
+    pub fn pair_subject(&self, row: FrameRow) -> Subject {
+        Subject::of(self.names[row.index("fighter")], Some(self.names[row.index("foe")]))
     }
 
     /// The place in the ranking of each contender who has one.

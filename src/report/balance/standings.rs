@@ -3,7 +3,7 @@
 use super::schedule::{Format, LARGEST_MATRIX};
 use super::scores::Scores;
 use super::tidy;
-use crate::report::chart::{BALANCED, FEW, HeatCell, LevelFigure, Plot, PlotAxis, Shading};
+use crate::report::chart::{BALANCED, FEW, HeatCell, LevelFigure, Plot, PlotAxis, Shading, Subject};
 use crate::report::columns::Columns;
 use crate::report::frame::{Aggregate, Frame, FrameRow};
 use crate::report::page::{Block, Section, TextTable};
@@ -20,17 +20,17 @@ fn interval_title(scores: &Scores) -> &'static str {
     if scores.results.method == Method::Exact { "Error bound" } else { "95% interval" }
 }
 
-fn heat_caption(scores: &Scores, what: &str) -> String {
+pub fn heat_caption(scores: &Scores, what: &str) -> String {
     let marks = if scores.results.method == Method::Exact { "" } else { " Grey with a ? is within noise of 50." };
     format!("{what}, in percent: blue is ahead, red behind.{marks}")
 }
 
 /// A score, marked if it is not surely on one side of 50%.
-fn cell(row: FrameRow) -> HeatCell {
+pub fn cell(row: FrameRow) -> HeatCell {
     HeatCell { is_undecided: row.sure().is_within_noise_of(0.5), ..row.shown().cell() }
 }
 
-pub fn who_leads(scores: &Scores) -> Section {
+pub fn chart(scores: &Scores) -> Block {
     let ranks = scores.ranks();
     let owners: Vec<_> = scores.ranking.rows().map(|row| scores.contenders[row.index("contender")].clone()).collect();
     let figures = scores.standings.rows().map(|row| LevelFigure {
@@ -44,14 +44,21 @@ pub fn who_leads(scores: &Scores) -> Section {
         Plot::Heat(_) => heat_caption(scores, "Best on top"),
         _ => "A win counts 1 and a draw a half. The grey band is 45 to 55%.".to_owned(),
     };
+    let title = format!("Score {}{}", scores.opposition(), scores.if_levels(", by level"));
+    let levels = scores.stages.iter().map(|&stage| Subject::at(stage));
+    Block::chart("standings", &title, &caption, plot)
+        .about(scores.ranking.rows().map(|row| scores.subject(row)), levels)
+}
+
+pub fn who_leads(scores: &Scores) -> Section {
     let title = format!("Score {}", scores.opposition());
-    let chart = Block::chart("standings", &(title.clone() + scores.if_levels(", by level")), &caption, plot);
     // Where the terminal lists every matchup, the standings add something only for a field.
     let has_field = scores.format == Format::RoundRobin && scores.names.len() > 2;
     let is_printed = has_field || scores.results.matchups.len() > PRINTED_MATCHUPS;
     let overall = overall(scores).captioned(title + scores.if_levels(" over all levels"));
     let overall = overall.printed_if(is_printed && !scores.has_levels());
-    let mut blocks = vec![chart, overall.folded_if(owners.len() > FEW, "The standings as a table")];
+    let mut blocks =
+        vec![chart(scores), overall.folded_if(scores.ranking.rows().count() > FEW, "The standings as a table")];
     if scores.has_levels() {
         blocks.push(Block::folded("The scores by level as a table", [by_level(scores).printed_if(is_printed)]));
     }
@@ -119,10 +126,10 @@ pub fn who_beats_whom(scores: &Scores) -> Section {
             .push(Block::Text(format!("The matrix and the meta-game are given for up to {LARGEST_MATRIX} fighters.")));
     } else if scores.has_matrix() {
         let title = format!("Row against column{}", scores.if_levels(", mean of all levels"));
-        blocks.push(matrix(scores, "matrix", &title, &scores.means(&scores.sides, &["fighter", "foe"], "score")));
+        blocks.push(matrix(scores, "matrix", &title, None, &scores.means(&scores.sides, &["fighter", "foe"], "score")));
         let at_level = |stage: i32| {
             let (name, title) = (format!("matrix-level-{stage}"), format!("Row against column at level {stage}"));
-            matrix(scores, &name, &title, &scores.meetings.filter(|row| row.whole("stage") == stage))
+            matrix(scores, &name, &title, Some(stage), &scores.meetings.filter(|row| row.whole("stage") == stage))
         };
         let matrices = scores.landmarks().into_iter().filter(|_| scores.has_levels()).map(at_level);
         blocks.push(Block::folded(format!("The same at {}", number::levels(&scores.landmarks())), matrices));
@@ -131,11 +138,13 @@ pub fn who_beats_whom(scores: &Scores) -> Section {
 }
 
 /// `means` has a row for each fighter and foe.
-fn matrix(scores: &Scores, name: &str, title: &str, means: &Frame) -> Block {
+fn matrix(scores: &Scores, name: &str, title: &str, level: Option<i32>, means: &Frame) -> Block {
     let (names, ranks) = (scores.ranking.rows().map(|row| scores.label(row)), scores.ranks());
     let cells = means.rows().map(|row| (ranks[&row.index("fighter")], ranks[&row.index("foe")], cell(row)));
     let plot = Plot::heat(names.clone(), ("", names), Shading::SCORE, cells);
-    Block::chart(name, title, &heat_caption(scores, "The row's score"), plot)
+    let fighters = || scores.ranking.rows().map(|row| scores.subject(row));
+    let foes = fighters().map(|it| Subject { fighter: None, foe: it.fighter, level });
+    Block::chart(name, title, &heat_caption(scores, "The row's score"), plot).about(fighters(), foes)
 }
 
 pub fn every_matchup(scores: &Scores) -> Block {

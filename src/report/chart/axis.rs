@@ -3,6 +3,9 @@
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
+use crate::report::number;
+use crate::stats::Interval;
+
 #[derive(Clone, Debug, Default)]
 pub struct PlotAxis {
     pub title: String,
@@ -57,6 +60,29 @@ impl PlotAxis {
             (low, high) if !(low.is_finite() && high.is_finite()) => (0.0, 1.0),
             (low, high) if high - low < 1e-9 => (low, low + if self.unit == Unit::Percent { 0.01 } else { 1.0 }),
             range => range,
+        }
+    }
+
+    /// One of its values, to be read by itself.
+    pub(super) fn words(&self, value: f64) -> String {
+        let (scale, decimals, sign) = self.notation();
+        number::fixed(value * scale, decimals) + sign
+    }
+
+    /// "Range 60.9 to 61.5%", unless the interval is too narrow to show.
+    pub(super) fn interval(&self, interval: Interval) -> String {
+        let (scale, decimals, sign) = self.notation();
+        let is_wide = (interval.1 - interval.0) * scale > 1e-4;
+        let ends = number::outwards(interval, scale, decimals, number::fixed);
+        if is_wide { format!("Range {ends}{sign}") } else { String::new() }
+    }
+
+    /// What to multiply a value by, its decimals and its sign.
+    fn notation(&self) -> (f64, usize, &'static str) {
+        match self.unit {
+            Unit::Percent => (100.0, 1, "%"),
+            Unit::Real => (1.0, 2, ""),
+            Unit::Whole => (1.0, 0, ""),
         }
     }
 

@@ -68,7 +68,8 @@ impl Labels {
 }
 
 impl Ranked {
-    pub(super) fn draw(&self, canvas: &mut Canvas) {
+    /// `earlier` are the bars of a baseline.
+    pub(super) fn draw(&self, canvas: &mut Canvas, earlier: &[Bar]) {
         let labels = Labels::new(canvas, self.bars.iter().map(|bar| &bar.label));
         let texts = Font::Body.widest(self.bars.iter().map(|bar| &bar.text), canvas.width * 0.3);
         let (left, right) = (labels.left(), canvas.width - MARGIN - texts.max(8.0) - 12.0);
@@ -85,7 +86,7 @@ impl Ranked {
         }
         let origin = scale.at(self.origin);
         canvas.rule((origin, top), (origin, bottom), Colour::GREY);
-        for bar in &self.bars {
+        for (row, bar) in self.bars.iter().enumerate() {
             let (middle, end) = (labels.add_row(canvas, &bar.label), scale.at(bar.value));
             let corners = (origin.min(end), middle - BAR_HEIGHT / 2.0);
             canvas.add(Drawn::Rect(corners, (origin.max(end), middle + BAR_HEIGHT / 2.0)), bar.colour);
@@ -94,6 +95,14 @@ impl Ranked {
                 let cap = |x: f64| [(x, middle), (x, middle - 4.0), (x, middle + 4.0), (x, middle)];
                 canvas.add(Drawn::Line([cap(low), cap(high)].concat(), 1), Colour::INK);
             }
+            let was = earlier.iter().find(|it| it.label == bar.label).map(|it| it.value);
+            if let Some(was) = was {
+                canvas.add(Drawn::Dot((scale.at(was), middle), 6.0), Colour::INK);
+                canvas.add(Drawn::Dot((scale.at(was), middle), 4.0), Colour::WHITE);
+            }
+            let was = was.map(|was| format!("Baseline {}", self.axis.words(was))).unwrap_or_default();
+            let lines = [bar.label.clone(), self.axis.words(bar.value), self.axis.interval(bar.interval), was];
+            canvas.tip([(left, middle - 10.0), (right, middle + 10.0)], row, lines);
             let place = (canvas.width - MARGIN, middle);
             canvas.text(place, &Font::Body.fit(&bar.text, texts), Font::Body, Anchor::End, Colour::INK);
         }
@@ -113,13 +122,15 @@ impl Stacked {
         canvas.legend(used.map(|(_, (name, colour))| (name.as_str(), *colour)));
         let labels = Labels::new(canvas, self.rows.iter().map(|(label, _)| label));
         let length = canvas.width - MARGIN - labels.left();
-        for (label, shares) in &self.rows {
+        for (row, (label, shares)) in self.rows.iter().enumerate() {
             let middle = labels.add_row(canvas, label);
             let mut left = labels.left();
             for (share, (name, colour)) in shares.iter().zip(&self.parts) {
                 let right = left + share * length;
                 if right.round() > left.round() {
                     canvas.add(Drawn::Rect((left, middle - 10.0), (right, middle + 10.0)), *colour);
+                    let lines = [format!("{label}, {name}"), PlotAxis::percent("").words(*share)];
+                    canvas.tip([(left, middle - 10.0), (right, middle + 10.0)], row, lines);
                 }
                 let text =
                     if (0.995..1.0).contains(share) { ">99%".to_owned() } else { format!("{:.0}%", share * 100.0) };

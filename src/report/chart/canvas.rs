@@ -41,12 +41,26 @@ pub enum Drawn {
     Text(Spot, String, Font, Anchor),
 }
 
+/// What to say of one mark.
+pub struct Tip {
+    /// The corners of the mark.
+    pub from: Spot,
+    pub to: Spot,
+    /// Whose it is, its figure, and any remarks.
+    pub lines: Vec<String>,
+    /// The number of its line, bar or row, and its column or its place along the line.
+    pub row: usize,
+    pub column: Option<usize>,
+    pub x: Option<f64>,
+}
+
 /// A drawing that grows downwards.
 pub struct Canvas {
     pub width: f64,
     pub height: f64,
     /// Each with its colour and opacity, from the back.
     pub shapes: Vec<(Drawn, Colour, f64)>,
+    pub tips: Vec<Tip>,
 }
 
 /// The widths of the ASCII letters in ems. DejaVu Sans is wide, so text that fits in it fits in a browser's font.
@@ -101,7 +115,7 @@ impl Font {
 impl Canvas {
     pub fn new(width: f64) -> Canvas {
         LazyLock::force(&WIDTHS);
-        Canvas { width, height: MARGIN, shapes: Vec::new() }
+        Canvas { width, height: MARGIN, shapes: Vec::new(), tips: Vec::new() }
     }
 
     pub fn add(&mut self, shape: Drawn, colour: Colour) {
@@ -116,6 +130,12 @@ impl Canvas {
         if !text.is_empty() {
             self.add(Drawn::Text(place, text::plain(text), font, anchor), colour);
         }
+    }
+
+    /// Empty lines are left out.
+    pub fn tip(&mut self, corners: [Spot; 2], row: usize, lines: impl IntoIterator<Item = String>) -> &mut Tip {
+        let lines = lines.into_iter().filter(|line| !line.is_empty()).map(|line| text::plain(&line)).collect();
+        self.tips.push_mut(Tip { from: corners[0], to: corners[1], lines, row, column: None, x: None })
     }
 
     /// Adds wrapped text below all else.

@@ -23,7 +23,12 @@ impl Figure {
 
     /// For a score.
     pub(in crate::report) fn cell(self) -> HeatCell {
-        HeatCell { value: self.value, text: self.whole(), is_undecided: self.is_within_noise_of(0.5) }
+        HeatCell {
+            value: self.value,
+            text: self.whole(),
+            is_undecided: self.is_within_noise_of(0.5),
+            interval: Some(self.interval),
+        }
     }
 
     /// For a share, on an axis of percentages.

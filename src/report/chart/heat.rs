@@ -1,7 +1,10 @@
 //! Heat maps with a figure in each cell.
 
-use super::Colour;
+use std::collections::HashMap;
+
 use super::canvas::{Anchor, Canvas, Drawn, Font, MARGIN};
+use super::{Colour, PlotAxis};
+use crate::stats::Interval;
 
 pub struct Heat {
     pub rows: Vec<String>,
@@ -18,6 +21,8 @@ pub struct HeatCell {
     pub text: String,
     /// The noise may account for it: it is left grey, and gets a question mark.
     pub is_undecided: bool,
+    /// That of the `value`, where this is a share or a change of one.
+    pub interval: Option<Interval>,
 }
 
 #[derive(Clone, Copy)]
@@ -50,13 +55,24 @@ impl HeatCell {
         rows.enumerate().flat_map(|(row, cells)| cells.enumerate().map(move |(column, cell)| (row, column, cell)))
     }
 
+    fn figure(&self) -> String {
+        self.interval.map_or_else(|| self.text.clone(), |_| PlotAxis::percent("").words(self.value))
+    }
+
     pub fn label(&self) -> String {
         format!("{}{}", self.text, if self.is_undecided { "?" } else { "" })
     }
 }
 
 impl Heat {
-    pub(super) fn draw(&self, canvas: &mut Canvas) {
+    /// The cells by the names of their row and their column.
+    fn by_name(&self) -> impl Iterator<Item = ([&String; 2], &HeatCell)> {
+        self.cells.iter().map(|(row, column, cell)| ([&self.rows[*row], &self.columns[*column]], cell))
+    }
+
+    /// Only the tips tell of the `earlier` map.
+    pub(super) fn draw(&self, canvas: &mut Canvas, earlier: Option<&Heat>) {
+        let earlier: HashMap<_, _> = earlier.into_iter().flat_map(Heat::by_name).collect();
         let count = self.columns.len().max(1) as f64;
         let names = Font::Body.widest(&self.rows, (canvas.width * 0.3).max(115.0));
         let left = MARGIN + names + 8.0;
@@ -83,6 +99,15 @@ impl Heat {
             let fill = if cell.is_undecided { Colour::GRID } else { self.shading.colour(cell.value) };
             canvas.add(Drawn::Rect((x, y - height / 2.0), (x + width - 1.0, y + height / 2.0 - 1.0)), fill);
             canvas.text((x + (width - 1.0) / 2.0, y), label, Font::Small, Anchor::Middle, fill.ink());
+            let names = [&self.rows[row], &self.columns[column]];
+            let lines = [
+                format!("{}, {}", names[0], format!("{} {}", self.columns_title, names[1]).trim()),
+                cell.figure() + if cell.is_undecided { ", within noise" } else { "" },
+                cell.interval.map(|interval| PlotAxis::percent("").interval(interval)).unwrap_or_default(),
+                earlier.get(&names).map(|was| format!("Baseline {}", was.figure())).unwrap_or_default(),
+            ];
+            canvas.tip([(x, y - height / 2.0), (x + width - 1.0, y + height / 2.0 - 1.0)], row, lines).column =
+                Some(column);
         }
         canvas.height += height * self.rows.len() as f64;
     }

@@ -3,9 +3,12 @@
 use super::axis::Scale;
 use super::canvas::{Anchor, Canvas, Drawn, Font, MARGIN, Spot};
 use super::{Colour, PlotAxis};
+use crate::stats::Interval;
 
 const PANEL_GAP: f64 = 14.0;
 const NOTE_LEADING: f64 = 14.0;
+/// The length of a dash, and of a dash with its gap.
+const DASH: (f64, f64) = (5.0, 9.0);
 
 pub struct Lines {
     pub x: PlotAxis,
@@ -89,6 +92,20 @@ impl Series {
         }
     }
 
+    /// As a baseline's line. Plotters' backends draw no dashes.
+    fn draw_dashed(&self, canvas: &mut Canvas, x: &Scale, y: &Scale, colour: Colour) {
+        let shown = self.points.iter().filter(|point| (x.range.0..=x.range.1).contains(&point.x));
+        let places: Vec<Spot> = shown.map(|point| (x.at(point.x), y.at(point.y))).collect();
+        for &[from, to] in places.array_windows() {
+            let length = (to.0 - from.0).hypot(to.1 - from.1);
+            let at =
+                |along: f64| (from.0 + (to.0 - from.0) * along / length, from.1 + (to.1 - from.1) * along / length);
+            for start in (0..(length / DASH.1).ceil() as u32).map(|dash| f64::from(dash) * DASH.1) {
+                canvas.shapes.push((Drawn::Line(vec![at(start), at(length.min(start + DASH.0))], 2), colour, 0.55));
+            }
+        }
+    }
+
     /// All bars are one outline, which is far smaller than a shape for each.
     fn draw_bars(&self, canvas: &mut Canvas, x: &Scale, y: &Scale) {
         let floor = y.at(0.0).round();
@@ -126,7 +143,8 @@ impl Lines {
         self.panels.iter().flat_map(|panel| &panel.series)
     }
 
-    pub(super) fn draw(&self, canvas: &mut Canvas) {
+    /// `earlier` are the panels of a baseline.
+    pub(super) fn draw(&self, canvas: &mut Canvas, earlier: &[Panel]) {
         let is_wide = canvas.width > 500.0;
         let has_notes = self.panels.iter().any(|panel| !panel.notes.is_empty());
         let columns = match (is_wide, self.panels.len()) {
@@ -157,7 +175,8 @@ impl Lines {
                     let place = (left, top + 7.0 + 15.0 * line as f64);
                     canvas.text(place, text, Font::Heading, Anchor::Start, Colour::INK);
                 }
-                let bottom = self.draw_panel(canvas, panel, &layout, (left, plot_top));
+                let earlier = earlier.iter().find(|it| it.title == panel.title).map_or(&[][..], |it| &it.series);
+                let bottom = self.draw_panel(canvas, (panel, earlier), &layout, (left, plot_top));
                 canvas.height = canvas.height.max(bottom + 8.0);
             }
         }
@@ -190,7 +209,13 @@ impl Lines {
     }
 
     /// Gives the canvas's height at the foot of the panel and its notes.
-    fn draw_panel(&self, canvas: &mut Canvas, panel: &Panel, layout: &PanelLayout, (edge, top): Spot) -> f64 {
+    fn draw_panel(
+        &self,
+        canvas: &mut Canvas,
+        (panel, earlier): (&Panel, &[Series]),
+        layout: &PanelLayout,
+        (edge, top): Spot,
+    ) -> f64 {
         let (left, right, bottom) = (edge + layout.left, edge + layout.width - layout.right, top + layout.plot_height);
         let (x, y) = (self.x.scale(layout.x_range, (left, right)), self.y.scale(layout.y_range, (bottom, top)));
         if let Some((low, high)) = self.shaded {
@@ -209,8 +234,13 @@ impl Lines {
         }
         let title = Font::Small.fit(&self.x.title, right - left);
         canvas.text(((left + right) / 2.0, bottom + 25.0), &title, Font::Small, Anchor::Middle, Colour::SOFT);
+        let before = |series: &Series| earlier.iter().find(|it| it.label == series.label);
+        for series in &panel.series {
+            before(series).inspect(|before| before.draw_dashed(canvas, &x, &y, series.colour));
+        }
         for series in &panel.series {
             series.draw(canvas, &x, &y, self.panels.len() == 1);
+            self.add_tips(canvas, &panel.title, (series, before(series)), (&x, &y));
         }
         if layout.names_at_ends {
             name_ends(canvas, panel, &y, (right, top, bottom), layout.right - 22.0);
@@ -228,6 +258,33 @@ impl Lines {
             below += 3.0;
         }
         below
+    }
+
+    fn add_tips(
+        &self,
+        canvas: &mut Canvas,
+        title: &str,
+        (series, before): (&Series, Option<&Series>),
+        (x, y): (&Scale, &Scale),
+    ) {
+        let row = self.series().position(|other| std::ptr::eq(other, series)).expect("it is one of them");
+        for point in &series.points {
+            let place = format!("{} {}", self.x.title, (point.x * 100.0).round() / 100.0);
+            let whose = Vec::from_iter([title, &series.label, place.trim()].into_iter().filter(|it| !it.is_empty()));
+            let was = before.and_then(|before| before.points.iter().find(|it| it.x == point.x));
+            let lines = [
+                whose.join(", "),
+                self.y.words(point.y),
+                self.y.interval(Interval(point.low, point.high)),
+                was.map(|was| format!("Baseline {}", self.y.words(was.y))).unwrap_or_default(),
+            ];
+            let ([left, right], top) = (series.reach(point).map(|value| x.at(value)), y.at(point.y));
+            let corners = match series.bin {
+                Some(_) => [(left, top - 1.0), (right.max(left + 1.0), y.at(0.0))],
+                None => [(left - 5.0, top - 5.0), (right + 5.0, top + 5.0)],
+            };
+            canvas.tip(corners, row, lines).x = Some(point.x);
+        }
     }
 }
 

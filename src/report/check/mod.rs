@@ -10,8 +10,9 @@ use super::columns::Columns;
 use super::page::{Banner, Block, Page, Section};
 use super::{number, text};
 use crate::scenario::expect::Metric;
-use crate::study::check::{Checked, Finding, Judged};
+use crate::study::check::{Checked, Finding, Gate, Judged};
 use crate::study::judge::Verdict;
+use crate::study::results::Results;
 
 /// For one expectation: the rows of its table on a page, those in a summary, and the bars of its chart.
 const PAGE_ROWS: usize = 200;
@@ -20,6 +21,13 @@ const BARS: usize = 12;
 /// The expectations that get a line in the banner, and those that get a chart.
 const BANNER_LINES: usize = 4;
 const CHARTS: usize = 12;
+
+/// Adds to a balance report what its results say of the scenario's expectations.
+pub fn add_verdict(page: &mut Page, gate: &Gate, results: &Results) {
+    let checked = gate.judge(results);
+    page.banner = checked.as_ref().map(banner);
+    page.cautions.extend(checked.map_or_else(|| gate.warnings.clone(), |checked| checked.warnings));
+}
 
 /// For the first screen of any report.
 pub fn banner(checked: &Checked) -> Banner {

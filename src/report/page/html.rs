@@ -1,4 +1,4 @@
-//! A page as one HTML file that needs no network and runs no script.
+//! A page as one HTML file that needs no network and runs no script, or as a part of the workbench's screen.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -10,7 +10,7 @@ const STYLE: &str = include_str!("style.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
 impl Page {
-    pub(super) fn html(&self) -> String {
+    pub fn html(&self) -> String {
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -32,7 +32,7 @@ impl Page {
                     main {
                         @for (number, section) in self.filled_sections().enumerate() {
                             "\n"
-                            section id={ "s" (number) } { h2 { (plain(&section.heading)) } (blocks(&section.blocks)) }
+                            section id={ "s" (number) } { h2 { (plain(&section.heading)) } (blocks(&section.blocks, None)) }
                         }
                     }
                 }
@@ -41,12 +41,26 @@ impl Page {
         page.into_string() + "\n"
     }
 
+    /// For a screen on which its charts are this wide. It has no folder, and so no links.
+    pub fn fragment(&self, width: f64) -> String {
+        let fragment = html! {
+            (self.header())
+            @for section in self.filled_sections() {
+                section {
+                    @if !section.heading.is_empty() { h2 { (plain(&section.heading)) } }
+                    (blocks(&section.blocks, Some(width)))
+                }
+            }
+        };
+        fragment.into_string()
+    }
+
     fn header(&self) -> Markup {
         let (open, folded) = self.split_cautions();
         html! {
             header {
-                h1 { (plain(&self.title)) }
-                p.summary { (plain(&self.summary)) }
+                @if !self.title.is_empty() { h1 { (plain(&self.title)) } }
+                @if !self.summary.is_empty() { p.summary { (plain(&self.summary)) } }
                 @if let Some(banner) = &self.banner {
                     @let tone = match banner.verdict {
                         Verdict::Pass => "pass",
@@ -59,7 +73,7 @@ impl Page {
                 @if !open.is_empty() {
                     div.banner.caution {
                         (list(open))
-                        (blocks(&folded))
+                        (blocks(&folded, None))
                     }
                 }
             }
@@ -71,7 +85,8 @@ fn list(items: &[String]) -> Markup {
     html! { @if !items.is_empty() { ul { @for item in items { li { (plain(item)) } } } } }
 }
 
-fn blocks(all: &[Block]) -> Markup {
+/// Only a screen has a `width`.
+fn blocks(all: &[Block], width: Option<f64>) -> Markup {
     html! {
         @for block in all {
             "\n"
@@ -80,12 +95,17 @@ fn blocks(all: &[Block]) -> Markup {
                 Block::List(items) => (list(items)),
                 Block::Table(contents) => (table(contents)),
                 Block::Chart(chart) => figure {
-                    div.wide { (PreEscaped(chart.svg())) }
-                    div.narrow { (PreEscaped(chart.phone_svg())) }
+                    @if let Some(width) = width {
+                        div data-chart=(chart.name) { (PreEscaped(chart.live_svg(width))) }
+                    } @else {
+                        div.wide { (PreEscaped(chart.svg())) }
+                        div.narrow { (PreEscaped(chart.phone_svg())) }
+                    }
                 },
                 Block::Code(code) => pre { (plain_lines(code)) },
-                Block::Folded(title, inner) => details { summary { (plain(title)) } (blocks(inner)) },
-                Block::Printed(block) => (blocks(std::slice::from_ref(block))),
+                Block::Folded(title, inner) => details { summary { (plain(title)) } (blocks(inner, width)) },
+                Block::Printed(block) => (blocks(std::slice::from_ref(block), width)),
+                Block::Links(_) if width.is_some() => {},
                 Block::Links(links) => ul.links {
                     @for (label, path) in links { li { a href=(href(path)) { (plain(label)) } } }
                 },

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::report::chart::{Chart, Plot};
+use crate::report::chart::{Chart, Plot, Subject, Subjects};
 use crate::report::frame::Frame;
 use crate::report::writer::NamedFile;
 use crate::report::{json, number};
@@ -94,6 +94,26 @@ impl Block {
     /// `name` is the stem of its file's name, and `caption` says how to read it.
     pub fn chart(name: &str, title: &str, caption: &str, plot: Plot) -> Block {
         if plot.is_empty() { Block::default() } else { Block::Chart(Chart::new(name, title, caption, plot)) }
+    }
+
+    /// For a chart: whom its lines, bars or rows are about, and its columns if it has any.
+    pub fn about(
+        mut self,
+        rows: impl IntoIterator<Item = Subject>,
+        columns: impl IntoIterator<Item = Subject>,
+    ) -> Block {
+        if let Block::Chart(chart) = &mut self {
+            chart.subjects = Subjects { rows: Vec::from_iter(rows), columns: Vec::from_iter(columns) };
+        }
+        self
+    }
+
+    /// For a chart: shows the same chart of a baseline too.
+    pub fn compared_with(mut self, earlier: Option<Block>) -> Block {
+        if let (Block::Chart(chart), Some(Block::Chart(earlier))) = (&mut self, earlier) {
+            chart.compare_with(earlier);
+        }
+        self
     }
 
     /// A link to one of the report's own files.

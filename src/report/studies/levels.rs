@@ -157,7 +157,12 @@ impl Levels {
         let cell = |(at, rung): (usize, &Rung)| {
             let &Climb { gain, verdict, .. } = rung.step.as_ref()?;
             let text = if verdict == Growth::NotExercised { "–".to_owned() } else { number::points(gain.value) };
-            let cell = HeatCell { value: gain.value, text, is_undecided: verdict == Growth::Undecided };
+            let cell = HeatCell {
+                value: gain.value,
+                interval: Some(gain.interval),
+                text,
+                is_undecided: verdict == Growth::Undecided,
+            };
             Some((at / self.levels.len(), at % self.levels.len(), cell))
         };
         let (rows, cells) = (self.careers().map(|it| &it[0].name), self.fighters.iter().enumerate().filter_map(cell));

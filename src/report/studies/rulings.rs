@@ -114,7 +114,7 @@ impl Flips {
         let flips: Vec<&Flip> = self.flips.iter().filter(|flip| flip.exercised && !flip.fighters.is_empty()).collect();
         let cell = |&Standing { change, .. }: &Standing| {
             let (text, is_undecided) = (change.digits(number::signed), change.is_within_noise_of(0.0));
-            HeatCell { value: change.value, text, is_undecided }
+            HeatCell { value: change.value, interval: Some(change.interval), text, is_undecided }
         };
         let reach = flips.iter().flat_map(|flip| &flip.fighters).map(|it| it.change.value.abs()).fold(0.05, f64::max);
         let (rows, columns) = (flips.iter().map(|it| it.words()), flips.first()?.fighters.iter().map(|it| &it.name));

@@ -216,7 +216,12 @@ impl Sweep {
             let panel = Panel::new("", [Series::line("", Colour::INK, points)]);
             Plot::lines(x_axis(path, numbers), y, [panel]).shaded((0.0, 0.05))
         } else {
-            let cell = |value: f64| HeatCell { value, text: number::fixed(value * 100.0, 0), is_undecided: false };
+            let cell = |value: f64| HeatCell {
+                value,
+                interval: None,
+                text: number::fixed(value * 100.0, 0),
+                is_undecided: false,
+            };
             self.heat(|at| cell(self.points[at].imbalance.value), Shading::Rising { colour: Colour::LOW, most: 0.5 })
         };
         let caption = "A mean score of 50% can hide wins at some levels and losses at others. This cannot.";

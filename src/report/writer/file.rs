@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
-use super::guard::{STAGING, WriteError, Writer, aside, resolved, shown, uninterrupted};
+use super::edited::staged;
+use super::guard::{WriteError, Writer, aside, resolved, shown, uninterrupted};
 use crate::study::stored::digest;
 
 /// This much of a file tells what it is, and holds the whole of any summary.
@@ -135,8 +136,7 @@ fn put(target: &Path, text: &str, route: &Route) -> io::Result<Option<String>> {
     let folder = target.parent().unwrap_or(target);
     fs::create_dir_all(folder)?;
     let _writing = uninterrupted();
-    let mut staged = tempfile::Builder::new().prefix(STAGING).make_in(folder, |path| File::create_new(path))?;
-    staged.as_file_mut().write_all(text.as_bytes())?;
+    let staged = staged(target, text)?;
     let kept = (*route == Route::KeepAside).then(|| aside(target));
     if let Some((free, _)) = &kept {
         fs::rename(target, free)?;

@@ -112,7 +112,7 @@ pub fn exit_between_writes(status: i32) -> ! {
 }
 
 /// The absolute path that a write would reach, with every link followed. Its last parts need not exist yet.
-pub(super) fn resolved(path: &Path) -> PathBuf {
+pub fn resolved(path: &Path) -> PathBuf {
     fn follow(mut here: PathBuf, path: &Path, links_left: &mut u32) -> PathBuf {
         for part in path.components() {
             let next = here.join(part);

@@ -12,7 +12,7 @@ use self::adapt::Trial;
 pub use self::adapt::{Adaptation, Adapted};
 use self::goal::Goal;
 pub use self::goal::Judgement;
-pub use self::scope::Scope;
+pub use self::scope::{Scope, value_at};
 use self::search::Search;
 use super::judge::Verdict;
 use super::lab::{Heading, Lab, Shift, imbalance, imbalance_change, written};
