@@ -133,21 +133,29 @@ impl Stage {
     }
 }
 
+impl Meter {
+    fn tell(&self, stage: &mut Stage) {
+        stage.told = Instant::now();
+        let share = stage.done as f64 / stage.steps as f64;
+        self.lines.send(line(&json!({ "progress": { "stage": stage.name, "share": share } }))).ok();
+    }
+}
+
 impl Progress for Meter {
     fn begin(&self, name: &str, steps: u64) {
         let mut stage = lock(&self.stage);
-        *stage = Stage { told: stage.told, ..Stage::new(name, steps) };
-        drop(stage);
-        self.advance(0);
+        let before = std::mem::replace(&mut *stage, Stage::new(name, steps));
+        stage.told = before.told;
+        if before.name != name {
+            self.tell(&mut stage);
+        }
     }
 
     fn advance(&self, steps: u64) {
         let mut stage = lock(&self.stage);
         stage.done += steps;
         if stage.told.elapsed() > PULSE {
-            stage.told = Instant::now();
-            let share = stage.done as f64 / stage.steps as f64;
-            self.lines.send(line(&json!({ "progress": { "stage": stage.name, "share": share } }))).ok();
+            self.tell(&mut stage);
         }
     }
 }

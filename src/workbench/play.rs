@@ -17,11 +17,12 @@ use crate::study::tournament;
 const MAX_MATCHUPS: usize = 2000;
 /// Beside those of the scenario and its baseline, the final results of this many matchups are kept, for undoing.
 const SPARE_RESULTS: usize = 400;
-/// About as many as take the time that it takes to set a matchup up. A crowd rolls every die.
-const FIRST_DUELS: u64 = 4096;
-const FIRST_FIGHTS: u64 = 256;
-/// A sample is at most so many times the one before it.
-const GROWTH: u64 = 32;
+/// The first picture has about this many duels in all. They are rolled with dice sooner than tables are built.
+const FIRST_DUELS: u64 = 20_000;
+const FIRST_OF_EACH: (u64, u64) = (128, 1024);
+/// The next sample, which a crowd takes much longer over. Each later one is 16 times as large.
+const SECOND_OF_A_DUEL: u64 = 16_384;
+const SECOND_OF_A_CROWD: u64 = 2048;
 
 /// All that a matchup's final result depends on: how it plays, who plays, the seed, and the duels or the precision.
 type Key = (u64, Pairing, u64, u64, Option<u64>);
@@ -57,18 +58,26 @@ impl<'a> Play<'a> {
     /// The sizes of the samples to show before the final one: none, if that is known already.
     pub fn rough_sizes(&self) -> Vec<u64> {
         let most = Request::run(&self.scenario, Sampler::Tables).amount.most_duels();
-        let first = if self.scenario.matchups.iter().all(Matchup::is_duel) { FIRST_DUELS } else { FIRST_FIGHTS };
-        let next = |&size: &u64| (size * GROWTH < most).then(|| (size * GROWTH).min(most / 8));
         let played = lock(&self.played.0);
-        let is_needed = 2 * first <= most && !self.keys.iter().all(|key| played.contains_key(key));
-        std::iter::successors(is_needed.then_some(first), next).collect()
+        let open = self.keys.iter().filter(|key| !played.contains_key(*key)).count() as u64;
+        let Some(first) = FIRST_DUELS.checked_div(open) else { return Vec::new() };
+        let are_duels = self.scenario.matchups.iter().all(Matchup::is_duel);
+        let (first, second) = match are_duels {
+            true => (first.clamp(FIRST_OF_EACH.0, FIRST_OF_EACH.1), SECOND_OF_A_DUEL),
+            false => (FIRST_OF_EACH.0, SECOND_OF_A_CROWD),
+        };
+        let later = std::iter::successors(Some(second), |size| Some(size * 16));
+        // A sample that is nearly the final one would only delay it.
+        [first].into_iter().chain(later).take_while(|size| size * 8 <= most).collect()
     }
 
     /// With a `rough` size, the matchups whose final result is not known get a sample of that size.
     pub fn results(&self, rough: Option<u64>, evaluator: &Evaluator) -> Result<Results, Error> {
         let mut request = Request::run(&self.scenario, Sampler::Tables);
         let rough = rough.filter(|&size| size < request.amount.most_duels());
-        request.amount = rough.map_or(request.amount, Amount::Duels);
+        if let Some(size) = rough {
+            (request.amount, request.sampler) = (Amount::Duels(size), Sampler::Quicker);
+        }
         let mut all = Vec::from_iter(self.keys.iter().map(|key| self.played.recall(key)));
         let open = Vec::from_iter((0..all.len()).filter(|&at| all[at].is_none()));
         let found =

@@ -80,7 +80,11 @@ pub fn live(bench: &Workbench, job: &Job, asked: Live) -> Result<(), Error> {
             found => found.ok().flatten().and_then(Result::ok),
         };
         let screens = Screens::new(&results, earlier.as_ref());
-        let judged = |page: Page| if rough.is_none() { with_verdict(page, &play.scenario, &results) } else { page };
+        // A small sample would warn that a rare rule never fires.
+        let judged = |page: Page| match rough {
+            Some(_) => Page { cautions: Vec::new(), ..page },
+            None => with_verdict(page, &play.scenario, &results),
+        };
         let pages = match (asked.view, &earlier) {
             (View::Balance, _) => {
                 let [chart, rest] = screens.balance();

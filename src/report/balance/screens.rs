@@ -51,7 +51,7 @@ impl<'a> Screens<'a> {
             let was = was.filter(|was| was.value() != row.value());
             Standing {
                 colour: format!("#{:06x}", colour.0),
-                score: row.shown().percent(),
+                score: row.shown().digits(number::fixed) + "%",
                 range: row.shown().range(),
                 change: was.map(|was| number::signed((row.value() - was.value()) * 100.0, 1)),
                 direction: was.map_or(0, |was| i32::from(row.exceeds(was)) - i32::from(was.exceeds(row))),

@@ -2,7 +2,7 @@
 
 import { told } from "./api.js";
 import { dialog } from "./dialogs.js";
-import { h, icon, patch } from "./dom.js";
+import { h, icon, isBox, patch } from "./dom.js";
 import { editors } from "./editors.js";
 import { download, openExport } from "./export.js";
 import { file, isAtRisk, isUnsaved, keep, openExamples, openFile, save, saveAs, takeFromDisk, takeOver } from "./file.js";
@@ -64,7 +64,7 @@ function shortcut(event) {
   event.preventDefault();
   if (key !== "s") return void travel(key === "y" || event.shiftKey ? next : previous);
   // What is being typed in a form counts too.
-  if (event.target instanceof HTMLInputElement && event.target.type === "text") event.target.dispatchEvent(new Event("change"));
+  if (isBox(event.target)) event.target?.dispatchEvent(new Event("change"));
   void (event.shiftKey ? saveAs() : save());
 }
 

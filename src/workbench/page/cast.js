@@ -23,7 +23,9 @@ export function fighters() {
   const add = () => create("fighters", "A new fighter", "", at(good().model.own, ["fighters", name || names[0]]));
   const fighter = name ? slot("fighters", name) : slot("defaults");
   const form = formAt("defaults");
-  const fields = name ? form.fields : form.fields.map((it) => (it.otherwise === "required" ? { ...it, otherwise: "each his own" } : it));
+  const isRequired = (/** @type {Field} */ it) => it.otherwise === "required";
+  const required = form.fields.filter(isRequired).map((it) => (name ? it : { ...it, otherwise: "each his own" }));
+  const fields = [...required, ...form.fields.filter((it) => !isRequired(it))];
   const isIdle = name && slot("teams").keys.length === 0 && !good().model.sides.some((it) => it.startsWith(name));
   return [
     h(".pills", {}, [...names, ""].map(pill), h("span.end", { key: "+" }, h("button.quiet", { onclick: add }, "+ New fighter"))),

@@ -10,9 +10,14 @@ const shown = new WeakMap();
 let typing = null;
 
 document.addEventListener("input", (event) => {
-  typing = event.target instanceof HTMLInputElement && event.target.type === "text" ? event.target : null;
+  typing = isBox(event.target) ? event.target : null;
 }, true);
 document.addEventListener("focusout", endTyping, true);
+
+/** Whether it is a form's box, whose typing counts once it is entered. @param {EventTarget | null} target */
+export function isBox(target) {
+  return target instanceof Element && target.matches("input[type=text], textarea[data-path]");
+}
 
 export function endTyping() {
   typing = null;

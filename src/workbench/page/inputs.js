@@ -1,6 +1,6 @@
 // The inputs for one value: a number, dice, a text, a switch or a choice.
 
-import { endTyping, h, select, valueOf } from "./dom.js";
+import { endTyping, h, icon, select, valueOf } from "./dom.js";
 import { choices, listed, slot as slotAt } from "./slots.js";
 import { redraw, state } from "./store.js";
 
@@ -18,7 +18,7 @@ let typingTimer = 0;
 /** @param {Slot} slot @param {Field} field */
 function common(slot, field) {
   const tone = slot.isChanged ? "changed" : slot.isInherited ? "inherited" : "";
-  return { "aria-label": slot.label, "data-path": slot.id, title: field.meaning.replaceAll("`", ""), "aria-invalid": slot.isRefused, class: tone };
+  return { "aria-label": slot.label, "data-path": slot.id, title: (field.meaning + (field.otherwise ? ` If it is left out: ${field.otherwise}.` : "")).replaceAll("`", ""), "aria-invalid": slot.isRefused, class: tone };
 }
 
 /** What was typed, as the value that it stands for. @param {string} typed @param {Shape[]} shapes */
@@ -26,7 +26,7 @@ function parsed(typed, shapes) {
   const text = typed.trim().replace("−", "-");
   const number = (/** @type {string} */ it) => (/^[+-]?(\d+\.?\d*|\.\d+)$/.test(it) ? Number(it) : it);
   if (text === "") return undefined;
-  if (shapes.every((it) => it.kind === "text")) return typed.trim();
+  if (shapes.every((it) => it.kind === "text")) return typed.trim().replace(/\s*\n\s*/g, " ");
   return shapes[0].kind === "levels" && text.includes(",") ? text.split(",").map((it) => number(it.trim())).filter((it) => it !== "") : number(text);
 }
 
@@ -49,9 +49,9 @@ function stepped(value, by, shapes) {
 
 /**
  * A box to type in. Numbers and dice also go up and down, by the arrow keys and by two buttons.
- * @param {Slot} slot @param {Field} field @param {Record<string, any>} [props]
+ * @param {Slot} slot @param {Field} field
  */
-export function box(slot, field, props = {}) {
+export function box(slot, field) {
   const shapes = choices(field.shape);
   const range = shapes.find((it) => it.min !== undefined);
   const isSigned = (range?.min ?? 0) < 0 && shapes.length === 1;
@@ -71,9 +71,11 @@ export function box(slot, field, props = {}) {
   };
   const steps = shapes.some((it) => ["whole", "roll", "dice", "number"].includes(it.kind)) && (range?.max ?? 0) < 1e9;
   const usual = field.usual === null ? field.otherwise?.replaceAll("`", "") : shown(field.usual);
-  const input = h("input", {
+  // A sentence or a condition may need several lines of the screen, though it is one line of text.
+  const isProse = shapes.every((it) => it.kind === "text");
+  const input = h(isProse ? "textarea" : "input", {
     ...common(slot, field),
-    type: "text",
+    ...(isProse ? { rows: 1 } : { type: "text" }),
     autocomplete: "off",
     spellcheck: "false",
     placeholder: usual,
@@ -87,14 +89,17 @@ export function box(slot, field, props = {}) {
     },
     onkeydown: (/** @type {KeyboardEvent} */ event) => {
       const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+      if (isProse && event.key === "Enter") {
+        event.preventDefault();
+        commit(parsed(valueOf(event), shapes));
+      }
       if (!by || !steps) return;
       event.preventDefault();
       move(by, parsed(valueOf(event), shapes));
     },
-    ...props,
   });
   const button = (/** @type {number} */ by, /** @type {string} */ verb) =>
-    h("button", { tabindex: -1, "aria-label": `${verb} ${slot.label}`, onclick: () => move(by) }, by > 0 ? "+" : "−");
+    h(`button.${verb.toLowerCase()}`, { tabindex: -1, "aria-label": `${verb} ${slot.label}`, onclick: () => move(by) }, icon(by > 0 ? "M5 12.5l5-5 5 5" : "M5 7.5l5 5 5-5"));
   const isWordy = shapes.some((it) => ["dice", "text", "number"].includes(it.kind));
   return steps ? h("span.stepper", { class: isWordy && "wordy" }, button(-1, "Lower"), input, button(1, "Raise")) : input;
 }

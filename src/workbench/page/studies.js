@@ -70,7 +70,7 @@ function menu(width) {
     });
   };
   const { used, sides } = good().model;
-  const who = () => option("fighter", "For whom", [["", "Every fighter"], ...sides.map((it) => /** @type {[string, string]} */ ([it, it]))]);
+  const who = () => option("fighter", "For whom", [["", "Everyone"], ...sides.map((it) => /** @type {[string, string]} */ ([it, it]))]);
   /** @type {[string, string][]} */
   const scopes = ["styles", "rules"].flatMap((section) => (used[section] ?? []).map((it) => /** @type {[string, string]} */ ([slot(section, it).id, `Only ${titled(it)}`])));
   const limits = [option("edits", "How many edits", ["1", "2", "3", "4", "6"].map((it) => [it, it === "1" ? "1 edit" : `Up to ${it} edits`])), option("may", "What may change", [["", "Anywhere"], ...scopes])];
@@ -100,13 +100,15 @@ export function studies(width) {
   const mine = run;
   const isRunning = !mine.answer && !mine.fault;
   const offer = (/** @type {Suggestion} */ it) => {
+    // A sweep names its number by its path.
+    const title = numbers().reduce((words, number) => words.replace(`Set ${number.id} `, `Set ${number.label} `), it.title);
     const apply = async () => {
-      if (await edit([{ set: it.edits }], { label: it.title })) mine.applied = it;
+      if (await edit([{ set: it.edits }], { label: title })) mine.applied = it;
       redraw();
     };
     const isApplied = mine.applied === it && text() !== mine.text;
-    return h("li", {}, h("div", {}, h("b", {}, it.title), h("p.hint", {}, it.effect)),
-      h("button.primary", { disabled: isApplied, "aria-label": `Apply: ${it.title}`, onclick: apply }, isApplied ? "Applied" : "Apply"));
+    return h("li", {}, h("div", {}, h("b", {}, title), h("p.hint", {}, it.effect)),
+      h("button.primary", { disabled: isApplied, "aria-label": `Apply: ${title}`, onclick: apply }, isApplied ? "Applied" : "Apply"));
   };
   const suggestions = mine.answer?.suggestions ?? [];
   return h(".stack.run", {},

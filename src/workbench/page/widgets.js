@@ -1,6 +1,6 @@
 // Forms made from the table of fields: a widget for each shape that a key can take.
 
-import { h, select, valueOf, endTyping } from "./dom.js";
+import { endTyping, h, select, valueOf } from "./dom.js";
 import { box, choice, offered, toggle } from "./inputs.js";
 import { choices, fieldOf, isTable, listed, slot as slotAt } from "./slots.js";
 import { redraw } from "./store.js";
@@ -48,7 +48,13 @@ function remover(slot) {
 
 /** @param {string} text @param {string} name @param {(string | [string, string])[]} options @param {(value: string) => void} onPick */
 export function adder(text, name, options, onPick) {
-  return options.length > 0 && select({ class: "adder", "aria-label": name, value: "" }, [["", text], ...options], (it) => it && onPick(it));
+  // An arrow key on a closed list would pick its first entry.
+  const onkeydown = (/** @type {KeyboardEvent} */ event) => {
+    if (!event.key.startsWith("Arrow")) return;
+    event.preventDefault();
+    /** @type {HTMLSelectElement} */ (event.currentTarget).showPicker();
+  };
+  return options.length > 0 && select({ class: "adder", "aria-label": name, title: name, value: "", onkeydown }, [["", text], ...options], (it) => it && onPick(it));
 }
 
 /** A box whose text is taken when it is entered. @param {Record<string, any>} props @param {(text: string) => Promise<boolean>} onEnter */
@@ -136,7 +142,9 @@ export function record(slot, form, isMain = (field) => field.shape.kind !== "fla
   const item = (/** @type {Field} */ field) => {
     const child = slot.child(field.key);
     const kinds = choices(field.shape).map((it) => it.kind);
-    const isWide = kinds.includes("name") && !field.shape.item ? typeof child.value === "object" : kinds.some((it) => ["list", "table", "text"].includes(it)) && !kinds.includes("whole");
+    const isChips = field.shape.item && choices(field.shape.item).every((it) => it.words || it.section);
+    const isLong = kinds.some((it) => ["list", "table", "text"].includes(it)) && !kinds.includes("whole");
+    const isWide = isChips ? child.value !== undefined : kinds.includes("name") ? typeof child.value === "object" : isLong;
     const canReset = child.path[0] === "fighters" && child.path.length === 3 && child.isWritten && field.otherwise !== "required";
     const reset = canReset && h("button.remove", { tabindex: -1, title: "Back to the default", "aria-label": `Reset ${child.label}`, onclick: () => child.set(undefined) }, "↺");
     const name = h(".name", { title: field.meaning.replaceAll("`", "") }, capital(label(field.key)), reset);
@@ -158,7 +166,7 @@ export function row(slot, form) {
       return listed(child.value).map((name, at) => h("span.chip.move", { key: `move ${name}`, class: isNew(name) && "changed" }, name, remover(child.item(at))));
     }
     const isAmount = field.shape.kind === "whole" && field.key !== "behind";
-    const parts = [widget(child, field), h("span", {}, label(field.key))];
+    const parts = [widget(child, field), h("span", {}, field.key === "attacks" && child.value === 1 ? "attack" : label(field.key))];
     return [h("span.chip", props, isAmount ? parts : parts.toReversed(), remover(child))];
   };
   const isShown = (/** @type {Field} */ it) => slot.child(it.key).value !== undefined || revealed.has(slot.child(it.key).id);

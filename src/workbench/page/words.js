@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 
 /** The keys that a book prints otherwise. @type {Record<string, string>} */
 const PRINTED = {
-  ps: "P.S.", pp: "P.P.", pe: "P.E.", sdc: "S.D.C.", mdc: "M.D.C.", ar: "A.R.", natural_ar: "natural A.R.",
+  ps: "P.S.", pp: "P.P.", pe: "P.E.", sdc: "S.D.C.", mdc: "M.D.C.", ar: "A.R.",
   wp: "weapon proficiencies", bab: "base attack", str: "Strength", dex: "Dexterity", con: "Constitution", dc: "save DC",
   armor: "armour", armors: "armour", movesets: "move sets", expect: "expectations", defaults: "everyone",
   rules: "house rules", max_rounds: "round limit", a: "fighter", b: "foe", modify: "modifiers", when: "triggers",
@@ -12,7 +12,7 @@ const PRINTED = {
 
 /** @param {string} key */
 export function label(key) {
-  return Object.hasOwn(PRINTED, key) ? PRINTED[key] : key.replaceAll("_", " ");
+  return Object.hasOwn(PRINTED, key) ? PRINTED[key] : key.replaceAll("_", " ").replace(/ ar$/, " A.R.");
 }
 
 /** @param {string} text */
@@ -22,7 +22,7 @@ export function capital(text) {
 
 /** A piece's name as a heading: "Martial arts". @param {string} name */
 export function titled(name) {
-  return capital(name.replaceAll("-", " "));
+  return capital(name.replace(/^wp-/, "W.P. ").replaceAll("-", " "));
 }
 
 /** A path as a trail: "Assassin, level 4, damage". @param {string[]} path */
