@@ -15,7 +15,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests/workbench"))
-from harness import PROGRAM, ROOT, Server, chromium  # noqa: E402
+from harness import PROGRAM, ROOT, Server, chromium
 
 SCENARIO = "styles.toml"
 TIMED_EDITS = 15
@@ -72,7 +72,11 @@ def memory(server: Server, folder: Path) -> None:
     baseline = text = (folder / SCENARIO).read_text()
     print("\n| edits | resident memory |\n|--:|--:|")
     for at in range(1, EDITS + 1):
-        edits = [f"styles.basic.2.parry={at % 10}", f"styles.basic.1.roll={at // 10 % 10}", f"fighters.Basic.sdc={15 + at // 100}"]
+        edits = [
+            f"styles.basic.2.parry={at % 10}",
+            f"styles.basic.1.roll={at // 10 % 10}",
+            f"fighters.Basic.sdc={15 + at // 100}",
+        ]
         text = server.ask("edit", text=text, changes=[{"set": edits}])["text"]
         for message in server.messages("live", text=text, baseline=baseline, view="balance", width=760):
             assert "refusal" not in message, message

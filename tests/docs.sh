@@ -45,6 +45,7 @@ for page in "${pages[@]}"; do
     (cd "$folder" && duelsim init >/dev/null && write_snippets "$page")
     while IFS= read -r command; do
         status=0
+        command=${command/#duelsim serve/duelsim serve --no-open}
         if [[ $command == *[\$~]* ]]; then
             status=skip
         else

@@ -17,6 +17,8 @@ use crate::systems::palladium;
 /// Each is made in the text by itself, which takes a few readings of it.
 const MAX_CHANGES: usize = 64;
 const MAX_PASTED_BYTES: usize = 1 << 20;
+/// What messages call it, in place of a file's name.
+const PASTED: &str = "the pasted text";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -94,7 +96,7 @@ pub fn import(folder: &Folder, Pasted { text, pasted, name }: Pasted) -> Result<
     }
     let draft = folder.draft(&text)?;
     let content = if draft.root.get("styles").is_some() { &draft.root } else { (palladium::SYSTEM.content)() };
-    let imported = import_into("the pasted text", &pasted, name.as_deref(), content)?;
+    let imported = import_into(PASTED, &pasted, name.as_deref(), content)?;
     let added = Node::parse("the import", &imported.toml)?;
     let tables = Vec::from_iter(book::contents(&added));
     for &(section, name) in &tables {
@@ -111,7 +113,11 @@ pub fn import(folder: &Folder, Pasted { text, pasted, name }: Pasted) -> Result<
     let excerpts = Vec::from_iter(tables.iter().filter_map(|(section, name)| book::table(&root, section, name)));
     let page = Page {
         summary: imported.count,
-        cautions: imported.warnings,
+        cautions: imported
+            .warnings
+            .iter()
+            .map(|it| it.replace(&format!("{PASTED}: "), "").replace(&format!("{PASTED}:"), "Line "))
+            .collect(),
         sections: vec![as_section("", &excerpts)],
         ..Page::default()
     };

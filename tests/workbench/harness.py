@@ -56,7 +56,9 @@ careful = ["hook if safe", "jab"]
 class Server:
     def __init__(self, folder: Path, *arguments: str) -> None:
         command = [PROGRAM, "serve", *arguments, "--port", "0", "--no-open"]
-        self.process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        self.process = subprocess.Popen(
+            command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        )
         assert self.process.stdout
         self.address = self.process.stdout.readline().strip()
         parts = urlsplit(self.address)

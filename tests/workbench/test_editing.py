@@ -18,7 +18,9 @@ class Editing(Case):
         matchups = json.loads(result)["matchups"]
         self.assertEqual(len(shown), len(matchups))
         for it in matchups:
-            self.assertAlmostEqual(shown[f"{it['a']} v {it['b']}, level {it['level_a']}"], 100 * it["score_a"], delta=0.051)
+            self.assertAlmostEqual(
+                shown[f"{it['a']} v {it['b']}, level {it['level_a']}"], 100 * it["score_a"], delta=0.051
+            )
 
     def test_palladium_from_a_level_table_to_the_saved_file(self) -> None:
         page = self.start(PALLADIUM)
@@ -81,7 +83,9 @@ class Editing(Case):
         page = self.visit()
         expect(page.locator(".standing .who")).to_have_text(["Basic", "Expert", "Assassin"])
         self.click("Paste a table…")
-        page.locator("dialog textarea").fill("Hand to Hand: Street\nLevel 1: Three attacks per melee.\nLevel 2: +4 to parry.")
+        page.locator("dialog textarea").fill(
+            "Hand to Hand: Street\nLevel 1: Three attacks per melee.\nLevel 2: +4 to parry."
+        )
         expect(page.locator(".preview")).to_contain_text("+4 to parry")
         self.click("Add to the scenario")
         expect(self.field("styles.street.2.parry")).to_have_value("+4")
@@ -98,7 +102,11 @@ class Editing(Case):
         for example in examples:
             self.assertEqual(self.server.ask("read", text=example["text"])["errors"], [])
         for name in ["brawl", "blocking-pool-combos"]:
-            page = self.start(re.sub(r"(?m)^duels = .*$", "", (ROOT / f"scenarios/{name}.toml").read_text()).replace("title", "duels = 50\ntitle", 1))
+            page = self.start(
+                re.sub(r"(?m)^duels = .*$", "", (ROOT / f"scenarios/{name}.toml").read_text()).replace(
+                    "title", "duels = 50\ntitle", 1
+                )
+            )
             for tab in page.locator(".rail [role=tab]").all():
                 tab.click()
                 expect(page.locator(".pane :is(h2, textarea)").first).to_be_visible()

@@ -17,7 +17,9 @@ class Guards(Case):
 
     def test_it_listens_on_loopback_alone(self) -> None:
         port = f":{self.serve().port:04X}"
-        sockets = [line.split() for name in Path("/proc/net").glob("tcp*") for line in name.read_text().splitlines()[1:]]
+        sockets = [
+            line.split() for name in Path("/proc/net").glob("tcp*") for line in name.read_text().splitlines()[1:]
+        ]
         self.assertEqual([it[1] for it in sockets if it[1].endswith(port) and it[3] == "0A"], [f"0100007F{port}"])
 
     def test_it_needs_its_token_its_host_and_its_origin(self) -> None:

@@ -70,6 +70,7 @@ impl<'a> Screens<'a> {
     pub fn balance(&self) -> [Page; 2] {
         let first = Page { sections: vec![Section::new("", [self.compared(standings::chart)])], ..Page::default() };
         let mut page = Page { title: String::new(), ..outline::page(&self.scores, None, "") };
+        page.cautions.iter_mut().for_each(|it| *it = it.replace("?\" below.", "?\" in the full report."));
         if self.scores.results.has_crowds() {
             page.sections[0].blocks.remove(0);
         } else {

@@ -70,7 +70,7 @@ impl Heat {
         self.cells.iter().map(|(row, column, cell)| ([&self.rows[*row], &self.columns[*column]], cell))
     }
 
-    /// Only the tips tell of the `earlier` map.
+    /// A cell whose interval lies clear of that in the `earlier` map gets a small arrow.
     pub(super) fn draw(&self, canvas: &mut Canvas, earlier: Option<&Heat>) {
         let earlier: HashMap<_, _> = earlier.into_iter().flat_map(Heat::by_name).collect();
         let count = self.columns.len().max(1) as f64;
@@ -100,6 +100,13 @@ impl Heat {
             canvas.add(Drawn::Rect((x, y - height / 2.0), (x + width - 1.0, y + height / 2.0 - 1.0)), fill);
             canvas.text((x + (width - 1.0) / 2.0, y), label, Font::Small, Anchor::Middle, fill.ink());
             let names = [&self.rows[row], &self.columns[column]];
+            let intervals = cell.interval.zip(earlier.get(&names).and_then(|was| was.interval));
+            if let Some((now, was)) = intervals.filter(|(now, was)| now.0 > was.1 || now.1 < was.0) {
+                let (middle, outwards) = (x + (width - 1.0) / 2.0, if now.0 > was.1 { -1.0 } else { 1.0 });
+                let (base, point) = (y + outwards * 7.0, y + outwards * 11.0);
+                canvas
+                    .add(Drawn::Polygon(vec![(middle - 4.0, base), (middle, point), (middle + 4.0, base)]), fill.ink());
+            }
             let lines = [
                 format!("{}, {}", names[0], format!("{} {}", self.columns_title, names[1]).trim()),
                 cell.figure() + if cell.is_undecided { ", within noise" } else { "" },

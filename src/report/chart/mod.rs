@@ -52,6 +52,7 @@ impl Chart {
         self.caption += match (&*self.plot, &*earlier.plot) {
             (Plot::Lines(_), Plot::Lines(_)) => " Dashed lines are the baseline.",
             (Plot::Ranked(_), Plot::Ranked(_)) => " Rings mark the baseline.",
+            (Plot::Heat(_), Plot::Heat(_)) => " Arrows mark a rise or a fall from the baseline.",
             _ => "",
         };
         self.earlier = Some(earlier.plot);

@@ -51,7 +51,7 @@ export function teams() {
   const card = (/** @type {string} */ name) => {
     const team = slot("teams", name);
     // A list is shown as counts, and the server rewrites it so at the first change.
-    good().model.values.teams[name] = members(team);
+    good().model.values.teams[name] = good().model.own.teams[name] = members(team);
     const without = (/** @type {string} */ who) => Object.fromEntries(Object.entries(team.value).filter(([it]) => it !== who));
     const member = (/** @type {string} */ who) =>
       h("span.chip", { key: who }, count && box(team.child(who), count), h("span", {}, who),

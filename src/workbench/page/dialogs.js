@@ -11,10 +11,10 @@ import { rich } from "./words.js";
 let current = null;
 let count = 0;
 
-/** @param {Dialog} dialog */
-export function open(dialog) {
+/** @param {Dialog} wanted */
+export function open(wanted) {
   close();
-  current = { ...dialog, key: ++count };
+  current = { ...wanted, key: ++count };
   redraw();
 }
 

@@ -44,7 +44,7 @@ function stepped(value, by, shapes) {
   if (!range) return Number.isInteger(now) ? now + by : Math.round(now * 100 + by) / 100;
   const wholes = [Math.floor(now) + 1, Math.ceil(now) - 1].map((it) => Math.min(max, Math.max(min, it)));
   const all = [...wholes, ...shapes.flatMap((it) => it.words ?? []).map(Number)].filter((it) => (it - now) * by > 0);
-  return all.sort((one, other) => (one - other) * by)[0];
+  return all.toSorted((one, other) => (one - other) * by)[0];
 }
 
 /**
@@ -59,9 +59,15 @@ export function box(slot, field) {
   /** @param {any} value */
   const commit = (value) => {
     clearTimeout(typingTimer);
+    if (slot.isRefused && value !== undefined && value === state.refusal?.value) return;
     if (JSON.stringify(value) !== JSON.stringify(slot.value)) void slot.set(value);
     else if (slot.isRefused) state.refusal = null;
     redraw();
+  };
+  /** @param {Event} event */
+  const enter = (event) => {
+    endTyping();
+    commit(parsed(valueOf(event), shapes));
   };
   /** @param {number} by @param {any} from */
   const move = (by, from = slot.value) => {
@@ -80,7 +86,7 @@ export function box(slot, field) {
     spellcheck: "false",
     placeholder: usual,
     value: shown(slot.isRefused ? state.refusal?.value : slot.value),
-    onchange: (/** @type {Event} */ event) => commit(parsed(valueOf(event), shapes)),
+    onchange: enter,
     oninput: (/** @type {Event} */ event) => {
       const value = parsed(valueOf(event), shapes);
       clearTimeout(typingTimer);
@@ -91,7 +97,7 @@ export function box(slot, field) {
       const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];
       if (isProse && event.key === "Enter") {
         event.preventDefault();
-        commit(parsed(valueOf(event), shapes));
+        enter(event);
       }
       if (!by || !steps) return;
       event.preventDefault();

@@ -45,7 +45,7 @@ function keepUp() {
 /** Charts are laid out for the room that they have. */
 export function measure() {
   const room = (document.querySelector(".results .scroller")?.clientWidth ?? 0) - 48;
-  if (room > 0 && Math.abs(room - width) > 20) {
+  if (room > 0 && (room < width || room > width + 20)) {
     width = room;
     redraw();
   }

@@ -24,7 +24,7 @@ export function at(tree, path) {
 /** The same whatever the order of keys, and without what is set to nothing. @param {any} value @returns {any} */
 function plain(value) {
   if (!isTable(value)) return value === "none" ? undefined : value;
-  const entries = Object.keys(value).sort().map((key) => [key, plain(value[key])]).filter(([, it]) => it !== undefined);
+  const entries = Object.keys(value).toSorted().map((key) => [key, plain(value[key])]).filter(([, it]) => it !== undefined);
   return entries.length > 0 ? entries : undefined;
 }
 
