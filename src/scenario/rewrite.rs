@@ -78,9 +78,10 @@ fn reconcile_list(tables: &mut ArrayOfTables, now: &[Node], wanted: &Node, form:
     *tables = wanted.items().iter().enumerate().filter_map(table).collect();
 }
 
-fn written(node: &Node) -> String {
+/// Only a table that `has_lines`, one for each key, has room for a list of several.
+fn written(node: &Node, has_lines: bool) -> String {
     match &node.value {
-        Value::List(items) if node.to_string().len() > MAX_LINE => {
+        Value::List(items) if has_lines && node.to_string().len() > MAX_LINE => {
             format!("[\n{}]", items.iter().map(|item| format!("    {item},\n")).collect::<String>())
         }
         _ => node.to_string(),
@@ -90,7 +91,7 @@ fn written(node: &Node) -> String {
 /// Changes a table of the file, which with all that lies under it reads as `now`, so that it reads as `wanted`.
 fn reconcile(item: &mut Item, now: &Node, wanted: &Node, form: Option<&Form>, depth: usize) {
     // Books and the built-in content write a row on one line, under the heading of its style.
-    let has_headings = depth < 2 && item.is_table();
+    let (has_headings, has_lines) = (depth < 2 && item.is_table(), item.is_table());
     let was_on_one_line =
         item.as_inline_table().filter(|table| !table.to_string().contains('\n')).map(InlineTable::len);
     let Some(table) = item.as_table_like_mut() else { return };
@@ -119,7 +120,7 @@ fn reconcile(item: &mut Item, now: &Node, wanted: &Node, form: Option<&Form>, de
         } else if let Some(tables) = item.as_array_of_tables_mut().filter(|_| are_tables) {
             let now = now.get(key).filter(|_| !tables.is_empty()).map_or(&[][..], Node::items);
             reconcile_list(tables, now, node, inner);
-        } else if let Ok(mut value) = written(node).parse::<toml_edit::Value>() {
+        } else if let Ok(mut value) = written(node, has_lines).parse::<toml_edit::Value>() {
             // The comment after a value belongs to it.
             item.as_value().inspect(|old| *value.decor_mut() = old.decor().clone());
             *item = Item::Value(value);

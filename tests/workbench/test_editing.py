@@ -78,6 +78,33 @@ class Editing(Case):
         self.assertIn("# He swings at anything.\n[fighters.Wild]", self.save())
         self.assertEqual(self.export("The figures"), self.run_json())
 
+    def test_each_new_thing_starts_out_valid(self) -> None:
+        for text in [PALLADIUM.replace("20_000", "20"), POOL.replace("10_000", "20")]:
+            page = self.start(text)
+            self.tab("House rules")
+            self.create("+ New rule", "rage")
+            page.get_by_role("switch", name="Rage").check()
+            self.click("+ Add a modifier")
+            page.get_by_label("More for Rage", exact=True).select_option("when")
+            self.click("+ Add a trigger")
+            for key in ["tracks", "moves", "actions", "reactions"]:
+                page.get_by_label("More for Rage", exact=True).select_option(key)
+                page.get_by_label(f"Add to Rage, {key}", exact=True).fill(f"my{key}")
+                page.keyboard.press("Enter")
+            self.tab("Scenario")
+            self.click("+ Add an expectation")
+            saved = self.save()
+            for wanted in [
+                "{ damage = 1 }]",
+                "when =",
+                "mytracks",
+                "mymoves",
+                "myactions",
+                "myreactions",
+                "[[expect]]",
+            ]:
+                self.assertIn(wanted, saved)
+
     def test_with_no_file_he_starts_from_an_example_and_imports_a_table(self) -> None:
         self.serve()
         page = self.visit()

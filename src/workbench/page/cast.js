@@ -6,6 +6,7 @@ import { actions, create, pick, pickedIn } from "./pieces.js";
 import { at, choices, fieldOf, formAt, isTable, listed, slot } from "./slots.js";
 import { good } from "./store.js";
 import { adder, record, widget } from "./widgets.js";
+import { toml } from "./words.js";
 
 /** @typedef {import("./slots.js").Slot} Slot */
 /** @typedef {import("./store.js").Field} Field */
@@ -59,11 +60,12 @@ export function teams() {
     const more = adder("+ Add", `Add to ${name}`, slot("fighters").keys.filter((it) => !team.keys.includes(it)), (who) => void team.child(who).set(1));
     return h(".card", { key: name }, h("header", {}, h("h3", {}, name), actions(team)), h(".chips", {}, team.keys.map(member), h("span", { key: "+" }, more)));
   };
-  // A lone team has no foe, so the first comes with a matchup.
+  // A team needs a foe. Where every pair of teams meets, it has one already.
   const add = () => {
     const [first, second = first] = slot("fighters").keys;
-    const isAlone = slot("teams").keys.length === 0 && slot("matchups").value === undefined;
-    create("teams", "A new team", "", { [first]: 2 }, (name) => (isAlone ? [`matchups=${JSON.stringify([[name, second]])}`] : []));
+    const [others, listedPairs] = [slot("teams").keys, slot("matchups").value];
+    const pairs = (/** @type {string} */ name) => [...(listedPairs ?? []), [name, others[0] ?? second]];
+    create("teams", "A new team", "", { [first]: 2 }, (name) => (listedPairs || others.length === 0 ? [`matchups=${toml(pairs(name))}`] : []));
   };
   return [
     h("header", {}, h("h2", {}, "Teams"), h("button.quiet", { onclick: add }, "+ New team")),
@@ -83,7 +85,9 @@ function matchups() {
   };
   const sides = good().model.sides;
   const present = () => (all.value ?? sides.flatMap((one, index) => sides.slice(index + 1).map((other) => [one, other])));
-  const add = () => all.set([...present(), ...(all.value ? [[names[0], names.at(-1)]] : [])], { label: all.value ? "Added a matchup" : "Listed the matchups" });
+  const isNew = (/** @type {string[]} */ pair) => !pairs.some((/** @type {string[]} */ it) => pair.every((name) => it.includes(name)));
+  const another = () => names.flatMap((one) => names.map((other) => [one, other])).find(isNew) ?? [names[0], names[0]];
+  const add = () => all.set([...present(), ...(all.value ? [another()] : [])], { label: all.value ? "Added a matchup" : "Listed the matchups" });
   return h(".stack", {},
     pairs.length > 0 ? h("ol.lines", {}, pairs.map(line)) : h("p.hint", {}, `Every pair of ${slot("teams").keys.length > 0 ? "teams" : "fighters"} meets.`),
     h(".chips", {}, h("button.quiet", { onclick: add }, pairs.length > 0 ? "+ Add a matchup" : "Pick the matchups"),

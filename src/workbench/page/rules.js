@@ -50,7 +50,7 @@ export function houseRules() {
   };
   const names = slot("rules").keys;
   const isOwn = (/** @type {string} */ name) => slot("rules", name).builtIn === undefined;
-  const seed = { text: "He has +{bonus} to damage at half his health.", numbers: { bonus: 2 }, modify: [{ if: "2 * me.health <= me.max_health", damage: "bonus" }] };
+  const seed = { text: "He has +{extra} to damage at half his health.", numbers: { extra: 2 }, modify: [{ if: "2 * me.health <= me.max_health", damage: "extra" }] };
   return [
     h("header", {}, h("h2", {}, "House rules"), h("button.quiet", { onclick: () => create("rules", "A new house rule", "", seed) }, "+ New rule")),
     h("p.hint", {}, "A rule that is switched on holds for everyone. To give one to a single fighter, open him under Fighters."),

@@ -127,9 +127,8 @@ function tableOf(slot, form) {
   if (form.name === "row") return row(slot, form);
   const any = form.any;
   if (!any) return h(".nested", {}, record(slot, form));
-  const seed = any.shape.form ? (SEEDS[any.shape.form.name] ?? {}) : any.shape.kind === "dice" ? "1D6" : any.shape.kind === "roll" ? 19 : 1;
   const named = (/** @type {string} */ key) => h("li", { key }, h("span.name", {}, key), widget(slot.child(key), any), remover(slot.child(key)));
-  const add = (/** @type {string} */ name) => slot.child(name).set(slot.child(name).value ?? seed);
+  const add = (/** @type {string} */ name) => slot.child(name).set(slot.child(name).value ?? seedOf(any));
   return h(".stack", {}, h("ul.lines", {}, slot.keys.map(named)), entry({ placeholder: "Add a name…", "aria-label": `Add to ${slot.label}` }, add));
 }
 
@@ -155,6 +154,28 @@ export function record(slot, form, isMain = (field) => field.shape.kind !== "fla
   return h(".record", {}, form.fields.filter(isShown).map(item), more && h(".field.wide", { key: "+" }, more));
 }
 
+/** A chip for each move or family in one of a row's tables. @param {Slot} slot @param {Form} form */
+function innerChips(slot, form) {
+  const chip = (/** @type {string} */ key) => {
+    const [child, field] = [slot.child(key), fieldOf(form, key)];
+    return h("span.chip", { key: child.id, class: child.isChanged && "changed" },
+      h("span", {}, form.any ? `${key} ${label(slot.key).replace("move ", "")}` : `${label(slot.key)} ${key}`), field && widget(child, field), remover(child));
+  };
+  const add = (/** @type {string} */ key) => {
+    revealed.delete(slot.id);
+    void slot.child(key).set(seedOf(fieldOf(form, key)));
+  };
+  const rest = (form.any ? slotAt("moves").keys : form.fields.map((it) => it.key)).filter((it) => !slot.keys.includes(it));
+  const asking = h("span.chip", { key: slot.id }, label(slot.key), adder("which?", `Add to ${slot.label}`, rest, add));
+  return [...slot.keys.map(chip), ...(revealed.has(slot.id) ? [asking] : [])];
+}
+
+/** What a new value starts as. @param {Field | undefined} field */
+function seedOf(field) {
+  if (field?.shape.form) return SEEDS[field.shape.form.name] ?? {};
+  return { dice: "1D6", roll: 19 }[field?.shape.kind ?? ""] ?? Math.max(1, field?.shape.min ?? 1);
+}
+
 /** What one level gives, as a book lists it. @param {Slot} slot @param {Form} form @returns {View} */
 export function row(slot, form) {
   const moves = slot.child("moves");
@@ -165,13 +186,14 @@ export function row(slot, form) {
       const isNew = (/** @type {string} */ name) => child.isChanged && !listed(child.builtIn).includes(name);
       return listed(child.value).map((name, at) => h("span.chip.move", { key: `move ${name}`, class: isNew(name) && "changed" }, name, remover(child.item(at))));
     }
+    if (field.shape.form) return innerChips(child, field.shape.form);
     const isAmount = field.shape.kind === "whole" && field.key !== "behind";
     const parts = [widget(child, field), h("span", {}, field.key === "attacks" && child.value === 1 ? "attack" : label(field.key))];
     return [h("span.chip", props, isAmount ? parts : parts.toReversed(), remover(child))];
   };
   const isShown = (/** @type {Field} */ it) => slot.child(it.key).value !== undefined || revealed.has(slot.child(it.key).id);
   /** @type {[string, string][]} */
-  const rest = form.fields.filter((it) => !isShown(it) && it.key !== "moves").map((it) => [it.key, capital(label(it.key))]);
+  const rest = form.fields.filter((it) => (!isShown(it) || it.shape.form) && it.key !== "moves").map((it) => [it.key, capital(label(it.key))]);
   const meaning = fieldOf(form, "moves")?.meaning ?? "";
   // The defences that a row can unlock are named only in its meaning.
   const defences = meaning.split("`").filter((_, at) => at % 2);
@@ -181,7 +203,7 @@ export function row(slot, form) {
     const shape = fieldOf(form, key)?.shape;
     if (!shape) return void moves.set([...listed(moves.value), key.slice(1)], { label: `${slot.label}: added ${key.slice(1)}` });
     if (shape.min === undefined) return reveal(slot.child(key));
-    void slot.child(key).set(shape.kind === "roll" ? 19 : Math.max(1, shape.min));
+    void slot.child(key).set(seedOf(fieldOf(form, key)));
     focusOn(slot.child(key));
   };
   return h(".chips", {}, form.fields.filter(isShown).flatMap(chip), h("span", { key: "+" }, adder("+", `Add to ${slot.label}`, rest, add)));
