@@ -207,6 +207,7 @@ class Editing(Case):
         page = self.start(text + "\n[defaults]\nsdc = 0\nhit_points = 6\n\n[[expect]]\nmin = 0.4\nmax = 0.6\n")
         before = self.score("Assassin")
         self.tab("Studies")
+        page.get_by_label("For whom").first.select_option("Basic")
         for study in ["Worth", "Rulings", "Sweep", "Advise", "Check", "Tune"]:
             self.click(study)
             expect(page.locator(".run pre").last).to_contain_text(f"duelsim {study.lower()} game.toml")
