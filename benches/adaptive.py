@@ -1,9 +1,10 @@
 """What adaptive play loses against best play, and what it costs.
 
 `python3 benches/adaptive.py [palladium] [blocking-pool] [cost]` after `cargo build --release`; with no word, all of them.
-It fails if a loss is beyond what the manual promises.
+It fails if a loss is beyond what the manual promises. Each matchup's three scores go to standard error.
 """
 
+import itertools
 import json
 import os
 import random
@@ -19,9 +20,9 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = os.environ.get("DUELSIM", str(ROOT / "target/release/duelsim"))
 MATCHUPS = 40
-DUELS = 200_000
+DUELS = {"palladium": 200_000, "blocking-pool": 40_000}
 # A matchup counts as solvable if best play fits in this many megabytes.
-MEMORY = 300
+MEMORY = {"palladium": 300, "blocking-pool": 60}
 
 Table = dict[str, Any]
 
@@ -57,7 +58,7 @@ def toml(value: Any) -> str:
     return json.dumps(value)
 
 
-def play(scenario: Table, a: str, b: str | None, duels: int) -> Run | None:
+def play(scenario: Table, a: str, b: str | None, duels: int, *flags: str) -> Run | None:
     """Samples the matchup with these tactics, or gives None if it is too large."""
     left, right = scenario["fighters"].values()
     fighters = {"A": left | {"tactic": a}, "B": right | {"tactic": b or right["tactic"]}}
@@ -65,7 +66,8 @@ def play(scenario: Table, a: str, b: str | None, duels: int) -> Run | None:
     with tempfile.NamedTemporaryFile("w", suffix=".toml") as file, tempfile.TemporaryFile() as output:
         file.write("".join(f"{key} = {toml(value)}\n" for key, value in whole.items()))
         file.flush()
-        command = [PROGRAM, "run", file.name, "--json", "--no-report", "--threads", "1", "--memory", str(MEMORY)]
+        command = [PROGRAM, "run", file.name, "--json", "--no-report", "--threads", "1", *flags]
+        command += ["--memory", str(MEMORY[scenario["system"]])] if "optimal" in (a, b) else []
         child = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(child.pid, 0)
         if os.waitstatus_to_exitcode(status) == 4 and "optimal" in (a, b):
@@ -119,37 +121,42 @@ def blocking_pool(dice: random.Random) -> Table:
     return scenario | {"fighters": {name: fighter() for name in "AB"}, "house_rules": dice.sample(POOL_RULES, dice.randint(0, 2))}
 
 
-def points(scenario: Table, a: str, b: str | None) -> float | None:
-    """A's score. It is exact where a side plays its best."""
-    is_best = "optimal" in (a, b)
-    run = play(scenario, a, b, 1 if is_best else DUELS)
-    return run and 100 * run.matchup["value_a" if is_best else "score_a"]
+def points(scenario: Table, tactic: str) -> float | None:
+    """A's score with this tactic. It is exact if he plays his best."""
+    is_best = tactic == "optimal"
+    run = play(scenario, tactic, None, 1 if is_best else DUELS[scenario["system"]])
+    return None if run is None else 100 * float(run.matchup["value_a" if is_best else "score_a"])
 
 
-def losses(make: Callable[[random.Random], Table], foe: str | None) -> Iterator[tuple[float, float]]:
-    """For each solvable matchup, what `adaptive` and `standard` score less than `optimal` does against this foe."""
+def losses(make: Callable[[random.Random], Table]) -> Iterator[tuple[float, float]]:
+    """For each solvable matchup, what `adaptive` and `standard` score less than the best reply to B's list."""
     dice = random.Random(1)
     while True:
         scenario = make(dice)
-        best = points(scenario, "optimal", foe)
+        best = points(scenario, "optimal")
         if best is None:
             continue
-        adaptive, standard = (points(scenario, tactic, foe) for tactic in ("adaptive", "standard"))
-        if adaptive is not None and standard is not None:
-            yield best - adaptive, best - standard
+        adaptive, standard = (points(scenario, tactic) for tactic in ("adaptive", "standard"))
+        assert adaptive is not None and standard is not None
+        print(f"{best:.2f} {adaptive:.2f} {standard:.2f} {toml(scenario)}", file=sys.stderr, flush=True)
+        yield best - adaptive, best - standard
 
 
 def measure(name: str, make: Callable[[random.Random], Table], most_mean: float, most: float) -> None:
-    for foe, words in ((None, "a script"), ("optimal", "best play")):
-        found = [pair for _, pair in zip(range(MATCHUPS), losses(make, foe))]
-        adaptive, standard = zip(*found)
-        cells = [f"{figure(lost):.2f}" for lost in (adaptive, standard) for figure in (statistics.mean, max)]
-        print(f"| {name} | {words} | {' | '.join(cells)} |", flush=True)
-        assert statistics.mean(adaptive) <= most_mean and max(adaptive) <= most
+    adaptive, standard = zip(*itertools.islice(losses(make), MATCHUPS))
+    cells = [f"{statistics.mean(lost):.2f} | {max(lost):.2f}" for lost in (adaptive, standard)]
+    print(f"| {name} | {' | '.join(cells)} |", flush=True)
+    assert statistics.mean(adaptive) <= most_mean and max(adaptive) <= most
+
+
+def seconds(scenario: Table, tactics: tuple[str, str], *flags: str) -> float:
+    """The least processor time of three runs of one duel."""
+    runs = (play(scenario, *tactics, 1, *flags) for _ in range(3))
+    return min(run.seconds for run in runs if run)
 
 
 def cost() -> None:
-    """The processor time of a whole run of one duel, less that of the same run between scripts."""
+    """What a run takes more than between scripts: if one side adapts, if both do, and if both do and tables are built."""
     sword = {"weapon": "long-sword", "hit_points": 50, "sdc": 60}
     boxer = {"feats": ["combat-martial-arts"], "movesets": ["boxing"]}
     feats = ["defensive-martial-arts", "combat-reflexes", "power-attack", "bounce-back", "tough-it-out"]
@@ -163,8 +170,10 @@ def cost() -> None:
     ]
     for name, system, a, b in pairs:
         scenario = {"system": system, "fighters": {"A": a, "B": b}}
-        adaptive, standard = (min(play(scenario, tactic, tactic, 1).seconds for _ in range(3)) for tactic in ("adaptive", "standard"))
-        print(f"| {name} | {1000 * (adaptive - standard):.0f} ms |", flush=True)
+        dice = "--roll-every-die"
+        cases = [("standard", [dice]), ("adaptive", [dice]), ("adaptive", [])]
+        more = [seconds(scenario, ("adaptive", foe), *flags) - seconds(scenario, ("standard", "standard"), *flags) for foe, flags in cases]
+        print(f"| {name} | {' | '.join(f'{1000 * time:.0f}' for time in more)} |", flush=True)
 
 
 if __name__ == "__main__":

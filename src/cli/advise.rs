@@ -8,32 +8,29 @@ use super::{Failure, output};
 use crate::input::{InputError, unknown};
 use crate::report::advice;
 use crate::scenario::Entrant;
-use crate::study::advise::advise;
+use crate::study::advise::{QUICK_MEGABYTES, advise};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   duelsim advise scenarios/styles.toml --fighter Expert --set levels=5
-  duelsim advise scenarios/blocking-pool.toml --set levels=10 --solve-up-to 0")]
+  duelsim advise scenarios/blocking-pool.toml --fighter Boxer --set levels=10")]
 pub struct Advise {
     #[command(flatten)]
     study: Study,
     /// Advise only this fighter; may be repeated
     #[arg(long, value_name = "NAME")]
     fighter: Vec<String>,
-    /// Solve best play for the matchups that fit in this much memory, and only search lists for the others
-    #[arg(long, value_name = "MB", default_value_t = DEFAULT_MEGABYTES)]
+    /// Solve best play for the matchups that fit in this much memory; the others are measured by adaptive play
+    #[arg(long, value_name = "MB", default_value_t = QUICK_MEGABYTES)]
     solve_up_to: u64,
 }
 
-/// Advice solves a matchup several times, and a larger one takes minutes.
-const DEFAULT_MEGABYTES: u64 = 300;
-
 impl Advise {
     pub fn execute(&self) -> Result<(), Failure> {
-        let limit = Some(self.solve_up_to).filter(|&megabytes| megabytes != DEFAULT_MEGABYTES);
+        let limit = Some(self.solve_up_to).filter(|&megabytes| megabytes != QUICK_MEGABYTES);
         let own = [flag("fighter", &self.fighter), flag("solve-up-to", limit)].concat();
         self.study.show("advise", &own, |scenario, evaluator, command| {
-            // They come first here, since advice can take minutes.
+            // They come first here, since advice for many fighters takes a while.
             output::warn(&scenario.warning_lines());
             let fighting = || scenario.matchups.iter().flat_map(|matchup| matchup.members());
             if let Some(name) = self.fighter.iter().find(|name| !fighting().any(|entrant| entrant.is_called(name))) {

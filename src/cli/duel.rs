@@ -8,8 +8,10 @@ use super::options::{Changes, Machine};
 use super::{Failure, output};
 use crate::evaluator::{Evaluator, Request, Sampler};
 use crate::input::InputError;
+use crate::report::page::bullets;
 use crate::report::{self, odds};
 use crate::scenario::{Draft, Scenario, shorthand};
+use crate::study::audit::audit;
 use crate::study::in_force::RuleInForce;
 use crate::study::{outline, tournament};
 
@@ -68,7 +70,13 @@ impl DuelArgs {
         let (answer, mut more) = self.answer(&scenario, &self.machine.evaluator()?)?;
         more.retain(|warning| !warnings.contains(warning));
         output::warn(&more);
-        output::print(&answer)
+        output::print(&answer)?;
+        if self.json || self.narrate {
+            return Ok(());
+        }
+        // The odds come first, since this can take a second.
+        let finding = report::audit::finding(&audit(&scenario, &self.machine.evaluator()?)?);
+        finding.map_or(Ok(()), |finding| output::print(&format!("\n{}", bullets(&[finding]))))
     }
 
     /// What to print, and the warnings that only playing could give.

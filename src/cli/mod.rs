@@ -11,6 +11,7 @@ mod files;
 mod fingerprint;
 mod how_many;
 mod import;
+mod interrupt;
 mod merge;
 mod naming;
 mod options;
@@ -101,8 +102,7 @@ enum Command {
 
 /// Runs the `duelsim` program on this process's arguments.
 pub fn command_line() -> ExitCode {
-    // Where no handler can be set, an interrupt ends the process at once, as a kill does.
-    ctrlc::set_handler(|| crate::report::writer::exit_between_writes(Failure::INTERRUPTED.into())).ok();
+    interrupt::listen();
     let done = match Cli::parse().command {
         Command::Serve(command) => command.execute(),
         Command::Run(command) => command.execute(),

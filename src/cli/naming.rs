@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::evaluator::seed_of;
+pub use crate::report::text::shell_line;
 
 /// In bytes, for the words of a slug. A plain stem may be twice as long.
 const MAX_PART: usize = 60;
@@ -34,15 +35,6 @@ pub fn portable(file: &Path) -> String {
     let shown = if file.is_absolute() { Path::new(file.file_name().unwrap_or_default()) } else { file };
     let shown = shown.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     if shown.starts_with('-') { format!("./{shown}") } else { shown }
-}
-
-/// Words as a POSIX shell takes them.
-pub fn shell_line(words: impl IntoIterator<Item = String>) -> String {
-    let quoted = |word: String| {
-        let is_bare = |letter: char| letter.is_ascii_alphanumeric() || "-_./=:,+@%".contains(letter);
-        if !word.is_empty() && word.chars().all(is_bare) { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
-    };
-    words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::output;
 use crate::duel::Side;
 use crate::evaluator::{Odds, Progress};
 use crate::report::text::{plain, short};
@@ -53,6 +54,10 @@ impl Progress for TerminalBar {
         let (team, score) = (&matchup.teams[Side::A], odds.score(Side::A).shown());
         let score = score.percent();
         self.0.set_message(format!("{} {} scores {score} so far", short(&team.name, 16), team.level));
+    }
+
+    fn found(&self, line: &str) {
+        self.0.suspend(|| output::note(&plain(line)));
     }
 }
 

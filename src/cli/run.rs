@@ -13,6 +13,7 @@ use crate::report::writer::FileKind;
 use crate::report::{self, number};
 use crate::scenario::Scenario;
 use crate::scenario::effort::PRECISIONS;
+use crate::study::audit::{Audit, audit};
 use crate::study::check::Gate;
 use crate::study::picks::picks;
 use crate::study::results::Results;
@@ -45,7 +46,11 @@ pub struct Run {
 }
 
 /// What `run`, `solve` and `merge` show. `command` repeats the run.
-pub fn balance(results: Results, gate: &Gate, command: &str, destination: &Destination) -> Answer<Results> {
+pub fn balance(mut results: Results, gate: &Gate, command: &str, destination: &Destination) -> Answer<Results> {
+    // Shards always bring an audit, and their merge must say what one run would.
+    if destination.no_report {
+        results.audit = Audit::default();
+    }
     let mut page = report::balance_page(&results, command, !destination.no_report);
     report::check::add_verdict(&mut page, gate, &results);
     Answer { warnings: [&results.warnings[..], &gate.warnings].concat(), page, verdict: None, record: results }
@@ -56,7 +61,11 @@ impl Solve {
         let Batch { changes, machine, destination, .. } = &self.batch;
         let answer = |file: &Path| {
             let scenario = changes.load(file)?;
-            let results = tournament::play(&scenario, &Request::solve(&scenario), &machine.evaluator()?)?;
+            let evaluator = machine.evaluator()?;
+            let mut results = tournament::play(&scenario, &Request::solve(&scenario), &evaluator)?;
+            if !destination.no_report {
+                results.audit = audit(&scenario, &evaluator)?;
+            }
             Ok(balance(results, &Gate::lenient(&scenario), &changes.command("solve", file, &[]), destination))
         };
         self.batch.repeat(|| self.batch.each("solve", &self.batch.writer(), answer).1)
@@ -71,6 +80,7 @@ impl Run {
             let mut results = tournament::play(&scenario, &Request::run(&scenario, self.sampler()), &evaluator)?;
             if !self.batch.destination.no_report {
                 results.picks = picks(&scenario, &evaluator)?;
+                results.audit = audit(&scenario, &evaluator)?;
             }
             Ok(balance(results, &Gate::lenient(&scenario), &command, &self.batch.destination))
         };

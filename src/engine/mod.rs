@@ -21,6 +21,7 @@ mod game;
 mod graph;
 mod grid;
 mod known;
+mod lessons;
 mod narrate;
 mod optimal;
 mod pilot;
@@ -36,6 +37,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use budget::{Budget, Limit};
 pub use exact::{Detail, Solved};
+pub use lessons::Lessons;
 pub use playbook::{Playbook, Row as PlaybookRow};
 pub use regret::Regret;
 pub use sample::{BLOCK, REVISION, Worker, seed_of};
@@ -46,7 +48,7 @@ use self::optimal::Policy;
 use self::pilot::Pilot;
 use self::sample::{Roller, Walker};
 use crate::duel::{Bound, Names, Rules, Side, Variable};
-use crate::tactic::{Duel, Player};
+use crate::tactic::{Duel, Player, Script};
 
 /// A matchup whose every choice is settled, behind one interface for all systems.
 pub trait Engines: Send + Sync {
@@ -65,6 +67,11 @@ pub trait Engines: Send + Sync {
 
     /// What `side`, who adapts, chooses in each situation of so many duels from a seed. The `variables` tell them apart.
     fn playbook(&self, _side: Side, _variables: &[Variable], _duels: (u64, u64)) -> Result<Playbook, Limit> {
+        Err(Limit::Teams)
+    }
+
+    /// What each of the `entries` would lose for `side`, who plays his best or adapts, where he or his `list` comes.
+    fn lessons(&self, _side: Side, _list: &Script, _entries: &[Script], _seed: u64) -> Result<Lessons, Limit> {
         Err(Limit::Teams)
     }
 
@@ -142,6 +149,10 @@ impl<R: Rules> Engines for Prepared<R> {
 
     fn playbook(&self, side: Side, variables: &[Variable], duels: (u64, u64)) -> Result<Playbook, Limit> {
         playbook::playbook(&self.game, side, variables, duels)
+    }
+
+    fn lessons(&self, side: Side, list: &Script, entries: &[Script], seed: u64) -> Result<Lessons, Limit> {
+        lessons::lessons(&self.game, side, list, entries, seed)
     }
 
     fn bytes(&self) -> u64 {

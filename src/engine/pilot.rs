@@ -84,7 +84,9 @@ impl<R: Rules> Pilot<R> {
         };
         // Best play weighs every choice anew when it rolls dice, so tables always pay for it.
         pilot.tables_pay = game.policy.is_some();
-        if game.duel.rules.widest_roll() > WIDEST_ROLL || pilot.tables_pay {
+        // Rough adaptive play weighs most choices on the spot, and a row would need that for every way of the dice.
+        let is_rough = game.adaptive.as_ref().is_some_and(|adaptive| adaptive.is_rough);
+        if game.duel.rules.widest_roll() > WIDEST_ROLL || pilot.tables_pay || is_rough {
             return Ok(pilot);
         }
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);

@@ -15,10 +15,11 @@ use super::progress::Share;
 use super::request::{Amount, Request, Sampler, Solving, checkpoints};
 use super::store::{Key, Store, Stream, lock};
 use crate::duel::{Bound, Rules, Side, Variable};
-use crate::engine::{self, BLOCK, Budget, Detail, Engines, Limit, Playbook, Regret, Solved};
+use crate::engine::{self, BLOCK, Budget, Detail, Engines, Lessons, Limit, Playbook, Regret, Solved};
 use crate::scenario::Matchup;
 use crate::stats::{Basis, TOLERANCE, Tally, rounded};
 use crate::systems::{with_crowd, with_duel};
+use crate::tactic::{Script, Tactic, TacticEntry};
 
 /// Fewer duels than this are rolled sooner than tables are built.
 const WORTH_TABLES: u64 = 2500;
@@ -180,6 +181,27 @@ impl Inquiry<'_> {
         let player = with_duel!(scripted.duel(), duel => duel.players[side].clone());
         let regrets = self.engines()?.regrets(side, &player, duels, scripted.seed(seed));
         regrets.map_err(|limit| Task::Sampling.failed(self.matchup, limit))
+    }
+
+    /// `side` plays his best here, or adapts. This gives what each of the `entries` would lose him, at the decisions
+    /// that come up in his play and in that of the `list`.
+    pub fn lessons(
+        &self,
+        side: Side,
+        list: &[TacticEntry],
+        entries: &[TacticEntry],
+        seed: u64,
+    ) -> Result<Lessons, Error> {
+        let (pair, his) = ([side, side.foe()], self.matchup.entrant(side));
+        let levels = pair.map(|side| self.matchup.entrant(side).level);
+        let usable = |list: &[TacticEntry]| match his.playing("", &Tactic::List(list.to_vec())).tactic {
+            Tactic::List(usable) => usable,
+            _ => unreachable!("a list stays a list"),
+        };
+        let lists = [list].into_iter().chain(entries.chunks(1)).map(usable);
+        let scripts: Vec<Script> = with_duel!(self.matchup.duel(), duel => lists.map(|it| Script::new(&it, &duel.rules, pair, side, levels)).collect());
+        let lessons = self.engines()?.lessons(side, &scripts[0], &scripts[1..], self.matchup.seed(seed));
+        lessons.map_err(|limit| Task::Sampling.failed(self.matchup, limit))
     }
 
     /// One seeded duel, roll by roll.

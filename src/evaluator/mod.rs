@@ -17,6 +17,7 @@ mod tests;
 use std::cmp::Reverse;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -29,7 +30,7 @@ pub use self::progress::Progress;
 use self::progress::Share;
 pub use self::request::{Amount, Request, Sampler, Solving};
 use self::store::Store;
-pub use crate::engine::{BLOCK, PlaybookRow, REVISION, Regret, seed_of};
+pub use crate::engine::{BLOCK, Lessons, PlaybookRow, REVISION, Regret, seed_of};
 use crate::engine::{Budget, Limit};
 use crate::scenario::Matchup;
 
@@ -40,6 +41,7 @@ pub struct Evaluator {
     budget: Budget,
     /// The most that one matchup may need.
     megabytes: u64,
+    deadline: Option<Instant>,
     pub progress: Arc<dyn Progress>,
 }
 
@@ -59,7 +61,7 @@ impl Evaluator {
         let (budget, store) = (Budget::megabytes(megabytes), Arc::new(Store::new(megabytes)));
         let weak = Arc::downgrade(&store);
         budget.on_shortage(move || weak.upgrade().is_some_and(|store| store.evict()));
-        Evaluator { store, budget, megabytes, progress: Arc::new(progress) }
+        Evaluator { store, budget, megabytes, deadline: None, progress: Arc::new(progress) }
     }
 
     /// A handle that refuses any matchup which needs more than this.
@@ -70,6 +72,16 @@ impl Evaluator {
     /// A handle that reports no progress, for the many small questions of a search that reports its own.
     pub fn quiet(&self) -> Evaluator {
         Evaluator { progress: Arc::new(()), ..self.clone() }
+    }
+
+    /// A handle that takes up no matchup after this moment, and fails as if it were cancelled.
+    pub fn until(&self, deadline: Option<Instant>) -> Evaluator {
+        Evaluator { deadline, ..self.clone() }
+    }
+
+    /// Whether [`Evaluator::cancel`] is in force.
+    pub fn is_cancelled(&self) -> bool {
+        self.budget.running().is_err()
     }
 
     /// From any thread: makes all work, under way or yet to come, fail within a tenth of a second.
@@ -104,6 +116,9 @@ impl Evaluator {
                 let inquiry =
                     Inquiry { matchup: matchups[at], held: &held, crew, share: &shares[at], has_failed: &has_failed };
                 self.budget.running().map_err(Error::Interrupted)?;
+                if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                    return Err(Error::Interrupted(Limit::Stopped));
+                }
                 ask(at, &inquiry).inspect(|_| shares[at].reach(1, 1))
             };
             let answers: Answers<T> = members.iter().map(one).collect();

@@ -59,7 +59,8 @@ impl Odds {
         Odds { outcome, basis, rounds_variance, max_rounds, fingerprint: None }
     }
 
-    pub(super) fn of_matchup(self, fingerprint: u64) -> Odds {
+    /// The odds as those of the matchup with this fingerprint.
+    pub fn of_matchup(self, fingerprint: u64) -> Odds {
         Odds { fingerprint: Some(fingerprint), ..self }
     }
 
@@ -71,8 +72,8 @@ impl Odds {
     pub fn estimate(&self, metric: Metric, side: Side) -> Estimate {
         let value = metric.of(&self.outcome, side);
         match metric {
-            Metric::Score => Estimate::score(value, self.outcome.draw, self.basis),
-            Metric::Win | Metric::Draw => Estimate::share(value, self.basis),
+            Metric::Score | Metric::Loss => Estimate::score(value, self.outcome.draw, self.basis),
+            Metric::Win | Metric::Draw | Metric::FirstTurnKill | Metric::Use => Estimate::share(value, self.basis),
             Metric::MeanRounds => {
                 Estimate::within(Interval(1.0, self.max_rounds.into()), value, self.rounds_variance, self.basis)
             }

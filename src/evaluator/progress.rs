@@ -14,6 +14,9 @@ pub trait Progress: Send + Sync {
 
     /// What a long sample shows so far. Unlike its final answer, this depends on the threads and the clock.
     fn partial(&self, _matchup: &Matchup, _odds: &Odds) {}
+
+    /// A search has found something better. The line is worth keeping, in a log too.
+    fn found(&self, _line: &str) {}
 }
 
 impl Progress for () {}

@@ -8,8 +8,11 @@ use crate::duel::{Name, Variable};
 use crate::input::{same_name, unknown};
 use crate::tactic::Words;
 
+/// The variable for a fact about the foe (`true`) or about oneself.
+type Fact = fn(bool) -> Variable;
+
 /// What follows `me.` or `foe.` in every system.
-const COMMON_FACTS: [(&str, fn(bool) -> Variable); 7] = [
+const COMMON_FACTS: [(&str, Fact); 7] = [
     ("health", |foe| Variable::Health { foe }),
     ("max_health", |foe| Variable::MaxHealth { foe }),
     ("level", |foe| Variable::Level { foe }),

@@ -5,7 +5,7 @@ use super::columns::Columns;
 use super::number::{counted, rate};
 use super::page::{Block, Page, Section};
 use super::text::plain;
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Figure, Interval};
 use crate::study::advise::{Advice, FighterAdvice, NO_ROUND_LIMIT, SeatAdvice};
 
 fn finding(fighter: &FighterAdvice) -> String {
@@ -15,16 +15,25 @@ fn finding(fighter: &FighterAdvice) -> String {
         fighter.score.points(),
         fighter.list_score.points()
     );
+    let losses = |against: &str, losses: [Figure; 2], count: usize| {
+        let over = match count {
+            1 if all == 1 => String::new(),
+            _ if count == all => format!(", on average over {}", counted(all, "matchup")),
+            _ => format!(", in {count} of his {all} matchups"),
+        };
+        let [loss, list_loss] = losses.map(Figure::points);
+        format!("Against {against} the tactic loses {loss} points and the list {list_loss}{over}.")
+    };
+    let adaptive = || losses("adaptive play", [fighter.adaptive_loss, fighter.adaptive_list_loss], fighter.adapted);
     let Some((loss, list_loss)) = fighter.loss.zip(fighter.list_loss) else {
-        return format!("{scores} Best play was not solved, so a better list may exist.");
+        return format!("{scores} {}", adaptive());
     };
-    let over = match fighter.solved {
-        1 if all == 1 => String::new(),
-        solved if solved == all => format!(", on average over {}", counted(all, "matchup")),
-        solved => format!(", on average over the {solved} of {all} matchups that were small enough to solve"),
-    };
-    let (loss, list_loss) = (loss.points(), list_loss.points());
-    format!("{scores} Against the best reply the tactic loses {loss} points and the list {list_loss}{over}.")
+    let best = losses("the best reply", [loss, list_loss], fighter.solved);
+    if fighter.solved < fighter.adapted {
+        format!("{scores} {} {best}", adaptive())
+    } else {
+        format!("{scores} {best}")
+    }
 }
 
 fn dead_moves(fighter: &FighterAdvice) -> Option<String> {
@@ -52,10 +61,11 @@ pub fn page(advice: &Advice, command: &str) -> Page {
 }
 
 fn section(fighter: &FighterAdvice) -> Section {
+    let model = if fighter.solved > 0 { "best play" } else { "adaptive play" };
     let mistakes = Columns::new(&fighter.mistakes)
         .shown("decision", |it| &it.situation)
         .shown("he picks", |it| &it.chosen)
-        .shown("best play picks", |it| &it.better)
+        .shown(format!("{model} picks"), |it| &it.better)
         .shown("times a duel", |it| rate(it.times_a_duel))
         .shown("points lost", |it| it.loss.points());
     // A JSON string is a TOML string too.
@@ -66,7 +76,7 @@ fn section(fighter: &FighterAdvice) -> Section {
     let blocks = [
         Block::Text(format!("The best list found for {}, ready to paste:", fighter.name)).printed(),
         Block::Code(format!("tactic = [\n{}]\n", entries.collect::<String>())).printed(),
-        mistakes.table().captioned("Where his tactic departs from best play").printed(),
+        mistakes.table().captioned(format!("Where his tactic departs from {model}")).printed(),
         Block::Text(dead_moves(fighter).unwrap_or_default()).printed(),
         Block::folded("Scores by matchup", [scores([fighter]).table().block()]),
     ];
@@ -84,10 +94,12 @@ fn scores<'a>(fighters: impl IntoIterator<Item = &'a FighterAdvice>) -> Columns<
         .real("list_score", |(_, seat)| seat.list_score.value)
         .real("list_score_margin", |(_, seat)| seat.list_score.interval.half_width())
         .real("best_reply", |(_, seat)| seat.best_reply)
+        .real("adaptive", |(_, seat)| seat.adaptive.map(|it| it.value))
         .shown("level", |(_, seat)| seat.level)
         .shown("foe", |(_, seat)| format!("{} {}", seat.foe, seat.foe_level))
         .shown("his tactic, %", |(_, seat)| seat.score.points())
         .shown("the list, %", |(_, seat)| seat.list_score.points())
+        .maybe_shown("adaptive, %", |(_, seat)| seat.adaptive.map(Figure::points))
         .maybe_shown("best reply, %", |(_, seat)| Some(Estimate::exactly(seat.best_reply?).shown().points()))
 }
 
@@ -95,10 +107,15 @@ fn chart(advice: &Advice) -> Block {
     let bars = advice.fighters.iter().enumerate().flat_map(|(index, fighter)| {
         let everywhere = fighter.loss.filter(|_| fighter.solved == fighter.matchups.len());
         let best = everywhere.map(|loss| Estimate::exactly(fighter.score.value + loss.value).shown());
+        let adaptive = (best.is_none() && fighter.adapted == fighter.matchups.len()).then(|| {
+            let (Figure { value, interval, is_exact }, own) = (fighter.adaptive_loss, fighter.score.value);
+            Figure { value: own + value, interval: Interval(own + interval.0, own + interval.1), is_exact }
+        });
         let scores = [
             ("his tactic", Some(fighter.score), 0.6),
             ("best list found", Some(fighter.list_score), 0.3),
             ("best reply", best, 0.0),
+            ("adaptive play", adaptive, 0.0),
         ];
         scores.into_iter().filter_map(move |(label, score, paleness)| {
             let colour = Colour::nth(index).towards(Colour::WHITE, paleness);

@@ -1,6 +1,7 @@
 //! Records made readable: polars frames, charts, and pages that a terminal prints and a folder holds.
 
 pub mod advice;
+pub mod audit;
 mod balance;
 pub mod book;
 pub mod chart;

@@ -110,6 +110,15 @@ pub fn listed(items: &[impl AsRef<str>], most: usize) -> String {
     }
 }
 
+/// Words as a POSIX shell takes them.
+pub fn shell_line(words: impl IntoIterator<Item = String>) -> String {
+    let quoted = |word: String| {
+        let is_bare = |letter: char| letter.is_ascii_alphanumeric() || "-_./=:,+@%".contains(letter);
+        if !word.is_empty() && word.chars().all(is_bare) { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    };
+    words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

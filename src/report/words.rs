@@ -20,6 +20,11 @@ pub fn rough(matchups: usize) -> String {
     )
 }
 
+/// Edits as flags that a shell would take: "--set defaults.tactic=adaptive".
+pub fn flags(edits: &[String]) -> String {
+    text::shell_line(edits.iter().flat_map(|edit| ["--set".to_owned(), edit.clone()]))
+}
+
 impl Pairing {
     /// "Basic 5 against Expert 5", short enough for a sentence.
     pub(super) fn words(&self) -> String {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::duel::Sheet;
+use crate::duel::{ActionName, Sheet};
 use crate::input::same_name;
 use crate::systems::Fighter;
 use crate::tactic::{Part, Tactic, TacticEntry};
@@ -42,6 +42,11 @@ impl Entrant {
     /// Whether a name means him. His key means each of those that `tactics` made of him.
     pub fn is_called(&self, name: &str) -> bool {
         same_name(&self.name, name) || same_name(&self.key, name)
+    }
+
+    /// All that he could choose, but for what he is to do without.
+    pub fn actions(&self) -> impl Iterator<Item = &ActionName> {
+        self.fighter.actions().iter().filter(|action| !self.without.contains(&action.name))
     }
 
     /// The same fighter with another tactic.

@@ -97,7 +97,7 @@ fn selection() -> Form {
     form! { "selection":
         ["a", "b"] => list(name("fighters")).or_else("everyone"),
             "Who stands on each side. The metric is seen from `a`'s side, and with neither key from the first \
-             fighter's. A fighter with `tactics` stands for each of him.";
+             fighter's, or for a metric of play from both. A fighter with `tactics` stands for each of him.";
         "levels" => of(Shape::Levels).or_else("all"), "`a`'s levels, or his foe's where `a` has a level of his own.";
     }
 }
@@ -107,6 +107,7 @@ fn expectation() -> Form {
     let asks = form! { "expect":
         "name" => text().or_else("what it asks"), "What reports call it.";
         "metric" => word(&METRICS).or_word("score"), "In a score a win counts 1, and a draw a half.";
+        "move" => text().or_else("each that he has"), "The move whose `use` is meant.";
         ["min", "max"] => of(Shape::Number), "The metric must lie within them.";
         "order" => list(name("fighters")), "Fighters from the strongest down.";
         "field" => flag(), "The bounds are on each fighter's mean over his foes, at each level.";

@@ -81,6 +81,11 @@ impl Matchup {
         changed
     }
 
+    /// The same matchup, with all of one side playing `"adaptive"`.
+    pub fn adapted(&self, side: Side) -> Matchup {
+        self.with_each(side, |member| member.playing("adaptive", &Tactic::Adaptive { without: Vec::new() }))
+    }
+
     /// What a narration calls each team, and each seat. Those of one name are told apart.
     pub fn names(&self) -> Names {
         let [a, b] = self.teams.0.each_ref().map(|team| team.name.as_str());

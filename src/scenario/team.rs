@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::Entrant;
+use crate::duel::ActionKind;
 use crate::input::same_name;
+use crate::tactic::Tactic;
 
 /// A team at one level.
 #[derive(Clone, Debug)]
@@ -62,5 +66,21 @@ impl Team {
     pub fn with_each(&self, mut change: impl FnMut(&Entrant) -> Entrant) -> Team {
         let Ok(team) = self.try_with_each(|member| Ok::<_, std::convert::Infallible>(change(member)));
         team
+    }
+
+    /// The attacks that any of its members may make.
+    pub fn moves(&self) -> IndexSet<&str> {
+        let actions = self.runs().flat_map(|(member, _)| member.actions());
+        actions.filter(|action| action.kind == ActionKind::Move).map(|action| action.name.as_str()).collect()
+    }
+
+    /// Whether all of it plays `"adaptive"`.
+    pub fn adapts(&self) -> bool {
+        self.members.iter().all(|member| matches!(member.tactic, Tactic::Adaptive { .. }))
+    }
+
+    /// Whether any of it follows a list.
+    pub fn is_scripted(&self) -> bool {
+        self.members.iter().any(|member| matches!(member.tactic, Tactic::List(_)))
     }
 }

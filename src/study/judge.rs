@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
+use super::observed::Observed;
 use crate::duel::Side;
-use crate::evaluator::Odds;
 use crate::scenario::MAX_DUELS;
 use crate::scenario::expect::{Bounds, Claim, Metric};
 use crate::stats::sequential::Risk;
-use crate::stats::{Basis, Interval, TOLERANCE, rounded};
+use crate::stats::{Basis, Estimate, Interval, TOLERANCE, rounded};
 
 /// From the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -28,8 +28,8 @@ pub struct Aim {
     pub less: f64,
 }
 
-/// The odds of each matchup, by its number, where it has been played.
-pub type Known<'a> = &'a [Option<Odds>];
+/// What each matchup showed, by its number, where it has been played.
+pub type Known<'a> = &'a [Option<Observed>];
 
 /// The figure behind a verdict.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -50,27 +50,31 @@ pub struct Measure {
 }
 
 impl Aim {
-    /// The figure that it bounds, given the metric of each matchup from either side.
-    pub fn figure(&self, metric: impl Fn(usize, Side) -> f64) -> f64 {
-        self.claim.mean(&metric) - self.claim.before.map_or(self.less, |at| metric(at, self.claim.side))
+    /// Its metric in one matchup.
+    pub fn estimate(&self, observed: &Observed, side: Side) -> Estimate {
+        observed.estimate(self.metric, self.claim.used.as_deref(), side)
     }
 
     /// Nothing unless all of its matchups have been played.
     pub fn judge(&self, known: Known<'_>, risk: Risk) -> Option<(Verdict, Measure)> {
-        let all: Vec<Odds> = self.claim.matchups().map(|at| *known.get(at)?).collect::<Option<_>>()?;
-        let odds = |at: usize| known[at].expect("each of its matchups has been played");
-        // A level that changes nothing gains exactly nothing, which no sample could show.
-        let is_nil = self.claim.before.is_some_and(|at| all.iter().all(|it| it.is_alike(&odds(at))));
-        let figure = if is_nil { 0.0 } else { self.figure(|at, side| self.metric.of(&odds(at).outcome, side)) };
-        let duels = all.iter().filter_map(|it| it.basis.duels()).max().filter(|_| !is_nil);
+        let Aim { claim, less, .. } = self;
+        let all: Vec<&Observed> = claim.matchups().map(|at| known.get(at)?.as_ref()).collect::<Option<_>>()?;
+        let seen = |at: usize| known[at].as_ref().expect("each of its matchups has been played");
+        let odds = |at: usize| &seen(at).odds;
+        // What changes nothing gains exactly nothing, which no sample could show.
+        let is_same = |((at, _), (before, _))| at == before || odds(at).is_alike(odds(before));
+        let is_nil = claim.before.is_some() && claim.seats().zip(claim.befores()).all(is_same);
+        let value = |at: usize, side| self.estimate(seen(at), side).value;
+        let figure = if is_nil { 0.0 } else { claim.mean(value) - claim.mean_before(value).unwrap_or(*less) };
+        let duels = all.iter().filter_map(|it| it.odds.basis.duels()).max().filter(|_| !is_nil);
 
         // As it would be, were the same figures to rest on at least so many duels. The matchups' intervals are added
         // outright, since each matchup may have stopped at a look of its own.
         let interval_at = |duels: u64| {
-            let of = |at: usize, side| risk.interval(odds(at).resting_on(duels).estimate(self.metric, side));
-            let off = self.claim.before.map_or(Interval(self.less, self.less), |at| of(at, self.claim.side));
-            let (low, high) = (self.claim.mean(|at, side| of(at, side).0), self.claim.mean(|at, side| of(at, side).1));
-            if is_nil { Interval(0.0, 0.0) } else { Interval(low - off.1, high - off.0) }
+            let of = |at: usize, side| risk.interval(self.estimate(&seen(at).resting_on(duels), side));
+            let (low, high) = (|at, side| of(at, side).0, |at, side| of(at, side).1);
+            let off = Interval(claim.mean_before(low).unwrap_or(*less), claim.mean_before(high).unwrap_or(*less));
+            if is_nil { Interval(0.0, 0.0) } else { Interval(claim.mean(low) - off.1, claim.mean(high) - off.0) }
         };
         let interval = interval_at(0);
         let verdict = self.verdict(interval);
@@ -84,7 +88,7 @@ impl Aim {
             figure: rounded(figure),
             interval: Interval(rounded(interval.0), rounded(interval.1)),
             miss: rounded(self.bounds.miss(figure)),
-            draw: rounded(self.claim.mean(|at, _| odds(at).outcome.draw)),
+            draw: rounded(claim.mean(|at, _| odds(at).outcome.draw)),
             basis: duels.map_or(Basis::CERTAIN, Basis::Duels),
             duels_needed: larger.find(|&more| self.verdict(interval_at(more)) != verdict),
         };
@@ -112,9 +116,16 @@ pub fn shared_risk<'a>(
     looks: usize,
 ) -> Risk {
     let figures = aims.into_iter().flat_map(|Aim { claim, metric, .. }| {
-        let before = claim.before.map(|matchup| (matchup, claim.side));
-        claim.seats().chain(before).map(|(matchup, side)| (matchup, *metric as u8, side))
+        claim.seats().chain(claim.befores()).map(|(matchup, side)| (matchup, *metric as u8, side, &claim.used))
     });
     let sampled: rustc_hash::FxHashSet<_> = figures.filter(|figure| is_sampled(figure.0)).collect();
     Risk::shared(confidence, sampled.len(), looks)
+}
+
+/// For each of so many matchups, whether any of the aims needs its whole tally.
+pub fn tallied<'a>(aims: impl IntoIterator<Item = &'a Aim>, matchups: usize) -> Vec<bool> {
+    let mut is_needed = vec![false; matchups];
+    let needy = aims.into_iter().filter(|aim| aim.metric.needs_a_tally());
+    needy.flat_map(|aim| aim.claim.matchups()).for_each(|at| is_needed[at] = true);
+    is_needed
 }

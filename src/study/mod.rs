@@ -1,6 +1,7 @@
 //! Questions put to a scenario. Each study returns plain records, and prints nothing.
 
 pub mod advise;
+pub mod audit;
 pub mod check;
 pub mod diff;
 pub mod edits;
@@ -15,6 +16,7 @@ pub mod lineup;
 #[cfg(test)]
 mod mechanics_tests;
 pub mod metagame;
+pub mod observed;
 pub mod outline;
 pub mod pairing;
 pub mod picks;
@@ -22,11 +24,13 @@ pub mod playbook;
 pub mod results;
 pub mod rule;
 pub mod rulings;
+pub mod scripts;
 pub mod shard;
 pub mod stored;
 pub mod sweep;
 #[cfg(test)]
 mod tests;
 pub mod tournament;
+pub mod trend;
 pub mod tune;
 pub mod worth;

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::audit::Audit;
 use super::in_force::RuleInForce;
 use super::lineup::Lineup;
-use super::results::{FORMAT, MatchupResult, Method, Narration, Results};
-use crate::duel::Side;
+use super::results::{Edge, FORMAT, MatchupResult, Method, Narration, Results};
+use crate::duel::{ActionKind, Side};
 use crate::evaluator::{Error, Evaluator, REVISION};
 use crate::scenario::{FighterLines, Matchup, Scenario};
 
@@ -13,6 +14,8 @@ use crate::scenario::{FighterLines, Matchup, Scenario};
 pub struct Outline {
     pub results: Results,
     lines: FighterLines,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    edges: Vec<Edge>,
 }
 
 impl Outline {
@@ -33,12 +36,19 @@ impl Outline {
             warnings: scenario.warning_lines(),
             matchups: Vec::new(),
             picks: Vec::new(),
+            audit: Audit::default(),
+            idle: Vec::new(),
         };
-        Ok(Outline { results, lines: scenario.fighter_lines() })
+        Ok(Outline { results, lines: scenario.fighter_lines(), edges: edges(&scenario.matchups) })
     }
 
     pub fn complete(self, matchups: Vec<MatchupResult>) -> Results {
-        let Outline { mut results, lines } = self;
+        let Outline { mut results, lines, edges } = self;
+        let is_idle = |Edge { matchup, side, actions }: &Edge| {
+            let taken = matchups.get(*matchup).map(|it| &it.tally.fighters[*side].actions);
+            taken.is_some_and(|taken| !actions.iter().any(|action| taken.contains_key(action)))
+        };
+        results.idle = edges.into_iter().filter(is_idle).collect();
         // These come first, since a page folds all but its first warnings away.
         let idle = results.house_rules.iter().filter_map(|rule| rule.warning(matchups.iter().map(|it| &it.tally)));
         results.warnings.splice(..0, idle);
@@ -51,6 +61,19 @@ impl Outline {
         }
         Results { matchups, ..results }
     }
+}
+
+fn edges(matchups: &[Matchup]) -> Vec<Edge> {
+    let duels = matchups.iter().enumerate().filter(|(_, matchup)| matchup.is_duel());
+    let edges = duels.flat_map(|(at, matchup)| {
+        Side::BOTH.map(|side| {
+            let foes = matchup.entrant(side.foe()).fighter.actions();
+            let own = matchup.entrant(side).actions().filter(|it| !foes.contains(it));
+            let own = own.filter(|it| matches!(it.kind, ActionKind::Manoeuvre | ActionKind::Reaction));
+            Edge { matchup: at, side, actions: own.map(|it| it.name.clone()).collect() }
+        })
+    });
+    edges.filter(|edge| !edge.actions.is_empty()).collect()
 }
 
 /// The matchup to narrate: the first pair, halfway through its levels. With best play it is the smallest, since every

@@ -3,7 +3,6 @@
 use crate::duel::{Counter, Side, Variable, Vital};
 use crate::evaluator::{Error, Evaluator, Inquiry, PlaybookRow};
 use crate::scenario::{Matchup, Scenario};
-use crate::tactic::Tactic;
 
 /// So many duels are played to find the situations, unless the user asks for another number.
 pub const DUELS: u64 = 20_000;
@@ -18,8 +17,7 @@ pub struct Playbook {
 
 /// The playbook of side A against B's own tactic.
 pub fn playbook(scenario: &Scenario, matchup: &Matchup, duels: u64, evaluator: &Evaluator) -> Result<Playbook, Error> {
-    let adaptive = Tactic::Adaptive { without: Vec::new() };
-    let matchup = matchup.with_each(Side::A, |entrant| entrant.playing("adaptive", &adaptive));
+    let matchup = matchup.adapted(Side::A);
     let changes = |(_, variable): &(String, Variable)| {
         matches!(variable, Variable::Fact { .. } | Variable::System(_) | Variable::Track { .. } | Variable::Round)
     };

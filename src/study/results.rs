@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::audit::Audit;
 use super::in_force::RuleInForce;
 use super::lineup::{Lineup, Members, Picks};
 use super::pairing::Pairing;
@@ -46,6 +47,20 @@ pub struct Results {
     /// What the ways of picking a target are worth. They take fights of their own, so only a report asks for them.
     #[serde(skip)]
     pub picks: Vec<Picks>,
+    /// What adapting would gain a few of its fighters. Likewise, only a report asks for it.
+    #[serde(skip)]
+    pub audit: Audit,
+    #[serde(skip)]
+    pub idle: Vec<Edge>,
+}
+
+/// What one side of a matchup can do beside attacking, and his foe cannot. A result keeps those that went wholly unused.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Edge {
+    /// Its place in the result.
+    pub matchup: usize,
+    pub side: Side,
+    pub actions: Vec<String>,
 }
 
 impl Results {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::lab::{Heading, Lab, MAX_DRAWS, Shift, compared, names, sides, written};
+use super::lab::{Conclusion, Heading, Lab, MAX_DRAWS, Shift, compared, names, sides, written};
 use crate::duel::Side;
 use crate::evaluator::{Error, Odds};
 use crate::scenario::Matchup;
@@ -78,6 +78,16 @@ pub fn rulings(mut lab: Lab<'_>) -> Result<Flips, Error> {
     let decided: Vec<usize> = (0..matchups.len()).filter(|&at| winner(&before[at]) != 0).collect();
     let holds = |&&at: &&usize| after.chunks(matchups.len()).all(|after| winner(&after[at]) == winner(&before[at]));
     let robust = decided.iter().filter(holds).count();
+
+    let largest = flips.iter().enumerate().filter_map(|(flip, (ruling, _, to, _))| {
+        let conclusion = |at: usize| {
+            let both = [at, (flip + 1) * matchups.len() + at];
+            let (matchups, odds) = (both.map(|at| &played[at]), both.map(|at| &odds[at]));
+            Conclusion { what: format!("{} = {to}", ruling.name), side: Side::A, matchups, odds }
+        };
+        Conclusion::largest((0..matchups.len()).map(conclusion), confidence)
+    });
+    lab.recheck(largest.collect())?;
 
     let flips = flips.into_iter().zip(after.chunks(matchups.len())).map(|((ruling, from, to, edits), after)| {
         let shift = |at: usize| Shift::new(&matchups[at], &before[at], &after[at], confidence);

@@ -7,10 +7,14 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::how_many::{Count, Match};
-use super::lab::{BreakEven, Heading, Lab, break_evens, compared, imbalance, names, side_of, sides, written};
+use super::lab::{
+    BreakEven, Conclusion, Heading, Lab, break_evens, compared, imbalance, names, side_of, sides, written,
+};
+use super::trend::{Trend, checked_move, trends};
 use crate::duel::{BySide, Side};
 use crate::evaluator::{Error, Odds};
 use crate::input::{InputError, Node, Place, Value, same_name};
+use crate::scenario::expect::Metric;
 use crate::scenario::{Edit, Entrant, Matchup, Scenario};
 use crate::stats::{Confidence, Figure, rounded};
 use crate::study::pairing::Pairing;
@@ -90,6 +94,8 @@ pub struct Sweep {
     /// The matchups that the sweep changes. No figure counts the others.
     pub changed: usize,
     pub unchanged: usize,
+    /// False where every duel went the same at every point.
+    pub exercised: bool,
     /// The last axis runs fastest.
     pub points: Vec<Point>,
     /// The first is that of `fighter` against all his foes.
@@ -97,6 +103,9 @@ pub struct Sweep {
     /// Where the one axis counts fighters: how many of them their foe is a match for, in each matchup.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub matches: Vec<Match>,
+    /// Where another metric than the score was asked for: that of `fighter`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub trends: Vec<Trend>,
 }
 
 #[derive(Debug, Serialize)]
@@ -142,7 +151,18 @@ pub struct Curve {
 }
 
 /// `ranges` are one or two.
-pub fn sweep(mut lab: Lab<'_>, ranges: &[Range], fighter: Option<&str>) -> Result<Sweep, Error> {
+pub fn sweep(lab: Lab<'_>, ranges: &[Range], fighter: Option<&str>) -> Result<Sweep, Error> {
+    sweep_of(lab, ranges, fighter, (Metric::Score, None))
+}
+
+/// The same, with a metric beside the score and, for a [`Metric::Use`], perhaps one move.
+pub fn sweep_of(
+    mut lab: Lab<'_>,
+    ranges: &[Range],
+    fighter: Option<&str>,
+    (metric, used): (Metric, Option<&str>),
+) -> Result<Sweep, Error> {
+    let used = checked_move(&lab, metric, used)?;
     let fighter = fighter.map(|name| lab.fighter(name)).transpose()?;
     let settings = points(ranges, lab.scenario)?;
     let scenarios: Vec<_> = settings.par_iter().map(|point| lab.edited(point).map(|it| it.matchups)).collect();
@@ -178,6 +198,19 @@ pub fn sweep(mut lab: Lab<'_>, ranges: &[Range], fighter: Option<&str>) -> Resul
         Curve { fighter, foe, scores, changes, break_evens }
     };
     let curves: Vec<Curve> = subjects.into_iter().map(curve).collect();
+    let seats = sides(&played[0], &curves[0].fighter, None);
+    let trends = if metric == Metric::Score { Vec::new() } else { trends(&lab, &played, &seats, (metric, used))? };
+    let from = current.unwrap_or(0);
+    let conclusions = (0..settings.len()).filter_map(|to| {
+        let conclusion = |&(at, side): &(usize, Side)| Conclusion {
+            what: written(&settings[to]).join(" with "),
+            side,
+            matchups: [from, to].map(|point| &played[point][at]),
+            odds: [from, to].map(|point| &odds[point][at]),
+        };
+        Conclusion::largest(seats.iter().map(conclusion), confidence)
+    });
+    lab.recheck(conclusions.collect())?;
     let found = |&(at, side, foe): &(usize, Side, &Entrant)| {
         let count = |(count, odds): (&f64, &&[Odds])| Count {
             count: *count as usize,
@@ -206,9 +239,11 @@ pub fn sweep(mut lab: Lab<'_>, ranges: &[Range], fighter: Option<&str>) -> Resul
         fighter: curves[0].fighter.clone(),
         changed: changed.len(),
         unchanged: scenarios[0].len() - changed.len(),
+        exercised: odds.iter().any(|point| point.iter().zip(odds[0]).any(|(x, y)| !x.went_the_same(y))),
         points: (0..settings.len()).map(point).collect(),
         curves,
         matches,
+        trends,
         axes,
     })
 }

@@ -63,6 +63,19 @@ pub struct Change {
     pub settings: Vec<Edit>,
     /// It writes a key where there was none.
     pub is_new: bool,
+    /// What it does to a level table, beside changing a number there.
+    pub reshapes: Option<Reshaping>,
+}
+
+/// Something is taken from one row of a level table, or put in one, or both.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Reshaping {
+    pub table: String,
+    /// The level that loses it, and how many things that level gave.
+    pub from: Option<(i32, usize)>,
+    pub to: Option<i32>,
+    /// It can end a duel in one blow.
+    pub is_finishing: bool,
 }
 
 impl Asset {
@@ -81,7 +94,7 @@ impl Change {
     /// A whole number, from its present value to another.
     pub fn number(path: &[&str], from: i64, to: i64) -> Change {
         let words = format!("{}: {from} to {to}", Change::subject(path));
-        Change { words, settings: vec![Edit::new(path, to)], is_new: false }
+        Change { words, settings: vec![Edit::new(path, to)], is_new: false, reshapes: None }
     }
 
     /// What a path leads to, without the names of the tables on its way: "haymaker cost", "bleeding deep".

@@ -18,7 +18,8 @@ mod testing;
 
 use std::any::Any;
 
-use fighter::{Duellist, HARDEST, Seated};
+pub use fighter::HARDEST;
+use fighter::{Duellist, Seated};
 pub use fighter::{Fighter, Member};
 pub use pitfalls::{Pitfall, Pitfalls};
 use rulings::rulings;

@@ -35,6 +35,8 @@ pub struct System {
     pub knobs: knobs::Knobs,
     /// The conditions that `advise` tries on each kind of action.
     pub conditions: &'static [(ActionKind, &'static [&'static str])],
+    /// The actions that every list must have, though few foes ever call for them.
+    pub vital: &'static [&'static str],
     /// Reads the sections of a scenario.
     pub read: for<'a> fn(Keys<'a>, &Rulings) -> Box<dyn Book + 'a>,
 }

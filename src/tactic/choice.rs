@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use crate::duel::Action;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[expect(clippy::large_enum_variant, reason = "a box would allocate in the middle of a fight")]
 pub enum Choice {
     Sure(Action),
     /// Two actions or more, each with its weight. There is room for all that a random player usually has.

@@ -185,6 +185,18 @@ impl Script {
         state: &R::State,
         view: &mut impl View<S>,
     ) -> Choice {
+        self.listed_choice(pair, rules, state, view).unwrap_or_else(|| Choice::Sure(rules.fallback(state)))
+    }
+
+    /// The same without the fallback.
+    #[inline]
+    pub fn listed_choice<S: Seat, R: Fight<S>>(
+        &self,
+        pair: [S; 2],
+        rules: &R,
+        state: &R::State,
+        view: &mut impl View<S>,
+    ) -> Option<Choice> {
         let mut applies = |&Line { action, ref condition, .. }: &Line| {
             if !rules.is_legal(state, action, view) {
                 return false;
@@ -198,11 +210,10 @@ impl Script {
             condition.value(&mut read) != 0
         };
         let mut lines = self.entries.iter();
-        match lines.find(|line| applies(line)) {
-            None => Choice::Sure(rules.fallback(state)),
-            Some(&Line { action, share: None, .. }) => Choice::Sure(action),
-            Some(&Line { action, share: Some(share), .. }) => mix((action, share), lines.as_slice(), &mut applies),
-        }
+        Some(match *lines.find(|line| applies(line))? {
+            Line { action, share: None, .. } => Choice::Sure(action),
+            Line { action, share: Some(share), .. } => mix((action, share), lines.as_slice(), &mut applies),
+        })
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = &Condition<Reading>> {

@@ -10,6 +10,6 @@ mod parse;
 pub use choice::Choice;
 pub use condition::{Condition, Operator};
 pub use crowd::{Crowd, Kind};
-pub use duel::{Duel, Player, Reading};
+pub use duel::{Duel, Player, Reading, Script};
 pub use list::{Part, Tactic, TacticEntry};
 pub use parse::{Words, expression};

@@ -53,9 +53,10 @@ const COMPARISONS: usize = 2;
 const PRODUCTS: [(&str, Operator); 3] = [("*", Operator::Times), ("/", Operator::Divide), ("%", Operator::Remainder)];
 
 type Expression = Condition<Variable>;
+type IsNamed = fn(Name) -> Variable;
 
 /// The words that hold an action's name, and so can only be compared with one.
-const NAMING: [(&str, fn(Name) -> Variable); 4] = [
+const NAMING: [(&str, IsNamed); 4] = [
     ("move", Variable::Move),
     ("choice", Variable::Choice),
     ("me.last", |name| Variable::Last { foe: false, name }),

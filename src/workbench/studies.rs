@@ -12,13 +12,10 @@ use crate::report::page::Page;
 use crate::report::studies::StudyReport;
 use crate::report::{self, number};
 use crate::scenario::{Edit, Entrant, Scenario};
-use crate::study::advise::{Advice, advise};
+use crate::study::advise::{Advice, QUICK_MEGABYTES, advise};
 use crate::study::lab::Lab;
 use crate::study::{check, rulings, sweep, tune, worth};
 
-/// As the commands have them.
-const ADVICE_MEGABYTES: u64 = 300;
-const ADAPTED_MATCHUPS: usize = 8;
 const MAX_EDITS: usize = 20;
 /// Of a sweep's points, the most even ones are offered.
 const OFFERED_POINTS: usize = 3;
@@ -78,7 +75,7 @@ fn answer(bench: &Workbench, job: &Job, scenario: &Scenario, study: Study) -> Re
         Study::Advise { fighter } => {
             let fighter = fighter.map(|name| lab.fighter(&name)).transpose()?;
             let wanted = |entrant: &Entrant| fighter.as_ref().is_none_or(|name| entrant.is_called(name));
-            let record = advise(scenario, wanted, ADVICE_MEGABYTES, evaluator)?;
+            let record = advise(scenario, wanted, QUICK_MEGABYTES, evaluator)?;
             let command = bench.command("advise", &flag("fighter", fighter.as_ref()));
             (report::advice::page(&record, &command), better_lists(scenario, &record))
         }
@@ -89,7 +86,7 @@ fn answer(bench: &Workbench, job: &Job, scenario: &Scenario, study: Study) -> Re
             let max_edits = edits.clamp(1, MAX_EDITS);
             let own = [flag("edits", Some(&max_edits.to_string())), flag("may", may.as_ref())].concat();
             let scope = tune::Scope { may: Vec::from_iter(may), ..Default::default() };
-            let record = tune::tune(lab, &tune::Brief { scope, max_edits, adapt: ADAPTED_MATCHUPS })?;
+            let record = tune::tune(lab, &tune::Brief { scope, max_edits, ..Default::default() })?;
             (record.page(&bench.command("tune", &own)), steps(&record))
         }
     })

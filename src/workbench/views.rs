@@ -17,6 +17,7 @@ use crate::report::page::Page;
 use crate::report::screens::Screens;
 use crate::report::{self, odds};
 use crate::scenario::{Matchup, Scenario};
+use crate::study::audit::audit;
 use crate::study::check::Gate;
 use crate::study::diff::diff;
 use crate::study::in_force::RuleInForce;
@@ -68,7 +69,7 @@ pub fn live(bench: &Workbench, job: &Job, asked: Live) -> Result<(), Error> {
     for rough in sizes.into_iter().map(Some).chain([None]) {
         let mut results = play.results(rough, &job.evaluator)?;
         if rough.is_none() && matches!(asked.view, View::Report) {
-            results.picks = picks(&play.scenario, &job.evaluator)?;
+            results = for_a_report(results, &play.scenario, job)?;
         }
         // A baseline that cannot be played is no reason to show nothing.
         let earlier = match baseline.as_ref().map(|it| it.as_ref().map(|it| it.results(rough, &job.evaluator))) {
@@ -107,6 +108,11 @@ pub fn live(bench: &Workbench, job: &Job, asked: Live) -> Result<(), Error> {
         } }));
     }
     Ok(())
+}
+
+/// A report also plays some matchups in other ways, which would delay the charts.
+fn for_a_report(results: Results, scenario: &Scenario, job: &Job) -> Result<Results, Error> {
+    Ok(Results { picks: picks(scenario, &job.evaluator)?, audit: audit(scenario, &job.evaluator)?, ..results })
 }
 
 fn with_verdict(mut page: Page, scenario: &Scenario, results: &Results) -> Page {
@@ -189,7 +195,7 @@ pub fn export(bench: &Workbench, job: &Job, asked: Export) -> Result<(), Error> 
     let results = || Play::new(scenario.clone(), &bench.played, &job.evaluator)?.results(None, &job.evaluator);
     let (ending, text) = match asked.kind {
         Kind::Report => {
-            let results = Results { picks: picks(&scenario, &job.evaluator)?, ..results()? };
+            let results = for_a_report(results()?, &scenario, job)?;
             let page = Screens::new(&results, None).report(&bench.command("run", &[]));
             ("report.html", with_verdict(page, &scenario, &results).html())
         }

@@ -1,5 +1,6 @@
 //! The program as its users run it. One binary, to save link time.
 
+mod advice;
 mod batches;
 mod check;
 mod content;

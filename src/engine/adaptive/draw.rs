@@ -43,8 +43,11 @@ pub struct Pen<'a, R: Rules> {
     last_work: u64,
     /// These two are kept only to reuse their memory.
     ways: Vec<Way<R::State>>,
-    ends: Vec<(Option<(Counter, Harm)>, SpotId, f64)>,
+    ends: Vec<End>,
 }
+
+/// Where a way leads, the harm that is done on it, and its probability.
+type End = (Option<(Counter, Harm)>, SpotId, f64);
 
 impl<'a, R: Rules> Pen<'a, R> {
     pub fn new(duel: &'a Duel<R>, sketch: Sketch<R>, last_work: u64) -> Pen<'a, R> {

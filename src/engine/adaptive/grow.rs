@@ -53,7 +53,16 @@ struct Grower<'a, R: Rules> {
 
 /// The sketch, and whether it is rough.
 pub fn sketch<R: Rules>(duel: &Duel<R>, lease: &mut Lease) -> Result<(Sketch<R>, bool), Limit> {
-    let Effort { work, gaps, points, .. } = Effort::of::<R>();
+    let Effort { work, second_try, .. } = Effort::of::<R>();
+    let (first, is_rough) = sketch_within(duel, work, lease)?;
+    let Some(work) = second_try.filter(|_| is_rough) else { return Ok((first, is_rough)) };
+    // It starts afresh, since the first may have broken off in the middle of a round.
+    drop(first);
+    sketch_within(duel, work, lease)
+}
+
+fn sketch_within<R: Rules>(duel: &Duel<R>, work: u64, lease: &mut Lease) -> Result<(Sketch<R>, bool), Limit> {
+    let Effort { gaps, points, .. } = Effort::of::<R>();
     let sketch = Sketch::new(Net::new(Lattice::new(duel.full_counters(), points)));
     let pen = Pen::new(duel, sketch, 2 * work);
     let mut grower = Grower { pen, starts: Vec::new(), reach: Vec::new(), costs: Vec::new() };

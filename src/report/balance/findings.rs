@@ -86,7 +86,16 @@ pub fn leader(scores: &Scores) -> Option<String> {
     }
     let top: Vec<String> = ranking.iter().filter(|&&one| !best.exceeds(one)).map(name).collect();
     let bottom: Vec<String> = ranking.iter().filter(|one| !one.exceeds(worst)).map(name).collect();
+    // A mean can be won by crushing the weak, so it makes no leader of one who loses to others.
+    let conquerors = if top.len() == 1 { conquerors(scores, best) } else { Vec::new() };
     let lead = match top.len() {
+        1 if !conquerors.is_empty() => {
+            let (score, conquerors) = (spoken(best), text::listed(&conquerors, 3));
+            return Some(format!(
+                "{} has the best mean, {score} {against}{over_levels}, but loses to {conquerors}.",
+                top[0]
+            ));
+        }
         1 => format!("{} leads, scoring {}", top[0], spoken(best)),
         _ => format!("{} lead, too close to rank, with {}", text::listed(&top, 3), at_most(best)),
     };
@@ -96,6 +105,15 @@ pub fn leader(scores: &Scores) -> Option<String> {
         _ => format!("; {} trail, with as little as {}", text::listed(&bottom, 3), spoken(worst)),
     };
     Some(format!("{lead} {against}{over_levels}{trail}."))
+}
+
+/// Those who surely beat the fighter in a row of the ranking, over all levels.
+fn conquerors(scores: &Scores, ranked: FrameRow) -> Vec<String> {
+    let his = scores
+        .sides
+        .filter(|row| row.index("fighter") == ranked.index("contender") && row.index("foe") != row.index("fighter"));
+    let means = scores.means(&his, &["fighter", "foe"], "score");
+    means.rows().filter(|row| row.sure().is_below(0.5)).map(|row| scores.name(row.index("foe"))).collect()
 }
 
 pub fn first_turn_win(scores: &Scores) -> Option<String> {

@@ -3,6 +3,7 @@
 use super::scores::Scores;
 use super::tidy::Details;
 use super::{endings, findings, house_rules, jumps, meta, moves, standings, swing, teams, trust};
+use crate::report::audit;
 use crate::report::page::{Page, Section};
 
 /// Without `details` it has only what the terminal shows. It links to no file.
@@ -18,6 +19,10 @@ pub fn page(scores: &Scores, details: Option<&Details>, command: &str) -> Page {
         ..Page::default()
     };
     page.findings.extend(house_rules::finding(scores));
+    page.findings.extend(standings::idle_finding(scores));
+    // It comes right after the headline, which it may undo.
+    let second = page.findings.len().min(1);
+    page.findings.splice(second..second, audit::finding(&results.audit));
     page.sections.push(house_rules::section(scores));
     if let Some(details) = details {
         if has_crowds {

@@ -1,6 +1,10 @@
 //! Who leads, and who beats whom.
 
-use super::schedule::{Format, LARGEST_MATRIX};
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+
+use super::schedule::{Appearance, Format, LARGEST_MATRIX};
 use super::scores::Scores;
 use super::tidy;
 use crate::report::chart::{BALANCED, FEW, HeatCell, LevelFigure, Plot, PlotAxis, Shading, Subject};
@@ -9,7 +13,7 @@ use crate::report::frame::{Aggregate, Frame, FrameRow};
 use crate::report::page::{Block, Section, TextTable};
 use crate::report::{number, text, words};
 use crate::stats::Estimate;
-use crate::study::results::{MatchupResult, Method};
+use crate::study::results::{Edge, MatchupResult, Method};
 
 /// Past this many matchups, a table has a row for each pair and a column for each level.
 const LONGEST_TABLE: usize = 250;
@@ -30,6 +34,37 @@ pub fn cell(row: FrameRow) -> HeatCell {
     HeatCell { is_undecided: row.sure().is_within_noise_of(0.5), ..row.shown().cell() }
 }
 
+/// The unused edges, where fighters are set against each other in pairs: what one has more is then the point.
+fn idle<'a>(scores: &Scores<'a>) -> &'a [Edge] {
+    if scores.format == Format::Listed || scores.names.len() == 2 { &scores.results.idle } else { &[] }
+}
+
+/// Whether a row of the standings rests on a matchup with an unused edge.
+fn is_idle(scores: &Scores, row: FrameRow) -> bool {
+    let is_its = |it: &&Appearance| {
+        let is_pair = scores.format != Format::Listed || scores.pairs[row.index("contender")] == (it.fighter, it.foe);
+        is_pair && it.stage == row.whole("stage")
+    };
+    let idle = idle(scores);
+    !idle.is_empty()
+        && scores.appearances.iter().filter(is_its).any(|it| idle.iter().any(|edge| edge.matchup == it.number))
+}
+
+const IDLE_MARK: &str = " A * marks where a fighter never used what only he can do.";
+
+pub fn idle_finding(scores: &Scores) -> Option<String> {
+    let mut stages: IndexMap<(usize, &[String]), BTreeSet<i32>> = IndexMap::new();
+    for Edge { matchup, side, actions } in idle(scores) {
+        for it in scores.appearances.iter().filter(|it| (it.number, it.side) == (*matchup, *side)) {
+            stages.entry((it.fighter, actions)).or_default().insert(it.stage);
+        }
+    }
+    let told = |((fighter, actions), stages): ((usize, &[String]), BTreeSet<i32>)| {
+        format!("{}'s {}{}", scores.name(fighter), text::listed(actions, 3), scores.at(&Vec::from_iter(stages)))
+    };
+    words::listing("Never used, so that the scores say nothing of its worth:", stages.into_iter().map(told), 3)
+}
+
 pub fn chart(scores: &Scores) -> Block {
     let ranks = scores.ranks();
     let owners: Vec<_> = scores.ranking.rows().map(|row| scores.contenders[row.index("contender")].clone()).collect();
@@ -39,9 +74,17 @@ pub fn chart(scores: &Scores) -> Block {
         figure: row.shown(),
         is_undecided: cell(row).is_undecided,
     });
-    let plot = Plot::by_level(&owners, &scores.stages, (PlotAxis::score(""), Shading::SCORE), figures).shaded(BALANCED);
-    let caption = match plot {
-        Plot::Heat(_) => heat_caption(scores, "Best on top"),
+    let mut plot =
+        Plot::by_level(&owners, &scores.stages, (PlotAxis::score(""), Shading::SCORE), figures).shaded(BALANCED);
+    let caption = match &mut plot {
+        Plot::Heat(heat) => {
+            let marked = scores.standings.rows().filter(|&row| is_idle(scores, row));
+            let marked = Vec::from_iter(marked.map(|row| (ranks[&row.index("contender")], row.whole("stage"))));
+            let cells =
+                heat.cells.iter_mut().filter(|(row, column, _)| marked.contains(&(*row, scores.stages[*column])));
+            cells.for_each(|(.., cell)| cell.text.push('*'));
+            heat_caption(scores, "Best on top") + if marked.is_empty() { "" } else { IDLE_MARK }
+        }
         _ => "A win counts 1 and a draw a half. The grey band is 45 to 55%.".to_owned(),
     };
     let title = format!("Score {}{}", scores.opposition(), scores.if_levels(", by level"));
@@ -90,9 +133,10 @@ fn with_stages<'a, R: Copy>(
     scores: &Scores,
     columns: Columns<R>,
     rows: impl Fn(R) -> &'a [FrameRow<'a>],
+    label: impl Fn(FrameRow) -> String,
 ) -> Columns<R> {
     scores.stages.iter().fold(columns, |columns, &stage| {
-        columns.maybe_shown(stage, |it| Some(cell(*rows(it).iter().find(|row| row.whole("stage") == stage)?).label()))
+        columns.maybe_shown(stage, |it| rows(it).iter().copied().find(|row| row.whole("stage") == stage).map(&label))
     })
 }
 
@@ -103,7 +147,8 @@ fn by_level(scores: &Scores) -> Block {
     let room = if scores.stages.len() > 10 { 24 } else { 48 };
     let columns = Columns::new(scores.ranking.rows().zip(&careers));
     let columns = columns.shown("Level", |(overall, _)| text::short(scores.label(overall), room));
-    let mut table = with_stages(scores, columns, |it| it.1).shown("Mean", |it| it.0.shown().whole()).table();
+    let label = |row: FrameRow| cell(row).label() + if is_idle(scores, row) { "*" } else { "" };
+    let mut table = with_stages(scores, columns, |it| it.1, label).shown("Mean", |it| it.0.shown().whole()).table();
     if table.rows.len() <= FEW {
         let column = |at: usize| [&table.header].into_iter().chain(&table.rows).map(|row| row[at].clone()).collect();
         table = TextTable {
@@ -116,6 +161,9 @@ fn by_level(scores: &Scores) -> Block {
     let margin =
         format!(" (±{} at 95%; ? is not clear of 50, given so many comparisons)", number::rate(widest * 100.0));
     let margin = if scores.results.method == Method::Exact { "" } else { &margin };
+    if !idle(scores).is_empty() {
+        IDLE_MARK.trim().clone_into(&mut table.footnote);
+    }
     table.captioned(format!("Score {}, in percent{margin}", scores.opposition()))
 }
 
@@ -152,7 +200,12 @@ pub fn every_matchup(scores: &Scores) -> Block {
     let table = if matchups.len() > LONGEST_TABLE && scores.has_levels() {
         let rivalries = scores.rivalries();
         let as_listed = rivalries.iter().map(|(_, rows)| rows).filter(|rows| rows[0].index("is_reversed") == 0);
-        let columns = with_stages(scores, Columns::new(as_listed).shown("Level", |rows| scores.pair(rows[0])), |it| it);
+        let columns = with_stages(
+            scores,
+            Columns::new(as_listed).shown("Level", |rows| scores.pair(rows[0])),
+            |it| it,
+            |row| cell(row).label(),
+        );
         columns.table().captioned("The first fighter's score in percent. Intervals are in matchups.csv.")
     } else {
         let has_draws = matchups.iter().any(|it| it.draw >= 0.005);

@@ -65,6 +65,8 @@ fn results(duels: u64, all: &[Played]) -> Results {
         house_rules: Vec::new(),
         teams: Vec::new(),
         picks: Vec::new(),
+        audit: Default::default(),
+        idle: Vec::new(),
         format: FORMAT,
         title: "Made up".to_owned(),
         system: "palladium".to_owned(),

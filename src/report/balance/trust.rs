@@ -7,7 +7,7 @@ use crate::duel::Sheet;
 use crate::report::columns::Columns;
 use crate::report::page::{Block, Section};
 use crate::report::words::{self, largest};
-use crate::report::{number, text};
+use crate::report::{audit, number, text};
 use crate::study::results::{Method, Narration, Results};
 use crate::systems::terms;
 
@@ -61,12 +61,14 @@ pub fn section(scores: &Scores, command: &str) -> Section {
         Block::Text(method(results)),
         Block::Text(bound(results).unwrap_or_default()),
         Block::Code(command.to_owned()),
+    ];
+    let details = [
         notes(scores),
         Block::folded("The worth of going first", (!results.has_crowds()).then(|| going_first(scores))),
         Block::folded("The fighters as resolved", scores.cast().into_iter().flat_map(fighter)),
         narration(&results.narration, results.fight()),
     ];
-    Section::new("Can I trust it?", blocks)
+    Section::new("Can I trust it?", blocks.into_iter().chain(audit::blocks(&results.audit)).chain(details))
 }
 
 fn narration(narration: &Narration, fight: &str) -> Block {
@@ -90,7 +92,7 @@ fn method(results: &Results) -> String {
              a wider interval that allows for all the comparisons on this page."
         ),
     };
-    let is_best_play = results.fighters.iter().all(|sheet| sheet.tactic == "optimal");
+    let is_best_play = results.fighters.iter().all(|sheet| ["optimal", "adaptive"].contains(&sheet.tactic.as_str()));
     let tactics = if is_best_play {
         ""
     } else {

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::words::Words;
+use super::words::{Words, subject};
 use crate::report::text::{plain, plain_lines};
 use crate::study::check::{Checked, Finding, Judged};
 use crate::study::judge::Verdict;
@@ -62,7 +62,8 @@ fn suite(file: &str, judged: &Judged, names: &mut Names) -> TestSuite {
         let sentence = Words(judged).sentence(finding);
         status.set_type(kind).set_message(plain(&sentence));
         status.set_description(plain(&format!("{}: {sentence}", judged.heading.place)));
-        let mut case = TestCase::new(names.unique(&format!("{} ({name})", finding.pairing)), status);
+        let mut case =
+            TestCase::new(names.unique(&format!("{} ({name})", subject(finding, finding.pairing.to_string()))), status);
         case.set_classname(name.clone());
         case
     };

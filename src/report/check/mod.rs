@@ -64,12 +64,14 @@ fn verdicts<'a>(
         .text("expectation", |(judged, _)| &judged.heading.title)
         .shown("Verdict", |(_, it)| label(it))
         .pairing(|(_, it)| &it.pairing)
+        .maybe_shown("Move", |(_, it)| it.used.as_ref())
         .text("verdict", |(_, it)| words::verdict(it.verdict).to_lowercase())
         .maybe_text("exception", |(_, it)| it.exception.as_ref())
         .figure("figure", |(_, it)| it.measure.map(words::figure))
         .real("min", |(judged, _)| judged.heading.bounds.min)
         .real("max", |(judged, _)| judged.heading.bounds.max)
         .whole("duels", |(_, it)| it.measure.and_then(|it| it.basis.duels()).unwrap_or(0))
+        .maybe_text("move", |(_, it)| it.used.as_ref())
         .maybe_shown(title, |(judged, it)| Some(Words(judged).figure(it.measure?)))
         .maybe_shown("Interval", |(judged, it)| Some(Words(judged).interval(it.measure?)))
         .maybe_shown("Duels", |(_, it)| it.measure.map(words::duels))
@@ -131,7 +133,7 @@ pub fn page(checked: &Checked, command: &str) -> Page {
 fn chart(number: usize, judged: &Judged, ranked: &[&Finding]) -> Block {
     let (words, heading) = (Words(judged), &judged.heading);
     let is_rate = heading.metric != Metric::MeanRounds;
-    let scale = if is_rate && heading.is_change { 100.0 } else { 1.0 };
+    let scale = if words.is_in_points() { 100.0 } else { 1.0 };
     let bar = |finding: &&Finding| {
         let measure = finding.measure?;
         let colour = match (finding.verdict, &finding.exception) {
@@ -141,7 +143,11 @@ fn chart(number: usize, judged: &Judged, ranked: &[&Finding]) -> Block {
             (Verdict::Fail, _) => Colour::LOW,
         };
         let text = format!("{} {}", words.figure(measure), label(finding));
-        Some(words::figure(measure).times(scale).bar(finding.pairing.to_string(), colour, text))
+        Some(words::figure(measure).times(scale).bar(
+            words::subject(finding, finding.pairing.to_string()),
+            colour,
+            text,
+        ))
     };
     let bars: Vec<Bar> = ranked.iter().filter_map(bar).take(BARS).collect();
     let origin = if heading.metric == Metric::Score && !heading.is_change { 0.5 } else { 0.0 };
@@ -149,14 +155,17 @@ fn chart(number: usize, judged: &Judged, ranked: &[&Finding]) -> Block {
     let ends = bars.iter().flat_map(|bar| [bar.interval.0, bar.interval.1]).chain(min).chain(max);
     let (low, high) = ends.fold((origin, origin), |(low, high): (f64, f64), end| (low.min(end), high.max(end)));
     let margin = ((high - low) * 0.08).max(0.005);
-    let (floor, ceiling) =
-        if heading.is_change { (f64::MIN, f64::MAX) } else { (0.0, if is_rate { 1.0 } else { f64::MAX }) };
+    let (floor, ceiling) = if heading.is_change || words.is_in_points() {
+        (f64::MIN, f64::MAX)
+    } else {
+        (0.0, if is_rate { 1.0 } else { f64::MAX })
+    };
     let (low, high) = ((low - margin).max(floor), (high + margin).min(ceiling));
-    let axis = if is_rate && !heading.is_change { PlotAxis::percent } else { PlotAxis::real }(words.column())
+    let axis = if is_rate && !words.is_in_points() { PlotAxis::percent } else { PlotAxis::real }(words.column())
         .between(low, high);
     let which = match ranked.len() {
         ..=BARS => String::new(),
-        all => format!("The {BARS} worst of {}. ", number::counted(all, "matchup")),
+        all => format!("The {BARS} worst of {}. ", number::counted(all, words.noun())),
     };
     let caption =
         format!("{which}The shaded stretch is expected: {}.", heading.bounds.words(heading.metric, heading.is_change));

@@ -19,6 +19,11 @@ pub fn label(finding: &Finding) -> &'static str {
     if finding.exception.is_some() { "known" } else { verdict(finding.verdict) }
 }
 
+/// What a finding is about, given the words for its matchup.
+pub fn subject(finding: &Finding, matchup: String) -> String {
+    finding.used.iter().fold(matchup, |matchup, name| format!("{matchup}, {name}"))
+}
+
 pub fn figure(measure: Measure) -> Figure {
     Figure { value: measure.figure, interval: measure.interval, is_exact: measure.basis.is_exact() }
 }
@@ -85,12 +90,17 @@ impl<'a> Words<'a> {
         self.0.heading.metric != Metric::MeanRounds
     }
 
+    pub fn is_in_points(self) -> bool {
+        self.0.heading.metric.is_in_points(self.0.heading.is_change)
+    }
+
     /// What the figures are, to head a column or an axis.
     pub fn column(self) -> String {
         let noun = self.0.heading.metric.noun();
         match (self.0.heading.is_change, self.is_rate()) {
             (true, true) => format!("Change in {noun}, in points"),
             (true, false) => "Change in rounds".to_owned(),
+            (false, true) if self.is_in_points() => capitalised(noun) + ", in points",
             (false, true) => capitalised(noun),
             (false, false) => "Mean rounds".to_owned(),
         }
@@ -114,7 +124,7 @@ impl<'a> Words<'a> {
     }
 
     pub fn figure(self, measure: Measure) -> String {
-        let sign = if self.is_rate() && !self.0.heading.is_change { "%" } else { "" };
+        let sign = if self.is_rate() && !self.is_in_points() { "%" } else { "" };
         self.writer()(measure.figure * self.scale(), self.decimals(measure)) + sign
     }
 
@@ -151,10 +161,10 @@ impl<'a> Words<'a> {
 
     /// One finding as a sentence.
     pub fn sentence(self, finding: &Finding) -> String {
-        let who = finding.pairing.words();
+        let who = subject(finding, finding.pairing.words());
         let measured = finding.measure.map(|measure| {
             let (heading, interval) = (&self.0.heading, self.interval(measure));
-            let unit = match (self.is_rate(), heading.is_change) {
+            let unit = match (self.is_rate(), self.is_in_points()) {
                 (false, _) => " rounds",
                 (true, true) => " points",
                 (true, false) => "",
@@ -168,6 +178,11 @@ impl<'a> Words<'a> {
         format!("{who}: {}", parts.join(", "))
     }
 
+    /// What one of its findings is called. An expectation on use can have several in one matchup.
+    pub fn noun(self) -> &'static str {
+        if self.0.heading.metric == Metric::Use { "figure" } else { "matchup" }
+    }
+
     /// A line on an expectation that does not pass.
     pub fn trouble(self) -> String {
         let (title, all) = (&self.0.heading.title, self.0.matchups.len());
@@ -175,7 +190,7 @@ impl<'a> Words<'a> {
         let said = if self.0.verdict == Verdict::Fail { "fails" } else { "is undecided" };
         match self.ranked().first() {
             Some(worst) if worst.measure.is_some() => {
-                let share = format!("{} of {}", number::grouped(count as u128), number::counted(all, "matchup"));
+                let share = format!("{} of {}", number::grouped(count as u128), number::counted(all, self.noun()));
                 format!("“{title}” {said} in {share}. {}.", self.sentence(worst))
             }
             _ => format!("“{title}” needs matchups that only `duelsim check` plays."),

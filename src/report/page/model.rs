@@ -170,7 +170,7 @@ impl TextTable {
             cell.split(" to ")
                 .filter(|&part| part != number::NEVER)
                 .flat_map(str::chars)
-                .all(|letter| letter.is_ascii_digit() || "+-−±.,%<>()? ".contains(letter))
+                .all(|letter| letter.is_ascii_digit() || "+-−±.,%<>()?* ".contains(letter))
         };
         (0..self.header.len()).map(|column| self.rows.iter().filter_map(|row| row.get(column)).all(is_figure)).collect()
     }

@@ -4,6 +4,7 @@ mod how_many;
 mod levels;
 mod rule;
 mod rulings;
+mod scripts;
 mod sweep;
 mod tune;
 mod worth;
@@ -21,9 +22,15 @@ pub trait StudyReport: Serialize + Sized {
     /// What is particular to the study: its findings, sections and frames, and as its title what it asked.
     fn body(&self) -> Page;
 
+    /// The findings that say how far the others rest on the scenario's scripts.
+    fn doubts(&self) -> Vec<String> {
+        scripts::doubts(self.heading())
+    }
+
     /// `command` is the one that repeats the study.
     fn page(&self, command: &str) -> Page {
-        let (heading, body) = (self.heading(), self.body());
+        let (heading, mut body) = (self.heading(), self.body());
+        body.findings.extend(self.doubts());
         let method = "A score counts a win as 1 and a draw as a half, and a point is one hundredth. The intervals hold \
                       at 95% for all the figures on this page together. A figure marked ? is within noise, and one \
                       with no interval is exact. This command repeats the study:";

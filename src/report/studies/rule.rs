@@ -54,7 +54,10 @@ impl StudyReport for RuleEffect {
             matchups.table().first(MATCHUPS).captioned("The first fighter's score, from the largest change down");
         let sections = vec![
             Section::new("Whom does it favour?", [self.before_and_after(), self.changes(), scores]),
-            Section::new("How does it end?", [self.ending_bars(), shares].into_iter().filter(|_| self.endings.len() > 1)),
+            Section::new(
+                "How does it end?",
+                [self.ending_bars(), shares].into_iter().filter(|_| self.endings.len() > 1),
+            ),
             Section::new("Which matchups move?", [each.folded_if(self.matchups.len() > FIGHTERS, "Each matchup")]),
         ];
         let frames = vec![fighters.frame().named("fighters"), matchups.frame().named("matchups")];
@@ -70,7 +73,7 @@ fn label(cause: &str) -> String {
 
 /// 1 if it surely and visibly rose, -1 if it fell, and else 0.
 fn direction(change: Figure) -> i32 {
-    if change.value.abs() < VISIBLE { 0 } else { change.beside(0.0).into() }
+    if change.value.abs() < VISIBLE { 0 } else { change.beside(0.0) }
 }
 
 /// "from 41% to 47%", with a decimal where whole numbers would hide the change.

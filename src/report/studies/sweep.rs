@@ -1,14 +1,18 @@
 //! The page of `sweep`: a curve or a heat map, and where it breaks even.
 
 use super::{StudyReport, how_many};
+use crate::input::capitalised;
 use crate::report::chart::{Colour, HeatCell, Note, Panel, Plot, PlotAxis, Series, Shading};
 use crate::report::columns::Columns;
 use crate::report::frame::Frame;
 use crate::report::page::{Block, Page, Section, TextTable};
-use crate::report::words::{largest, listing, name};
+use crate::report::words::{largest, largest_first, listing, name};
 use crate::report::{number, text};
+use crate::scenario::expect::Metric;
+use crate::stats::Figure;
 use crate::study::lab::{Heading, MAX_DRAWS};
 use crate::study::sweep::{Axis, Curve, Sweep};
+use crate::study::trend::Trend;
 
 /// More lines than this are a tangle.
 const MAX_CURVES: usize = 7;
@@ -26,6 +30,7 @@ impl StudyReport for Sweep {
             tables.insert(0, self.grid(down, across).captioned(caption).printed());
         }
         let sections = vec![
+            Section::new("How does the play change?", self.trend_blocks()),
             Section::new("What if?", [self.scores()]),
             how_many::section(&self.matches),
             Section::new("Is it even in each matchup?", [self.distances(), Block::folded("Every point", tables)]),
@@ -33,7 +38,7 @@ impl StudyReport for Sweep {
         let title = format!("sweep of {}", text::listed(&Vec::from_iter(self.axes.iter().map(|it| &it.path)), 2));
         Page {
             title,
-            findings: [how_many::findings(&self.matches), self.findings()].concat(),
+            findings: [self.trend_findings(), how_many::findings(&self.matches), self.findings()].concat(),
             sections,
             frames: self.frames(),
             ..Page::default()
@@ -68,6 +73,13 @@ impl Sweep {
 
     fn findings(&self) -> Vec<String> {
         let (curve, fighter) = (&self.curves[0], name(&self.fighter));
+        if !self.exercised {
+            return vec![format!(
+                "These values change nothing: every duel went the same at each of them, and {fighter} scores {}. \
+                 With these fighters and tactics the value is not exercised.",
+                curve.scores[0].spoken()
+            )];
+        }
         let extreme = |sign: f64| largest(0..self.points.len(), |&at| sign * curve.scores[at].value).unwrap_or(0);
         let [low, high] = [-1.0, 1.0].map(extreme);
         let mut findings = vec![if curve.scores[high].outweighs(curve.scores[low]) {
@@ -155,7 +167,7 @@ impl Sweep {
                 columns.shown(&axis.path, |(at, it)| format!("{}{}", star(it.is_current), self.values(at)[index]));
         }
         columns = columns.shown("Score", |(at, _)| first.scores[at].points());
-        columns = columns.shown("Change", |(at, _)| first.changes[at].change());
+        columns = columns.maybe_shown("Change", |(at, _)| self.exercised.then(|| first.changes[at].change()));
         for curve in self.curves.iter().skip(1).take(3) {
             let title = label(curve).replacen("against", "v", 1);
             columns = columns.shown(title, |(at, _)| curve.scores[at].digits(number::fixed));
@@ -253,6 +265,87 @@ impl Sweep {
                 .real("score_a", |(_, it)| it.score_a)
                 .real("draw", |(_, it)| it.draw);
         let counted = (!self.matches.is_empty()).then(|| how_many::frame(&self.matches));
-        [curves.frame().named("sweep"), matchups.frame().named("points")].into_iter().chain(counted).collect()
+        let trends = Columns::new(self.trends.iter().flat_map(|it| (0..self.points.len()).map(move |at| (it, at))))
+            .text("edits", |(_, at)| self.points[at].edits.join(" "))
+            .maybe_text("move", |(trend, _)| trend.used.as_ref())
+            .figure("figure", |(trend, at)| trend.figures[at]);
+        let trends = (!self.trends.is_empty()).then(|| trends.frame().named("trends"));
+        [curves.frame().named("sweep"), matchups.frame().named("points")]
+            .into_iter()
+            .chain(counted)
+            .chain(trends)
+            .collect()
+    }
+}
+
+impl Trend {
+    fn noun(&self) -> String {
+        self.used.as_ref().map_or_else(|| self.metric.noun().to_owned(), |used| format!("use of {}", name(used)))
+    }
+
+    /// The points at which it is lowest and highest.
+    fn ends(&self) -> [usize; 2] {
+        [-1.0, 1.0].map(|sign| largest(0..self.figures.len(), |&at| sign * self.figures[at].value).unwrap_or(0))
+    }
+
+    /// As a rate would be, since the digits of a figure are those of hundredths.
+    fn in_hundredths(&self, at: usize) -> Figure {
+        self.figures[at].times(if self.metric == Metric::MeanRounds { 0.01 } else { 1.0 })
+    }
+
+    fn unit(&self) -> &'static str {
+        match self.metric {
+            Metric::MeanRounds => "rounds",
+            Metric::Loss => "points",
+            _ => "percent",
+        }
+    }
+}
+
+impl Sweep {
+    /// Of the trends that move most.
+    fn trend_findings(&self) -> Vec<String> {
+        let span = |trend: &&Trend| trend.figures[trend.ends()[1]].value - trend.figures[trend.ends()[0]].value;
+        let told = |trend: &Trend| {
+            let (whose, [low, high]) = (format!("{}'s {}", name(&self.fighter), trend.noun()), trend.ends());
+            let figure = |at| {
+                format!("{} {}", trend.in_hundredths(at).digits(number::fixed), trend.unit()).replace(" percent", "%")
+            };
+            match trend.figures[high].is_above(trend.figures[low].interval.1) {
+                true => format!(
+                    "{whose} runs from {} at {} to {} at {}.",
+                    figure(low),
+                    self.place(low),
+                    figure(high),
+                    self.place(high)
+                ),
+                false => format!("{whose} does not clearly move: it stays near {}.", figure(low)),
+            }
+        };
+        largest_first(&self.trends, span).into_iter().take(3).map(told).collect()
+    }
+
+    fn trend_blocks(&self) -> Vec<Block> {
+        let Some(first) = self.trends.first() else { return Vec::new() };
+        let noun = if self.trends.len() == 1 { first.noun() } else { "use of each move".to_owned() };
+        let title = format!("{}'s {noun}, in {}", name(&self.fighter), first.unit());
+        let heading = |trend: &Trend| trend.used.clone().unwrap_or_else(|| capitalised(trend.metric.noun()));
+        let shown = largest_first(&self.trends, |trend| trend.figures[trend.ends()[1]].value);
+        let (shown, idle): (Vec<&Trend>, Vec<&Trend>) = shown
+            .into_iter()
+            .partition(|trend| self.trends.len() == 1 || trend.figures.iter().any(|it| it.value > 0.0));
+        let paths = Vec::from_iter(self.axes.iter().map(|axis| axis.path.as_str())).join(", ");
+        let columns = Columns::new(0..self.points.len()).shown(paths, |at| self.place(at));
+        let columns =
+            shown.iter().fold(columns, |all, trend| all.shown(heading(trend), |at| trend.in_hundredths(at).points()));
+        let footnote = listing("Never used:", idle.iter().map(|trend| heading(trend)), 20).unwrap_or_default();
+        let table = TextTable { footnote, ..columns.table() }.captioned(&title).printed();
+        let [Axis { numbers: Some(numbers), path, .. }] = &self.axes[..] else { return vec![table] };
+        let series = shown.iter().take(MAX_CURVES).enumerate().map(|(index, trend)| {
+            let points = numbers.iter().enumerate().map(|(at, &x)| trend.in_hundredths(at).times(100.0).point(x));
+            Series::line(trend.used.clone().unwrap_or_default(), Colour::nth(index), points)
+        });
+        let plot = Plot::lines(x_axis(path, numbers), PlotAxis::real(first.unit()), [Panel::new("", series)]);
+        vec![Block::chart("trends", &title, "The mean over his matchups that the sweep changes.", plot), table]
     }
 }

@@ -3,15 +3,17 @@
 use indexmap::IndexMap;
 
 use super::StudyReport;
+use super::scripts::only_for_scripts;
 use crate::report::chart::{BALANCED, Colour, Panel, Plot, PlotAxis, PlotPoint, Ranked, Series};
 use crate::report::columns::Columns;
-use crate::report::page::{Banner, Block, Page, Section};
+use crate::report::page::{Banner, Block, Page, Section, TextTable};
 use crate::report::words::{largest_first, name};
 use crate::report::{book, number, text};
+use crate::scenario::expect::Metric;
 use crate::stats::Figure;
 use crate::study::judge::Verdict;
 use crate::study::lab::{Heading, Shift};
-use crate::study::tune::{Adaptation, Adapted, Judgement, Step, Tune};
+use crate::study::tune::{Adaptation, Adapted, Judgement, Standing, Step, Stop, Tune};
 
 /// The pairs that get a panel, and the matchups that get bars.
 const PANELS: usize = 6;
@@ -25,9 +27,18 @@ impl StudyReport for Tune {
         &self.heading
     }
 
+    /// Its own findings say what re-adapting showed.
+    fn doubts(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     fn body(&self) -> Page {
-        let (trade, tuned) = (self.trade(), scores(&self.matchups));
-        let mut sections = vec![Section::new("Before and after", [self.before_and_after()])];
+        let (trade, tuned) = (self.trade(), scores(self.matchups.iter().map(|it| (&it.scores, &it.variant))));
+        let goal = goal(&self.standings, !self.edits.is_empty())
+            .block()
+            .printed_if(self.standings[0].len() > 1 || self.from_expectations);
+        let mut sections =
+            vec![Section::new("Is the goal met?", [goal]), Section::new("Before and after", [self.before_and_after()])];
         if !self.edits.is_empty() {
             let paste = Block::text("Paste these into the scenario, in place of any lines with the same keys:");
             sections.push(Section::new("The edits", [paste.printed(), Block::Code(self.toml.clone()).printed()]));
@@ -39,14 +50,17 @@ impl StudyReport for Tune {
         if let Some(adapted) = &self.adapted {
             let note =
                 "These matchups were played again with the tactics re-adapted, both before the edits and after them.";
-            let table = scores(adapted.matchups.iter().map(|it| &it.scores)).table().captioned(note);
-            sections.push(Section::new("Does it survive better play?", [table]));
+            let table = scores(adapted.matchups.iter().map(|it| (&it.scores, &it.variant))).table().captioned(note);
+            let goal = self::goal(&adapted.standings, true).captioned("The goal in the matchups that were re-adapted");
+            sections
+                .push(Section::new("Does it survive better play?", [goal.printed_if(self.from_expectations), table]));
         }
         sections.push(Section::new("The numbers", [Block::folded("Every matchup", [tuned.table().block()])]));
         let details = self.last().changes.iter().map(|change| change.words.clone()).collect();
+        let verdict = if self.is_undone_by_adapting() { Verdict::Undecided } else { self.verdict };
         Page {
             title: "the smallest change".to_owned(),
-            banner: Some(Banner { verdict: self.verdict, headline: self.headline(), details }),
+            banner: Some(Banner { verdict, headline: self.headline(), details }),
             findings: self.findings(),
             sections,
             frames: vec![trade.frame().named("trade"), tuned.frame().named("tuned")],
@@ -67,39 +81,48 @@ fn standing(judgement: Judgement) -> String {
     words
 }
 
-fn adapted(adapted: &Adapted) -> String {
-    let searched = adapted.matchups.iter().filter(|it| it.by == Adaptation::Search).count();
-    let how = match searched {
-        0 => "best play on both sides".to_owned(),
-        _ if searched == adapted.matchups.len() => "the best tactics that a search found".to_owned(),
-        _ => format!("best play (in {searched}, the best tactics that a search found)"),
-    };
-    let outcome = match (adapted.judgement.verdict, adapted.change.beside(0.0)) {
-        (Verdict::Pass, _) if adapted.judgement.bounded > 0 => "the goal holds there",
-        (_, -1) => "the edits still help, but do not clearly meet the goal there",
-        (_, 1) => "the edits make it worse",
-        _ => "the edits make no clear difference",
-    };
-    let [[before, after], [from, to]] =
-        [adapted.imbalance, adapted.scripted].map(|two| two.map(|it| it.digits(number::fixed)));
-    format!(
-        "With {how}, in {}, {outcome}: the distance goes from {before} points to {after}, against {from} to {to} with \
-         the scenario's tactics.",
-        number::counted(adapted.matchups.len(), "matchup")
-    )
+/// Each expectation before the edits and, if there are any, after them.
+fn goal([before, after]: &[Vec<Standing>; 2], is_edited: bool) -> TextTable {
+    let met = |it: &Standing| format!("{} of {}", it.met, it.bounded);
+    Columns::new(before.iter().zip(after))
+        .shown("Goal", |(before, _)| &before.title)
+        .shown(if is_edited { "Before" } else { "Now" }, |(before, _)| range(before))
+        .shown("Met", |(before, _)| met(before))
+        .maybe_shown("After", |(_, after)| is_edited.then(|| range(after)))
+        .maybe_shown("Met", |(_, after)| is_edited.then(|| met(after)))
+        .table()
 }
 
-fn scores<'a>(matchups: impl IntoIterator<Item = &'a Shift>) -> Columns<&'a Shift> {
+/// From its lowest figure to its highest: "48 to 61%".
+fn range(&Standing { metric, is_change, range, .. }: &Standing) -> String {
+    let (scale, unit) = match metric {
+        Metric::MeanRounds => (1.0, " rounds"),
+        _ if metric.is_in_points(is_change) => (100.0, " points"),
+        _ => (100.0, "%"),
+    };
+    let [low, high] = [range.0, range.1].map(|end| number::fixed(end * scale, 1));
+    if low == high { low + unit } else { format!("{low} to {high}{unit}") }
+}
+
+fn scores<'a>(
+    matchups: impl IntoIterator<Item = (&'a Shift, &'a Option<String>)>,
+) -> Columns<(&'a Shift, &'a Option<String>)> {
     Columns::new(matchups)
-        .pairing(|it| &it.pairing)
-        .points("before", "Before", |it| it.before)
-        .points("after", "After", |it| it.after)
-        .shown("Change", |it| it.change.change())
+        .pairing(|(it, _)| &it.pairing)
+        .maybe_shown("Variant", |(_, variant)| variant.as_ref())
+        .points("before", "Before", |(it, _)| it.before)
+        .points("after", "After", |(it, _)| it.after)
+        .shown("Change", |(it, _)| it.change.change())
+        .maybe_text("variant", |(_, variant)| variant.as_ref())
 }
 
 impl Tune {
     fn last(&self) -> &Step {
         &self.steps[self.steps.len() - 1]
+    }
+
+    fn is_undone_by_adapting(&self) -> bool {
+        self.verdict == Verdict::Pass && self.adapted.as_ref().is_some_and(|it| it.judgement.verdict == Verdict::Fail)
     }
 
     fn findings(&self) -> Vec<String> {
@@ -109,8 +132,9 @@ impl Tune {
             let way_forward = match self.verdict {
                 Verdict::Undecided => "More `--duels` would settle it.",
                 _ if last.changes.len() == self.max_edits => "More `--edits` may come nearer.",
+                _ if self.stopped.is_some() => "A longer search may come nearer.",
                 _ if self.candidates == 0 => "No allowed edit changes these matchups: name some with `--may`.",
-                _ => "No further edit that was tried helps: allow others with `--may`.",
+                _ => "No further edit that was tried helps: allow others with `--may`, `--may-empty` or `--move-by`.",
             };
             findings.push(format!("{}. {way_forward}", standing(last.judgement)));
         }
@@ -120,19 +144,75 @@ impl Tune {
                 (0, _) => "on fresh dice",
                 _ => "exactly or on fresh dice",
             };
-            let (before, after) = (first.imbalance.points(), last.imbalance.points());
-            findings.push(format!("The mean distance from 50% goes from {before} points to {after}, confirmed {how}."));
+            let (what, [before, after]) = match self.from_expectations {
+                true => ("past the goal's bounds", [first, last].map(|it| number::fixed(it.miss * 100.0, 1))),
+                false => ("from 50%", [first, last].map(|it| it.imbalance.points())),
+            };
+            findings.push(format!("The mean distance {what} goes from {before} points to {after}, confirmed {how}."));
         }
-        findings.extend(self.adapted.as_ref().map(adapted));
+        findings.extend(match &self.adapted {
+            Some(adapted) => Some(self.adapted(adapted)),
+            None => self.only_for_scripts.then(|| only_for_scripts(&self.heading.adaptive_edits)),
+        });
+        findings.extend(self.stopped.map(|stop| {
+            match stop {
+                Stop::TimeLimit => {
+                    "The time limit cut the work short, so another run may find other edits: raise `--time-limit`."
+                }
+                Stop::Interrupt => "The search was interrupted, and this is the best that it had found.",
+            }
+            .to_owned()
+        }));
         findings
+    }
+
+    fn adapted(&self, adapted: &Adapted) -> String {
+        let are_all = |way: Adaptation| adapted.matchups.iter().all(|it| it.by == way);
+        let how = match () {
+            () if are_all(Adaptation::BestPlay) => "best play on both sides",
+            () if are_all(Adaptation::Reply) => "foes who adapt",
+            () => "the tactics re-adapted",
+        };
+        let lead = format!("With {how}, in {}", number::counted(adapted.matchups.len(), "matchup"));
+        if self.from_expectations {
+            return match adapted.judgement {
+                Judgement { bounded: 0, .. } => {
+                    format!("{lead}, no whole figure of the goal was played: raise `--adapt`.")
+                }
+                Judgement { verdict: Verdict::Pass, .. } => format!("{lead}, the goal holds."),
+                judgement @ Judgement { verdict: Verdict::Fail, .. } => {
+                    format!("{lead}, the goal fails. {}.", standing(judgement))
+                }
+                judgement => format!("{lead}, the goal does not clearly hold. {}.", standing(judgement)),
+            };
+        }
+        let outcome = match (adapted.judgement.verdict, adapted.change.beside(0.0)) {
+            (Verdict::Pass, _) => "the goal holds there",
+            (_, -1) => "the edits still help, but do not clearly meet the goal there",
+            (_, 1) => "the edits make it worse",
+            _ => "the edits make no clear difference",
+        };
+        let [[before, after], [from, to]] =
+            [adapted.imbalance, adapted.scripted].map(|two| two.map(|it| it.digits(number::fixed)));
+        format!(
+            "{lead}, {outcome}: the distance goes from {before} points to {after}, against {from} to {to} with the \
+             scenario's tactics."
+        )
     }
 
     fn headline(&self) -> String {
         let [edits, most] = [self.last().changes.len(), self.max_edits].map(|count| number::counted(count, "edit"));
+        let doubt = if self.only_for_scripts { ", for these scripts" } else { "" };
         match (self.verdict, self.edits.is_empty()) {
-            (Verdict::Pass, true) => "The goal is met as the scenario stands.".to_owned(),
-            (Verdict::Pass, false) => format!("The goal is met with {edits}."),
+            _ if self.is_undone_by_adapting() => {
+                format!("With {edits}, the goal is met only for these scripts: it fails against fighters who adapt.")
+            }
+            (Verdict::Pass, true) => format!("The goal is met as the scenario stands{doubt}."),
+            (Verdict::Pass, false) => format!("The goal is met with {edits}{doubt}."),
             (Verdict::Undecided, _) => format!("With {edits}, the goal is within noise of being met."),
+            (Verdict::Fail, _) if self.stopped.is_some() => {
+                format!("The goal is not met: the search stopped at {edits}.")
+            }
             (Verdict::Fail, _) => format!("The goal is not met: the search found no way within {most}."),
         }
     }
@@ -144,8 +224,11 @@ impl Tune {
             .whole("outside", |step| step.judgement.outside)
             .real("miss", |step| step.miss)
             .shown("Edits", |step| step.changes.len())
-            .points("imbalance", "Points from 50%", |step| step.imbalance)
-            .maybe_shown("Change", |step| (!step.changes.is_empty()).then(|| step.change.change()))
+            .figure("imbalance", |step| step.imbalance)
+            .maybe_shown("Points from 50%", |step| (!self.from_expectations).then(|| step.imbalance.points()))
+            .maybe_shown("Change", |step| {
+                (!self.from_expectations && !step.changes.is_empty()).then(|| step.change.change())
+            })
             .maybe_shown("Points past bounds", |step| {
                 self.from_expectations.then(|| number::fixed(step.miss * 100.0, 1))
             })
@@ -173,11 +256,14 @@ impl Tune {
     fn before_and_after(&self) -> Block {
         let distance = |it: &&Shift| (it.before.value - 0.5).abs();
         let mut pairs: IndexMap<[&String; 2], Vec<&Shift>> = IndexMap::new();
-        self.matchups.iter().for_each(|it| pairs.entry([&it.pairing.a, &it.pairing.b]).or_default().push(it));
+        // Variants would cross the lines of the scenario itself, so they are only in the table.
+        let matchups: Vec<&Shift> =
+            self.matchups.iter().filter(|it| it.variant.is_none()).map(|it| &it.scores).collect();
+        matchups.iter().for_each(|&it| pairs.entry([&it.pairing.a, &it.pairing.b]).or_default().push(it));
         let moments: [Moment; 2] = [("before", Colour::GREY, |it| it.before), ("after", Colour::HIGH, |it| it.after)];
         let moments = &moments[..if self.edits.is_empty() { 1 } else { 2 }];
         let is_level = |it: &Shift| it.pairing.level_a == it.pairing.level_b;
-        let (plot, is_all) = if pairs.values().all(|pair| pair.len() > 1) && self.matchups.iter().all(is_level) {
+        let (plot, is_all) = if pairs.values().all(|pair| pair.len() > 1) && matchups.iter().copied().all(is_level) {
             let panel = |mut pair: Vec<&Shift>| {
                 pair.sort_by_key(|it| it.pairing.level_a);
                 let line = |&(label, colour, score): &Moment| {
@@ -190,14 +276,14 @@ impl Tune {
             let panels = shown.into_iter().take(PANELS).map(panel);
             (Plot::scores(PlotAxis::whole("level"), "score", panels), pairs.len() <= PANELS)
         } else {
-            let bars = largest_first(&self.matchups, distance).into_iter().take(BARS).flat_map(|it| {
+            let bars = largest_first(matchups.iter().copied(), distance).into_iter().take(BARS).flat_map(|it| {
                 moments.iter().map(move |&(label, colour, score)| {
                     score(it).bar(format!("{}, {label}", it.pairing.words()), colour, score(it).points())
                 })
             });
             let plot =
                 Ranked { axis: PlotAxis::score("score"), origin: 0.5, shaded: Some(BALANCED), bars: bars.collect() };
-            (Plot::Ranked(plot), self.matchups.len() <= BARS)
+            (Plot::Ranked(plot), matchups.len() <= BARS)
         };
         let which = if is_all { "" } else { ", where it was most lopsided" };
         let caption = format!("The first fighter's score{which}. The band is 45 to 55%.");

@@ -100,6 +100,7 @@ impl Worth {
             .shown("What", |(item, _)| &item.label)
             .shown("Points", |(item, _)| item.worth.change())
             .maybe_shown("Levels", |(item, _)| Some(number::levels(&item.levels).split_once(' ')?.1.to_owned()))
+            .maybe_shown("Used as", |(item, _)| item.entry.as_ref())
             .maybe_shown("Damage a blow", |(item, _)| Some(from_to(item.play?.damage_a_blow)))
             .maybe_shown(self.price().map_or("", |it| it.column), |(item, _)| {
                 self.price().and(item.play).map(|play| from_to(play.paid_a_duel))

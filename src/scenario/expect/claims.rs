@@ -65,18 +65,32 @@ pub struct Claim {
     pub matchup: usize,
     /// Whose metric it is.
     pub side: Side,
-    /// For a level gained: the matchup before it, whose figure is taken off.
+    /// The matchup whose figure is taken off: for a level gained the one before it, and for a loss the one that he plays.
     pub before: Option<usize>,
     /// Against the field: his other matchups, with his side in each. The figure is the mean of all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub others: Vec<(usize, Side)>,
+    /// What `before` is to `matchup`, for each of the `others`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub others_before: Vec<usize>,
+    /// The move whose use it is about.
+    #[serde(default, rename = "move", skip_serializing_if = "Option::is_none")]
+    pub used: Option<String>,
     /// Why it is known not to hold.
     pub exception: Option<String>,
 }
 
 impl Claim {
     pub fn on(matchup: usize, side: Side) -> Claim {
-        Claim { matchup, side, before: None, others: Vec::new(), exception: None }
+        Claim {
+            matchup,
+            side,
+            before: None,
+            others: Vec::new(),
+            others_before: Vec::new(),
+            used: None,
+            exception: None,
+        }
     }
 
     /// The matchups whose mean figure it bounds, each with his side.
@@ -84,9 +98,28 @@ impl Claim {
         [(self.matchup, self.side)].into_iter().chain(self.others.iter().copied())
     }
 
+    /// Those whose mean figure is taken off: one for each seat, or none.
+    pub fn befores(&self) -> impl Iterator<Item = (usize, Side)> {
+        let befores = self.before.into_iter().chain(self.others_before.iter().copied());
+        befores.zip(self.seats().map(|(_, side)| side))
+    }
+
     /// All the matchups that it rests on.
     pub fn matchups(&self) -> impl Iterator<Item = usize> {
-        self.seats().map(|(matchup, _)| matchup).chain(self.before)
+        self.seats().chain(self.befores()).map(|(matchup, _)| matchup)
+    }
+
+    /// The same claim, among matchups that are numbered otherwise.
+    pub fn renumbered(mut self, number: impl Fn(usize) -> usize) -> Claim {
+        let others = self.others.iter_mut().map(|(matchup, _)| matchup).chain(&mut self.others_before);
+        others.chain(&mut self.before).chain([&mut self.matchup]).for_each(|at| *at = number(*at));
+        self
+    }
+
+    /// The mean of a figure over the matchups that are taken off.
+    pub fn mean_before(&self, figure: impl Fn(usize, Side) -> f64) -> Option<f64> {
+        let total: f64 = self.befores().map(|(matchup, side)| figure(matchup, side)).sum();
+        self.before.map(|_| total / (1 + self.others.len()) as f64)
     }
 
     /// The mean of a figure over its seats.

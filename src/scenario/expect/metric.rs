@@ -11,11 +11,24 @@ pub enum Metric {
     Win,
     Draw,
     MeanRounds,
+    /// Of the duels in which he goes first, those that he wins before his foe has had a turn.
+    FirstTurnKill,
+    /// One move's share of his moves.
+    Use,
+    /// What adaptive play would score against this foe, less what he scores.
+    Loss,
 }
 
 /// The words of the key `metric`.
-pub const METRICS: [(&str, Metric); 4] =
-    [("score", Metric::Score), ("win", Metric::Win), ("draw", Metric::Draw), ("mean_rounds", Metric::MeanRounds)];
+pub const METRICS: [(&str, Metric); 7] = [
+    ("score", Metric::Score),
+    ("win", Metric::Win),
+    ("draw", Metric::Draw),
+    ("mean_rounds", Metric::MeanRounds),
+    ("first_turn_kill", Metric::FirstTurnKill),
+    ("use", Metric::Use),
+    ("loss", Metric::Loss),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
@@ -33,13 +46,25 @@ pub struct Outcome {
 }
 
 impl Metric {
+    /// Whether it is about how a fighter plays, and not about how his duels come out.
+    pub fn is_of_play(self) -> bool {
+        self.needs_a_tally() || self == Metric::Loss
+    }
+
+    /// Whether an [`Outcome`] is too little to show it.
+    pub fn needs_a_tally(self) -> bool {
+        matches!(self, Metric::FirstTurnKill | Metric::Use)
+    }
+
+    /// A loss is the difference of two scores, and this gives one of them.
     pub fn of(self, outcome: &Outcome, side: Side) -> f64 {
         let win = if side == Side::A { outcome.win_a } else { outcome.win_b };
         match self {
-            Metric::Score => win + outcome.draw / 2.0,
+            Metric::Score | Metric::Loss => win + outcome.draw / 2.0,
             Metric::Win => win,
             Metric::Draw => outcome.draw,
             Metric::MeanRounds => outcome.mean_rounds,
+            Metric::FirstTurnKill | Metric::Use => unreachable!("only a tally shows it"),
         }
     }
 
@@ -49,17 +74,25 @@ impl Metric {
             Metric::Win => "win rate",
             Metric::Draw => "draw rate",
             Metric::MeanRounds => "mean length",
+            Metric::FirstTurnKill => "rate of first-turn kills",
+            Metric::Use => "share of moves",
+            Metric::Loss => "loss to adaptive play",
         }
     }
 
-    /// A bound as its author would say it. A change in a rate is in points.
+    /// Whether its figures are told in points, as a change in a rate is, and not in percent or in rounds.
+    pub fn is_in_points(self, is_change: bool) -> bool {
+        self != Metric::MeanRounds && (is_change || self == Metric::Loss)
+    }
+
+    /// A bound as its author would say it.
     pub fn bound(self, value: f64, is_change: bool) -> String {
         let tidy = |value: f64| (value * 1e9).round() / 1e9 + 0.0;
         match self {
             Metric::MeanRounds if value == 1.0 => "1 round".to_owned(),
             Metric::MeanRounds => format!("{} rounds", tidy(value)),
-            _ if is_change && value.abs() == 0.01 => format!("{} point", value.signum()),
-            _ if is_change => format!("{} points", tidy(value * 100.0)),
+            _ if self.is_in_points(is_change) && value.abs() == 0.01 => format!("{} point", value.signum()),
+            _ if self.is_in_points(is_change) => format!("{} points", tidy(value * 100.0)),
             _ => format!("{}%", tidy(value * 100.0)),
         }
     }

@@ -6,9 +6,10 @@ use indexmap::IndexMap;
 
 use super::select::{Cast, Selection};
 use super::{Baseline, Bounds, Claim, Expectation, Expectations, METRICS, Metric};
-use crate::duel::Side;
-use crate::input::Keys;
+use crate::duel::{ActionKind, Side};
+use crate::input::{Keys, same_name};
 use crate::scenario::{Draft, MAX_ROUNDS, Matchup, Team};
+use crate::tactic::Words;
 
 const MAX_EXPECTATIONS: usize = 500;
 const MAX_EXCEPTIONS: usize = 100;
@@ -18,9 +19,12 @@ struct Reader<'a> {
     draft: &'a Draft,
     cast: Cast<'a>,
     max_rounds: u32,
-    /// The scenario's matchups and then the extra ones, by who fights in them.
-    all: IndexMap<[(String, i32); 2], Matchup>,
+    /// The scenario's matchups and then the extra ones.
+    all: IndexMap<Who, Matchup>,
 }
+
+/// Who fights in a matchup, and which side has been made to adapt.
+type Who = ([(String, i32); 2], Option<Side>);
 
 pub fn read(root: Keys<'_>, draft: &Draft, teams: &[Arc<Team>], matchups: &[Matchup]) -> Expectations {
     let (Some(first), [_, ..]) = (matchups.first(), root.list("expect")) else { return Expectations::default() };
@@ -45,21 +49,31 @@ pub fn read(root: Keys<'_>, draft: &Draft, teams: &[Arc<Team>], matchups: &[Matc
     Expectations { list, extra: reader.all.into_values().skip(matchups.len()).collect() }
 }
 
-fn who(matchup: &Matchup) -> [(String, i32); 2] {
-    matchup.teams.0.each_ref().map(|team| (team.name.clone(), team.stage()))
+fn who(matchup: &Matchup) -> Who {
+    (matchup.teams.0.each_ref().map(|team| (team.name.clone(), team.stage())), None)
 }
 
 impl Reader<'_> {
     fn expectation(&mut self, keys: Keys<'_>) -> Expectation {
         let metric = keys.word("metric", &METRICS).unwrap_or(Metric::Score);
-        let selection = self.cast.selection(keys);
+        let mut selection = self.cast.selection(keys);
+        // A score tells of both sides at once, but each has his own way of playing.
+        if metric.is_of_play() && selection.b.is_none() {
+            selection.a.get_or_insert_with(|| self.cast.everyone());
+        }
+        let used = self.used(keys, metric);
         let listed = |key: &str, and: &str| {
             let words: Vec<String> = keys.list(key).iter().map(|node| node.value.as_word()).collect();
             (!words.is_empty()).then(|| words.join(and))
         };
         let against = listed("b", ", ").map_or(String::new(), |b| format!(" against {b}"));
-        let whose = listed("a", ", ").map_or("every".to_owned(), |a| format!("{a}'s"));
-        let subject = format!("{whose} {}{against}", metric.noun());
+        let everyone = if metric.is_of_play() { "everyone's" } else { "every" };
+        let whose = listed("a", ", ").map_or(everyone.to_owned(), |a| format!("{a}'s"));
+        let noun = match metric {
+            Metric::Use => format!("use of {}", used.as_deref().unwrap_or("each move")),
+            _ => metric.noun().to_owned(),
+        };
+        let subject = format!("{whose} {noun}{against}");
         let mut baseline = None;
 
         let (bounds, mut claims, asks) = if keys.is("field") {
@@ -110,6 +124,11 @@ impl Reader<'_> {
         };
 
         self.excuse(keys, &mut claims);
+        let claims = match metric {
+            Metric::Use => self.by_move(keys, claims, used),
+            Metric::Loss => claims.into_iter().map(|claim| self.against_adaptive_play(claim)).collect(),
+            _ => claims,
+        };
         let at = match (listed("levels", ", "), selection.levels.as_deref()) {
             (Some(level), Some([_])) => format!(" at level {level}"),
             (Some(levels), _) => format!(" at levels {levels}"),
@@ -117,6 +136,51 @@ impl Reader<'_> {
         };
         let title = keys.text("name").map_or_else(|| format!("{asks}{at}"), str::to_owned);
         Expectation { title, place: keys.node.place.clone(), metric, bounds, baseline, claims }
+    }
+
+    /// The `move` of an expectation on use. It also refuses the keys that its metric has no meaning with.
+    fn used(&self, keys: Keys<'_>, metric: Metric) -> Option<String> {
+        let word = keys.get("metric").map(|node| node.value.as_word()).unwrap_or_default();
+        match metric {
+            Metric::FirstTurnKill => refuse(keys, &word, &["baseline"]),
+            Metric::Use | Metric::Loss => refuse(keys, &word, &["baseline", "improves"]),
+            _ => {}
+        }
+        let name = keys.text("move")?;
+        if metric != Metric::Use {
+            keys.error("move", "`move` says whose use to measure: add `metric = \"use\"`, or remove it");
+            return None;
+        }
+        move_named(self.draft, self.cast.matchups, name).map_err(|why| keys.error("move", why)).ok()
+    }
+
+    /// Each claim for the one move that is `used`, or with none for each that its fighter has.
+    fn by_move(&self, keys: Keys<'_>, claims: Vec<Claim>, used: Option<String>) -> Vec<Claim> {
+        let moves = |claim: &Claim| self.all[claim.matchup].teams[claim.side].moves();
+        let is_had = |name: &&String| claims.is_empty() || claims.iter().any(|it| moves(it).contains(name.as_str()));
+        if let (Some(name), Some(node)) = (used.as_ref().filter(|name| !is_had(name)), keys.get("move")) {
+            keys.problems.warn(&node.place, format!("nobody whom this selects has `{name}`, so its use is 0"));
+        }
+        let each = claims.iter().flat_map(|claim| {
+            let names = used.as_deref().map_or_else(|| Vec::from_iter(moves(claim)), |name| vec![name]);
+            names.into_iter().map(|name| Claim { used: Some(name.to_owned()), ..claim.clone() })
+        });
+        each.take(MAX_CLAIMS + 1).collect()
+    }
+
+    /// The claim about what its fighter would gain by adapting.
+    fn against_adaptive_play(&mut self, claim: Claim) -> Claim {
+        let mut adapted = |(at, side): (usize, Side)| {
+            let (key, matchup) = ((who(&self.all[at]).0, Some(side)), self.all[at].adapted(side));
+            (if self.all[at].teams[side].adapts() { at } else { self.all.insert_full(key, matchup).0 }, side)
+        };
+        Claim {
+            matchup: adapted((claim.matchup, claim.side)).0,
+            others: claim.others.iter().copied().map(adapted).collect(),
+            before: Some(claim.matchup),
+            others_before: claim.others.iter().map(|&(at, _)| at).collect(),
+            ..claim
+        }
     }
 
     /// Each fighter of `order` against each later one.
@@ -171,6 +235,16 @@ impl Reader<'_> {
                 keys.problems.warn(&node.place, "this exception is none of its expectation's matchups: remove it");
             }
         }
+    }
+}
+
+/// A move's name as its system spells it, or why there is no such move.
+pub fn move_named(draft: &Draft, matchups: &[Matchup], name: &str) -> Result<String, String> {
+    let mut actions = matchups.iter().flat_map(Matchup::members).flat_map(|member| member.fighter.actions());
+    match actions.find(|action| same_name(&action.name, draft.system.proper_name(name))) {
+        Some(action) if action.kind == ActionKind::Move => Ok(action.name.clone()),
+        Some(_) => Err(format!("`{name}` is no attack, so it has no share of a fighter's moves: name a move")),
+        None => draft.system.vocabulary(&draft.root).action(name),
     }
 }
 

@@ -32,6 +32,10 @@ impl<'a> Cast<'a> {
         Cast { careers, matchups, max_level }
     }
 
+    pub fn everyone(&self) -> IndexSet<&'a str> {
+        self.careers.keys().copied().collect()
+    }
+
     /// The fighters that a name stands for: several, for one with `tactics`.
     pub fn named(&self, node: &Node, keys: Keys<'_>) -> Vec<&'a str> {
         let Some(name) = node.text("a fighter's name", keys.problems) else { return Vec::new() };

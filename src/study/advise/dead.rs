@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::Seat;
+use super::seat::Seat;
 use crate::duel::ActionKind;
 use crate::evaluator::{Error, Evaluator, Request};
 use crate::scenario::Matchup;
@@ -20,9 +20,8 @@ pub fn actions(mut solved: Vec<(&Seat, f64)>, solver: &Evaluator) -> Result<Vec<
     solved.sort_by_cached_key(|(seat, _)| seat.matchup.size());
     let (mut known, mut needed) = (IndexSet::new(), IndexSet::new());
     for (seat, score) in solved {
-        let entrant = seat.entrant();
-        let usable = entrant.fighter.actions().iter().filter(|it| !entrant.without.contains(&it.name));
-        let attacks_and_answers = usable.filter(|it| matches!(it.kind, ActionKind::Move | ActionKind::Reaction));
+        let attacks_and_answers =
+            seat.entrant().actions().filter(|it| matches!(it.kind, ActionKind::Move | ActionKind::Reaction));
         let suspects: Vec<String> =
             attacks_and_answers.map(|it| it.name.clone()).filter(|it| !needed.contains(it)).collect();
         known.extend(suspects.iter().cloned());

@@ -1,6 +1,7 @@
 //! Best play, turned into advice that a person can use at the table.
 
 mod dead;
+mod distil;
 mod search;
 mod seat;
 
@@ -9,8 +10,10 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-pub use self::search::better_list;
-pub use self::seat::Seat;
+use self::distil::ENTRY_PRICE;
+use self::search::{better_list, starting_list};
+use self::seat::Seat;
+use super::lab::{LEAST_DUELS, spread};
 use super::results::FORMAT;
 use crate::duel::Side;
 use crate::evaluator::{Error, Evaluator, Regret, Request, if_it_fits, seed_of};
@@ -25,6 +28,15 @@ pub const NO_ROUND_LIMIT: u32 = 2000;
 /// The search would spend its time on candidates that stall, if it too played so long.
 const SEARCH_ROUNDS: u32 = 100;
 const MISTAKES_SHOWN: usize = 5;
+/// Good play is worked out for so many of a fighter's matchups, evenly spread.
+const TAUGHT: usize = 4;
+/// The duels that confirm one way of playing, over all of his matchups.
+const CONFIRMING_DUELS: u64 = 400_000;
+/// Adaptive play is slower to follow, so each of its matchups gets no more than these.
+const ADAPTIVE_DUELS: u64 = 32_768;
+const ADAPTIVE_REGRET_DUELS: u64 = 400;
+/// Best play that fits in this is solved within a second or so. Whoever allows more has it solved in all his matchups.
+pub const QUICK_MEGABYTES: u64 = 10;
 
 #[derive(Debug, Serialize)]
 pub struct Advice {
@@ -44,11 +56,16 @@ pub struct FighterAdvice {
     /// Means over his matchups.
     pub score: Figure,
     pub list_score: Figure,
-    /// How many of his matchups best play was solved for. The four fields after it are about those.
+    /// How many of his matchups best play was solved for. The losses and the dead moves are about those.
     pub solved: usize,
     /// What his tactic and the list lose against the best reply, as means.
     pub loss: Option<Figure>,
     pub list_loss: Option<Figure>,
+    /// In how many of his matchups adaptive play was worked out, and what his tactic and the list score less there.
+    pub adapted: usize,
+    pub adaptive_loss: Figure,
+    pub adaptive_list_loss: Figure,
+    /// Against best play where any was solved, and else against adaptive play.
     pub mistakes: Vec<Mistake>,
     /// The actions of which best play can spare each one, in every solved matchup.
     pub dead: Option<Vec<String>>,
@@ -64,6 +81,8 @@ pub struct SeatAdvice {
     pub list_score: Figure,
     /// Left out where the matchup is too large to solve.
     pub best_reply: Option<f64>,
+    /// His score if he adapts, where that was worked out.
+    pub adaptive: Option<Figure>,
 }
 
 /// A kind of decision at which his tactic gives score away.
@@ -105,8 +124,7 @@ pub fn advise(
             seats.entry(&matchup.entrant(side).name).or_default().push(Seat { matchup: matchup.clone(), side });
         }
     }
-    let solver = evaluator.capped(megabytes);
-    let fighters = seats.values().map(|seats| advise_fighter(scenario, seats, &solver, evaluator));
+    let fighters = seats.values().map(|seats| advise_fighter(scenario, seats, megabytes, evaluator));
     Ok(Advice {
         format: FORMAT,
         title: scenario.title.clone(),
@@ -119,24 +137,57 @@ pub fn advise(
 fn advise_fighter(
     scenario: &Scenario,
     seats: &[Seat],
-    solver: &Evaluator,
+    megabytes: u64,
     evaluator: &Evaluator,
 ) -> Result<FighterAdvice, Error> {
-    let (entrant, unlimited) = (seats[0].entrant(), lasting(seats, NO_ROUND_LIMIT));
-    let regret_duels = REGRET_DUELS.div_ceil(seats.len() as u64).max(200);
-    let replies = best_replies(&unlimited, regret_duels, scenario.seed, solver)?;
+    let (entrant, unlimited, solver) =
+        (seats[0].entrant(), lasting(seats, NO_ROUND_LIMIT), evaluator.capped(megabytes));
+    let all = Vec::from_iter(0..seats.len());
+    let taught = spread(&all, TAUGHT);
+    let to_solve = if megabytes > QUICK_MEGABYTES { &all } else { &taught };
+    let regret_duels = REGRET_DUELS.div_ceil(to_solve.len() as u64).max(200);
+    let replies = best_replies(&unlimited, to_solve, (regret_duels, scenario.seed), &solver)?;
     let solved: Vec<(&Seat, f64)> =
         seats.iter().zip(&replies).filter_map(|(seat, it)| Some((seat, it.as_ref()?.0))).collect();
 
-    let list = better_list(scenario.system(), &lasting(seats, SEARCH_ROUNDS), scenario.seed, evaluator)?;
+    let raced = lasting(seats, SEARCH_ROUNDS);
+    let adapted = Vec::from_iter(taught.iter().map(|&at| (&raced[at], unlimited[at].matchup.adapted(seats[at].side))));
+    let mut list = better_list(scenario.system(), &adapted, (seats, scenario.seed), evaluator)?;
     // The search favours what was lucky on its own dice.
-    let fresh = Request::cheaper(scenario.duels, seed_of(scenario.seed, &["confirm"]));
+    let duels = scenario.duels.min((CONFIRMING_DUELS / seats.len() as u64).max(LEAST_DUELS));
+    let fresh = Request::cheaper(duels, seed_of(scenario.seed, &["confirm"]));
+    let stage = format!("{}: confirming", entrant.name);
     let scores = |matchups: Vec<Matchup>| -> Result<Vec<Estimate>, Error> {
-        let odds = evaluator.odds(&format!("{}: confirming", entrant.name), &matchups, &fresh)?;
-        Ok(seats.iter().zip(&odds).map(|(seat, odds)| odds.score(seat.side)).collect())
+        Ok(seats
+            .iter()
+            .zip(evaluator.odds(&stage, &matchups, &fresh)?)
+            .map(|(seat, odds)| odds.score(seat.side))
+            .collect())
+    };
+    let by_list = |list: &[TacticEntry]| {
+        scores(unlimited.iter().map(|seat| seat.playing(&Tactic::List(list.to_vec()))).collect())
     };
     let own = scores(unlimited.iter().map(|seat| seat.matchup.clone()).collect())?;
-    let listed = scores(unlimited.iter().map(|seat| seat.playing(&Tactic::List(list.clone()))).collect())?;
+    let mut listed = by_list(&list)?;
+    // The search saw only some of his matchups, and what it gained there may cost more in the others.
+    let [with_own, with_list] = [&own, &listed].map(|scores| Estimate::mean(scores.iter().copied()));
+    if matches!(entrant.tactic, Tactic::List(_))
+        && Confidence::among(1).figure(with_list.minus(with_own)).is_below(-ENTRY_PRICE / 2.0)
+    {
+        list = starting_list(scenario.system(), seats).0;
+        listed = by_list(&list)?;
+    }
+    let adaptive = evaluator.evaluate(&stage, adapted.iter().map(|it| &it.1), |at, inquiry| {
+        inquiry.close();
+        let seat = &unlimited[taught[at]];
+        let regrets = if solved.is_empty() {
+            inquiry.regrets(seat.side, &seat.matchup, ADAPTIVE_REGRET_DUELS, scenario.seed)?
+        } else {
+            Vec::new()
+        };
+        let request = Request::cheaper(duels.min(ADAPTIVE_DUELS), fresh.seed);
+        Ok((inquiry.odds(&request)?.score(seat.side), regrets))
+    })?;
 
     let confidence = Confidence::among(1);
     let matchups: Vec<SeatAdvice> = (0..seats.len())
@@ -149,6 +200,7 @@ fn advise_fighter(
                 score: confidence.figure(own[at]),
                 list_score: confidence.figure(listed[at]),
                 best_reply: replies[at].as_ref().map(|(score, _)| rounded(*score)),
+                adaptive: taught.iter().position(|&it| it == at).map(|it| confidence.figure(adaptive[it].0)),
             }
         })
         .collect();
@@ -156,6 +208,13 @@ fn advise_fighter(
         let losses =
             matchups.iter().zip(scores).filter_map(|(it, &score)| Some(Estimate::exactly(it.best_reply?).minus(score)));
         (!solved.is_empty()).then(|| confidence.figure(Estimate::mean(losses)))
+    };
+    let adaptive_loss = |scores: &[Estimate]| {
+        confidence.figure(Estimate::mean(taught.iter().zip(&adaptive).map(|(&at, it)| it.0.minus(scores[at]))))
+    };
+    let mistakes = match solved.len() {
+        0 => mistakes(adaptive.iter().map(|(_, regrets)| regrets), taught.len(), ADAPTIVE_REGRET_DUELS),
+        solved => mistakes(replies.iter().flatten().map(|(_, regrets)| regrets), solved, regret_duels),
     };
     Ok(FighterAdvice {
         name: entrant.name.clone(),
@@ -166,8 +225,11 @@ fn advise_fighter(
         solved: solved.len(),
         loss: loss(&own),
         list_loss: loss(&listed),
-        mistakes: mistakes(replies.iter().flatten().map(|(_, regrets)| regrets), solved.len(), regret_duels),
-        dead: (!solved.is_empty()).then(|| dead::actions(solved.clone(), solver)).transpose()?,
+        adapted: taught.len(),
+        adaptive_loss: adaptive_loss(&own),
+        adaptive_list_loss: adaptive_loss(&listed),
+        mistakes,
+        dead: (!solved.is_empty()).then(|| dead::actions(solved.clone(), &solver)).transpose()?,
         matchups,
     })
 }
@@ -181,15 +243,23 @@ fn lasting(seats: &[Seat], rounds: u32) -> Vec<Seat> {
 /// The best reply's score, and what his own tactic gives away.
 type Reply = (f64, Vec<Regret>);
 
-/// Nothing for a matchup that is too large to solve.
-fn best_replies(seats: &[Seat], duels: u64, seed: u64, solver: &Evaluator) -> Result<Vec<Option<Reply>>, Error> {
-    let matchups: Vec<Matchup> = seats.iter().map(|seat| seat.playing_best(&[])).collect();
-    solver.evaluate(&format!("{}: best replies", seats[0].entrant().name), &matchups, |at, inquiry| {
+/// One for each seat, with nothing for those that are not `wanted` or are too large to solve.
+fn best_replies(
+    seats: &[Seat],
+    wanted: &[usize],
+    (duels, seed): (u64, u64),
+    solver: &Evaluator,
+) -> Result<Vec<Option<Reply>>, Error> {
+    let matchups: Vec<Matchup> = wanted.iter().map(|&at| seats[at].playing_best(&[])).collect();
+    let found = solver.evaluate(&format!("{}: best replies", seats[0].entrant().name), &matchups, |at, inquiry| {
         inquiry.close();
-        let seat = &seats[at];
+        let seat = &seats[wanted[at]];
         let Some(value) = if_it_fits(inquiry.value())?.flatten() else { return Ok(None) };
         Ok(Some((seat.score(value), inquiry.regrets(seat.side, &seat.matchup, duels, seed)?)))
-    })
+    })?;
+    let mut replies = vec![None; seats.len()];
+    wanted.iter().zip(found).for_each(|(&at, reply)| replies[at] = reply);
+    Ok(replies)
 }
 
 /// The costliest, averaged over the matchups, of those that the dice leave in no doubt.

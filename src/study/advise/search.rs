@@ -1,69 +1,79 @@
-//! Searches priority lists by sampling: one change at a time, the candidates racing on more and more duels.
+//! Distils a priority list from good play.
+//!
+//! Good play says what each entry would lose wherever it applies, and so which changes to a list are promising. That
+//! takes each choice to be followed by good play, which a list's is not. So the promising lists race in real duels, and
+//! only the winner goes on.
 
 use indexmap::{IndexMap, IndexSet};
-use rayon::prelude::*;
 
-use super::Seat;
-use crate::duel::{ActionKind, ActionName};
+use super::distil::{ENTRY_PRICE, List, Teacher};
+use super::seat::Seat;
+use crate::duel::ActionKind;
 use crate::evaluator::{Error, Evaluator, Odds, Request, seed_of};
-use crate::house::Vocabulary;
+use crate::scenario::Matchup;
 use crate::stats::Estimate;
-use crate::study::lab::spread;
-use crate::systems::System;
+use crate::study::lab::entries_for;
+use crate::systems::{HARDEST, System};
 use crate::tactic::{Tactic, TacticEntry};
 
-/// The search plays at most this many of a fighter's matchups, evenly spread.
-const MAX_SEATS: usize = 6;
-/// The duels that a candidate gets at each heat of a race, over all the matchups, and how many go on.
-const HEATS: [(u64, usize); 5] = [(500, 100), (2000, 24), (9000, 6), (60_000, 2), (300_000, 1)];
-const MAX_CHANGES: usize = 12;
-/// Races in a row that may find nothing. A good change can drop out of one by bad luck.
-const PATIENCE: usize = 2;
-/// The score that an entry must earn to be worth remembering.
-const ENTRY_PRICE: f64 = 0.002;
-
-type List = Vec<TacticEntry>;
+/// The duels that a list gets at each heat of a race, over all the matchups, and how many go on.
+const HEATS: [(u64, usize); 3] = [(2400, 6), (12_000, 2), (60_000, 1)];
+const RACES: usize = 4;
+/// How many single changes enter a race, and how many of those may be about one action.
+const STEPS: usize = 10;
+const STEPS_AN_ACTION: usize = 2;
 
 struct Search<'a> {
-    system: &'static System,
-    seats: Vec<&'a Seat>,
-    /// All that he can do in any of his matchups.
-    actions: IndexSet<&'a ActionName>,
+    /// The matchups that are raced in.
+    seats: Vec<Seat>,
+    /// All that a list may be made of.
+    entries: Vec<TacticEntry>,
     seed: u64,
     evaluator: &'a Evaluator,
 }
 
-/// A short list that scores as well as the search can make it, on average over these matchups of one fighter.
-pub fn better_list(system: &'static System, seats: &[Seat], seed: u64, evaluator: &Evaluator) -> Result<List, Error> {
-    let spread: Vec<Seat> = spread(seats, MAX_SEATS).iter().map(against_a_list).collect();
-    let actions = seats.iter().flat_map(|seat| {
-        let entrant = seat.entrant();
-        entrant.fighter.actions().iter().filter(|action| !entrant.without.contains(&action.name))
-    });
-    let search = Search { system, seats: spread.iter().collect(), actions: actions.collect(), seed, evaluator };
+/// A short list for one fighter. He is `taught` in some of `all` his matchups, each of which comes with the same
+/// matchup in which he adapts.
+pub fn better_list(
+    system: &System,
+    taught: &[(&Seat, Matchup)],
+    (all, seed): (&[Seat], u64),
+    evaluator: &Evaluator,
+) -> Result<Vec<TacticEntry>, Error> {
+    let (own, fixed) = starting_list(system, all);
+    let mut actions: IndexSet<(&str, ActionKind)> = IndexSet::from([(HARDEST, ActionKind::Move)]);
+    actions.extend(taught.iter().flat_map(|(seat, _)| seat.entrant().actions()).map(|it| (it.name.as_str(), it.kind)));
+    let mut list: List = (0..own.len()).collect();
+    let entries =
+        own.into_iter().chain(actions.iter().flat_map(|&(name, kind)| entries_for(system, name, kind))).collect();
+    let search =
+        Search { seats: taught.iter().map(|(seat, _)| against_a_list(seat)).collect(), entries, seed, evaluator };
 
-    let mut list = own_list(seats);
-    let mut failures = 0;
-    evaluator.progress.begin(&format!("{}: searching lists", seats[0].entrant().name), MAX_CHANGES as u64 + 1);
-    for race in 0..MAX_CHANGES {
-        match search.race(&list, race)? {
-            Some(better) => (list, failures) = (better, 0),
-            None => failures += 1,
+    evaluator.progress.begin(&format!("{}: distilling a list", all[0].entrant().name), RACES as u64);
+    for race in 0.. {
+        let (now, seed) = (search.spelt(&list), seed_of(seed, &[&format!("lessons {race}")]));
+        let lessons = evaluator.quiet().evaluate("", taught.iter().map(|it| &it.1), |at, inquiry| {
+            inquiry.lessons(taught[at].0.side, &now, &search.entries, seed)
+        })?;
+        let teacher = Teacher::new(lessons, fixed);
+        let field = if race < RACES { search.promising(&teacher, &list, fixed) } else { Vec::new() };
+        match search.race(&list, field, race)? {
+            Some(better) => list = better,
+            None => {
+                list = shortened(&teacher, &list, fixed, taught.len() == all.len());
+                break;
+            }
         }
         evaluator.progress.advance(1);
-        if failures == PATIENCE {
-            break;
-        }
     }
-    search.shorten(list, seats)
+    Ok(search.spelt(&list))
 }
 
-/// A foe who plays his best would have to be solved anew for every candidate, so the search lets him play `standard`.
+/// A foe who plays well would have to be worked out anew for every list, so in a race he plays `standard`.
 fn against_a_list(seat: &Seat) -> Seat {
     let foe = seat.matchup.entrant(seat.side.foe());
     match foe.tactic {
-        Tactic::List(_) => seat.clone(),
-        Tactic::Random { .. } => seat.clone(),
+        Tactic::List(_) | Tactic::Random { .. } => seat.clone(),
         Tactic::Optimal { .. } | Tactic::Adaptive { .. } => {
             Seat { matchup: seat.matchup.with(seat.side.foe(), foe.playing("standard", &foe.list)), ..*seat }
         }
@@ -71,7 +81,7 @@ fn against_a_list(seat: &Seat) -> Seat {
 }
 
 /// The entries of his list that he can use in any of these matchups.
-fn own_list(seats: &[Seat]) -> List {
+fn own_list(seats: &[Seat]) -> Vec<TacticEntry> {
     let Tactic::List(entries) = &*seats[0].entrant().list else { return Vec::new() };
     let is_usable = |entry: &&TacticEntry| {
         let alone = Tactic::List(vec![(*entry).clone()]);
@@ -80,111 +90,73 @@ fn own_list(seats: &[Seat]) -> List {
     entries.iter().filter(is_usable).cloned().collect()
 }
 
+/// His own list, below the entries that no list may lack, and the number of those.
+pub fn starting_list(system: &System, seats: &[Seat]) -> (Vec<TacticEntry>, usize) {
+    let (mut list, mut top) = (own_list(seats), Vec::new());
+    for action in seats[0].entrant().actions().filter(|it| system.vital.contains(&it.name.as_str())) {
+        top.push(match list.iter().position(|entry| entry.name == action.name) {
+            Some(place) => list.remove(place),
+            None => entries_for(system, &action.name, action.kind).remove(0),
+        });
+    }
+    let fixed = top.len();
+    ([top, list].concat(), fixed)
+}
+
+/// Drops the entries that decide nothing. One that never applied may be for a matchup that was not looked at.
+fn shortened(teacher: &Teacher, list: &List, fixed: usize, has_seen_all: bool) -> List {
+    let deciding = teacher.deciding(list);
+    let stays = |&place: &usize| place < fixed || deciding[place] || !(has_seen_all || teacher.has_seen(list[place]));
+    (0..list.len()).filter(stays).map(|place| list[place]).collect()
+}
+
 impl Search<'_> {
-    /// Each list's mean score. `label` picks the dice.
-    fn scores(&self, lists: &[List], seats: &[&Seat], duels: u64, label: &str) -> Result<Vec<Estimate>, Error> {
-        let playing = |list: &List| {
-            let tactic = Tactic::List(list.clone());
-            seats.iter().map(move |seat| seat.playing(&tactic))
-        };
-        let matchups: Vec<_> = lists.par_iter().flat_map_iter(playing).collect();
-        let request = Request::cheaper(duels.div_ceil(seats.len() as u64), seed_of(self.seed, &[label]));
-        let odds = self.evaluator.quiet().odds("", &matchups, &request)?;
-        let mean = |odds: &[Odds]| Estimate::mean(seats.iter().zip(odds).map(|(seat, it)| it.score(seat.side)));
-        Ok(odds.chunks(seats.len()).map(mean).collect())
+    fn spelt(&self, list: &List) -> Vec<TacticEntry> {
+        list.iter().map(|&entry| self.entries[entry].clone()).collect()
     }
 
-    /// The best list one change away, if it is clearly better than this one.
-    fn race(&self, list: &List, race: usize) -> Result<Option<List>, Error> {
-        let worth = |list: &List, score: f64| score - ENTRY_PRICE * list.len() as f64;
-        let mut field = self.neighbours(list);
+    /// The best single changes, the best changes one upon another, and a list that is begun afresh.
+    fn promising(&self, teacher: &Teacher, list: &List, fixed: usize) -> Vec<List> {
+        let mut counts: IndexMap<&str, usize> = IndexMap::new();
+        let steps = teacher.steps(list).into_iter().filter(|step| {
+            *counts.entry(&self.entries[step.entry].name).and_modify(|count| *count += 1).or_insert(1)
+                <= STEPS_AN_ACTION
+        });
+        let mut field: IndexSet<List> = steps.take(STEPS).map(|step| step.list).collect();
+        if !field.is_empty() {
+            field.extend(teacher.chain(list));
+            field.extend(teacher.chain(&list[..fixed]).into_iter().rev().take(2));
+        }
+        Vec::from_iter(field)
+    }
+
+    /// Each list's mean score. `label` picks the dice.
+    fn scores(&self, lists: &[List], duels: u64, label: &str) -> Result<Vec<Estimate>, Error> {
+        let playing = |list: &List| {
+            let tactic = Tactic::List(self.spelt(list));
+            self.seats.iter().map(move |seat| seat.playing(&tactic))
+        };
+        let request = Request::cheaper(duels.div_ceil(self.seats.len() as u64), seed_of(self.seed, &[label]));
+        let odds = self.evaluator.quiet().odds("", &Vec::from_iter(lists.iter().flat_map(playing)), &request)?;
+        let mean = |odds: &[Odds]| Estimate::mean(self.seats.iter().zip(odds).map(|(seat, it)| it.score(seat.side)));
+        Ok(odds.chunks(self.seats.len()).map(mean).collect())
+    }
+
+    /// The best of the `field`, if it is better than the `list` by more than the dice and its length explain.
+    fn race(&self, list: &List, mut field: Vec<List>, race: usize) -> Result<Option<List>, Error> {
+        let worth = |list: &List, score: Estimate| score.value - ENTRY_PRICE * list.len() as f64;
         for (heat, (duels, places)) in HEATS.into_iter().enumerate() {
-            let scores = self.scores(&field, &self.seats, duels, &format!("race {race} heat {heat}"))?;
+            let scores = self.scores(&field, duels, &format!("race {race} heat {heat}"))?;
             let mut ranked: Vec<(f64, List)> =
-                field.into_iter().zip(scores).map(|(it, score)| (worth(&it, score.value), it)).collect();
+                field.into_iter().zip(scores).map(|(it, score)| (worth(&it, score), it)).collect();
             ranked.sort_by(|x, y| y.0.total_cmp(&x.0));
             field = ranked.into_iter().take(places).map(|(_, list)| list).collect();
         }
         let Some(winner) = field.pop() else { return Ok(None) };
         let finalists = [winner, list.clone()];
-        let scores = self.scores(&finalists, &self.seats, HEATS[HEATS.len() - 1].0, &format!("race {race} final"))?;
-        let gain = worth(&finalists[0], scores[0].value) - worth(&finalists[1], scores[1].value);
+        let scores = self.scores(&finalists, HEATS[HEATS.len() - 1].0, &format!("race {race} final"))?;
+        let gain = worth(&finalists[0], scores[0]) - worth(&finalists[1], scores[1]);
         let [winner, _] = finalists;
-        Ok((gain > 2.0 * scores[0].minus(scores[1]).standard_error() + ENTRY_PRICE / 4.0).then_some(winner))
+        Ok((gain > scores[0].minus(scores[1]).standard_error()).then_some(winner))
     }
-
-    /// Every list that differs by one entry added, removed, moved up or given another condition.
-    fn neighbours(&self, list: &List) -> Vec<List> {
-        let mut found = Vec::new();
-        let mut change = |remove: Option<usize>, insert: Option<(usize, &TacticEntry)>| {
-            let mut changed = list.clone();
-            remove.map(|at| changed.remove(at));
-            insert.inspect(|&(at, entry)| changed.insert(at, entry.clone()));
-            found.push(changed);
-        };
-        for (at, entry) in list.iter().enumerate() {
-            change(Some(at), None);
-            (0..at).for_each(|higher| change(Some(at), Some((higher, entry))));
-        }
-        for action in &self.actions {
-            // The top, the bottom, and just above the last entry for the same kind of decision.
-            let rival = |entry: &TacticEntry| {
-                self.actions.iter().any(|it| it.name == entry.name && on_turn(it.kind) == on_turn(action.kind))
-            };
-            let places: IndexSet<usize> =
-                [Some(0), list.iter().rposition(rival), Some(list.len())].into_iter().flatten().collect();
-            for entry in self.entries_for(action) {
-                places.iter().for_each(|&at| change(None, Some((at, &entry))));
-                let same_action = (0..list.len()).filter(|&at| list[at].name == entry.name);
-                same_action.for_each(|at| change(Some(at), Some((at, &entry))));
-            }
-        }
-        // Of lists that play alike, the shortest stands for all.
-        found.sort_by_key(Vec::len);
-        let play = |list: &List| -> Vec<u64> {
-            self.seats.iter().map(|seat| seat.playing(&Tactic::List(list.clone())).fingerprint()).collect()
-        };
-        let mut distinct = IndexMap::from([(play(list), None)]);
-        for (play, list) in found.par_iter().map(play).collect::<Vec<_>>().into_iter().zip(found) {
-            distinct.entry(play).or_insert(Some(list));
-        }
-        distinct.into_values().flatten().collect()
-    }
-
-    fn entries_for(&self, action: &ActionName) -> Vec<TacticEntry> {
-        let conditions =
-            self.system.conditions.iter().filter(|(kind, _)| *kind == action.kind).flat_map(|(_, all)| *all);
-        let always = (action.kind != ActionKind::Decline).then(|| "x".to_owned());
-        let texts = conditions.map(|condition| format!("x if {condition}")).chain(always);
-        // A scenario may call a move anything, so the entry is read under a plain name.
-        let words = Vocabulary::new(self.system.lexicon, vec!["x".to_owned()]);
-        let parse =
-            |text: String| TacticEntry::parse(&text, &words).map(|it| TacticEntry { name: action.name.clone(), ..it });
-        texts.map(|text| parse(text).expect("a system's own conditions are valid")).collect()
-    }
-
-    /// Drops, one by one, the entries that earn next to nothing over all his matchups.
-    fn shorten(&self, found_list: List, seats: &[Seat]) -> Result<List, Error> {
-        let own = own_list(seats);
-        let seats: Vec<Seat> = seats.iter().map(against_a_list).collect();
-        let seats: Vec<&Seat> = seats.iter().collect();
-        let score = |list: &List| {
-            Ok::<_, Error>(self.scores(std::slice::from_ref(list), &seats, 1_000_000, "shorten")?[0].value)
-        };
-        // The search saw only some of the matchups, and what it gained there may cost more in the others.
-        let (found, before) = (score(&found_list)?, score(&own)?);
-        let (mut list, mut with) = if found >= before { (found_list, found) } else { (own, before) };
-        for at in (0..list.len()).rev() {
-            let shorter = [&list[..at], &list[at + 1..]].concat();
-            let without = score(&shorter)?;
-            if with - without < ENTRY_PRICE / 2.0 {
-                (list, with) = (shorter, without);
-            }
-        }
-        Ok(list)
-    }
-}
-
-fn on_turn(kind: ActionKind) -> bool {
-    matches!(kind, ActionKind::Move | ActionKind::Manoeuvre)
 }

@@ -40,6 +40,9 @@ pub struct Question {
     pub claim: Claim,
     /// A figure that is known without playing, and is taken off.
     pub less: Option<f64>,
+    /// For a claim on use, all his moves. A stored tally does not tell them from his other actions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<String>,
 }
 
 impl Gate {
@@ -85,7 +88,7 @@ impl Gate {
                     }
                 }
             }
-            let is_change = baseline.is_some() || claims[0].before.is_some();
+            let is_change = baseline.is_some() || (claims[0].before.is_some() && *metric != Metric::Loss);
             let place = place.line();
             let heading = Demand { title: title.clone(), place, metric: *metric, bounds: *bounds, is_change };
             gate.expectations.push((heading, questions));
@@ -110,6 +113,12 @@ fn question(claim: &Claim, metric: Metric, matchups: &[&Matchup]) -> Question {
         pairing: if claim.others.is_empty() { who } else { who.against_the_field() },
         claim: Claim { before: claim.before.filter(|_| !is_even), ..claim.clone() },
         less: is_even.then_some(0.5),
+        moves: claim
+            .used
+            .iter()
+            .flat_map(|_| matchups[claim.matchup].teams[claim.side].moves())
+            .map(str::to_owned)
+            .collect(),
     }
 }
 

@@ -9,9 +9,10 @@ use indexmap::IndexMap;
 
 pub use self::gate::{Demand, Gate};
 pub use self::record::{Checked, Finding, Judged};
-use super::judge::{Aim, Known, Verdict, shared_risk};
-use super::results::Results;
-use crate::evaluator::{Amount, BLOCK, Error, Evaluator, Odds, Request, Solving};
+use super::judge::{Aim, Known, Verdict, shared_risk, tallied};
+use super::observed::Observed;
+use super::results::{MatchupResult, Results};
+use crate::evaluator::{Amount, BLOCK, Error, Evaluator, Request, Solving};
 use crate::scenario::{Matchup, Scenario};
 use crate::stats::sequential::{Risk, looks};
 
@@ -29,13 +30,15 @@ pub fn check(scenario: &Scenario, may_solve: bool, evaluator: &Evaluator) -> Res
     let gate = Gate::strict(scenario)?;
     let (aims, looks) = (gate.aims(), looks(BLOCK, scenario.effort.max_duels));
     let matchups: Vec<&Matchup> = scenario.expected_matchups().collect();
-    let mut known = vec![None; matchups.len()];
-    let play = |known: &mut [Option<Odds>], targets: Targets, work: Option<f64>| -> Result<(), Error> {
+    let (mut known, tallied) = (vec![None; matchups.len()], tallied(&aims, matchups.len()));
+    let play = |known: &mut [Option<Observed>], targets: Targets, work: Option<f64>| -> Result<(), Error> {
         let solving = work.filter(|_| may_solve).map_or(Solving::Never, Solving::Within);
-        let request = |at: usize| Request { solving, ..Request::sample(targets[at], scenario.seed) };
-        let wanted = targets.keys().map(|&index| matchups[index]);
-        let found = evaluator.evaluate("checking", wanted, |at, inquiry| inquiry.odds(&request(at)))?;
-        targets.keys().zip(found).for_each(|(&index, odds)| known[index] = Some(odds));
+        let targets = Vec::from_iter(targets);
+        let found = evaluator.evaluate("checking", targets.iter().map(|it| matchups[it.0]), |at, inquiry| {
+            let (index, duels) = targets[at];
+            Observed::ask(inquiry, &Request { solving, ..Request::sample(duels, scenario.seed) }, tallied[index])
+        })?;
+        targets.iter().zip(found).for_each(|(&(index, _), observed)| known[index] = Some(observed));
         Ok(())
     };
 
@@ -64,7 +67,7 @@ pub fn check(scenario: &Scenario, may_solve: bool, evaluator: &Evaluator) -> Res
 
 /// The duels that a matchup has been sampled for, unless it was solved.
 fn sampled(known: Known<'_>, index: usize) -> Option<u64> {
-    known.get(index)?.as_ref()?.basis.duels()
+    known.get(index)?.as_ref()?.odds.basis.duels()
 }
 
 /// The claims that are worth more work: a known exception is not.
@@ -99,10 +102,20 @@ fn judge_again(aims: &[Aim], findings: &mut [Finding], known: Known<'_>, risk: R
 impl Gate {
     /// The verdicts that a finished result supports, with no more duels. None if nothing is expected.
     pub fn judge(&self, results: &Results) -> Option<Checked> {
-        let known: Vec<_> = results.matchups.iter().map(|it| Some(it.odds(results.max_rounds))).collect();
         let (aims, looks) = (self.aims(), self.precision.map_or(1, |to| Amount::Precision(to).looks()));
+        if aims.is_empty() {
+            return None;
+        }
+        let questions = self.expectations.iter().flat_map(|(_, questions)| questions);
+        let on_use = questions.filter(|it| !it.moves.is_empty());
+        let moves: IndexMap<_, _> = on_use.flat_map(|it| it.claim.seats().map(|seat| (seat, &it.moves))).collect();
+        let observed = |(at, it): (usize, &MatchupResult)| {
+            let is_move = |side, name: &str| moves.get(&(at, side)).is_some_and(|all| all.iter().any(|it| it == name));
+            Some(Observed::of(&it.tally, it.odds(results.max_rounds), results.max_rounds, is_move))
+        };
+        let known: Vec<_> = results.matchups.iter().enumerate().map(observed).collect();
         let risk = shared_risk(&aims, self.confidence, |index| sampled(&known, index).is_some(), looks);
-        (!aims.is_empty()).then(|| self.conclude(&results.title, self.findings(&aims, &known, risk)))
+        Some(self.conclude(&results.title, self.findings(&aims, &known, risk)))
     }
 
     /// One for each question, in order.
@@ -123,6 +136,7 @@ impl Gate {
         let questions = self.expectations.iter().flat_map(|(_, questions)| questions);
         let unjudged = questions.map(|question| Finding {
             pairing: question.pairing.clone(),
+            used: question.claim.used.clone(),
             verdict: Verdict::Undecided,
             exception: question.claim.exception.clone(),
             measure: None,

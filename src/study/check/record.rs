@@ -35,6 +35,9 @@ pub struct Judged {
 pub struct Finding {
     #[serde(flatten)]
     pub pairing: Pairing,
+    /// The move whose use it is about.
+    #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
+    pub used: Option<String>,
     pub verdict: Verdict,
     /// Why it is known not to hold. Its verdict then counts for nothing.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -1,6 +1,8 @@
 //! What the design studies share: a scenario under edits, the odds of its matchups, and intervals on what changed.
 
 mod balance;
+mod entries;
+mod recheck;
 mod solo;
 
 use indexmap::{IndexMap, IndexSet};
@@ -8,9 +10,12 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub use balance::{BreakEven, Shift, break_evens, compared, imbalance, imbalance_change};
+pub use entries::entries_for;
+pub use recheck::{Conclusion, Recheck};
 pub use solo::Solo;
 
 use super::results::FORMAT;
+use super::scripts::edits_to_adapt;
 use crate::duel::Side;
 use crate::evaluator::{Error, Evaluator, Odds, REVISION, Request};
 use crate::input::{InputError, same_name, unknown};
@@ -22,6 +27,8 @@ const STAGE_DUELS: u64 = 8_000_000;
 const SEAT_DUELS: u64 = 2;
 /// With fewer, setting a matchup up would cost more than playing it.
 pub const LEAST_DUELS: u64 = 4096;
+/// A study of fewer duels is a quick look, which re-adapting would make many times slower.
+const RECHECKED_FROM: u64 = 2500;
 /// More draws than this are a stalemate.
 pub const MAX_DRAWS: f64 = 0.05;
 
@@ -45,6 +52,10 @@ pub struct Heading {
     /// Every value that the numbers depend on, before the study's own edits.
     pub inputs: IndexMap<String, String>,
     pub warnings: Vec<String>,
+    /// The edits that would let all adapt who follow a list. Where there are any, the figures hold for those lists.
+    pub adaptive_edits: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rechecked: Vec<Recheck>,
 }
 
 /// One study of one scenario.
@@ -77,6 +88,11 @@ impl<'a> Lab<'a> {
             rulings: scenario.rulings.changed.clone(),
             inputs: scenario.inputs(),
             warnings: scenario.warning_lines(),
+            adaptive_edits: edits_to_adapt(
+                scenario,
+                scenario.matchups.iter().flat_map(Matchup::members).map(|it| &**it),
+            ),
+            rechecked: Vec::new(),
         };
         Lab { scenario, evaluator, draft, duels, heading }
     }
@@ -121,6 +137,14 @@ impl<'a> Lab<'a> {
                 heading.solved += 1;
             }
         }
+    }
+
+    /// Plays the largest few of a study's conclusions again with adaptive play.
+    pub fn recheck(&mut self, conclusions: Vec<Conclusion<'_>>) -> Result<(), Error> {
+        if self.duels(1) >= RECHECKED_FROM {
+            self.heading.rechecked = recheck::rechecked(self.scenario, conclusions, self.evaluator)?;
+        }
+        Ok(())
     }
 
     pub fn warn(&mut self, warning: String) {

@@ -99,7 +99,11 @@ impl Merger {
         });
         let precision = if let Amount::Precision(precision) = first.plan.amount { Some(precision) } else { None };
         Ok(Merged {
-            results: Results { picks: first.picks, ..first.outline.complete(matchups.collect()) },
+            results: Results {
+                picks: first.picks,
+                audit: first.audit.unwrap_or_default(),
+                ..first.outline.complete(matchups.collect())
+            },
             gate: Gate { precision, ..first.gate },
             origin: first.origin,
         })

@@ -10,6 +10,7 @@ use crate::duel::Side;
 use crate::evaluator::{self, BLOCK, BestPlay, Error, Evaluator, Request, Sampler};
 use crate::scenario::Scenario;
 use crate::stats::Tally;
+use crate::study::audit::{Audit, audit};
 use crate::study::check::Gate;
 use crate::study::lineup::Picks;
 use crate::study::outline::Outline;
@@ -39,6 +40,8 @@ pub struct Shard {
     /// For the report of the whole run. Only the first shard has them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) picks: Vec<Picks>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) audit: Option<Audit>,
 }
 
 /// How the run was asked for, which names its report. Machines may differ in it.
@@ -124,7 +127,18 @@ impl Shard {
                 })
             })?;
         let picks = if part.index == 1 { picks(scenario, evaluator)? } else { Vec::new() };
-        Ok(Shard { format: FORMAT, shard: part, origin, plan, outline, gate: Gate::lenient(scenario), pieces, picks })
+        let audit = (part.index == 1).then(|| audit(scenario, evaluator)).transpose()?;
+        Ok(Shard {
+            format: FORMAT,
+            shard: part,
+            origin,
+            plan,
+            outline,
+            gate: Gate::lenient(scenario),
+            pieces,
+            picks,
+            audit,
+        })
     }
 
     /// In this shard.

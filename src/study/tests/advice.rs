@@ -42,10 +42,11 @@ fn the_fault_is_named_and_the_list_mends_it() {
 }
 
 #[test]
-fn what_is_too_large_to_solve_is_searched_and_claims_no_loss() {
+fn what_is_too_large_to_solve_is_measured_by_adaptive_play() {
     let advice = advice(0);
     assert!(advice.loss.is_none() && advice.dead.is_none() && advice.matchups[0].best_reply.is_none());
     assert!(advice.list_score.value > advice.score.value + 0.15);
+    assert!(advice.adaptive_loss.value > 0.15 && advice.mistakes[0].better == "parry");
 }
 
 #[test]

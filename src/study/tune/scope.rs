@@ -98,7 +98,7 @@ fn in_range(lab: &Lab<'_>, range: &Range) -> Result<Vec<Change>, InputError> {
             Some(from) => format!("{}: {from} to {value}", Change::subject(&path)),
             None => written(&settings).concat(),
         };
-        Ok(Change { words, settings, is_new: false })
+        Ok(Change { words, settings, is_new: false, reshapes: None })
     };
     range.values.iter().map(change).collect()
 }

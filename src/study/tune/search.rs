@@ -1,17 +1,19 @@
 //! The search for a few edits.
 //!
-//! Each edit is tried once alone, on a few duels. Its shifts in the log-odds then forecast what it would do on top
+//! Each edit is tried once alone, on a few duels. Its shifts in the goal's figures then forecast what it would do on top
 //! of others, and only the best forecasts are played. The set grows by one edit at a time, and after each step every
 //! earlier edit may be swapped for a better one.
+
+use std::time::Instant;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::goal::Goal;
+use super::printable::Limits;
 use super::scope::value_at;
-use crate::duel::Side;
-use crate::evaluator::{Error, Request, seed_of};
-use crate::scenario::expect::{Metric, Outcome};
+use crate::evaluator::{Error, Evaluator, Request, seed_of};
+use crate::scenario::expect::Metric;
 use crate::scenario::{Edit, Matchup};
 use crate::study::lab::{LEAST_DUELS, Lab};
 use crate::systems::knobs::Change;
@@ -23,14 +25,14 @@ const JUDGED: usize = 3;
 const PROBES: usize = 60;
 /// The first tries are made for this many edits at a time, since each holds its own fighters in memory.
 const BATCH: usize = 64;
+/// Fewer, where each needs its play worked out, so that the time limit is looked at often enough.
+const SLOW_BATCH: usize = 2;
 
-/// What an edit did to one matchup.
+/// What an edit did to one of the goal's terms, on the scale of [`stretched`].
 #[derive(Clone, Copy)]
 struct Effect {
-    matchup: usize,
-    log_odds: f64,
-    draw: f64,
-    length: f64,
+    term: usize,
+    shift: f64,
 }
 
 struct Candidate {
@@ -51,11 +53,12 @@ struct Probe<'c> {
 
 impl<'c> Probe<'c> {
     /// `prints` are the matchups' fingerprints before the edit.
-    fn new(change: &'c Change, edited: &[Matchup], prints: &[u64]) -> Probe<'c> {
+    fn new(goal: &Goal, change: &'c Change, edited: &[Matchup], prints: &[u64]) -> Probe<'c> {
         let changed = edited.iter().map(Matchup::fingerprint).enumerate().filter(|&(at, print)| print != prints[at]);
         let (changed, prints): (Vec<usize>, Vec<u64>) = changed.unzip();
         let stride = edited.len().div_ceil(PROBES);
-        let names = |at: usize| edited[at].teams.0.each_ref().map(|team| &team.name);
+        let names =
+            |at: usize| (edited[at].teams.0.each_ref().map(|team| (&team.name, team.adapts())), goal.tallied[at]);
         let groups = changed.chunk_by(|&x, &y| x / stride == y / stride && names(x) == names(y));
         Probe { change, prints, groups: groups.map(|it| (edited[it[it.len() - 1]].clone(), it.to_vec())).collect() }
     }
@@ -64,6 +67,11 @@ impl<'c> Probe<'c> {
 pub struct Search<'a> {
     lab: &'a Lab<'a>,
     goal: &'a Goal,
+    limits: Limits,
+    /// It stops at the search's deadline.
+    evaluator: Evaluator,
+    /// The edits that there was no time to try.
+    pub untried: usize,
     rough: Request,
     careful: Request,
     candidates: Vec<Candidate>,
@@ -71,71 +79,81 @@ pub struct Search<'a> {
     chosen: Vec<usize>,
 }
 
-fn log_odds(outcome: &Outcome) -> f64 {
-    let score = Metric::Score.of(outcome, Side::A).clamp(0.002, 0.998);
-    (score / (1.0 - score)).ln()
+/// A figure on a scale on which the effects of edits roughly add up: the log of a length, and the log-odds of a rate.
+fn stretched(metric: Metric, figure: f64) -> f64 {
+    let rate = figure.clamp(0.002, 0.998);
+    if metric == Metric::MeanRounds { figure.ln() } else { (rate / (1.0 - rate)).ln() }
 }
 
 impl Effect {
-    fn between(matchup: usize, from: &Outcome, to: &Outcome) -> Effect {
-        let length = to.mean_rounds / from.mean_rounds;
-        Effect { matchup, log_odds: log_odds(to) - log_odds(from), draw: to.draw - from.draw, length }
+    fn between(goal: &Goal, term: usize, from: f64, to: f64) -> Effect {
+        let metric = goal.aims[goal.terms[term].aim].metric;
+        Effect { term, shift: stretched(metric, to) - stretched(metric, from) }
     }
 
-    fn applied(self, to: &Outcome) -> Outcome {
-        let score = 1.0 / (1.0 + (-log_odds(to) - self.log_odds).exp());
-        let draw = (to.draw + self.draw).clamp(0.0, 1.0);
-        Outcome {
-            win_a: score - draw / 2.0,
-            win_b: 1.0 - score - draw / 2.0,
-            draw,
-            mean_rounds: to.mean_rounds * self.length,
-        }
+    fn applied(self, goal: &Goal, to: f64) -> f64 {
+        let metric = goal.aims[goal.terms[self.term].aim].metric;
+        let moved = (stretched(metric, to) + self.shift).exp();
+        if metric == Metric::MeanRounds { moved } else { moved / (1.0 + moved) }
     }
-}
-
-/// The goal's matchups under some edits, unless those leave the scenario invalid or its matchups other ones.
-pub fn matchups(lab: &Lab<'_>, goal: &Goal, settings: &[Edit]) -> Option<Vec<Matchup>> {
-    let scenario = lab.scenario.draft.variant(settings).ok()?;
-    let all: Vec<&Matchup> = scenario.expected_matchups().collect();
-    let is_alike = all.len() == lab.scenario.expected_matchups().count();
-    is_alike.then(|| goal.matchups.iter().map(|&at| all[at].clone()).collect())
 }
 
 impl<'a> Search<'a> {
-    /// Tries each change alone.
-    pub fn new(lab: &'a Lab<'a>, goal: &'a Goal, changes: Vec<Change>) -> Result<Search<'a>, Error> {
+    /// Tries each change alone, for up to half of the time that is left before the `deadline`.
+    pub fn new(
+        lab: &'a Lab<'a>,
+        goal: &'a Goal,
+        (mut changes, limits): (Vec<Change>, Limits),
+        deadline: Option<Instant>,
+    ) -> Result<Search<'a>, Error> {
         // The scenario's own seed is kept for confirming the result.
         let request =
             |stage: &str, duels: u64| Request::cheaper(duels.min(lab.duels(1)), seed_of(lab.scenario.seed, &[stage]));
         let (rough, careful) = (request("rough", LEAST_DUELS / 2), request("careful", 4 * LEAST_DUELS));
-        let mut search = Search { lab, goal, rough, careful, candidates: Vec::new(), chosen: Vec::new() };
-        let base = matchups(lab, goal, &[]).expect("the scenario is valid");
-        let before = search.outcomes(&search.rough, &base)?;
+        let (evaluator, candidates, chosen) = (lab.evaluator.quiet().until(deadline), Vec::new(), Vec::new());
+        let mut search = Search { lab, goal, limits, evaluator, untried: 0, rough, careful, candidates, chosen };
+        let halfway = deadline.map(|end| end - end.saturating_duration_since(Instant::now()) / 2);
+        let base = goal.matchups(&[]).expect("the scenario is valid");
+        let before = goal.observe((&search.evaluator, ""), base.iter().enumerate(), &search.rough)?;
         let prints: Vec<u64> = base.iter().map(Matchup::fingerprint).collect();
+        let mut terms = vec![Vec::new(); base.len()];
+        goal.terms.iter().enumerate().for_each(|(at, term)| terms[term.matchup].push(at));
 
+        changes.retain(|change| limits.admit(change));
+        changes.sort_by_cached_key(|change| search.oddness(change));
         lab.evaluator.progress.begin("trying each edit", changes.len() as u64);
-        let mut probed: Vec<(Vec<u64>, Candidate)> = Vec::new();
-        for batch in changes.chunks(BATCH) {
-            let probe = |change| Some(Probe::new(change, &matchups(lab, goal, &change.settings)?, &prints));
+        let is_slow = base.iter().flat_map(|it| &it.teams.0).any(|team| !team.is_scripted());
+        let mut distinct: IndexMap<Vec<u64>, Candidate> = IndexMap::new();
+        search.untried = changes.len();
+        for batch in changes.chunks(if is_slow { SLOW_BATCH } else { BATCH }) {
+            if halfway.is_some_and(|halfway| Instant::now() > halfway) {
+                break;
+            }
+            let probe = |change| Some(Probe::new(goal, change, &goal.matchups(&change.settings)?, &prints));
             let probes: Vec<Probe<'_>> = batch.par_iter().filter_map(probe).collect();
-            let played: Vec<Matchup> =
-                probes.iter().flat_map(|it| &it.groups).map(|(played, _)| played.clone()).collect();
-            let mut outcomes = search.outcomes(&search.rough, &played)?.into_iter();
+            let groups = probes.iter().flat_map(|it| &it.groups);
+            let played = groups.map(|(played, group)| (group[0], played));
+            let mut observed = goal.observe((&search.evaluator, ""), played, &search.rough)?.into_iter();
             for Probe { change, prints, groups } in probes {
                 let mut effects = Vec::new();
-                for ((_, group), outcome) in groups.iter().zip(&mut outcomes) {
-                    let effect = Effect::between(0, &before[group[group.len() - 1]], &outcome);
-                    effects.extend(group.iter().map(|&matchup| Effect { matchup, ..effect }));
+                for ((_, group), after) in groups.iter().zip(&mut observed) {
+                    for &term in group.iter().flat_map(|&matchup| &terms[matchup]) {
+                        let figure = |observed| goal.figure(&goal.terms[term], observed);
+                        effects.push(Effect::between(
+                            goal,
+                            term,
+                            figure(&before[group[group.len() - 1]]),
+                            figure(&after),
+                        ));
+                    }
                 }
-                probed.push((prints, Candidate { change: change.clone(), oddness: search.oddness(change), effects }));
+                if !prints.is_empty() {
+                    let oddness = search.oddness(change);
+                    distinct.entry(prints).or_insert(Candidate { change: change.clone(), oddness, effects });
+                }
             }
+            search.untried -= batch.len();
             lab.evaluator.progress.advance(batch.len() as u64);
-        }
-        probed.sort_by_key(|(_, candidate)| candidate.oddness);
-        let mut distinct = IndexMap::new();
-        for (prints, candidate) in probed.into_iter().filter(|(prints, _)| !prints.is_empty()) {
-            distinct.entry(prints).or_insert(candidate);
         }
         search.candidates = distinct.into_values().collect();
         Ok(search)
@@ -154,13 +172,11 @@ impl<'a> Search<'a> {
         u8::from(!is_the_users) + u8::from(change.is_new)
     }
 
-    fn outcomes(&self, request: &Request, matchups: &[Matchup]) -> Result<Vec<Outcome>, Error> {
-        Ok(self.lab.evaluator.quiet().odds("", matchups, request)?.iter().map(|odds| odds.outcome).collect())
-    }
-
-    fn play(&self, request: &Request, set: &[usize]) -> Result<Option<Vec<Outcome>>, Error> {
+    /// The goal's figures under a set of edits.
+    fn play(&self, request: &Request, set: &[usize]) -> Result<Option<Vec<f64>>, Error> {
         let settings: Vec<Edit> = set.iter().flat_map(|&at| self.candidates[at].change.settings.clone()).collect();
-        matchups(self.lab, self.goal, &settings).map(|matchups| self.outcomes(request, &matchups)).transpose()
+        let Some(matchups) = self.goal.matchups(&settings) else { return Ok(None) };
+        Ok(Some(self.goal.figures(&self.goal.observe((&self.evaluator, ""), matchups.iter().enumerate(), request)?)))
     }
 
     fn penalty(&self, set: &[usize]) -> f64 {
@@ -168,8 +184,8 @@ impl<'a> Search<'a> {
     }
 
     fn judge(&self, set: &[usize]) -> Result<f64, Error> {
-        let outcomes = self.play(&self.careful, set)?;
-        Ok(outcomes.map_or(f64::INFINITY, |outcomes| self.goal.loss(&outcomes) + self.penalty(set)))
+        let figures = self.play(&self.careful, set)?;
+        Ok(figures.map_or(f64::INFINITY, |figures| self.goal.loss(&figures) + self.penalty(set)))
     }
 
     /// The best set of one more edit than `set`, and its loss.
@@ -177,12 +193,14 @@ impl<'a> Search<'a> {
         let Some(now) = self.play(&self.rough, set)? else { return Ok(None) };
         let taken: Vec<&Edit> = set.iter().flat_map(|&at| &self.candidates[at].change.settings).collect();
         let is_free = |at: &usize| {
-            self.candidates[*at].change.settings.iter().all(|it| taken.iter().all(|other| other.path != it.path))
+            let is_apart = |it: &Edit| taken.iter().all(|other| other.path != it.path);
+            self.candidates[*at].change.settings.iter().all(is_apart)
+                && self.limits.allow(set.iter().chain([at]).map(|&at| &self.candidates[at].change))
         };
         let forecast = |at: usize| {
-            let mut outcomes = now.clone();
-            self.candidates[at].effects.iter().for_each(|it| outcomes[it.matchup] = it.applied(&now[it.matchup]));
-            (at, self.goal.loss(&outcomes) + self.penalty(&[at]))
+            let mut figures = now.clone();
+            self.candidates[at].effects.iter().for_each(|it| figures[it.term] = it.applied(self.goal, now[it.term]));
+            (at, self.goal.loss(&figures) + self.penalty(&[at]))
         };
         let mut best: Vec<(usize, f64)> =
             (0..self.candidates.len()).into_par_iter().filter(is_free).map(forecast).collect();
@@ -191,10 +209,11 @@ impl<'a> Search<'a> {
 
         let with = |at: usize| [set, &[at]].concat();
         for (at, loss) in &mut best {
-            let outcomes = self.play(&self.rough, &with(*at))?;
-            *loss = outcomes.as_ref().map_or(f64::INFINITY, |it| self.goal.loss(it) + self.penalty(&[*at]));
-            let pairs = now.iter().zip(outcomes.iter().flatten()).enumerate();
-            self.candidates[*at].effects = pairs.map(|(at, (from, to))| Effect::between(at, from, to)).collect();
+            let figures = self.play(&self.rough, &with(*at))?;
+            *loss = figures.as_ref().map_or(f64::INFINITY, |it| self.goal.loss(it) + self.penalty(&[*at]));
+            let pairs = now.iter().zip(figures.iter().flatten()).enumerate();
+            self.candidates[*at].effects =
+                pairs.map(|(term, (&from, &to))| Effect::between(self.goal, term, from, to)).collect();
         }
         best.sort_by(|x, y| x.1.total_cmp(&y.1));
         let judged = best.iter().take(JUDGED).map(|&(at, _)| Ok((with(at), self.judge(&with(at))?)));

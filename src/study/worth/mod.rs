@@ -3,11 +3,12 @@
 //! Only his side changes: a foe of the same style keeps the row that he loses.
 
 mod trials;
+mod unused;
 
 use serde::Serialize;
 
 use self::trials::Trial;
-use super::lab::{Heading, Lab, compared, spread, written};
+use super::lab::{Conclusion, Heading, Lab, compared, spread, written};
 use crate::evaluator::{Error, Odds, Request};
 use crate::scenario::Matchup;
 use crate::stats::{Confidence, FighterTally, Figure, rounded};
@@ -51,6 +52,9 @@ pub struct Item {
     /// The edits, at the first of those levels. They were made for him alone.
     pub with: Vec<String>,
     pub without: Vec<String>,
+    /// The entry that was put at the top of his tactic, which would else never have used the feat.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub play: Option<Play>,
 }
@@ -74,14 +78,25 @@ pub fn worth(mut lab: Lab<'_>, fighters: &[String]) -> Result<Worth, Error> {
     let mut trials = trials::assets(&lab, &fighters);
     trials.extend(trials::differences(&lab, &fighters, &base));
     thin(&mut lab, &mut trials);
+    unused::put_to_use(&lab, &mut trials)?;
 
     let matchups: Vec<Matchup> = trials.iter().flat_map(|it| &it.cases).flat_map(|it| it.matchups.clone()).collect();
     let odds = lab.odds("with and without", &matchups)?;
     let (confidence, mut pairs) = (Confidence::among(3 * trials.len()), odds.chunks(2));
-    let mut items: Vec<Item> = trials
-        .iter()
-        .map(|trial| item(trial, &pairs.by_ref().take(trial.cases.len()).collect::<Vec<_>>(), confidence))
-        .collect();
+    let pairs: Vec<Vec<&[Odds]>> = trials.iter().map(|it| pairs.by_ref().take(it.cases.len()).collect()).collect();
+    let mut items: Vec<Item> = trials.iter().zip(&pairs).map(|(trial, pairs)| item(trial, pairs, confidence)).collect();
+    // A combination is a tactic, so adaptive play could say nothing of it.
+    let largest =
+        trials.iter().zip(&pairs).filter(|(it, _)| it.asset.kind != Kind::Combination).filter_map(|(trial, pairs)| {
+            let cases = trial.cases.iter().zip(pairs).map(|(case, pair)| Conclusion {
+                what: format!("“{}”", trial.asset.label),
+                side: case.side,
+                matchups: case.matchups.each_ref(),
+                odds: [&pair[0], &pair[1]],
+            });
+            Conclusion::largest(cases, confidence)
+        });
+    lab.recheck(largest.collect())?;
     watch(&lab, &trials, &mut items)?;
 
     let (differences, items): (Vec<Item>, Vec<Item>) = items.into_iter().partition(|it| it.kind == Kind::Difference);
@@ -124,6 +139,7 @@ fn item(trial: &Trial, pairs: &[&[Odds]], confidence: Confidence) -> Item {
         score_without,
         with: written(&trial.asset.with),
         without: written(&trial.asset.without),
+        entry: trial.entry.clone(),
         play: None,
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
-use crate::duel::{ActionKind, Side};
+use crate::duel::{ActionKind, ActionName, Side};
 use crate::evaluator::Odds;
 use crate::house::Held;
 use crate::input::{Edit, Node, Value};
@@ -22,6 +22,10 @@ pub struct Trial {
     pub foe: Option<String>,
     pub asset: Asset,
     pub cases: Vec<Case>,
+    /// What the asset lets him do, for a feat.
+    pub granted: Vec<ActionName>,
+    /// The entry by which he does that, where his own tactic has none.
+    pub entry: Option<String>,
 }
 
 #[derive(Clone)]
@@ -67,7 +71,14 @@ fn shared_rule(lab: &Lab<'_>, name: &str, entrant: &Entrant, places: &[(&Matchup
         Some(Case { side, level: entrant.level, matchups: [bare[at].clone(), matchup.clone()] })
     };
     let cases: Vec<Case> = places.iter().filter_map(case).collect();
-    (!cases.is_empty()).then(|| Trial { fighter: entrant.name.clone(), foe: None, asset, cases })
+    (!cases.is_empty()).then(|| Trial {
+        fighter: entrant.name.clone(),
+        foe: None,
+        asset,
+        cases,
+        granted: Vec::new(),
+        entry: None,
+    })
 }
 
 /// His moves, and whatever else his tactic may choose.
@@ -158,7 +169,13 @@ fn trial(solo: &Solo<'_>, asset: Asset, foe: Option<&String>, places: &[(&Matchu
             .each_ref()
             .map(|his| matchup.with_each(side, |it| if it.name == his.name { his } else { it }.clone())),
     };
+    // What a feat's prerequisite grants counts too, since the feat may work through that.
+    let lacks = |it: &Entrant, action: &ActionName| !it.fighter.actions().contains(action);
+    let own = solo.edited(&[]).ok()?;
+    let is_granted = |it: &&ActionName| it.kind != ActionKind::Decline && (lacks(&entrants[0], it) || lacks(&own, it));
     Some(Trial {
+        granted: entrants[1].actions().filter(|_| asset.kind == Kind::Feat).filter(is_granted).cloned().collect(),
+        entry: None,
         fighter: entrants[0].name.clone(),
         foe: foe.cloned(),
         asset,

@@ -17,6 +17,9 @@ pub const CONDITIONS: &[(ActionKind, &[&str])] = &[
         ActionKind::Move,
         &[
             "safe",
+            "safe and cost > 0",
+            "me.health * 2 < foe.health",
+            "me.health < foe.health",
             "lead >= cost",
             "lead >= 0",
             "lead < 0",

@@ -61,6 +61,7 @@ pub static SYSTEM: System = System {
     rulings: rulings::RULINGS,
     lexicon: &lexicon::LEXICON,
     conditions: choices::CONDITIONS,
+    vital: &["stand"],
     knobs: knobs::KNOBS,
     read: |root, rulings| Box::new(Book::read(root, rulings)),
 };

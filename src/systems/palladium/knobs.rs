@@ -3,7 +3,7 @@
 use super::fields::MOVE;
 use super::style::{BONUSES, MAX_LEVEL};
 use crate::input::{Edit, Entry, Map, Node, Problems, Value, same_name};
-use crate::systems::knobs::{Asset, Change, Kind, Knobs, Subject, whole};
+use crate::systems::knobs::{Asset, Change, Kind, Knobs, Reshaping, Subject, whole};
 
 pub const KNOBS: Knobs = Knobs { assets, differences, changes, fallbacks: &["punch"] };
 
@@ -73,6 +73,10 @@ impl Table {
 impl Gift {
     fn is_bonus(&self) -> bool {
         BONUSES.iter().any(|key| same_name(key, &self.key))
+    }
+
+    fn is_finishing(&self) -> bool {
+        ["knockout", "death_blow"].iter().any(|key| same_name(key, &self.key))
     }
 
     /// The same ability, at whatever strength.
@@ -154,32 +158,39 @@ fn changes(subject: Subject<'_>) -> Vec<Change> {
     let Some(table) = Table::of(subject) else { return changes };
     for level in 1..=subject.level {
         let gifts = table.gifts(level);
-        let mut add = |words: String, settings: Vec<Edit>, is_new: bool| {
-            changes.push(Change { words: format!("{} {level}: {words}", table.name), settings, is_new });
+        let mut add = |words: String, settings: Vec<Edit>, reshapes: Option<Reshaping>| {
+            let is_new = reshapes.as_ref().is_some_and(|it| it.from.is_none());
+            changes.push(Change { words: format!("{} {level}: {words}", table.name), settings, is_new, reshapes });
         };
+        let reshaping = |from, to, is_finishing| Some(Reshaping { table: table.name.clone(), from, to, is_finishing });
         for (index, gift) in gifts.iter().enumerate() {
+            let leaves_for = |to| reshaping(Some((level, gifts.len())), to, gift.is_finishing());
             let taken = table.write(level, gift, &[&gifts[..index], &gifts[index + 1..]].concat());
             // Nobody is left without an attack.
             let is_vital = level == 1 && same_name(&gift.key, "attacks");
             if !is_vital {
-                add(format!("drop {}", gift.words()), vec![taken.clone()], false);
+                add(format!("drop {}", gift.words()), vec![taken.clone()], leaves_for(None));
             }
             for to in other_values(gift) {
                 let changed = Gift { value: Node { value: Value::Integer(to), ..gift.value.clone() }, ..gift.clone() };
                 add(
                     format!("{} becomes {}", gift.words(), changed.words()),
                     vec![table.set(level, &gift.key, to)],
-                    false,
+                    None,
                 );
             }
             for to in (1..=MAX_LEVEL).filter(|&to| !is_vital && !table.gifts(to).iter().any(|it| it.is_like(gift))) {
                 let put = table.write(to, gift, &[table.gifts(to), vec![gift.clone()]].concat());
-                add(format!("{} moves to level {to}", gift.words()), vec![taken.clone(), put], false);
+                add(format!("{} moves to level {to}", gift.words()), vec![taken.clone(), put], leaves_for(Some(to)));
             }
         }
         for key in COMMON_BONUSES.into_iter().filter(|key| !gifts.iter().any(|gift| same_name(&gift.key, key))) {
             for bonus in 1..=if key == "attacks" { 1 } else { 3 } {
-                add(format!("add {}", bonus_words(key, bonus)), vec![table.set(level, key, bonus)], true);
+                add(
+                    format!("add {}", bonus_words(key, bonus)),
+                    vec![table.set(level, key, bonus)],
+                    reshaping(None, Some(level), false),
+                );
             }
         }
     }

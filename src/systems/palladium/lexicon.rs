@@ -73,6 +73,7 @@ words! { Var, VARIABLES:
     Mean = "mean", Tactic, "The mean damage of this move.";
     Range = "range", Tactic, "How many natural rolls this move works on.";
     EntangleHolds = "entangle_holds", Anywhere, "1 unless the ruling `entangle` is `\"pins\"`.";
+    KnockoutWins = "knockout_wins", Anywhere, "1 unless the ruling `knockout` is `\"stuns\"`.";
 }
 
 occasions! { Moment, MOMENTS:

@@ -71,6 +71,7 @@ pub static SYSTEM: System = System {
     rulings: rulings::RULINGS,
     lexicon: &lexicon::LEXICON,
     conditions: choices::CONDITIONS,
+    vital: &[],
     knobs: knobs::KNOBS,
     read: |root, rulings| Box::new(Book::read(root, rulings)),
 };

@@ -112,6 +112,7 @@ impl<S: Seating> Stage<S> for Melee<S> {
                 Var::MaxDice => scene.attack.map_or(0, |(by, it)| self.made(state, by, it).dice.max()),
                 Var::Free => state.is_free.into(),
                 Var::EntangleHolds => (!self.readings.entangle_pins).into(),
+                Var::KnockoutWins => (!self.readings.knockout_stuns).into(),
                 in_flight => scene.get(in_flight),
             },
             _ => state.field.count(pair, variable),

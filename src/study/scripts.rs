@@ -1,0 +1,73 @@
+//! What the audit and the studies share when they ask whether a result holds only for the scenario's scripts.
+
+use indexmap::IndexSet;
+
+use crate::duel::{BySide, Side};
+use crate::evaluator::{Error, Inquiry, Odds, Request, Sampler, if_it_fits};
+use crate::input::{Edit, Value, same_name};
+use crate::scenario::{Entrant, Matchup, Scenario};
+use crate::tactic::Tactic;
+
+/// A gain or a difference of this much score is worth a sentence.
+pub const NOTABLE: f64 = 0.03;
+
+/// A first look of so many duels tells how long they are.
+const FIRST_LOOK: u64 = 64;
+const MOST_DUELS: u64 = 16_384;
+/// A round of rough adaptive play takes about this many times as long.
+const ROUGH_COST: f64 = 16.0;
+/// The rounds of adaptive play that one core rolls in about half a second.
+pub const QUICK_ROUNDS: f64 = 300_000.0;
+
+/// For about how many matchups one core works out and samples adaptive play in a second. A gauge multiplies the work.
+pub fn policies_a_second(scenario: &Scenario) -> usize {
+    if scenario.system().terms.gauge.is_some() { 2 } else { 6 }
+}
+
+/// The odds of a matchup in which someone adapts, from duels of about so many `rounds` in all. They roll every die,
+/// since tables for adaptive play can take seconds to build. Nothing if it is too large to play at all.
+pub fn quick_odds(inquiry: &Inquiry<'_>, rounds: f64, seed: u64) -> Result<Option<Odds>, Error> {
+    let odds =
+        |duels: u64| if_it_fits(inquiry.odds(&Request { sampler: Sampler::Dice, ..Request::sample(duels, seed) }));
+    let Some(look) = odds(FIRST_LOOK)? else { return Ok(None) };
+    let rounds = if inquiry.is_rough()? { rounds / ROUGH_COST } else { rounds };
+    odds(((rounds / look.outcome.mean_rounds) as u64).clamp(FIRST_LOOK, MOST_DUELS))
+}
+
+/// The same matchup, with each side that follows a list playing `"adaptive"`.
+pub fn both_adapted(matchup: &Matchup) -> Matchup {
+    let scripted = Side::BOTH.into_iter().filter(|&side| matchup.teams[side].is_scripted());
+    scripted.fold(matchup.clone(), |matchup, side| matchup.adapted(side))
+}
+
+/// Whether both sides are the same, tactics included.
+pub fn are_twins(matchup: &Matchup) -> bool {
+    let mirror = Matchup { teams: BySide::from_fn(|_| matchup.teams[Side::A].clone()), ..*matchup };
+    mirror.fingerprint() == matchup.fingerprint()
+}
+
+/// The edits, as `--set` takes them, that let these fighters adapt. Where one edit lets everyone, it is that one.
+pub fn edits_to_adapt<'a>(scenario: &Scenario, fighters: impl IntoIterator<Item = &'a Entrant>) -> Vec<String> {
+    let root = &scenario.draft.root;
+    let is_taken = root.entries_of("tactics").iter().any(|entry| same_name(&entry.key, "adaptive"));
+    let adaptive = || Value::text(if is_taken { "optimal" } else { "adaptive" });
+    let scripted = fighters.into_iter().filter(|it| matches!(it.tactic, Tactic::List(_)));
+    let keys: IndexSet<&str> = scripted.map(|it| it.key.as_str()).collect();
+    let has = |path: &[&str]| path.iter().try_fold(root, |node, key| node.given(key)).is_some();
+    let chooses = |key: &str| has(&["fighters", key, "tactic"]) || has(&["fighters", key, "tactics"]);
+    let edits = if keys.is_empty() {
+        Vec::new()
+    } else if has(&["defaults", "tactics"]) || root.entries_of("fighters").iter().any(|entry| chooses(&entry.key)) {
+        let own = |key: &&str| {
+            let several = ["fighters", key, "tactics"];
+            has(&several)
+                .then(|| Edit::none(&several))
+                .into_iter()
+                .chain([Edit::new(&["fighters", key, "tactic"], adaptive())])
+        };
+        keys.iter().flat_map(own).collect()
+    } else {
+        vec![Edit::new(&["defaults", "tactic"], adaptive())]
+    };
+    edits.iter().map(|edit| format!("{}={}", edit.written_path(), edit.value.value.as_word())).collect()
+}
