@@ -7,7 +7,7 @@ use crate::house::Vocabulary;
 use crate::input::Node;
 use crate::scenario::{Draft, Edit};
 use crate::study::edits;
-use crate::study::outline::narrate;
+use crate::study::narration::narrate;
 use crate::study::shard::{Merger, Shard};
 use crate::systems::{SYSTEMS, with_duel};
 use crate::tactic::TacticEntry;

@@ -13,7 +13,8 @@ use crate::report::{self, odds};
 use crate::scenario::{Draft, Scenario, shorthand};
 use crate::study::audit::audit;
 use crate::study::in_force::RuleInForce;
-use crate::study::{outline, tournament};
+use crate::study::narration::{Telling, narrate, seed_for};
+use crate::study::tournament;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -21,6 +22,7 @@ use crate::study::{outline, tournament};
   duelsim duel expert:3:optimal assassin:3 --set rulings.knockout=stuns
   duelsim duel expert:8 4xbasic:2
   duelsim duel boxer:10 slugger:10 --narrate --seed 7
+  duelsim duel expert:8 basic:4 --tell upset
   duelsim duel basic:5 expert:5 --set house_rules=wounds,bleeding --narrate
   duelsim duel Basic:7 Expert:7 --in scenarios/styles.toml")]
 pub struct DuelArgs {
@@ -29,6 +31,9 @@ pub struct DuelArgs {
     /// Tell one duel, roll by roll
     #[arg(long)]
     narrate: bool,
+    /// Tell a duel of this kind. Its heading gives the seed that repeats it
+    #[arg(long, value_name = "KIND")]
+    tell: Option<Telling>,
     /// Print the result as JSON, and nothing else
     #[arg(long)]
     json: bool,
@@ -71,7 +76,7 @@ impl DuelArgs {
         more.retain(|warning| !warnings.contains(warning));
         output::warn(&more);
         output::print(&answer)?;
-        if self.json || self.narrate {
+        if self.json || self.is_told() {
             return Ok(());
         }
         // The odds come first, since this can take a second.
@@ -79,16 +84,26 @@ impl DuelArgs {
         finding.map_or(Ok(()), |finding| output::print(&format!("\n{}", bullets(&[finding]))))
     }
 
+    fn is_told(&self) -> bool {
+        self.narrate || self.tell.is_some()
+    }
+
     /// What to print, and the warnings that only playing could give.
     fn answer(&self, scenario: &Scenario, evaluator: &Evaluator) -> Result<(String, Vec<String>), Failure> {
         let rules = RuleInForce::all(scenario);
-        if self.narrate {
+        if self.is_told() {
             let [matchup] = &scenario.matchups[..] else {
                 return Err(Failure::bad_input(
                     "these two meet at several levels or with several tactics: name one, as in `NAME:5:standard`, or for a team add `--set levels=5`",
                 ));
             };
-            let narration = outline::narrate(matchup, scenario.seed, evaluator)?;
+            let seed = match self.tell {
+                Some(telling) => seed_for(telling, matchup, scenario.seed, evaluator)?.ok_or_else(|| {
+                    Failure::bad_input("the weaker side won none of the fights that were tried: bring the two closer, or ask for `--tell typical`")
+                })?,
+                None => scenario.seed,
+            };
+            let narration = narrate(matchup, seed, evaluator)?;
             let told = if self.json { report::json(&narration) } else { odds::told(matchup, &rules, &narration) };
             return Ok((told, Vec::new()));
         }

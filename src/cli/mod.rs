@@ -9,6 +9,7 @@ mod duel;
 mod failure;
 mod files;
 mod fingerprint;
+mod help;
 mod how_many;
 mod import;
 mod interrupt;
@@ -30,7 +31,7 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::failure::Failure;
 
@@ -45,6 +46,7 @@ use self::failure::Failure;
   duelsim init
   duelsim run palladium.toml
 
+`duelsim help COMMAND` explains one command, with examples.
 Exit status: 0 done, 1 an expectation failed, 2 bad input, 3 undecided, 4 anything else."
 )]
 struct Cli {
@@ -103,7 +105,8 @@ enum Command {
 /// Runs the `duelsim` program on this process's arguments.
 pub fn command_line() -> ExitCode {
     interrupt::listen();
-    let done = match Cli::parse().command {
+    let matches = help::grouped(Cli::command()).get_matches();
+    let done = match Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command {
         Command::Serve(command) => command.execute(),
         Command::Run(command) => command.execute(),
         Command::Solve(command) => command.execute(),

@@ -13,9 +13,8 @@ use crate::report::writer::FileKind;
 use crate::report::{self, number};
 use crate::scenario::Scenario;
 use crate::scenario::effort::PRECISIONS;
-use crate::study::audit::{Audit, audit};
+use crate::study::audit::Audit;
 use crate::study::check::Gate;
-use crate::study::picks::picks;
 use crate::study::results::Results;
 use crate::study::shard::{Origin, Part, Shard};
 use crate::study::tournament;
@@ -56,16 +55,17 @@ pub fn balance(mut results: Results, gate: &Gate, command: &str, destination: &D
     Answer { warnings: [&results.warnings[..], &gate.warnings].concat(), page, verdict: None, record: results }
 }
 
+fn play(scenario: &Scenario, request: &Request, batch: &Batch) -> Result<Results, Failure> {
+    let play = if batch.destination.no_report { tournament::play } else { tournament::play_for_a_report };
+    Ok(play(scenario, request, &batch.machine.evaluator()?)?)
+}
+
 impl Solve {
     pub fn execute(&self) -> Result<(), Failure> {
-        let Batch { changes, machine, destination, .. } = &self.batch;
+        let Batch { changes, destination, .. } = &self.batch;
         let answer = |file: &Path| {
             let scenario = changes.load(file)?;
-            let evaluator = machine.evaluator()?;
-            let mut results = tournament::play(&scenario, &Request::solve(&scenario), &evaluator)?;
-            if !destination.no_report {
-                results.audit = audit(&scenario, &evaluator)?;
-            }
+            let results = play(&scenario, &Request::solve(&scenario), &self.batch)?;
             Ok(balance(results, &Gate::lenient(&scenario), &changes.command("solve", file, &[]), destination))
         };
         self.batch.repeat(|| self.batch.each("solve", &self.batch.writer(), answer).1)
@@ -76,12 +76,7 @@ impl Run {
     pub fn execute(&self) -> Result<(), Failure> {
         let answer = |file: &Path| {
             let (scenario, command) = self.load(file)?;
-            let evaluator = self.batch.machine.evaluator()?;
-            let mut results = tournament::play(&scenario, &Request::run(&scenario, self.sampler()), &evaluator)?;
-            if !self.batch.destination.no_report {
-                results.picks = picks(&scenario, &evaluator)?;
-                results.audit = audit(&scenario, &evaluator)?;
-            }
+            let results = play(&scenario, &Request::run(&scenario, self.sampler()), &self.batch)?;
             Ok(balance(results, &Gate::lenient(&scenario), &command, &self.batch.destination))
         };
         match self.shard {

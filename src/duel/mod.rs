@@ -23,6 +23,6 @@ pub use seat::{ByPlace, MAX_TEAM, Place, Plain, Seat, Seats};
 pub use sheet::{Names, Sheet};
 pub use side::{BySide, Side};
 pub use slates::Slates;
-pub use table::{Lost, Table, View};
+pub use table::{Highlight, Lost, Table, View};
 pub use terms::{Bound, Cause, CauseName, Gauge, Mark, MarkWords, Price, Stock, Terms};
 pub use variable::{Name, Variable};

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::{Bound, Gauge, Look, Lost, Mark, Place, Plain, Seat, Side, Slates, Table, Terms, Variable, View};
+use super::{Bound, Gauge, Look, Lost, Mark, Place, Plain, Seat, Side, Slates, Table, Terms, Variable, View, Vital};
 use crate::dice::Dice;
 
 /// Something that a fighter can choose: an index into his [`Rules::actions`].
@@ -41,6 +41,11 @@ pub trait Fight<S: Seat>: Clone + Hash + Send + Sync {
     /// The name under which tallies count a mark. Rules that add marks of their own name those here.
     fn mark_name(&self, mark: Mark) -> &str {
         Self::TERMS.mark_name(mark)
+    }
+
+    /// What the narration calls his health, or his armour.
+    fn unit(&self, _seat: S, vital: Vital) -> &'static str {
+        if vital == Vital::Health { "hit points" } else { "armour" }
     }
 
     /// A fighter's starting health. Engines raise a lower roll to 1.

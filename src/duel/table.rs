@@ -1,6 +1,6 @@
 //! All that rules may ask of the world.
 
-use super::{Cause, Counter, Counters, Harm, Mark, Seat, Side, Threshold, Vital};
+use super::{Action, Cause, Counter, Counters, Harm, Mark, Seat, Side, Threshold, Vital};
 use crate::dice::Dice;
 
 /// The end of a fight: all of one side is down. Rules carry it as an error, so that `?` stops play at once.
@@ -8,6 +8,15 @@ use crate::dice::Dice;
 pub struct Lost {
     pub loser: Side,
     pub cause: Cause,
+}
+
+/// What a fighter does that no tally counts, but that a close look at some duels can show.
+#[derive(Clone, Copy, Debug)]
+pub enum Highlight {
+    /// He is about to pay so much of the gauge for an attack, with this lead in it over his target.
+    Pays { action: Action, cost: i32, lead: i32 },
+    /// The wound that he deals next is of the kind that [`Terms::odd_blow`](super::Terms) names.
+    OddBlow,
 }
 
 /// What rules may do without dice and without harm, as when they say what is legal.
@@ -94,6 +103,8 @@ pub trait Table<S: Seat = Side>: View<S> {
 
     /// `gauge` is side A's lead in the system's gauge. The step then does nothing more that a table sees, but `say`.
     fn end_round(&mut self, gauge: i32);
+
+    fn highlight(&mut self, _seat: S, _highlight: Highlight) {}
 
     /// Shows, for these two, what a reader should keep track of beside health.
     fn status(&mut self, _pair: [S; 2], _tell: impl Fn(S) -> String) {}

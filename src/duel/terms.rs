@@ -16,6 +16,10 @@ pub struct Terms {
     /// The fact on a sheet that lists what a fighter knows, if `duel` is to mention what both do.
     pub known_fact: Option<&'static str>,
     pub stock: Stock,
+    /// What the narration calls a round, as a sentence has it.
+    pub round: &'static str,
+    /// What a [`Highlight::OddBlow`](super::Highlight) is, as a chart's key has it.
+    pub odd_blow: Option<&'static str>,
 }
 
 /// The mark that a stronger attack usually costs. `worth` calls an attack that never makes it a loophole.
@@ -58,6 +62,8 @@ pub struct Gauge {
     pub question: &'static str,
     /// What it compares, in the plural: that is what a [`Bound`] limits.
     pub compares: &'static str,
+    /// A move that costs this much of it or more is a big move.
+    pub big_cost: i32,
 }
 
 /// Why a fighter lost.

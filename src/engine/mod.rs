@@ -2,7 +2,7 @@
 //!
 //! | engine | how it answers the rules | gives |
 //! |---|---|---|
-//! | `roll`, `narrate` | real dice, one by one | a duel to follow, and the plain baseline |
+//! | `roll`, `narrate`, `closeup` | real dice, one by one | a duel to follow, what no tally counts, and the plain baseline |
 //! | `crowd` | real dice, for more than two | fights of teams |
 //! | `graph` | every answer, with its probability | the matchup's graph |
 //! | `pilot` | walks a few duels through that graph | how to sample it, and what solving costs |
@@ -14,6 +14,7 @@
 mod adaptive;
 mod branches;
 mod budget;
+mod closeup;
 pub mod crowd;
 mod declared;
 mod exact;
@@ -36,8 +37,10 @@ mod tests;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use budget::{Budget, Limit};
+pub use closeup::{Closeup, Thrown};
 pub use exact::{Detail, Solved};
 pub use lessons::Lessons;
+pub use narrate::Told;
 pub use playbook::{Playbook, Row as PlaybookRow};
 pub use regret::Regret;
 pub use sample::{BLOCK, REVISION, Worker, seed_of};
@@ -75,6 +78,11 @@ pub trait Engines: Send + Sync {
         Err(Limit::Teams)
     }
 
+    /// The highlights of as many duels from a seed as hold about so many decisions.
+    fn closeup(&self, _decisions: u64, _seed: u64) -> Result<Closeup, Limit> {
+        Err(Limit::Teams)
+    }
+
     /// The memory that these engines hold now. A worker and a running `solve` lease their own.
     fn bytes(&self) -> u64;
 
@@ -96,7 +104,7 @@ pub trait Engines: Send + Sync {
     fn solving_work(&self) -> Result<Option<f64>, Limit>;
 
     /// One duel, roll by roll.
-    fn narrate(&self, names: &Names, seed: u64) -> Result<Vec<String>, Limit>;
+    fn narrate(&self, names: &Names, seed: u64) -> Result<Told, Limit>;
 
     /// What `side`, who plays his best here or adapts, would lose at each kind of decision by following the
     /// `scripted` tactic instead, over this many duels.
@@ -155,6 +163,10 @@ impl<R: Rules> Engines for Prepared<R> {
         lessons::lessons(&self.game, side, list, entries, seed)
     }
 
+    fn closeup(&self, decisions: u64, seed: u64) -> Result<Closeup, Limit> {
+        closeup::closeup(&self.game, decisions, seed)
+    }
+
     fn bytes(&self) -> u64 {
         self.leases.iter().map(Lease::bytes).sum::<u64>() + self.pilot.get().map_or(0, Pilot::bytes)
     }
@@ -179,7 +191,7 @@ impl<R: Rules> Engines for Prepared<R> {
         self.pilot().map(|pilot| pilot.tables_pay.then(|| exact::work(&self.game, pilot)))
     }
 
-    fn narrate(&self, names: &Names, seed: u64) -> Result<Vec<String>, Limit> {
+    fn narrate(&self, names: &Names, seed: u64) -> Result<Told, Limit> {
         narrate::narrate(&self.game, names, seed)
     }
 

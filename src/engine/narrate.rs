@@ -7,13 +7,22 @@ use super::budget::Limit;
 use super::game::Game;
 use super::roll::{Observer, Vitals, play};
 use crate::dice::Dice;
-use crate::duel::{Cause, Fight, Harm, Names, Rules, Seat, Terms, Vital};
+use crate::duel::{Cause, Fight, Harm, Names, Rules, Seat, Side, Terms, Vital};
+
+/// One fight, roll by roll.
+pub struct Told {
+    pub lines: Vec<String>,
+    /// Nobody, in a draw.
+    pub winner: Option<Side>,
+}
 
 pub struct Narrator<'a> {
     terms: &'static Terms,
-    /// By seat, as is the next.
+    /// By seat, as are the next two.
     names: &'a [String],
     armored: Vec<bool>,
+    /// The words for his health and his armour.
+    units: Vec<[&'static str; 2]>,
     pub lines: Vec<String>,
     /// The heading that the next step opens.
     round: Option<u32>,
@@ -23,12 +32,15 @@ pub struct Narrator<'a> {
 impl<'a> Narrator<'a> {
     pub fn new<S: Seat, R: Fight<S>>(rules: &R, names: &'a [String]) -> Narrator<'a> {
         let armored = (0..names.len()).map(|seat| rules.armor(S::numbered(seat)) > 0).collect();
-        Narrator { terms: R::TERMS, names, armored, lines: Vec::new(), round: Some(1), drawn: false }
+        let units = |seat| [Vital::Health, Vital::Armor].map(|vital| rules.unit(S::numbered(seat), vital));
+        let units = (0..names.len()).map(units).collect();
+        Narrator { terms: R::TERMS, names, armored, units, lines: Vec::new(), round: Some(1), drawn: false }
     }
 
     fn step(&mut self, line: String) {
         if let Some(round) = self.round.take() {
-            self.lines.push(format!("Round {round}"));
+            let (initial, rest) = self.terms.round.split_at(1);
+            self.lines.push(format!("{}{rest} {round}", initial.to_uppercase()));
         }
         if !self.drawn {
             self.lines.push(format!("  {line}"));
@@ -39,11 +51,15 @@ impl<'a> Narrator<'a> {
 impl<S: Seat> Observer<S> for Narrator<'_> {
     fn health(&mut self, seat: S, dice: &Dice, health: i32) {
         let rolled = if dice.is_fixed() { String::new() } else { format!(", rolled on {dice}") };
-        self.lines.push(format!("{} has {health} health{rolled}", self.names[seat.number()]));
+        self.lines.push(format!("{} has {health} {}{rolled}", self.names[seat.number()], self.units[seat.number()][0]));
     }
 
     fn rolled_armor(&mut self, seat: S, dice: &Dice, armor: i32) {
-        self.lines.push(format!("{} has {armor} armour, rolled on {dice}", self.names[seat.number()]));
+        self.lines.push(format!(
+            "{} has {armor} {}, rolled on {dice}",
+            self.names[seat.number()],
+            self.units[seat.number()][1]
+        ));
     }
 
     fn line(&mut self, seat: S, tell: impl FnOnce(&dyn Fn(S) -> String) -> String) {
@@ -53,20 +69,24 @@ impl<S: Seat> Observer<S> for Narrator<'_> {
     fn status(&mut self, pair: [S; 2], vitals: &impl Vitals<S>, tell: impl Fn(S) -> String) {
         let [a, b] = pair.map(|seat| {
             let [health, armor] = [Vital::Health, Vital::Armor].map(|vital| vitals.get(seat, vital));
-            let armor = if self.armored[seat.number()] { format!(", armour {armor}") } else { String::new() };
-            format!("{}: health {health}{armor}, {}", self.names[seat.number()], tell(seat))
+            let [of_health, of_armor] = self.units[seat.number()];
+            let armor = if self.armored[seat.number()] { format!(", {armor} {of_armor}") } else { String::new() };
+            format!("{}: {health} {of_health}{armor}, {}", self.names[seat.number()], tell(seat))
         });
         self.step(format!("  [{a} | {b}]"));
     }
 
     fn hurt(&mut self, _: S, target: S, harm: Harm, [before, after]: [i32; 2]) {
-        self.line(target, |_| match harm {
-            Harm::Wound(amount) => format!("takes {amount}: health {before} to {after}"),
-            Harm::Dent(amount) => format!("takes {amount} on his armour: {before} to {after}"),
-            Harm::Toll(Vital::Health, amount) => format!("loses {amount}: health {before} to {after}"),
-            Harm::Toll(Vital::Armor, amount) => format!("loses {amount} of his armour: {before} to {after}"),
-            Harm::Heal { .. } => format!("regains {}: health {before} to {after}", after - before),
-            Harm::Halve => format!("loses half his health: {before} to {after}"),
+        let unit = self.units[target.number()][usize::from(harm.vital() == Vital::Armor)];
+        self.line(target, |_| {
+            let what = match harm {
+                Harm::Wound(amount) => format!("takes {amount}"),
+                Harm::Dent(amount) => format!("takes {amount} on his armour"),
+                Harm::Toll(_, amount) => format!("loses {amount}"),
+                Harm::Heal { .. } => format!("regains {}", after - before),
+                Harm::Halve => "loses half of what he has left".to_owned(),
+            };
+            format!("{what}: {unit} {before} to {after}")
         });
     }
 
@@ -88,7 +108,7 @@ impl<S: Seat> Observer<S> for Narrator<'_> {
     }
 }
 
-pub fn narrate<R: Rules>(game: &Game<R>, names: &Names, seed: u64) -> Result<Vec<String>, Limit> {
+pub fn narrate<R: Rules>(game: &Game<R>, names: &Names, seed: u64) -> Result<Told, Limit> {
     let mut narrator = Narrator::new(&game.duel.rules, &names.seats);
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     let duel =
@@ -97,9 +117,10 @@ pub fn narrate<R: Rules>(game: &Game<R>, names: &Names, seed: u64) -> Result<Vec
         Some(lost) => {
             let (winner, left) = (&names.seats[lost.loser.foe().number()], duel.end.health(lost.loser.foe()));
             let cause = R::TERMS.cause_name(lost.cause).label();
-            format!("{winner} wins by {cause} in round {}, with {left} health left", duel.round)
+            let unit = game.duel.rules.unit(lost.loser.foe(), Vital::Health);
+            format!("{winner} wins by {cause} in {} {}, with {left} {unit} left", R::TERMS.round, duel.round)
         }
-        None => format!("A draw: both still stand after round {}", duel.round),
+        None => format!("A draw: both still stand after {} {}", R::TERMS.round, duel.round),
     });
-    Ok(narrator.lines)
+    Ok(Told { lines: narrator.lines, winner: duel.lost.map(|lost| lost.loser.foe()) })
 }

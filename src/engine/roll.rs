@@ -7,7 +7,7 @@ use super::budget::{Budget, Limit};
 use super::game::Game;
 use crate::dice::Dice;
 use crate::duel::{
-    Action, BySide, Cause, Counter, Counters, Fight, Harm, Lost, Mark, Rules, Seat, Side, Table, View, Vital,
+    Action, BySide, Cause, Counter, Counters, Fight, Harm, Highlight, Lost, Mark, Rules, Seat, Side, Table, View, Vital,
 };
 
 /// A round of more steps than this, for each two fighters, is taken to be endless.
@@ -21,6 +21,7 @@ pub trait Observer<S = Side> {
     fn line(&mut self, _seat: S, _tell: impl FnOnce(&dyn Fn(S) -> String) -> String) {}
     fn status(&mut self, _pair: [S; 2], _vitals: &impl Vitals<S>, _tell: impl Fn(S) -> String) {}
     fn mark(&mut self, _seat: S, _mark: Mark) {}
+    fn highlight(&mut self, _seat: S, _highlight: Highlight) {}
     /// With the counter that it changed, before and after.
     fn hurt(&mut self, _by: S, _target: S, _harm: Harm, _change: [i32; 2]) {}
     fn down(&mut self, _seat: S, _cause: Cause) {}
@@ -160,6 +161,10 @@ impl<S: Seat, V: Vitals<S>, O: Observer<S>> Table<S> for RealTable<'_, V, O> {
     fn end_round(&mut self, gauge: i32) {
         self.observer.end_round(self.round, gauge, self.round == self.max_rounds);
         (self.round, self.steps) = (self.round + 1, 0);
+    }
+
+    fn highlight(&mut self, seat: S, highlight: Highlight) {
+        self.observer.highlight(seat, highlight);
     }
 
     fn status(&mut self, pair: [S; 2], tell: impl Fn(S) -> String) {

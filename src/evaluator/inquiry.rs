@@ -15,7 +15,7 @@ use super::progress::Share;
 use super::request::{Amount, Request, Sampler, Solving, checkpoints};
 use super::store::{Key, Store, Stream, lock};
 use crate::duel::{Bound, Rules, Side, Variable};
-use crate::engine::{self, BLOCK, Budget, Detail, Engines, Lessons, Limit, Playbook, Regret, Solved};
+use crate::engine::{self, BLOCK, Budget, Closeup, Detail, Engines, Lessons, Limit, Playbook, Regret, Solved, Told};
 use crate::scenario::Matchup;
 use crate::stats::{Basis, TOLERANCE, Tally, rounded};
 use crate::systems::{with_crowd, with_duel};
@@ -205,9 +205,15 @@ impl Inquiry<'_> {
     }
 
     /// One seeded duel, roll by roll.
-    pub fn narrate(&self, seed: u64) -> Result<Vec<String>, Error> {
-        let lines = self.engines()?.narrate(&self.matchup.names(), self.matchup.seed(seed));
-        lines.map_err(|limit| Task::Sampling.failed(self.matchup, limit))
+    pub fn narrate(&self, seed: u64) -> Result<Told, Error> {
+        let told = self.engines()?.narrate(&self.matchup.names(), self.matchup.seed(seed));
+        told.map_err(|limit| Task::Sampling.failed(self.matchup, limit))
+    }
+
+    /// The highlights of duels that hold about so many decisions.
+    pub fn closeup(&self, decisions: u64, seed: u64) -> Result<Closeup, Error> {
+        let closeup = self.engines()?.closeup(decisions, self.matchup.seed(seed));
+        closeup.map_err(|limit| Task::Sampling.failed(self.matchup, limit))
     }
 
     /// Says that no more questions will come about this matchup, so that its engines take no memory afterwards.

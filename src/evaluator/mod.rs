@@ -30,7 +30,7 @@ pub use self::progress::Progress;
 use self::progress::Share;
 pub use self::request::{Amount, Request, Sampler, Solving};
 use self::store::Store;
-pub use crate::engine::{BLOCK, Lessons, PlaybookRow, REVISION, Regret, seed_of};
+pub use crate::engine::{BLOCK, Closeup, Lessons, PlaybookRow, REVISION, Regret, Thrown, seed_of};
 use crate::engine::{Budget, Limit};
 use crate::scenario::Matchup;
 

@@ -1,12 +1,14 @@
 //! What changed between two results, and what it moved.
 
+use std::collections::HashSet;
+
 use super::chart::{Colour, Plot, PlotAxis, Subject};
 use super::columns::Columns;
 use super::page::{Block, Page, Section, TextTable};
-use super::{book, number, words};
+use super::{book, number, shifts, words};
 use crate::duel::Side;
 use crate::stats::Figure;
-use crate::study::diff::{Diff, Moved, Movement};
+use crate::study::diff::{Balance, Diff, Moved, Movement};
 use crate::study::pairing::Pairing;
 
 const BARS: usize = 20;
@@ -47,6 +49,7 @@ fn findings(diff: &Diff) -> Vec<String> {
         let ([old, new], who) = (from_to(score_a), pairing.words());
         findings.push(format!("The score of {who} moved furthest, from {old} to {new}."));
     }
+    findings.extend(diff.balance.as_ref().filter(|_| !diff.matchups.is_empty()).map(balance));
     if diff.resolution >= 1e-6 && diff.matchups.len() < diff.compared {
         let most = (diff.resolution * 1e4).ceil() / 100.0;
         findings.push(format!("Changes within the noise, which reaches ±{most} points, are left out."));
@@ -55,6 +58,28 @@ fn findings(diff: &Diff) -> Vec<String> {
         findings.extend(words::listing(&format!("Only the {side} side has"), only.iter().map(Pairing::words), 2));
     }
     findings
+}
+
+fn balance(Balance { before, after, change }: &Balance) -> String {
+    let verdict = match change.beside(0.0) {
+        -1 => "The game is better balanced",
+        1 => "The game is less balanced",
+        _ => "The game is about as balanced as it was",
+    };
+    let decimals = if (before - after).abs() < 1e-3 && change.beside(0.0) != 0 { 3 } else { 1 };
+    let [before, after] = [before, after].map(|distance| number::fixed(distance * 100.0, decimals));
+    format!("{verdict}: a matchup's mean distance from 50% goes from {before} points to {after}.")
+}
+
+/// Only the pairs that moved at some level.
+fn before_and_after(diff: &Diff) -> Block {
+    let moved: HashSet<_> = diff.matchups.iter().map(|it| (&it.pairing.a, &it.pairing.b)).collect();
+    let shown = Vec::from_iter(diff.shifts.iter().filter(|it| moved.contains(&(&it.pairing.a, &it.pairing.b))));
+    if shown.is_empty() {
+        Block::default()
+    } else {
+        shifts::chart("before-and-after", "Scores before and after", &shown, true)
+    }
 }
 
 /// `command` is the one that repeats the comparison.
@@ -80,6 +105,7 @@ pub fn body(diff: &Diff) -> Page {
         findings: findings(diff),
         cautions: diff.warnings.clone(),
         sections: vec![
+            Section::new("Is it better balanced?", [before_and_after(diff)]),
             Section::new("Which matchups moved?", moved),
             Section::new("Which inputs changed?", listing(inputs.table(), "Every input that changed")),
             book::changed(&diff.tables),

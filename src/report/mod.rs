@@ -14,6 +14,7 @@ pub mod number;
 pub mod odds;
 pub mod page;
 pub mod playbook;
+mod shifts;
 pub mod studies;
 pub mod text;
 mod words;

@@ -92,7 +92,7 @@ fn interval(share: f64, odds: &Odds) -> Option<String> {
     Estimate::share(share, odds.basis).shown().range().filter(|_| !odds.basis.is_exact())
 }
 
-/// A narration under its heading.
+/// A narration under its heading. The tactics and the house rules, which explain it, come last.
 pub fn told(matchup: &Matchup, rules: &[RuleInForce], narration: &Narration) -> String {
     let tactics = matchup.teams.0.iter().flat_map(|team| team.runs()).map(|(entrant, _)| {
         let entries = entrant.sheet().entries;
@@ -103,6 +103,7 @@ pub fn told(matchup: &Matchup, rules: &[RuleInForce], narration: &Narration) -> 
         let holders = listed(&Vec::from_iter(rule.holders.keys()), 6);
         format!("House rule {}, for {holders}: {}", rule.name, rule.text)
     });
-    let heading = [format!("{}, seed {}", narration.title, narration.seed)].into_iter().chain(tactics).chain(rules);
-    heading.chain([String::new()]).chain(narration.lines.iter().cloned()).map(|line| plain(&line) + "\n").collect()
+    let heading = [format!("{}, seed {}", narration.title, narration.seed), String::new()];
+    let fight = heading.into_iter().chain(narration.lines.iter().cloned());
+    fight.chain([String::new()]).chain(rules).chain(tactics).map(|line| plain(&line) + "\n").collect()
 }

@@ -24,7 +24,16 @@ pub fn elide(text: &str, room: f64, width: &dyn Fn(char) -> f64) -> String {
         };
         letters.take_while(fits).collect()
     };
+    // Whole words, unless that would leave too little.
+    let whole = |mut kept: Vec<char>, next: Option<char>| {
+        let last_space =
+            kept.iter().rposition(|&letter| letter == ' ').filter(|&at| next != Some(' ') && 3 * at >= kept.len());
+        kept.truncate(last_space.map_or(kept.len(), |at| at + 1));
+        kept
+    };
     let (head, tail) = (take(&mut text.chars(), 0.6), take(&mut text.chars().rev(), 0.4));
+    let (after_head, before_tail) = (text.chars().nth(head.len()), text.chars().nth_back(tail.len()));
+    let (head, tail) = (whole(head, after_head), whole(tail, before_tail));
     head.into_iter().chain(['…']).chain(tail.into_iter().rev()).collect()
 }
 
@@ -53,6 +62,14 @@ pub fn wrap(text: &str, room: f64, width: &dyn Fn(char) -> f64) -> Vec<String> {
 /// The terminal columns that a text takes.
 pub fn columns(text: &str) -> usize {
     text.width()
+}
+
+/// A sentence in pieces, each with whether it stands between backticks and so is something to type.
+pub fn spans(text: &str) -> Vec<(&str, bool)> {
+    let pieces = Vec::from_iter(text.split('`').zip([false, true].into_iter().cycle()));
+    let are_paired =
+        pieces.len() % 2 == 1 && pieces.iter().all(|(piece, is_code)| !is_code || !piece.trim().is_empty());
+    if are_paired { pieces } else { vec![(text, false)] }
 }
 
 /// Text for a Markdown paragraph, list item or table cell, in which nothing becomes markup or a link.

@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
+use super::lab::{Shift, distance_change};
 use super::pairing::Pairing;
 use super::stored::{Stored, StoredMatchup};
 use crate::book::{Excerpt, changed_tables};
@@ -11,7 +12,7 @@ use crate::evaluator::{Error, Evaluator, REVISION, Request, Sampler};
 use crate::scenario::expect::Metric;
 pub use crate::scenario::inputs::ChangedInput;
 use crate::scenario::{Scenario, inputs};
-use crate::stats::{Confidence, Estimate, Interval, rounded};
+use crate::stats::{Confidence, Estimate, Figure, Interval, rounded};
 
 const FORMAT: u32 = 1;
 
@@ -31,9 +32,22 @@ pub struct Diff {
     pub tables: Vec<Excerpt>,
     /// Those that moved, the furthest first.
     pub matchups: Vec<Moved>,
+    /// Of the matchups that both sides have, if there are any.
+    pub balance: Option<Balance>,
+    /// Each of those, whether it moved or not.
+    #[serde(skip)]
+    pub shifts: Vec<Shift>,
     pub only_old: Vec<Pairing>,
     pub only_new: Vec<Pairing>,
     pub warnings: Vec<String>,
+}
+
+/// The mean distance of a score from 50%.
+#[derive(Clone, Debug, Serialize)]
+pub struct Balance {
+    pub before: f64,
+    pub after: f64,
+    pub change: Figure,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -98,6 +112,19 @@ pub fn diff(old: &Stored, new: &Stored) -> Diff {
     matchups.retain(|it| it.score_a.is_clear() || it.draw.is_clear());
     matchups.sort_by(|x, y| y.score_a.change.abs().total_cmp(&x.score_a.change.abs()));
 
+    let scores = Vec::from_iter(pairs.iter().map(|(old, new)| [score(old), score(new)]));
+    let mean_distance = |at: usize| rounded(Estimate::mean(scores.iter().map(|it| it[at].distance_from(0.5))).value);
+    let balance = (!pairs.is_empty()).then(|| Balance {
+        before: mean_distance(0),
+        after: mean_distance(1),
+        change: distance_change(scores.iter().copied(), Confidence::among(1)),
+    });
+    let shift = |((_, new), &[before, after]): (&(StoredMatchup, &StoredMatchup), &[Estimate; 2])| Shift {
+        pairing: new.pairing.clone(),
+        before: before.shown(),
+        after: after.shown(),
+        change: confidence.figure(after.minus(before)),
+    };
     let unpaired = |stored: &Stored, paired: IndexSet<&Pairing>| -> Vec<Pairing> {
         let all = stored.matchups.iter().map(|it| it.pairing.clone());
         all.filter(|it| !paired.contains(it) && !paired.contains(&it.swapped())).collect()
@@ -113,6 +140,8 @@ pub fn diff(old: &Stored, new: &Stored) -> Diff {
         inputs,
         tables: changed_tables(&new.system, [&old.inputs, &new.inputs]),
         matchups,
+        balance,
+        shifts: pairs.iter().zip(&scores).map(shift).collect(),
         only_old: unpaired(old, pairs.iter().map(|(old, _)| &old.pairing).collect()),
         only_new: unpaired(new, pairs.iter().map(|(_, new)| &new.pairing).collect()),
     }

@@ -6,6 +6,7 @@ pub mod check;
 pub mod diff;
 pub mod edits;
 pub mod fingerprint;
+pub mod highlights;
 pub mod how_many;
 pub mod in_force;
 pub mod json;
@@ -16,6 +17,7 @@ pub mod lineup;
 #[cfg(test)]
 mod mechanics_tests;
 pub mod metagame;
+pub mod narration;
 pub mod observed;
 pub mod outline;
 pub mod pairing;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::audit::Audit;
 use super::in_force::RuleInForce;
 use super::lineup::Lineup;
+use super::narration::narrate;
 use super::results::{Edge, FORMAT, MatchupResult, Method, Narration, Results};
 use crate::duel::{ActionKind, Side};
 use crate::evaluator::{Error, Evaluator, REVISION};
@@ -37,6 +38,7 @@ impl Outline {
             matchups: Vec::new(),
             picks: Vec::new(),
             audit: Audit::default(),
+            highlights: Vec::new(),
             idle: Vec::new(),
         };
         Ok(Outline { results, lines: scenario.fighter_lines(), edges: edges(&scenario.matchups) })
@@ -84,12 +86,6 @@ fn told(all: &[Matchup]) -> &Matchup {
     }
     let names = |matchup: &Matchup| matchup.teams.0.each_ref().map(|team| team.name.clone());
     &all[all.iter().take_while(|matchup| names(matchup) == names(&all[0])).count() / 2]
-}
-
-/// One seeded duel, roll by roll.
-pub fn narrate(matchup: &Matchup, seed: u64, evaluator: &Evaluator) -> Result<Narration, Error> {
-    let lines = evaluator.evaluate("narrating", [matchup], |_, inquiry| inquiry.narrate(seed))?.remove(0);
-    Ok(Narration { title: matchup.to_string(), seed, lines })
 }
 
 /// A stored result keeps the start and the end of a very long duel.

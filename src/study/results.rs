@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::audit::Audit;
+use super::highlights::Highlights;
 use super::in_force::RuleInForce;
 use super::lineup::{Lineup, Members, Picks};
 use super::pairing::Pairing;
@@ -50,6 +51,9 @@ pub struct Results {
     /// What adapting would gain a few of its fighters. Likewise, only a report asks for it.
     #[serde(skip)]
     pub audit: Audit,
+    /// What a close look at a few of its duels showed. That too is for a report alone.
+    #[serde(skip)]
+    pub highlights: Vec<Highlights>,
     #[serde(skip)]
     pub idle: Vec<Edge>,
 }

@@ -48,16 +48,22 @@ impl Check {
 
     #[inline]
     pub fn roll<S: Seat>(self, seat: S, table: &mut impl Table<S>) -> bool {
-        table.d20(seat, |natural| self.passes(natural), |natural, _| self.tell(natural))
+        table.d20(seat, |natural| self.passes(natural), |natural, _| self.tell(natural, &format!("{:+}", self.bonus)))
     }
 
-    /// Also gives what `face` makes of the natural roll.
+    /// Also gives what `face` makes of the natural roll. `bonus` words the bonus for the narration.
     #[inline]
-    pub fn roll_showing<S: Seat>(self, seat: S, face: impl Fn(i32) -> i8, table: &mut impl Table<S>) -> (bool, i8) {
-        table.d20(seat, |natural| (self.passes(natural), face(natural)), |natural, _| self.tell(natural))
+    pub fn roll_showing<S: Seat>(
+        self,
+        seat: S,
+        face: impl Fn(i32) -> i8,
+        bonus: impl Fn() -> String,
+        table: &mut impl Table<S>,
+    ) -> (bool, i8) {
+        table.d20(seat, |natural| (self.passes(natural), face(natural)), |natural, _| self.tell(natural, &bonus()))
     }
 
-    fn tell(self, natural: i32) -> String {
+    fn tell(self, natural: i32, told_bonus: &str) -> String {
         let Check { what, bonus, target, naturals } = self;
         let total = natural + bonus;
         let verdict = match (self.passes(natural), total >= target) {
@@ -67,6 +73,38 @@ impl Check {
             (false, true) if naturals == Naturals::TwentyPassesOneFails => "fails on a natural 1",
             (false, true) => "fails, as only a natural 20 stops a natural 20",
         };
-        format!("{what}: d20 ({natural}) {bonus:+} = {total}, needs {target}: {verdict}")
+        format!("{what}: d20 ({natural}) {told_bonus} = {total}, needs {target}: {verdict}")
+    }
+}
+
+/// One part of a bonus, with where it comes from.
+pub type Part = (&'static str, i32);
+
+pub fn sum(parts: &[Part]) -> i32 {
+    parts.iter().map(|part| part.1).sum()
+}
+
+/// A bonus as the narration gives it: "+3 (+2 training, +1 P.P.)". Whatever the parts leave over is the house rules' doing.
+pub fn itemised(bonus: i32, parts: &[Part]) -> String {
+    let rest = [("house rules", bonus - sum(parts))];
+    match Vec::from_iter(parts.iter().chain(&rest).filter(|part| part.1 != 0))[..] {
+        [] => "+0".to_owned(),
+        [(source, _)] => format!("{bonus:+} ({source})"),
+        ref parts => {
+            let parts = Vec::from_iter(parts.iter().map(|(source, amount)| format!("{amount:+} {source}")));
+            format!("{bonus:+} ({})", parts.join(", "))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::itemised;
+
+    #[test]
+    fn the_parts_that_are_told_add_up_to_the_bonus() {
+        assert_eq!(itemised(0, &[("training", 0)]), "+0");
+        assert_eq!(itemised(2, &[("training", 2), ("P.P.", 0)]), "+2 (training)");
+        assert_eq!(itemised(1, &[("training", 2), ("P.P.", 1)]), "+1 (+2 training, +1 P.P., -2 house rules)");
     }
 }

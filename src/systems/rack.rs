@@ -18,10 +18,15 @@ impl<'a, T: Clone + 'a> Rack<'a, T> {
     /// [`Rack::carried`], for one `node` of those that stand under the key.
     pub fn piece(&self, fighter: Keys<'_>, key: &str, node: &Node, notes: &mut Vec<String>) -> Option<T> {
         let (piece, source) = self.0.named_or_written(node, fighter.problems)?;
-        let name = node.get("extends").unwrap_or(node).as_text().unwrap_or(key);
+        let name = name_of(node).unwrap_or(key);
         notes.extend(source.map(|source| format!("{name}: {source}")));
         Some(piece)
     }
+}
+
+/// The name of the gear that a fighter names, or that he changes. What he writes out has none.
+pub fn name_of(node: &Node) -> Option<&str> {
+    node.get("extends").unwrap_or(node).as_text()
 }
 
 /// Where a piece of content comes from.

@@ -20,8 +20,9 @@ use crate::scenario::{Matchup, Scenario};
 use crate::study::audit::audit;
 use crate::study::check::Gate;
 use crate::study::diff::diff;
+use crate::study::highlights::highlights;
 use crate::study::in_force::RuleInForce;
-use crate::study::outline::narrate;
+use crate::study::narration::narrate;
 use crate::study::picks::picks;
 use crate::study::results::Results;
 
@@ -112,7 +113,8 @@ pub fn live(bench: &Workbench, job: &Job, asked: Live) -> Result<(), Error> {
 
 /// A report also plays some matchups in other ways, which would delay the charts.
 fn for_a_report(results: Results, scenario: &Scenario, job: &Job) -> Result<Results, Error> {
-    Ok(Results { picks: picks(scenario, &job.evaluator)?, audit: audit(scenario, &job.evaluator)?, ..results })
+    let (highlights, picks) = (highlights(scenario, &job.evaluator)?, picks(scenario, &job.evaluator)?);
+    Ok(Results { highlights, picks, audit: audit(scenario, &job.evaluator)?, ..results })
 }
 
 fn with_verdict(mut page: Page, scenario: &Scenario, results: &Results) -> Page {

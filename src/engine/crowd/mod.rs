@@ -15,7 +15,7 @@ pub use self::exchanges::KnownExchanges;
 use self::play::{Game, Ranks};
 use self::scorer::Roller;
 use super::budget::{Budget, Lease, Limit};
-use super::narrate::Narrator;
+use super::narrate::{Narrator, Told};
 use super::{Detail, Engines, Regret, Solved, Worker};
 use crate::duel::{Exchanges, Names, Place, Seat, Side, Vital};
 use crate::engine::roll::Vitals;
@@ -82,7 +82,7 @@ impl<R: Exchanges> Engines for Prepared<R> {
         Ok(None)
     }
 
-    fn narrate(&self, names: &Names, seed: u64) -> Result<Vec<String>, Limit> {
+    fn narrate(&self, names: &Names, seed: u64) -> Result<Told, Limit> {
         let crowd = &self.game.crowd;
         let (mut narrator, mut ranks) = (Narrator::new(&crowd.rules, &names.seats), Ranks::new(crowd));
         let name = |seat: Place| names.seats[seat.number()].clone();
@@ -93,14 +93,22 @@ impl<R: Exchanges> Engines for Prepared<R> {
         let end = self.game.play(&mut Xoshiro256PlusPlus::seed_from_u64(seed), &mut ranks, &mut narrator, |_, _| {})?;
         let standing = |side: Side| {
             let up = of(side).filter(|&seat| !ranks.is_down(seat));
-            Vec::from_iter(up.map(|seat| format!("{} with {} health", name(seat), ranks.get(seat, Vital::Health))))
+            Vec::from_iter(up.map(|seat| {
+                format!(
+                    "{} with {} {}",
+                    name(seat),
+                    ranks.get(seat, Vital::Health),
+                    crowd.rules.unit(seat, Vital::Health)
+                )
+            }))
         };
-        narrator.lines.push(match end.lost.map(|lost| lost.loser.foe()) {
-            Some(side) => format!("The win goes to {} in round {}", names.teams[side], end.round),
-            None => format!("A draw: both sides still stand after round {}", end.round),
+        let winner = end.lost.map(|lost| lost.loser.foe());
+        narrator.lines.push(match winner {
+            Some(side) => format!("The win goes to {} in {} {}", names.teams[side], R::TERMS.round, end.round),
+            None => format!("A draw: both sides still stand after {} {}", R::TERMS.round, end.round),
         });
         narrator.lines.push(format!("Left standing: {}", Side::BOTH.map(standing).concat().join(", ")));
-        Ok(narrator.lines)
+        Ok(Told { lines: narrator.lines, winner })
     }
 
     fn regrets(&self, _: Side, _: &Player, _: u64, _: u64) -> Result<Vec<Regret>, Limit> {

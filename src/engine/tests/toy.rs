@@ -80,6 +80,8 @@ impl<P: Play> Fight<Side> for Toy<P> {
     type State = State;
 
     const TERMS: &'static Terms = &Terms {
+        round: "round",
+        odd_blow: None,
         causes: &["fright"],
         marks: &[MarkWords { name: "after", title: "", counted: "" }],
         gauge: None,

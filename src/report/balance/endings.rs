@@ -1,6 +1,5 @@
 //! How duels end, and when.
 
-use super::findings::first_turn_win;
 use super::scores::Scores;
 use super::tallies::win_columns;
 use super::tidy::{Details, quantile, totals};
@@ -16,7 +15,6 @@ const CHARTED_FIRST_TURNS: f64 = 0.01;
 pub fn section(scores: &Scores, details: &Details) -> Section {
     let blocks = [
         by_fighter(scores),
-        Block::Text(first_turn_win(scores).unwrap_or_default()),
         first_turns(scores).unwrap_or_default(),
         finished(scores, details).unwrap_or_default(),
         Block::folded("Endings by level", scores.has_levels().then(|| by_level(scores))),
@@ -95,7 +93,7 @@ pub fn finished(scores: &Scores, details: &Details) -> Option<Block> {
             Some(round) => Note { x: round, y: by(round), text: format!("{name}: round {round}") },
             None => Note { x: last, y: by(last), text: format!("{name}: none, as fewer than {words} are decided") },
         };
-        let (median, most) = (note(0.5, "median", "half"), note(0.9, "90th percentile", "nine in ten"));
+        let (median, most) = (note(0.5, "median", "half"), note(0.9, "nine in ten", "that"));
         let notes = match median.x == most.x {
             true => vec![Note { text: format!("{}; {}", median.text, most.text), ..median }],
             false => vec![median, most],

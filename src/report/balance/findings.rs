@@ -15,6 +15,8 @@ use crate::study::results::Method;
 const MOST_FINDINGS: usize = 5;
 /// Draws, first-turn wins and the worth of going first are worth a sentence above this.
 const NOTABLE: f64 = 0.05;
+/// A score above this is a rout.
+const CRUSHING: f64 = 0.6;
 /// A figure that may be off by more than this is given with its interval.
 const ROUGH_POINTS: f64 = 2.0;
 
@@ -96,6 +98,13 @@ pub fn leader(scores: &Scores) -> Option<String> {
                 top[0]
             ));
         }
+        1 if let Some((foe, crushing)) = victim(scores, best) => {
+            let score = spoken(best);
+            return Some(format!(
+                "{} has the best mean, {score} {against}{over_levels}, but only by crushing {foe}, against whom he scores {crushing}.",
+                top[0]
+            ));
+        }
         1 => format!("{} leads, scoring {}", top[0], spoken(best)),
         _ => format!("{} lead, too close to rank, with {}", text::listed(&top, 3), at_most(best)),
     };
@@ -114,6 +123,20 @@ fn conquerors(scores: &Scores, ranked: FrameRow) -> Vec<String> {
         .filter(|row| row.index("fighter") == ranked.index("contender") && row.index("foe") != row.index("fighter"));
     let means = scores.means(&his, &["fighter", "foe"], "score");
     means.rows().filter(|row| row.sure().is_below(0.5)).map(|row| scores.name(row.index("foe"))).collect()
+}
+
+/// The foe whom the leader beats most, with his score against him, if he crushes that one and would not lead without him.
+fn victim(scores: &Scores, leader: FrameRow) -> Option<(String, String)> {
+    let (leader, others) =
+        (leader.index("contender"), scores.sides.filter(|row| row.index("foe") != row.index("fighter")));
+    let his = scores.means(&others.filter(|row| row.index("fighter") == leader), &["fighter", "foe"], "score");
+    let most = largest(his.rows(), |row| row.value()).filter(|most| most.sure().is_above(CRUSHING))?;
+    let foe = most.index("foe");
+    let rest = others.filter(|row| row.index("foe") != foe && row.index("fighter") != foe);
+    let rest = scores.means(&rest, &["fighter"], "score");
+    let own = rest.rows().find(|row| row.index("fighter") == leader)?;
+    let is_overtaken = rest.rows().any(|rival| rival.index("fighter") != leader && rival.value() >= own.value());
+    is_overtaken.then(|| (scores.name(foe), spoken(most)))
 }
 
 pub fn first_turn_win(scores: &Scores) -> Option<String> {

@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::scores::Scores;
+use crate::duel::Sheet;
 use crate::report::chart::{FEW, Plot, Stacked};
 use crate::report::columns::Columns;
 use crate::report::frame::FrameRow;
@@ -12,6 +13,8 @@ use crate::stats::Interval;
 use crate::study::metagame::{MetaGame, metagame};
 
 const LISTED_CYCLES: usize = 5;
+/// The fact on a sheet that gives it.
+const HEALTH: &str = "health";
 
 /// A game for each stage; none without three fighters who all meet.
 pub fn games(scores: &Scores) -> Vec<(i32, MetaGame)> {
@@ -45,9 +48,16 @@ pub fn cycles(scores: &Scores, games: &[(i32, MetaGame)]) -> Vec<String> {
     rings.iter().map(told).collect()
 }
 
+/// Whether the fighters are characters, who differ in their level or their health. Nobody picks among those.
+fn is_a_roster(scores: &Scores) -> bool {
+    let cast = scores.cast();
+    let stature = |sheets: &Vec<&Sheet>| (sheets[0].level, sheets[0].facts.get(HEALTH).cloned());
+    !scores.has_levels() && cast.iter().any(|sheets| stature(sheets) != stature(&cast[0]))
+}
+
 pub fn section(scores: &Scores, games: &[(i32, MetaGame)]) -> Section {
     const HEADING: &str = "What should a player pick?";
-    if games.is_empty() {
+    if games.is_empty() || is_a_roster(scores) {
         return Section::new(HEADING, Vec::new());
     }
     let mut blocks = vec![mix_chart(scores, games)];
@@ -59,25 +69,29 @@ pub fn section(scores: &Scores, games: &[(i32, MetaGame)]) -> Section {
         })
         .collect();
     if !close.is_empty() {
-        blocks.push(Block::Text(format!("Outside the mix, but too close to rule out: {}.", close.join("; "))));
+        blocks
+            .push(Block::Text(format!("These are not picked, but come too close to rule out: {}.", close.join("; "))));
     }
 
     let table = dominated(scores, games);
-    let meaning = "A choice is dominated where one rival beats it and does at least as well against everyone else.";
+    let meaning = "A fighter is outclassed where one rival beats him, and does at least as well against everyone else.";
     blocks.push(match table.rows.len() {
-        0 => Block::text("No choice is clearly dominated."),
-        count => table.captioned(meaning).folded_if(count > FEW, format!("{count} dominated choices")),
+        0 => Block::text("No fighter is clearly outclassed by another."),
+        count => table.captioned(meaning).folded_if(count > FEW, format!("{count} fighters who are outclassed")),
     });
 
     let mut cycles = cycles(scores, games);
+    let has_cycles = !cycles.is_empty();
+    // The first is among the findings.
+    cycles.drain(..cycles.len().min(1));
     let more = cycles.len().saturating_sub(LISTED_CYCLES);
     cycles.truncate(LISTED_CYCLES);
     if more > 0 {
         cycles.push(format!("And {}.", number::counted(more, "other cycle")));
     }
-    blocks.push(match cycles.is_empty() {
-        true => Block::text("The clear results form no rock-paper-scissors cycle."),
-        false => Block::List(cycles),
+    blocks.push(match has_cycles {
+        true => Block::List(cycles),
+        false => Block::text("The clear results form no rock-paper-scissors cycle."),
     });
     Section::new(HEADING, blocks)
 }
@@ -89,14 +103,9 @@ fn mix_chart(scores: &Scores, games: &[(i32, MetaGame)]) -> Block {
         (if scores.has_levels() { number::levels(&stages) } else { "mix".to_owned() }, run[0].1.mix.clone())
     };
     let rows = games.chunk_by(|one, next| one.1.mix == next.1.mix).map(row).collect();
-    let caption = "How often to pick each fighter so that no reply scores above 50%. \
+    let caption = "If you do not know what your foe will pick, pick each fighter this often. Then nobody can expect to beat you. \
                    A matchup within noise of even counts as even.";
-    Block::chart(
-        "equilibrium",
-        "The equilibrium mix",
-        caption,
-        Plot::Stacked(Stacked { parts: scores.fighters(), rows }),
-    )
+    Block::chart("equilibrium", "The safest picks", caption, Plot::Stacked(Stacked { parts: scores.fighters(), rows }))
 }
 
 fn dominated(scores: &Scores, games: &[(i32, MetaGame)]) -> TextTable {
@@ -111,7 +120,7 @@ fn dominated(scores: &Scores, games: &[(i32, MetaGame)]) -> TextTable {
     fighters.sort_keys();
     let by = format!("By{}", scores.if_levels(", depending on the level"));
     Columns::new(&fighters)
-        .shown("Dominated", |(&fighter, _)| scores.name(fighter))
+        .shown("Outclassed", |(&fighter, _)| scores.name(fighter))
         .shown("At", |(_, (stages, _))| scores.at(stages).replacen(" at ", "", 1))
         .shown(by, |(_, (_, rivals))| Vec::from_iter(rivals.clone()).join(", "))
         .table()

@@ -3,6 +3,7 @@
 //! A result's tallies become long frames (`tallies`), polars aggregates those into tidy tables (`tidy`, `scores`), and
 //! each section reads the tables.
 
+mod big_moves;
 mod endings;
 mod findings;
 mod house_rules;
@@ -65,7 +66,9 @@ pub fn balance_page(results: &Results, command: &str, is_whole: bool) -> Page {
             text::listed(&names, names.len())
         );
         let numbers = page.sections.last_mut().expect("the numbers come last");
-        numbers.blocks.extend([Block::Text(files), Block::file("result.json")]);
+        numbers
+            .blocks
+            .push(Block::folded("Files for your own analysis", [Block::Text(files), Block::file("result.json")]));
     }
     page
 }

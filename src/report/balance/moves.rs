@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 
+use super::big_moves;
 use super::scores::Scores;
 use super::tidy::{Details, totals};
 use crate::duel::MarkWords;
@@ -12,25 +13,31 @@ use crate::report::columns::Columns;
 use crate::report::frame::{Aggregate, Frame, FrameRow};
 use crate::report::number;
 use crate::report::page::{Block, Section};
-use crate::stats::{GAUGE_REACH, Interval};
+use crate::stats::Interval;
+use crate::study::highlights::LARGEST_LEAD;
 use crate::systems::terms;
 
 /// The gauge's chart stops once a smaller share of the duels is still open.
 const FEWEST_OPEN: f64 = 0.02;
+/// Its axis ends here. A runaway lead would flatten the small ones, on which every move depends.
+const REACH: f64 = LARGEST_LEAD as f64 + 1.0;
 
 pub fn section(scores: &Scores, details: &Details) -> Section {
     let uses = (details.actions.aggregate(&["fighter", "action"], Aggregate::Sum, &["share"]))
         .with_real("share", |row| row.number("share") / scores.stages.len() as f64);
-    let mut blocks = vec![gauge(scores, details).unwrap_or_default(), moves_used(scores, &details.action_names, &uses)];
+    let of_gauge = terms::gauge(&scores.results.system);
+    let mut blocks = of_gauge.map_or(Vec::new(), |gauge| big_moves::blocks(scores, gauge));
+    blocks.extend([gauge(scores, details).unwrap_or_default(), moves_used(scores, &details.action_names, &uses)]);
     blocks.extend(terms::own_marks().filter_map(|words| marked(scores, words)));
     blocks.push(not_exercised(scores, &details.action_names, &uses));
-    Section::new(terms::gauge(&scores.results.system).map_or("What do they do?", |gauge| gauge.question), blocks)
+    Section::new(of_gauge.map_or("What do they do?", |gauge| gauge.question), blocks)
 }
 
 fn gauge(scores: &Scores, details: &Details) -> Option<Block> {
     let (gauge, stage) = (scores.results.gauge.as_ref()?, scores.middle_stage());
     let point = |row: &FrameRow| {
         let [x, y, low, high] = ["round", "median", "p10", "p90"].map(|column| row.number(column));
+        let [y, low, high] = [y, low, high].map(|lead| lead.clamp(-REACH, REACH));
         PlotPoint { x, y, low, high }
     };
     let panel = |rows: Vec<FrameRow>| {
@@ -47,7 +54,7 @@ fn gauge(scores: &Scores, details: &Details) -> Option<Block> {
     let title = format!("Each {whose}'s {gauge} by round{}", scores.at(&[stage]));
     let caption = format!(
         "At the end of each round, {over} still open: the median, and a band from 10 to 90%. \
-         A lead beyond {GAUGE_REACH} counts as {GAUGE_REACH}."
+         A lead of more than {LARGEST_LEAD} is drawn as {REACH}."
     );
     Some(Block::chart(&gauge.replace(' ', "-"), &title, &caption, plot.shaded((0.0, 0.0))))
 }
@@ -102,8 +109,7 @@ fn not_exercised(scores: &Scores, actions: &[&str], uses: &Frame) -> Block {
             fighters.entry(unused.into_iter().collect()).or_default().push(scores.name(fighter));
         }
     }
-    let meaning = "These moves were not exercised: the fighter has them, and his tactic never chose them. \
-                   The scores say nothing of their worth.";
+    let meaning = "The fighter has these moves, but he never chose them. So the scores say nothing of their worth.";
     let columns = Columns::new(&fighters).shown("Fighter", |it| it.1.join(", "));
     columns.shown("Not exercised", |it| it.0.join(", ")).table().captioned(meaning)
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::scores::Scores;
 use super::tidy::{self, Details};
-use super::{house_rules, jumps, outline, standings, teams};
+use super::{findings, house_rules, jumps, outline, standings, teams};
 use crate::report::chart::{BALANCED, Plot, PlotAxis, Shading, Subject};
 use crate::report::frame::FrameRow;
 use crate::report::page::{Block, Page, Section};
@@ -90,6 +90,8 @@ impl<'a> Screens<'a> {
     pub fn changes(&self, diff: &Diff) -> Page {
         let mut page = Page { title: String::new(), ..diff::body(diff) };
         page.sections.insert(0, Section::new("Who gained?", [self.compared(ranking)]));
+        // The Balance view has the scores by level beside their baseline already.
+        page.sections.remove(1);
         page.sections[1..].rotate_left(1);
         page
     }
@@ -116,7 +118,8 @@ impl<'a> Screens<'a> {
             false => Vec::from(outline::course(scores, &details)),
         };
         sections.push(house_rules::section(scores));
-        Page { findings: vec![outcome], sections, ..Page::default() }
+        let first_turn = findings::first_turn_win(scores).filter(|_| !scores.results.has_crowds());
+        Page { findings: [outcome].into_iter().chain(first_turn).collect(), sections, ..Page::default() }
     }
 }
 

@@ -50,6 +50,7 @@ fn is_idle(scores: &Scores, row: FrameRow) -> bool {
         && scores.appearances.iter().filter(is_its).any(|it| idle.iter().any(|edge| edge.matchup == it.number))
 }
 
+const SCORE: &str = "A score is the share of fights won, with a draw as half a win.";
 const IDLE_MARK: &str = " A * marks where a fighter never used what only he can do.";
 
 pub fn idle_finding(scores: &Scores) -> Option<String> {
@@ -83,9 +84,10 @@ pub fn chart(scores: &Scores) -> Block {
             let cells =
                 heat.cells.iter_mut().filter(|(row, column, _)| marked.contains(&(*row, scores.stages[*column])));
             cells.for_each(|(.., cell)| cell.text.push('*'));
-            heat_caption(scores, "Best on top") + if marked.is_empty() { "" } else { IDLE_MARK }
+            heat_caption(scores, &format!("{SCORE} The best is on top. Each cell is a score"))
+                + if marked.is_empty() { "" } else { IDLE_MARK }
         }
-        _ => "A win counts 1 and a draw a half. The grey band is 45 to 55%.".to_owned(),
+        _ => format!("{SCORE} The grey band is 45 to 55%."),
     };
     let title = format!("Score {}{}", scores.opposition(), scores.if_levels(", by level"));
     let levels = scores.stages.iter().map(|&stage| Subject::at(stage));

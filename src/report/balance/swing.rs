@@ -41,19 +41,39 @@ fn chart(scores: &Scores, histograms: &[Vec<FrameRow>]) -> Block {
     let panel = |rows: &Vec<FrameRow>| {
         let (fighter, hits) = (rows[0].index("fighter"), rows[0].number("hits") / rows[0].number("strikes"));
         let mut title = scores.name(fighter);
+        title.extend(median(rows).map(|median| format!(": median {median}")));
         if measure == 0 && hits.is_finite() {
-            title += &format!(": {:.0}% land", hits * 100.0);
+            title += &format!(", {:.0}% land", hits * 100.0);
         }
         let width = rows[0].number("to") - rows[0].number("from") + 1.0;
         let points = rows.iter().map(|row| PlotPoint::at(row.number("from"), row.number("share") / width));
         let series = Series::line("", Colour::nth(fighter), points.filter(|point| point.x <= reach));
-        Panel::new(title, [Series { bin: Some(width), ..series }])
+        let series = Series { bin: Some(width), ..series };
+        let odd = (measure == 0).then(|| odd_blows(scores, fighter, &series)).flatten();
+        Panel::new(title, [series].into_iter().chain(odd))
     };
     let mut panels: Vec<Panel> = histograms.iter().map(panel).collect();
     let plot = Plot::lines(PlotAxis::whole(axis).between(-0.5, reach + 0.5), cut_spikes(&mut panels), panels);
     let caption =
         format!("The share at each whole number, against all his foes. {meaning} The top 0.5% may be cut off.");
     Block::chart(name, &format!("{title}{}", scores.at(&[scores.middle_stage()])), &caption, plot)
+}
+
+/// A histogram with wide bins knows only which bin holds it.
+fn median(rows: &[FrameRow]) -> Option<String> {
+    let [from, to] = [quantile(rows, "from", 0.5)?, quantile(rows, "to", 0.5)?];
+    Some(if from == to { from.to_string() } else { format!("{from} to {to}") })
+}
+
+/// The part of each bar of a fighter's `blows` that is no ordinary blow, if there is any.
+fn odd_blows(scores: &Scores, fighter: usize, blows: &Series) -> Option<Series> {
+    let (label, width) = (terms::of(&scores.results.system)?.odd_blow?, blows.bin?);
+    let shares = &scores.results.highlights.iter().find(|it| it.fighter == scores.names[fighter])?.odd_blows;
+    let part = |bar: &PlotPoint| {
+        let within = shares.iter().filter(|(damage, _)| (bar.x..bar.x + width).contains(&f64::from(*damage)));
+        PlotPoint::at(bar.x, bar.y * within.map(|it| it.1).sum::<f64>() / width)
+    };
+    Some(Series { bin: blows.bin, ..Series::line(label, Colour::INK, blows.points.iter().map(part)) })
 }
 
 /// Every win by damage takes the foe's whole health, and such a spike would flatten all else.

@@ -19,7 +19,7 @@ pub fn summary(results: &Results) -> String {
     let matchups = number::counted(results.matchups.len(), "matchup");
     let duels = || results.matchups.iter().map(|matchup| u128::from(matchup.duels));
     let method = match (results.method, duels().min().unwrap_or(0), duels().max().unwrap_or(0)) {
-        (Method::Exact, ..) => format!("{matchups}, exact to within {}", error_bound(results)),
+        (Method::Exact, ..) => format!("{matchups}, solved exactly"),
         (Method::Sampled { seed, .. }, fewest, most) => {
             let fewest = if fewest == most { String::new() } else { format!("{} to ", number::grouped(fewest)) };
             format!("{matchups} of {fewest}{} · seed {seed}", number::counted(most as usize, results.fight()))
@@ -57,15 +57,15 @@ pub fn cautions(scores: &Scores) -> Vec<String> {
 
 pub fn section(scores: &Scores, command: &str) -> Section {
     let results = scores.results;
-    let blocks = [
-        Block::Text(method(results)),
-        Block::Text(bound(results).unwrap_or_default()),
-        Block::Code(command.to_owned()),
-    ];
+    let blocks = [Block::Text(method(results)), Block::Code(command.to_owned())];
     let details = [
         notes(scores),
+        Block::folded(
+            "How exact the solver is",
+            [tolerance(results), bound(results)].into_iter().flatten().map(Block::Text),
+        ),
         Block::folded("The worth of going first", (!results.has_crowds()).then(|| going_first(scores))),
-        Block::folded("The fighters as resolved", scores.cast().into_iter().flat_map(fighter)),
+        Block::folded("The fighters, with all their bonuses", scores.cast().into_iter().flat_map(fighter)),
         narration(&results.narration, results.fight()),
     ];
     Section::new("Can I trust it?", blocks.into_iter().chain(audit::blocks(&results.audit)).chain(details))
@@ -84,12 +84,10 @@ fn narration(narration: &Narration, fight: &str) -> Block {
 fn method(results: &Results) -> String {
     let fight = results.fight();
     let basis = match results.method {
-        Method::Exact => {
-            format!("These probabilities are solved, not sampled: none is off by more than {}.", error_bound(results))
-        }
+        Method::Exact => "These chances were worked out, so no luck of the dice is in them.".to_owned(),
         Method::Sampled { .. } => format!(
-            "Every {fight} was played out. Intervals are at 95%. A finding, or a cell without a question mark, clears \
-             a wider interval that allows for all the comparisons on this page."
+            "Every {fight} was played out with dice. The true figure lies within its interval 95 times in 100. Findings, \
+             and cells without a question mark, pass a stricter test that allows for all the comparisons on this page."
         ),
     };
     let is_best_play = results.fighters.iter().all(|sheet| ["optimal", "adaptive"].contains(&sheet.tactic.as_str()));
@@ -100,6 +98,10 @@ fn method(results: &Results) -> String {
     };
     let rounds = number::counted(results.max_rounds as usize, "round");
     format!("{basis} A {fight} still open after {rounds} is a draw.{tactics} This command repeats the run:")
+}
+
+fn tolerance(results: &Results) -> Option<String> {
+    (results.method == Method::Exact).then(|| format!("Every probability is exact to within {}.", error_bound(results)))
 }
 
 fn bound(results: &Results) -> Option<String> {

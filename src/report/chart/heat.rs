@@ -119,10 +119,14 @@ impl Heat {
         canvas.height += height * self.rows.len() as f64;
     }
 
-    /// The columns' heads run across if each fits in two lines, and otherwise all are turned upright.
+    /// The columns' heads run across if each fits in three lines, broken at spaces and hyphens, and otherwise all are turned upright.
     fn draw_heads(&self, canvas: &mut Canvas, left: f64, width: f64) {
-        let wrapped: Vec<_> = self.columns.iter().map(|head| Font::Small.wrap(head, width - 2.0)).collect();
-        let are_across = wrapped.iter().all(|lines| lines.len() <= 2 && !lines.concat().contains('…'));
+        let wrap = |head: &String| {
+            let lines = Font::Small.wrap(&head.replace('-', "- "), width - 2.0);
+            Vec::from_iter(lines.iter().map(|line| line.replace("- ", "-")))
+        };
+        let wrapped: Vec<_> = self.columns.iter().map(wrap).collect();
+        let are_across = wrapped.iter().all(|lines| lines.len() <= 3 && !lines.concat().contains('…'));
         let room = match are_across {
             true => 13.0 * wrapped.iter().map(Vec::len).max().unwrap_or(0) as f64,
             false => Font::Small.widest(&self.columns, 130.0),

@@ -196,7 +196,7 @@ impl Lines {
         };
         let ticks = self.y.scale(y_range, (0.0, plot_height)).ticks(28.0);
         let names = Font::Body.widest(self.series().map(|series| &series.label), 190.0);
-        let names_at_ends = is_alone && is_wide && names > 0.0 && self.series().count() <= 16;
+        let names_at_ends = is_alone && is_wide && floor.is_none() && names > 0.0 && self.series().count() <= 16;
         PanelLayout {
             x_range: self.x.span(xs),
             y_range,

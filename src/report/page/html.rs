@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::model::{Block, Page, TextTable, href};
-use crate::report::text::{plain, plain_lines};
+use crate::report::text::{plain, plain_lines, spans};
 use crate::study::judge::Verdict;
 
 const STYLE: &str = include_str!("style.css");
@@ -67,7 +67,7 @@ impl Page {
                         Verdict::Fail => "fail",
                         Verdict::Undecided => "undecided",
                     };
-                    div.banner.(tone) { strong { (plain(&banner.headline)) } (list(&banner.details)) }
+                    div.banner.(tone) { strong { (sentence(&banner.headline)) } (list(&banner.details)) }
                 }
                 div.findings { (list(&self.findings)) }
                 @if !open.is_empty() {
@@ -81,8 +81,12 @@ impl Page {
     }
 }
 
+fn sentence(text: &str) -> Markup {
+    html! { @for (piece, is_code) in spans(&plain(text)) { @if is_code { code { (piece) } } @else { (piece) } } }
+}
+
 fn list(items: &[String]) -> Markup {
-    html! { @if !items.is_empty() { ul { @for item in items { li { (plain(item)) } } } } }
+    html! { @if !items.is_empty() { ul { @for item in items { li { (sentence(item)) } } } } }
 }
 
 /// Only a screen has a `width`.
@@ -91,7 +95,7 @@ fn blocks(all: &[Block], width: Option<f64>) -> Markup {
         @for block in all {
             "\n"
             @match block {
-                Block::Text(text) => p { (plain(text)) },
+                Block::Text(text) => p { (sentence(text)) },
                 Block::List(items) => (list(items)),
                 Block::Table(contents) => (table(contents)),
                 Block::Chart(chart) => figure {
@@ -117,7 +121,7 @@ fn blocks(all: &[Block], width: Option<f64>) -> Markup {
 fn table(table: &TextTable) -> Markup {
     let figures = table.figures();
     let class = |column: usize| figures.get(column).is_some_and(|&is_figure| is_figure).then_some("n");
-    let line = |text: &str| html! { @if !text.is_empty() { p { (plain(text)) } } };
+    let line = |text: &str| html! { @if !text.is_empty() { p { (sentence(text)) } } };
     html! {
         (line(&table.caption))
         div.scroll {
@@ -125,7 +129,7 @@ fn table(table: &TextTable) -> Markup {
                 thead { tr { @for (column, title) in table.header.iter().enumerate() { th class=[class(column)] { (plain(title)) } } } }
                 tbody {
                     @for row in &table.rows {
-                        tr { @for (column, cell) in row.iter().enumerate() { td class=[class(column)] { (plain(cell)) } } }
+                        tr { @for (column, cell) in row.iter().enumerate() { td class=[class(column)] { (sentence(cell)) } } }
                     }
                 }
             }

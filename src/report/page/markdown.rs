@@ -1,7 +1,7 @@
 //! A page as Markdown, for a git host or a CI summary.
 
 use super::model::{Block, Page, TextTable, href};
-use crate::report::text::{markdown, plain, plain_lines};
+use crate::report::text::{markdown, plain, plain_lines, spans};
 use crate::study::judge::Verdict;
 
 impl Page {
@@ -14,7 +14,7 @@ impl Page {
                 Verdict::Fail => '❌',
                 Verdict::Undecided => '❔',
             };
-            parts.push(format!("> {sign} **{}**\n{}", markdown(&banner.headline), list("> - ", &banner.details)));
+            parts.push(format!("> {sign} **{}**\n{}", sentence(&banner.headline), list("> - ", &banner.details)));
         }
         parts.push(list("- ", &self.findings));
         let (open, folded) = self.split_cautions();
@@ -31,13 +31,28 @@ impl Page {
     }
 }
 
+/// Code needs no escapes. But a `|` in it would end a table's cell, and some readers find links and tags even there.
+fn sentence(text: &str) -> String {
+    let text = plain(text);
+    let spans = spans(&text);
+    if spans.iter().any(|(piece, is_code)| *is_code && piece.contains(['|', '<', '['])) {
+        return markdown(&text.replace('`', ""));
+    }
+    let piece = |(at, (piece, is_code)): (usize, (&str, bool))| match is_code {
+        true => format!("`{piece}`"),
+        false if at > 0 && piece.starts_with(' ') => format!(" {}", markdown(piece)),
+        false => markdown(piece),
+    };
+    spans.into_iter().enumerate().map(piece).collect()
+}
+
 fn list(bullet: &str, items: &[String]) -> String {
-    items.iter().map(|item| format!("{bullet}{}", markdown(item))).collect::<Vec<_>>().join("\n")
+    items.iter().map(|item| format!("{bullet}{}", sentence(item))).collect::<Vec<_>>().join("\n")
 }
 
 pub(in crate::report) fn block(contents: &Block) -> String {
     match contents {
-        Block::Text(text) => markdown(text),
+        Block::Text(text) => sentence(text),
         Block::List(items) => list("- ", items),
         Block::Table(contents) => table(contents),
         Block::Chart(chart) => format!("![{}]({}.svg)", markdown(&chart.title), chart.name),
@@ -61,10 +76,10 @@ pub(in crate::report) fn block(contents: &Block) -> String {
 
 fn table(table: &TextTable) -> String {
     let line = |cells: &Vec<String>| {
-        format!("| {} |", cells.iter().map(|cell| markdown(cell)).collect::<Vec<_>>().join(" | "))
+        format!("| {} |", cells.iter().map(|cell| sentence(cell)).collect::<Vec<_>>().join(" | "))
     };
     let rule: String = table.figures().iter().map(|&is_figure| if is_figure { "--:|" } else { "---|" }).collect();
     let rows: String = table.rows.iter().map(|row| line(row) + "\n").collect();
-    let (caption, footnote) = (markdown(&table.caption), markdown(&table.footnote));
+    let (caption, footnote) = (sentence(&table.caption), sentence(&table.footnote));
     format!("{caption}\n\n{}\n|{rule}\n{rows}\n{footnote}", line(&table.header)).trim().to_owned()
 }

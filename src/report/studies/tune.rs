@@ -8,19 +8,12 @@ use crate::report::chart::{BALANCED, Colour, Panel, Plot, PlotAxis, PlotPoint, R
 use crate::report::columns::Columns;
 use crate::report::page::{Banner, Block, Page, Section, TextTable};
 use crate::report::words::{largest_first, name};
-use crate::report::{book, number, text};
+use crate::report::{book, number, shifts, text};
 use crate::scenario::expect::Metric;
 use crate::stats::Figure;
 use crate::study::judge::Verdict;
 use crate::study::lab::{Heading, Shift};
 use crate::study::tune::{Adaptation, Adapted, Judgement, Standing, Step, Stop, Tune};
-
-/// The pairs that get a panel, and the matchups that get bars.
-const PANELS: usize = 6;
-const BARS: usize = 12;
-
-/// Before the edits or after them: its name, its colour and its score.
-type Moment = (&'static str, Colour, fn(&Shift) -> Figure);
 
 impl StudyReport for Tune {
     fn heading(&self) -> &Heading {
@@ -252,41 +245,9 @@ impl Tune {
         Block::chart("trade", title, caption, plot)
     }
 
-    /// Lines by level where each pair meets at several equal levels, and otherwise bars.
     fn before_and_after(&self) -> Block {
-        let distance = |it: &&Shift| (it.before.value - 0.5).abs();
-        let mut pairs: IndexMap<[&String; 2], Vec<&Shift>> = IndexMap::new();
         // Variants would cross the lines of the scenario itself, so they are only in the table.
-        let matchups: Vec<&Shift> =
-            self.matchups.iter().filter(|it| it.variant.is_none()).map(|it| &it.scores).collect();
-        matchups.iter().for_each(|&it| pairs.entry([&it.pairing.a, &it.pairing.b]).or_default().push(it));
-        let moments: [Moment; 2] = [("before", Colour::GREY, |it| it.before), ("after", Colour::HIGH, |it| it.after)];
-        let moments = &moments[..if self.edits.is_empty() { 1 } else { 2 }];
-        let is_level = |it: &Shift| it.pairing.level_a == it.pairing.level_b;
-        let (plot, is_all) = if pairs.values().all(|pair| pair.len() > 1) && matchups.iter().copied().all(is_level) {
-            let panel = |mut pair: Vec<&Shift>| {
-                pair.sort_by_key(|it| it.pairing.level_a);
-                let line = |&(label, colour, score): &Moment| {
-                    Series::line(label, colour, pair.iter().map(|it| score(it).point(it.pairing.level_a)))
-                };
-                let title = format!("{} against {}", name(&pair[0].pairing.a), name(&pair[0].pairing.b));
-                Panel::new(title, moments.iter().map(line))
-            };
-            let shown = largest_first(pairs.values().cloned(), |pair| pair.iter().map(distance).sum());
-            let panels = shown.into_iter().take(PANELS).map(panel);
-            (Plot::scores(PlotAxis::whole("level"), "score", panels), pairs.len() <= PANELS)
-        } else {
-            let bars = largest_first(matchups.iter().copied(), distance).into_iter().take(BARS).flat_map(|it| {
-                moments.iter().map(move |&(label, colour, score)| {
-                    score(it).bar(format!("{}, {label}", it.pairing.words()), colour, score(it).points())
-                })
-            });
-            let plot =
-                Ranked { axis: PlotAxis::score("score"), origin: 0.5, shaded: Some(BALANCED), bars: bars.collect() };
-            (Plot::Ranked(plot), matchups.len() <= BARS)
-        };
-        let which = if is_all { "" } else { ", where it was most lopsided" };
-        let caption = format!("The first fighter's score{which}. The band is 45 to 55%.");
-        Block::chart("tuned", "Scores before the edits and after them", &caption, plot)
+        let matchups = Vec::from_iter(self.matchups.iter().filter(|it| it.variant.is_none()).map(|it| &it.scores));
+        shifts::chart("tuned", "Scores before the edits and after them", &matchups, !self.edits.is_empty())
     }
 }

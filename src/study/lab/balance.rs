@@ -46,11 +46,17 @@ pub fn imbalance<'o>(odds: impl IntoIterator<Item = &'o Odds>, confidence: Confi
 
 /// How much further from 50% the same matchups are `after` an edit.
 pub fn imbalance_change(before: &[Odds], after: &[Odds], confidence: Confidence) -> Figure {
-    let distances = |(from, to): (&Odds, &Odds)| match to.is_alike(from) {
-        true => (Estimate::exactly(0.0), Estimate::exactly(0.0)),
-        false => (distance(from), distance(to)),
+    let scores = |(from, to): (&Odds, &Odds)| match to.is_alike(from) {
+        true => [Estimate::exactly(0.5); 2],
+        false => [from, to].map(|odds| odds.score(Side::A)),
     };
-    let (before, after): (Vec<Estimate>, Vec<Estimate>) = before.iter().zip(after).map(distances).unzip();
+    distance_change(before.iter().zip(after).map(scores), confidence)
+}
+
+/// The same, from each matchup's score before and after.
+pub fn distance_change(scores: impl Iterator<Item = [Estimate; 2]>, confidence: Confidence) -> Figure {
+    let (before, after): (Vec<Estimate>, Vec<Estimate>) =
+        scores.map(|[from, to]| (from.distance_from(0.5), to.distance_from(0.5))).unzip();
     let figure = confidence.figure(Estimate::mean(after.iter().zip(&before).map(|(to, from)| to.minus(*from))));
     let (low, high) = (figure.interval.0 - bias(&after, confidence), figure.interval.1 + bias(&before, confidence));
     Figure { interval: Interval(rounded(low), rounded(high)), ..figure }

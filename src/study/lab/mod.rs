@@ -9,7 +9,7 @@ use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use balance::{BreakEven, Shift, break_evens, compared, imbalance, imbalance_change};
+pub use balance::{BreakEven, Shift, break_evens, compared, distance_change, imbalance, imbalance_change};
 pub use entries::entries_for;
 pub use recheck::{Conclusion, Recheck};
 pub use solo::Solo;

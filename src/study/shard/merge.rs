@@ -101,6 +101,7 @@ impl Merger {
         Ok(Merged {
             results: Results {
                 picks: first.picks,
+                highlights: first.highlights,
                 audit: first.audit.unwrap_or_default(),
                 ..first.outline.complete(matchups.collect())
             },

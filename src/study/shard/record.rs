@@ -12,6 +12,7 @@ use crate::scenario::Scenario;
 use crate::stats::Tally;
 use crate::study::audit::{Audit, audit};
 use crate::study::check::Gate;
+use crate::study::highlights::{Highlights, highlights};
 use crate::study::lineup::Picks;
 use crate::study::outline::Outline;
 use crate::study::pairing::Pairing;
@@ -42,6 +43,8 @@ pub struct Shard {
     pub(super) picks: Vec<Picks>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) audit: Option<Audit>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) highlights: Vec<Highlights>,
 }
 
 /// How the run was asked for, which names its report. Machines may differ in it.
@@ -113,6 +116,7 @@ impl Shard {
         Request::run(scenario, sampler).admit(matchups)?;
         let (outline, share, whole) =
             (Outline::of(scenario, evaluator)?, plan.share(part), Request::run(scenario, sampler));
+        let highlights = if part.index == 1 { highlights(scenario, evaluator)? } else { Vec::new() };
         let pieces =
             evaluator.evaluate("playing", share.iter().map(|(index, _)| &matchups[*index]), |at, inquiry| {
                 inquiry.close();
@@ -138,6 +142,7 @@ impl Shard {
             pieces,
             picks,
             audit,
+            highlights,
         })
     }
 

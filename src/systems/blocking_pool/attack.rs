@@ -8,7 +8,7 @@ use super::state::{Attack, Blow, Phase, State};
 use super::terms::{KNOCKOUT, MASSIVE};
 use crate::duel::{Action, Cause, Harm, Lost, Mark, Table};
 use crate::house::{Scene, Stage};
-use crate::systems::d20::{Check, Naturals};
+use crate::systems::d20::{Check, Naturals, Part, itemised, sum};
 use crate::systems::field::{Field, Seating};
 
 /// A prone fighter has this penalty on his attacks and on his Defense.
@@ -82,16 +82,33 @@ impl<S: Seating> Bout<S> {
         (attack, made, made.manners[usize::from(attack.opportunity)])
     }
 
+    /// What the moment adds to the next strike's bonus to hit.
+    #[inline(always)]
+    fn circumstances(&self, state: &State<S>) -> [Part; 4] {
+        let (Attack { by, target, modifier, .. }, made, _) = self.latest(state);
+        let (stance, field) = (&state.stances[by], &state.field);
+        let is_surrounded = self.readings.flanking.is_some_and(|enough| field.ring_size(target) >= enough as usize);
+        let flanks = is_surrounded && !made.effects.grapple && field.ring(target).has(by);
+        [
+            (if modifier > 0 { "unarmed foe" } else { "full attack" }, modifier.into()),
+            ("flanking", i32::from(flanks) * FLANKING_BONUS),
+            ("Power Attack", -i32::from(stance.power_attacking) * self.fighters[by].power_attack),
+            ("prone", -i32::from(stance.prone) * PRONE_PENALTY),
+        ]
+    }
+
+    /// That strike's whole `bonus`, itemised for the narration.
+    fn told_bonus(&self, state: &State<S>, bonus: i32) -> String {
+        let (attack, made, manner) = self.latest(state);
+        let own = [("base", self.fighters[attack.by].bab), ("not proficient", manner.attack - sum(&made.attack_parts))];
+        itemised(bonus, &[&own[..], &made.attack_parts, &self.circumstances(state)].concat())
+    }
+
     /// The next strike's bonus to hit, and the Defense that it meets, before any house rule.
     #[inline(always)]
     fn odds(&self, state: &State<S>) -> (i32, i32) {
-        let (Attack { by, target, modifier, .. }, made, manner) = self.latest(state);
-        let (stance, guard, field) = (&state.stances[by], &state.stances[target], &state.field);
-        let is_surrounded = self.readings.flanking.is_some_and(|enough| field.ring_size(target) >= enough as usize);
-        let flanks = is_surrounded && !made.effects.grapple && field.ring(target).has(by);
-        let modifier = i32::from(modifier) + i32::from(flanks) * FLANKING_BONUS
-            - i32::from(stance.power_attacking) * self.fighters[by].power_attack
-            - i32::from(stance.prone) * PRONE_PENALTY;
+        let (Attack { by, target, .. }, _, manner) = self.latest(state);
+        let (guard, modifier) = (&state.stances[target], sum(&self.circumstances(state)));
         let is_open = self.is_flat_footed(state, target) || guard.partner.is_some_and(|partner| partner != by);
         let defense = if is_open { self.fighters[target].flat_footed_defense } else { self.fighters[target].defense };
         (self.fighters[by].attack_roll(manner, modifier, 0).bonus, defense - i32::from(guard.prone) * PRONE_PENALTY)
@@ -122,7 +139,8 @@ impl<S: Seating> Bout<S> {
         let of_a_hit = |natural| if natural >= threat && made.damage.is_some() { Roll::Threat } else { Roll::Hit };
         let verdict = |natural| if to_hit.passes(natural) { of_a_hit(natural) } else { Roll::Miss };
         let tell = |natural: i32| {
-            format!("rolls to hit: d20 ({natural}) {bonus:+} = {} against Defense {defense}", natural + bonus)
+            let told = self.told_bonus(state, bonus);
+            format!("rolls to hit: d20 ({natural}) {told} = {} against Defense {defense}", natural + bonus)
         };
         let words = |roll: Roll| ["misses", "hits", "hits, and threatens a critical"][roll as usize];
 
@@ -176,7 +194,8 @@ impl<S: Seating> Bout<S> {
             table.mark(attack.by, Mark::CRITICAL);
         }
         let damage = &damage[usize::from(blow.critical)];
-        let bonus = made.bonus(damage.rolls, state.stances[attack.by].power_attacking) + scene.get(Var::Bonus);
+        let own = made.bonus(damage.rolls, state.stances[attack.by].power_attacking);
+        let bonus = own + scene.get(Var::Bonus);
         let halves = i32::from(made.effects.halves);
         let total = |rolled: i32| {
             (((rolled + bonus) * halves + i32::from(self.readings.halves_round_up)) / 2).max(LEAST_DAMAGE)
@@ -188,7 +207,9 @@ impl<S: Seating> Bout<S> {
                 _ => format!(", times {},", made.share()),
             };
             let kind = if manner.lethal { "" } else { " nonlethal" };
-            format!("rolls damage: {} ({rolled}) {bonus:+}{share} = {}{kind}", damage.dice, total(rolled))
+            let strength = made.bonus(damage.rolls, false);
+            let told = itemised(bonus, &[("Str", strength), ("Power Attack", own - strength)]);
+            format!("rolls damage: {} ({rolled}) {told}{share} = {}{kind}", damage.dice, total(rolled))
         });
         blow.damage = total(rolled);
         let scene = self.at(state, Moment::Damage, blow.scene(&attack).with(Var::Dice, rolled), table)?;

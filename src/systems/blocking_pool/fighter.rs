@@ -11,7 +11,9 @@ use crate::duel::{Action, ActionKind};
 use crate::house::{Granted, Held, Holdings};
 use crate::input::{Keys, Problems};
 use crate::systems::MAX_MOVES;
+use crate::systems::d20::sum;
 use crate::systems::field::Habit;
+use crate::systems::rack;
 use crate::systems::repertoire::Repertoire;
 
 pub const MAX_LEVEL: i32 = 20;
@@ -177,7 +179,8 @@ pub struct Fighter {
 impl Fighter {
     pub(super) fn read(book: &Book<'_>, keys: Keys<'_>, level: i32) -> Fighter {
         let mut notes = Vec::new();
-        let weapon = book.weapons.carried(keys, "weapon", &mut notes);
+        let name = keys.get("weapon").and_then(rack::name_of).map(str::to_owned);
+        let weapon = book.weapons.carried(keys, "weapon", &mut notes).map(|weapon| Weapon { name, ..weapon });
         let training = Training::read(keys, weapon.as_ref().map(|weapon| weapon.proficient), book.feats.names());
         let own_feats = OwnFeat::taken(&book.feats, keys);
         let mut fighter = Fighter {
@@ -304,10 +307,16 @@ impl Fighter {
     fn make_with(&self, armed: Option<&Weapon>, spec: &MoveSpec, keys: Keys<'_>) -> Move {
         let weapon = armed.unwrap_or(&self.hands);
         let focus = i32::from(armed.is_some() && self.training.has(Feat::WeaponFocus));
+        let attack_parts = vec![
+            ("Str", self.combatant.strength),
+            ("move", spec.attack),
+            ("weapon", weapon.attack),
+            ("Weapon Focus", focus),
+        ];
         let manners = [false, true].map(|opportunity| {
             let lethal = weapon.lethal && !(opportunity && armed.is_none() && !weapon.proficient);
             let clumsy = lethal && !weapon.proficient;
-            let attack = self.combatant.strength + spec.attack + weapon.attack + focus;
+            let attack = sum(&attack_parts);
             if clumsy {
                 Manner { lethal, cost: 2 * spec.cost, attack: attack - CLUMSY_PENALTY }
             } else {
@@ -328,6 +337,8 @@ impl Fighter {
         let (strength, power) = self.damage_bonuses(weapon);
         Move {
             manners,
+            attack_parts,
+            weapon: weapon.name.clone(),
             strength,
             power,
             proficient: weapon.proficient,

@@ -4,6 +4,7 @@ use super::SYSTEM;
 use crate::dice::{Dice, Term};
 use crate::house::Carried;
 use crate::input::Keys;
+use crate::systems::d20::Part;
 use crate::systems::rack::source;
 
 /// The most for a move's `damage` and `strikes`, and for a weapon's `multiplier`.
@@ -126,6 +127,9 @@ pub fn step_up(dice: &Dice) -> Option<Dice> {
 pub struct Move {
     /// On his turn, and as an opportunity attack.
     pub manners: [Manner; 2],
+    /// For the narration: what a proficient fighter's bonus to hit is made of, and the name of his weapon.
+    pub attack_parts: Vec<Part>,
+    pub weapon: Option<String>,
     pub proficient: bool,
     /// For an ordinary hit and for a critical one; neither for a move without damage.
     pub damage: Option<[Damage; 2]>,

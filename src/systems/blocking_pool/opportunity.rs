@@ -2,15 +2,25 @@
 
 use super::bout::Bout;
 use super::fighter::{Choice, Manoeuvre};
-use super::lexicon::{BEFORE_STRIKE, Moment, Var};
+use super::lexicon::{ALIASES, BEFORE_STRIKE, Moment, Var};
+use super::moves::Move;
 use super::state::{Attack, Phase, Progress, State};
 use super::terms::PROVOKED;
-use crate::duel::{Action, Lost, Seats, Table};
+use crate::duel::{Action, Highlight, Lost, Seats, Table};
 use crate::house::Stage;
 use crate::systems::field::{Field, Seating};
 
 /// A lethal opportunity attack has this bonus against a fighter with nothing lethal of his own.
 const EXPOSED_BONUS: i8 = 4;
+
+impl Move {
+    /// As the narration names it. With a weapon in hand, the rules have other names for two of the moves.
+    fn told(&self, name: &str) -> String {
+        let alias = ALIASES.iter().find(|(_, unarmed)| self.armed && *unarmed == name);
+        let name = alias.map_or(name, |(armed, _)| armed);
+        self.weapon.as_ref().map_or_else(|| name.to_owned(), |weapon| format!("{name} ({weapon})"))
+    }
+}
 
 impl<S: Seating> Bout<S> {
     #[inline(always)]
@@ -30,6 +40,19 @@ impl<S: Seating> Bout<S> {
             None => !field.is_apart(seat) && (field.mark_of(seat) == Some(foe) || field.mark_of(foe) == Some(seat)),
         };
         threatens && self.can_use_opportunity(state, seat) && !state.stances[seat].answered.has(foe)
+    }
+
+    /// Why he cannot, for the narration.
+    fn hindrance(&self, state: &State<S>, seat: S, foe: S) -> &'static str {
+        let stance = &state.stances[seat];
+        let reasons = [
+            (stance.dazed, "he is dazed"),
+            (self.is_flat_footed(state, seat) && !self.fighters[seat].combat_reflexes, "he is still flat-footed"),
+            (stance.opportunities == 0, "he has none left this round"),
+            (stance.answered.has(foe), "he has had one against this foe this round"),
+            (stance.partner.is_some(), "he is grappling"),
+        ];
+        reasons.into_iter().find(|reason| reason.0).map_or("he does not threaten this foe", |reason| reason.1)
     }
 
     /// All who might come to threaten him before he has picked again.
@@ -78,10 +101,12 @@ impl<S: Seating> Bout<S> {
         table: &mut impl Table<S>,
     ) -> Result<(), Lost> {
         let ([by, target], offers) = (pair, self.provoked(state, pair, cost, opportunity));
+        let lead = i32::from(state.stances[by].pool) - i32::from(state.stances[target].pool);
+        table.highlight(by, Highlight::Pays { action, cost, lead });
         self.lose_pool(state, by, cost);
         table.say(by, || {
-            let name = self.fighters[by].repertoire.name(action);
-            format!("{} with {name}, paying {cost} pool", if opportunity { "takes the opportunity" } else { "attacks" })
+            let with = self.made(state, by, action).told(self.fighters[by].repertoire.name(action));
+            format!("{} with {with}, paying {cost} pool", if opportunity { "takes the opportunity" } else { "attacks" })
         });
         let strikes_left = self.made(state, by, action).effects.strikes;
         let attack = Attack {
@@ -151,6 +176,9 @@ impl<S: Seating> Bout<S> {
                 }
                 state.phase = Phase::Opportunity(seat);
                 return true;
+            }
+            if state.field.is_up(seat) && state.field.is_up(foe) {
+                table.say(seat, || format!("gets no opportunity attack, as {}", self.hindrance(state, seat, foe)));
             }
         }
     }

@@ -9,7 +9,7 @@ pub const TERMS: Terms = Terms {
         title: "Opportunities provoked",
         counted: "Opportunity attacks that each fighter offers",
     }],
-    gauge: Some(&Gauge { name: "pool lead", question: "Does the pool matter?", compares: "pools" }),
+    gauge: Some(&Gauge { name: "pool lead", question: "Does the pool matter?", compares: "pools", big_cost: 3 }),
     price: Some(Price {
         mark: PROVOKED,
         column: "Provokes a duel",
@@ -24,6 +24,8 @@ pub const TERMS: Terms = Terms {
         key: "tactic",
         others: r#"{ feats = ["combat-martial-arts"], movesets = ["boxing"] }"#,
     },
+    round: "round",
+    odd_blow: None,
 };
 
 pub const KNOCKOUT: Cause = Cause::own(0);

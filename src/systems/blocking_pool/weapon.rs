@@ -12,6 +12,8 @@ const LIVING_WEAPON: [(i32, i32); 3] = [(18, 10), (14, 8), (11, 6)];
 /// A weapon, or bare hands.
 #[derive(Clone, Debug)]
 pub struct Weapon {
+    /// As the fighter who holds it names it.
+    pub name: Option<String>,
     pub damage: Dice,
     pub threat: i32,
     pub multiplier: i32,
@@ -25,6 +27,7 @@ pub struct Weapon {
 impl Weapon {
     pub fn read(keys: Keys<'_>) -> Weapon {
         Weapon {
+            name: None,
             damage: keys.dice("damage").unwrap_or_default(),
             threat: keys.int("threat"),
             multiplier: keys.int("multiplier"),
@@ -43,6 +46,7 @@ impl Weapon {
         let damage = fighter.dice("unarmed").unwrap_or_else(|| Dice::plain(1, sides));
         let lethal = fighter.flag("lethal").unwrap_or(proficient);
         Weapon {
+            name: None,
             damage,
             threat: 20,
             multiplier: 2,

@@ -14,6 +14,17 @@ use crate::systems::field::{Field, Seating};
 /// A strike of this total or less misses.
 const MISS: i32 = 4;
 
+impl Move {
+    /// As the narration names it: "kick", "his long-sword" or "twin-strike (knife and club)".
+    fn told(&self, name: &str) -> String {
+        match (name, self.weapons.join(" and ")) {
+            (_, weapons) if weapons.is_empty() => name.to_owned(),
+            ("weapon" | "shoot" | "off-hand", weapon) => format!("his {weapon}"),
+            (_, weapons) => format!("{name} ({weapons})"),
+        }
+    }
+}
+
 impl<S: Seating> Melee<S> {
     /// The move as he makes it now, with his weapon or without.
     #[inline(always)]
@@ -142,7 +153,8 @@ impl<S: Seating> Melee<S> {
                 };
                 let how = [(behind, " from behind"), (state.is_free, " for free")].into_iter().find(|how| how.0);
                 let (name, how) = (self.fighters[by].repertoire.name(action), how.unwrap_or_default().1);
-                format!("attacks with {name}{how}: d20 ({natural}) {bonus:+} = {}{verdict}", natural + bonus)
+                let (with, told) = (made.told(name), state.stances[by].told(bonus, &made.strike_parts));
+                format!("attacks with {with}{how}: d20 ({natural}) {told} = {}{verdict}", natural + bonus)
             },
         );
         (attack.natural, attack.total) = (natural as i8, natural + bonus);
@@ -209,7 +221,10 @@ impl<S: Seating> Melee<S> {
         };
         let (passed, die) = match reaction {
             Reaction::AutoFlip => self.roll_flip(attack, check, table),
-            _ => check.roll_showing(seat, |natural| self.faces[natural as usize], table),
+            _ => {
+                let told = || state.stances[seat].told(check.bonus, &self.parts_of(state, attack, reaction));
+                check.roll_showing(seat, |natural| self.faces[natural as usize], told, table)
+            }
         };
         if !self
             .at(state, Moment::Defence, scene.with(Var::Die, die).with(Var::Stopped, passed), table)?

@@ -8,9 +8,9 @@ use super::moves::{Move, Special};
 use super::state::{Attack, Blow, Grip, Phase, State};
 use super::terms::{DEATH_BLOW, KNOCKOUT};
 use crate::dice::Dice;
-use crate::duel::{Action, Harm, Lost, Mark, Table};
+use crate::duel::{Action, Harm, Highlight, Lost, Mark, Table};
 use crate::house::{Scene, Stage};
-use crate::systems::d20::Naturals;
+use crate::systems::d20::{Naturals, itemised};
 use crate::systems::field::{Field, Seating};
 
 /// What d20 + pull must reach to halve a pulled punch.
@@ -156,7 +156,13 @@ impl<S: Seating> Melee<S> {
             (scene.get(Var::Bonus), scene.get(Var::Multiplier), if made.mega { " M.D." } else { "" });
         let (mut base, mut damage) = (0, 0);
         for dice in made.blows().skip(one_parried.into()) {
-            let tell = |it: i32| format!("rolls damage: {dice} ({it}) {bonus:+} = {}{unit}", (it + bonus).max(0));
+            let tell = |it: i32| {
+                format!(
+                    "rolls damage: {dice} ({it}) {} = {}{unit}",
+                    itemised(bonus, &made.damage_parts),
+                    (it + bonus).max(0)
+                )
+            };
             let rolled = table.roll(by, dice, tell);
             let plain = (rolled + bonus).max(0);
             let scene = scene.with(Var::Dice, rolled).with(Var::Damage, multiplied(plain, multiplier));
@@ -229,7 +235,10 @@ impl<S: Seating> Melee<S> {
             _ if !state.field.is_up(target) => None,
             (None, true) => Some(self.readings.half(blow.damage)),
             (None, false) => Some(blow.damage),
-            (Some(Special::Knockout), true) => Some(2 * blow.base),
+            (Some(Special::Knockout), true) => {
+                table.say(target, || "is not knocked out, but takes double damage".to_owned());
+                Some(2 * blow.base)
+            }
             (Some(Special::Knockout), false) if self.readings.knockout_stuns => {
                 let tell = |more| format!("is stunned for this melee and 1D4 more: {more}");
                 Self::stun(state, target, 1 + table.roll(target, &self.stun_dice, tell));
@@ -241,6 +250,9 @@ impl<S: Seating> Melee<S> {
         };
         if let Some(damage) = damage {
             let damage = self.at(state, Moment::Hurt, scene.with(Var::Damage, damage), table)?.get(Var::Damage).max(0);
+            if rolled && special == Some(Special::Knockout) {
+                table.highlight(by, Highlight::OddBlow);
+            }
             self.hurt(state, by, target, Harm::Wound(damage), table)?;
             self.at(state, Moment::Wounded, scene.with(Var::Damage, damage), table)?;
         }

@@ -14,6 +14,7 @@ use crate::duel::{Action, ActionKind};
 use crate::house::{Granted, Held};
 use crate::input::Keys;
 use crate::systems::MAX_MOVES;
+use crate::systems::d20::{Part, sum};
 use crate::systems::field::Habit;
 use crate::systems::repertoire::Repertoire;
 
@@ -62,6 +63,8 @@ pub struct Combatant {
     pub attacks: i32,
     /// P.S., P.P. and P.E.
     pub attributes: [i32; 3],
+    /// What P.P. adds to his strike, his parry and his dodges.
+    pub prowess: i32,
     /// With that from P.P. Each move has it worked in.
     pub strike: i32,
     pub parry: i32,
@@ -132,8 +135,8 @@ pub struct Fighter {
     /// The row of his present level.
     pub gained: Row,
     pub level: i32,
-    /// With that from P.S.
-    pub damage: i32,
+    /// What his training and his P.S. add to damage.
+    pub damage: [Part; 2],
 }
 
 impl Fighter {
@@ -185,6 +188,7 @@ impl Fighter {
             armed: !weapons.is_empty(),
             attacks,
             attributes: body.attributes,
+            prowess,
             strike: strike + prowess,
             habit: Habit::read(keys, weapons.first().is_some_and(Weapon::is_ranged)),
             parry: parry + prowess,
@@ -211,7 +215,7 @@ impl Fighter {
             learnt,
             gained,
             level,
-            damage: damage + (ps - 15).max(0),
+            damage: [("training", damage), ("P.S.", (ps - 15).max(0))],
         };
         fighter.learn_all(book, keys);
         if fighter.combatant.repertoire.name(fighter.combatant.punch) != "punch" {
@@ -307,12 +311,19 @@ impl Fighter {
         let mega = own.and_then(|own| own.is_mega).unwrap_or(weapon.is_some_and(|weapon| weapon.mega));
         let aim = |weapon: &Weapon| weapon.strike + by_family(&self.learnt.strike_with, weapon.family);
         let both = || weapon.into_iter().chain(second);
-        let own_strike = spec.strike + knack.strike + both().map(aim).min().unwrap_or(0);
         let is_bare_shot = ranged && !self.readings.bonuses_on_shots;
+        let Combatant { strike, prowess, .. } = self.combatant;
+        let mut strike_parts =
+            if is_bare_shot { Vec::new() } else { vec![("training", strike - prowess), ("P.P.", prowess)] };
+        strike_parts.extend([("weapon", both().map(aim).min().unwrap_or(0)), ("move", spec.strike + knack.strike)]);
+        let damage_parts = if is_bare_shot || mega { Vec::new() } else { self.damage.to_vec() };
         Some(Move {
             dice: dice.cloned().unwrap_or_else(|| Dice::plain(1, 4)),
-            damage_bonus: if is_bare_shot || mega { 0 } else { self.damage },
-            strike: own_strike + if is_bare_shot { 0 } else { self.combatant.strike },
+            damage_bonus: sum(&damage_parts),
+            strike: sum(&strike_parts),
+            damage_parts,
+            strike_parts,
+            weapons: both().filter_map(|weapon| weapon.name.clone()).collect(),
             cost: match (spec.effects.jump, self.readings.jump_costs_melee) {
                 (true, true) => self.combatant.attacks,
                 (true, false) => 1,

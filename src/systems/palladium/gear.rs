@@ -5,7 +5,7 @@ use std::fmt;
 use crate::dice::Dice;
 use crate::house::Carried;
 use crate::input::Keys;
-use crate::systems::rack::Rack;
+use crate::systems::rack::{self, Rack};
 
 /// The S.D.C. in a point of Mega-Damage.
 pub const MEGA: i32 = 100;
@@ -92,6 +92,8 @@ pub const KINDS: [(&str, WeaponKind); 3] =
 
 #[derive(Clone, Debug)]
 pub struct Weapon {
+    /// As the fighter who holds it names it.
+    pub name: Option<String>,
     pub damage: Dice,
     pub kind: WeaponKind,
     pub pair: bool,
@@ -113,6 +115,7 @@ impl Weapon {
             keys.error("damage", format!("these dice say {unit}, but the weapon has `mega = {flag}`: {remedy}"));
         }
         Weapon {
+            name: None,
             damage: dice,
             kind: keys.word("kind", &KINDS).unwrap_or(WeaponKind::Edged),
             pair: keys.is("pair"),
@@ -134,6 +137,7 @@ impl Weapon {
         let (mut held, mut hands) = (Vec::new(), 0);
         for (key, node) in main.chain(keys.get("off_hand").map(|node| ("off_hand", node))) {
             let Some(weapon) = rack.piece(keys, key, node, notes) else { continue };
+            let weapon = Weapon { name: rack::name_of(node).map(str::to_owned), ..weapon };
             hands += if weapon.pair { 2 } else { 1 };
             if hands > 2 {
                 let remedy = "keep the two weapons, or the one `pair`, that he fights with";

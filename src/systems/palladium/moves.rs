@@ -4,6 +4,7 @@ use super::gear::{DamageDice, Family};
 use crate::dice::Dice;
 use crate::house::Carried;
 use crate::input::Keys;
+use crate::systems::d20::Part;
 
 /// The most attacks per melee that a fighter may have, and so the most that a move may cost.
 pub const MAX_ATTACKS: i32 = 50;
@@ -112,6 +113,10 @@ pub struct Move {
     pub dice: Dice,
     pub damage_bonus: i32,
     pub strike: i32,
+    /// What those two bonuses are made of, and the names of its weapons, for the narration.
+    pub damage_parts: Vec<Part>,
+    pub strike_parts: Vec<Part>,
+    pub weapons: Vec<String>,
     /// In attacks.
     pub cost: i32,
     /// The lowest natural roll that is critical.

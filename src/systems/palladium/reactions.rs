@@ -5,7 +5,7 @@ use super::melee::Melee;
 use super::state::{Attack, State};
 use crate::duel::{Action, View};
 use crate::house::{Scene, Stage};
-use crate::systems::d20::{Check, Naturals};
+use crate::systems::d20::{Check, Naturals, Part, sum};
 use crate::systems::field::Seating;
 
 /// The lowest natural roll that disarms as a defence.
@@ -104,8 +104,8 @@ impl<S: Seating> Melee<S> {
         action: Action,
         view: &mut impl View<S>,
     ) -> Option<Check> {
-        let (defender, scene) = (&self.fighters[attack.target], attack.scene().turned().choosing(action));
-        let mut bonus = |number, own| self.bonus(state, number, own, &scene, view);
+        let (own, scene) = (sum(&self.parts_of(state, attack, reaction)), attack.scene().turned().choosing(action));
+        let mut bonus = |number| self.bonus(state, number, own, &scene, view);
         let defence = |what, bonus| Check {
             what,
             bonus,
@@ -118,23 +118,36 @@ impl<S: Seating> Melee<S> {
             },
         };
         Some(match reaction {
-            Reaction::Parry => {
-                let with = if state.stances[attack.target].can_wield() { defender.parry_with_weapon } else { 0 };
-                let against = self.move_of(state, attack).family.map_or(0, |family| defender.parry_against[family.0]);
-                defence("parries", bonus(Number::Parry, defender.parry + with + against))
-            }
-            Reaction::Dodge => defence("dodges", bonus(Number::Dodge, defender.dodge)),
-            Reaction::Entangle if self.readings.entangle_has_bonus => {
-                defence("entangles", bonus(Number::Parry, defender.parry))
-            }
+            Reaction::Parry => defence("parries", bonus(Number::Parry)),
+            Reaction::Dodge => defence("dodges", bonus(Number::Dodge)),
+            Reaction::Entangle if self.readings.entangle_has_bonus => defence("entangles", bonus(Number::Parry)),
             Reaction::Entangle => defence("entangles", 0),
-            Reaction::AutoDodge => defence("dodges automatically", bonus(Number::Dodge, defender.auto_dodge)),
-            Reaction::AutoFlip => defence("flips the attacker", bonus(Number::Parry, defender.parry)),
+            Reaction::AutoDodge => defence("dodges automatically", bonus(Number::Dodge)),
+            Reaction::AutoFlip => defence("flips the attacker", bonus(Number::Parry)),
             Reaction::CounterDisarm => Check { target: COUNTER_DISARM, ..defence("tries to disarm", 0) },
-            Reaction::Roll => {
-                Naturals::Nothing.check("rolls with it", bonus(Number::Roll, defender.roll), attack.total)
-            }
+            Reaction::Roll => Naturals::Nothing.check("rolls with it", bonus(Number::Roll), attack.total),
             Reaction::NoDefence | Reaction::NoRoll => return None,
         })
+    }
+
+    /// The defender's own bonus to a reaction.
+    #[inline(always)]
+    pub(super) fn parts_of(&self, state: &State<S>, attack: Attack<S>, reaction: Reaction) -> [Part; 3] {
+        let defender = &self.fighters[attack.target];
+        let (with_prowess, mut with_weapon, mut trained) = (|bonus: i32| (bonus, defender.prowess), 0, 0);
+        let (bonus, prowess) = match reaction {
+            Reaction::Parry => {
+                with_weapon = if state.stances[attack.target].can_wield() { defender.parry_with_weapon } else { 0 };
+                trained = self.move_of(state, attack).family.map_or(0, |family| defender.parry_against[family.0]);
+                with_prowess(defender.parry)
+            }
+            Reaction::Entangle if self.readings.entangle_has_bonus => with_prowess(defender.parry),
+            Reaction::AutoFlip => with_prowess(defender.parry),
+            Reaction::Dodge => with_prowess(defender.dodge),
+            Reaction::AutoDodge => with_prowess(defender.auto_dodge),
+            Reaction::Roll => (defender.roll, 0),
+            Reaction::Entangle | Reaction::CounterDisarm | Reaction::NoDefence | Reaction::NoRoll => (0, 0),
+        };
+        [("training", bonus - prowess + trained), ("P.P.", prowess), ("weapon", with_weapon)]
     }
 }

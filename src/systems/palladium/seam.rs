@@ -8,7 +8,7 @@ use super::terms::TERMS;
 use crate::dice::Dice;
 use crate::duel::{
     Action, ActionName, Bound, BySide, Exchanges, Fight, Look, Lost, Mark, Place, Rules, Side, Slates, Table, Terms,
-    Variable, View,
+    Variable, View, Vital,
 };
 use crate::house::Stage;
 use crate::systems::field::{Field, Seating};
@@ -17,6 +17,15 @@ impl<S: Seating> Fight<S> for Melee<S> {
     type State = State<S>;
 
     const TERMS: &'static Terms = &TERMS;
+
+    fn unit(&self, seat: S, vital: Vital) -> &'static str {
+        match vital {
+            Vital::Health if self.fighters[seat].mega => "M.D.C.",
+            Vital::Health => "S.D.C./H.P.",
+            Vital::Armor if self.fighters[seat].armor.mega => "armour M.D.C.",
+            Vital::Armor => "armour S.D.C.",
+        }
+    }
 
     fn mark_name(&self, mark: Mark) -> &str {
         self.house.mark_name(mark).unwrap_or_else(|| TERMS.mark_name(mark))

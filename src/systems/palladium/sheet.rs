@@ -5,6 +5,7 @@ use super::gear::{Armor, FAMILIES, Weapon, WeaponKind};
 use super::style::{BONUSES, Row};
 use crate::duel::Sheet;
 use crate::house::Held;
+use crate::systems::d20::sum;
 
 pub fn describe(fighter: &Fighter) -> Sheet {
     let combatant = &fighter.combatant;
@@ -21,7 +22,7 @@ pub fn describe(fighter: &Fighter) -> Sheet {
         ("automatic dodge", bonus(combatant.auto_dodge).filter(|_| learnt.unlocks("auto-dodge"))),
         ("roll", bonus(combatant.roll)),
         ("pull", bonus(combatant.pull)),
-        ("damage", bonus(fighter.damage)),
+        ("damage", bonus(sum(&fighter.damage))),
         ("initiative", bonus(combatant.initiative)),
         ("critical", Some(naturals(learnt.critical.unwrap_or(20)))),
         ("knockout", learnt.knockout.map(naturals)),

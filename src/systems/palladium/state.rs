@@ -2,6 +2,7 @@
 
 use crate::duel::{Action, Seat};
 use crate::house::{Memo, Scene};
+use crate::systems::d20::{Part, itemised};
 use crate::systems::field::{Field, Seating};
 
 use super::lexicon::Var;
@@ -124,6 +125,11 @@ impl<S> Stance<S> {
     #[inline(always)]
     pub fn modifier(&self, bonus: impl FnOnce() -> i32) -> i32 {
         if self.stun > 0 { 0 } else { bonus() }
+    }
+
+    /// Such a modifier, as the narration gives it.
+    pub fn told(&self, bonus: i32, parts: &[Part]) -> String {
+        if self.stun > 0 { "+0 (stunned)".to_owned() } else { itemised(bonus, parts) }
     }
 }
 

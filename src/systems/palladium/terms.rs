@@ -10,6 +10,8 @@ pub const TERMS: Terms = Terms {
     beside_damage: "overkill, armour or knockouts",
     known_fact: None,
     stock: Stock { section: "styles", key: "style", others: "{}" },
+    round: "melee",
+    odd_blow: Some("a knockout that was rolled with"),
 };
 
 pub const KNOCKOUT: Cause = Cause::own(0);
