@@ -27,22 +27,64 @@ MEMORY = {"palladium": 300, "blocking-pool": 60}
 Table = dict[str, Any]
 
 PALLADIUM_RULINGS: Table = {
-    "knockout": "stuns", "failed_special": "hits", "defender_wins_ties": False, "natural_1_misses": True,
-    "roll_costs_attack": True, "no_attacks_left": "cannot", "throw_initiative": "next-melee", "jump_cost": "attack",
-    "entangle": "pins", "anyone_entangles": True, "only_20_stops_20": False, "roll_stops_knockdown": True,
+    "knockout": "stuns",
+    "failed_special": "hits",
+    "defender_wins_ties": False,
+    "natural_1_misses": True,
+    "roll_costs_attack": True,
+    "no_attacks_left": "cannot",
+    "throw_initiative": "next-melee",
+    "jump_cost": "attack",
+    "entangle": "pins",
+    "anyone_entangles": True,
+    "only_20_stops_20": False,
+    "roll_stops_knockdown": True,
 }
 PALLADIUM_RULES = [
-    "wounds", "fatigue", "tiring-parries", "dodging-bullets", "fumbles", "dice-criticals", "piercing-criticals",
-    "armor-overflow", "tough-hide", "bleeding", "regeneration", "one-initiative", "simultaneous-attack", "feint", "ear-box",
+    "wounds",
+    "fatigue",
+    "tiring-parries",
+    "dodging-bullets",
+    "fumbles",
+    "dice-criticals",
+    "piercing-criticals",
+    "armor-overflow",
+    "tough-hide",
+    "bleeding",
+    "regeneration",
+    "one-initiative",
+    "simultaneous-attack",
+    "feint",
+    "ear-box",
 ]
 POOL_RULINGS: Table = {
-    "provoke": "crossing", "opportunities_provoke": False, "grapplers_threaten": False, "pursuit": "at-once",
-    "recover_on_disengage": True, "damage_rules": "modern", "flat_footed": False, "recovery": "both",
-    "standing_provokes": False, "halving": "up",
+    "provoke": "crossing",
+    "opportunities_provoke": False,
+    "grapplers_threaten": False,
+    "pursuit": "at-once",
+    "recover_on_disengage": True,
+    "damage_rules": "modern",
+    "flat_footed": False,
+    "recovery": "both",
+    "standing_provokes": False,
+    "halving": "up",
 }
 POOL_RULES = [
-    "escalation", "wounds", "broken-guard", "rolled-defense", "fumbles", "momentum", "breather", "combos", "uppercut",
-    "trip", "stunning-blow", "guard", "shield", "second-wind", "all-out",
+    "escalation",
+    "wounds",
+    "broken-guard",
+    "rolled-defense",
+    "fumbles",
+    "momentum",
+    "breather",
+    "combos",
+    "uppercut",
+    "trip",
+    "stunning-blow",
+    "guard",
+    "shield",
+    "second-wind",
+    "all-out",
 ]
 
 
@@ -99,7 +141,10 @@ def palladium(dice: random.Random) -> Table:
         return keys | {"tactic": dice.choice(["standard", "standard", "slugger", "headhunter", "wrestler", "cautious"])}
 
     scenario = {"system": "palladium", "rulings": some(dice, PALLADIUM_RULINGS, 3)}
-    return scenario | {"fighters": {name: fighter(name) for name in "AB"}, "house_rules": dice.sample(PALLADIUM_RULES, dice.randint(0, 2))}
+    return scenario | {
+        "fighters": {name: fighter(name) for name in "AB"},
+        "house_rules": dice.sample(PALLADIUM_RULES, dice.randint(0, 2)),
+    }
 
 
 def blocking_pool(dice: random.Random) -> Table:
@@ -108,17 +153,33 @@ def blocking_pool(dice: random.Random) -> Table:
     def fighter() -> Table:
         keys: Table = {"level": level, "hit_points": dice.randint(8, 12) + 2 * level, "feats": ["combat-martial-arts"]}
         keys |= some(dice, {"str": dice.randint(12, 17), "dex": dice.randint(10, 16)}, 2)
-        keys |= dice.choice([
-            {}, {"movesets": ["boxing"]}, {"movesets": ["boxing"]}, {"movesets": ["kicking"]}, {"weapon": {"damage": "1d6"}},
-            {"weapon": {"damage": "1d8"}, "movesets": [dice.choice(["power", "swiftness", "takedowns", "grappling", "rounded"])]},
-        ])
+        keys |= dice.choice(
+            [
+                {},
+                {"movesets": ["boxing"]},
+                {"movesets": ["boxing"]},
+                {"movesets": ["kicking"]},
+                {"weapon": {"damage": "1d6"}},
+                {
+                    "weapon": {"damage": "1d8"},
+                    "movesets": [dice.choice(["power", "swiftness", "takedowns", "grappling", "rounded"])],
+                },
+            ]
+        )
         if dice.random() < 0.2:
             keys |= {"feats": ["combat-martial-arts", "observant-recovery"], "spot": 6}
-        return keys | {"tactic": dice.choice(["standard", "standard", "slugger", "opener", "boxer", "grappler", "recoverer"])}
+        return keys | {
+            "tactic": dice.choice(["standard", "standard", "slugger", "opener", "boxer", "grappler", "recoverer"])
+        }
 
-    rulings = some(dice, POOL_RULINGS, 3) | dice.choice([{}, {"pool_floor": -4}, {"pool_floor": -6}, {"pool_floor": -8}])
+    rulings = some(dice, POOL_RULINGS, 3) | dice.choice(
+        [{}, {"pool_floor": -4}, {"pool_floor": -6}, {"pool_floor": -8}]
+    )
     scenario = {"system": "blocking-pool", "rulings": rulings}
-    return scenario | {"fighters": {name: fighter() for name in "AB"}, "house_rules": dice.sample(POOL_RULES, dice.randint(0, 2))}
+    return scenario | {
+        "fighters": {name: fighter() for name in "AB"},
+        "house_rules": dice.sample(POOL_RULES, dice.randint(0, 2)),
+    }
 
 
 def points(scenario: Table, tactic: str) -> float | None:
@@ -158,21 +219,37 @@ def seconds(scenario: Table, tactics: tuple[str, str], *flags: str) -> float:
 def cost() -> None:
     """What a run takes more than between scripts: if one side adapts, if both do, and if both do and tables are built."""
     sword = {"weapon": "long-sword", "hit_points": 50, "sdc": 60}
-    boxer = {"feats": ["combat-martial-arts"], "movesets": ["boxing"]}
+    boxer: Table = {"feats": ["combat-martial-arts"], "movesets": ["boxing"]}
     feats = ["defensive-martial-arts", "combat-reflexes", "power-attack", "bounce-back", "tough-it-out"]
     veteran = boxer | {"feats": boxer["feats"] + feats, "dex": 16, "tumble": 8, "concentration": 8, "power_attack": 2}
     pairs: list[tuple[str, str, Table, Table]] = [
         ("Expert 5 and Basic 5", "palladium", {"style": "expert", "level": 5}, {"style": "basic", "level": 5}),
-        ("Martial Arts 15 and Assassin 15", "palladium", {"style": "martial-arts", "level": 15}, {"style": "assassin", "level": 15}),
-        ("two swordsmen in chain", "palladium", *[sword | {"style": style, "level": 8, "armor": "chain"} for style in ("expert", "basic")]),
-        *[(f"two boxers of level {level}", "blocking-pool", *[boxer | {"level": level}] * 2) for level in (1, 5, 10, 20)],
-        ("the same with five more feats", "blocking-pool", *[veteran | {"level": 20}] * 2),
+        (
+            "Martial Arts 15 and Assassin 15",
+            "palladium",
+            {"style": "martial-arts", "level": 15},
+            {"style": "assassin", "level": 15},
+        ),
+        (
+            "two swordsmen in chain",
+            "palladium",
+            sword | {"style": "expert", "level": 8, "armor": "chain"},
+            sword | {"style": "basic", "level": 8, "armor": "chain"},
+        ),
+        *[
+            (f"two boxers of level {level}", "blocking-pool", boxer | {"level": level}, boxer | {"level": level})
+            for level in (1, 5, 10, 20)
+        ],
+        ("the same with five more feats", "blocking-pool", veteran | {"level": 20}, veteran | {"level": 20}),
     ]
     for name, system, a, b in pairs:
         scenario = {"system": system, "fighters": {"A": a, "B": b}}
         dice = "--roll-every-die"
         cases = [("standard", [dice]), ("adaptive", [dice]), ("adaptive", [])]
-        more = [seconds(scenario, ("adaptive", foe), *flags) - seconds(scenario, ("standard", "standard"), *flags) for foe, flags in cases]
+        more = [
+            seconds(scenario, ("adaptive", foe), *flags) - seconds(scenario, ("standard", "standard"), *flags)
+            for foe, flags in cases
+        ]
         print(f"| {name} | {' | '.join(f'{1000 * time:.0f}' for time in more)} |", flush=True)
 
 

@@ -4,9 +4,9 @@
 #   tests/docs.sh [PROGRAM [PAGE...]]      the default program is target/release/duelsim
 #
 # The folder holds scenarios/, benches/workloads/, the starters of `duelsim init`, and each TOML snippet of the page
-# whose first line is `# NAME.toml`. Bad usage and bad input show at once, so a command that is still at work after
-# PATIENCE seconds (default 5) is stopped, and counted apart. So is one that needs a shell variable, or a file that the
-# reader is to supply.
+# whose first line is `# NAME.toml`. Every command runs to its end. One that takes more than PATIENCE seconds (default 5)
+# is run again on one level alone. One that waits until it is stopped, as `serve` does, must have said something by then.
+# One that needs a shell variable, or a file that the reader is to supply, is skipped and named.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -35,7 +35,20 @@ write_snippets() {
          file { print > file }' "$1"
 }
 
-ran=0 stopped=0 skipped=0 failed=0
+# Runs a command in the page's folder for at most so many seconds.
+attempt() {
+    (cd "$folder" && timeout "$1" bash -c "$2") </dev/null >"$scratch/printed" 2>"$scratch/said"
+}
+
+# The same command on smaller input. A later `--set levels` of its own still counts.
+smaller() {
+    local name=${1#duelsim } less="--set levels=1"
+    name=${name%% *}
+    [[ $name == tune && $1 != *--edits* ]] && less+=" --edits 1"
+    echo "duelsim $name $less${1#duelsim "$name"}"
+}
+
+ran=0 shrunk=0 skipped=0 failed=0
 for page in "${pages[@]}"; do
     page=$(realpath "$page")
     folder=$(mktemp -d -p "$scratch")
@@ -49,16 +62,21 @@ for page in "${pages[@]}"; do
         if [[ $command == *[\$~]* ]]; then
             status=skip
         else
-            (cd "$folder" && timeout "${PATIENCE:-5}" bash -c "$command") </dev/null >/dev/null 2>"$scratch/said" || status=$?
+            attempt "${PATIENCE:-5}" "$command" || status=$?
+            if [[ $status == 124 && ($command == "duelsim serve"* || $command == *--watch*) ]]; then
+                [ -s "$scratch/printed" ] && status=0
+            elif [[ $status == 124 ]]; then
+                status=0 shrunk=$((shrunk + 1)) command=$(smaller "$command")
+                attempt 600 "$command" || status=$?
+            fi
             if grep 'cannot read ' "$scratch/said" | grep -qv -e 'scenarios/' -e 'benches/'; then status=skip; fi
         fi
         case $status in
         0 | 1 | 3) ran=$((ran + 1)) ;;
-        124) stopped=$((stopped + 1)) ;;
         skip) skipped=$((skipped + 1)) && echo "skipped in ${page#"$root"/}: $command" ;;
         *) failed=$((failed + 1)) && echo "FAILED in ${page#"$root"/}: $command" && cat "$scratch/said" ;;
         esac
     done < <(commands "$page")
 done
-echo "$ran commands ran to their end, $stopped were stopped at work, $skipped were skipped, $failed failed"
+echo "$ran commands ran to their end, $shrunk of them on smaller input; $skipped were skipped, $failed failed"
 [ "$failed" -eq 0 ] && [ "$ran" -gt 0 ]

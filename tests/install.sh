@@ -22,8 +22,12 @@ try() {
             test -s "reports/${starter%.toml}/index.html"
             test -s "reports/${starter%.toml}/standings.svg"
         done
+        duelsim serve --no-open --port 0 >address &
+        trap 'kill $!' EXIT
+        for _ in {1..100}; do [ -s address ] || sleep 0.1; done
+        curl --silent --fail --noproxy '*' "$(head -1 address)" | grep -c '<script' >/dev/null
     )
-    echo "installed from the $1, and ran the starters"
+    echo "installed from the $1, ran the starters, and served the workbench"
 }
 
 git clone --quiet "$root" "$scratch/clone"

@@ -3,6 +3,7 @@
 //! A system is a state machine ([`Fight`]) that reaches the world only through a [`Table`].
 //! Health and armour are not in its state: engines hold them, in a duel as [`Counters`].
 
+mod action;
 mod counters;
 mod explore;
 mod rules;
@@ -16,9 +17,10 @@ mod table;
 mod terms;
 mod variable;
 
+pub use action::{Action, ActionKind, ActionName};
 pub use counters::{Counter, Counters, Harm, Look, Threshold, Vital};
 pub use explore::{Chooser, Menu, explore};
-pub use rules::{Action, ActionKind, ActionName, Exchanges, Fight, Rules};
+pub use rules::{Exchanges, Fight, Rules};
 pub use seat::{ByPlace, MAX_TEAM, Place, Plain, Seat, Seats};
 pub use sheet::{Names, Sheet};
 pub use side::{BySide, Side};

@@ -80,8 +80,7 @@ impl<S: Seat> Observer<S> for Narrator<'_> {
         let unit = self.units[target.number()][usize::from(harm.vital() == Vital::Armor)];
         self.line(target, |_| {
             let what = match harm {
-                Harm::Wound(amount) => format!("takes {amount}"),
-                Harm::Dent(amount) => format!("takes {amount} on his armour"),
+                Harm::Wound(amount) | Harm::Dent(amount) => format!("takes {amount}"),
                 Harm::Toll(_, amount) => format!("loses {amount}"),
                 Harm::Heal { .. } => format!("regains {}", after - before),
                 Harm::Halve => "loses half of what he has left".to_owned(),

@@ -153,6 +153,17 @@ mod tests {
     }
 
     #[test]
+    fn a_long_label_loses_whole_words() {
+        assert_eq!(short("Assassin gains extra attacks at level two", 30), "Assassin gains …level two");
+    }
+
+    #[test]
+    fn only_paired_backticks_make_code() {
+        assert_eq!(spans("run `tune` now"), [("run ", false), ("tune", true), (" now", false)]);
+        assert_eq!(spans("a ` b"), [("a ` b", false)]);
+    }
+
+    #[test]
     fn markdown_has_no_markup_left() {
         assert_eq!(markdown("<b>a|b *c* [d](e)"), r"\<b\>a\|b \*c\* \[d\](e)");
         assert_eq!(markdown("1. www.x.org http://y"), r"1\. www\.x.org http\://y");

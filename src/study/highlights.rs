@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::lab::spread;
 use super::pairing::Pairing;
+use super::spread::spread;
 use crate::duel::Side;
 use crate::evaluator::{Closeup, Error, Evaluator, Thrown, if_it_fits};
 use crate::scenario::{Matchup, Scenario};

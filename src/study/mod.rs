@@ -28,6 +28,7 @@ pub mod rule;
 pub mod rulings;
 pub mod scripts;
 pub mod shard;
+mod spread;
 pub mod stored;
 pub mod sweep;
 #[cfg(test)]

@@ -1,8 +1,9 @@
 //! What the ways of picking a target are worth to a team, if all of it picks so.
 
-use super::lab::{Solo, spread};
+use super::lab::Solo;
 use super::lineup::{Picks, Scored, Way};
 use super::pairing::Pairing;
+use super::spread::spread;
 use crate::duel::Side;
 use crate::evaluator::{Error, Evaluator, Odds, Request};
 use crate::input::{Edit, InputError};

@@ -8,6 +8,7 @@ mod desk;
 mod inputs;
 mod project;
 mod promises;
+mod reading;
 mod report;
 mod shards;
 mod studies;

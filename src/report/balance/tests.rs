@@ -66,6 +66,7 @@ fn results(duels: u64, all: &[Played]) -> Results {
         teams: Vec::new(),
         picks: Vec::new(),
         audit: Default::default(),
+        highlights: Vec::new(),
         idle: Vec::new(),
         format: FORMAT,
         title: "Made up".to_owned(),
@@ -127,6 +128,33 @@ fn an_upset_names_its_levels_and_what_was_gained() {
 }
 
 #[test]
+fn a_lead_that_rests_on_one_rout_says_so() {
+    let field = |over_b: f64| {
+        let pairs = [
+            ("A", "B", over_b),
+            ("A", "C", over_b),
+            ("A", "D", 0.95),
+            ("B", "C", 0.6),
+            ("B", "D", 0.55),
+            ("C", "D", 0.5),
+        ];
+        report(100_000, &pairs.map(|(a, b, win)| played(a, b, 1, win)))
+    };
+    assert_says(&field(0.51), "but only by crushing D, against whom he scores 95%.");
+    assert_says(&field(0.7), "A leads, scoring 78%");
+}
+
+#[test]
+fn characters_of_different_levels_are_no_picks() {
+    let three = |level_of_c: i32| {
+        let against_c = |name| Played { levels: [1, level_of_c], ..played(name, "C", 1, 0.3) };
+        report(10_000, &[played("A", "B", 1, 0.4), against_c("A"), against_c("B")])
+    };
+    assert_says(&three(1), "What should a player pick?");
+    assert!(!three(5).contains("What should a player pick?"));
+}
+
+#[test]
 fn a_cycle_is_named_though_the_standings_are_level() {
     let all =
         [played("Rock", "Paper", 1, 0.2), played("Rock", "Scissors", 1, 0.8), played("Paper", "Scissors", 1, 0.2)];
@@ -164,7 +192,7 @@ fn fixed_levels_stand_at_every_stage_and_count_once() {
     let bosses = Played { levels: [7, 9], ..played("Ogre", "Troll", 0, 0.1) };
     let all: Vec<_> = rising("Ogre", 7).chain(rising("Troll", 9)).chain([bosses]).collect();
     let report = report(10_000, &all);
-    assert_says(&report, "Troll leads, scoring 70% against the field over all levels");
+    assert_says(&report, "Troll has the best mean, 70% against the field over all levels");
     assert_says(&report, "1 of 7 matchups is clearly outside 45 to 55%");
 }
 

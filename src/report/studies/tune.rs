@@ -1,16 +1,12 @@
 //! The page of `tune`: the edits, what each further one buys, and whether they survive better play.
 
-use indexmap::IndexMap;
-
 use super::StudyReport;
 use super::scripts::only_for_scripts;
-use crate::report::chart::{BALANCED, Colour, Panel, Plot, PlotAxis, PlotPoint, Ranked, Series};
+use crate::report::chart::{Colour, Panel, Plot, PlotAxis, PlotPoint, Series};
 use crate::report::columns::Columns;
 use crate::report::page::{Banner, Block, Page, Section, TextTable};
-use crate::report::words::{largest_first, name};
 use crate::report::{book, number, shifts, text};
 use crate::scenario::expect::Metric;
-use crate::stats::Figure;
 use crate::study::judge::Verdict;
 use crate::study::lab::{Heading, Shift};
 use crate::study::tune::{Adaptation, Adapted, Judgement, Standing, Step, Stop, Tune};

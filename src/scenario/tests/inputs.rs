@@ -68,7 +68,11 @@ fn changed_since_the_first_release(system: &str, edits: &[&str]) -> Vec<String> 
         (serde_json::from_str(&stored("json")).unwrap(), edited(&stored("toml"), edits).inputs());
     let changed = changed_inputs((system, &first), (system, &now));
     assert_eq!(changed.len(), changed_inputs((system, &now), (system, &first)).len());
-    changed.into_iter().map(|input| input.path).collect()
+    // Palladium's `standard` has had blunders corrected since, which is a real change.
+    let is_corrected = |path: &str| system == "palladium" && path == "tactics.standard";
+    assert!(changed.iter().any(|input| is_corrected(&input.path)) || system != "palladium");
+    let is_edited = |path: &str| edits.iter().any(|edit| edit.starts_with(path));
+    changed.into_iter().map(|input| input.path).filter(|path| !is_corrected(path) || is_edited(path)).collect()
 }
 
 #[test]

@@ -8,10 +8,10 @@ use indexmap::IndexMap;
 
 use self::record::Audited;
 pub use self::record::{Audit, Gain};
-use super::lab::spread;
 use super::lineup::Scored;
 use super::pairing::Pairing;
 use super::scripts::{QUICK_ROUNDS, edits_to_adapt, policies_a_second, quick_odds};
+use super::spread::spread;
 use crate::duel::Side;
 use crate::evaluator::{Error, Evaluator, Odds, Request, if_it_fits};
 use crate::scenario::{Matchup, Scenario};

@@ -201,9 +201,3 @@ pub fn sides(matchups: &[Matchup], fighter: &str, foe: Option<&str>) -> Vec<(usi
     let his = matchups.iter().enumerate().filter_map(|(at, matchup)| Some((at, side_of(matchup, fighter)?)));
     his.filter(|&(at, side)| foe.is_none_or(|foe| matchups[at].teams[side.foe()].name == foe)).collect()
 }
-
-/// At most `most` of some items, evenly spread.
-pub fn spread<T: Clone>(items: &[T], most: usize) -> Vec<T> {
-    let count = items.len().min(most);
-    (0..count).map(|step| items[(2 * step + 1) * items.len() / (2 * count)].clone()).collect()
-}

@@ -8,9 +8,10 @@ use crate::evaluator::{Error, Evaluator, Odds, if_it_fits};
 use crate::scenario::Matchup;
 use crate::scenario::expect::Metric;
 use crate::stats::{Confidence, Figure};
-use crate::study::lab::{Lab, Shift, imbalance, imbalance_change, spread};
+use crate::study::lab::{Lab, Shift, imbalance, imbalance_change};
 use crate::study::observed::Observed;
 use crate::study::scripts::{are_twins, both_adapted};
+use crate::study::spread::spread;
 use crate::systems::knobs::Change;
 use crate::tactic::Tactic;
 

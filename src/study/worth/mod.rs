@@ -8,7 +8,8 @@ mod unused;
 use serde::Serialize;
 
 use self::trials::Trial;
-use super::lab::{Conclusion, Heading, Lab, compared, spread, written};
+use super::lab::{Conclusion, Heading, Lab, compared, written};
+use super::spread::spread;
 use crate::evaluator::{Error, Odds, Request};
 use crate::scenario::Matchup;
 use crate::stats::{Confidence, FighterTally, Figure, rounded};

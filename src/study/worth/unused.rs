@@ -3,7 +3,8 @@
 use super::trials::{Case, Trial};
 use crate::evaluator::{Error, Odds, Request, seed_of};
 use crate::scenario::{Entrant, Matchup};
-use crate::study::lab::{Lab, entries_for, spread};
+use crate::study::lab::{Lab, entries_for};
+use crate::study::spread::spread;
 use crate::tactic::{Tactic, TacticEntry};
 
 /// The matchups in which each entry is tried, and the duels of each.

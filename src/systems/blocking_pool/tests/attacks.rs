@@ -109,7 +109,7 @@ fn an_unarmed_move_leaves_the_weapon_aside() {
     let mut play = opening(armed, "", "");
     assert_eq!([play.needs("hook"), play.needs("tackle")], [5, 8]);
     play.attack(A, "tackle", &[15, 4]);
-    assert!(play.table.lines.iter().any(|line| line.to_lowercase().contains("1d4 (4) +2 = 6 nonlethal")));
+    assert!(play.table.lines.iter().any(|line| line.to_lowercase().contains("1d4 (4) +2 (str) = 6 nonlethal")));
 }
 
 #[test]

@@ -80,8 +80,17 @@ fn the_first_styles_have_the_books_totals_at_every_level() {
             let strike = it.strike;
             let [critical, knockout, death_blow] = [learnt.critical.or(Some(20)), learnt.knockout, learnt.death_blow]
                 .map(|lowest| lowest.map_or(0, |lowest| 21 - lowest));
-            let found =
-                [it.attacks, strike, it.parry, it.roll, damage, critical, knockout, death_blow, it.behind.unwrap_or(0)];
+            let found = [
+                it.attacks,
+                strike,
+                it.parry,
+                it.roll,
+                damage[0].1 + damage[1].1,
+                critical,
+                knockout,
+                death_blow,
+                it.behind.unwrap_or(0),
+            ];
             let digit = |row: &str| row.as_bytes().get(level as usize - 1).map_or(0, |digit| i32::from(digit - b'0'));
             assert_eq!(found, totals.map(digit), "{style} {level}");
             assert_eq!([it.dodge, it.pull, it.initiative], [it.parry, it.roll, 0], "{style} {level}");
