@@ -3,10 +3,11 @@
 use clap::Args;
 
 use super::destination::Answer;
-use super::studies::{Study, flag};
+use super::study::Study;
 use super::{Failure, output};
 use crate::input::{InputError, unknown};
 use crate::report::advice;
+use crate::report::escape::flag;
 use crate::scenario::Entrant;
 use crate::study::advise::{QUICK_MEGABYTES, advise};
 

@@ -1,4 +1,4 @@
-//! The command line: a file for each command, and the only code that prints.
+//! The command line: a file for each command or family of commands, and the only code that prints.
 
 mod advise;
 mod batch;
@@ -25,8 +25,10 @@ mod serve;
 mod setup;
 mod show;
 mod studies;
+mod study;
 #[cfg(test)]
 mod tests;
+mod tune;
 mod watch;
 
 use std::process::ExitCode;
@@ -87,7 +89,7 @@ enum Command {
     /// Flip each ruling, and show which conclusions depend on it
     Rulings(studies::RulingsArgs),
     /// Search for the fewest edits that balance a scenario
-    Tune(studies::TuneArgs),
+    Tune(tune::TuneArgs),
     /// List the built-in content, or print a piece of it or a fighter
     Show(show::Show),
     /// Print a hash of all that a scenario's numbers depend on

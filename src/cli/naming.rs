@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::evaluator::seed_of;
-pub use crate::report::text::shell_line;
+pub use crate::report::escape::shell_line;
 
 /// In bytes, for the words of a slug. A plain stem may be twice as long.
 const MAX_PART: usize = 60;

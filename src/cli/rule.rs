@@ -3,9 +3,10 @@
 use clap::Args;
 
 use super::destination::Answer;
-use super::studies::{Study, flag};
+use super::study::Study;
 use super::{Failure, naming};
 use crate::input::Value;
+use crate::report::escape::flag;
 use crate::report::studies::StudyReport;
 use crate::report::writer::Writer;
 use crate::scenario::{Draft, Edit};

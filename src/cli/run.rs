@@ -13,9 +13,8 @@ use crate::report::writer::FileKind;
 use crate::report::{self, number};
 use crate::scenario::Scenario;
 use crate::scenario::effort::PRECISIONS;
-use crate::study::audit::Audit;
 use crate::study::check::Gate;
-use crate::study::results::Results;
+use crate::study::results::{Extras, Results};
 use crate::study::shard::{Origin, Part, Shard};
 use crate::study::tournament;
 
@@ -46,9 +45,9 @@ pub struct Run {
 
 /// What `run`, `solve` and `merge` show. `command` repeats the run.
 pub fn balance(mut results: Results, gate: &Gate, command: &str, destination: &Destination) -> Answer<Results> {
-    // Shards always bring an audit, and their merge must say what one run would.
+    // Shards always bring the extras, and their merge must say what one run would.
     if destination.no_report {
-        results.audit = Audit::default();
+        results.extras = Extras::default();
     }
     let mut page = report::balance_page(&results, command, !destination.no_report);
     report::check::add_verdict(&mut page, gate, &results);

@@ -11,8 +11,9 @@ use crate::duel::Sheet;
 use crate::import::rows_of;
 use crate::input::{Entry, Node, Problems, Value, same_name, unknown};
 use crate::report::book::{as_html, as_markdown};
+use crate::report::escape::spreadsheet;
 use crate::report::page::bullets;
-use crate::report::text::{plain_lines, spreadsheet};
+use crate::report::text::plain_lines;
 use crate::scenario::{Draft, shorthand};
 use crate::systems::{SYSTEMS, System};
 

@@ -30,6 +30,8 @@ pub use self::progress::Progress;
 use self::progress::Share;
 pub use self::request::{Amount, Request, Sampler, Solving};
 use self::store::Store;
+#[cfg(feature = "app")]
+pub use self::store::lock;
 pub use crate::engine::{BLOCK, Closeup, Lessons, PlaybookRow, REVISION, Regret, Thrown, seed_of};
 use crate::engine::{Budget, Limit};
 use crate::scenario::Matchup;

@@ -38,7 +38,7 @@ pub struct Facts {
     pub sampled: FxHashMap<(Key, Stream), Sums>,
 }
 
-/// A panic ends the program, so no lock is ever found poisoned by a thread that goes on.
+/// No holder of a lock leaves anything half changed, so a lock that a panic has poisoned is still good.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -31,12 +31,14 @@ pub fn finding(audit: &Audit) -> Option<String> {
 pub fn blocks(audit: &Audit) -> Vec<Block> {
     let gains = audit.gains();
     let Some(largest) = gains.first() else { return Vec::new() };
+    let outcome = match largest.gain.is_above(0.0) {
+        true => format!("The largest gain was {} points.", largest.gain.digits(number::fixed)),
+        false => "None clearly gained by it.".to_owned(),
+    };
     let said = format!(
-        "The tactics were audited: on {} of the {} that follow a list, adaptive play took the list's place while the \
-         foe kept his tactic. The largest gain was {} points.",
+        "To test the tactics, a fighter played adaptively instead of following his list, in {} of the {} that there are. {outcome}",
         gains.len(),
-        number::counted(audit.sides, "side"),
-        largest.gain.change(),
+        number::counted(audit.sides, "case"),
     );
     let table = Columns::new(&gains)
         .shown("Matchup", |it| it.of.pairing.words())

@@ -2,8 +2,9 @@
 
 use maud::{DOCTYPE, PreEscaped, html};
 
+use super::escape::markdown;
 use super::page::{Block, Section, TextTable, block_markdown};
-use super::text::{markdown, plain};
+use super::text::plain;
 use crate::book::Excerpt;
 
 /// For paper, and for pasting into a word processor.

@@ -11,7 +11,6 @@ use polars_core::prelude::{
 };
 use polars_io::prelude::{CsvWriter, ParquetCompression, ParquetWriter, SerWriter, StatisticsOptions};
 
-use super::text;
 use crate::stats::rounded;
 
 /// The cells of one column. A column's type does not depend on its rows, or on there being any.
@@ -184,7 +183,7 @@ impl Frame {
     pub fn csv(&self) -> io::Result<Vec<u8>> {
         let defused = self.columns.iter().map(|(name, cells)| match cells {
             Cells::Text(cells) => {
-                (name.clone(), Cells::text(cells.iter().map(|it| it.map(text::spreadsheet)).collect()))
+                (name.clone(), Cells::text(cells.iter().map(|it| it.map(super::escape::spreadsheet)).collect()))
             }
             _ => (name.clone(), cells.clone()),
         });

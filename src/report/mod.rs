@@ -8,6 +8,7 @@ pub mod chart;
 pub mod check;
 mod columns;
 pub mod diff;
+pub mod escape;
 pub mod frame;
 pub mod index;
 pub mod number;

@@ -1,6 +1,4 @@
-//! Users' text stays text, wherever it is shown.
-//!
-//! HTML, SVG and JUnit writers escape their own markup, and need only [`plain`].
+//! Fits text to its room: cut, wrapped, or joined into a list.
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -72,48 +70,6 @@ pub fn spans(text: &str) -> Vec<(&str, bool)> {
     if are_paired { pieces } else { vec![(text, false)] }
 }
 
-/// Text for a Markdown paragraph, list item or table cell, in which nothing becomes markup or a link.
-pub fn markdown(text: &str) -> String {
-    let text = plain(text);
-    let text = text.trim_start();
-    let digits = text.len() - text.trim_start_matches(|letter: char| letter.is_ascii_digit()).len();
-    let mut shown = String::with_capacity(text.len());
-    for (at, letter) in text.char_indices() {
-        let rest = &text[at + letter.len_utf8()..];
-        let ends_word = rest.is_empty() || rest.starts_with(' ');
-        let is_markup = match letter {
-            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '#' | '$' | '@' => true,
-            '-' | '+' => at == 0 && (ends_word || rest.starts_with('-')),
-            '.' | ')' if digits > 0 && at == digits && ends_word => true,
-            '.' => text[..at].ends_with("www"),
-            ':' => rest.starts_with("//"),
-            _ => false,
-        };
-        if is_markup {
-            shown.push('\\');
-        }
-        shown.push(letter);
-    }
-    shown
-}
-
-/// A CSV cell that no spreadsheet takes for a formula. The CSV writer does the quoting.
-///
-/// A spreadsheet that expects another separator than the comma ignores those quotes, and starts a cell after each of its
-/// own. Tabs and line ends are spelt out already.
-pub fn spreadsheet(text: &str) -> String {
-    let text = plain(text);
-    if text.parse::<i64>().is_ok() {
-        return text;
-    }
-    let defused = |cell: &str| {
-        let start = cell.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '"');
-        let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-        if is_formula { format!("'{cell}") } else { cell.to_owned() }
-    };
-    text.split_inclusive([';', '|']).map(defused).collect()
-}
-
 /// "A", "A and B", "A, B and C"; past `most`, "A, B and 3 more".
 pub fn listed(items: &[impl AsRef<str>], most: usize) -> String {
     let mut items: Vec<String> = items.iter().map(|item| item.as_ref().to_owned()).collect();
@@ -125,15 +81,6 @@ pub fn listed(items: &[impl AsRef<str>], most: usize) -> String {
         Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
         _ => items.concat(),
     }
-}
-
-/// Words as a POSIX shell takes them.
-pub fn shell_line(words: impl IntoIterator<Item = String>) -> String {
-    let quoted = |word: String| {
-        let is_bare = |letter: char| letter.is_ascii_alphanumeric() || "-_./=:,+@%".contains(letter);
-        if !word.is_empty() && word.chars().all(is_bare) { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
-    };
-    words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]
@@ -161,25 +108,5 @@ mod tests {
     fn only_paired_backticks_make_code() {
         assert_eq!(spans("run `tune` now"), [("run ", false), ("tune", true), (" now", false)]);
         assert_eq!(spans("a ` b"), [("a ` b", false)]);
-    }
-
-    #[test]
-    fn markdown_has_no_markup_left() {
-        assert_eq!(markdown("<b>a|b *c* [d](e)"), r"\<b\>a\|b \*c\* \[d\](e)");
-        assert_eq!(markdown("1. www.x.org http://y"), r"1\. www\.x.org http\://y");
-        assert_eq!(markdown("- x"), r"\- x");
-        assert_eq!(markdown("+2.5 to 3.5"), "+2.5 to 3.5");
-    }
-
-    #[test]
-    fn formulas_are_defused_and_numbers_are_not() {
-        assert_eq!(["=1+1", " @x", "-a", "+2", "a=b"].map(spreadsheet), ["'=1+1", "' @x", "'-a", "+2", "a=b"]);
-        assert_eq!(["＝1", "＋1", "－1", "\u{3000}＠x"].map(spreadsheet), ["'＝1", "'＋1", "'－1", "'\u{3000}＠x"]);
-    }
-
-    #[test]
-    fn no_separator_lays_a_formula_bare() {
-        let cells = ["a;=1+1;b", "a;\"=1\"", "a| @b", "a\t=1", "a; b-c"];
-        assert_eq!(cells.map(spreadsheet), ["a;'=1+1;b", "a;'\"=1\"", "a|' @b", "a\\t=1", "a; b-c"]);
     }
 }

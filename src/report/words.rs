@@ -22,7 +22,7 @@ pub fn rough(matchups: usize) -> String {
 
 /// Edits as flags that a shell would take: "--set defaults.tactic=adaptive".
 pub fn flags(edits: &[String]) -> String {
-    text::shell_line(edits.iter().flat_map(|edit| ["--set".to_owned(), edit.clone()]))
+    super::escape::shell_line(edits.iter().flat_map(|edit| ["--set".to_owned(), edit.clone()]))
 }
 
 impl Pairing {

@@ -33,4 +33,11 @@ impl Draft {
     pub fn stem(&self) -> String {
         Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
+
+    /// For a study to edit: an edit to the levels or the fighters could leave an expectation selecting nothing.
+    pub fn without_expectations(&self) -> Draft {
+        let mut draft = self.clone();
+        draft.root.as_table_mut().and_then(|root| root.remove("expect"));
+        draft
+    }
 }

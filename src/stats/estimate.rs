@@ -34,6 +34,11 @@ impl Basis {
         if error <= TOLERANCE { Basis::CERTAIN } else { Basis::Exact { error } }
     }
 
+    /// The same, as odds take it: a solver's error that lies within the tolerance counts as none.
+    pub fn tolerant(self) -> Basis {
+        if let Basis::Exact { error } = self { Basis::solved(error) } else { self }
+    }
+
     /// As files record it: 0 `duels` mean an exact figure, whose `interval` is then the solver's error bound.
     pub fn stored(duels: u64, interval: Interval) -> Basis {
         if duels == 0 { Basis::Exact { error: interval.half_width() } } else { Basis::Duels(duels) }

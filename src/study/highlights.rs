@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::pairing::Pairing;
-use super::spread::spread;
+use super::spread::{middle, spread};
 use crate::duel::Side;
 use crate::evaluator::{Closeup, Error, Evaluator, Thrown, if_it_fits};
 use crate::scenario::{Matchup, Scenario};
@@ -14,7 +14,7 @@ use crate::stats::rounded;
 
 /// In all the duels that are watched: about a tenth of a second.
 const DECISIONS: u64 = 600_000;
-const MOST_MATCHUPS: usize = 300;
+const MOST_PAIRS: usize = 120;
 /// Leads are told apart from 0 to this. One column takes all that are lower, and one all that are higher.
 pub const LARGEST_LEAD: i32 = 7;
 pub const LEADS: usize = LARGEST_LEAD as usize + 3;
@@ -40,19 +40,17 @@ pub struct BigMove {
 }
 
 /// It watches each pair of duellists at their middle level, and where there are big moves at their first and last too.
-///
-/// Ask before the matchups are played: best play that is worked out for this is then still there for them.
 pub fn highlights(scenario: &Scenario, evaluator: &Evaluator) -> Result<Vec<Highlights>, Error> {
     let has_big_moves = scenario.system().terms.gauge.is_some();
     let duels = Vec::from_iter(scenario.matchups.iter().filter(|matchup| matchup.is_duel()));
     let names = |matchup: &Matchup| Some(Pairing::of(matchup, Side::A)).map(|it| (it.a, it.b));
-    let watched = duels.chunk_by(|one, next| names(one) == names(next)).flat_map(|pair| {
-        let mut places = vec![0, (pair.len() - 1) / 2, pair.len() - 1];
-        places = if has_big_moves { places } else { vec![places[1]] };
+    let pairs = spread(&Vec::from_iter(duels.chunk_by(|one, next| names(one) == names(next))), MOST_PAIRS);
+    let watched = Vec::from_iter(pairs.into_iter().flat_map(|pair| {
+        let mut places =
+            if has_big_moves { vec![0, middle(pair.len()), pair.len() - 1] } else { vec![middle(pair.len())] };
         places.dedup();
         places.into_iter().map(|at| pair[at])
-    });
-    let watched = spread(&Vec::from_iter(watched), MOST_MATCHUPS);
+    }));
     let each = DECISIONS / watched.len().max(1) as u64;
     let seen =
         evaluator.evaluate("watching", watched.iter().copied(), |_, it| if_it_fits(it.closeup(each, scenario.seed)))?;

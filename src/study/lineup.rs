@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::pairing::Pairing;
 use crate::duel::Side;
+use crate::evaluator::Odds;
 use crate::scenario::Team;
-use crate::stats::{Basis, Estimate};
+use crate::stats::{Basis, Estimate, rounded};
 
 /// Who is in a team at one level.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,6 +59,12 @@ pub struct Way {
 pub struct Scored {
     pub score: f64,
     pub draw: f64,
+}
+
+impl Scored {
+    pub fn of(odds: &Odds, side: Side) -> Scored {
+        Scored { score: rounded(odds.score(side).value), draw: rounded(odds.outcome.draw) }
+    }
 }
 
 impl Picks {

@@ -5,6 +5,7 @@ pub mod audit;
 pub mod check;
 pub mod diff;
 pub mod edits;
+pub mod extras;
 pub mod fingerprint;
 pub mod highlights;
 pub mod how_many;
@@ -28,7 +29,7 @@ pub mod rule;
 pub mod rulings;
 pub mod scripts;
 pub mod shard;
-mod spread;
+pub mod spread;
 pub mod stored;
 pub mod sweep;
 #[cfg(test)]

@@ -1,7 +1,5 @@
 //! Which fight to tell roll by roll: that of a seed, or the one of many that is most worth telling.
 
-use clap::ValueEnum;
-
 use super::results::Narration;
 use crate::duel::Side;
 use crate::evaluator::{Error, Evaluator, Inquiry};
@@ -15,7 +13,8 @@ const LONGEST_SEARCH: u64 = 10_000;
 const MOST_LINES: usize = 4_000_000;
 
 /// A kind of fight to look for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "app", derive(clap::ValueEnum))]
 pub enum Telling {
     /// One of middling length, with the commonest outcome
     Typical,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::duel::{BySide, Side};
 use crate::evaluator::{Error, Inquiry, Odds, Request};
 use crate::scenario::expect::Metric;
-use crate::stats::{Basis, Estimate, Tally};
+use crate::stats::{Estimate, Tally};
 
 #[derive(Clone, Debug)]
 pub struct Observed {
@@ -31,7 +31,7 @@ impl Observed {
             return Ok(Observed { odds: inquiry.odds(request)?, conduct: None });
         }
         let (matchup, (tally, basis)) = (inquiry.matchup, inquiry.tally(request)?);
-        let basis = if let Basis::Exact { error } = basis { Basis::solved(error) } else { basis };
+        let basis = basis.tolerant();
         let odds = Odds::of(&tally, basis, matchup.max_rounds).of_matchup(matchup.fingerprint());
         let moves = matchup.teams.0.each_ref().map(|team| team.moves());
         Ok(Observed::of(&tally, odds, matchup.max_rounds, |side, name| moves[side as usize].contains(name)))

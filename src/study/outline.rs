@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::audit::Audit;
 use super::in_force::RuleInForce;
 use super::lineup::Lineup;
 use super::narration::narrate;
-use super::results::{Edge, FORMAT, MatchupResult, Method, Narration, Results};
+use super::results::{Extras, FORMAT, MatchupResult, Method, Narration, OwnActions, Results};
+use super::spread::middle;
 use crate::duel::{ActionKind, Side};
 use crate::evaluator::{Error, Evaluator, REVISION};
 use crate::scenario::{FighterLines, Matchup, Scenario};
@@ -16,7 +16,7 @@ pub struct Outline {
     pub results: Results,
     lines: FighterLines,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    edges: Vec<Edge>,
+    own_actions: Vec<OwnActions>,
 }
 
 impl Outline {
@@ -36,21 +36,19 @@ impl Outline {
             narration: abridged(narrate(told(&scenario.matchups), scenario.seed, evaluator)?),
             warnings: scenario.warning_lines(),
             matchups: Vec::new(),
-            picks: Vec::new(),
-            audit: Audit::default(),
-            highlights: Vec::new(),
+            extras: Extras::default(),
             idle: Vec::new(),
         };
-        Ok(Outline { results, lines: scenario.fighter_lines(), edges: edges(&scenario.matchups) })
+        Ok(Outline { results, lines: scenario.fighter_lines(), own_actions: own_actions(&scenario.matchups) })
     }
 
     pub fn complete(self, matchups: Vec<MatchupResult>) -> Results {
-        let Outline { mut results, lines, edges } = self;
-        let is_idle = |Edge { matchup, side, actions }: &Edge| {
+        let Outline { mut results, lines, own_actions } = self;
+        let is_idle = |OwnActions { matchup, side, actions }: &OwnActions| {
             let taken = matchups.get(*matchup).map(|it| &it.tally.fighters[*side].actions);
             taken.is_some_and(|taken| !actions.iter().any(|action| taken.contains_key(action)))
         };
-        results.idle = edges.into_iter().filter(is_idle).collect();
+        results.idle = own_actions.into_iter().filter(is_idle).collect();
         // These come first, since a page folds all but its first warnings away.
         let idle = results.house_rules.iter().filter_map(|rule| rule.warning(matchups.iter().map(|it| &it.tally)));
         results.warnings.splice(..0, idle);
@@ -65,17 +63,17 @@ impl Outline {
     }
 }
 
-fn edges(matchups: &[Matchup]) -> Vec<Edge> {
+fn own_actions(matchups: &[Matchup]) -> Vec<OwnActions> {
     let duels = matchups.iter().enumerate().filter(|(_, matchup)| matchup.is_duel());
-    let edges = duels.flat_map(|(at, matchup)| {
+    let own_actions = duels.flat_map(|(at, matchup)| {
         Side::BOTH.map(|side| {
             let foes = matchup.entrant(side.foe()).fighter.actions();
             let own = matchup.entrant(side).actions().filter(|it| !foes.contains(it));
             let own = own.filter(|it| matches!(it.kind, ActionKind::Manoeuvre | ActionKind::Reaction));
-            Edge { matchup: at, side, actions: own.map(|it| it.name.clone()).collect() }
+            OwnActions { matchup: at, side, actions: own.map(|it| it.name.clone()).collect() }
         })
     });
-    edges.filter(|edge| !edge.actions.is_empty()).collect()
+    own_actions.filter(|it| !it.actions.is_empty()).collect()
 }
 
 /// The matchup to narrate: the first pair, halfway through its levels. With best play it is the smallest, since every
@@ -85,7 +83,7 @@ fn told(all: &[Matchup]) -> &Matchup {
         return all.iter().rev().min_by_key(|matchup| matchup.size()).expect("a scenario has matchups");
     }
     let names = |matchup: &Matchup| matchup.teams.0.each_ref().map(|team| team.name.clone());
-    &all[all.iter().take_while(|matchup| names(matchup) == names(&all[0])).count() / 2]
+    &all[middle(all.iter().take_while(|matchup| names(matchup) == names(&all[0])).count())]
 }
 
 /// A stored result keeps the start and the end of a very long duel.

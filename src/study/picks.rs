@@ -3,12 +3,11 @@
 use super::lab::Solo;
 use super::lineup::{Picks, Scored, Way};
 use super::pairing::Pairing;
-use super::spread::spread;
+use super::spread::{middle, spread};
 use crate::duel::Side;
 use crate::evaluator::{Error, Evaluator, Odds, Request};
 use crate::input::{Edit, InputError};
 use crate::scenario::{Matchup, Scenario};
-use crate::stats::rounded;
 
 /// Each in words that follow "picks", and as a `target` list.
 const WAYS: [(&str, &[&str]); 6] = [
@@ -28,7 +27,7 @@ const LEAST_FIGHTS: u64 = 500;
 /// Of each pair's matchups the one halfway through its levels, for a few pairs. `pairing` tells who is in one.
 pub fn featured<T: Clone>(all: &[T], pairing: impl Fn(&T) -> Pairing) -> Vec<T> {
     let names = |it: &T| Some(pairing(it)).map(|it| (it.a, it.b));
-    let middles = all.chunk_by(|one, next| names(one) == names(next)).map(|pair| pair[(pair.len() - 1) / 2].clone());
+    let middles = all.chunk_by(|one, next| names(one) == names(next)).map(|pair| pair[middle(pair.len())].clone());
     spread(&Vec::from_iter(middles), FEATURED)
 }
 
@@ -41,8 +40,7 @@ pub fn picks(scenario: &Scenario, evaluator: &Evaluator) -> Result<Vec<Picks>, E
     if sides.is_empty() {
         return Ok(Vec::new());
     }
-    let mut draft = scenario.draft.clone();
-    draft.root.as_table_mut().and_then(|root| root.remove("expect"));
+    let draft = scenario.draft.without_expectations();
     let picking = |matchup: &Matchup, side: Side, words: &[&str]| -> Result<Matchup, InputError> {
         let mut changed = matchup.clone();
         changed.teams[side] = matchup.teams[side]
@@ -61,7 +59,7 @@ pub fn picks(scenario: &Scenario, evaluator: &Evaluator) -> Result<Vec<Picks>, E
     let duels = (SEATS / seats / 100 * 100).max(LEAST_FIGHTS).min(scenario.duels);
     let odds = evaluator.odds("picking targets", &matchups, &Request::sample(duels, scenario.seed))?;
     let record = |(&(matchup, side), odds): (&(&Matchup, Side), &[Odds])| {
-        let scored = |odds: &Odds| Scored { score: rounded(odds.score(side).value), draw: rounded(odds.outcome.draw) };
+        let scored = |odds: &Odds| Scored::of(odds, side);
         let way = |((words, list), odds): (&(&str, &[&str]), _)| Way {
             words: (*words).to_owned(),
             target: Edit::list(&[], list).value.to_string(),

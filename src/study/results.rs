@@ -45,22 +45,27 @@ pub struct Results {
     pub narration: Narration,
     /// What may make the numbers mean something other than their reader thinks.
     pub warnings: Vec<String>,
-    /// What the ways of picking a target are worth. They take fights of their own, so only a report asks for them.
     #[serde(skip)]
-    pub picks: Vec<Picks>,
-    /// What adapting would gain a few of its fighters. Likewise, only a report asks for it.
+    pub extras: Extras,
+    /// Those that went wholly unused.
     #[serde(skip)]
-    pub audit: Audit,
-    /// What a close look at a few of its duels showed. That too is for a report alone.
-    #[serde(skip)]
-    pub highlights: Vec<Highlights>,
-    #[serde(skip)]
-    pub idle: Vec<Edge>,
+    pub idle: Vec<OwnActions>,
 }
 
-/// What one side of a matchup can do beside attacking, and his foe cannot. A result keeps those that went wholly unused.
+/// What only a report asks for. The first shard of a run brings it along.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Extras {
+    /// What the ways of picking a target are worth.
+    pub picks: Vec<Picks>,
+    /// What adapting would gain a few of the fighters.
+    pub audit: Audit,
+    /// What a close look at a few duels showed.
+    pub highlights: Vec<Highlights>,
+}
+
+/// What one side of a matchup can do beside attacking, and his foe cannot.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Edge {
+pub struct OwnActions {
     /// Its place in the result.
     pub matchup: usize,
     pub side: Side,
@@ -195,7 +200,7 @@ impl MatchupResult {
     }
 
     pub fn odds(&self, max_rounds: u32) -> Odds {
-        let basis = if let Basis::Exact { error } = self.basis() { Basis::solved(error) } else { self.basis() };
+        let basis = self.basis().tolerant();
         Odds::of(&self.tally, basis, max_rounds)
     }
 }

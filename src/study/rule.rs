@@ -11,7 +11,7 @@ use crate::evaluator::{Error, Odds};
 use crate::input::{InputError, same_name};
 use crate::scenario::expect::Metric;
 use crate::scenario::{Draft, Edit, Matchup};
-use crate::stats::{Basis, Confidence, Estimate, Figure, Tally, rounded};
+use crate::stats::{Confidence, Estimate, Figure, Tally, rounded};
 use crate::systems::terms;
 
 /// What one rule does. `before` is always without it, and `after` with it.
@@ -150,7 +150,7 @@ fn play(lab: &mut Lab<'_>, matchups: &[Matchup]) -> Result<Vec<Played>, Error> {
     let played = lab.evaluator.evaluate("with and without", matchups, |_, inquiry| {
         inquiry.close();
         let (tally, basis) = inquiry.tally(&request)?;
-        let basis = if let Basis::Exact { error } = basis { Basis::solved(error) } else { basis };
+        let basis = basis.tolerant();
         Ok(Played { odds: Odds::of(&tally, basis, inquiry.matchup.max_rounds), tally })
     })?;
     lab.record(played.iter().map(|it| &it.odds));

@@ -1,10 +1,8 @@
 //! Every matchup of a scenario, sampled or solved.
 
-use super::audit::audit;
-use super::highlights::highlights;
+use super::extras::extras;
 use super::outline::Outline;
 use super::pairing::Pairing;
-use super::picks::picks;
 use super::results::{MatchupResult, Results};
 use crate::duel::Side;
 use crate::evaluator::{Error, Evaluator, Inquiry, Request};
@@ -24,9 +22,8 @@ pub fn play(scenario: &Scenario, request: &Request, evaluator: &Evaluator) -> Re
 /// The same with all that only a report shows, which takes further fights.
 pub fn play_for_a_report(scenario: &Scenario, request: &Request, evaluator: &Evaluator) -> Result<Results, Error> {
     request.admit(&scenario.matchups)?;
-    let highlights = highlights(scenario, evaluator)?;
-    let results = play(scenario, request, evaluator)?;
-    Ok(Results { highlights, picks: picks(scenario, evaluator)?, audit: audit(scenario, evaluator)?, ..results })
+    let extras = extras(scenario, evaluator)?;
+    Ok(Results { extras, ..play(scenario, request, evaluator)? })
 }
 
 /// One of them.

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::lane::lock;
+use crate::evaluator::lock;
 use crate::input::{Files, InputError, Sources, read_text};
 use crate::report::writer::{Saved, Writer, resolved, stamp};
 use crate::scenario::Draft;

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
@@ -11,6 +11,7 @@ use futures_util::{Stream, stream};
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
+use crate::evaluator::lock;
 use crate::evaluator::{Evaluator, Progress};
 
 /// How often a job tells of its progress.
@@ -37,11 +38,6 @@ struct Interest {
     number: u64,
     wanted: Arc<Mutex<u64>>,
     evaluator: Evaluator,
-}
-
-/// A holder that panics leaves nothing half changed.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn line(message: &Value) -> String {

@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex};
 
 use indexmap::IndexMap;
 
-use super::lane::lock;
 use crate::duel::Side;
+use crate::evaluator::lock;
 use crate::evaluator::{Amount, Error, Evaluator, Request, Sampler};
 use crate::scenario::{Matchup, Scenario};
 use crate::study::outline::Outline;

@@ -8,6 +8,7 @@ use super::lane::Job;
 use super::views::Width;
 use crate::evaluator::Error;
 use crate::input::same_name;
+use crate::report::escape::flag;
 use crate::report::page::Page;
 use crate::report::studies::StudyReport;
 use crate::report::{self, number};
@@ -16,7 +17,6 @@ use crate::study::advise::{Advice, QUICK_MEGABYTES, advise};
 use crate::study::lab::Lab;
 use crate::study::{check, rulings, sweep, tune, worth};
 
-const MAX_EDITS: usize = 20;
 /// Of a sweep's points, the most even ones are offered.
 const OFFERED_POINTS: usize = 3;
 
@@ -57,8 +57,6 @@ pub fn run(bench: &Workbench, job: &Job, asked: Asked) -> Result<(), Error> {
 
 fn answer(bench: &Workbench, job: &Job, scenario: &Scenario, study: Study) -> Result<(Page, Vec<Suggestion>), Error> {
     let (evaluator, lab) = (&job.evaluator, Lab::new(scenario, None, &job.evaluator));
-    let flag =
-        |name: &str, value: Option<&String>| value.map_or(Vec::new(), |it| vec![format!("--{name}"), it.clone()]);
     Ok(match study {
         Study::Worth { fighter } => {
             let command = bench.command("worth", &flag("fighter", fighter.as_ref()));
@@ -83,7 +81,7 @@ fn answer(bench: &Workbench, job: &Job, scenario: &Scenario, study: Study) -> Re
             (report::check::page(&check::check(scenario, true, evaluator)?, &bench.command("check", &[])), Vec::new())
         }
         Study::Tune { edits, may } => {
-            let max_edits = edits.clamp(1, MAX_EDITS);
+            let max_edits = edits.clamp(1, tune::Brief::MOST_EDITS);
             let own = [flag("edits", Some(&max_edits.to_string())), flag("may", may.as_ref())].concat();
             let scope = tune::Scope { may: Vec::from_iter(may), ..Default::default() };
             let record = tune::tune(lab, &tune::Brief { scope, max_edits, ..Default::default() })?;

@@ -17,14 +17,13 @@ use crate::report::page::Page;
 use crate::report::screens::Screens;
 use crate::report::{self, odds};
 use crate::scenario::{Matchup, Scenario};
-use crate::study::audit::audit;
 use crate::study::check::Gate;
 use crate::study::diff::diff;
-use crate::study::highlights::highlights;
+use crate::study::extras::extras;
 use crate::study::in_force::RuleInForce;
 use crate::study::narration::narrate;
-use crate::study::picks::picks;
 use crate::study::results::Results;
+use crate::study::spread::middle;
 
 /// A longer narration is cut short.
 const NARRATED_LINES: usize = 2000;
@@ -113,8 +112,7 @@ pub fn live(bench: &Workbench, job: &Job, asked: Live) -> Result<(), Error> {
 
 /// A report also plays some matchups in other ways, which would delay the charts.
 fn for_a_report(results: Results, scenario: &Scenario, job: &Job) -> Result<Results, Error> {
-    let (highlights, picks) = (highlights(scenario, &job.evaluator)?, picks(scenario, &job.evaluator)?);
-    Ok(Results { highlights, picks, audit: audit(scenario, &job.evaluator)?, ..results })
+    Ok(Results { extras: extras(scenario, &job.evaluator)?, ..results })
 }
 
 fn with_verdict(mut page: Page, scenario: &Scenario, results: &Results) -> Page {
@@ -151,7 +149,7 @@ pub fn matchup(bench: &Workbench, job: &Job, asked: Opened) -> Result<(), Error>
     let stages = |side: Side| meetings.iter().map(|it| it.teams[side].stage()).collect::<IndexSet<_>>();
     let side = if stages(Side::A).len() < meetings.len() { Side::B } else { Side::A };
     let found = meetings.iter().find(|it| Some(it.teams[side].stage()) == level);
-    let matchup = *found.unwrap_or(&meetings[(meetings.len() - 1) / 2]);
+    let matchup = *found.unwrap_or(&meetings[middle(meetings.len())]);
 
     let mut alone = scenario.clone();
     alone.matchups = vec![matchup.clone()];

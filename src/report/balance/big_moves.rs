@@ -4,9 +4,9 @@ use super::scores::Scores;
 use crate::duel::Gauge;
 use crate::report::chart::{Colour, FEW, HeatCell, Plot, Shading};
 use crate::report::columns::Columns;
+use crate::report::number;
 use crate::report::page::Block;
-use crate::report::words::largest_first;
-use crate::report::{number, text};
+use crate::report::words::{self, largest_first};
 use crate::study::highlights::{BigMove, LARGEST_LEAD};
 
 /// A move that is thrown less often in a duel than this has too few sightings for a row.
@@ -29,9 +29,13 @@ pub fn blocks(scores: &Scores, gauge: &Gauge) -> Vec<Block> {
     if scores.results.has_crowds() {
         return Vec::new();
     }
-    let all =
-        scores.results.highlights.iter().flat_map(|it| it.big_moves.iter().map(move |(name, big)| (it, name, big)));
-    let all = Vec::from_iter(all.map(|(it, name, big)| (format!("{}: {name}", text::short(&it.fighter, 40)), big)));
+    let all = scores
+        .results
+        .extras
+        .highlights
+        .iter()
+        .flat_map(|it| it.big_moves.iter().map(move |(name, big)| (it, name, big)));
+    let all = Vec::from_iter(all.map(|(it, name, big)| (format!("{}: {name}", words::name(&it.fighter)), big)));
     let mut rows = Vec::from_iter(all.iter().filter(|(_, big)| times(big) >= RARE));
     if rows.len() > MOST_ROWS {
         rows = largest_first(rows, |(_, big)| times(big)).into_iter().take(MOST_ROWS).collect();

@@ -22,7 +22,7 @@ pub fn page(scores: &Scores, details: Option<&Details>, command: &str) -> Page {
     page.findings.extend(standings::idle_finding(scores));
     // It comes right after the headline, which it may undo.
     let second = page.findings.len().min(1);
-    page.findings.splice(second..second, audit::finding(&results.audit));
+    page.findings.splice(second..second, audit::finding(&results.extras.audit));
     page.sections.push(house_rules::section(scores));
     if let Some(details) = details {
         if has_crowds {

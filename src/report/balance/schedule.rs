@@ -9,6 +9,7 @@ use crate::report::chart::Colour;
 use crate::report::{number, words};
 use crate::stats::FighterTally;
 use crate::study::results::{MatchupResult, Results};
+use crate::study::spread::middle;
 
 /// Past this many fighters a matrix is unreadable, and cycles run into the hundreds of thousands.
 pub const LARGEST_MATRIX: usize = 64;
@@ -113,7 +114,7 @@ impl<'a> Schedule<'a> {
 
     /// The stage shown by charts that would blur if levels were pooled.
     pub fn middle_stage(&self) -> i32 {
-        self.stages[(self.stages.len() - 1) / 2]
+        self.stages[middle(self.stages.len())]
     }
 
     /// The first, middle and last stages.

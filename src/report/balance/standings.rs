@@ -13,7 +13,7 @@ use crate::report::frame::{Aggregate, Frame, FrameRow};
 use crate::report::page::{Block, Section, TextTable};
 use crate::report::{number, text, words};
 use crate::stats::Estimate;
-use crate::study::results::{Edge, MatchupResult, Method};
+use crate::study::results::{MatchupResult, Method, OwnActions};
 
 /// Past this many matchups, a table has a row for each pair and a column for each level.
 const LONGEST_TABLE: usize = 250;
@@ -34,12 +34,13 @@ pub fn cell(row: FrameRow) -> HeatCell {
     HeatCell { is_undecided: row.sure().is_within_noise_of(0.5), ..row.shown().cell() }
 }
 
-/// The unused edges, where fighters are set against each other in pairs: what one has more is then the point.
-fn idle<'a>(scores: &Scores<'a>) -> &'a [Edge] {
+/// What only one side can do, and never did. That matters where fighters meet in pairs, since a pair is usually set up
+/// to measure just that.
+fn idle<'a>(scores: &Scores<'a>) -> &'a [OwnActions] {
     if scores.format == Format::Listed || scores.names.len() == 2 { &scores.results.idle } else { &[] }
 }
 
-/// Whether a row of the standings rests on a matchup with an unused edge.
+/// Whether a row of the standings rests on such a matchup.
 fn is_idle(scores: &Scores, row: FrameRow) -> bool {
     let is_its = |it: &&Appearance| {
         let is_pair = scores.format != Format::Listed || scores.pairs[row.index("contender")] == (it.fighter, it.foe);
@@ -47,7 +48,7 @@ fn is_idle(scores: &Scores, row: FrameRow) -> bool {
     };
     let idle = idle(scores);
     !idle.is_empty()
-        && scores.appearances.iter().filter(is_its).any(|it| idle.iter().any(|edge| edge.matchup == it.number))
+        && scores.appearances.iter().filter(is_its).any(|it| idle.iter().any(|own| own.matchup == it.number))
 }
 
 const SCORE: &str = "A score is the share of fights won, with a draw as half a win.";
@@ -55,7 +56,7 @@ const IDLE_MARK: &str = " A * marks where a fighter never used what only he can 
 
 pub fn idle_finding(scores: &Scores) -> Option<String> {
     let mut stages: IndexMap<(usize, &[String]), BTreeSet<i32>> = IndexMap::new();
-    for Edge { matchup, side, actions } in idle(scores) {
+    for OwnActions { matchup, side, actions } in idle(scores) {
         for it in scores.appearances.iter().filter(|it| (it.number, it.side) == (*matchup, *side)) {
             stages.entry((it.fighter, actions)).or_default().insert(it.stage);
         }

@@ -68,7 +68,7 @@ fn median(rows: &[FrameRow]) -> Option<String> {
 /// The part of each bar of a fighter's `blows` that is no ordinary blow, if there is any.
 fn odd_blows(scores: &Scores, fighter: usize, blows: &Series) -> Option<Series> {
     let (label, width) = (terms::of(&scores.results.system)?.odd_blow?, blows.bin?);
-    let shares = &scores.results.highlights.iter().find(|it| it.fighter == scores.names[fighter])?.odd_blows;
+    let shares = &scores.results.extras.highlights.iter().find(|it| it.fighter == scores.names[fighter])?.odd_blows;
     let part = |bar: &PlotPoint| {
         let within = shares.iter().filter(|(damage, _)| (bar.x..bar.x + width).contains(&f64::from(*damage)));
         PlotPoint::at(bar.x, bar.y * within.map(|it| it.1).sum::<f64>() / width)

@@ -64,9 +64,7 @@ fn results(duels: u64, all: &[Played]) -> Results {
     Results {
         house_rules: Vec::new(),
         teams: Vec::new(),
-        picks: Vec::new(),
-        audit: Default::default(),
-        highlights: Vec::new(),
+        extras: Default::default(),
         idle: Vec::new(),
         format: FORMAT,
         title: "Made up".to_owned(),

@@ -68,7 +68,7 @@ pub fn section(scores: &Scores, command: &str) -> Section {
         Block::folded("The fighters, with all their bonuses", scores.cast().into_iter().flat_map(fighter)),
         narration(&results.narration, results.fight()),
     ];
-    Section::new("Can I trust it?", blocks.into_iter().chain(audit::blocks(&results.audit)).chain(details))
+    Section::new("Can I trust it?", blocks.into_iter().chain(audit::blocks(&results.extras.audit)).chain(details))
 }
 
 fn narration(narration: &Narration, fight: &str) -> Block {

@@ -1,7 +1,8 @@
 //! A page as Markdown, for a git host or a CI summary.
 
 use super::model::{Block, Page, TextTable, href};
-use crate::report::text::{markdown, plain, plain_lines, spans};
+use crate::report::escape::markdown;
+use crate::report::text::{plain, plain_lines, spans};
 use crate::study::judge::Verdict;
 
 impl Page {

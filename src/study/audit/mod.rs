@@ -15,7 +15,6 @@ use super::spread::spread;
 use crate::duel::Side;
 use crate::evaluator::{Error, Evaluator, Odds, Request, if_it_fits};
 use crate::scenario::{Matchup, Scenario};
-use crate::stats::rounded;
 
 /// The lists play this many times as many duels as adaptive play, being that much quicker.
 const LIST_SPEED: u64 = 4;
@@ -41,10 +40,7 @@ pub fn audit(scenario: &Scenario, evaluator: &Evaluator) -> Result<Audit, Error>
         if_it_fits(inquiry.odds(&Request::cheaper(LIST_SPEED * duels, scenario.seed)))
     })?;
     let audited = |(at, &(matchup, side)): (usize, &(&Matchup, Side))| {
-        let scored = |odds: Odds| {
-            let scored = Scored { score: rounded(odds.score(side).value), draw: rounded(odds.outcome.draw) };
-            (scored, odds.basis.duels().unwrap_or(0))
-        };
+        let scored = |odds: Odds| (Scored::of(&odds, side), odds.basis.duels().unwrap_or(0));
         Some(Audited {
             pairing: Pairing::of(matchup, side),
             tactic: matchup.entrant(side).tactic_name.clone(),

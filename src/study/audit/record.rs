@@ -53,7 +53,7 @@ impl Gain<'_> {
 impl Audit {
     /// The largest first.
     pub fn gains(&self) -> Vec<Gain<'_>> {
-        let confidence = Confidence::among(self.tried.len());
+        let confidence = Confidence::among(3 * self.tried.len());
         let estimate = |(Scored { score, draw }, duels): (Scored, u64)| {
             Estimate::score(score, draw, if duels == 0 { Basis::CERTAIN } else { Basis::Duels(duels) })
         };

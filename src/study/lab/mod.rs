@@ -62,7 +62,7 @@ pub struct Heading {
 pub struct Lab<'a> {
     pub scenario: &'a Scenario,
     pub evaluator: &'a Evaluator,
-    /// The scenario's document less its expectations, which an edit to the levels would leave selecting nothing.
+    /// The scenario's document, without its expectations.
     pub draft: Draft,
     /// For each matchup, where the user has chosen.
     duels: Option<u64>,
@@ -71,8 +71,7 @@ pub struct Lab<'a> {
 
 impl<'a> Lab<'a> {
     pub fn new(scenario: &'a Scenario, duels: Option<u64>, evaluator: &'a Evaluator) -> Lab<'a> {
-        let mut draft = scenario.draft.clone();
-        draft.root.as_table_mut().and_then(|root| root.remove("expect"));
+        let draft = scenario.draft.without_expectations();
         let tactics: IndexSet<&String> = scenario.entrants.iter().map(|entrant| &entrant.tactic_name).collect();
         let heading = Heading {
             format: FORMAT,

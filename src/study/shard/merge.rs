@@ -99,12 +99,7 @@ impl Merger {
         });
         let precision = if let Amount::Precision(precision) = first.plan.amount { Some(precision) } else { None };
         Ok(Merged {
-            results: Results {
-                picks: first.picks,
-                highlights: first.highlights,
-                audit: first.audit.unwrap_or_default(),
-                ..first.outline.complete(matchups.collect())
-            },
+            results: Results { extras: first.extras.unwrap_or_default(), ..first.outline.complete(matchups.collect()) },
             gate: Gate { precision, ..first.gate },
             origin: first.origin,
         })

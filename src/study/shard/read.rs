@@ -89,7 +89,11 @@ impl Shard {
             && fighters.len() == outline.fighters.len()
             && outline.teams.iter().all(is_a_team)
             && sides.iter().all(|(_, level)| (1..=MAX_LEVEL).contains(level))
-            && self.picks.iter().all(|it| matchups.contains(&it.pairing) && !it.ways.is_empty())
+            && self
+                .extras
+                .iter()
+                .flat_map(|it| &it.picks)
+                .all(|it| matchups.contains(&it.pairing) && !it.ways.is_empty())
             && !matchups.is_empty()
             && matchups.iter().collect::<FxHashSet<_>>().len() == matchups.len()
             && matchups.iter().all(|it| Side::BOTH.into_iter().all(|side| sides.contains(&it.side(side))))

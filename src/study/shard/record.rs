@@ -10,13 +10,11 @@ use crate::duel::Side;
 use crate::evaluator::{self, BLOCK, BestPlay, Error, Evaluator, Request, Sampler};
 use crate::scenario::Scenario;
 use crate::stats::Tally;
-use crate::study::audit::{Audit, audit};
 use crate::study::check::Gate;
-use crate::study::highlights::{Highlights, highlights};
-use crate::study::lineup::Picks;
+use crate::study::extras::extras;
 use crate::study::outline::Outline;
 use crate::study::pairing::Pairing;
-use crate::study::picks::picks;
+use crate::study::results::Extras;
 
 /// The version of the stored format.
 pub(super) const FORMAT: u32 = 1;
@@ -39,12 +37,8 @@ pub struct Shard {
     pub(super) gate: Gate,
     pub(super) pieces: Vec<Piece>,
     /// For the report of the whole run. Only the first shard has them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) picks: Vec<Picks>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) audit: Option<Audit>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) highlights: Vec<Highlights>,
+    pub(super) extras: Option<Extras>,
 }
 
 /// How the run was asked for, which names its report. Machines may differ in it.
@@ -116,7 +110,7 @@ impl Shard {
         Request::run(scenario, sampler).admit(matchups)?;
         let (outline, share, whole) =
             (Outline::of(scenario, evaluator)?, plan.share(part), Request::run(scenario, sampler));
-        let highlights = if part.index == 1 { highlights(scenario, evaluator)? } else { Vec::new() };
+        let extras = (part.index == 1).then(|| extras(scenario, evaluator)).transpose()?;
         let pieces =
             evaluator.evaluate("playing", share.iter().map(|(index, _)| &matchups[*index]), |at, inquiry| {
                 inquiry.close();
@@ -130,20 +124,7 @@ impl Shard {
                     tally: inquiry.sample(&Request { amount, ..whole })?,
                 })
             })?;
-        let picks = if part.index == 1 { picks(scenario, evaluator)? } else { Vec::new() };
-        let audit = (part.index == 1).then(|| audit(scenario, evaluator)).transpose()?;
-        Ok(Shard {
-            format: FORMAT,
-            shard: part,
-            origin,
-            plan,
-            outline,
-            gate: Gate::lenient(scenario),
-            pieces,
-            picks,
-            audit,
-            highlights,
-        })
+        Ok(Shard { format: FORMAT, shard: part, origin, plan, outline, gate: Gate::lenient(scenario), pieces, extras })
     }
 
     /// In this shard.

@@ -41,6 +41,7 @@ pub struct Brief {
 
 impl Brief {
     pub const EDITS: usize = 6;
+    pub const MOST_EDITS: usize = 20;
     pub const ADAPTED: usize = 8;
     pub const SECONDS: u64 = 300;
 }

@@ -24,7 +24,7 @@ function coloured(line) {
 }
 
 /** Opens the text with the caret at a line. @param {number} line */
-export function showLine(line) {
+function showLine(line) {
   change({ tab: "text" });
   setTimeout(() => {
     const start = text().split("\n").slice(0, line - 1).reduce((sum, it) => sum + it.length + 1, 0);

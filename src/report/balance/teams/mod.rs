@@ -81,7 +81,7 @@ pub fn further_sections(scores: &Scores, details: &Details) -> [Section; 6] {
 /// None where there is no crowd.
 pub fn frames(results: &Results) -> Vec<Frame> {
     let frames = results.has_crowds().then(|| members::frames(results)).into_iter().flatten();
-    frames.chain((!results.picks.is_empty()).then(|| picks::frame(results))).collect()
+    frames.chain((!results.extras.picks.is_empty()).then(|| picks::frame(results))).collect()
 }
 
 fn wins(scores: &Scores) -> Block {

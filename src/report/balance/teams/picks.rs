@@ -25,9 +25,9 @@ struct Row<'a> {
 
 /// Each team's ways, the best first.
 fn rows(results: &Results) -> Vec<Vec<Row<'_>>> {
-    let confidence = Confidence::among(results.picks.iter().map(|picks| picks.ways.len()).sum());
+    let confidence = Confidence::among(results.extras.picks.iter().map(|picks| picks.ways.len()).sum());
     let mut all = Vec::new();
-    for picks in &results.picks {
+    for picks in &results.extras.picks {
         let rows = picks.ways.iter().map(|way| {
             let (before, after) = (picks.estimate(picks.before), picks.estimate(way.after));
             Row { picks, way, score: after.shown(), gain: confidence.figure(after.minus(before)) }
@@ -67,7 +67,7 @@ pub fn section(scores: &Scores) -> Section {
         let title = format!("Whom to pick: {}", whose(scores, picks));
         Block::chart(&format!("targets-{}", at + 1), &title, &caption, Plot::bars(PlotAxis::real("points"), bars))
     };
-    let ways = Columns::new(scores.results.picks.first().into_iter().flat_map(|picks| &picks.ways));
+    let ways = Columns::new(scores.results.extras.picks.first().into_iter().flat_map(|picks| &picks.ways));
     let key = ways.shown("Picks", |way| &way.words).shown("target =", |way| &way.target).table().block();
     let blocks = all.iter().enumerate().map(chart).chain([Block::folded("How to write these in a scenario", [key])]);
     Section::new("What is the choice of a target worth?", blocks)
