@@ -15,8 +15,8 @@ mod store;
 mod tests;
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use indexmap::IndexMap;
@@ -30,7 +30,6 @@ pub use self::progress::Progress;
 use self::progress::Share;
 pub use self::request::{Amount, Request, Sampler, Solving};
 use self::store::Store;
-#[cfg(feature = "app")]
 pub use self::store::lock;
 pub use crate::engine::{BLOCK, Closeup, Lessons, PlaybookRow, REVISION, Regret, Thrown, seed_of};
 use crate::engine::{Budget, Limit};
@@ -47,8 +46,8 @@ pub struct Evaluator {
     pub progress: Arc<dyn Progress>,
 }
 
-/// The answers for a group of matchups that play alike, in the group's order.
-type Answers<T> = Result<Vec<T>, Error>;
+/// Asks about the matchup at a place in a list, and keeps the answer.
+type Question<'a> = dyn Fn(usize, &Inquiry<'_>) -> Result<(), Error> + Sync + 'a;
 
 impl Default for Evaluator {
     fn default() -> Evaluator {
@@ -110,9 +109,16 @@ impl Evaluator {
         ask: impl Fn(usize, &Inquiry<'_>) -> Result<T, Error> + Sync,
     ) -> Result<Vec<T>, Error> {
         let matchups: Vec<&Matchup> = matchups.into_iter().collect();
+        let answers = Vec::from_iter(matchups.iter().map(|_| Mutex::new(None)));
+        self.visit(stage, &matchups, &|at, inquiry| ask(at, inquiry).map(|answer| *lock(&answers[at]) = Some(answer)))?;
+        Ok(answers.iter().map(|answer| lock(answer).take().expect("every matchup was visited")).collect())
+    }
+
+    /// The part of [`Evaluator::evaluate`] that is the same for every question, and so is compiled only once.
+    fn visit(&self, stage: &str, matchups: &[&Matchup], ask: &Question<'_>) -> Result<(), Error> {
         let shares = Share::begin(&*self.progress, stage, matchups.len());
-        let (groups, has_failed) = (groups(&matchups), AtomicBool::new(false));
-        let answer = |(fingerprint, members): &(u64, Vec<usize>), crew: Crew| -> Answers<T> {
+        let (groups, has_failed) = (groups(matchups), AtomicBool::new(false));
+        let answer = |(fingerprint, members): &(u64, Vec<usize>), crew: Crew| -> Result<(), Error> {
             let held = Held::new(&self.store, &self.budget, (*fingerprint, self.megabytes));
             let one = |&at: &usize| {
                 let inquiry =
@@ -123,7 +129,7 @@ impl Evaluator {
                 }
                 ask(at, &inquiry).inspect(|_| shares[at].reach(1, 1))
             };
-            let answers: Answers<T> = members.iter().map(one).collect();
+            let answers = members.iter().try_for_each(one);
             has_failed.fetch_or(answers.as_ref().is_err_and(|error| !is_crowded(error)), Relaxed);
             answers
         };
@@ -133,17 +139,14 @@ impl Evaluator {
         let take = || Some(next.fetch_add(1, Relaxed)).filter(|&at| at < groups.len() && !has_failed.load(Relaxed));
         let work = |_| std::iter::from_fn(take).map(|at| (at, answer(&groups[at], crew))).collect::<Vec<_>>();
         let threads = 0..rayon::current_num_threads().min(groups.len());
-        let mut done: Vec<(usize, Answers<T>)> = threads.into_par_iter().with_max_len(1).flat_map_iter(work).collect();
+        let mut done: Vec<(usize, Result<(), Error>)> =
+            threads.into_par_iter().with_max_len(1).flat_map_iter(work).collect();
 
         // A failure interrupts the other threads, so it must be told before what it did to them.
         done.sort_by_key(|(at, answers)| (!matches!(answers, Err(Error::Input(_) | Error::TooLarge(_))), *at));
-        let mut placed = Vec::with_capacity(matchups.len());
-        for (at, answers) in done {
-            let retry = |error| if is_crowded(&error) { answer(&groups[at], Crew::OneThread) } else { Err(error) };
-            placed.extend(groups[at].1.iter().copied().zip(answers.or_else(retry)?));
-        }
-        placed.sort_by_key(|(at, _)| *at);
-        Ok(placed.into_iter().map(|(_, answer)| answer).collect())
+        done.into_iter().try_for_each(|(at, answers)| {
+            answers.or_else(|error| if is_crowded(&error) { answer(&groups[at], Crew::OneThread) } else { Err(error) })
+        })
     }
 }
 

@@ -30,9 +30,12 @@ pub fn same_name(one: &str, other: &str) -> bool {
 
 /// The message for a `word` that is no known `kind`, with the nearest one that is.
 pub fn unknown<S: AsRef<str>>(kind: &str, word: &str, known: impl IntoIterator<Item = S>) -> String {
-    const LISTED: usize = 32;
     let known: Vec<S> = known.into_iter().collect();
-    let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
+    unknown_among(kind, word, &Vec::from_iter(known.iter().map(AsRef::as_ref)))
+}
+
+fn unknown_among(kind: &str, word: &str, known: &[&str]) -> String {
+    const LISTED: usize = 32;
     let wanted: String = folded(word).chars().take(64).collect();
     let likeness = |name: &str| {
         let name: String = folded(name).chars().take(64).collect();

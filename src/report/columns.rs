@@ -18,7 +18,9 @@ impl<R: Copy> Columns<R> {
         Columns { records: records.into_iter().collect(), stored: Vec::new(), shown: Vec::new() }
     }
 
-    fn store<T>(mut self, name: &str, kind: fn(Vec<T>) -> Cells, cell: impl Fn(R) -> T) -> Self {
+    /// Reports have hundreds of columns. A `dyn` cell lets them share this code, which shortens the build.
+    #[inline(never)]
+    fn store<T>(mut self, name: &str, kind: fn(Vec<T>) -> Cells, cell: &dyn Fn(R) -> T) -> Self {
         self.stored.push((name.to_owned(), kind(self.records.iter().copied().map(cell).collect())));
         self
     }
@@ -28,15 +30,15 @@ impl<R: Copy> Columns<R> {
     }
 
     pub fn maybe_text<T: ToString>(self, name: &str, cell: impl Fn(R) -> Option<T>) -> Self {
-        self.store(name, Cells::text, |record| cell(record).map(|text| text.to_string()))
+        self.store(name, Cells::text, &|record| cell(record).map(|text| text.to_string()))
     }
 
     pub fn whole<T: TryInto<i64>>(self, name: &str, cell: impl Fn(R) -> T) -> Self {
-        self.store(name, Cells::whole, |record| cell(record).try_into().unwrap_or(i64::MAX))
+        self.store(name, Cells::whole, &|record| cell(record).try_into().unwrap_or(i64::MAX))
     }
 
     pub fn real<T: Into<Option<f64>>>(self, name: &str, cell: impl Fn(R) -> T) -> Self {
-        self.store(name, Cells::real, |record| cell(record).into().unwrap_or(f64::NAN))
+        self.store(name, Cells::real, &|record| cell(record).into().unwrap_or(f64::NAN))
     }
 
     /// Stores the value, and the ends of its interval as `NAME_low` and `NAME_high`.
@@ -68,9 +70,13 @@ impl<R: Copy> Columns<R> {
         self.maybe_shown(title, |record| Some(cell(record)))
     }
 
-    pub fn maybe_shown<T: ToString>(mut self, title: impl ToString, cell: impl Fn(R) -> Option<T>) -> Self {
-        let cells = self.records.iter().map(|&record| cell(record).map_or(String::new(), |text| text.to_string()));
-        self.shown.push((title.to_string(), cells.collect()));
+    pub fn maybe_shown<T: ToString>(self, title: impl ToString, cell: impl Fn(R) -> Option<T>) -> Self {
+        self.show(title.to_string(), &|record| cell(record).map_or(String::new(), |text| text.to_string()))
+    }
+
+    #[inline(never)]
+    fn show(mut self, title: String, cell: &dyn Fn(R) -> String) -> Self {
+        self.shown.push((title, self.records.iter().copied().map(cell).collect()));
         self
     }
 

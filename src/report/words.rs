@@ -58,7 +58,14 @@ pub fn largest<T>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> f64) -
 
 /// The items with the largest keys first. Equal ones keep their order.
 pub fn largest_first<T>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> f64) -> Vec<T> {
-    let mut items = Vec::from_iter(items);
-    items.sort_by(|one, other| key(other).total_cmp(&key(one)));
-    items
+    let (keys, mut items): (Vec<f64>, Vec<Option<T>>) = items.into_iter().map(|item| (key(&item), Some(item))).unzip();
+    falling(&keys).into_iter().filter_map(|at| items[at].take()).collect()
+}
+
+/// The places of some numbers, the largest first. A sort is much code, and this way all kinds of item share one.
+#[inline(never)]
+fn falling(keys: &[f64]) -> Vec<usize> {
+    let mut places = Vec::from_iter(0..keys.len());
+    places.sort_by(|&one, &other| keys[other].total_cmp(&keys[one]));
+    places
 }
