@@ -60,7 +60,8 @@ impl StudyReport for Tune {
 
 fn standing(judgement: Judgement) -> String {
     let Judgement { bounded, outside, undecided, stalemates, .. } = judgement;
-    let mut words = format!("Of {}, {outside} lie outside the bounds", number::counted(bounded, "figure"));
+    let lie = if outside == 1 { "lies" } else { "lie" };
+    let mut words = format!("Of {}, {outside} {lie} outside the bounds", number::counted(bounded, "figure"));
     if undecided > 0 {
         words += &format!(" and {undecided} within noise of them");
     }

@@ -39,7 +39,8 @@ pub struct Item {
     pub foe: Option<String>,
     pub kind: Kind,
     pub label: String,
-    /// One more than the number of items in its list that surely outweigh it. Noise has no rank.
+    /// Its place in its list. It shares the rank of the item above, unless the first with that rank surely outweighs
+    /// it. Noise has no rank.
     pub rank: Option<usize>,
     /// His mean score with it, less that without it.
     pub worth: Figure,
@@ -185,15 +186,14 @@ fn ranked(items: Vec<Item>) -> Vec<Item> {
         lists.entry((item.fighter.clone(), item.foe.clone())).or_default().push(item);
     }
     for list in lists.values_mut() {
-        let all: Vec<Figure> = list.iter().map(|item| item.worth).collect();
-        for item in list.iter_mut().filter(|item| item.worth.beside(0.0) != 0) {
-            item.rank = Some(1 + all.iter().filter(|other| other.outweighs(item.worth)).count());
+        let is_clear = |item: &Item| item.worth.beside(0.0) != 0;
+        let weight = |item: &Item| if is_clear(item) { item.worth.value.abs() } else { -f64::from(!item.exercised) };
+        list.sort_by(|x, y| weight(y).total_cmp(&weight(x)));
+        let mut first_of_tie: Option<(usize, Figure)> = None;
+        for (rank, item) in (1..).zip(list.iter_mut().filter(|item| is_clear(item))) {
+            first_of_tie = first_of_tie.filter(|(_, first)| !first.outweighs(item.worth)).or(Some((rank, item.worth)));
+            item.rank = first_of_tie.map(|(rank, _)| rank);
         }
-        let weight = |item: &Item| item.rank.map_or(-f64::from(!item.exercised), |_| item.worth.value.abs());
-        list.sort_by(|x, y| {
-            let place = |item: &Item| item.rank.unwrap_or(usize::MAX);
-            place(x).cmp(&place(y)).then(weight(y).total_cmp(&weight(x)))
-        });
     }
     lists.into_values().flatten().collect()
 }
