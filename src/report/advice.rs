@@ -60,6 +60,19 @@ pub fn page(advice: &Advice, command: &str) -> Page {
     page.made_by("This command repeats the advice:", command, "result.json", advice)
 }
 
+/// What to do with the list. It can be worse than a tactic that is no list.
+fn offer(FighterAdvice { name, tactic, score, list_score, .. }: &FighterAdvice) -> String {
+    if list_score.value > score.value {
+        format!("The best list found for {name}, ready to paste:")
+    } else if list_score.is_below(score.interval.0) {
+        format!(
+            "Keep {name}'s tactic ({tactic}): it beats every list found. If you need a list, this one comes nearest:"
+        )
+    } else {
+        format!("No list was found that beats {name}'s tactic ({tactic}). This one is about as good:")
+    }
+}
+
 fn section(fighter: &FighterAdvice) -> Section {
     let model = if fighter.solved > 0 { "best play" } else { "adaptive play" };
     let mistakes = Columns::new(&fighter.mistakes)
@@ -74,7 +87,7 @@ fn section(fighter: &FighterAdvice) -> Section {
         |entry: String| if entry.starts_with("{ mix") { entry } else { serde_json::Value::from(entry).to_string() };
     let entries = fighter.list.iter().map(|entry| format!("    {},\n", written(plain(entry))));
     let blocks = [
-        Block::Text(format!("The best list found for {}, ready to paste:", fighter.name)).printed(),
+        Block::Text(offer(fighter)).printed(),
         Block::Code(format!("tactic = [\n{}]\n", entries.collect::<String>())).printed(),
         mistakes.table().captioned(format!("Where his tactic departs from {model}")).printed(),
         Block::Text(dead_moves(fighter).unwrap_or_default()).printed(),

@@ -12,6 +12,8 @@ use crate::study::diff::{Balance, Diff, Moved, Movement};
 use crate::study::pairing::Pairing;
 
 const BARS: usize = 20;
+/// With more noise than this, even a large change may have gone unseen.
+const ROUGH: f64 = 0.1;
 /// The rows of a table that are in view, and those that a fold holds.
 const OPEN_ROWS: usize = 15;
 const FOLDED_ROWS: usize = 500;
@@ -40,6 +42,7 @@ fn findings(diff: &Diff) -> Vec<String> {
     };
     let mut findings = vec![match (diff.compared, diff.matchups.len()) {
         (0, _) => format!("{inputs}, and the two have no matchup in common."),
+        (_, 0) if diff.resolution > ROUGH => format!("{inputs}. It takes more duels to tell whether a matchup moved."),
         (_, 0) => format!("{inputs}, and no matchup moved."),
         (all, moved) => {
             format!("{inputs}, and {} of {} moved.", number::grouped(moved as u128), number::counted(all, "matchup"))

@@ -56,7 +56,7 @@ impl Figure {
         // An end on the far side of a half would make the winner look like the loser.
         if self.value >= 0.995 && low >= 0.5 {
             format!(">{}", (low * 100.0).floor().min(99.0))
-        } else if self.value < 0.005 && high <= 0.5 {
+        } else if self.value <= 0.005 && high <= 0.5 {
             format!("<{}", (high * 100.0).ceil().max(1.0))
         } else {
             fixed(self.value * 100.0, 0)

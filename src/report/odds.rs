@@ -9,7 +9,7 @@ use super::text::{listed, plain};
 use super::words;
 use crate::duel::Side;
 use crate::evaluator::Odds;
-use crate::scenario::{Matchup, Scenario, Team};
+use crate::scenario::{Matchup, OWN_LIST, Scenario, Team};
 use crate::stats::{Estimate, TOLERANCE};
 use crate::study::in_force::RuleInForce;
 use crate::study::results::Narration;
@@ -96,7 +96,8 @@ fn interval(share: f64, odds: &Odds) -> Option<String> {
 pub fn told(matchup: &Matchup, rules: &[RuleInForce], narration: &Narration) -> String {
     let tactics = matchup.teams.0.iter().flat_map(|team| team.runs()).map(|(entrant, _)| {
         let entries = entrant.sheet().entries;
-        let list = if entries.is_empty() { String::new() } else { format!(": {}", entries.join(", ")) };
+        // `show` prints a tactic that has a name.
+        let list = if entrant.tactic_name == OWN_LIST { format!(": {}", entries.join(", ")) } else { String::new() };
         format!("{} plays {}{list}", entrant.name, entrant.tactic_name)
     });
     let rules = rules.iter().map(|rule| {

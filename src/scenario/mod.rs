@@ -41,6 +41,8 @@ pub use matchup::Matchup;
 pub use resolved::Scenario;
 pub use schema::json_schema;
 pub use shorthand::shorthand;
+#[cfg(feature = "app")]
+pub use tactics::OWN_LIST;
 pub use team::Team;
 
 pub use crate::input::Edit;

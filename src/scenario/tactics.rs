@@ -9,6 +9,9 @@ use crate::input::{Entry, Keys, Node, Problems, Shelf, same_name};
 use crate::systems::{Book, System};
 use crate::tactic::{Part, Tactic, TacticEntry, Words, expression};
 
+/// What a tactic is called that a fighter has written out for himself.
+pub const OWN_LIST: &str = "own list";
+
 const OPTIMAL: &str = "optimal";
 /// The tactics that are no list. A scenario's own tactic may take the name of any but best play.
 pub const UNLISTED: [(&str, Tactic); 3] = [
@@ -59,7 +62,7 @@ impl<'a> Tactics<'a> {
         let Some(node) = node else { return self.shelf.get("standard", self.problems).cloned() };
         if node.as_text().is_none() {
             let tactic = self.language.list(node.items(), self.problems);
-            return Some(Named { name: "own list".to_owned(), tactic, written: Some(node.clone()) });
+            return Some(Named { name: OWN_LIST.to_owned(), tactic, written: Some(node.clone()) });
         }
         // The scenario's own come first, and so keep their names.
         let own = self.shelf.names().count();

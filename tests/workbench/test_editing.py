@@ -213,6 +213,8 @@ class Editing(Case):
             expect(page.locator(".run pre").last).to_contain_text(f"duelsim {study.lower()} game.toml")
             if study != "Tune":
                 self.click("All studies")
+        self.click("All studies")
+        self.click("Show it again")
         page.get_by_role("button", name="Apply").last.click()
         self.assertLess(abs(self.score("Assassin") - 50), abs(before - 50) - 5)
 

@@ -203,7 +203,10 @@ impl Tune {
             (Verdict::Fail, _) if self.stopped.is_some() => {
                 format!("The goal is not met: the search stopped at {edits}.")
             }
-            (Verdict::Fail, _) => format!("The goal is not met: the search found no way within {most}."),
+            (Verdict::Fail, true) => format!("The goal is not met: the search found no way within {most}."),
+            (Verdict::Fail, false) => {
+                format!("The goal is not met: the search found no way within {most}. This comes nearest:")
+            }
         }
     }
 

@@ -23,7 +23,7 @@ function topBar() {
     h("img", { src: new URL("icon.svg", import.meta.url).href, alt: "duelsim", width: 26, height: 26 }),
     h(".title", {}, h("h1", {}, state.good?.model.title ?? name),
       h("span.file", { class: isUnsaved() && "unsaved" }, name ? `${name} · ${isUnsaved() ? "unsaved edits" : "saved"}` : "Not saved yet")),
-    !name && h("button.quiet", { onclick: openExamples }, "Examples"),
+    h("button.quiet", { onclick: openExamples }, "Examples"),
     h("button.quiet", { "aria-label": "Undo", title: previous() && undo, disabled: !previous(), onclick: () => travel(previous) }, icon("M7 4 3 8l4 4M3 8h9a4.5 4.5 0 0 1 0 9H9")),
     h("button.quiet", { "aria-label": "Redo", title: next() && redo, disabled: !next(), onclick: () => travel(next) }, icon("M13 4l4 4-4 4M17 8H8a4.5 4.5 0 0 0 0 9h3")),
     h("button.quiet", { onclick: openHistory }, "History"),

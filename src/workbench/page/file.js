@@ -161,6 +161,12 @@ export async function save() {
 }
 
 export async function openExamples() {
+  // An example would take the place of his game, and one press of Save would then lose it.
+  if (state.saved.name) {
+    const words = `This workbench is for ${state.saved.name}. To try an example beside it, start a second one with no file:`;
+    open({ title: () => "Start from an example", body: () => [h("p", {}, words), h("p", {}, h("code", {}, "duelsim serve"))] });
+    return;
+  }
   /** @type {{ examples: { title: string, system: string, text: string }[] }} */
   const { examples } = await ask("examples");
   const button = (/** @type {typeof examples[0]} */ it) => {

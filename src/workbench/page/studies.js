@@ -13,6 +13,8 @@ import { capital, rich, titled } from "./words.js";
 const options = { fighter: "", path: "", seen: "", values: "", edits: "3", may: "" };
 /** @type {{ question: string, text: string, job: AbortController, progress?: { stage: string, share: number }, fault?: string, answer?: { html: string, suggestions: Suggestion[] }, applied?: Suggestion } | null} */
 let run = null;
+/** The last study that ended with an answer, once he has left it. @type {typeof run} */
+let left = null;
 
 /** @param {string} question @param {object} asked @param {number} width */
 function start(question, asked, width) {
@@ -30,6 +32,7 @@ function start(question, asked, width) {
 
 function leave() {
   run?.job.abort();
+  if (run?.answer) left = run;
   run = null;
   redraw();
 }
@@ -85,7 +88,12 @@ function menu(width) {
   const fighter = () => ({ fighter: options.fighter || null });
   const hasExpectations = slot("expect").value !== undefined;
   const addExpectations = h("button.link", { onclick: () => change({ tab: "system" }) }, "Add one under Scenario");
+  const back = () => {
+    run = left;
+    redraw();
+  };
   return h(".studies", {},
+    left && h(".card.study", {}, h("h3", {}, "Your last study"), h("p.hint", {}, left.question), h(".controls", {}, h("button", { onclick: back }, "Show it again"))),
     card("tune", "What would balance it?", "Searches for the fewest edits that even the matchups, or meet your expectations.", limits, () => ({ edits: Number(options.edits), may: options.may || null })),
     card("sweep", "Where should one number be?", "Runs it through a range, and finds where the scores break even.", controls, () => ({ range })),
     card("worth", "What is each bonus worth?", "Ranks every row, move, feat and house rule by the points that it earns.", [who()], fighter),
