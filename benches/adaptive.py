@@ -8,6 +8,8 @@ import itertools
 import json
 import os
 import random
+import resource
+import signal
 import statistics
 import subprocess
 import sys
@@ -21,8 +23,9 @@ ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = os.environ.get("DUELSIM", str(ROOT / "target/release/duelsim"))
 MATCHUPS = 40
 DUELS = {"palladium": 200_000, "blocking-pool": 40_000}
-# A matchup counts as solvable if best play fits in this many megabytes.
+# A matchup counts as solvable if best play fits in this many megabytes, and takes no more seconds of one core than this.
 MEMORY = {"palladium": 300, "blocking-pool": 60}
+SECONDS = 6
 
 Table = dict[str, Any]
 
@@ -111,8 +114,10 @@ def play(scenario: Table, a: str, b: str | None, duels: int, *flags: str) -> Run
         command = [PROGRAM, "run", file.name, "--json", "--no-report", "--threads", "1", *flags]
         command += ["--memory", str(MEMORY[scenario["system"]])] if "optimal" in (a, b) else []
         child = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
+        if "optimal" in (a, b):
+            resource.prlimit(child.pid, resource.RLIMIT_CPU, (SECONDS, SECONDS))
         _, status, usage = os.wait4(child.pid, 0)
-        if os.waitstatus_to_exitcode(status) == 4 and "optimal" in (a, b):
+        if os.waitstatus_to_exitcode(status) in (4, -signal.SIGKILL) and "optimal" in (a, b):
             return None
         assert status == 0, toml(whole)
         output.seek(0)

@@ -63,6 +63,7 @@ pub const MANOEUVRES: [(&str, Manoeuvre); 11] = [
 ];
 
 #[derive(Clone, Debug, Hash)]
+#[expect(clippy::large_enum_variant, reason = "every attack reads its move, and a box would be one more step")]
 pub enum Choice {
     Move(Move),
     Manoeuvre(Manoeuvre),

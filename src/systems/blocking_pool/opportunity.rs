@@ -101,7 +101,7 @@ impl<S: Seating> Bout<S> {
         table: &mut impl Table<S>,
     ) -> Result<(), Lost> {
         let ([by, target], offers) = (pair, self.provoked(state, pair, cost, opportunity));
-        let lead = i32::from(state.stances[by].pool) - i32::from(state.stances[target].pool);
+        let lead = state.stances[by].pool - state.stances[target].pool;
         table.highlight(by, Highlight::Pays { action, cost, lead });
         self.lose_pool(state, by, cost);
         table.say(by, || {

@@ -19,6 +19,7 @@ use crate::systems::field::Habit;
 use crate::systems::repertoire::Repertoire;
 
 #[derive(Clone, Debug, Hash)]
+#[expect(clippy::large_enum_variant, reason = "every attack reads its move, and a box would be one more step")]
 pub enum Choice {
     Move(Move),
     Reaction(Reaction),
