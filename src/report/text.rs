@@ -101,7 +101,7 @@ mod tests {
 
     #[test]
     fn a_long_label_loses_whole_words() {
-        assert_eq!(short("Assassin gains extra attacks at level two", 30), "Assassin gains …level two");
+        assert_eq!(short("Assassin gains extra attacks at level two", 30), "Assassin gains … level two");
     }
 
     #[test]

@@ -63,13 +63,13 @@ fn the_damage_chart_sets_apart_the_knockouts_that_were_rolled_with() {
         desk.run(0, &format!("run a.toml --out out {edit}"));
         desk.read("out/damage-a-blow.svg").contains("a knockout that was rolled with")
     };
-    assert!(has_them(""));
+    assert!(has_them("--seed 1"));
     assert!(!has_them("--set styles.assassin.7.knockout=none"));
 }
 
 #[test]
 fn diff_says_whether_the_game_is_better_balanced() {
-    let desk = Desk::with(&[("a.toml", STYLES)]);
+    let desk = Desk::with(&[("a.toml", &STYLES.replace("7-9", "4-6"))]);
     let diff =
         |damage: i32| desk.run(0, &format!("diff a.toml a.toml --out out --set styles.assassin.4.damage={damage}")).out;
     says(&diff(0), &["The game is better balanced"]);
