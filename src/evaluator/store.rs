@@ -11,6 +11,8 @@ use crate::engine::crowd::KnownExchanges;
 
 /// Engines without a policy take a millisecond to make again, so only the latest are kept: this many bytes of them.
 const SCRIPTED_BYTES: u64 = 32 << 20;
+/// What engines hold beside the bytes that they count, which is mostly their rules. Those that only roll dice count none.
+const RULES_BYTES: u64 = 32 << 10;
 /// A fact takes under 200 bytes, so with this many for each megabyte the facts stay within a fiftieth of the budget.
 const FACTS_A_MEGABYTE: u64 = 100;
 
@@ -65,7 +67,8 @@ impl Store {
     pub fn keep(&self, key: Key, engines: Arc<dyn Engines>) {
         let mut all = lock(&self.engines);
         all.insert(key, engines);
-        let scripted_bytes = |engines: &Arc<dyn Engines>| if engines.has_policy() { 0 } else { engines.bytes() };
+        let scripted_bytes =
+            |engines: &Arc<dyn Engines>| if engines.has_policy() { 0 } else { RULES_BYTES + engines.bytes() };
         let mut excess = all.values().map(scripted_bytes).sum::<u64>().saturating_sub(SCRIPTED_BYTES);
         all.retain(|_, engines| {
             let freed = if excess > 0 { scripted_bytes(engines) } else { 0 };

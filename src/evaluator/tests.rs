@@ -103,3 +103,14 @@ fn a_long_sample_gives_partial_results_and_can_be_cancelled() {
     evaluator.cancel();
     assert!(evaluator.odds("", &scenario.matchups, &Request::sample(1, 1)).is_err());
 }
+
+#[test]
+fn engines_that_only_roll_dice_are_not_kept_without_end() {
+    let text = "system = 'palladium'\nlevels = '1-15'\ndefaults = { style = 'basic' }\n".to_owned()
+        + &String::from_iter((1..=14).map(|sdc| format!("fighters.F{sdc}.sdc = {sdc}\n")));
+    let scenario = Draft::parse("many.toml", &text).unwrap().resolve().unwrap();
+    let evaluator = Evaluator::default();
+    evaluator.evaluate("", &scenario.matchups, |_, inquiry| inquiry.narrate(1).map(drop)).unwrap();
+    let kept = std::iter::from_fn(|| evaluator.store.evict().then_some(())).count();
+    assert!((1..scenario.matchups.len()).contains(&kept), "{kept} of {}", scenario.matchups.len());
+}
