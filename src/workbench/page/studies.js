@@ -11,15 +11,16 @@ import { capital, rich, titled } from "./words.js";
 
 /** What the user has chosen for the studies. */
 const options = { fighter: "", path: "", seen: "", values: "", edits: "3", may: "" };
-/** @type {{ question: string, text: string, job: AbortController, progress?: { stage: string, share: number }, fault?: string, answer?: { html: string, suggestions: Suggestion[] }, applied?: Suggestion } | null} */
+/** @typedef {{ question: string, text: string, job: AbortController, progress?: { stage: string, share: number }, fault?: string, answer?: { html: string, suggestions: Suggestion[] }, applied?: Suggestion }} Run */
+/** @type {Run | null} */
 let run = null;
-/** The last study that ended with an answer, once he has left it. @type {typeof run} */
+/** The last study that ended with an answer, once he has left it. @type {Run | null} */
 let left = null;
 
 /** @param {string} question @param {object} asked @param {number} width */
 function start(question, asked, width) {
   run?.job.abort();
-  /** @type {NonNullable<typeof run>} */
+  /** @type {Run} */
   const mine = (run = { question, text: good().text, job: new AbortController() });
   const hear = (/** @type {any} */ message) => {
     Object.assign(mine, { progress: message.progress, answer: message.study });
