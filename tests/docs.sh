@@ -5,9 +5,10 @@
 #
 # The folder holds scenarios/, benches/workloads/, the starters of `duelsim init`, and each TOML snippet of the page
 # whose first line is `# NAME.toml`. Every command runs to its end. One that takes more than PATIENCE seconds (default 5)
-# is run again on one level alone. One that waits until it is stopped, as `serve` does, must have said something by then.
-# One that needs a shell variable, or a file that the reader is to supply, is skipped and named.
+# is run again on one level alone, or in full if it needs its levels. One that waits until it is stopped, as `serve` does,
+# must have said something by then. One that needs a shell variable or a file of the reader's own is skipped and named.
 set -euo pipefail
+LONGEST=900
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 program=$(realpath "${1:-$root/target/release/duelsim}")
@@ -62,12 +63,20 @@ for page in "${pages[@]}"; do
         if [[ $command == *[\$~]* ]]; then
             status=skip
         else
-            attempt "${PATIENCE:-5}" "$command" || status=$?
+            # A second try would find the file of the first.
+            [[ $command == *--write* ]] && patience=$LONGEST || patience=${PATIENCE:-5}
+            attempt "$patience" "$command" || status=$?
             if [[ $status == 124 && ($command == "duelsim serve"* || $command == *--watch*) ]]; then
                 [ -s "$scratch/printed" ] && status=0
             elif [[ $status == 124 ]]; then
-                status=0 shrunk=$((shrunk + 1)) command=$(smaller "$command")
-                attempt 600 "$command" || status=$?
+                status=0
+                attempt "$LONGEST" "$(smaller "$command")" || status=$?
+                if [[ $status == 2 ]]; then
+                    status=0
+                    attempt "$LONGEST" "$command" || status=$?
+                else
+                    shrunk=$((shrunk + 1))
+                fi
             fi
             if grep 'cannot read ' "$scratch/said" | grep -qv -e 'scenarios/' -e 'benches/'; then status=skip; fi
         fi
