@@ -3,41 +3,18 @@
 `python3 benches/scaling.py [growth] [threads] [teams] [billion] [studies]` after `cargo build --release`; with no word, all of them.
 """
 
-import json
 import math
-import os
-import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
-PROGRAM = os.environ.get("DUELSIM", str(ROOT / "target/release/duelsim"))
+from timing import PROGRAM, Run, timed
+
 DUEL = "benches/workloads/duel.toml"
 
 
-@dataclass
-class Run:
-    seconds: float
-    processor_seconds: float
-    megabytes: float
-    result: Any
-
-
 def once(arguments: str) -> Run:
-    with tempfile.TemporaryFile() as output:
-        began = time.perf_counter()
-        command = [PROGRAM, *arguments.split(), "--json", "--no-report"]
-        child = subprocess.Popen(command, cwd=ROOT, stdout=output, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - began
-        assert status == 0, arguments
-        output.seek(0)
-        return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, json.load(output))
+    return timed(PROGRAM, f"{arguments} --json --no-report")
 
 
 def best(arguments: str) -> Run:
