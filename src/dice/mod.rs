@@ -9,9 +9,16 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use rand::{Rng, RngExt};
+use rand::Rng;
+use rand::distr::uniform::{UniformInt, UniformSampler};
 
 use self::odds::Chances;
+
+/// Rolls one die. This is what `random_range` calls, and unlike that it is inlined.
+#[inline(always)]
+pub fn die(sides: i32, rng: &mut impl Rng) -> i32 {
+    UniformInt::<i32>::sample_single_inclusive(1, sides, rng).expect("a die has a side")
+}
 
 /// `count` dice of `sides` sides, summed, then multiplied by `times` (negative to subtract them).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -119,14 +126,20 @@ impl Dice {
         combinations.min((self.max() - self.min() + 1) as u64)
     }
 
+    #[inline]
     pub fn roll(&self, rng: &mut impl Rng) -> i32 {
         let mut total = self.flat;
         for term in &self.terms {
             for _ in 0..term.count {
-                total += term.times * rng.random_range(1..=term.sides);
+                total += term.times * die(term.sides, rng);
             }
         }
-        total + self.forms.iter().map(|(form, times)| times * form.roll(rng)).sum::<i32>()
+        if self.forms.is_empty() { total } else { total + self.roll_forms(rng) }
+    }
+
+    #[inline(never)]
+    fn roll_forms(&self, rng: &mut impl Rng) -> i32 {
+        self.forms.iter().map(|(form, times)| times * form.roll(rng)).sum()
     }
 
     /// Every total that can come up, from the lowest, with its probability.
@@ -237,7 +250,7 @@ impl Formula {
     fn roll(&self, rng: &mut impl Rng) -> i32 {
         match *self {
             Formula::Kept { count, sides, keep, highest } => {
-                let mut faces: Vec<i32> = (0..count).map(|_| rng.random_range(1..=sides)).collect();
+                let mut faces: Vec<i32> = (0..count).map(|_| die(sides, rng)).collect();
                 faces.sort_unstable_by_key(|&face| if highest { -face } else { face });
                 faces[..keep as usize].iter().sum()
             }
@@ -245,7 +258,7 @@ impl Formula {
                 let mut total = 0;
                 for _ in 0..count {
                     for _ in 0..=depth {
-                        let face = rng.random_range(1..=sides);
+                        let face = die(sides, rng);
                         total += face;
                         if face < sides {
                             break;

@@ -16,6 +16,7 @@ pub struct Counter(pub u8);
 impl Counter {
     pub const ALL: [Counter; 4] = [Counter(0), Counter(1), Counter(2), Counter(3)];
 
+    #[inline]
     pub fn of(side: Side, vital: Vital) -> Counter {
         Counter(2 * vital as u8 + side as u8)
     }
@@ -28,14 +29,17 @@ impl Counter {
         Counter::of(side, Vital::Armor)
     }
 
+    #[inline]
     pub fn side(self) -> Side {
         Side::BOTH[self.index() % 2]
     }
 
+    #[inline]
     pub fn vital(self) -> Vital {
         if self.0 < 2 { Vital::Health } else { Vital::Armor }
     }
 
+    #[inline]
     pub fn index(self) -> usize {
         usize::from(self.0)
     }
@@ -49,6 +53,7 @@ pub struct Threshold {
 }
 
 impl Threshold {
+    #[inline]
     pub fn of(counter: Counter) -> Threshold {
         Threshold { factors: Counter::ALL.map(|other| (other == counter).into()), constant: 0 }
     }
@@ -83,6 +88,7 @@ pub enum Harm {
 }
 
 impl Harm {
+    #[inline]
     pub fn vital(self) -> Vital {
         match self {
             Harm::Dent(_) => Vital::Armor,
@@ -92,11 +98,13 @@ impl Harm {
     }
 
     /// The counter that it changes.
+    #[inline]
     pub fn counter(self, target: Side) -> Counter {
         Counter::of(target, self.vital())
     }
 
     /// What is left of that counter.
+    #[inline]
     pub fn leaves(self, before: i32) -> i32 {
         match self {
             Harm::Wound(amount) | Harm::Dent(amount) | Harm::Toll(_, amount) => (before - amount).max(0),
@@ -106,6 +114,7 @@ impl Harm {
     }
 
     /// The damage of a blow, overkill included, where that is a number.
+    #[inline]
     pub fn amount(self) -> Option<i32> {
         match self {
             Harm::Wound(amount) | Harm::Dent(amount) => Some(amount),
@@ -132,6 +141,7 @@ impl Counters {
         self.0[Counter::armor(side).index()]
     }
 
+    #[inline]
     pub fn suffer(&mut self, target: Side, harm: Harm) {
         let counter = &mut self.0[harm.counter(target).index()];
         *counter = harm.leaves(*counter);

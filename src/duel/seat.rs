@@ -39,14 +39,17 @@ impl Seat for Side {
     type Bits = u8;
     type Stack<T: Plain + Copy> = [T; 3];
 
+    #[inline]
     fn number(self) -> usize {
         self as usize
     }
 
+    #[inline]
     fn numbered(number: usize) -> Side {
         if number == 0 { Side::A } else { Side::B }
     }
 
+    #[inline]
     fn narrowed(bits: u128) -> u8 {
         bits as u8
     }
@@ -61,14 +64,17 @@ impl Seat for Place {
     type Bits = u128;
     type Stack<T: Plain + Copy> = [T; 32];
 
+    #[inline]
     fn number(self) -> usize {
         self.0.into()
     }
 
+    #[inline]
     fn numbered(number: usize) -> Place {
         Place(number as u8)
     }
 
+    #[inline]
     fn narrowed(bits: u128) -> u128 {
         bits
     }
@@ -87,12 +93,14 @@ impl<T: Copy + Default> Default for ByPlace<T> {
 impl<T> Index<Place> for ByPlace<T> {
     type Output = T;
 
+    #[inline]
     fn index(&self, place: Place) -> &T {
         &self.0[place.number() % PLACES]
     }
 }
 
 impl<T> IndexMut<Place> for ByPlace<T> {
+    #[inline]
     fn index_mut(&mut self, place: Place) -> &mut T {
         &mut self.0[place.number() % PLACES]
     }
@@ -112,6 +120,7 @@ impl<S: Seat> Seats<S> {
     }
 
     /// The seats whose numbers are below `count`.
+    #[inline]
     pub fn first(count: usize) -> Seats<S> {
         Seats::of_bits((1 << count) - 1)
     }

@@ -15,6 +15,7 @@ pub enum Side {
 impl Side {
     pub const BOTH: [Side; 2] = [Side::A, Side::B];
 
+    #[inline]
     pub fn foe(self) -> Side {
         match self {
             Side::A => Side::B,
@@ -37,12 +38,14 @@ impl<T> BySide<T> {
 impl<T> Index<Side> for BySide<T> {
     type Output = T;
 
+    #[inline]
     fn index(&self, side: Side) -> &T {
         &self.0[side as usize]
     }
 }
 
 impl<T> IndexMut<Side> for BySide<T> {
+    #[inline]
     fn index_mut(&mut self, side: Side) -> &mut T {
         &mut self.0[side as usize]
     }

@@ -1,5 +1,7 @@
 //! A duel whose every choice is settled: what the engines play.
 
+use rand::Rng;
+
 use super::adaptive::Adaptive;
 use super::budget::{Budget, Lease, Limit};
 use super::known::KnownPlay;
@@ -53,8 +55,17 @@ impl<R: Rules> Game<R> {
         }
     }
 
+    /// An action drawn from [`Game::choose`].
+    #[inline(always)]
+    pub fn draw(&self, side: Side, state: &R::State, counters: &Counters, rng: &mut impl Rng) -> Action {
+        match &self.duel.players[side] {
+            Player::Scripted(script) => script.draw([side, side.foe()], &self.duel.rules, state, &mut { *counters }, rng),
+            _ => self.choose(side, state, counters).draw(rng),
+        }
+    }
+
     /// The choice of `side`, who must decide.
-    #[inline]
+    #[inline(never)]
     pub fn choose(&self, side: Side, state: &R::State, counters: &Counters) -> Choice {
         match (&self.duel.players[side], &self.policy) {
             (Player::Optimal(_), Some(policy)) => Choice::Sure(policy.choose(&self.duel.rules, state, counters)),

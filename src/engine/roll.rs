@@ -1,11 +1,10 @@
 //! Plays fights with real dice, one by one.
 
-use rand::RngExt;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::budget::{Budget, Limit};
 use super::game::Game;
-use crate::dice::Dice;
+use crate::dice::{Dice, die};
 use crate::duel::{
     Action, BySide, Cause, Counter, Counters, Fight, Harm, Highlight, Lost, Mark, Rules, Seat, Side, Table, View, Vital,
 };
@@ -42,10 +41,12 @@ pub trait Vitals<S> {
 }
 
 impl Vitals<Side> for Counters {
+    #[inline]
     fn get(&self, side: Side, vital: Vital) -> i32 {
         self.0[Counter::of(side, vital).index()]
     }
 
+    #[inline]
     fn set(&mut self, side: Side, vital: Vital, value: i32) {
         self.0[Counter::of(side, vital).index()] = value;
     }
@@ -54,6 +55,7 @@ impl Vitals<Side> for Counters {
         Err(Lost { loser, cause })
     }
 
+    #[inline]
     fn is_down(&self, _: Side) -> bool {
         false
     }
@@ -87,22 +89,26 @@ pub struct RealTable<'a, V, O> {
 }
 
 impl<S: Seat, V: Vitals<S>, O: Observer<S>> View<S> for RealTable<'_, V, O> {
+    #[inline]
     fn counter(&mut self, seat: S, vital: Vital) -> i32 {
         self.vitals.get(seat, vital)
     }
 
+    #[inline]
     fn mark(&mut self, seat: S, mark: Mark) {
         self.observer.mark(seat, mark);
     }
 
+    #[inline]
     fn say(&mut self, seat: S, tell: impl FnOnce() -> String) {
         self.observer.line(seat, |_| tell());
     }
 }
 
 impl<S: Seat, V: Vitals<S>, O: Observer<S>> Table<S> for RealTable<'_, V, O> {
+    #[inline]
     fn d20<T: Copy + PartialEq>(&mut self, seat: S, judge: impl Fn(i32) -> T, tell: impl Fn(i32, T) -> String) -> T {
-        let natural = self.rng.random_range(1..=20);
+        let natural = die(20, self.rng);
         let verdict = judge(natural);
         self.say(seat, || tell(natural, verdict));
         verdict
@@ -115,7 +121,7 @@ impl<S: Seat, V: Vitals<S>, O: Observer<S>> Table<S> for RealTable<'_, V, O> {
         tell: impl Fn(i32, i32, Option<bool>) -> String,
     ) -> bool {
         loop {
-            let (mine, his) = (self.rng.random_range(1..=20), self.rng.random_range(1..=20));
+            let (mine, his) = (die(20, self.rng), die(20, self.rng));
             let verdict = judge(mine, his);
             self.say(seat, || tell(mine, his, verdict));
             if let Some(verdict) = verdict {
@@ -124,16 +130,19 @@ impl<S: Seat, V: Vitals<S>, O: Observer<S>> Table<S> for RealTable<'_, V, O> {
         }
     }
 
+    #[inline]
     fn roll(&mut self, seat: S, dice: &Dice, tell: impl Fn(i32) -> String) -> i32 {
         let rolled = dice.roll(self.rng);
         self.say(seat, || tell(rolled));
         rolled
     }
 
+    #[inline]
     fn lot(&mut self, _: S, count: usize) -> usize {
-        self.rng.random_range(0..count as u32) as usize
+        die(count as i32, self.rng) as usize - 1
     }
 
+    #[inline]
     fn hurt(&mut self, by: S, target: S, harm: Harm) -> Result<(), Lost> {
         // Whoever is down takes no further part.
         if self.vitals.is_down(target) {
@@ -154,23 +163,28 @@ impl<S: Seat, V: Vitals<S>, O: Observer<S>> Table<S> for RealTable<'_, V, O> {
         self.vitals.fell(seat, cause)
     }
 
+    #[inline]
     fn is_down(&self, seat: S) -> bool {
         self.vitals.is_down(seat)
     }
 
+    #[inline]
     fn end_round(&mut self, gauge: i32) {
         self.observer.end_round(self.round, gauge, self.round == self.max_rounds);
         (self.round, self.steps) = (self.round + 1, 0);
     }
 
+    #[inline]
     fn highlight(&mut self, seat: S, highlight: Highlight) {
         self.observer.highlight(seat, highlight);
     }
 
+    #[inline]
     fn status(&mut self, pair: [S; 2], tell: impl Fn(S) -> String) {
         self.observer.status(pair, self.vitals, tell);
     }
 
+    #[inline]
     fn say_of(&mut self, seat: S, tell: impl FnOnce(&dyn Fn(S) -> String) -> String) {
         self.observer.line(seat, tell);
     }
@@ -185,6 +199,7 @@ pub struct End<S> {
 }
 
 impl<'a, V, O> RealTable<'a, V, O> {
+    #[inline]
     pub fn new(rng: &'a mut Xoshiro256PlusPlus, vitals: &'a mut V, observer: &'a mut O, max_rounds: u32) -> Self {
         RealTable { rng, vitals, observer, round: 1, steps: 0, max_rounds }
     }

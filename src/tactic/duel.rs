@@ -189,7 +189,6 @@ impl Script {
     }
 
     /// The same without the fallback.
-    #[inline]
     pub fn listed_choice<S: Seat, R: Fight<S>>(
         &self,
         pair: [S; 2],
@@ -197,23 +196,65 @@ impl Script {
         state: &R::State,
         view: &mut impl View<S>,
     ) -> Option<Choice> {
-        let mut applies = |&Line { action, ref condition, .. }: &Line| {
-            if !rules.is_legal(state, action, view) {
-                return false;
-            } else if let Condition::Number(always) = condition {
-                return *always != 0;
-            }
-            let mut read = |reading| match reading {
-                Reading::Counter(it) => view.counter(pair[usize::from(it.side() != self.side)], it.vital()).into(),
-                Reading::Rule(variable) => rules.variable(state, variable, action, view).into(),
-            };
-            condition.value(&mut read) != 0
-        };
+        let mut applies = |line: &Line| self.applies(line, pair, rules, state, view);
         let mut lines = self.entries.iter();
         Some(match *lines.find(|line| applies(line))? {
             Line { action, share: None, .. } => Choice::Sure(action),
             Line { action, share: Some(share), .. } => mix((action, share), lines.as_slice(), &mut applies),
         })
+    }
+
+    /// An action drawn from [`Script::choose_for`]. Only a mix needs a whole [`Choice`], which is slow to pass around.
+    #[inline(always)]
+    pub fn draw<S: Seat, R: Fight<S>>(
+        &self,
+        pair: [S; 2],
+        rules: &R,
+        state: &R::State,
+        view: &mut impl View<S>,
+        rng: &mut impl Rng,
+    ) -> Action {
+        for line in &self.entries {
+            if line.share.is_some() {
+                return self.draw_from_mix(pair, rules, state, view, rng);
+            } else if self.applies(line, pair, rules, state, view) {
+                return line.action;
+            }
+        }
+        rules.fallback(state)
+    }
+
+    #[inline(never)]
+    fn draw_from_mix<S: Seat, R: Fight<S>>(
+        &self,
+        pair: [S; 2],
+        rules: &R,
+        state: &R::State,
+        view: &mut impl View<S>,
+        rng: &mut impl Rng,
+    ) -> Action {
+        self.choose_for(pair, rules, state, view).draw(rng)
+    }
+
+    #[inline(always)]
+    fn applies<S: Seat, R: Fight<S>>(
+        &self,
+        &Line { action, ref condition, .. }: &Line,
+        pair: [S; 2],
+        rules: &R,
+        state: &R::State,
+        view: &mut impl View<S>,
+    ) -> bool {
+        if !rules.is_legal(state, action, view) {
+            return false;
+        } else if let Condition::Number(always) = condition {
+            return *always != 0;
+        }
+        let mut read = |reading| match reading {
+            Reading::Counter(it) => view.counter(pair[usize::from(it.side() != self.side)], it.vital()).into(),
+            Reading::Rule(variable) => rules.variable(state, variable, action, view).into(),
+        };
+        condition.value(&mut read) != 0
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = &Condition<Reading>> {

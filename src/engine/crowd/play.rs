@@ -6,7 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
 
 use super::exchanges::Exchange;
-use crate::duel::{Action, ByPlace, BySide, Cause, Exchanges, Fight, Lost, Place, Side, Vital};
+use crate::duel::{Action, ByPlace, BySide, Cause, Exchanges, Fight, Lost, Place, Side, View, Vital};
 use crate::engine::budget::{Budget, Limit};
 use crate::engine::roll::{End, Observer, RealTable, Vitals};
 use crate::tactic::{Crowd, Player};
@@ -39,6 +39,12 @@ pub struct Body {
 impl Ranks {
     pub fn new<R: Fight<Place>>(crowd: &Crowd<R>) -> Ranks {
         Ranks { bodies: ByPlace::default(), standing: crowd.sizes }
+    }
+}
+
+impl View<Place> for Ranks {
+    fn counter(&mut self, seat: Place, vital: Vital) -> i32 {
+        self.get(seat, vital)
     }
 }
 
@@ -82,8 +88,8 @@ impl<R: Exchanges> Game<R> {
         table.play((rules, self.crowd.seats().len()), &self.budget, |seat, state, table| {
             let pair = [seat, rules.foe(state)];
             let action = match self.crowd.player(pair) {
-                Player::Scripted(script) => script.choose_for(pair, rules, state, table).draw(table.rng),
-                Player::Adaptive(_) => self.exchanges[&self.crowd.kinds(pair)].choose(pair, rules, state, table),
+                Player::Scripted(script) => script.draw(pair, rules, state, table.vitals, table.rng),
+                Player::Adaptive(_) => self.exchanges[&self.crowd.kinds(pair)].choose(pair, rules, state, table.vitals),
                 Player::Optimal(_) => unreachable!("`prepare` refuses best play"),
             };
             chose(seat, action);

@@ -4,12 +4,9 @@ use super::play::{Game, Ranks};
 use crate::duel::{ActionKind, ByPlace, BySide, Exchanges, Harm, Mark, Place, Seat, Side, Vital};
 use crate::engine::budget::{Lease, Limit};
 use crate::engine::roll::{End, Observer, Vitals};
-use crate::engine::sample::{Worker, block_rng, drained};
-use crate::stats::{Ending, GAUGE_REACH, GAUGE_ROUNDS, MemberTally, Tally};
+use crate::engine::sample::{Marks, Worker, block_rng};
+use crate::stats::{Ending, MemberTally, Tally};
 
-/// Blows are counted in this many bins, which is more than a tally keeps.
-const BLOW_BINS: usize = 512;
-const GAUGE_VALUES: usize = 2 * GAUGE_REACH as usize + 1;
 /// What a worker counts for in the budget, with a fight's state and two tallies.
 const WORKER_BYTES: u64 = 400_000;
 
@@ -23,51 +20,28 @@ pub struct Roller<'g, R: Exchanges> {
 /// What happens within the fights of one block.
 struct Scorer {
     sides: ByPlace<Side>,
-    marked: BySide<[u64; 1 << u8::BITS]>,
-    blows: BySide<Blows>,
+    marks: Marks,
     /// The health that each seat took from his foes.
     dealt: ByPlace<u64>,
-    /// By round and by value, from the lowest. It is empty for a system without a gauge.
-    gauge: Vec<[u64; GAUGE_VALUES]>,
-}
-
-/// Blows by their damage, in bins that widen as larger ones come.
-struct Blows {
-    bins: [u64; BLOW_BINS],
-    /// A bin is 2 to this power wide.
-    shift: u32,
-    sum: u64,
-}
-
-impl Blows {
-    fn add(&mut self, damage: u32) {
-        while (damage >> self.shift) as usize >= BLOW_BINS {
-            self.bins = std::array::from_fn(|bin| self.bins.iter().skip(2 * bin).take(2).sum());
-            self.shift += 1;
-        }
-        self.bins[(damage >> self.shift) as usize] += 1;
-        self.sum += u64::from(damage);
-    }
 }
 
 impl Observer<Place> for Scorer {
+    #[inline]
     fn mark(&mut self, seat: Place, mark: Mark) {
-        self.marked[self.sides[seat]][usize::from(mark.0)] += 1;
+        self.marks.mark(self.sides[seat], mark);
     }
 
+    #[inline]
     fn hurt(&mut self, by: Place, target: Place, harm: Harm, [before, after]: [i32; 2]) {
-        if let Some(amount) = harm.amount() {
-            self.blows[self.sides[target].foe()].add(amount as u32);
-        }
+        self.marks.hurt(self.sides[target], harm);
         if harm.vital() == Vital::Health && self.sides[by] != self.sides[target] {
             self.dealt[by] += (before - after).max(0) as u64;
         }
     }
 
+    #[inline]
     fn end_round(&mut self, round: u32, gauge: i32, _: bool) {
-        if let Some(values) = self.gauge.get_mut(round as usize - 1) {
-            values[(gauge.clamp(-GAUGE_REACH, GAUGE_REACH) + GAUGE_REACH) as usize] += 1;
-        }
+        self.marks.end_round(round, gauge);
     }
 }
 
@@ -109,10 +83,8 @@ impl<R: Exchanges> Worker for Roller<'_, R> {
         let (crowd, mut rng, mut tally) = (&self.game.crowd, block_rng(seed, block), Tally::default());
         let mut scorer = Scorer {
             sides: ByPlace(std::array::from_fn(|seat| crowd.side(Place::numbered(seat)))),
-            marked: BySide([[0; _]; 2]),
-            blows: BySide::from_fn(|_| Blows { bins: [0; _], shift: 0, sum: 0 }),
+            marks: Marks::new(R::GAUGE.is_some()),
             dealt: ByPlace::default(),
-            gauge: vec![[0; _]; R::GAUGE.map_or(0, |_| GAUGE_ROUNDS)],
         };
         let mut chosen: Vec<Vec<u64>> = crowd.seats().map(|seat| vec![0; crowd.rules.actions(seat).len()]).collect();
         let (mut ranks, mut members) = (Ranks::new(crowd), vec![MemberTally::default(); chosen.len()]);
@@ -129,17 +101,7 @@ impl<R: Exchanges> Worker for Roller<'_, R> {
             let actions = crowd.rules.actions(seat).iter().zip(chosen).filter(|it| it.0.kind != ActionKind::Decline);
             actions.for_each(|(action, count)| tally.fighters[side].add_action(&action.name, count.into()));
         }
-        for side in Side::BOTH {
-            let (team, Blows { bins, shift, sum }) = (&mut tally.fighters[side], &mut scorer.blows[side]);
-            drained(bins).for_each(|(bin, count)| team.damage_a_blow.add_coarse(bin << *shift, count));
-            team.damage_a_blow.sum = (*sum).into();
-            for (mark, count) in drained(&mut scorer.marked[side]) {
-                team.add_mark(crowd.rules.mark_name(Mark(mark as u8)), count);
-            }
-        }
-        for (round, values) in (1..).zip(&mut scorer.gauge) {
-            drained(values).for_each(|(value, count)| tally.add_gauge(round, value as i32 - GAUGE_REACH, count));
-        }
+        scorer.marks.drain(&crowd.rules, &mut tally);
         self.whole.merge(&tally);
         Ok(())
     }

@@ -7,6 +7,7 @@ mod kernel;
 mod lanes;
 mod ledger;
 mod links;
+mod marks;
 mod roller;
 mod slack;
 mod streams;
@@ -14,6 +15,6 @@ mod tables;
 mod walker;
 
 pub use blocks::{BLOCK, CACHE_BYTES, REVISION, Worker, block_rng, seed_of};
-pub use ledger::drained;
+pub use marks::Marks;
 pub use roller::Roller;
 pub use walker::Walker;

@@ -1,7 +1,8 @@
 //! Samples by rolling every die: for matchups whose tables would not pay, and as a yardstick.
 
 use super::blocks::{Worker, block_rng};
-use super::ledger::{Ledger, drained};
+use super::ledger::Ledger;
+use super::marks::Marks;
 use crate::duel::{ActionKind, BySide, Harm, Mark, Rules, Side};
 use crate::engine::budget::{Budget, Lease, Limit};
 use crate::engine::game::Game;
@@ -27,28 +28,20 @@ impl<'g, R: Rules> Roller<'g, R> {
     }
 }
 
-struct Scorer<'a> {
-    tally: &'a mut Tally<u128>,
-    has_gauge: bool,
-    /// How often each mark was made.
-    marked: BySide<[u64; 1 << u8::BITS]>,
-}
-
-impl Observer for Scorer<'_> {
+impl Observer for Marks {
+    #[inline]
     fn mark(&mut self, side: Side, mark: Mark) {
-        self.marked[side][usize::from(mark.0)] += 1;
+        Marks::mark(self, side, mark);
     }
 
+    #[inline]
     fn hurt(&mut self, _: Side, target: Side, harm: Harm, _: [i32; 2]) {
-        if let Some(amount) = harm.amount() {
-            self.tally.fighters[target.foe()].damage_a_blow.add_coarse(amount as u32, 1);
-        }
+        Marks::hurt(self, target, harm);
     }
 
+    #[inline]
     fn end_round(&mut self, round: u32, gauge: i32, _: bool) {
-        if self.has_gauge {
-            self.tally.add_gauge(round as usize, gauge, 1);
-        }
+        Marks::end_round(self, round, gauge);
     }
 }
 
@@ -56,21 +49,19 @@ impl<R: Rules> Worker for Roller<'_, R> {
     fn play(&mut self, seed: u64, block: u64, duels: u64) -> Result<(), Limit> {
         let mut rng = block_rng(seed, block);
         let mut tally = Tally::default();
-        let mut scorer = Scorer { tally: &mut tally, has_gauge: R::GAUGE.is_some(), marked: BySide([[0; _]; 2]) };
+        let mut marks = Marks::new(R::GAUGE.is_some());
         let played = (0..duels).try_for_each(|_| {
-            let duel = play(self.game, &mut rng, &mut scorer, |side, state, counters, rng| {
-                let action = self.game.choose(side, state, counters).draw(rng);
+            let duel = play(self.game, &mut rng, &mut marks, |side, state, counters, rng| {
+                let action = self.game.draw(side, state, counters, rng);
                 self.chosen[side][usize::from(action)] += 1;
                 action
             })?;
             self.ledger.record(&duel);
             Ok(())
         });
-        let (rules, mut marked) = (&self.game.duel.rules, scorer.marked);
+        let rules = &self.game.duel.rules;
+        marks.drain(rules, &mut tally);
         for side in Side::BOTH {
-            for (mark, count) in drained(&mut marked[side]) {
-                tally.fighters[side].add_mark(rules.mark_name(Mark(mark as u8)), count);
-            }
             for (action, count) in rules.actions(side).iter().zip(&mut self.chosen[side]) {
                 if action.kind != ActionKind::Decline {
                     tally.fighters[side].add_action(&action.name, std::mem::take(count).into());

@@ -26,11 +26,13 @@ enum Roll {
 }
 
 /// The modifier on an attack of a full attack, after so many others.
+#[inline]
 pub(super) fn later_attack(made_before: u8) -> i8 {
     -5 * made_before as i8
 }
 
 impl Combatant {
+    #[inline]
     pub(super) fn attack_roll(&self, manner: Manner, modifier: i32, defense: i32) -> Check {
         Naturals::TwentyPassesOneFails.check("rolls to hit", self.bab + manner.attack + modifier, defense)
     }
@@ -42,6 +44,7 @@ impl Combatant {
 
 impl Move {
     /// What he adds to so many rolls of its dice.
+    #[inline]
     pub(super) fn bonus(&self, rolls: i32, power_attacking: bool) -> i32 {
         rolls * (self.strength + i32::from(power_attacking) * self.power)
     }
@@ -115,6 +118,7 @@ impl<S: Seating> Bout<S> {
     }
 
     /// The target's `reaction`, if he was offered one, comes before the roll.
+    #[inline]
     pub(super) fn strike(
         &self,
         state: &mut State<S>,
@@ -294,6 +298,7 @@ impl<S: Seating> Bout<S> {
     }
 
     /// The target makes a Fortitude save, and goes down if it fails.
+    #[inline]
     fn save_or_fall(&self, state: &mut State<S>, dc: i32, cause: Cause, table: &mut impl Table<S>) -> Result<(), Lost> {
         let (scene, seat) = (state.latest().scene().turned(), state.latest().target);
         if !state.field.is_up(seat) {

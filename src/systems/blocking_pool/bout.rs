@@ -39,6 +39,7 @@ pub struct Bout<S: Seating> {
 
 impl<S: Seating> Bout<S> {
     /// Each seat has a combatant, his tactic and his level.
+    #[inline]
     pub(super) fn new(
         readings: Readings,
         seats: &[(&Combatant, &Tactic, i32)],
@@ -69,6 +70,7 @@ impl<S: Seating> Bout<S> {
     }
 
     /// Whether his pool is below the cap, if there is one.
+    #[inline]
     pub(super) fn can_regain(&self, state: &State<S>, seat: S) -> bool {
         !self.readings.capped || state.stances[seat].pool < self.fighters[seat].pool
     }
@@ -149,6 +151,7 @@ impl<S: Seating> Bout<S> {
         state.stances[seat].opportunities = opportunities;
     }
 
+    #[inline]
     fn give_turn(&self, state: &mut State<S>, seat: S, of_round: bool, table: &mut impl Table<S>) {
         (state.turn, state.facing, state.progress, state.spent) = (seat, state.field.foe_of(seat), Progress::Start, 0);
         state.extra = Extra::Unearned;
@@ -230,6 +233,7 @@ impl<S: Seating> Bout<S> {
         (state.facing, state.phase) = foe.map_or((seat, Phase::Waits), |foe| (foe, Phase::Choose));
     }
 
+    #[inline]
     pub(super) fn end_turn(&self, state: &mut State<S>, table: &mut impl Table<S>) -> Result<(), Lost> {
         let seat = state.turn;
         self.at(state, Moment::TurnEnd, Self::alone(state, seat), table)?;
@@ -269,6 +273,7 @@ impl<S: Seating> Bout<S> {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn take_turn(
         &self,
         state: &mut State<S>,

@@ -51,6 +51,7 @@ pub const CONDITIONS: &[(ActionKind, &[&str])] = &[
 
 impl Move {
     /// `may_counter` is whether this is an opportunity attack on a foe with less pool.
+    #[inline]
     fn is_legal_in(&self, grappling: bool, may_counter: bool) -> bool {
         self.effects.grapple == grappling && (may_counter || !self.effects.counter)
     }
@@ -71,6 +72,7 @@ impl<S: Seating> Bout<S> {
         &self.fighters[seat].repertoire[action]
     }
 
+    #[inline]
     pub(super) fn may_close(&self, state: &State<S>) -> bool {
         state.is_first_action()
             && state.field.is_apart(state.turn)

@@ -80,6 +80,7 @@ impl<S: Seating> Bout<S> {
     }
 
     /// Likewise for a manoeuvre.
+    #[inline]
     pub(super) fn provoked_by(&self, state: &State<S>, pair: [S; 2], manoeuvre: Manoeuvre) -> Seats<S> {
         match manoeuvre {
             Manoeuvre::Stand if self.readings.standing_provokes => Self::around(state, pair[0]),
@@ -91,6 +92,7 @@ impl<S: Seating> Bout<S> {
     }
 
     /// The first of the `pair` pays the cost of a move, which may provoke.
+    #[inline]
     pub(super) fn declare(
         &self,
         state: &mut State<S>,
@@ -127,10 +129,12 @@ impl<S: Seating> Bout<S> {
     }
 
     /// Whether none of its strikes has been rolled. An opportunity that it gives later comes from a house rule.
+    #[inline]
     fn is_fresh(&self, attack: &Attack<S>) -> bool {
         self.choice(attack.by, attack.action).as_move().is_some_and(|made| attack.strikes_left == made.effects.strikes)
     }
 
+    #[inline]
     pub(super) fn take_opportunity(
         &self,
         state: &mut State<S>,
@@ -185,6 +189,7 @@ impl<S: Seating> Bout<S> {
 
     /// Goes on to whatever is next: an opportunity, the next strike of the latest attack, the attack that it
     /// interrupted, or the turn.
+    #[inline]
     pub(super) fn resume(&self, state: &mut State<S>, table: &mut impl Table<S>) -> Result<(), Lost> {
         while !self.offer(state, table) {
             let Some(&attack) = state.attacks.last() else { return self.resume_turn(state, table) };

@@ -37,6 +37,7 @@ impl<S: Seating> Fight<S> for Bout<S> {
         self.begin(table)
     }
 
+    #[inline]
     fn is_opening(&self, state: &State<S>) -> bool {
         state.first_turn
     }
@@ -96,6 +97,7 @@ impl<S: Seating> Fight<S> for Bout<S> {
         }
     }
 
+    #[inline]
     fn step(&self, state: &mut State<S>, action: Option<Action>, table: &mut impl Table<S>) -> Result<(), Lost> {
         if action.is_some() {
             self.note_forbidden(state, table);

@@ -127,6 +127,7 @@ impl<S: Seat> Attack<S> {
     }
 
     /// On whom this fighter would take an opportunity that the attack gives.
+    #[inline]
     pub fn other_than(&self, seat: S) -> S {
         if seat == self.by { self.target } else { self.by }
     }

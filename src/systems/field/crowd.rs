@@ -51,11 +51,13 @@ impl Throng {
         self.spots[foe].ring_size - u8::from(self.is_in_ring(seat, foe))
     }
 
+    #[inline]
     fn set_ring(&mut self, seat: Place, ring: Places, size: u8) {
         (self.rings[seat], self.spots[seat].ring_size) = (ring, size);
         self.full = if size >= self.crowd { self.full.with(seat) } else { self.full.without(seat) };
     }
 
+    #[inline]
     fn drop_mark(&mut self, seat: Place) {
         if let Some(foe) = self.spots[seat].mark.take().filter(|_| !self.standing_off.has(seat)) {
             self.set_ring(foe, self.rings[foe].without(seat), self.spots[foe].ring_size - 1);
@@ -72,6 +74,7 @@ impl Throng {
     }
 
     /// Each word of his `target` narrows the candidates, and chance decides among the rest.
+    #[inline]
     fn narrow(
         &self,
         lineup: &Lineup,
@@ -134,6 +137,7 @@ fn roll_off(rollers: &mut [Rolled], bonus: &impl Fn(Place) -> [i32; 2], table: &
 }
 
 impl Field<Place> for Throng {
+    #[inline]
     fn new(lineup: &Lineup) -> Throng {
         let (a, up) = (Seats::first(lineup.sizes[Side::A]), Seats::first(lineup.habits.len()));
         Throng {
@@ -205,6 +209,7 @@ impl Field<Place> for Throng {
         self.narrow(lineup, seat, candidates, table).expect("a fight that goes on has a foe who is up")
     }
 
+    #[inline]
     fn set_mark(&mut self, _: &Lineup, seat: Place, foe: Option<Place>, table: &mut impl Table<Place>) {
         if self.spots[seat].mark == foe {
             return;

@@ -10,38 +10,47 @@ pub struct Pair {
 }
 
 impl Field<Side> for Pair {
+    #[inline]
     fn new(_: &Lineup) -> Pair {
         Pair::default()
     }
 
+    #[inline]
     fn team(&self, side: Side) -> Seats<Side> {
         Seats::only(side)
     }
 
+    #[inline]
     fn up(&self) -> Seats<Side> {
         Seats::first(2)
     }
 
+    #[inline]
     fn is_up(&self, _: Side) -> bool {
         true
     }
 
+    #[inline]
     fn mark_of(&self, side: Side) -> Option<Side> {
         Some(side.foe())
     }
 
+    #[inline]
     fn ring(&self, side: Side) -> Seats<Side> {
         Seats::only(side.foe())
     }
 
+    #[inline]
     fn ring_size(&self, _: Side) -> usize {
         1
     }
 
+    #[inline]
     fn is_behind(&self, _: Side, _: Side, _: usize) -> bool {
         false
     }
 
+    #[inline]
     fn pick(&mut self, _: &Lineup, side: Side, _: &mut impl Table) -> Option<Side> {
         Some(side.foe())
     }
@@ -56,6 +65,7 @@ impl Field<Side> for Pair {
 
     fn go_down(&mut self, _: Side) {}
 
+    #[inline]
     fn is_apart(&self, _: Side) -> bool {
         self.apart
     }
@@ -102,14 +112,17 @@ impl Field<Side> for Pair {
         self.first = side.foe();
     }
 
+    #[inline]
     fn forget_first(&mut self) {
         self.first = Side::A;
     }
 
+    #[inline]
     fn first(&self) -> Side {
         self.first
     }
 
+    #[inline]
     fn after(&self, side: Side) -> (Side, bool) {
         (side.foe(), side != self.first)
     }

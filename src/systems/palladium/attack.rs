@@ -79,6 +79,7 @@ impl<S: Seating> Melee<S> {
     }
 
     /// He pays for what he has chosen on his turn, and does it.
+    #[inline]
     pub(super) fn take_turn(
         &self,
         state: &mut State<S>,
@@ -193,6 +194,7 @@ impl<S: Seating> Melee<S> {
         self.choice(seat, action)
     }
 
+    #[inline]
     pub(super) fn defend(
         &self,
         state: &mut State<S>,
@@ -274,6 +276,7 @@ impl<S: Seating> Melee<S> {
         )
     }
 
+    #[inline]
     pub(super) fn disarm(&self, state: &mut State<S>, seat: S, table: &mut impl Table<S>) {
         if self.is_armed(state, seat) {
             table.say(seat, || "loses his weapon".to_owned());

@@ -21,20 +21,24 @@ const MAX_DAMAGE: i64 = 5_000_000;
 
 impl Move {
     /// The dice of each of its blows, if all of it lands.
+    #[inline]
     pub(super) fn blows(&self) -> impl Iterator<Item = &Dice> {
         [&self.dice].into_iter().chain(self.twin.then(|| self.second_dice.as_ref().unwrap_or(&self.dice)))
     }
 
     /// The S.D.C. in a point of its damage.
+    #[inline]
     fn scale(&self) -> i32 {
         if self.mega { MEGA } else { 1 }
     }
 
+    #[inline]
     fn is_critical(&self, natural: i32) -> bool {
         natural >= self.critical
     }
 
     /// `behind` is his multiplier from behind, where that counts.
+    #[inline]
     fn multiplier(&self, critical: bool, behind: Option<i32>) -> i32 {
         let doublings = [critical, self.effects.jump, self.effects.power].map(i32::from);
         (behind.unwrap_or(1) + doublings.iter().sum::<i32>()).min(MAX_MULTIPLIER)
@@ -53,6 +57,7 @@ impl Move {
 }
 
 /// A blow's damage under a multiplier.
+#[inline]
 fn multiplied(damage: i32, multiplier: i32) -> i32 {
     (i64::from(damage) * i64::from(multiplier)).clamp(0, MAX_DAMAGE) as i32
 }
@@ -89,6 +94,7 @@ impl<S: Seating> Melee<S> {
     }
 
     /// Rolls the damage. The defender's armour takes it, or else he does, with a chance to roll if the blow is blunt.
+    #[inline]
     pub(super) fn land(
         &self,
         state: &mut State<S>,
@@ -194,6 +200,7 @@ impl<S: Seating> Melee<S> {
         Ok(Blow { base, damage: if pulled { self.readings.half(damage) } else { damage } })
     }
 
+    #[inline]
     pub(super) fn roll_with(
         &self,
         state: &mut State<S>,
@@ -218,6 +225,7 @@ impl<S: Seating> Melee<S> {
     }
 
     /// The blow reaches the defender's body.
+    #[inline]
     fn suffer(
         &self,
         state: &mut State<S>,
@@ -266,6 +274,7 @@ impl<S: Seating> Melee<S> {
     }
 
     /// The last step of an attack that landed: all that the move does beside damage. `rolled` is whether he rolled with it.
+    #[inline]
     fn take_effect(
         &self,
         state: &mut State<S>,

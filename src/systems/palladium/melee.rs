@@ -32,6 +32,7 @@ pub struct Melee<S: Seating> {
 
 impl<S: Seating> Melee<S> {
     /// Each seat has a combatant, his tactic and his level.
+    #[inline]
     pub(super) fn new(
         readings: Readings,
         seats: &[(&Combatant, &Tactic, i32)],
@@ -62,6 +63,7 @@ impl<S: Seating> Melee<S> {
             && (state.stances[by].sneaking || state.field.is_behind(by, target, self.readings.front as usize))
     }
 
+    #[inline]
     pub(super) fn is_armed(&self, state: &State<S>, seat: S) -> bool {
         self.fighters[seat].armed && !state.stances[seat].disarmed
     }
@@ -74,6 +76,7 @@ impl<S: Seating> Melee<S> {
     }
 
     /// The scene of a moment that comes to him outside any attack.
+    #[inline]
     pub(super) fn alone(state: &State<S>, seat: S) -> Scene<S> {
         Scene::of([seat, state.field.foe_of(seat)])
     }
@@ -105,6 +108,7 @@ impl<S: Seating> Melee<S> {
         (state, first)
     }
 
+    #[inline]
     fn deal_attacks(&self, state: &mut State<S>, view: &mut impl View<S>) {
         for seat in state.field.up().iter() {
             state.stances[seat].stun = state.stances[seat].stun.saturating_sub(1);
@@ -116,12 +120,14 @@ impl<S: Seating> Melee<S> {
         }
     }
 
+    #[inline]
     fn initiative_of(&self, state: &State<S>, seat: S, view: &mut impl View<S>) -> i32 {
         let own = self.fighters[seat].initiative;
         state.stances[seat].modifier(|| own + self.modifier(state, Number::Initiative, &Self::alone(state, seat), view))
     }
 
     /// Begins a melee after the first.
+    #[inline]
     pub(super) fn initiative(&self, state: &mut State<S>, table: &mut impl Table<S>) -> Result<(), Lost> {
         if !self.house.is_empty() {
             self.deal_attacks(state, table);
@@ -142,6 +148,7 @@ impl<S: Seating> Melee<S> {
     }
 
     /// What comes after initiative.
+    #[inline]
     pub(super) fn start_melee(&self, state: &mut State<S>, table: &mut impl Table<S>) -> Result<(), Lost> {
         if state.phase == Phase::Start {
             self.to_each(state, Moment::FightStart, table)?;
@@ -166,6 +173,7 @@ impl<S: Seating> Melee<S> {
     }
 
     /// Gives the turn to the first from `seat` on who can take it. With nobody, it ends the melee.
+    #[inline]
     pub(super) fn pass_turn(&self, state: &mut State<S>, mut seat: S, table: &mut impl Table<S>) -> Result<(), Lost> {
         // The search ends when it comes back to where it began, or to the last who was off balance.
         let mut end = seat;
@@ -197,6 +205,7 @@ impl<S: Seating> Melee<S> {
         }
     }
 
+    #[inline]
     fn end_melee(&self, state: &mut State<S>, table: &mut impl Table<S>) -> Result<(), Lost> {
         (state.turn, state.phase) = (S::default(), Phase::Initiative);
         self.to_each(state, Moment::MeleeEnd, table)?;
@@ -215,6 +224,7 @@ impl<S: Seating> Melee<S> {
     }
 
     /// Ends an exchange between these two: with a free attack if either is owed one, and else with the turn.
+    #[inline]
     pub(super) fn end_turn(&self, state: &mut State<S>, pair: [S; 2], table: &mut impl Table<S>) -> Result<(), Lost> {
         table.status(pair, |seat| self.status(state, seat));
         for [by, other] in [[pair[1], pair[0]], pair] {
@@ -233,6 +243,7 @@ impl<S: Seating> Melee<S> {
         self.pass_turn(state, state.field.after(state.turn).0, table)
     }
 
+    #[inline]
     fn status(&self, state: &State<S>, seat: S) -> String {
         let stance = state.stances[seat];
         let attacks = match stance.attacks {

@@ -70,6 +70,7 @@ impl<S: Seating> Melee<S> {
     }
 
     /// Whether only a natural 20 can stop this attack.
+    #[inline]
     pub(super) fn needs_twenty(&self, attack: Attack<S>) -> bool {
         attack.natural == 20 && self.readings.only_20_stops_20
     }

@@ -51,6 +51,7 @@ impl<S: Seating> Fight<S> for Melee<S> {
         self.begin(table)
     }
 
+    #[inline]
     fn is_opening(&self, state: &State<S>) -> bool {
         state.first_attack
     }
@@ -78,6 +79,7 @@ impl<S: Seating> Fight<S> for Melee<S> {
         self.allows(state, action, view)
     }
 
+    #[inline]
     fn fallback(&self, state: &State<S>) -> Action {
         match state.phase {
             Phase::Defend(attack) => self.fighters[attack.target].no_defence,
@@ -103,6 +105,7 @@ impl<S: Seating> Fight<S> for Melee<S> {
         }
     }
 
+    #[inline]
     fn step(&self, state: &mut State<S>, action: Option<Action>, table: &mut impl Table<S>) -> Result<(), Lost> {
         let seat = state.turn;
         if action.is_some() {

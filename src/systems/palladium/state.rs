@@ -95,6 +95,7 @@ pub(super) struct Blow {
 }
 
 impl<S: Seat> Attack<S> {
+    #[inline]
     pub fn new([by, target]: [S; 2], action: Action) -> Attack<S> {
         Attack { by, target, action, natural: 0, total: 0, critical: false }
     }
@@ -108,15 +109,18 @@ impl<S: Seat> Attack<S> {
 }
 
 impl<S> Stance<S> {
+    #[inline]
     pub fn is_held(&self) -> bool {
         self.grip != Grip::Free
     }
 
+    #[inline]
     pub fn must_struggle(&self) -> bool {
         matches!(self.grip, Grip::Entangle | Grip::Hold)
     }
 
     /// Whether a weapon that he carries is in his hand, and free to be used.
+    #[inline]
     pub fn can_wield(&self) -> bool {
         !self.disarmed && self.grip != Grip::Pin
     }
