@@ -126,7 +126,11 @@ fn a_summary_follows_other_text() {
     desk.write("notes.md", "Earlier\n");
     says(&desk.run(0, "check a.toml --no-report --summary notes.md").err, &["notes.md holds other text"]);
     assert!(desk.read("notes.md").starts_with("Earlier\n\n# a\n"));
+}
 
+#[test]
+fn a_step_summary_keeps_what_earlier_commands_wrote() {
+    let desk = desk();
     desk.write("step", "");
     for file in ["a", "b"] {
         let mut command = desk.command(&format!("check {file}.toml --no-report --summary step"));
@@ -177,4 +181,45 @@ fn a_log_that_the_shell_has_opened_keeps_all_its_lines() {
         assert!(log.starts_with("before\n") && log.ends_with("after\n"), "{redirection}: {log}");
         says(&log, &["<testsuites", "# a\n"]);
     }
+}
+
+/// A stand-in for the system's `rename`, to which one table is as if a spreadsheet had it open on Windows.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn a_table_that_cannot_be_replaced_leaves_the_previous_report_whole() {
+    let rename = r#"
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+int rename(const char *from, const char *to) {
+    if (!strstr(to, "out/rounds.csv")) return renameat(AT_FDCWD, from, AT_FDCWD, to);
+    errno = EACCES;
+    return -1;
+}
+"#;
+    let desk = desk();
+    desk.write("held.c", rename);
+    // Rust links with this compiler, so it is there.
+    let mut cc = std::process::Command::new("cc");
+    cc.current_dir(desk.path("")).args(["-shared", "-fPIC", "-o", "held.so", "held.c"]);
+    assert!(cc.status().unwrap().success());
+
+    desk.run(0, "run a.toml --seed 1 --out out");
+    let before = desk.files("out");
+    let output =
+        desk.command("run a.toml --seed 2 --out out").env("LD_PRELOAD", desk.path("held.so")).output().unwrap();
+    assert_eq!(output.status.code(), Some(4));
+    let after = desk.files("out");
+    let changed: Vec<_> = after.keys().filter(|&name| before.get(name) != after.get(name)).collect();
+    assert!(after == before, "{changed:?}");
+}
+
+#[test]
+fn the_github_recipe_uploads_a_report_with_its_manifest() {
+    let recipe = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/recipes/github-actions.yml")).unwrap();
+    let uploads: Vec<&str> = recipe.split("actions/upload-artifact@v").skip(1).collect();
+    says(uploads.last().unwrap(), &["path: report", "include-hidden-files: true"]);
+    // Earlier versions run on Node 20.
+    assert!(uploads.iter().all(|step| step.lines().next().unwrap().parse::<u32>().unwrap() >= 6));
 }
