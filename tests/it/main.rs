@@ -6,6 +6,7 @@ mod check;
 mod content;
 mod desk;
 mod inputs;
+mod memory;
 mod project;
 mod promises;
 mod reading;
