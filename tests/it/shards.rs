@@ -106,3 +106,59 @@ fn shards_merge_again_beside_their_report() {
     }
     says(&desk.run(2, "merge shards/result.json").err, &["result.json is no shard"]);
 }
+
+#[test]
+fn a_shard_with_one_digit_of_its_damage_changed_is_refused() {
+    let desk = Desk::with(&[("a.toml", &format!("duels = 100{BRAWL}"))]);
+    let shard = desk.run(0, "run a.toml --seed 1 --shard 1/1 --json").out;
+    desk.write("1.json", &shard);
+    desk.run(0, "merge 1.json --no-report");
+    let damage = shard.find("\"damage\":").unwrap();
+    for (at, digit) in shard[damage..].match_indices(|letter: char| letter.is_ascii_digit()).take(20) {
+        let (before, after) = (&shard[..damage + at], &shard[damage + at + 1..]);
+        desk.write("1.json", &[before, if digit == "1" { "2" } else { "1" }, after].concat());
+        says(&desk.run(2, "merge 1.json --no-report").err, &["1.json"]);
+    }
+}
+
+/// Only the automatic flip leads to the dice of the throw.
+const FLIP: &str = "system = 'palladium'
+duels = 100
+styles.wrestler.1 = { attacks = 3, moves = ['auto-flip'] }
+fighters = { Wrestler.style = 'wrestler', Novice.style = 'untrained' }
+";
+
+#[test]
+fn a_move_that_only_another_move_uses_is_an_input() {
+    let (desk, edit) = (Desk::with(&[("a.toml", FLIP)]), "--set moves.throw.damage=4D8");
+    assert_ne!(desk.run(0, "fingerprint a.toml").out, desk.run(0, &format!("fingerprint a.toml {edit}")).out);
+    let diff = desk.run(0, &format!("diff a.toml a.toml {edit} --json --no-report")).json();
+    assert_eq!(diff["inputs"][0]["path"], "moves.throw.damage");
+    desk.run(0, "run a.toml --shard 1/2 --out shards");
+    desk.run(0, &format!("run a.toml {edit} --shard 2/2 --out shards"));
+    says(&desk.run(2, "merge shards").err, &["they differ in `moves.throw.damage`"]);
+}
+
+#[test]
+fn a_baselines_contents_are_an_input() {
+    let desk = Desk::with(&[("a.toml", &format!("{BRAWL}[[expect]]\nbaseline = 'old.json'\nmax_drift = 0.1"))]);
+    let [one, same, other] = [1, 1, 2].map(|seed| {
+        desk.write("old.json", &desk.run(0, &format!("run a.toml --duels 50 --seed {seed} --json --no-report")).out);
+        desk.run(0, "fingerprint a.toml").out
+    });
+    assert_eq!(one, same);
+    assert_ne!(one, other);
+}
+
+#[test]
+fn a_verdict_at_a_precision_allows_for_the_stopping_rule() {
+    let desk = Desk::with(&[("a.toml", &format!("{}[[expect]]\nmin = 0.0", BRAWL.replace("level = 5", "level = 1")))]);
+    let run = |flags: &str| desk.run(0, &format!("run a.toml --seed 1 --no-report {flags}"));
+    let matchup = run("--precision 0.004 --json").json()["matchups"][0].take();
+    let [score, duels] = ["score_a", "duels"].map(|key| matchup[key].as_f64().unwrap());
+    // This many standard errors settle a verdict after one look at the duels, but not after up to eight.
+    let min = score - 3.5 * (score * (1.0 - score) / duels).sqrt();
+    desk.write("a.toml", &desk.read("a.toml").replace("min = 0.0", &format!("a = 'Weak'\nmin = {min}")));
+    says(&run(&format!("--duels {duels}")).out, &["The expectation holds"]);
+    says(&run("--precision 0.004").out, &["undecided"]);
+}
