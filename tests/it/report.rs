@@ -1,6 +1,6 @@
 //! The report folder, as the program writes it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -123,4 +123,47 @@ fn names_stay_text() {
     assert!(text("standings.svg").contains(">武士<") && text("standings.svg").contains("&lt;script&gt;"));
     assert!(text("report.md").contains(r"| a\|b |") && text("report.md").contains(r"| \<script\> |"));
     assert!(text("matchups.csv").contains("'=1+1"));
+}
+
+#[test]
+fn no_spreadsheet_finds_a_formula_in_a_name() {
+    let names = ["Left;=2*3;Right", "＝A1", "＋A1", "－A1", "＠A1"];
+    let fighters: String = names.iter().map(|name| format!("'{name}' = {{ style = 'basic' }}\n")).collect();
+    let root = TempDir::new().unwrap();
+    succeed(&mut run(&root, "names.toml", &format!("system = 'palladium'\nduels = 20\n[fighters]\n{fighters}"), "out"));
+    let table = fs::read_to_string(root.path().join("out/matchups.csv")).unwrap();
+    let cells = table.split([',', ';', '\n']).map(|cell| cell.trim_start_matches('"'));
+    let formulas: BTreeSet<_> = cells.filter(|cell| cell.starts_with(['=', '＝', '＋', '－', '＠'])).collect();
+    assert!(formulas.is_empty(), "{formulas:?}");
+    assert!(table.contains("=2*3") && names[1..].iter().all(|name| table.contains(name)), "{table}");
+}
+
+#[test]
+fn twins_get_equal_shares_of_the_mix_in_any_order() {
+    // A knockout beats great health, which beats hard blows, which beat a knockout.
+    let top = r#"
+system = "palladium"
+levels = "1-2"
+styles.plain.1 = { attacks = 2 }
+styles.stunning.1 = { attacks = 2, knockout = 16 }
+defaults = { style = "plain", sdc = 0, tactic = ["knockout", "punch", "no-defence"] }
+[fighters]
+"#;
+    let mut fighters = [
+        "Stunner = { style = 'stunning', hit_points = 12 }",
+        "Ox = { hit_points = 60 }",
+        "Castor = { hit_points = 8, bonus.damage = 4 }",
+        "Pollux = { hit_points = 8, bonus.damage = 4 }",
+    ];
+    let root = TempDir::new().unwrap();
+    for _ in 0..2 {
+        fs::write(root.path().join("twins.toml"), format!("{top}{}", fighters.join("\n"))).unwrap();
+        let mut solve = Command::new(env!("CARGO_BIN_EXE_duelsim"));
+        succeed(solve.current_dir(&root).args(["solve", "twins.toml", "--out", "out"]));
+        let chart = fs::read_to_string(root.path().join("out/equilibrium.svg")).unwrap();
+        let share = |name| chart.split_once(&format!(">{name} ")).and_then(|(_, rest)| rest.split('%').next());
+        assert_eq!(share("Castor"), share("Pollux"));
+        assert!(share("Castor").is_some(), "{chart}");
+        fighters.reverse();
+    }
 }

@@ -98,3 +98,27 @@ fn a_pair_that_mostly_draws_is_told_once() {
     let found = warnings(&format!("{POOL}\nlevels = '1-3'"), "tactic = ['pass']", "tactic = ['pass']", "");
     assert_one(&found, "s.toml:4: A against B mostly ends in draws (100% at level 1)");
 }
+
+#[test]
+fn an_automatic_dodge_is_blamed_for_each_defence_that_it_crowds_out() {
+    let a = "style = 'nimble', tactic = ['punch', 'auto-dodge', 'dodge', 'entangle']";
+    let style = "[styles.nimble]\n1 = { attacks = 2, moves = ['auto-dodge', 'entangle'] }";
+    let found = warnings(PALLADIUM, a, "style = 'basic'", style);
+    assert_eq!(found.len(), 2, "{found:#?}");
+    for (warning, entry) in found.iter().zip(["dodge", "entangle"]) {
+        assert!(warning.starts_with(&format!("s.toml:3: `{entry}` is never reached, since `auto-dodge`")), "{warning}");
+    }
+}
+
+#[test]
+fn a_row_that_drops_an_inherited_bonus() {
+    let style = "[styles.kicker]\nextends = 'expert'\n3 = { moves = ['kick'] }";
+    let found = warnings(PALLADIUM, "style = 'kicker', level = 3", "style = 'basic'", style);
+    assert_one(&found, "s.toml:7: this row replaces level 3 of `expert`, and so drops `strike = 2`");
+}
+
+#[test]
+fn a_fighter_with_no_attacks() {
+    let found = warnings(PALLADIUM, "style = 'meek'", "style = 'basic'", "[styles.meek]\n1 = { dodge = 1 }");
+    assert_one(&found, "s.toml:3: A has no attacks");
+}
