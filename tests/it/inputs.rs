@@ -260,3 +260,95 @@ fn the_library_gives_the_programs_result() {
     assert_eq!(results.frames().next().map(|(name, frame)| (name, frame.height())), Some(("matchups", 1)));
     assert!(scenario.edited(&["duels=0"]).unwrap_err().is_bad_input());
 }
+
+/// A scenario of A, who has these keys, against B.
+fn pair(keys: &str, rest: &str) -> Folder {
+    let top = "system = 'palladium'\nduels = 20\ndefaults.style = 'basic'";
+    Folder::with(&[("a.toml", &format!("{top}\nfighters.A = {{ {keys} }}\nfighters.B = {{}}\n{rest}"))])
+}
+
+fn fact(folder: &Folder, name: &str) -> Value {
+    folder.result(&["run", "a.toml"])["fighters"][0]["facts"][name].take()
+}
+
+#[test]
+fn duel_gives_one_answer_with_and_without_json() {
+    let folder = Folder::with(&[]);
+    let duel = ["duel", "basic:2", "expert:2", "--duels", "100", "--seed", "3"];
+    let json: Value = serde_json::from_str(&folder.expect(0, &[&duel[..], &["--json"]].concat()).0).unwrap();
+    let table = folder.expect(0, &duel).0;
+    let chance = table.split_whitespace().find_map(|word| word.strip_suffix('%').filter(|&it| it != "95")).unwrap();
+    assert_eq!(json["matchups"][0]["win_a"], chance.parse::<f64>().unwrap() / 100.0, "{table}");
+}
+
+#[test]
+fn a_training_never_narrows_a_styles_range() {
+    let rest = "styles.heavy.1 = { attacks = 2, knockout = 17 }\ntrainings.sparring.1.knockout = 20";
+    assert_eq!(fact(&pair("style = 'heavy', training = 'sparring'", rest), "knockout"), "17-20");
+}
+
+#[test]
+fn sdc_dice_on_a_mega_damage_weapon_are_refused() {
+    let message = pair("weapon = { extends = 'vibro-sword', damage = '2D4 S.D.C.' }", "").refusal("a.toml");
+    assert!(message.contains("set `mega = false`"), "{message}");
+}
+
+#[test]
+fn a_known_word_is_not_taken_for_a_slip() {
+    assert_eq!(fact(&pair("hp = 31, sdc = 0", ""), "health"), "31");
+    for keys in ["mdc = 40", "me = 12", "wp = 'sword'", "weapon = { damage = '1D8', parry = 1 }"] {
+        pair(keys, "").result(&["run", "a.toml"]);
+    }
+    let pool = "system = 'blocking-pool'\nfighters = { A = {}, B = {} }\nmoves.jab.regain = 1";
+    let message = Folder::with(&[("a.toml", pool)]).refusal("a.toml");
+    assert!(message.contains("`observe`") && !message.contains("did you mean"), "{message}");
+}
+
+#[test]
+fn a_guess_never_replaces_the_list_of_keys() {
+    for keys in ["xp = 9", "styel = 'basic'"] {
+        let message = pair(keys, "").refusal("a.toml");
+        assert!(message.contains("`hit_points`"), "{message}");
+    }
+}
+
+#[test]
+fn a_tactic_may_have_the_name_of_a_setting() {
+    let folder = pair("tactic = 'precision'", "[tactics]\nprecision = ['punch', 'parry']");
+    assert_eq!(folder.result(&["run", "a.toml"])["fighters"][0]["tactic"], "precision");
+}
+
+#[test]
+fn too_long_a_chain_of_extends_is_the_only_error() {
+    let heirs: String = (1..=17).map(|at| format!("Heir{at}.extends = 'Heir{}'\n", at - 1)).collect();
+    let scenario = format!("system = 'palladium'\n[fighters]\nHeir0.style = 'expert'\n{heirs}");
+    let message = Folder::with(&[("a.toml", &scenario)]).refusal("a.toml");
+    assert!(message.contains("too long") && !message.contains("is missing"), "{message}");
+}
+
+#[test]
+fn none_removes_a_fighter() {
+    let result = pair("", "fighters.C = {}").result(&["run", "a.toml", "--set", "fighters.A=none"]);
+    let names: Vec<_> = result["fighters"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
+    assert_eq!(names, ["B", "C"]);
+}
+
+#[test]
+fn health_may_have_a_thousands_separator() {
+    assert_eq!(fact(&pair("hit_points = 5, sdc = '1,000'", ""), "health"), "1005");
+}
+
+#[test]
+fn a_specialization_is_accepted_for_each_move_set() {
+    let scenario = |sets: &str| {
+        let feats = "'combat-martial-arts', 'martial-arts-specialization', 'weapon-style-specialization'";
+        let a = format!("weapon = 'club', feats = [{feats}], movesets = [{sets}]");
+        Folder::with(&[(
+            "a.toml",
+            &format!("system = 'blocking-pool'\nduels = 20\n[fighters]\nA = {{ {a} }}\nB = {{}}"),
+        )])
+    };
+    scenario("'boxing', 'power'").result(&["run", "a.toml"]);
+    let message = scenario("'boxing'").refusal("a.toml");
+    assert!(message.contains("needs a move set of its own"), "{message}");
+}
