@@ -171,15 +171,22 @@ fn a_link_is_followed() {
 #[cfg(unix)]
 #[test]
 fn a_log_that_the_shell_has_opened_keeps_all_its_lines() {
-    for (stream, redirection) in [("stdout", ">>log"), ("stdout", ">log"), ("stderr", "2>log"), ("fd/3", "3>>log")] {
+    let logged = |redirection: &str, flags: &str| {
         let (desk, number) = (desk(), redirection.chars().find(char::is_ascii_digit).unwrap_or('1'));
-        let check = format!("\"$0\" check a.toml --no-report --summary /dev/{stream} --junit /dev/{stream}");
+        let check = format!("\"$0\" check a.toml --no-report {flags}");
         let script = format!("(echo before >&{number}; {check}; echo after >&{number}) {redirection}");
         let mut shell = std::process::Command::new("sh");
         shell.current_dir(desk.path("")).args(["-c", &script, env!("CARGO_BIN_EXE_duelsim")]).output().unwrap();
         let log = desk.read("log");
         assert!(log.starts_with("before\n") && log.ends_with("after\n"), "{redirection}: {log}");
-        says(&log, &["<testsuites", "# a\n"]);
+        log
+    };
+    for (stream, redirection) in [("stdout", ">>log"), ("stdout", ">log"), ("stderr", "2>log"), ("fd/3", "3>>log")] {
+        // One output alone comes first: run as root, a program that replaces the log would put its second output
+        // in the place of the link in /dev.
+        let summary = format!("--summary /dev/{stream}");
+        says(&logged(redirection, &summary), &["# a\n"]);
+        says(&logged(redirection, &format!("{summary} --junit /dev/{stream}")), &["<testsuites", "# a\n"]);
     }
 }
 
