@@ -195,6 +195,15 @@ fn fixed_levels_stand_at_every_stage_and_count_once() {
 }
 
 #[test]
+fn a_note_that_several_styles_share_is_told_once() {
+    let mut results = results(100, &[played("Judo", "Kendo", 1, 0.5)]);
+    results.fighters[0].notes = ["judo: Unchecked.", "judo: No tackle."].map(str::to_owned).into();
+    results.fighters[1].notes = ["kendo: Unchecked.", "sword: Heavy."].map(str::to_owned).into();
+    let notes = "- judo and kendo: Unchecked.\n- judo: No tackle.\n- sword, for Kendo: Heavy.";
+    assert_says(&balance_page(&results, "", true).markdown(), notes);
+}
+
+#[test]
 fn json_reads_back_and_writes_counts_whole() {
     let results = results(1000, &[played("A", "B", 1, 0.5)]);
     let text = json(&results);

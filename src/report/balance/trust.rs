@@ -4,6 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::scores::Scores;
 use crate::duel::Sheet;
+use crate::input::same_name;
 use crate::report::columns::Columns;
 use crate::report::page::{Block, Section};
 use crate::report::words::{self, largest};
@@ -59,7 +60,6 @@ pub fn section(scores: &Scores, command: &str) -> Section {
     let results = scores.results;
     let blocks = [Block::Text(method(results)), Block::Code(command.to_owned())];
     let details = [
-        notes(scores),
         Block::folded(
             "How exact the solver is",
             [tolerance(results), bound(results)].into_iter().flatten().map(Block::Text),
@@ -68,7 +68,8 @@ pub fn section(scores: &Scores, command: &str) -> Section {
         Block::folded("The fighters, with all their bonuses", scores.cast().into_iter().flat_map(fighter)),
         narration(&results.narration, results.fight()),
     ];
-    Section::new("Can I trust it?", blocks.into_iter().chain(audit::blocks(&results.extras.audit)).chain(details))
+    let blocks = blocks.into_iter().chain(audit::blocks(&results.extras.audit)).chain(notes(scores));
+    Section::new("Can I trust it?", blocks.chain(details))
 }
 
 fn narration(narration: &Narration, fight: &str) -> Block {
@@ -118,17 +119,28 @@ fn bound(results: &Results) -> Option<String> {
     ))
 }
 
-/// Each note once, after the fighters whom it concerns.
-fn notes(scores: &Scores) -> Block {
-    let mut notes: IndexMap<&str, IndexSet<String>> = IndexMap::new();
+/// Each note once, after the styles and gear that share it. A sheet has them as "long-sword: From a later book."
+fn notes(scores: &Scores) -> [Block; 2] {
+    let mut notes: IndexMap<&str, [IndexSet<&str>; 2]> = IndexMap::new();
     for sheet in scores.cast().concat() {
         for note in &sheet.notes {
-            notes.entry(note).or_default().insert(words::name(&sheet.name));
+            let (subject, note) = note.split_once(": ").unwrap_or((&sheet.name, note));
+            let [subjects, fighters] = notes.entry(note).or_default();
+            subjects.insert(subject);
+            fighters.insert(&sheet.name);
         }
     }
-    let told =
-        |(note, names): (&str, IndexSet<String>)| format!("{}: {note}", text::listed(&Vec::from_iter(names), 20));
-    Block::List(notes.into_iter().map(told).collect())
+    let listed = |names: &IndexSet<&str>| text::listed(&Vec::from_iter(names.iter().map(|it| words::name(it))), 20);
+    let told = |(note, [subjects, fighters]): (&&str, &[IndexSet<&str>; 2])| {
+        // After several subjects, a list of fighters would not say who has which.
+        if subjects.len() > 1 || fighters.iter().all(|fighter| same_name(fighter, subjects[0])) {
+            format!("{}: {note}", listed(subjects))
+        } else {
+            format!("{}, for {}: {note}", listed(subjects), listed(fighters))
+        }
+    };
+    let lead = if notes.is_empty() { "" } else { "Notes on the rules:" };
+    [Block::text(lead), Block::List(notes.iter().map(told).collect())]
 }
 
 fn going_first(scores: &Scores) -> Block {
