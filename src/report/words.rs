@@ -6,9 +6,10 @@ use super::chart::FEW;
 use super::{number, text};
 use crate::study::pairing::Pairing;
 
-/// A name, short enough for a sentence.
+/// A name, short enough for a sentence. One with a comma is quoted, or it would read as two names.
 pub fn name(name: &str) -> String {
-    text::short(name, 40)
+    let name = text::short(name, 40);
+    if name.contains(", ") { format!("“{name}”") } else { name }
 }
 
 /// The caution for matchups in which adaptive play is rough.

@@ -111,7 +111,7 @@ impl Sweep {
 
     fn place(&self, at: usize) -> String {
         let values = self.values(at);
-        if values.len() == 1 { name(values[0]) } else { format!("({})", values.join(", ")) }
+        if values.len() == 1 { text::short(values[0], 40) } else { format!("({})", values.join(", ")) }
     }
 
     fn current_note(&self) -> &'static str {
