@@ -32,19 +32,17 @@ impl Page {
     }
 }
 
-/// Code needs no escapes. But a `|` in it would end a table's cell, and some readers find links and tags even there.
+/// Between backticks a `|` would still end a table's cell, and some readers find links and tags even there. Escapes do
+/// not work between backticks, so such code goes between tags.
 fn sentence(text: &str) -> String {
     let text = plain(text);
-    let spans = spans(&text);
-    if spans.iter().any(|(piece, is_code)| *is_code && piece.contains(['|', '<', '['])) {
-        return markdown(&text.replace('`', ""));
-    }
     let piece = |(at, (piece, is_code)): (usize, (&str, bool))| match is_code {
+        true if piece.contains(['|', '<', '[']) => format!("<code>{}</code>", markdown(piece)),
         true => format!("`{piece}`"),
         false if at > 0 && piece.starts_with(' ') => format!(" {}", markdown(piece)),
         false => markdown(piece),
     };
-    spans.into_iter().enumerate().map(piece).collect()
+    spans(&text).into_iter().enumerate().map(piece).collect()
 }
 
 fn list(bullet: &str, items: &[String]) -> String {
@@ -83,4 +81,14 @@ fn table(table: &TextTable) -> String {
     let rows: String = table.rows.iter().map(|row| line(row) + "\n").collect();
     let (caption, footnote) = (sentence(&table.caption), sentence(&table.footnote));
     format!("{caption}\n\n{}\n|{rule}\n{rows}\n{footnote}", line(&table.header)).trim().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn code_stays_code_whatever_it_holds() {
+        assert_eq!(sentence("`jab` if `a < b`, or `[x|y]`"), r"`jab` if <code>a \< b</code>, or <code>\[x\|y\]</code>");
+    }
 }
