@@ -101,10 +101,16 @@ impl Scale {
     /// Round values at least `gap` pixels apart: the place and label of each.
     pub fn ticks(&self, gap: f64) -> Vec<(f64, String)> {
         let most = (((self.pixels.1 - self.pixels.0).abs() / gap) as usize + 1).max(3);
-        let values = match (self.unit, self.range) {
+        let mut values = match (self.unit, self.range) {
             (Unit::Percent, (0.0, 1.0)) if most >= 5 => vec![0.0, 0.25, 0.5, 0.75, 1.0],
             (_, (low, high)) => RangedCoordf64::from(low..high).key_points(most),
         };
+        // Plotters adds up its steps, and the rounding can lose it a tick at the very end of the range.
+        if let [.., before, last] = values[..]
+            && (last + (last - before) - self.range.1).abs() < (last - before) * 1e-6
+        {
+            values.push(self.range.1);
+        }
         let tidy = |value: f64| (value * 1e6).round() / 1e6 + 0.0;
         let label = |value: f64| match self.unit {
             Unit::Percent => Some(format!("{}%", tidy(value * 100.0))),

@@ -122,8 +122,10 @@ impl Heat {
     /// The columns' heads run across if each fits in three lines, broken at spaces and hyphens, and otherwise all are turned upright.
     fn draw_heads(&self, canvas: &mut Canvas, left: f64, width: f64) {
         let wrap = |head: &String| {
-            let lines = Font::Small.wrap(&head.replace('-', "- "), width - 2.0);
-            Vec::from_iter(lines.iter().map(|line| line.replace("- ", "-")))
+            // A space after each hyphen lets the line break there. The head's own spaces in that place are kept apart
+            // from those as no-break spaces.
+            let lines = Font::Small.wrap(&head.replace("- ", "-\u{a0}").replace('-', "- "), width - 2.0);
+            Vec::from_iter(lines.iter().map(|line| line.replace("- ", "-").replace('\u{a0}', " ").trim().to_owned()))
         };
         let wrapped: Vec<_> = self.columns.iter().map(wrap).collect();
         let are_across = wrapped.iter().all(|lines| lines.len() <= 3 && !lines.concat().contains('…'));
