@@ -53,9 +53,11 @@ fn chart(scores: &Scores, histograms: &[Vec<FrameRow>]) -> Block {
         Panel::new(title, [series].into_iter().chain(odd))
     };
     let mut panels: Vec<Panel> = histograms.iter().map(panel).collect();
+    let are_wide = panels.iter().any(|panel| panel.series[0].bin > Some(1.0));
+    let wide = if are_wide { " A bar that spans several numbers shows their mean." } else { "" };
     let plot = Plot::lines(PlotAxis::whole(axis).between(-0.5, reach + 0.5), cut_spikes(&mut panels), panels);
     let caption =
-        format!("The share at each whole number, against all his foes. {meaning} The top 0.5% may be cut off.");
+        format!("The share at each whole number, against all his foes.{wide} {meaning} The top 0.5% may be cut off.");
     Block::chart(name, &format!("{title}{}", scores.at(&[scores.middle_stage()])), &caption, plot)
 }
 
@@ -65,13 +67,14 @@ fn median(rows: &[FrameRow]) -> Option<String> {
     Some(if from == to { from.to_string() } else { format!("{from} to {to}") })
 }
 
-/// The part of each bar of a fighter's `blows` that is no ordinary blow, if there is any.
+/// The part of each bar of a fighter's `blows` that is no ordinary blow, if there is any. The share of odd blows is
+/// known for each damage, but not how often each damage falls within a wider bar, so those bars get no part.
 fn odd_blows(scores: &Scores, fighter: usize, blows: &Series) -> Option<Series> {
-    let (label, width) = (terms::of(&scores.results.system)?.odd_blow?, blows.bin?);
+    let label = terms::of(&scores.results.system)?.odd_blow.filter(|_| blows.bin == Some(1.0))?;
     let shares = &scores.results.extras.highlights.iter().find(|it| it.fighter == scores.names[fighter])?.odd_blows;
     let part = |bar: &PlotPoint| {
-        let within = shares.iter().filter(|(damage, _)| (bar.x..bar.x + width).contains(&f64::from(*damage)));
-        PlotPoint::at(bar.x, bar.y * within.map(|it| it.1).sum::<f64>() / width)
+        let share = shares.iter().find(|(damage, _)| f64::from(*damage) == bar.x).map_or(0.0, |it| it.1);
+        PlotPoint::at(bar.x, bar.y * share)
     };
     Some(Series { bin: blows.bin, ..Series::line(label, Colour::INK, blows.points.iter().map(part)) })
 }
