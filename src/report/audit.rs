@@ -13,6 +13,9 @@ pub fn finding(audit: &Audit) -> Option<String> {
     let reversal = if worst.reverses() { ", which reverses the winner" } else { "" };
     let others = match notable.len() {
         1 => String::new(),
+        count if count == audit.tried.len() => {
+            format!(" Adapting matters in each of the {count} cases that were tried.")
+        }
         count => format!(" Adapting matters in {count} of the {} cases that were tried.", audit.tried.len()),
     };
     Some(format!(

@@ -89,6 +89,11 @@ impl Results {
     pub fn has_crowds(&self) -> bool {
         self.matchups.iter().any(|matchup| matchup.tally.teams.is_some())
     }
+
+    /// Whether every fighter weighs his choices, and none follows a list.
+    pub fn is_well_played(&self) -> bool {
+        self.fighters.iter().all(|sheet| ["optimal", "adaptive"].contains(&sheet.tactic.as_str()))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

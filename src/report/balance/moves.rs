@@ -54,7 +54,7 @@ fn gauge(scores: &Scores, details: &Details) -> Option<Block> {
     let title = format!("Each {whose}'s {gauge} by round{}", scores.at(&[stage]));
     let caption = format!(
         "At the end of each round, {over} still open: the median, and a band from 10 to 90%. \
-         A lead of more than {LARGEST_LEAD} is drawn as {REACH}."
+         A lead of more than {LARGEST_LEAD}, either way, is drawn as {REACH}."
     );
     Some(Block::chart(&gauge.replace(' ', "-"), &title, &caption, plot.shaded((0.0, 0.0))))
 }
@@ -109,7 +109,11 @@ fn not_exercised(scores: &Scores, actions: &[&str], uses: &Frame) -> Block {
             fighters.entry(unused.into_iter().collect()).or_default().push(scores.name(fighter));
         }
     }
-    let meaning = "The fighter has these moves, but he never chose them. So the scores say nothing of their worth.";
+    let meaning = if scores.results.is_well_played() {
+        "The fighter has these moves, but he never chose them. He always had a choice that he judged at least as good."
+    } else {
+        "The fighter has these moves, but he never chose them. So the scores say nothing of their worth."
+    };
     let columns = Columns::new(&fighters).shown("Fighter", |it| it.1.join(", "));
     columns.shown("Not exercised", |it| it.0.join(", ")).table().captioned(meaning)
 }

@@ -91,8 +91,7 @@ fn method(results: &Results) -> String {
              and cells without a question mark, pass a stricter test that allows for all the comparisons on this page."
         ),
     };
-    let is_best_play = results.fighters.iter().all(|sheet| ["optimal", "adaptive"].contains(&sheet.tactic.as_str()));
-    let tactics = if is_best_play {
+    let tactics = if results.is_well_played() {
         ""
     } else {
         " A score belongs to a fighter and his tactic together: a weak tactic looks like a weak fighter."

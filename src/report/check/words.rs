@@ -46,6 +46,7 @@ pub fn headline(checked: &Checked) -> String {
         (1, 0, 0) => format!("The expectation holds. {}", checked.expectations[0].heading.title),
         (1, 0, _) => "The expectation is undecided".to_owned(),
         (1, ..) => "The expectation fails".to_owned(),
+        (2, 0, 0) => "Both expectations hold".to_owned(),
         (_, 0, 0) => format!("All {all} expectations hold"),
         (_, 0, _) => format!("{open} of {all} expectations {are_open}, and none fails"),
         (_, _, 0) => format!("{failed} of {all} expectations {fail}"),

@@ -21,7 +21,7 @@ impl StudyReport for Levels {
             .shown("Fighter", |(rung, _)| rung.words())
             .points("power", "Power", |(rung, _)| rung.power)
             .real("equivalent", |(rung, _)| rung.equivalent.map(|level| level.value))
-            .shown("Level of the reference", |(rung, _)| self.equivalent(rung, true))
+            .shown(format!("In levels of {}", name(&self.reference)), |(rung, _)| self.equivalent(rung, true))
             .maybe_shown("Gained", |(_, step)| Some(step?.gained.join(", ")))
             .figure("gain", |(_, step)| Some(step?.gain))
             .maybe_shown("At equal health", |(_, step)| Some(step?.gain.change()))

@@ -59,8 +59,8 @@ pub fn section(scores: &Scores) -> Section {
             gain.times(100.0).bar(&way.words, colour, gain.change())
         });
         let caption = format!(
-            "Points of score for {team} with this pick in every seat, beside the {} that the scenario's own picks \
-             score. Grey is within noise. {} fights each.",
+            "The points of score that {team} gains by always picking so. With the scenario's own picks the score \
+             is {}. Grey is within noise. {} fights each.",
             picks.estimate(picks.before).shown().spoken(),
             number::grouped(picks.duels.into()),
         );
