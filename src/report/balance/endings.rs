@@ -17,9 +17,15 @@ pub fn section(scores: &Scores, details: &Details) -> Section {
         by_fighter(scores),
         first_turns(scores).unwrap_or_default(),
         finished(scores, details).unwrap_or_default(),
-        Block::folded("Endings by level", scores.has_levels().then(|| by_level(scores))),
+        Block::folded("Endings by level", (scores.has_levels() && endings_differ(scores)).then(|| by_level(scores))),
     ];
     Section::new("How does it end?", blocks)
+}
+
+fn endings_differ(scores: &Scores) -> bool {
+    let mut causes = scores.results.matchups.iter().flat_map(|it| &it.tally.endings).map(|(ending, _)| ending.cause);
+    let first = causes.next();
+    causes.any(|cause| Some(cause) != first)
 }
 
 fn parts(scores: &Scores, prefix: &str) -> Vec<(String, Colour)> {

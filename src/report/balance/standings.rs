@@ -213,12 +213,15 @@ pub fn every_matchup(scores: &Scores) -> Block {
     } else {
         let has_draws = matchups.iter().any(|it| it.draw >= 0.005);
         let draws = |it: &MatchupResult| Estimate::share(it.draw, it.basis()).shown();
+        let limit_matters =
+            matchups.iter().any(|it| it.value_a.is_some_and(|value| (value - it.score_a).abs() >= 5e-5));
+        let unlimited = |it: &MatchupResult| it.value_a.filter(|_| limit_matters).map(Estimate::exactly);
         let columns = Columns::new(matchups)
             .shown("Fighter", |it| format!("{} {}", words::name(&it.pairing.a), it.pairing.level_a))
             .shown("Foe", |it| format!("{} {}", words::name(&it.pairing.b), it.pairing.level_b))
             .shown("Score", |it| tidy::score(it).percent())
             .maybe_shown(interval_title(scores), |it| tidy::score(it).range())
-            .maybe_shown("With no round limit", |it| Some(Estimate::exactly(it.value_a?).shown().percent()))
+            .maybe_shown("With no round limit", |it| Some(unlimited(it)?.shown().percent()))
             .maybe_shown("Draws", |it| has_draws.then(|| draws(it).whole() + "%"))
             .shown("Rounds", |it| number::rate(it.mean_rounds));
         columns.table().block().printed_if(matchups.len() <= PRINTED_MATCHUPS)
