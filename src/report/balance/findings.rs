@@ -6,7 +6,7 @@ use super::schedule::Format;
 use super::scores::Scores;
 use super::tallies::APPEARANCE;
 use crate::report::chart::BALANCED;
-use crate::report::frame::{Aggregate, FrameRow};
+use crate::report::frame::{Aggregate, Frame, FrameRow};
 use crate::report::words::{self, largest, largest_first};
 use crate::report::{number, text};
 use crate::study::metagame::MetaGame;
@@ -17,6 +17,8 @@ const MOST_FINDINGS: usize = 5;
 const NOTABLE: f64 = 0.05;
 /// A score above this is a rout.
 const CRUSHING: f64 = 0.6;
+/// A score from here to 50% is shown as 50, so no sentence calls it a loss.
+const ABOUT_EVEN: f64 = 0.495;
 /// A figure that may be off by more than this is given with its interval.
 const ROUGH_POINTS: f64 = 2.0;
 
@@ -89,7 +91,9 @@ pub fn leader(scores: &Scores) -> Option<String> {
     let top: Vec<String> = ranking.iter().filter(|&&one| !best.exceeds(one)).map(name).collect();
     let bottom: Vec<String> = ranking.iter().filter(|one| !one.exceeds(worst)).map(name).collect();
     // A mean can be won by crushing the weak, so it makes no leader of one who loses to others.
-    let conquerors = if top.len() == 1 { conquerors(scores, best) } else { Vec::new() };
+    let by_foe = by_foe(scores, best);
+    let conquerors = by_foe.rows().filter(|row| row.sure().is_below(0.5) && row.value() < ABOUT_EVEN);
+    let conquerors = Vec::from_iter(conquerors.map(|row| scores.name(row.index("foe"))));
     let lead = match top.len() {
         1 if !conquerors.is_empty() => {
             let (score, conquerors) = (spoken(best), text::listed(&conquerors, 3));
@@ -98,7 +102,7 @@ pub fn leader(scores: &Scores) -> Option<String> {
                 top[0]
             ));
         }
-        1 if let Some((foe, crushing)) = victim(scores, best) => {
+        1 if let Some((foe, crushing)) = victim(scores, &by_foe) => {
             let score = spoken(best);
             return Some(format!(
                 "{} has the best mean, {score} {against}{over_levels}, but only by crushing {foe}, against whom he scores {crushing}.",
@@ -116,23 +120,21 @@ pub fn leader(scores: &Scores) -> Option<String> {
     Some(format!("{lead} {against}{over_levels}{trail}."))
 }
 
-/// Those who surely beat the fighter in a row of the ranking, over all levels.
-fn conquerors(scores: &Scores, ranked: FrameRow) -> Vec<String> {
-    let his = scores
-        .sides
-        .filter(|row| row.index("fighter") == ranked.index("contender") && row.index("foe") != row.index("fighter"));
-    let means = scores.means(&his, &["fighter", "foe"], "score");
-    means.rows().filter(|row| row.sure().is_below(0.5)).map(|row| scores.name(row.index("foe"))).collect()
+/// The mean score against each foe, over all levels, of the fighter in a row of the ranking.
+fn by_foe(scores: &Scores, ranked: FrameRow) -> Frame {
+    let fighter = ranked.index("contender");
+    let his = scores.sides.filter(|row| row.index("fighter") == fighter && row.index("foe") != fighter);
+    scores.means(&his, &["fighter", "foe"], "score")
 }
 
 /// The foe whom the leader beats most, with his score against him, if he crushes that one and would not lead without him.
-fn victim(scores: &Scores, leader: FrameRow) -> Option<(String, String)> {
-    let (leader, others) =
-        (leader.index("contender"), scores.sides.filter(|row| row.index("foe") != row.index("fighter")));
-    let his = scores.means(&others.filter(|row| row.index("fighter") == leader), &["fighter", "foe"], "score");
-    let most = largest(his.rows(), |row| row.value()).filter(|most| most.sure().is_above(CRUSHING))?;
-    let foe = most.index("foe");
-    let rest = others.filter(|row| row.index("foe") != foe && row.index("fighter") != foe);
+fn victim(scores: &Scores, by_foe: &Frame) -> Option<(String, String)> {
+    let most = largest(by_foe.rows(), |row| row.value()).filter(|most| most.sure().is_above(CRUSHING))?;
+    let (leader, foe) = (most.index("fighter"), most.index("foe"));
+    let rest = scores.sides.filter(|row| {
+        let [one, other] = [row.index("fighter"), row.index("foe")];
+        one != other && one != foe && other != foe
+    });
     let rest = scores.means(&rest, &["fighter"], "score");
     let own = rest.rows().find(|row| row.index("fighter") == leader)?;
     let is_overtaken = rest.rows().any(|rival| rival.index("fighter") != leader && rival.value() >= own.value());
