@@ -137,13 +137,9 @@ fn moments(line: &Node, key: &str) -> String {
     Vec::from_iter(items(line, key).iter().map(|it| moment(&written(it)))).join(", or ")
 }
 
-fn list(phrases: &[String]) -> String {
-    joined(&Vec::from_iter(phrases.iter().map(String::as_str)))
-}
-
 fn changes(wording: Wording<'_>, line: &Node) -> String {
     let texts = items(line, "do").iter().filter_map(Node::as_text).flat_map(|it| it.split(';'));
-    list(&Vec::from_iter(texts.filter(|it| !it.trim().is_empty()).map(|it| wording.change(&it.to_lowercase()))))
+    joined(&Vec::from_iter(texts.filter(|it| !it.trim().is_empty()).map(|it| wording.change(&it.to_lowercase()))))
 }
 
 fn bonuses(wording: Wording<'_>, who: &str, numbers: &Node) -> Option<String> {
@@ -154,7 +150,7 @@ fn bonuses(wording: Wording<'_>, who: &str, numbers: &Node) -> Option<String> {
         format!("{}{amount} to {}", if amount.starts_with(['-', '+']) { "" } else { "+" }, noun(key))
     };
     let all = Vec::from_iter(numbers.entries().iter().filter(is_a_number).map(bonus));
-    (!all.is_empty()).then(|| format!("{who} has {}", list(&all)))
+    (!all.is_empty()).then(|| format!("{who} has {}", joined(&all)))
 }
 
 fn described(rule: &Node) -> String {
@@ -184,7 +180,7 @@ fn described(rule: &Node) -> String {
         format!("his count of {} runs from {} to {}{timed}", noun(key), bound("min"), bound("max"))
     };
     let granted = Vec::from_iter(grants(rule).map(|(_, it)| it.key.replace('-', " ")));
-    let sentences = (!granted.is_empty()).then(|| format!("he may use {}", list(&granted))).into_iter();
+    let sentences = (!granted.is_empty()).then(|| format!("he may use {}", joined(&granted))).into_iter();
     let sentences = sentences.chain(triggers).chain(modifiers).chain(items(rule, "forbid").iter().map(ban));
     Vec::from_iter(sentences.chain(rule.entries_of("tracks").iter().map(track)).map(|it| sentence(&[it]))).join(" ")
 }

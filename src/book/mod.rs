@@ -19,4 +19,4 @@ pub use level_table::{NOT_MODELLED, STYLE_TITLE, TRAINING_TITLE, UNTRAINED, plur
 pub use moveset::{EFFECTS, MOVESET_TITLE, WEAPON_STYLE, effects};
 pub use stat_block::stat_block;
 pub use tables::{changed_tables, contents, table, used_tables};
-pub use words::{NUMBERS, SOURCE, dice, is_on, name_in, slug};
+pub use words::{NUMBERS, SOURCE, dice, is_on, joined, name_in, slug};

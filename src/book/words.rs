@@ -52,8 +52,9 @@ pub(super) fn sentence(phrases: &[String]) -> String {
 }
 
 /// "A", "A and B", "A, B and C".
-pub(super) fn joined(items: &[&str]) -> String {
-    match items {
+pub fn joined(items: &[impl AsRef<str>]) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match &items[..] {
         [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
         _ => items.concat(),
     }

@@ -2,6 +2,7 @@
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use crate::book::joined;
 pub use crate::input::{plain, plain_lines};
 
 /// [`plain`], in at most this many terminal columns.
@@ -77,10 +78,7 @@ pub fn listed(items: &[impl AsRef<str>], most: usize) -> String {
         let more = items.split_off(most).len();
         items.push(format!("{more} more"));
     }
-    match items.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => items.concat(),
-    }
+    joined(&items)
 }
 
 #[cfg(test)]

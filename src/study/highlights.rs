@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::pairing::Pairing;
+use super::pairing::{Pairing, by_pair};
 use super::spread::{middle, spread};
 use crate::duel::Side;
 use crate::evaluator::{Closeup, Error, Evaluator, Thrown, if_it_fits};
-use crate::scenario::{Matchup, Scenario};
+use crate::scenario::Scenario;
 use crate::stats::rounded;
 
 /// In all the duels that are watched: about a tenth of a second.
@@ -43,8 +43,7 @@ pub struct BigMove {
 pub fn highlights(scenario: &Scenario, evaluator: &Evaluator) -> Result<Vec<Highlights>, Error> {
     let has_big_moves = scenario.system().terms.gauge.is_some();
     let duels = Vec::from_iter(scenario.matchups.iter().filter(|matchup| matchup.is_duel()));
-    let names = |matchup: &Matchup| Some(Pairing::of(matchup, Side::A)).map(|it| (it.a, it.b));
-    let pairs = spread(&Vec::from_iter(duels.chunk_by(|one, next| names(one) == names(next))), MOST_PAIRS);
+    let pairs = spread(&by_pair(&duels, |matchup| Pairing::of(matchup, Side::A)), MOST_PAIRS);
     let watched = Vec::from_iter(pairs.into_iter().flat_map(|pair| {
         let mut places =
             if has_big_moves { vec![0, middle(pair.len()), pair.len() - 1] } else { vec![middle(pair.len())] };

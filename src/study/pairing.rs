@@ -49,6 +49,12 @@ impl Pairing {
     }
 }
 
+/// Matchups in runs of the same two sides, whatever their levels. `pairing` tells who is in one.
+pub fn by_pair<T>(all: &[T], pairing: impl Fn(&T) -> Pairing) -> Vec<&[T]> {
+    let names = |it: &T| Some(pairing(it)).map(|it| (it.a, it.b));
+    all.chunk_by(|one, next| names(one) == names(next)).collect()
+}
+
 impl fmt::Display for Pairing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [(a, level_a), (b, level_b)] = Side::BOTH.map(|side| self.side(side));

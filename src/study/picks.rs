@@ -2,7 +2,7 @@
 
 use super::lab::Solo;
 use super::lineup::{Picks, Scored, Way};
-use super::pairing::Pairing;
+use super::pairing::{Pairing, by_pair};
 use super::spread::{middle, spread};
 use crate::duel::Side;
 use crate::evaluator::{Error, Evaluator, Odds, Request};
@@ -26,8 +26,7 @@ const LEAST_FIGHTS: u64 = 500;
 
 /// Of each pair's matchups the one halfway through its levels, for a few pairs. `pairing` tells who is in one.
 pub fn featured<T: Clone>(all: &[T], pairing: impl Fn(&T) -> Pairing) -> Vec<T> {
-    let names = |it: &T| Some(pairing(it)).map(|it| (it.a, it.b));
-    let middles = all.chunk_by(|one, next| names(one) == names(next)).map(|pair| pair[middle(pair.len())].clone());
+    let middles = by_pair(all, pairing).into_iter().map(|pair| pair[middle(pair.len())].clone());
     spread(&Vec::from_iter(middles), FEATURED)
 }
 
