@@ -87,11 +87,24 @@ fn before_and_after(diff: &Diff) -> Block {
 
 /// `command` is the one that repeats the comparison.
 pub fn page(diff: &Diff, command: &str) -> Page {
-    body(diff).made_by("This command repeats the comparison:", command, "diff.json", diff)
+    let page =
+        Page { sections: sections(diff).into(), frames: vec![matchups(diff).frame().named("changes")], ..head(diff) };
+    page.made_by("This command repeats the comparison:", command, "diff.json", diff)
 }
 
-/// All but how it was made.
-pub fn body(diff: &Diff) -> Page {
+/// All that stands above the sections.
+pub fn head(diff: &Diff) -> Page {
+    Page {
+        title: format!("What changed: {}", diff.title),
+        summary: summary(diff),
+        findings: findings(diff),
+        cautions: diff.warnings.clone(),
+        ..Page::default()
+    }
+}
+
+/// The scores by level, the matchups that moved, the inputs that changed, and their tables.
+pub fn sections(diff: &Diff) -> [Section; 4] {
     let inputs = Columns::new(&diff.inputs)
         .shown("Input", |it| &it.path)
         .shown("Old", |it| it.old.as_deref().unwrap_or("(none)"))
@@ -100,22 +113,13 @@ pub fn body(diff: &Diff) -> Page {
         [("Only on the old side", &diff.only_old), ("Only on the new side", &diff.only_new)].map(|(title, all)| {
             Block::folded(title, [Columns::new(all).shown("Matchup", |it| it).table().first(FOLDED_ROWS).block()])
         });
-    let matchups = matchups(diff);
-    let moved = [chart(diff)].into_iter().chain(listing(matchups.table(), "Every matchup that moved")).chain(only);
-    Page {
-        title: format!("What changed: {}", diff.title),
-        summary: summary(diff),
-        findings: findings(diff),
-        cautions: diff.warnings.clone(),
-        sections: vec![
-            Section::new("Is it better balanced?", [before_and_after(diff)]),
-            Section::new("Which matchups moved?", moved),
-            Section::new("Which inputs changed?", listing(inputs.table(), "Every input that changed")),
-            book::changed(&diff.tables),
-        ],
-        frames: vec![matchups.frame().named("changes")],
-        ..Page::default()
-    }
+    let moved = listing(matchups(diff).table(), "Every matchup that moved");
+    [
+        Section::new("Is it better balanced?", [before_and_after(diff)]),
+        Section::new("Which matchups moved?", [chart(diff)].into_iter().chain(moved).chain(only)),
+        Section::new("Which inputs changed?", listing(inputs.table(), "Every input that changed")),
+        book::changed(&diff.tables),
+    ]
 }
 
 /// The first rows, and if there are more a fold with them all.

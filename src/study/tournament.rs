@@ -21,6 +21,7 @@ pub fn play(scenario: &Scenario, request: &Request, evaluator: &Evaluator) -> Re
 
 /// The same with all that only a report shows, which takes further fights.
 pub fn play_for_a_report(scenario: &Scenario, request: &Request, evaluator: &Evaluator) -> Result<Results, Error> {
+    // `play` would refuse too, but only after the work on the extras.
     request.admit(&scenario.matchups)?;
     let extras = extras(scenario, evaluator)?;
     Ok(Results { extras, ..play(scenario, request, evaluator)? })

@@ -88,12 +88,10 @@ impl<'a> Screens<'a> {
 
     /// What `diff` says, after the mean scores before and after.
     pub fn changes(&self, diff: &Diff) -> Page {
-        let mut page = Page { title: String::new(), ..diff::body(diff) };
-        page.sections.insert(0, Section::new("Who gained?", [self.compared(ranking)]));
         // The Balance view has the scores by level beside their baseline already.
-        page.sections.remove(1);
-        page.sections[1..].rotate_left(1);
-        page
+        let [_by_level, moved, inputs, tables] = diff::sections(diff);
+        let gained = Section::new("Who gained?", [self.compared(ranking)]);
+        Page { title: String::new(), sections: vec![gained, inputs, tables, moved], ..diff::head(diff) }
     }
 
     /// The whole report, without the files of its folder.
