@@ -58,14 +58,7 @@ pub fn edits_to_adapt<'a>(scenario: &Scenario, fighters: impl IntoIterator<Item 
     let edits = if keys.is_empty() {
         Vec::new()
     } else if has(&["defaults", "tactics"]) || root.entries_of("fighters").iter().any(|entry| chooses(&entry.key)) {
-        let own = |key: &&str| {
-            let several = ["fighters", key, "tactics"];
-            has(&several)
-                .then(|| Edit::none(&several))
-                .into_iter()
-                .chain([Edit::new(&["fighters", key, "tactic"], adaptive())])
-        };
-        keys.iter().flat_map(own).collect()
+        keys.iter().map(|key| Edit::new(&["fighters", key, "tactic"], adaptive())).collect()
     } else {
         vec![Edit::new(&["defaults", "tactic"], adaptive())]
     };
