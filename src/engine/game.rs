@@ -59,7 +59,9 @@ impl<R: Rules> Game<R> {
     #[inline(always)]
     pub fn draw(&self, side: Side, state: &R::State, counters: &Counters, rng: &mut impl Rng) -> Action {
         match &self.duel.players[side] {
-            Player::Scripted(script) => script.draw([side, side.foe()], &self.duel.rules, state, &mut { *counters }, rng),
+            Player::Scripted(script) => {
+                script.draw([side, side.foe()], &self.duel.rules, state, &mut { *counters }, rng)
+            }
             _ => self.choose(side, state, counters).draw(rng),
         }
     }
