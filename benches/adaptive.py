@@ -16,11 +16,10 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
-PROGRAM = os.environ.get("DUELSIM", str(ROOT / "target/release/duelsim"))
+from timing import PROGRAM
+
 MATCHUPS = 40
 DUELS = {"palladium": 200_000, "blocking-pool": 40_000}
 # A matchup counts as solvable if best play fits in this many megabytes, and takes no more seconds of one core than this.

@@ -61,8 +61,8 @@ def studies() -> None:
         pairs = [(ours[item]["interval"], worth["interval"]) for item, worth in theirs.items()]
         return all(low <= other_high and other_low <= high for (low, high), (other_low, other_high) in pairs)
 
-    against_first_release(f"tune {workload('styles')}", is_as_balanced)
-    against_first_release(f"worth {workload('styles')}", values_alike)
+    against_first_release("tune scenarios/three-styles.toml", is_as_balanced)
+    against_first_release("worth scenarios/three-styles.toml", values_alike)
 
 
 def costs() -> None:

@@ -48,10 +48,15 @@ impl<'a> Narrator<'a> {
     }
 }
 
+fn amount(number: i32, unit: &str) -> String {
+    format!("{number} {}", unit.strip_suffix('s').filter(|_| number == 1).unwrap_or(unit))
+}
+
 impl<S: Seat> Observer<S> for Narrator<'_> {
     fn health(&mut self, seat: S, dice: &Dice, health: i32) {
         let rolled = if dice.is_fixed() { String::new() } else { format!(", rolled on {dice}") };
-        self.lines.push(format!("{} has {health} {}{rolled}", self.names[seat.number()], self.units[seat.number()][0]));
+        let health = amount(health, self.units[seat.number()][0]);
+        self.lines.push(format!("{} has {health}{rolled}", self.names[seat.number()]));
     }
 
     fn rolled_armor(&mut self, seat: S, dice: &Dice, armor: i32) {
@@ -71,7 +76,7 @@ impl<S: Seat> Observer<S> for Narrator<'_> {
             let [health, armor] = [Vital::Health, Vital::Armor].map(|vital| vitals.get(seat, vital));
             let [of_health, of_armor] = self.units[seat.number()];
             let armor = if self.armored[seat.number()] { format!(", {armor} {of_armor}") } else { String::new() };
-            format!("{}: {health} {of_health}{armor}, {}", self.names[seat.number()], tell(seat))
+            format!("{}: {}{armor}, {}", self.names[seat.number()], amount(health, of_health), tell(seat))
         });
         self.step(format!("  [{a} | {b}]"));
     }
@@ -116,8 +121,8 @@ pub fn narrate<R: Rules>(game: &Game<R>, names: &Names, seed: u64) -> Result<Tol
         Some(lost) => {
             let (winner, left) = (&names.seats[lost.loser.foe().number()], duel.end.health(lost.loser.foe()));
             let cause = R::TERMS.cause_name(lost.cause).label();
-            let unit = game.duel.rules.unit(lost.loser.foe(), Vital::Health);
-            format!("{winner} wins by {cause} in {} {}, with {left} {unit} left", R::TERMS.round, duel.round)
+            let left = amount(left, game.duel.rules.unit(lost.loser.foe(), Vital::Health));
+            format!("{winner} wins by {cause} in {} {}, with {left} left", R::TERMS.round, duel.round)
         }
         None => format!("A draw: both still stand after {} {}", R::TERMS.round, duel.round),
     });

@@ -13,8 +13,6 @@ use crate::stats::Interval;
 use crate::study::metagame::{MetaGame, metagame};
 
 const LISTED_CYCLES: usize = 5;
-/// The fact on a sheet that gives it.
-const HEALTH: &str = "health";
 
 /// A game for each stage; none without three fighters who all meet.
 pub fn games(scores: &Scores) -> Vec<(i32, MetaGame)> {
@@ -48,11 +46,12 @@ pub fn cycles(scores: &Scores, games: &[(i32, MetaGame)]) -> Vec<String> {
     rings.iter().map(told).collect()
 }
 
-/// Whether the fighters are characters, who differ in their level or their health. Nobody picks among those.
+/// Whether the fighters are characters, among whom nobody picks. Health alone does not tell, since a style can add to it.
 fn is_a_roster(scores: &Scores) -> bool {
-    let cast = scores.cast();
-    let stature = |sheets: &Vec<&Sheet>| (sheets[0].level, sheets[0].facts.get(HEALTH).cloned());
-    !scores.has_levels() && cast.iter().any(|sheets| stature(sheets) != stature(&cast[0]))
+    let sheets: Vec<&Sheet> = scores.cast().iter().map(|sheets| sheets[0]).collect();
+    let differ_in = |fact: &str| sheets.iter().any(|sheet| sheet.facts.get(fact) != sheets[0].facts.get(fact));
+    let differ_in_level = sheets.iter().any(|sheet| sheet.level != sheets[0].level);
+    !scores.has_levels() && (differ_in_level || differ_in("health") && (differ_in("weapon") || differ_in("armour")))
 }
 
 pub fn section(scores: &Scores, games: &[(i32, MetaGame)]) -> Section {
