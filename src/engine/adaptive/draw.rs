@@ -9,7 +9,8 @@ use super::lattice::Cells;
 use super::likeness::Traits;
 use super::probe::Answers;
 use super::sketch::{Decision, Entry, Kind, Round, Sketch, StandIn};
-use super::values::{Arm, Net, Spot, SpotId, Spread, Term, places};
+use super::spread::Spread;
+use super::values::{Arm, Net, Spot, SpotId, Term, places};
 use crate::duel::{Action, Counter, Harm, Rules, Side};
 use crate::engine::branches::{Branches, Position, Way};
 use crate::tactic::{Choice, Duel, Player};
@@ -19,7 +20,7 @@ const MOST_WAYS: u64 = 20_000;
 
 /// A table on which a roll has only a few totals.
 pub fn rough_table<R: Rules>(duel: &Duel<R>) -> Branches<R::State> {
-    let mut table = Branches::new(duel);
+    let mut table = Branches::new(duel).without_events();
     table.most_ways = MOST_WAYS;
     table.thin_rolls_to(Effort::of::<R>().totals);
     table

@@ -16,6 +16,8 @@ mod likeness;
 mod probe;
 mod regions;
 mod sketch;
+mod spread;
+mod sweep;
 mod values;
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};

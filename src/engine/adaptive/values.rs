@@ -6,28 +6,19 @@ use std::array::from_fn;
 use std::ops::Range;
 
 use indexmap::IndexMap;
-use multiversion::multiversion;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::lattice::{Cells, Corners, Lattice, MOST_CELLS};
-use crate::duel::{Action, Counter, Counters, Harm, Side, Vital};
+use super::lattice::{Cells, Corners, Lattice};
+use super::spread::Spread;
+use super::sweep::{LANES, Lanes, row_width};
+use crate::duel::{Action, Counters, Side};
 use crate::engine::budget::list_bytes;
 use crate::engine::optimal::sign;
 
 pub type SpotId = u32;
 /// Actions, each with its worth.
 pub type Options = SmallVec<[(Action, f32); 16]>;
-
-const LANES: usize = 8;
-/// The worth in as many cells as the processor takes at once.
-type Lanes = [f32; LANES];
-type Row = [Lanes; MOST_CELLS / LANES];
-
-/// What a round costs of the stake, so that a fighter who is ahead does not dawdle.
-const DISCOUNT: f32 = 0.0005;
-/// The share of play that is spread evenly over a decision's arms, since one may only look bad for want of a closer look.
-const DOUBT: f32 = 0.15;
 
 #[derive(Clone, Debug)]
 pub enum Spot {
@@ -60,39 +51,6 @@ pub struct Term {
     pub to: SpotId,
 }
 
-/// What a roll of damage does along one counter's points.
-pub struct Spread {
-    axis: usize,
-    /// For each point, the worth that comes of blows that end the duel.
-    fatal: Vec<f32>,
-    /// The point before, the point after, and the probability.
-    moves: Vec<(usize, usize, f32)>,
-}
-
-impl Spread {
-    pub fn new(lattice: &Lattice, counter: Counter, harms: impl Iterator<Item = (Harm, f32)> + Clone) -> Spread {
-        let axis = counter.index();
-        let points = &lattice.points[axis];
-        let mut spread = Spread { axis, fatal: vec![0.0; points.len()], moves: Vec::new() };
-        for (before, &value) in points.iter().enumerate() {
-            let mut shares = vec![0.0; points.len() + 1];
-            for (harm, probability) in harms.clone() {
-                let left = harm.leaves(value);
-                if left == 0 && counter.vital() == Vital::Health {
-                    spread.fatal[before] -= sign(counter.side()) as f32 * probability;
-                } else {
-                    let (below, share) = lattice.between(axis, left);
-                    shares[below] += probability * (1.0 - share);
-                    shares[below + 1] += probability * share;
-                }
-            }
-            let reached = shares.into_iter().enumerate().filter(|&(_, share)| share > 0.0);
-            spread.moves.extend(reached.map(|(after, share)| (before, after, share)));
-        }
-        spread
-    }
-}
-
 pub struct Net {
     pub lattice: Lattice,
     pub spots: Vec<Spot>,
@@ -100,13 +58,13 @@ pub struct Net {
     pub terms: Vec<Term>,
     pub spreads: Vec<Spread>,
     /// Sets of cells, each also as ones and noughts.
-    masks: IndexMap<Cells, Vec<Lanes>, FxBuildHasher>,
-    /// A row of `width` for each spot.
-    values: Vec<Lanes>,
-    width: usize,
+    pub masks: IndexMap<Cells, Vec<Lanes>, FxBuildHasher>,
+    /// A row of `width` for each spot, and a blank one after them, so that a [`Spread`] may read beyond any row.
+    pub values: Vec<Lanes>,
+    pub width: usize,
     /// Every spot but the rounds, each after all that it leads to.
-    order: Vec<SpotId>,
-    rounds: Vec<SpotId>,
+    pub order: Vec<SpotId>,
+    pub rounds: Vec<SpotId>,
 }
 
 pub fn places(range: &Range<u32>) -> Range<usize> {
@@ -115,7 +73,7 @@ pub fn places(range: &Range<u32>) -> Range<usize> {
 
 impl Net {
     pub fn new(lattice: Lattice) -> Net {
-        let (width, all) = (lattice.cells.len().div_ceil(LANES), lattice.all);
+        let (width, all) = (row_width(&lattice), lattice.all);
         let (spots, arms, terms, spreads, masks, values, order, rounds) = Default::default();
         let mut net = Net { lattice, spots, arms, terms, spreads, masks, values, width, order, rounds };
         net.mask(all);
@@ -136,7 +94,7 @@ impl Net {
             self.rounds.push(id);
         }
         self.spots.push(spot);
-        self.values.resize(self.spots.len() * self.width, [0.0; LANES]);
+        self.values.resize((self.spots.len() + 1) * self.width, [0.0; LANES]);
         id
     }
 
@@ -163,7 +121,7 @@ impl Net {
     }
 
     pub fn row(&self, spot: SpotId) -> &[f32] {
-        self.lanes(spot).as_flattened()
+        self.values[spot as usize * self.width..][..self.width].as_flattened()
     }
 
     pub fn row_mut(&mut self, spot: SpotId) -> &mut [f32] {
@@ -176,11 +134,6 @@ impl Net {
         let (round, like) = (self.add(Spot::Round(to)), like as usize * self.width);
         self.values.copy_within(like..like + self.width, round as usize * self.width);
         round
-    }
-
-    #[inline(always)]
-    fn lanes(&self, spot: SpotId) -> &[Lanes] {
-        &self.values[spot as usize * self.width..][..self.width]
     }
 
     pub fn worth(&self, spot: SpotId, corners: &Corners) -> f32 {
@@ -202,12 +155,13 @@ impl Net {
 
     pub fn bytes(&self) -> u64 {
         let by_spot = list_bytes::<Lanes>(self.values.len()) + list_bytes::<(Spot, SpotId)>(self.spots.len());
-        by_spot + list_bytes::<Arm>(self.arms.len()) + list_bytes::<Term>(self.terms.len())
+        let spreads = list_bytes::<Lanes>(self.spreads.len() * self.width * Spread::USUAL_ROWS);
+        by_spot + spreads + list_bytes::<Arm>(self.arms.len()) + list_bytes::<Term>(self.terms.len())
     }
 
     /// About how many steps of the processor a sweep takes.
     pub fn sweep_work(&self) -> u64 {
-        ((self.terms.len() + 3 * self.spots.len()) * (self.width + 4)) as u64
+        ((self.terms.len() + 3 * self.spots.len()) * (self.lattice.cells.len().div_ceil(LANES) + 4)) as u64
     }
 
     /// Puts the spots in order again, after some were added.
@@ -235,13 +189,6 @@ impl Net {
         self.order = order;
     }
 
-    /// Looks one round further ahead, and gives the largest change in the worth of a round.
-    ///
-    /// With `weights`, which say how much each cell matters, it also notes each arm's share.
-    pub fn sweep(&mut self, weights: Option<&[f32]>) -> f32 {
-        sweep(self, weights.map(|weights| weights.as_chunks().0))
-    }
-
     /// Passes what reaches each spot on to those that it leads to, as far as the next round.
     pub fn flow(&self, reach: &mut [f32]) {
         for &spot in self.order.iter().rev() {
@@ -256,118 +203,4 @@ impl Net {
             }
         }
     }
-
-    #[inline(always)]
-    fn sum(&self, arm: &Arm, sum: &mut [Lanes]) {
-        let Some((first, others)) = self.terms[places(&arm.terms)].split_first() else { return };
-        combine(sum, self.lanes(first.to), |_, value| first.probability * value);
-        for term in others {
-            combine(sum, self.lanes(term.to), |sum, value| sum + term.probability * value);
-        }
-    }
-
-    #[inline(always)]
-    fn hurt(&self, spread: &Spread, after: &[f32], before: &mut [f32]) {
-        let (stride, cells) = (self.lattice.strides[spread.axis], self.lattice.cells.len());
-        let block = stride * spread.fatal.len();
-        for (before, after) in before[..cells].chunks_exact_mut(block).zip(after.chunks_exact(block)) {
-            if stride == 1 {
-                before.copy_from_slice(&spread.fatal);
-                spread.moves.iter().for_each(|&(from, to, share)| before[from] += share * after[to]);
-                continue;
-            }
-            before.chunks_exact_mut(stride).zip(&spread.fatal).for_each(|(line, &fatal)| line.fill(fatal));
-            for &(from, to, share) in &spread.moves {
-                let pairs = before[from * stride..][..stride].iter_mut().zip(&after[to * stride..][..stride]);
-                pairs.for_each(|(before, after)| *before += share * after);
-            }
-        }
-    }
-
-    /// Gives each of a spot's arms the weight of the cells in which it is taken. `worth` is the spot's own.
-    #[inline(always)]
-    fn note_shares(&mut self, arms: Range<usize>, worth: Option<&[Lanes]>, weights: &[Lanes], taken: &mut [Lanes]) {
-        let mut total = f32::MIN_POSITIVE;
-        for at in arms.clone() {
-            let arm = &self.arms[at];
-            match worth {
-                Some(worth) => {
-                    self.sum(arm, taken);
-                    combine(taken, worth, |own, best| f32::from(own == best));
-                }
-                None => taken.fill([1.0; LANES]),
-            }
-            combine(taken, &self.masks[arm.mask as usize], |taken, mask| taken * mask);
-            combine(taken, weights, |taken, weight| taken * weight);
-            let lanes = taken.iter().fold([0.0; LANES], |sum, lanes| from_fn(|lane| sum[lane] + lanes[lane]));
-            self.arms[at].share = lanes.iter().sum();
-            total += self.arms[at].share;
-        }
-        if worth.is_some() {
-            let even = DOUBT / arms.len() as f32;
-            self.arms[arms].iter_mut().for_each(|arm| arm.share = (1.0 - DOUBT) * arm.share / total + even);
-        }
-    }
-}
-
-#[inline(always)]
-fn combine(row: &mut [Lanes], other: &[Lanes], join: impl Fn(f32, f32) -> f32) {
-    for (lanes, other) in row.iter_mut().zip(other) {
-        for lane in 0..LANES {
-            lanes[lane] = join(lanes[lane], other[lane]);
-        }
-    }
-}
-
-#[multiversion(targets("x86_64+avx+avx2"))]
-fn sweep(net: &mut Net, weights: Option<&[Lanes]>) -> f32 {
-    let width = net.width;
-    let [mut worth, mut part]: [Row; 2] = [[[0.0; LANES]; _]; 2];
-    let (worth, part) = (&mut worth[..width], &mut part[..width]);
-    for at in 0..net.order.len() {
-        let spot = net.order[at] as usize;
-        match net.spots[spot].clone() {
-            Spot::Fixed | Spot::Round(_) => continue,
-            Spot::Hurt { spread, to } => net.hurt(&net.spreads[spread as usize], net.row(to), worth.as_flattened_mut()),
-            Spot::Chance(arms) | Spot::Decision(_, arms) if arms.len() == 1 => {
-                net.sum(&net.arms[arms.start as usize], worth);
-            }
-            Spot::Chance(arms) => {
-                worth.fill([0.0; LANES]);
-                for arm in &net.arms[places(&arms)] {
-                    net.sum(arm, part);
-                    combine(part, &net.masks[arm.mask as usize], |value, mask| value * mask);
-                    combine(worth, part, |sum, value| sum + value);
-                }
-                weights.inspect(|weights| net.note_shares(places(&arms), None, weights, part));
-            }
-            Spot::Decision(side, arms) => {
-                let worst = -sign(side) as f32;
-                worth.fill([worst; LANES]);
-                for arm in &net.arms[places(&arms)] {
-                    net.sum(arm, part);
-                    if arm.mask != 0 {
-                        combine(part, &net.masks[arm.mask as usize], |it, mask| if mask > 0.0 { it } else { worst });
-                    }
-                    match side {
-                        Side::A => combine(worth, part, |best, it| if it > best { it } else { best }),
-                        Side::B => combine(worth, part, |best, it| if it < best { it } else { best }),
-                    }
-                }
-                weights.inspect(|weights| net.note_shares(places(&arms), Some(worth), weights, part));
-            }
-        }
-        combine(&mut net.values[spot * width..][..width], worth, |_, new| new);
-    }
-    let mut change: f32 = 0.0;
-    for &round in &net.rounds {
-        let Spot::Round(to) = net.spots[round as usize] else { continue };
-        combine(worth, net.lanes(to), |_, value| (1.0 - DISCOUNT) * value);
-        let row = net.values[round as usize * width..][..width].as_flattened_mut();
-        for (old, &new) in row.iter_mut().zip(&worth.as_flattened()[..net.lattice.cells.len()]) {
-            change = change.max((new - *old).abs());
-            *old = new;
-        }
-    }
-    change
 }

@@ -103,6 +103,12 @@ impl<State: Clone + Eq + Hash> Branches<State> {
         self.table.journal.bytes() + self.rests.bytes()
     }
 
+    /// A table whose ways have no events, for an engine that tallies nothing.
+    pub fn without_events(mut self) -> Branches<State> {
+        self.table.ignores_marks = true;
+        self
+    }
+
     /// From now on a roll shows at most this many totals, with about its mean and spread.
     pub fn thin_rolls_to(&mut self, totals: usize) {
         self.table.most_totals = Some(totals);

@@ -56,6 +56,7 @@ pub struct Replay {
     pub too_wide: bool,
     /// How many totals a roll may show, where they need not all be listed.
     pub most_totals: Option<usize>,
+    pub ignores_marks: bool,
     /// These two describe the present way up to its first harm, but for the end of the round.
     pub probability: f64,
     pub trace: Trace,
@@ -191,6 +192,7 @@ impl View for Replay {
 
     fn mark(&mut self, side: Side, mark: Mark) {
         match self.trace.harm {
+            None if self.ignores_marks => {}
             None => self.trace.events = self.journal.with(self.trace.events, Event::Mark(side, mark)),
             Some(_) => self.deeds.push(Deed::Mark(side, mark)),
         }
