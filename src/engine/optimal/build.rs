@@ -29,6 +29,8 @@ struct Builder<'a, R: Rules> {
     guesses: FxHashMap<R::State, OpId>,
     /// Nodes that begin a round, whose guesses nothing improves yet.
     waiting: Vec<(R::State, OpId)>,
+    /// By column and harm: the operation that reads it, since looking among all operations would miss the cache.
+    hurts: Vec<Vec<Option<OpId>>>,
     table: Branches<R::State>,
     depth: u32,
     /// The ways through the steps that are being unrolled.
@@ -42,8 +44,8 @@ pub fn program<R: Rules>(
     (examples, cells): (Vec<Counters>, usize),
     lease: &mut Lease,
 ) -> Result<(Program, FxHashMap<R::State, OpId>), Limit> {
-    let (program, ops, guesses, waiting) = Default::default();
-    let (duel, table) = (known.duel, Branches::new(known.duel));
+    let (program, ops, guesses, waiting, hurts) = Default::default();
+    let (duel, table) = (known.duel, Branches::new(known.duel).without_events());
     let cells = cells as u64;
     let mut builder = Builder {
         known,
@@ -56,6 +58,7 @@ pub fn program<R: Rules>(
         ops,
         guesses,
         waiting,
+        hurts,
         table,
         depth: 0,
         open_ways: 0,
@@ -76,7 +79,8 @@ impl<R: Rules> Builder<'_, R> {
     fn pay(&mut self) -> Result<(), Limit> {
         let states = map_bytes::<(R::State, OpId)>(self.ops.len() + 2 * self.guesses.len());
         let ways = list_bytes::<(R::State, Trace, Branch)>(self.open_ways);
-        let bytes = self.program.bytes() + states + ways + self.table.bytes();
+        let hurts = list_bytes::<Option<OpId>>(self.hurts.len() * self.program.harms.len());
+        let bytes = self.program.bytes() + states + ways + hurts + self.table.bytes();
         self.lease.budget.admit(self.cells.saturating_mul((self.program.columns.len() * size_of::<f64>()) as u64))?;
         self.lease.cover(bytes)
     }
@@ -229,8 +233,11 @@ impl<R: Rules> Builder<'_, R> {
             self.open_ways += ways.len();
             self.pay()?;
             let mut branches = Vec::with_capacity(ways.len());
-            for way in ways {
-                branches.push(self.branch(way, matches!(from, Position::Within(_)))?);
+            // The totals of a roll of damage come in a run, and mostly lead to one position.
+            for run in ways.chunk_by(|x, y| x.to == y.to && x.trace.round_end.is_some() == y.trace.round_end.is_some())
+            {
+                let next = self.after(&run[0])?;
+                branches.extend(run.iter().map(|way| self.branch(way, next, matches!(from, Position::Within(_)))));
             }
             self.open_ways -= branches.len();
             let op = self.sum(branches);
@@ -243,35 +250,41 @@ impl<R: Rules> Builder<'_, R> {
         Ok(self.select(cases))
     }
 
-    /// `resumed` is whether the way began after a harm, in the middle of its step.
-    fn branch(&mut self, way: Way<R::State>, resumed: bool) -> Result<Branch, Limit> {
+    /// The value of the position to which a way leads.
+    fn after(&mut self, way: &Way<R::State>) -> Result<OpId, Limit> {
+        match &way.to {
+            Ok(rest @ Position::Within(_)) => self.play(rest, None),
+            Ok(Position::Before(next)) if way.trace.round_end.is_some() => Ok(self.guess(next)),
+            Ok(Position::Before(next)) => self.value(&self.duel.rules.coarsen(next, self.bound)),
+            Err(Lost { loser, .. }) => Ok(self.program.add(Op::Lost(*loser))),
+        }
+    }
+
+    /// `next` is the value after it, and `resumed` whether it began after a harm, in the middle of its step.
+    fn branch(&mut self, way: &Way<R::State>, next: OpId, resumed: bool) -> Branch {
         let (rules, Trace { harm, round_end, .. }) = (&self.duel.rules, way.trace);
         let probability = way.probability * if round_end.is_some() { 1.0 - DISCOUNT } else { 1.0 };
         let mut chooses = false;
-        let next = match way.to {
-            Ok(rest @ Position::Within(_)) => self.play(&rest, None)?,
-            Ok(Position::Before(next)) if round_end.is_some() => self.guess(&next),
-            Ok(Position::Before(next)) => {
-                let op = self.value(&rules.coarsen(&next, self.bound))?;
-                // A plan reaches as far as an edge of the graph may.
-                if resumed || harm.is_some() {
-                    self.plan(op);
-                } else if !(rules.is_node(&next) && (way.rolled || rules.decider(&next).is_some())) {
-                    chooses = self.program.chooses[op as usize];
-                }
-                op
+        if let (Ok(Position::Before(state)), None) = (&way.to, round_end) {
+            // A plan reaches as far as an edge of the graph may.
+            if resumed || harm.is_some() {
+                self.plan(next);
+            } else if !(rules.is_node(state) && (way.rolled || rules.decider(state).is_some())) {
+                chooses = self.program.chooses[next as usize];
             }
-            // Any harm in a step that ends the duel is to the loser, so it changes nothing.
-            Err(Lost { loser, .. }) => return Ok(Branch::new(probability, self.program.add(Op::Lost(loser)), false)),
-        };
-        let harm = harm.filter(|(_, harm)| harm.amount() != Some(0));
-        Ok(Branch::new(probability, harm.map_or(next, |harm| self.hurt(harm, next)), chooses))
+        }
+        // Any harm in a step that ends the duel is to the loser, so it changes nothing.
+        let harm = harm.filter(|(_, harm)| way.to.is_ok() && harm.amount() != Some(0));
+        Branch::new(probability, harm.map_or(next, |harm| self.hurt(harm, next)), chooses)
     }
 
     fn hurt(&mut self, (side, harm): (Side, Harm), next: OpId) -> OpId {
         let index = self.program.harms.insert_full((side, harm)).0 as u32;
         let column = self.program.columns.insert_full(next).0 as u32;
-        let hurt = self.program.add(Op::Hurt { harm: index, column });
+        self.hurts.resize_with(self.program.columns.len(), Vec::new);
+        let known = &mut self.hurts[column as usize];
+        known.resize(known.len().max(index as usize + 1), None);
+        let hurt = *known[index as usize].get_or_insert_with(|| self.program.add(Op::Hurt { harm: index, column }));
         match harm {
             Harm::Wound(_) | Harm::Dent(_) | Harm::Toll(Vital::Health, _) => hurt,
             Harm::Halve | Harm::Heal { .. } | Harm::Toll(Vital::Armor, _) => {

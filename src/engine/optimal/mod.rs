@@ -6,6 +6,8 @@
 //! choices the one that wins sooner is the better. What ties after that goes to the first name.
 
 mod build;
+mod leap;
+mod order;
 mod plans;
 mod program;
 mod sweep;
@@ -69,9 +71,13 @@ impl<R: Rules> Policy<R> {
         // No game stores fewer columns, and the regimes of a vast grid are not worth listing.
         lease.budget.admit(grid.bytes::<[f64; 12]>())?;
         let (regimes, examples) = grid.regimes(&known.regimes(), lease)?;
-        let (mut program, ops) = build::program(known, bound, (examples, grid.cells), lease)?;
+        let (mut program, mut ops) = build::program(known, bound, (examples, grid.cells), lease)?;
         program.regimes = regimes;
         let listed = program.bytes() + map_bytes::<(R::State, OpId)>(ops.len()) + grid.bytes::<u32>();
+        lease.shrink_to(listed);
+        lease.add(program.bytes())?;
+        let numbers = order::sort(&mut program);
+        ops.values_mut().for_each(|op| *op = numbers[*op as usize]);
         lease.shrink_to(listed);
         let (values, plans) = sweep::solve(&program, &grid, lease)?;
         lease.shrink_to(listed + program.stored_bytes(&grid) + plans.bytes());

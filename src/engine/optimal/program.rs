@@ -65,6 +65,19 @@ pub enum Op {
     IfSpared { harm: u32, then: OpId, otherwise: OpId },
 }
 
+impl Op {
+    /// The operations that it uses.
+    pub fn parts(&self) -> impl Iterator<Item = OpId> {
+        (0..).map_while(move |at| match self {
+            Op::Lost(_) | Op::Guess(_) | Op::Hurt { .. } => None,
+            Op::Sum(branches) => branches.get(at).map(|branch| branch.op),
+            Op::Best(_, options) => options.get(at).map(|&(_, op)| op),
+            Op::Select(cases) => cases.get(at).copied(),
+            &Op::IfSpared { then, otherwise, .. } => [then, otherwise].get(at).copied(),
+        })
+    }
+}
+
 #[derive(Default)]
 pub struct Program {
     /// Equal operations are made once, which shrinks the tree many times over.
@@ -98,17 +111,16 @@ impl Program {
     pub fn add(&mut self, op: Op) -> OpId {
         let (id, is_new) = self.ops.insert_full(op);
         if is_new {
-            let (parts, chooses): (Vec<OpId>, bool) = match &self.ops[id] {
-                Op::Lost(_) | Op::Guess(_) | Op::Hurt { .. } => (Vec::new(), false),
-                Op::Sum(branches) => (branches.iter().map(|it| it.op).collect(), branches.iter().any(|it| it.chooses)),
-                Op::Best(_, options) => (options.iter().map(|&(_, op)| op).collect(), true),
-                Op::Select(cases) => (cases.to_vec(), cases.iter().any(|&op| self.chooses[op as usize])),
-                &Op::IfSpared { then, otherwise, .. } => (vec![then, otherwise], false),
-            };
-            self.loops.push(matches!(self.ops[id], Op::Guess(_)) || parts.iter().any(|&op| self.loops[op as usize]));
-            self.chooses.push(chooses);
-            let is_select = matches!(self.ops[id], Op::Select(_));
-            self.part_bytes += parts.len() * if is_select { size_of::<OpId>() } else { size_of::<Branch>() };
+            let op = &self.ops[id];
+            self.loops.push(matches!(op, Op::Guess(_)) || op.parts().any(|part| self.loops[part as usize]));
+            self.chooses.push(match op {
+                Op::Lost(_) | Op::Guess(_) | Op::Hurt { .. } | Op::IfSpared { .. } => false,
+                Op::Sum(branches) => branches.iter().any(|it| it.chooses),
+                Op::Best(..) => true,
+                Op::Select(cases) => cases.iter().any(|&op| self.chooses[op as usize]),
+            });
+            let each = if matches!(op, Op::Select(_)) { size_of::<OpId>() } else { size_of::<Branch>() };
+            self.part_bytes += op.parts().count() * each;
         }
         id as OpId
     }
