@@ -61,7 +61,9 @@ def studies() -> None:
         pairs = [(ours[item]["interval"], worth["interval"]) for item, worth in theirs.items()]
         return all(low <= other_high and other_low <= high for (low, high), (other_low, other_high) in pairs)
 
-    against_first_release("tune scenarios/three-styles.toml", is_as_balanced)
+    # The first release makes edits that nobody would print, so here they are allowed too.
+    any_edit = f"{QUIET} --may-empty --move-by 14 --finishers-from 1"
+    against_first_release("tune scenarios/three-styles.toml", is_as_balanced, (any_edit, QUIET))
     against_first_release("worth scenarios/three-styles.toml", values_alike)
 
 
@@ -101,13 +103,13 @@ def crowds() -> None:
 def threads() -> None:
     """By the clock."""
 
-    def on(count: int, name: str) -> Run:
-        runs = (timed(PROGRAM, f"solve {workload(name)} --json --no-report --threads {count}") for _ in range(2))
+    def on(count: int, job: str) -> Run:
+        runs = (timed(PROGRAM, f"solve {job} --json --no-report --threads {count}") for _ in range(2))
         return min(runs, key=lambda run: run.seconds)
 
-    for name in ("armed", "boxers"):
-        one, two = on(1, name), on(2, name)
-        show(f"solve {name}, on two threads", two.seconds, one.seconds)
+    for job in (workload("armed"), f"{workload('boxers')} --set levels=4"):
+        one, two = on(1, job), on(2, job)
+        show(f"solve {job}, on two threads", two.seconds, one.seconds)
         assert one.result == two.result
 
 

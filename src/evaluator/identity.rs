@@ -2,9 +2,11 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use crate::duel::{Rules, Side};
 use crate::engine::seed_of;
 use crate::scenario::Matchup;
 use crate::systems::{with_crowd, with_duel};
+use crate::tactic::Duel;
 
 impl Matchup {
     /// The same for two matchups only if they play alike, whatever their names. It holds within one run of the program.
@@ -22,6 +24,17 @@ impl Matchup {
     pub fn seed(&self, seed: u64) -> u64 {
         let [a, b] = &self.teams.0;
         seed_of(seed, &[&a.name, &a.stage().to_string(), &b.name, &b.stage().to_string()])
+    }
+
+    /// Whether it is a duel with few states: one between lists, with no armour, gauge or house rule.
+    pub(super) fn is_plain(&self) -> bool {
+        fn is_plain<R: Rules>(duel: &Duel<R>) -> bool {
+            let is_bare = Side::BOTH.iter().all(|&side| duel.full_counters().armor(side) == 0);
+            is_bare && R::GAUGE.is_none() && duel.rules.costliest_rule().is_none()
+        }
+        self.is_duel()
+            && self.teams.0.iter().all(|team| team.is_scripted())
+            && with_duel!(self.duel(), duel => is_plain(&duel))
     }
 
     /// Orders matchups by what they cost to solve: whether a side plays its best, then the cells of the grid. A

@@ -21,8 +21,9 @@ use crate::stats::{Basis, TOLERANCE, Tally, rounded};
 use crate::systems::{with_crowd, with_duel};
 use crate::tactic::{Script, Tactic, TacticEntry};
 
-/// Fewer duels than this are rolled sooner than tables are built.
+/// Fewer duels than this are rolled sooner than tables are built. A plain duel's tables are built much sooner.
 const WORTH_TABLES: u64 = 2500;
+const WORTH_PLAIN_TABLES: u64 = 1100;
 /// Finding out what solving would cost takes about as long as this many multiplications.
 const PILOT_WORK: f64 = 2.5e6;
 /// How often each thread adds its tally to the others', for a partial result.
@@ -277,7 +278,10 @@ impl Inquiry<'_> {
 
     fn stream(&self, request: &Request) -> Stream {
         // Best play's tables are worth building for any sample, since each of its choices is slow to look up.
-        let is_small = || request.amount.most_duels() < WORTH_TABLES && !self.matchup.size().0;
+        let is_small = || match request.amount.most_duels() {
+            WORTH_TABLES.. => false,
+            duels => !self.matchup.size().0 && (duels < WORTH_PLAIN_TABLES || !self.matchup.is_plain()),
+        };
         let rolls = request.sampler == Sampler::Dice || (request.sampler == Sampler::Quicker && is_small());
         (self.matchup.seed(request.seed), rolls)
     }
