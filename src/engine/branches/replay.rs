@@ -202,12 +202,7 @@ impl View for Replay {
 impl Table for Replay {
     fn d20<T: Copy + PartialEq>(&mut self, _: Side, judge: impl Fn(i32) -> T, _: impl Fn(i32, T) -> String) -> T {
         judge(self.roll_fork(|branches| {
-            // Faces in a row are mostly judged alike, so each such run is merged at once.
-            let verdicts: [T; 20] = std::array::from_fn(|face| judge(face as i32 + 1));
-            let runs = verdicts
-                .chunk_by(T::eq)
-                .scan(1, |next, run| Some((std::mem::replace(next, *next + run.len() as i32), run.len() as f64)));
-            merge(branches, runs, |natural| verdicts[natural as usize - 1]);
+            merge(branches, (1..=20).map(|natural| (natural, 1.0)), &judge);
             branches.iter_mut().for_each(|(_, faces)| *faces /= 20.0);
         }))
     }
