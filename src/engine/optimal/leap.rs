@@ -101,3 +101,26 @@ fn least_squares(mut products: [[Lanes; DEPTH]; DEPTH], mut pulls: [Lanes; DEPTH
     }
     from_fn(|row| from_fn(|at| pulls[row][at] / products[row][row][at]))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_few_leaps_settle_what_hundreds_of_sweeps_would() {
+        // Each guess keeps 99% of the next one's distance from its true value. Cell 0 is right from the start.
+        let truth = |guess: usize, cell: usize| 0.03 * (cell * (guess + 1)) as f64;
+        let (mut leaper, mut guesses) = (Leaper::new(3), [Values::default(); 3]);
+        for _ in 0..10 {
+            let swept = |own: usize, next: usize| {
+                Values(from_fn(|cell| truth(own, cell) + 0.99 * (guesses[next].0[cell] - truth(next, cell))))
+            };
+            let mut results = [swept(0, 1), swept(1, 2), swept(2, 0)];
+            leaper.leap(&guesses, &mut results);
+            guesses = results;
+        }
+        for (guess, values) in guesses.iter().enumerate() {
+            assert!((0..GROUP).all(|cell| (values.0[cell] - truth(guess, cell)).abs() < 1e-9), "{:?}", values.0);
+        }
+    }
+}
