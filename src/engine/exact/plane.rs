@@ -11,7 +11,7 @@ const ABREAST: usize = 4;
 const MARGIN: usize = PACK * ABREAST;
 
 /// A line or a column with less probability than this is dropped, and counts towards the error.
-const NEGLIGIBLE: f64 = 1e-19;
+const NEGLIGIBLE: f64 = 1e-17;
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
