@@ -275,8 +275,7 @@ impl<'a, R: Rules> Pen<'a, R> {
         let net = &mut self.sketch.net;
         let spread = *self.spreads.entry(harms).or_insert_with_key(|harms| {
             let harms = harms.iter().map(|&(_, harm, bits)| (harm, f32::from_bits(bits)));
-            net.spreads.push(Spread::new(&net.lattice, counter, harms));
-            net.spreads.len() as u32 - 1
+            net.add_spread(Spread::new(&net.lattice, counter, harms))
         });
         *self.hurts.entry((spread, to)).or_insert_with(|| net.add(Spot::Hurt { spread, to }))
     }

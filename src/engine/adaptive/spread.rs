@@ -17,8 +17,9 @@ pub struct Spread {
 }
 
 impl Spread {
-    /// About how many rows one holds.
-    pub const USUAL_ROWS: usize = 4;
+    pub fn bytes(&self) -> u64 {
+        ((1 + self.shifts.len()) * size_of_val(&self.fatal[..])) as u64
+    }
 
     pub fn new(lattice: &Lattice, counter: Counter, harms: impl Iterator<Item = (Harm, f32)> + Clone) -> Spread {
         let axis = counter.index();

@@ -57,9 +57,11 @@ pub struct Net {
     pub arms: Vec<Arm>,
     pub terms: Vec<Term>,
     pub spreads: Vec<Spread>,
+    spread_bytes: u64,
     /// Sets of cells, each also as ones and noughts.
     pub masks: IndexMap<Cells, Vec<Lanes>, FxBuildHasher>,
-    /// A row of `width` for each spot, and a blank one after them, so that a [`Spread`] may read beyond any row.
+    /// A row of `width` for each spot, and a blank one after them. A [`Spread`] may read up to a row beyond either end
+    /// of the row that it leads to, which is never one of the two lost spots that come first.
     pub values: Vec<Lanes>,
     pub width: usize,
     /// Every spot but the rounds, each after all that it leads to.
@@ -75,7 +77,8 @@ impl Net {
     pub fn new(lattice: Lattice) -> Net {
         let (width, all) = (row_width(&lattice), lattice.all);
         let (spots, arms, terms, spreads, masks, values, order, rounds) = Default::default();
-        let mut net = Net { lattice, spots, arms, terms, spreads, masks, values, width, order, rounds };
+        let mut net =
+            Net { lattice, spots, arms, terms, spreads, spread_bytes: 0, masks, values, width, order, rounds };
         net.mask(all);
         for loser in Side::BOTH {
             net.add(Spot::Fixed);
@@ -96,6 +99,12 @@ impl Net {
         self.spots.push(spot);
         self.values.resize((self.spots.len() + 1) * self.width, [0.0; LANES]);
         id
+    }
+
+    pub fn add_spread(&mut self, spread: Spread) -> u32 {
+        self.spread_bytes += spread.bytes();
+        self.spreads.push(spread);
+        self.spreads.len() as u32 - 1
     }
 
     pub fn mask(&mut self, cells: Cells) -> u32 {
@@ -155,8 +164,7 @@ impl Net {
 
     pub fn bytes(&self) -> u64 {
         let by_spot = list_bytes::<Lanes>(self.values.len()) + list_bytes::<(Spot, SpotId)>(self.spots.len());
-        let spreads = list_bytes::<Lanes>(self.spreads.len() * self.width * Spread::USUAL_ROWS);
-        by_spot + spreads + list_bytes::<Arm>(self.arms.len()) + list_bytes::<Term>(self.terms.len())
+        by_spot + self.spread_bytes + list_bytes::<Arm>(self.arms.len()) + list_bytes::<Term>(self.terms.len())
     }
 
     /// About how many steps of the processor a sweep takes.

@@ -79,7 +79,8 @@ impl<R: Rules> Builder<'_, R> {
     fn pay(&mut self) -> Result<(), Limit> {
         let states = map_bytes::<(R::State, OpId)>(self.ops.len() + 2 * self.guesses.len());
         let ways = list_bytes::<(R::State, Trace, Branch)>(self.open_ways);
-        let hurts = list_bytes::<Option<OpId>>(self.hurts.len() * self.program.harms.len());
+        let hurts = list_bytes::<Vec<()>>(self.hurts.len())
+            + list_bytes::<Option<OpId>>(self.hurts.len() * self.program.harms.len());
         let bytes = self.program.bytes() + states + ways + hurts + self.table.bytes();
         self.lease.budget.admit(self.cells.saturating_mul((self.program.columns.len() * size_of::<f64>()) as u64))?;
         self.lease.cover(bytes)

@@ -6,7 +6,6 @@
 //! choices the one that wins sooner is the better. What ties after that goes to the first name.
 
 mod build;
-mod leap;
 mod order;
 mod plans;
 mod program;

@@ -5,7 +5,6 @@ use std::array::from_fn;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use super::leap::Leaper;
 use super::plans::{Choosing, Fingerprints, Planner, Plans};
 use super::program::{DISCOUNT, GROUP, Op, OpId, Program, Values};
 use crate::duel::{Counter, Counters, Side};
@@ -34,15 +33,13 @@ struct Group {
 struct Desk {
     values: Vec<Values>,
     prints: Vec<Fingerprints>,
-    leaper: Leaper,
 }
 
 impl Desk {
     /// An operation has a value and, if it chooses, a fingerprint.
     fn bytes(program: &Program) -> u64 {
         let choosing = program.chooses.iter().filter(|&&chooses| chooses).count();
-        let values = program.ops.len() + choosing + 2 * program.rounds.len();
-        (values * size_of::<Values>() + program.rounds.len() * Leaper::BYTES_A_GUESS) as u64
+        ((program.ops.len() + choosing + program.rounds.len()) * size_of::<Values>()) as u64
     }
 }
 
@@ -73,11 +70,7 @@ pub fn solve(program: &Program, grid: &Grid, lease: &mut Lease) -> Result<(Vec<f
     let (looping, once) = (0..program.ops.len() as OpId).partition(|&op| program.loops[op as usize]);
     let sweep = Sweep { program, grid, by_level, looping, once, budget: lease.budget.clone() };
     let (mut planner, choosing) = (Planner::new(program, grid), Choosing::new(program));
-    let new_desk = || Desk {
-        values: vec![Values::default(); program.ops.len()],
-        prints: choosing.blank(),
-        leaper: Leaper::new(program.rounds.len()),
-    };
+    let new_desk = || Desk { values: vec![Values::default(); program.ops.len()], prints: choosing.blank() };
     // Further threads work only where their desks leave most of the room to the plans.
     let mut spare = lease.budget.beside(lease.bytes()).part(4).lease();
     let helpers = (1..lease.budget.threads).take_while(|_| spare.add(Desk::bytes(program)).is_ok()).count();
@@ -88,15 +81,15 @@ pub fn solve(program: &Program, grid: &Grid, lease: &mut Lease) -> Result<(Vec<f
     let derived: Vec<OpId> =
         (0..program.ops.len() as OpId).filter(|op| heals && !program.columns.contains(op)).collect();
     for groups in sweep.batches(desks.len()) {
-        at_desks(&groups, &mut desks, |group, desk| {
+        at_desks(&groups, &mut desks, |group, Desk { values, prints }| {
             if heals {
                 // Plans must follow from the values as they are stored, which one more pass would move a little.
-                sweep.load(group, &stored, &mut desk.values);
-                run(program, &derived, group, &stored, &mut desk.values);
+                sweep.load(group, &stored, values);
+                run(program, &derived, group, &stored, values);
             } else {
-                sweep.solve(group, &stored, desk, false)?;
+                sweep.solve(group, &stored, values, false)?;
             }
-            choosing.take(program, &group.cells, &desk.values, &mut desk.prints);
+            choosing.take(program, &group.cells, values, prints);
             Ok(())
         })?;
         for (group, desk) in groups.iter().zip(&desks) {
@@ -169,15 +162,15 @@ impl Sweep<'_> {
     }
 
     /// Solves some cells, given the others. If that is done `again`, their last values are the first guesses.
-    fn solve(&self, group: &Group, stored: &[f64], desk: &mut Desk, again: bool) -> Result<(), Limit> {
-        let (program, values) = (self.program, &mut desk.values);
+    fn solve(&self, group: &Group, stored: &[f64], values: &mut [Values], again: bool) -> Result<(), Limit> {
+        let program = self.program;
         if again {
             self.load(group, stored, values);
         } else {
             guess(program, self.grid, group, stored, values);
         }
         run(program, &self.once, group, stored, values);
-        iterate(program, &self.looping, group, stored, desk, &self.budget)
+        iterate(program, &self.looping, group, stored, values, &self.budget)
     }
 
     fn store(&self, group: &Group, values: &[Values], stored: &mut [f64]) {
@@ -200,7 +193,7 @@ impl Sweep<'_> {
             let mut gap: f64 = 0.0;
             for groups in self.batches(desks.len()) {
                 for stored in [&mut low, &mut high] {
-                    at_desks(&groups, desks, |group, desk| self.solve(group, stored, desk, pass > 1))?;
+                    at_desks(&groups, desks, |group, desk| self.solve(group, stored, &mut desk.values, pass > 1))?;
                     groups.iter().zip(&*desks).for_each(|(group, desk)| self.store(group, &desk.values, stored));
                 }
                 let places = groups.iter().flat_map(|it| it.cells).flat_map(|cell| cell * width..(cell + 1) * width);
@@ -256,13 +249,10 @@ fn iterate(
     looping: &[OpId],
     group: &Group,
     stored: &[f64],
-    Desk { values, leaper, .. }: &mut Desk,
+    values: &mut [Values],
     budget: &Budget,
 ) -> Result<(), Limit> {
     const PATIENCE: usize = 16;
-    // Leaps can go round in circles, so plain sweeps finish what they have not.
-    const LEAPS: usize = 64;
-    leaper.forget();
     let moves = |guess: f64, better: f64| (better - guess).abs() > DISCOUNT / 8.0 * guess.abs() + 1e-14;
     let mut earlier = [f64::INFINITY; GROUP];
     let mut improved = vec![Values::default(); program.rounds.len()];
@@ -280,12 +270,6 @@ fn iterate(
         }
         if settled {
             return Ok(());
-        }
-        if sweep <= LEAPS {
-            let guesses: Vec<Values> = program.rounds.iter().map(|&(guess, _)| values[guess as usize]).collect();
-            leaper.leap(&guesses, &mut improved);
-            program.rounds.iter().zip(&improved).for_each(|(&(guess, _), next)| values[guess as usize] = *next);
-            continue;
         }
         let mut drifts = [false; GROUP];
         if sweep % PATIENCE == 0 {
