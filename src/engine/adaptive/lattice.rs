@@ -11,6 +11,14 @@ use crate::duel::{Counter, Counters, Side, Vital};
 /// The most cells that a lattice has.
 pub const MOST_CELLS: usize = 256;
 
+pub const LANES: usize = 8;
+/// The worth in as many cells as the processor takes at once.
+pub type Lanes = [f32; LANES];
+
+/// Rows are worked on in strips that stay in the processor's registers. These two widths fit the usual lattices.
+pub const NARROW: usize = 5;
+pub const WIDE: usize = 8;
+
 /// A set of cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cells([u64; MOST_CELLS / 64]);
@@ -82,6 +90,12 @@ impl Lattice {
         let mut lattice = Lattice { points, strides, cells, all: Cells::default() };
         lattice.all = lattice.such_that(|_| true);
         lattice
+    }
+
+    /// How many [`Lanes`] hold a worth for each cell. It is a whole number of strips.
+    pub fn row_width(&self) -> usize {
+        let least = self.cells.len().div_ceil(LANES);
+        least.next_multiple_of(NARROW).min(least.next_multiple_of(WIDE))
     }
 
     pub fn such_that(&self, holds: impl Fn(&Counters) -> bool) -> Cells {

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::lattice::Lattice;
-use super::sweep::{LANES, Lanes, row_width};
+use super::lattice::{LANES, Lanes, Lattice};
 use crate::duel::{Counter, Harm, Vital};
 use crate::engine::optimal::sign;
 
@@ -24,7 +23,7 @@ impl Spread {
     pub fn new(lattice: &Lattice, counter: Counter, harms: impl Iterator<Item = (Harm, f32)> + Clone) -> Spread {
         let axis = counter.index();
         let (points, stride) = (&lattice.points[axis], lattice.strides[axis]);
-        let blank = || vec![[0.0; LANES]; row_width(lattice)];
+        let blank = || vec![[0.0; LANES]; lattice.row_width()];
         let (mut fatal, mut shifts) = (blank(), BTreeMap::new());
         for (before, &value) in points.iter().enumerate() {
             let (mut ending, mut shares) = (0.0, vec![0.0; points.len() + 1]);

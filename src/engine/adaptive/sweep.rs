@@ -5,30 +5,16 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
-use super::lattice::Lattice;
+use super::lattice::{LANES, Lanes, NARROW, WIDE};
 use super::spread::Spread;
 use super::values::{Arm, Net, Spot, SpotId, places};
 use crate::duel::Side;
 use crate::engine::optimal::sign;
 
-pub const LANES: usize = 8;
-/// The worth in as many cells as the processor takes at once.
-pub type Lanes = [f32; LANES];
-
-/// Rows are worked on in strips that stay in the processor's registers. These two widths fit the usual lattices.
-const NARROW: usize = 5;
-const WIDE: usize = 8;
-
 /// What a round costs of the stake, so that a fighter who is ahead does not dawdle.
 const DISCOUNT: f32 = 0.0005;
 /// The share of play that is spread evenly over a decision's arms, since one may only look bad for want of a closer look.
 const DOUBT: f32 = 0.15;
-
-/// How many [`Lanes`] a row has. It is a whole number of strips.
-pub fn row_width(lattice: &Lattice) -> usize {
-    let least = lattice.cells.len().div_ceil(LANES);
-    least.next_multiple_of(NARROW).min(least.next_multiple_of(WIDE))
-}
 
 impl Net {
     /// Looks one round further ahead, and gives the largest change in the worth of a round.

@@ -9,9 +9,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::lattice::{Cells, Corners, Lattice};
+use super::lattice::{Cells, Corners, LANES, Lanes, Lattice};
 use super::spread::Spread;
-use super::sweep::{LANES, Lanes, row_width};
 use crate::duel::{Action, Counters, Side};
 use crate::engine::budget::list_bytes;
 use crate::engine::optimal::sign;
@@ -75,7 +74,7 @@ pub fn places(range: &Range<u32>) -> Range<usize> {
 
 impl Net {
     pub fn new(lattice: Lattice) -> Net {
-        let (width, all) = (row_width(&lattice), lattice.all);
+        let (width, all) = (lattice.row_width(), lattice.all);
         let (spots, arms, terms, spreads, masks, values, order, rounds) = Default::default();
         let mut net =
             Net { lattice, spots, arms, terms, spreads, spread_bytes: 0, masks, values, width, order, rounds };
