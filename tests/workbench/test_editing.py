@@ -190,6 +190,8 @@ class Editing(Case):
         self.tab("Balance")
         self.final()
         page.locator("[data-chart=matchups]").focus()
+        # The focus scrolls the chart into view. The page hears of that a frame later, and would drop the first key's tip.
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
         for key in ["ArrowRight", "ArrowRight", "ArrowDown"]:
             page.keyboard.press(key)
         expect(page.locator(".tip")).to_contain_text(re.compile(r"Basic v Assassin, level 4[\d.]+%.*Range [\d.]+ to"))
