@@ -13,8 +13,6 @@ use crate::duel::Action;
 use crate::engine::budget::{list_bytes, map_bytes};
 use crate::engine::grid::Grid;
 
-const HALF: usize = GROUP / 2;
-
 pub struct Plans {
     cells: usize,
     /// The plan's number, by node and cell.
@@ -129,21 +127,21 @@ fn fingerprint(
             Op::Sum(branches) => {
                 for branch in branches.iter().filter(|branch| branch.chooses) {
                     let below = of(branch.op);
-                    hash = from_fn(|at| hash[at].wrapping_add(below[at]));
+                    for at in 0..GROUP {
+                        hash[at] = hash[at].wrapping_add(below[at]);
+                    }
                 }
             }
             Op::Best(side, options) => {
-                // Each half fills one of the processor's registers.
-                for (half, hash) in hash.as_chunks_mut::<HALF>().0.iter_mut().enumerate() {
-                    let (sign, mut best) = (sign(*side), [f64::NEG_INFINITY; HALF]);
-                    for &(action, option) in options {
-                        let values: [f64; HALF] = values[option as usize].0.as_chunks().0[half].map(|it| sign * it);
-                        let (below, salt): ([u64; HALF], _) = (of(option).as_chunks().0[half], salt(op, action));
-                        // Masks, since branches on the values would be mispredicted.
-                        let better: [u64; HALF] = from_fn(|at| u64::from(values[at] > best[at] + TIE).wrapping_neg());
-                        let pick = |at: usize, new: u64, old: u64| new & better[at] | old & !better[at];
-                        best = from_fn(|at| f64::from_bits(pick(at, values[at].to_bits(), best[at].to_bits())));
-                        *hash = from_fn(|at| pick(at, (below[at] & !0xff).wrapping_add(salt), hash[at]));
+                let (sign, mut best) = (sign(*side), [f64::NEG_INFINITY; GROUP]);
+                for &(action, option) in options {
+                    let (values, below, salt) = (&values[option as usize].0, of(option), salt(op, action));
+                    // Masks, since branches on the values would be mispredicted.
+                    for at in 0..GROUP {
+                        let value = sign * values[at];
+                        let better = u64::from(value > best[at] + TIE).wrapping_neg();
+                        best[at] = f64::from_bits(value.to_bits() & better | best[at].to_bits() & !better);
+                        hash[at] = (below[at] & !0xff).wrapping_add(salt) & better | hash[at] & !better;
                     }
                 }
             }
