@@ -24,7 +24,7 @@ pub type Chooser<'a> = &'a mut dyn FnMut(&Menu) -> Option<Vec<Action>>;
 /// Gives `Some` only if it met every menu: not if `choose` ended the walk, or `steps_left` ran out.
 pub fn explore<R: Rules>(rules: &R, steps_left: &mut u32, choose: Chooser<'_>) -> Option<()> {
     let (mut table, mut reached) = (Extremes::default(), Vec::new());
-    table.each_way(|table| reached.push(rules.open(table).0));
+    table.each_way(|table| reached.push(rules.opened(table).0));
     let (mut seen, mut answers) = (FxHashSet::default(), FxHashMap::default());
     while !reached.is_empty() {
         for state in std::mem::take(&mut reached) {

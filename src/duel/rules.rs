@@ -3,8 +3,8 @@
 use std::hash::Hash;
 
 use super::{
-    Action, ActionName, Bound, Gauge, Look, Lost, Mark, Place, Plain, Seat, Side, Slates, Table, Terms, Variable, View,
-    Vital,
+    Action, ActionName, Bound, Gauge, Look, Lost, Mark, Place, Plain, Seat, Side, Slates, Supply, Table, Terms,
+    Variable, View, Vital,
 };
 use crate::dice::Dice;
 
@@ -14,7 +14,7 @@ use crate::dice::Dice;
 /// as it likes, in any order: the engines that need it split a step after each harm.
 pub trait Fight<S: Seat>: Clone + Hash + Send + Sync {
     /// Everything about a fight under way but its counters and the number of the round.
-    type State: Plain;
+    type State: Plain + Default;
 
     const TERMS: &'static Terms;
     const GAUGE: Option<&'static Gauge> = Self::TERMS.gauge;
@@ -43,8 +43,17 @@ pub trait Fight<S: Seat>: Clone + Hash + Send + Sync {
     /// All that a fighter may ever choose in this fight, fallbacks included.
     fn actions(&self, seat: S) -> &[ActionName];
 
-    /// Begins a fight: gives the first node, and who goes first. It hurts nobody, and marks nothing.
-    fn open(&self, table: &mut impl Table<S>) -> (Self::State, S);
+    /// Begins a fight, and says who goes first. It hurts nobody, and marks nothing.
+    ///
+    /// The state is a default one, or what an earlier fight of these rules has left, since a crowd's is slow to make.
+    fn open(&self, state: &mut Self::State, table: &mut impl Table<S>) -> S;
+
+    /// The first node of a fight, and who goes first.
+    fn opened(&self, table: &mut impl Table<S>) -> (Self::State, S) {
+        let mut state = Self::State::default();
+        let first = self.open(&mut state, table);
+        (state, first)
+    }
 
     /// Whether the fighter who went first has yet to finish his first turn.
     fn is_opening(&self, state: &Self::State) -> bool;
@@ -113,6 +122,16 @@ pub trait Rules: Fight<Side> {
         None
     }
 
+    /// The supplies of A and of B, if these rules keep any.
+    fn supplies<'s>(&self, _state: &'s mut Self::State) -> Option<[&'s mut Supply; 2]> {
+        None
+    }
+
+    /// The bits of a fighter's slate that can ever be set.
+    fn slate_bits(&self) -> u64 {
+        0
+    }
+
     /// How much of the round is left at this node: a number that mostly falls from node to node until
     /// the round ends. Only the exact solver's speed depends on it.
     fn remaining(&self, node: &Self::State) -> i64;
@@ -141,10 +160,41 @@ pub trait Rules: Fight<Side> {
     }
 }
 
-/// A crowd's rules, which can show an exchange between two of its fighters as a duel.
+/// Numbers that tell apart all that an exchange can read or change, but for its two fighters' sheets and counters, and
+/// for the counts of fighters and rounds that a tactic can read.
+pub type Setting = [u64; 3];
+
+/// A crowd's rules, as a series of **exchanges**: what passes between two fighters from the choice of one of them until
+/// play moves on.
 pub trait Exchanges: Fight<Place> {
     type Duel: Rules;
+    /// What an exchange, or a part of one, has changed. It holds for any two fighters in the same setting.
+    type Upshot: Plain + Copy;
 
     /// The state of a `duel` between the `pair`, of whom the first must decide. He is its side A.
     fn exchange(&self, state: &Self::State, pair: [Place; 2], duel: &Self::Duel) -> <Self::Duel as Fight<Side>>::State;
+
+    /// Whether a setting can hold all that the rules read. House rules may read anything.
+    fn has_settings(&self) -> bool;
+
+    /// If what comes next passes between two fighters alone: those two, the attacker first, and their setting.
+    fn setting(&self, state: &Self::State) -> Option<([Place; 2], Setting)>;
+
+    /// Whether an exchange has come to a point from which it may read more than its setting holds.
+    fn has_strayed(&self, _state: &Self::State) -> bool {
+        false
+    }
+
+    /// Whether an exchange has just ended.
+    fn is_over(&self, state: &Self::State) -> bool;
+
+    /// The step that follows, at which nobody chooses.
+    fn move_on(&self, state: &mut Self::State, table: &mut impl Table<Place>) -> Result<(), Lost>;
+
+    /// What has changed since a state that had a setting, if an upshot can say that. It need not say who has gone down.
+    fn upshot(&self, before: &Self::State, after: &Self::State, pair: [Place; 2]) -> Option<Self::Upshot>;
+
+    fn apply(&self, state: &mut Self::State, pair: [Place; 2], upshot: &Self::Upshot);
+
+    fn go_down(&self, state: &mut Self::State, seat: Place);
 }

@@ -102,7 +102,7 @@ impl<R: Rules> Play<R> {
         let [a, b] = Side::BOTH.map(|side| rules.health(side).max());
         let counters = Counters([a, b, rules.armor(Side::A), rules.armor(Side::B)]);
         let mut table = Scripted { dice: dice.iter().copied().collect(), counters, ..Scripted::default() };
-        let (state, _) = rules.open(&mut table);
+        let (state, _) = rules.opened(&mut table);
         table.assert_spent();
         Play { rules, state, table, lost: None }
     }

@@ -4,6 +4,7 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
+use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, Index, IndexMut, Sub};
 
 use super::{BySide, Side};
@@ -27,6 +28,9 @@ pub trait Seat: Plain + Copy + Default {
     /// Room for as many attacks as usually interrupt each other.
     type Stack<T: Plain + Copy>: Plain + smallvec::Array<Item = T>;
 
+    /// Whether an exchange ends with a step of its own, so that tables can play it apart from what follows.
+    const IS_IN_CROWD: bool;
+
     fn number(self) -> usize;
 
     fn numbered(number: usize) -> Self;
@@ -38,6 +42,8 @@ impl Seat for Side {
     type Each<T: Plain + Copy + Default> = BySide<T>;
     type Bits = u8;
     type Stack<T: Plain + Copy> = [T; 3];
+
+    const IS_IN_CROWD: bool = false;
 
     #[inline]
     fn number(self) -> usize {
@@ -63,6 +69,8 @@ impl Seat for Place {
     type Each<T: Plain + Copy + Default> = ByPlace<T>;
     type Bits = u128;
     type Stack<T: Plain + Copy> = [T; 32];
+
+    const IS_IN_CROWD: bool = true;
 
     #[inline]
     fn number(self) -> usize {
@@ -125,12 +133,19 @@ impl<S: Seat> Seats<S> {
         Seats::of_bits((1 << count) - 1)
     }
 
+    /// This and `has` work on halves, since a shift of 128 bits is slow.
+    #[inline]
     pub fn only(seat: S) -> Seats<S> {
-        Seats::of_bits(1 << seat.number())
+        let [low, high] = [0, 1].map(|half| u128::from(u64::from(seat.number() / 64 == half) << (seat.number() % 64)));
+        Seats::of_bits(high << 64 | low)
     }
 
     pub fn is_empty(self) -> bool {
         self.bits() == 0
+    }
+
+    pub fn has_several(self) -> bool {
+        self.bits() & self.bits().wrapping_sub(1) != 0
     }
 
     pub fn len(self) -> usize {
@@ -138,7 +153,8 @@ impl<S: Seat> Seats<S> {
     }
 
     pub fn has(self, seat: S) -> bool {
-        self.bits() >> seat.number() & 1 == 1
+        let half = select_unpredictable(seat.number() < 64, self.bits() as u64, (self.bits() >> 64) as u64);
+        half >> (seat.number() % 64) & 1 == 1
     }
 
     pub fn with(self, seat: S) -> Seats<S> {

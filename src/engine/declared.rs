@@ -6,7 +6,7 @@
 use super::branches::as_seated;
 use super::game::Game;
 use super::regime::Regimes;
-use crate::duel::{Action, Counter, Counters, Look, Rules, Side, Threshold, View, Vital};
+use crate::duel::{Action, Counter, Counters, Look, Rules, Side, Threshold, Usage, View, Vital};
 use crate::tactic::{Player, Reading};
 
 pub fn check<'a, R: Rules>(game: &Game<R>, regimes: &Regimes, looks: impl Iterator<Item = &'a Look>) {
@@ -25,9 +25,19 @@ pub fn check_decision<R: Rules>(
     chosen: Action,
     counters: &Counters,
 ) {
-    let rules = &game.duel.rules;
-    let Some(side) = rules.decider(state).filter(|_| cfg!(debug_assertions)) else { return };
-    let view = || Checked { game, regimes, counters: *counters };
+    let Some(side) = game.duel.rules.decider(state).filter(|_| cfg!(debug_assertions)) else { return };
+    // What is asked only here must not count as a use of the state.
+    Usage::of(|| ask_again(game, regimes, state, (side, chosen), counters));
+}
+
+fn ask_again<R: Rules>(
+    game: &Game<R>,
+    regimes: &Regimes,
+    state: &R::State,
+    (side, chosen): (Side, Action),
+    counters: &Counters,
+) {
+    let (rules, view) = (&game.duel.rules, || Checked { game, regimes, counters: *counters });
     for action in 0..rules.actions(side).len() {
         rules.is_legal(state, action as Action, &mut view());
     }

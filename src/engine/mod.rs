@@ -3,7 +3,7 @@
 //! | engine | how it answers the rules | gives |
 //! |---|---|---|
 //! | `roll`, `narrate`, `closeup` | real dice, one by one | a duel to follow, what no tally counts, and the plain baseline |
-//! | `crowd` | real dice, for more than two | fights of teams |
+//! | `crowd` | tables for common exchanges, and real dice for the rest | fights of teams |
 //! | `graph` | every answer, with its probability | the matchup's graph |
 //! | `pilot` | walks a few duels through that graph | how to sample it, and what solving costs |
 //! | `sample` | walks that graph by tables | millions of duels |
@@ -24,6 +24,7 @@ mod grid;
 mod known;
 mod lessons;
 mod narrate;
+mod once;
 mod optimal;
 mod pilot;
 mod playbook;
@@ -34,7 +35,7 @@ mod sample;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
 pub use budget::{Budget, Limit};
 pub use closeup::{Closeup, Thrown};
@@ -47,11 +48,15 @@ pub use sample::{BLOCK, REVISION, Worker, seed_of};
 
 use self::budget::Lease;
 use self::game::Game;
+use self::once::Once;
 use self::optimal::Policy;
 use self::pilot::Pilot;
-use self::sample::{Roller, Walker};
+use self::sample::{Roller, Scout, Walker};
 use crate::duel::{Bound, Names, Rules, Side, Variable};
 use crate::tactic::{Duel, Player, Script};
+
+/// With this many bits on each slate, a duel is sure to have many rows, and no pilot need fly to show it.
+const MANY_SLATE_BITS: u32 = 3;
 
 /// A matchup whose every choice is settled, behind one interface for all systems.
 pub trait Engines: Send + Sync {
@@ -114,31 +119,42 @@ pub trait Engines: Send + Sync {
 /// Settles a duel's choices, solving best play where a side asks for it.
 pub fn prepare<R: Rules + 'static>(duel: Duel<R>, bound: Bound, budget: &Budget) -> Result<Arc<dyn Engines>, Limit> {
     let (game, leases) = Game::settle(duel, bound, budget)?;
-    Ok(Arc::new(Prepared { game, pilot: OnceLock::new(), flying: Mutex::new(()), leases }))
+    Ok(Arc::new(Prepared { game, pilot: Once::new(), scout: Once::new(), leases }))
 }
 
 struct Prepared<R: Rules> {
     game: Game<R>,
-    /// It is set only once it is whole, so a flight that fails leaves nothing behind.
-    pilot: OnceLock<Pilot<R>>,
-    /// Held by the one thread that flies the pilot.
-    flying: Mutex<()>,
+    pilot: Once<Pilot<R>>,
+    scout: Once<Scout<R>>,
     /// The memory that adaptive play and best play hold.
     leases: [Lease; 2],
 }
 
 impl<R: Rules> Prepared<R> {
     fn pilot(&self) -> Result<&Pilot<R>, Limit> {
-        let _flying = self.flying.lock().unwrap_or_else(PoisonError::into_inner);
-        match self.pilot.get() {
-            Some(pilot) => Ok(pilot),
-            None => Pilot::new(&self.game).map(|pilot| self.pilot.get_or_init(|| pilot)),
-        }
+        self.pilot.get_or_make(|| Pilot::new(&self.game))
     }
 
     /// What is left to the matchup beside all that these engines hold.
     fn budget(&self) -> Budget {
-        self.game.budget.beside(self.pilot.get().map_or(0, Pilot::bytes))
+        self.game.budget.beside(self.pilot_bytes())
+    }
+
+    fn pilot_bytes(&self) -> u64 {
+        self.pilot.get().map_or(0, Pilot::bytes) + self.scout.get().map_or(0, Scout::bytes)
+    }
+
+    /// Whether the duel is better played step by step than by long legs, if by tables at all.
+    fn has_many_rows(&self) -> Result<bool, Limit> {
+        if !pilot::may_fly(&self.game) {
+            return Ok(false);
+        } else if self.game.duel.rules.slate_bits().count_ones() >= MANY_SLATE_BITS {
+            return Ok(true);
+        }
+        match self.pilot() {
+            Err(Limit::Cases) => Ok(false),
+            pilot => pilot.map(|pilot| pilot.tables_pay && pilot.has_many_rows()),
+        }
     }
 }
 
@@ -168,10 +184,18 @@ impl<R: Rules> Engines for Prepared<R> {
     }
 
     fn bytes(&self) -> u64 {
-        self.leases.iter().map(Lease::bytes).sum::<u64>() + self.pilot.get().map_or(0, Pilot::bytes)
+        self.leases.iter().map(Lease::bytes).sum::<u64>() + self.pilot_bytes()
     }
 
     fn sampler_within(&self, cache_bytes: u64) -> Result<Box<dyn Worker + '_>, Limit> {
+        if self.has_many_rows()? {
+            let scout = self.scout.get_or_make(|| Scout::new(&self.game))?;
+            if let Some(stepper) = scout.stepper(&self.game, &self.budget(), cache_bytes) {
+                return Ok(Box::new(stepper?));
+            } else if let Scout::Hopeless = scout {
+                return self.roller();
+            }
+        }
         match self.pilot() {
             Ok(pilot) if pilot.tables_pay => Ok(Box::new(Walker::new(&self.game, pilot, self.budget(), cache_bytes))),
             Ok(_) | Err(Limit::Cases) => self.roller(),

@@ -48,7 +48,7 @@ impl<'a> Narrator<'a> {
     }
 }
 
-fn amount(number: i32, unit: &str) -> String {
+pub fn amount(number: i32, unit: &str) -> String {
     format!("{number} {}", unit.strip_suffix('s').filter(|_| number == 1).unwrap_or(unit))
 }
 

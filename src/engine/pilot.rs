@@ -27,7 +27,7 @@ const GIVE_UP_ROWS: usize = 40_000;
 /// them the work alone decides whether tables pay, and the pilot builds this many times as many rows.
 const WAYS_TO_A_COPY: u64 = 4;
 const PATIENCE: usize = 5;
-/// Under house rules, rows share their tables if the pilot builds more than this many.
+/// Under house rules, more rows than this are better played step by step.
 const MAX_OWN_TABLES: usize = 600;
 
 /// A row's table gets this many columns for each visit in a duel, within these limits. Larger tables
@@ -59,14 +59,19 @@ pub struct Pilot<R: Rules> {
     pub sizes: Sizes,
     /// Whether tables are quicker than dice.
     pub tables_pay: bool,
-    /// Whether rows of one shape share a table.
-    pub shares_tables: bool,
     has_house_rules: bool,
     /// Whether it met a row that is too large for a table.
     is_stuck: bool,
     /// The latest round that the pilot reached.
     pub longest: u32,
     lease: Lease,
+}
+
+/// Whether it takes a pilot to tell how a matchup is best sampled.
+pub fn may_fly<R: Rules>(game: &Game<R>) -> bool {
+    // Rough adaptive play weighs most choices on the spot, and a row would need that for every way of the dice.
+    let is_rough = game.adaptive.as_ref().is_some_and(|adaptive| adaptive.is_rough);
+    game.duel.rules.widest_roll() <= WIDEST_ROLL && game.policy.is_none() && !is_rough
 }
 
 impl<R: Rules> Pilot<R> {
@@ -76,7 +81,6 @@ impl<R: Rules> Pilot<R> {
             graph: Graph::new(game)?,
             sizes,
             tables_pay: false,
-            shares_tables: false,
             has_house_rules: game.duel.rules.costliest_rule().is_some(),
             is_stuck: false,
             longest: 1,
@@ -84,30 +88,32 @@ impl<R: Rules> Pilot<R> {
         };
         // Best play weighs every choice anew when it rolls dice, so tables always pay for it.
         pilot.tables_pay = game.policy.is_some();
-        // Rough adaptive play weighs most choices on the spot, and a row would need that for every way of the dice.
-        let is_rough = game.adaptive.as_ref().is_some_and(|adaptive| adaptive.is_rough);
-        if game.duel.rules.widest_roll() > WIDEST_ROLL || pilot.tables_pay || is_rough {
+        if !may_fly(game) {
             return Ok(pilot);
         }
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
         while !pilot.tables_pay && !pilot.is_hopeless() {
-            let (steps, rows, work) = (pilot.sizes.steps, pilot.graph.row_count(), pilot.graph.ways());
+            let (steps, rows, work) = (pilot.sizes.steps, pilot.graph.row_count(), pilot.work());
             while pilot.sizes.steps < (2 * steps).max(FIRST_STAGE) && !pilot.is_hopeless() {
                 pilot.fly(game, &mut rng)?;
             }
             let steps = (pilot.sizes.steps - steps) as f64;
-            let (rows, work) = ((pilot.graph.row_count() - rows) as u64, pilot.graph.ways() - work);
+            let (rows, work) = ((pilot.graph.row_count() - rows) as u64, pilot.work() - work);
             pilot.tables_pay = !pilot.is_hopeless()
                 && match pilot.has_house_rules {
                     true => (work + WAYS_TO_A_COPY * rows) as f64 <= MAX_WORK * steps,
                     false => rows as f64 <= MAX_NEW_ROWS * steps && work as f64 <= MAX_WORK * steps,
                 };
         }
-        pilot.shares_tables = pilot.has_house_rules && pilot.graph.row_count() > MAX_OWN_TABLES;
         // Each worker starts from a copy of the graph, and dice need none of it.
         pilot.shed_beyond(if pilot.tables_pay { game.budget.cache(8) } else { 0 });
         pilot.lease.shrink_to(pilot.size());
         Ok(pilot)
+    }
+
+    /// Whether house rules give the duel so many rows that tables of long legs would not fit the processor's cache.
+    pub fn has_many_rows(&self) -> bool {
+        self.has_house_rules && self.graph.row_count() > MAX_OWN_TABLES
     }
 
     /// What it holds of the budget.
@@ -125,9 +131,15 @@ impl<R: Rules> Pilot<R> {
         }
     }
 
+    /// The ways listed so far. Without house rules a pattern spares none of them here, since a shorter flight would size
+    /// the tables from too few duels.
+    fn work(&self) -> u64 {
+        if self.has_house_rules { self.graph.ways() } else { self.graph.unshared_ways }
+    }
+
     fn is_hopeless(&self) -> bool {
         let most_rows = if self.has_house_rules { PATIENCE * GIVE_UP_ROWS } else { GIVE_UP_ROWS };
-        self.is_stuck || self.graph.ways() > GIVE_UP_WORK || self.graph.row_count() > most_rows
+        self.is_stuck || self.work() > GIVE_UP_WORK || self.graph.row_count() > most_rows
     }
 
     /// Plays one duel edge by edge.

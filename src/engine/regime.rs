@@ -6,7 +6,7 @@
 use std::array::from_fn;
 
 use crate::duel::{Counter, Counters, Look, Rules, Side, Threshold};
-use crate::tactic::{Condition, Duel, Operator, Player, Reading};
+use crate::tactic::{Condition, Duel, Operator, Player, Reading, Script};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Regime {
@@ -97,7 +97,7 @@ impl Regimes {
                 regimes.add(Threshold::of(Counter::armor(side)).less(1));
             }
             if let Player::Scripted(script) = &duel.players[side] {
-                script.conditions().for_each(|condition| regimes.split_by_truth(condition));
+                regimes.split_by(script);
             }
         }
         for look in duel.rules.looks() {
@@ -107,6 +107,17 @@ impl Regimes {
             }
         }
         regimes
+    }
+
+    /// Cuts the regimes so that a script chooses alike throughout each.
+    pub fn split_by(&mut self, script: &Script) {
+        script.conditions().for_each(|condition| self.split_by_truth(condition));
+    }
+
+    /// Whether all counters are one regime.
+    #[inline]
+    pub fn is_whole(&self) -> bool {
+        self.cuts.is_empty() && self.exact == [0; 4]
     }
 
     /// Cuts the regimes so that `condition` is true throughout each, or false throughout.
@@ -162,6 +173,15 @@ impl Regimes {
         } else if threshold.factors != [0; 4] && !self.cuts.iter().any(|other| other.threshold == threshold) {
             self.cuts.push(Cut::new(threshold));
         }
+    }
+
+    pub fn thresholds(&self) -> impl Iterator<Item = &Threshold> {
+        self.cuts.iter().map(|cut| &cut.threshold)
+    }
+
+    /// Whether this counter is told apart value by value.
+    pub fn is_exact(&self, counter: Counter) -> bool {
+        self.exact[counter.index()] != 0
     }
 
     /// Whether the regime can change with this counter.

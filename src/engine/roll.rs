@@ -2,7 +2,7 @@
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::budget::{Budget, Limit};
+use super::budget::Limit;
 use super::game::Game;
 use crate::dice::{Dice, die};
 use crate::duel::{
@@ -61,7 +61,7 @@ impl Vitals<Side> for Counters {
     }
 }
 
-impl Observer for () {}
+impl<S> Observer<S> for () {}
 
 /// How a duel went.
 #[derive(Clone, Copy, Debug)]
@@ -77,15 +77,43 @@ pub struct Finish {
     pub end: Counters,
 }
 
-/// The table at which one fight is played.
-pub struct RealTable<'a, V, O> {
-    pub rng: &'a mut Xoshiro256PlusPlus,
-    pub vitals: &'a mut V,
-    observer: &'a mut O,
+/// How far a fight has come.
+#[derive(Clone, Copy)]
+pub struct Clock {
     round: u32,
     /// How many this round has had.
     steps: u32,
     max_rounds: u32,
+    most_steps: u32,
+}
+
+impl Clock {
+    /// For a fight among so many `seats`.
+    pub fn new(max_rounds: u32, seats: usize) -> Clock {
+        Clock { round: 1, steps: 0, max_rounds, most_steps: LONGEST_ROUND * seats as u32 / 2 }
+    }
+
+    /// Counts a step that was `played`, and gives the fight's end if that has come.
+    #[inline(always)]
+    pub fn count<S>(&mut self, first: S, played: Result<(), Defeat>) -> Result<Option<End<S>>, Limit> {
+        self.steps += 1;
+        match played {
+            Err(Defeat { lost, opening }) => Ok(Some(End { first, lost: Some(lost), opening, round: self.round })),
+            _ if self.round > self.max_rounds => {
+                Ok(Some(End { first, lost: None, opening: false, round: self.max_rounds }))
+            }
+            _ if self.steps > self.most_steps => Err(Limit::Endless),
+            _ => Ok(None),
+        }
+    }
+}
+
+/// The table at which one fight is played.
+pub struct RealTable<'a, V, O> {
+    pub rng: &'a mut Xoshiro256PlusPlus,
+    pub vitals: &'a mut V,
+    pub observer: &'a mut O,
+    pub clock: &'a mut Clock,
 }
 
 impl<S: Seat, V: Vitals<S>, O: Observer<S>> View<S> for RealTable<'_, V, O> {
@@ -170,8 +198,9 @@ impl<S: Seat, V: Vitals<S>, O: Observer<S>> Table<S> for RealTable<'_, V, O> {
 
     #[inline]
     fn end_round(&mut self, gauge: i32) {
-        self.observer.end_round(self.round, gauge, self.round == self.max_rounds);
-        (self.round, self.steps) = (self.round + 1, 0);
+        let Clock { round, steps, max_rounds, .. } = self.clock;
+        self.observer.end_round(*round, gauge, round == max_rounds);
+        (*round, *steps) = (*round + 1, 0);
     }
 
     #[inline]
@@ -190,6 +219,13 @@ impl<S: Seat, V: Vitals<S>, O: Observer<S>> Table<S> for RealTable<'_, V, O> {
     }
 }
 
+/// Who has lost, and whether that was in the first turn.
+#[derive(Clone, Copy)]
+pub struct Defeat {
+    pub lost: Lost,
+    pub opening: bool,
+}
+
 /// How any fight ended. [`Finish`] says what each field means.
 pub struct End<S> {
     pub first: S,
@@ -198,20 +234,27 @@ pub struct End<S> {
     pub round: u32,
 }
 
-impl<'a, V, O> RealTable<'a, V, O> {
-    #[inline]
-    pub fn new(rng: &'a mut Xoshiro256PlusPlus, vitals: &'a mut V, observer: &'a mut O, max_rounds: u32) -> Self {
-        RealTable { rng, vitals, observer, round: 1, steps: 0, max_rounds }
+impl<V, O> RealTable<'_, V, O> {
+    /// Plays one step. `choose` makes its decision.
+    #[inline(always)]
+    pub fn step<S: Seat, R: Fight<S>>(
+        &mut self,
+        rules: &R,
+        state: &mut R::State,
+        choose: impl FnOnce(S, &R::State, &mut Self) -> Action,
+    ) -> Result<(), Defeat>
+    where
+        V: Vitals<S>,
+        O: Observer<S>,
+    {
+        let action = rules.decider(state).map(|seat| choose(seat, state, self));
+        let opening = rules.is_opening(state);
+        rules.step(state, action, self).map_err(|lost| Defeat { lost, opening })
     }
 
-    /// Plays a fight among so many `seats`, whose counters have been rolled. `choose` makes every decision.
+    /// Begins a fight among so many `seats`, whose counters have been rolled, and says who goes first.
     #[inline]
-    pub fn play<S: Seat, R: Fight<S>>(
-        mut self,
-        (rules, seats): (&R, usize),
-        budget: &Budget,
-        mut choose: impl FnMut(S, &R::State, &mut Self) -> Action,
-    ) -> Result<End<S>, Limit>
+    pub fn open<S: Seat, R: Fight<S>>(&mut self, rules: &R, seats: usize, state: &mut R::State) -> S
     where
         V: Vitals<S>,
         O: Observer<S>,
@@ -222,21 +265,7 @@ impl<'a, V, O> RealTable<'a, V, O> {
                 self.observer.rolled_armor(seat, dice, self.vitals.get(seat, Vital::Armor));
             }
         }
-        let (mut state, first) = rules.open(&mut self);
-        let longest = LONGEST_ROUND * seats as u32 / 2;
-        while self.round <= self.max_rounds {
-            budget.running()?;
-            self.steps += 1;
-            if self.steps > longest {
-                return Err(Limit::Endless);
-            }
-            let action = rules.decider(&state).map(|seat| choose(seat, &state, &mut self));
-            let opening = rules.is_opening(&state);
-            if let Err(lost) = rules.step(&mut state, action, &mut self) {
-                return Ok(End { first, lost: Some(lost), opening, round: self.round });
-            }
-        }
-        Ok(End { first, lost: None, opening: false, round: self.max_rounds })
+        rules.open(state, self)
     }
 }
 
@@ -249,10 +278,14 @@ pub fn play<R: Rules, O: Observer>(
 ) -> Result<Finish, Limit> {
     let mut counters = game.duel.roll_counters(rng);
     let start = BySide::from_fn(|side| counters.health(side));
-    let table = RealTable::new(rng, &mut counters, observer, game.duel.max_rounds);
-    let End { first, lost, opening, round } =
-        table.play((&game.duel.rules, 2), &game.budget, |side, state, table| {
-            choose(side, state, table.vitals, table.rng)
-        })?;
-    Ok(Finish { first, lost, opening, round, start, end: counters })
+    let (rules, mut state, clock) = (&game.duel.rules, R::State::default(), &mut Clock::new(game.duel.max_rounds, 2));
+    let mut table = RealTable { rng, vitals: &mut counters, observer, clock };
+    let first = table.open(rules, 2, &mut state);
+    loop {
+        game.budget.running()?;
+        let played = table.step(rules, &mut state, |side, state, table| choose(side, state, table.vitals, table.rng));
+        if let Some(End { first, lost, opening, round }) = table.clock.count(first, played)? {
+            return Ok(Finish { first, lost, opening, round, start, end: counters });
+        }
+    }
 }

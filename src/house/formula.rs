@@ -183,6 +183,17 @@ impl Formula {
         }
     }
 
+    /// The number that it adds to this variable, if that is all that it does.
+    pub fn added_to(&self, variable: Variable) -> Option<i64> {
+        let Formula::Plain(Condition::Binary(operator @ (Operator::Plus | Operator::Minus), sides)) = self else {
+            return None;
+        };
+        match **sides {
+            (Condition::Variable(it), Condition::Number(number)) if it == variable => Some(operator.apply(0, number)),
+            _ => None,
+        }
+    }
+
     pub fn and(self, other: Formula) -> Formula {
         Formula::Binary(Operator::And, Box::new((self, other)))
     }

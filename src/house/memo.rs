@@ -26,6 +26,8 @@ pub struct Memo<S: Seat> {
 pub(super) struct Layout {
     /// Each with the bit at which it starts.
     pub tracks: Vec<(Track, u32)>,
+    /// A bit for each slot at which any of them is reset or counts down.
+    timed: u128,
     /// The names with which someone's last action is compared. Any other is remembered as none.
     lasts: Vec<Name>,
     keeps_last_hit: bool,
@@ -39,6 +41,7 @@ impl Layout {
         let mut bit = 0;
         for track in tracks {
             layout.tracks.push((track.clone(), bit));
+            layout.timed |= track.reset.iter().chain(&track.count_down).fold(0, |bits, slot| bits | 1 << slot);
             bit += track.bits();
         }
         for variable in expressions.iter().flat_map(|expression| expression.variables()) {
@@ -51,12 +54,12 @@ impl Layout {
         layout
     }
 
-    pub fn start<S: Seat>(&self, seats: usize) -> Memo<S> {
-        let mut memo = Memo::default();
+    pub fn start<S: Seat>(&self, memo: &mut Memo<S>, seats: usize) {
+        memo.rounds = 0;
+        (0..seats).for_each(|seat| memo.slates.wipe(S::numbered(seat)));
         for (at, (track, _)) in self.tracks.iter().enumerate().filter(|(_, (track, _))| track.start != track.min) {
-            (0..seats).for_each(|seat| self.set(&mut memo, S::numbered(seat), at, track.start.into()));
+            (0..seats).for_each(|seat| self.set(memo, S::numbered(seat), at, track.start.into()));
         }
-        memo
     }
 
     /// The places of the tracks of this name.
@@ -76,6 +79,33 @@ impl Layout {
         let (track, bit) = &self.tracks[at];
         let value = value.clamp(track.min.into(), track.max.into()) as i32;
         memo.slates.set(seat, ((1 << track.bits()) - 1) << bit, ((value - track.min) as u64) << bit);
+    }
+
+    /// The places of the tracks that have this slot in one of their lists.
+    #[inline]
+    fn timed_by(&self, slot: usize, list: impl Fn(&Track) -> &[usize]) -> impl Iterator<Item = usize> {
+        let count = if self.timed >> slot & 1 == 1 { self.tracks.len() } else { 0 };
+        (0..count).filter(move |&at| list(&self.tracks[at].0).contains(&slot))
+    }
+
+    #[inline]
+    pub fn reset<S: Seat>(&self, memo: &mut Memo<S>, seat: S, slot: usize) {
+        self.timed_by(slot, |track| &track.reset)
+            .for_each(|at| self.set(memo, seat, at, self.tracks[at].0.start.into()));
+    }
+
+    #[inline]
+    pub fn count_down<S: Seat>(&self, memo: &mut Memo<S>, seat: S, slot: usize) {
+        for at in self.timed_by(slot, |track| &track.count_down) {
+            self.set(memo, seat, at, (self.get(memo, seat, at) - 1).into());
+        }
+    }
+
+    /// The bits of a slate that can ever be set.
+    pub fn slate_bits(&self) -> u64 {
+        let tracks = (1 << self.tracks.iter().map(|(track, _)| track.bits()).sum::<u32>()) - 1;
+        let last = (self.lasts.len() as u64 + 1).next_power_of_two() - 1;
+        tracks | last << LAST | u64::from(self.keeps_last_hit) << LAST_HIT
     }
 
     pub fn tells_rounds_apart(&self) -> bool {
@@ -114,7 +144,8 @@ impl Layout {
 
     /// What `other` would remember of two of these fighters.
     pub fn recast<S: Seat, T: Seat>(&self, memo: &Memo<S>, pair: [S; 2], other: &Layout) -> Memo<T> {
-        let mut recast = other.start(pair.len());
+        let mut recast = Memo::default();
+        other.start(&mut recast, pair.len());
         (0..memo.rounds.min(2 * other.cycle.0)).for_each(|_| other.end_round(&mut recast));
         for (from, to) in pair.into_iter().zip([0, 1].map(T::numbered)) {
             for (at, (track, _)) in other.tracks.iter().enumerate() {

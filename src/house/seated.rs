@@ -160,8 +160,8 @@ impl House {
         std::array::from_fn(|face| 1 + told.iter().position(|it| *it == told[face.max(1) - 1]).unwrap_or(0) as i8)
     }
 
-    pub fn start<S: Seat>(&self) -> Memo<S> {
-        self.layout.start(self.seats)
+    pub fn start<S: Seat>(&self, memo: &mut Memo<S>) {
+        self.layout.start(memo, self.seats);
     }
 
     #[inline]
@@ -172,6 +172,10 @@ impl House {
     /// A memo's slates, unless nothing is ever written on them.
     pub fn slates<'m>(&self, memo: &'m mut Memo<Side>) -> Option<&'m mut Slates<Side>> {
         (!self.layout.tracks.is_empty() || self.keeps_last()).then_some(&mut memo.slates)
+    }
+
+    pub fn slate_bits(&self) -> u64 {
+        self.layout.slate_bits()
     }
 
     pub fn tells_rounds_apart(&self) -> bool {

@@ -39,6 +39,12 @@ pub trait Stage<S: Seat>: Fight<S> {
         table: &mut impl Table<S>,
     ) -> Result<(), Lost>;
 
+    /// Adds to a fact of his that is a [`Supply`](crate::duel::Supply), and gives the change. Unlike setting it, that
+    /// needs no look at it. Any other fact is left alone.
+    fn add(&self, _state: &mut Self::State, _seat: S, _fact: u8, _more: i32) -> Option<i32> {
+        None
+    }
+
     fn hurt(
         &self,
         state: &mut Self::State,
@@ -198,19 +204,14 @@ fn play_moment<S: Seat, T: Stage<S>>(
     let layout = &house.layout;
     for (is_foes, pair) in [[me, foe], [foe, me]].into_iter().enumerate() {
         let (slot, seat) = (2 * usize::from(moment) + is_foes, pair[0]);
-        for (at, (track, _)) in layout.tracks.iter().enumerate().filter(|(_, (track, _))| track.reset.contains(&slot)) {
-            layout.set(T::memo_mut(state), seat, at, track.start.into());
-        }
+        layout.reset(T::memo_mut(state), seat, slot);
         for line in &house.lines[seat.number()].triggers[slot] {
             let mut act = Act { stage, pair, rule: line.rule, has_fired: false };
             if T::is_up(state, seat) && act.value(state, scene, &line.condition, table) != 0 {
                 act.all(state, &line.then, scene, table)?;
             }
         }
-        for at in (0..layout.tracks.len()).filter(|&at| layout.tracks[at].0.count_down.contains(&slot)) {
-            let lower = layout.get(T::memo(state), seat, at) - 1;
-            layout.set(T::memo_mut(state), seat, at, lower.into());
-        }
+        layout.count_down(T::memo_mut(state), seat, slot);
     }
     Ok(())
 }
@@ -273,6 +274,7 @@ impl<'a, S: Seat, T: Stage<S>> Act<'a, S, T> {
     ) -> Result<(), Lost> {
         for effect in effects {
             match effect {
+                Effect::Set { target, label, value } if self.add(state, (*target, label), value, scene, table) => {}
                 Effect::Set { target, label, value } => {
                     let value = self.value(state, scene, value, table);
                     self.set(state, (*target, label), value, scene, table)?;
@@ -294,6 +296,35 @@ impl<'a, S: Seat, T: Stage<S>> Act<'a, S, T> {
         Ok(())
     }
 
+    /// Does an effect that adds a number to a supply, and says whether it is one.
+    fn add(
+        &mut self,
+        state: &mut T::State,
+        (target, label): (Variable, &str),
+        value: &Formula,
+        scene: &Scene<S>,
+        table: &mut impl Table<S>,
+    ) -> bool {
+        let (Variable::Fact { foe, fact }, Some(more)) = (target, value.added_to(target)) else { return false };
+        let (seat, more) = (self.pair[usize::from(foe)], more.clamp(-MAX_VALUE, MAX_VALUE) as i32);
+        let Some(change) = T::is_up(state, seat).then(|| self.stage.add(state, seat, fact, more)).flatten() else {
+            return false;
+        };
+        if change != 0 {
+            self.fire(table);
+            table.say(seat, || {
+                let after = self.stage.sees(state, scene, self.pair, target);
+                self.tell_change(label, [after - change, after])
+            });
+        }
+        true
+    }
+
+    fn tell_change(&self, label: &str, [before, after]: [i32; 2]) -> String {
+        let label = label.rsplit('.').next().unwrap_or(label).replace('_', " ");
+        format!("({}): {label} {before} to {after}", self.name())
+    }
+
     fn set(
         &mut self,
         state: &mut T::State,
@@ -306,7 +337,6 @@ impl<'a, S: Seat, T: Stage<S>> Act<'a, S, T> {
         let (house, before) = (stage.house(), stage.sees(state, scene, self.pair, target));
         let is_foes = matches!(target, Variable::Track { foe: true, .. } | Variable::Fact { foe: true, .. });
         let pair = if is_foes { [other, me] } else { [me, other] };
-        let label = label.rsplit('.').next().unwrap_or(label);
         let is_changed = match target {
             Variable::System(at) => {
                 *scene = scene.with(at, value);
@@ -334,8 +364,7 @@ impl<'a, S: Seat, T: Stage<S>> Act<'a, S, T> {
             if !matches!(target, Variable::Track { .. }) || house.rules[self.rule].only_keeps_tracks() {
                 self.fire(table);
             }
-            let after = || stage.sees(state, scene, self.pair, target);
-            table.say(pair[0], || format!("({name}): {} {before} to {}", label.replace('_', " "), after()));
+            table.say(pair[0], || self.tell_change(label, [before, stage.sees(state, scene, self.pair, target)]));
         }
         Ok(())
     }

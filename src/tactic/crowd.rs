@@ -49,8 +49,16 @@ impl<R: Fight<Place>> Crowd<R> {
         if seat.number() < self.sizes[Side::A] { Side::A } else { Side::B }
     }
 
+    pub fn kind(&self, seat: Place) -> u8 {
+        self.kinds[seat.number()]
+    }
+
     pub fn kinds(&self, pair: [Place; 2]) -> [u8; 2] {
-        pair.map(|seat| self.kinds[seat.number()])
+        pair.map(|seat| self.kind(seat))
+    }
+
+    pub fn kind_count(&self) -> usize {
+        self.players.len()
     }
 
     /// How the first of a pair plays against the second.

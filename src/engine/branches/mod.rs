@@ -14,12 +14,12 @@ use std::hash::Hash;
 pub use self::journal::{Event, Events, Journal};
 use self::looks::Ranges;
 pub use self::looks::{Probe, Seen, answer, as_seated};
-use self::replay::{Deed, Replay};
-pub use self::replay::{Trace, WIDEST_ROLL};
+use self::replay::Deed;
+pub use self::replay::{Replay, Trace, WIDEST_ROLL};
 pub use self::rest::RestId;
 use self::rest::{Rest, Rests};
 use super::budget::Limit;
-use crate::duel::{Action, BySide, Counters, Lost, Rules, Side};
+use crate::duel::{Action, BySide, Counters, Lost, Rules, Side, Usage};
 use crate::tactic::Duel;
 
 /// A step with more ways than this has too many to list. That lets the widest roll follow a d20 and a few checks.
@@ -52,7 +52,7 @@ fn list_openings<R: Rules>(duel: &Duel<R>) -> (Vec<(R::State, Side, f64)>, Repla
     table.begin_step(&duel.full_counters());
     loop {
         table.begin_way(0);
-        let (node, first) = duel.rules.open(&mut table);
+        let (node, first) = duel.rules.opened(&mut table);
         openings.push((node, first, table.probability));
         if openings.len() as u64 > WIDEST_ROLL || !table.advance() {
             return (openings, table);
@@ -77,6 +77,8 @@ pub struct Way<State> {
     pub to: Result<Position<State>, Lost>,
     /// Whether it rolled any dice. That is known only for a way through a whole step without harm.
     pub rolled: bool,
+    /// The bits of the slates that it wrote without any way having read them.
+    pub written: u128,
 }
 
 #[derive(Clone)]
@@ -138,7 +140,7 @@ impl<State: Clone + Eq + Hash> Branches<State> {
         while cost < self.most_ways {
             self.ways += 1;
             self.table.begin_way(earlier);
-            let mut next = state.clone();
+            let (mut next, _) = (state.clone(), Usage::take_written());
             let end = rules.step(&mut next, action, &mut self.table).map(|()| next);
             let Replay { probability, trace, too_wide, .. } = self.table;
             if too_wide {
@@ -146,10 +148,15 @@ impl<State: Clone + Eq + Hash> Branches<State> {
             }
             cost += 1 + WAYS_TO_A_DEED * self.table.deeds.len() as u64;
             let hurt_the_winner = matches!((&end, trace.harm), (Err(lost), Some((hurt, _))) if lost.loser != hurt);
+            let written = Usage::take_written();
             if self.table.deeds.is_empty() && !hurt_the_winner {
-                emit(Way { probability, trace, to: end.map(Position::Before), rolled: self.table.rolled() });
-            } else if let Some(rest) = self.gather(end) {
-                self.after_harm(rest, probability, Trace { round_end: None, ..trace }, &mut emit);
+                emit(Way { probability, trace, to: end.map(Position::Before), rolled: self.table.rolled(), written });
+            } else {
+                // A rest does not remember which of its ways wrote what, so they all depend on those bits.
+                Usage::note_read(written);
+                if let Some(rest) = self.gather(end) {
+                    self.after_harm(rest, probability, Trace { round_end: None, ..trace }, &mut emit);
+                }
             }
             if !self.table.advance() {
                 self.seen.clone_from(&self.table.seen);
@@ -203,7 +210,7 @@ impl<State: Clone + Eq + Hash> Branches<State> {
                     self.after_harm(rest, probability * f64::from_bits(share), trace, emit);
                 }
             }
-            _ => emit(Way { probability, trace, to: Ok(Position::Within(rest)), rolled: true }),
+            _ => emit(Way { probability, trace, to: Ok(Position::Within(rest)), rolled: true, written: 0 }),
         }
     }
 
@@ -267,5 +274,11 @@ fn ending<State: Clone>(
     trace: Trace,
     round_end: Option<i32>,
 ) -> Way<State> {
-    Way { probability, trace: Trace { round_end, ..trace }, to: end.clone().map(Position::Before), rolled: true }
+    Way {
+        probability,
+        trace: Trace { round_end, ..trace },
+        to: end.clone().map(Position::Before),
+        rolled: true,
+        written: 0,
+    }
 }

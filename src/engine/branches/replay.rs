@@ -114,7 +114,8 @@ impl Replay {
         fork.branches[fork.taken]
     }
 
-    fn roll_fork(&mut self, list: impl FnOnce(&mut Vec<(i32, f64)>)) -> i32 {
+    /// One of the outcomes that `list` gives, with their probabilities.
+    pub fn roll_fork(&mut self, list: impl FnOnce(&mut Vec<(i32, f64)>)) -> i32 {
         let (roll, probability) = self.fork(list);
         match self.trace.harm {
             None => self.probability *= probability,

@@ -1,8 +1,13 @@
-//! Fights of more than two. Their states are too many for a graph, so every die is rolled.
+//! Fights of more than two. Their states are too many for a graph, but an exchange between two has few, and gets a table.
 
+mod directory;
 mod exchanges;
+mod listing;
+mod pilot;
 mod play;
+mod ranks;
 mod scorer;
+mod tables;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -12,10 +17,12 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
 
 pub use self::exchanges::KnownExchanges;
-use self::play::{Game, Ranks};
-use self::scorer::Roller;
+use self::play::{Fray, Game};
+use self::scorer::Sampler;
+use self::tables::Tables;
 use super::budget::{Budget, Lease, Limit};
-use super::narrate::{Narrator, Told};
+use super::narrate::{Narrator, Told, amount};
+use super::once::Once;
 use super::{Detail, Engines, Regret, Solved, Worker};
 use crate::duel::{Exchanges, Names, Place, Seat, Side, Vital};
 use crate::engine::roll::Vitals;
@@ -43,11 +50,13 @@ pub fn prepare<R: Exchanges<Duel: 'static> + 'static>(
         bytes += exchange.bytes();
         exchanges.insert(crowd.kinds(pair), exchange);
     }
-    Ok(Arc::new(Prepared { game: Game { crowd, exchanges, budget: budget.beside(bytes) }, bytes, _lease: lease }))
+    let game = Game { crowd, exchanges, budget: budget.beside(bytes) };
+    Ok(Arc::new(Prepared { game, tables: Once::new(), bytes, _lease: lease }))
 }
 
 struct Prepared<R: Exchanges> {
     game: Game<R>,
+    tables: Once<Option<Tables<R>>>,
     /// With those of its exchanges.
     bytes: u64,
     _lease: Lease,
@@ -63,15 +72,16 @@ impl<R: Exchanges> Engines for Prepared<R> {
     }
 
     fn bytes(&self) -> u64 {
-        self.bytes
+        self.bytes + self.tables.get().and_then(Option::as_ref).map_or(0, Tables::bytes)
     }
 
     fn sampler_within(&self, _: u64) -> Result<Box<dyn Worker + '_>, Limit> {
-        self.roller()
+        let tables = self.tables.get_or_make(|| pilot::tables(&self.game))?;
+        Ok(Box::new(Sampler::new(&self.game, tables.as_ref())?))
     }
 
     fn roller(&self) -> Result<Box<dyn Worker + '_>, Limit> {
-        Ok(Box::new(Roller::new(&self.game)?))
+        Ok(Box::new(Sampler::new(&self.game, None)?))
     }
 
     fn solve(&self, _: Detail, _: bool) -> Result<Solved, Limit> {
@@ -84,23 +94,24 @@ impl<R: Exchanges> Engines for Prepared<R> {
 
     fn narrate(&self, names: &Names, seed: u64) -> Result<Told, Limit> {
         let crowd = &self.game.crowd;
-        let (mut narrator, mut ranks) = (Narrator::new(&crowd.rules, &names.seats), Ranks::new(crowd));
+        let (mut narrator, mut fray) = (Narrator::new(&crowd.rules, &names.seats), Fray::new());
         let name = |seat: Place| names.seats[seat.number()].clone();
         let of = |side: Side| crowd.seats().filter(move |&seat| crowd.side(seat) == side);
         for side in Side::BOTH.into_iter().filter(|&side| !of(side).map(name).eq([names.teams[side].clone()])) {
             narrator.lines.push(format!("{}: {}", names.teams[side], Vec::from_iter(of(side).map(name)).join(", ")));
         }
-        let end = self.game.play(&mut Xoshiro256PlusPlus::seed_from_u64(seed), &mut ranks, &mut narrator, |_, _| {})?;
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+        self.game.begin(&mut fray, rng, &mut narrator);
+        let (end, ranks) = loop {
+            self.game.budget.running()?;
+            if let Some(end) = self.game.go_on(&mut fray, None, (rng, &mut narrator), &mut |_, _| {})? {
+                break (end, fray.ranks);
+            }
+        };
         let standing = |side: Side| {
             let up = of(side).filter(|&seat| !ranks.is_down(seat));
-            Vec::from_iter(up.map(|seat| {
-                format!(
-                    "{} with {} {}",
-                    name(seat),
-                    ranks.get(seat, Vital::Health),
-                    crowd.rules.unit(seat, Vital::Health)
-                )
-            }))
+            let left = |seat| amount(ranks.get(seat, Vital::Health), crowd.rules.unit(seat, Vital::Health));
+            Vec::from_iter(up.map(|seat| format!("{} with {}", name(seat), left(seat))))
         };
         let winner = end.lost.map(|lost| lost.loser.foe());
         narrator.lines.push(match winner {

@@ -6,9 +6,10 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
 
 use super::exchanges::Exchange;
-use crate::duel::{Action, ByPlace, BySide, Cause, Exchanges, Fight, Lost, Place, Side, View, Vital};
+use super::ranks::{Body, Ranks};
+use crate::duel::{Action, Exchanges, Place};
 use crate::engine::budget::{Budget, Limit};
-use crate::engine::roll::{End, Observer, RealTable, Vitals};
+use crate::engine::roll::{Clock, Defeat, End, Observer, RealTable};
 use crate::tactic::{Crowd, Player};
 
 /// A crowd whose every choice is settled.
@@ -19,73 +20,63 @@ pub struct Game<R: Exchanges> {
     pub budget: Budget,
 }
 
-/// Everyone's counters. One of these serves for fight after fight.
-pub struct Ranks {
-    pub bodies: ByPlace<Body>,
-    /// How many of each team are up.
-    pub standing: BySide<usize>,
+/// A fight under way. One of these serves for fight after fight.
+pub struct Fray<R: Exchanges> {
+    pub state: R::State,
+    pub ranks: Ranks,
+    clock: Clock,
+    first: Place,
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Body {
-    /// His health and his armour.
-    vitals: [i32; 2],
-    /// The health that he began with.
-    pub start: i32,
-    pub side: Side,
-    is_down: bool,
-}
-
-impl Ranks {
-    pub fn new<R: Fight<Place>>(crowd: &Crowd<R>) -> Ranks {
-        Ranks { bodies: ByPlace::default(), standing: crowd.sizes }
-    }
-}
-
-impl View<Place> for Ranks {
-    fn counter(&mut self, seat: Place, vital: Vital) -> i32 {
-        self.get(seat, vital)
-    }
-}
-
-impl Vitals<Place> for Ranks {
-    fn get(&self, seat: Place, vital: Vital) -> i32 {
-        self.bodies[seat].vitals[vital as usize]
-    }
-
-    fn set(&mut self, seat: Place, vital: Vital, value: i32) {
-        self.bodies[seat].vitals[vital as usize] = value;
-    }
-
-    fn fell(&mut self, seat: Place, cause: Cause) -> Result<(), Lost> {
-        let Body { side, is_down, .. } = &mut self.bodies[seat];
-        *is_down = true;
-        self.standing[*side] -= 1;
-        if self.standing[*side] == 0 { Err(Lost { loser: *side, cause }) } else { Ok(()) }
-    }
-
-    fn is_down(&self, seat: Place) -> bool {
-        self.bodies[seat].is_down
+impl<R: Exchanges> Fray<R> {
+    /// It is yet to begin.
+    pub fn new() -> Fray<R> {
+        Fray { state: R::State::default(), ranks: Ranks::default(), clock: Clock::new(0, 0), first: Place(0) }
     }
 }
 
 impl<R: Exchanges> Game<R> {
-    /// Plays one fight, and leaves its end in `ranks`. `chose` hears of every choice.
-    pub fn play<O: Observer<Place>>(
-        &self,
-        rng: &mut Xoshiro256PlusPlus,
-        ranks: &mut Ranks,
-        observer: &mut O,
-        mut chose: impl FnMut(Place, Action),
-    ) -> Result<End<Place>, Limit> {
-        let Crowd { rules, sizes, max_rounds, .. } = &self.crowd;
-        ranks.standing = *sizes;
+    pub fn begin(&self, fray: &mut Fray<R>, rng: &mut Xoshiro256PlusPlus, observer: &mut impl Observer<Place>) {
+        let (Crowd { rules, sizes, max_rounds, .. }, seats) = (&self.crowd, self.crowd.seats());
+        let Fray { state, ranks, clock, first } = fray;
+        (ranks.standing, *clock) = (*sizes, Clock::new(*max_rounds, seats.len()));
         for seat in self.crowd.seats() {
             let vitals = self.crowd.roll_vitals(seat, rng);
-            ranks.bodies[seat] = Body { vitals, start: vitals[0], side: self.crowd.side(seat), is_down: false };
+            let (side, kind) = (self.crowd.side(seat), self.crowd.kind(seat));
+            ranks.bodies[seat] = Body { vitals, start: vitals[0], side, kind, is_down: false };
         }
-        let table = RealTable::new(rng, ranks, observer, *max_rounds);
-        table.play((rules, self.crowd.seats().len()), &self.budget, |seat, state, table| {
+        *first = RealTable { rng, vitals: ranks, observer, clock }.open(rules, seats.len(), state);
+    }
+
+    /// Plays a step with dice, unless a table has just `played` in its place, and then moves on if the exchange is over.
+    /// It gives the fight's end, once that has come. `chose` hears of every choice that it makes.
+    #[inline(always)]
+    pub fn go_on(
+        &self,
+        Fray { state, ranks, clock, first }: &mut Fray<R>,
+        played: Option<Result<(), Defeat>>,
+        (rng, observer): (&mut Xoshiro256PlusPlus, &mut impl Observer<Place>),
+        chose: &mut impl FnMut(Place, Action),
+    ) -> Result<Option<End<Place>>, Limit> {
+        let (rules, table) = (&self.crowd.rules, &mut RealTable { rng, vitals: ranks, observer, clock });
+        let mut played = played.unwrap_or_else(|| self.step(state, table, chose));
+        if played.is_ok() && rules.is_over(state) {
+            let opening = rules.is_opening(state);
+            played = rules.move_on(state, table).map_err(|lost| Defeat { lost, opening });
+        }
+        table.clock.count(*first, played)
+    }
+
+    /// Plays one step with dice.
+    #[inline(never)]
+    fn step<O: Observer<Place>>(
+        &self,
+        state: &mut R::State,
+        table: &mut RealTable<'_, Ranks, O>,
+        chose: &mut impl FnMut(Place, Action),
+    ) -> Result<(), Defeat> {
+        let rules = &self.crowd.rules;
+        table.step(rules, state, |seat, state, table| {
             let pair = [seat, rules.foe(state)];
             let action = match self.crowd.player(pair) {
                 Player::Scripted(script) => script.draw(pair, rules, state, table.vitals, table.rng),

@@ -1,7 +1,10 @@
 //! Samples a crowd's fights. While one is under way, all is counted in arrays that were made before it.
 
-use super::play::{Game, Ranks};
+use super::play::{Fray, Game};
+use super::ranks::Ranks;
+use super::tables::Tables;
 use crate::duel::{ActionKind, ByPlace, BySide, Exchanges, Harm, Mark, Place, Seat, Side, Vital};
+use crate::engine::branches::Event;
 use crate::engine::budget::{Lease, Limit};
 use crate::engine::roll::{End, Observer, Vitals};
 use crate::engine::sample::{Marks, Worker, block_rng};
@@ -10,8 +13,10 @@ use crate::stats::{Ending, MemberTally, Tally};
 /// What a worker counts for in the budget, with a fight's state and two tallies.
 const WORKER_BYTES: u64 = 400_000;
 
-pub struct Roller<'g, R: Exchanges> {
+pub struct Sampler<'g, R: Exchanges> {
     game: &'g Game<R>,
+    /// Without them, it rolls every die.
+    tables: Option<&'g Tables<R>>,
     /// The blocks that were played to their end.
     whole: Tally<u128>,
     _lease: Lease,
@@ -28,12 +33,12 @@ struct Scorer {
 impl Observer<Place> for Scorer {
     #[inline]
     fn mark(&mut self, seat: Place, mark: Mark) {
-        self.marks.mark(self.sides[seat], mark);
+        self.marks.mark(self.sides[seat], mark, 1);
     }
 
     #[inline]
     fn hurt(&mut self, by: Place, target: Place, harm: Harm, [before, after]: [i32; 2]) {
-        self.marks.hurt(self.sides[target], harm);
+        self.marks.hurt(self.sides[target], harm, 1);
         if harm.vital() == Vital::Health && self.sides[by] != self.sides[target] {
             self.dealt[by] += (before - after).max(0) as u64;
         }
@@ -41,15 +46,15 @@ impl Observer<Place> for Scorer {
 
     #[inline]
     fn end_round(&mut self, round: u32, gauge: i32, _: bool) {
-        self.marks.end_round(round, gauge);
+        self.marks.end_rounds(round, gauge, 1);
     }
 }
 
-impl<'g, R: Exchanges> Roller<'g, R> {
-    pub fn new(game: &'g Game<R>) -> Result<Roller<'g, R>, Limit> {
+impl<'g, R: Exchanges> Sampler<'g, R> {
+    pub fn new(game: &'g Game<R>, tables: Option<&'g Tables<R>>) -> Result<Sampler<'g, R>, Limit> {
         let mut lease = game.budget.lease();
         lease.cover_what_fits(WORKER_BYTES)?;
-        Ok(Roller { game, whole: Tally::default(), _lease: lease })
+        Ok(Sampler { game, tables, whole: Tally::default(), _lease: lease })
     }
 
     /// `members` are by seat.
@@ -78,7 +83,7 @@ impl<'g, R: Exchanges> Roller<'g, R> {
     }
 }
 
-impl<R: Exchanges> Worker for Roller<'_, R> {
+impl<R: Exchanges> Worker for Sampler<'_, R> {
     fn play(&mut self, seed: u64, block: u64, duels: u64) -> Result<(), Limit> {
         let (crowd, mut rng, mut tally) = (&self.game.crowd, block_rng(seed, block), Tally::default());
         let mut scorer = Scorer {
@@ -87,11 +92,30 @@ impl<R: Exchanges> Worker for Roller<'_, R> {
             dealt: ByPlace::default(),
         };
         let mut chosen: Vec<Vec<u64>> = crowd.seats().map(|seat| vec![0; crowd.rules.actions(seat).len()]).collect();
-        let (mut ranks, mut members) = (Ranks::new(crowd), vec![MemberTally::default(); chosen.len()]);
+        let mut members = vec![MemberTally::default(); chosen.len()];
+        let mut chose = |seat: Place, action| chosen[seat.number()][usize::from(action)] += 1;
+        let (mut fray, mut tabled) = (Fray::new(), self.tables.map(|tables| (tables, tables.taken())));
         for _ in 0..duels {
-            let chose = |seat: Place, action| chosen[seat.number()][usize::from(action)] += 1;
-            let end = self.game.play(&mut rng, &mut ranks, &mut scorer, chose)?;
-            self.record(&end, &ranks, &mut members, &mut tally);
+            self.game.begin(&mut fray, &mut rng, &mut scorer);
+            let end = loop {
+                self.game.budget.running()?;
+                let played = tabled.as_mut().and_then(|(tables, taken)| tables.play(crowd, &mut fray, &mut rng, taken));
+                if let Some(end) = self.game.go_on(&mut fray, played, (&mut rng, &mut scorer), &mut chose)? {
+                    break end;
+                }
+            };
+            self.record(&end, &fray.ranks, &mut members, &mut tally);
+        }
+        if let Some((tables, taken)) = &tabled {
+            crowd.seats().for_each(|seat| scorer.dealt[seat] += taken.dealt[seat]);
+            for (pair, harm, events, count) in tables.read(taken) {
+                let team = |side: Side| crowd.side(pair[side as usize]);
+                harm.into_iter().for_each(|(target, harm)| scorer.marks.hurt(team(target), harm, count));
+                events.for_each(|event| match event {
+                    Event::Mark(side, mark) => scorer.marks.mark(team(side), mark, count),
+                    Event::Chose(side, action) => chosen[pair[side as usize].number()][usize::from(action)] += count,
+                });
+            }
         }
 
         for ((seat, member), chosen) in crowd.seats().zip(members).zip(chosen) {

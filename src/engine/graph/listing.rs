@@ -14,8 +14,8 @@ use crate::tactic::Choice;
 /// A row may have one edge for each so many of the ways that it may have.
 const WAYS_TO_AN_EDGE: u64 = 8;
 
-/// What happened, where that leads, and whether it lies in the first turn.
-pub type End<State> = (Trace, Result<Position<State>, Lost>, bool);
+/// What happened, where that leads, whether it lies in the first turn, and the bits that it wrote unread.
+pub type End<State> = (Trace, Result<Position<State>, Lost>, bool, u128);
 
 /// A way that has yet to end.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -25,6 +25,7 @@ struct Open<State> {
     drawn: Option<Action>,
     events: Events,
     rolled: bool,
+    written: u128,
 }
 
 /// The lists of one row. They are kept only to reuse their memory.
@@ -55,10 +56,12 @@ impl<State: Clone + Eq + std::hash::Hash> Listing<State> {
         self.open.clear();
         self.joined.clear();
         match position {
-            Position::Before(state) => self.open.push((Open { state, drawn: None, events: 0, rolled: false }, 1.0)),
+            Position::Before(state) => {
+                self.open.push((Open { state, drawn: None, events: 0, rolled: false, written: 0 }, 1.0))
+            }
             Position::Within(rest) => {
                 table.resume(rest, counters, |way| {
-                    *self.ends.entry((way.trace, way.to, opening)).or_default() += way.probability;
+                    *self.ends.entry((way.trace, way.to, opening, 0)).or_default() += way.probability;
                 })?;
                 declared::check(game, regimes, table.seen.looks());
             }
@@ -104,8 +107,8 @@ impl<State: Clone + Eq + std::hash::Hash> Listing<State> {
             action = Some(chosen);
         }
         let opening = rules.is_opening(state);
-        table.step(rules, state, action, counters, events, |Way { probability, trace, to, rolled }| {
-            let (probability, rolled) = (before * probability, way.rolled || rolled);
+        table.step(rules, state, action, counters, events, |Way { probability, trace, to, rolled, written }| {
+            let (probability, rolled, written) = (before * probability, way.rolled || rolled, way.written | written);
             // An edge runs on past a node that it reached without dice, which saves nodes. But it
             // stops where best play may choose, since each plan belongs to one node.
             let plays_best = |next: &State| game.policy.is_some() && rules.decider(next).is_some();
@@ -114,14 +117,14 @@ impl<State: Clone + Eq + std::hash::Hash> Listing<State> {
             match to {
                 _ if self.len() > most => {}
                 Ok(Position::Before(state)) if !stops(&state) => {
-                    let next = Open { state, drawn: None, events: trace.events, rolled };
+                    let next = Open { state, drawn: None, events: trace.events, rolled, written };
                     if rules.is_junction(&next.state) {
                         *self.joined.entry(next).or_default() += probability;
                     } else {
                         self.open.push((next, probability));
                     }
                 }
-                _ => *self.ends.entry((trace, to, opening)).or_default() += probability,
+                _ => *self.ends.entry((trace, to, opening, written)).or_default() += probability,
             }
         })?;
         declared::check(game, regimes, table.seen.looks());

@@ -11,12 +11,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use self::listing::Listing;
-use self::patterns::Patterns;
+use self::patterns::{Filling, Pattern, Patterns};
 use super::branches::{Branches, Event, MOST_WAYS, Position, Trace, openings};
 use super::budget::{Limit, list_bytes, map_bytes};
 use super::game::Game;
 use super::regime::{Regime, Regimes};
-use crate::duel::{Counters, Lost, Rules, Side, Slates};
+use crate::duel::{Counters, Lost, Rules, Side, Usage};
 use crate::stats::{GAUGE_ROUNDS, Tally, Weight};
 use crate::tactic::Player;
 
@@ -44,6 +44,13 @@ struct Row {
     edges: Range<u32>,
     /// The nodes that they lead to.
     targets: Range<u32>,
+    /// The bits of the slates on which they depend, or which they change.
+    used: u128,
+    /// For a row that can be a pattern: the bits that it read, and where those that it wrote unread begin in `written`.
+    read: u128,
+    first_written: u32,
+    /// How many ways it takes to list.
+    ways: u64,
 }
 
 /// Whether the gauge is tallied at the end of this round.
@@ -80,9 +87,13 @@ pub struct Graph<R: Rules> {
     pub starts: Vec<Start>,
     pub edges: Vec<Edge>,
     targets: Vec<NodeId>,
+    /// For each target of a listed row, the bits of the slates that the way to it wrote unread.
+    written: Vec<u128>,
     rows: Vec<Row>,
     /// How many edges the rows have, shed or not.
     pub listed_edges: usize,
+    /// How many ways they would have taken to list if none had had a pattern.
+    pub unshared_ways: u64,
     nodes: IndexSet<Node<R::State>, FxBuildHasher>,
     /// For each node at which best play chooses, its number among such nodes.
     planned: Vec<Option<u32>>,
@@ -99,8 +110,10 @@ impl<R: Rules> Graph<R> {
             starts: Vec::new(),
             edges: Vec::new(),
             targets: Vec::new(),
+            written: Vec::new(),
             rows: Vec::new(),
             listed_edges: 0,
+            unshared_ways: 0,
             nodes: IndexSet::default(),
             planned: Vec::new(),
             row_ids: FxHashMap::default(),
@@ -180,12 +193,14 @@ impl<R: Rules> Graph<R> {
 
     /// What shedding would free.
     pub fn edge_bytes(&self) -> u64 {
-        list_bytes::<Edge>(self.edges.len()) + list_bytes::<NodeId>(self.targets.len())
+        list_bytes::<Edge>(self.edges.len())
+            + list_bytes::<NodeId>(self.targets.len())
+            + list_bytes::<u128>(self.written.len())
     }
 
     /// Frees the edges. Nodes and rows keep their numbers, and a row is built again when it is asked for.
     pub fn shed(&mut self) {
-        (self.edges, self.targets) = Default::default();
+        (self.edges, self.targets, self.written) = Default::default();
         self.rows.fill(Row::default());
     }
 
@@ -221,7 +236,8 @@ impl<R: Rules> Graph<R> {
         let Some(&row) = self.row_ids.get(&key) else {
             let row = self.rows.len() as RowId;
             let built = self.build(game, key, counters, row)?;
-            self.listed_edges += built.edges.len();
+            (self.listed_edges, self.unshared_ways) =
+                (self.listed_edges + built.edges.len(), self.unshared_ways + built.ways);
             self.rows.push(built);
             self.row_ids.insert(key, row);
             return Ok(row);
@@ -250,6 +266,39 @@ impl<R: Rules> Graph<R> {
         &self.targets[start as usize..end as usize]
     }
 
+    pub fn used_by(&self, row: RowId) -> u128 {
+        self.rows[row as usize].used
+    }
+
+    pub fn is_in_a_step(&self, node: NodeId) -> bool {
+        self.state(node).is_none()
+    }
+
+    /// A node's slates. One in the middle of a step has none of its own.
+    pub fn slates(&self, game: &Game<R>, node: NodeId) -> Option<u128> {
+        let mut state = self.state(node)?.clone();
+        Some(game.duel.rules.slates(&mut state).map_or(0, |slates| slates.replace(0)))
+    }
+
+    /// The node that has a `change` to its slates, or to those with which its step ends, and is otherwise the same.
+    pub fn rewritten(&mut self, game: &Game<R>, node: NodeId, change: impl Fn(u128) -> u128) -> NodeId {
+        self.changed(game, node, change, [0; 2])
+    }
+
+    /// The same, with so much `more` in each supply as well.
+    fn changed(&mut self, game: &Game<R>, node: NodeId, change: impl Fn(u128) -> u128, more: [i32; 2]) -> NodeId {
+        let rewrite = |state: &mut R::State| {
+            if let Some(slates) = game.duel.rules.slates(state) {
+                let old = slates.replace(0);
+                slates.replace(change(old));
+            }
+            game.duel.rules.supplies(state).into_iter().flatten().zip(more).for_each(|(supply, more)| supply.add(more));
+        };
+        let Node { position, opening } = self.nodes[node as usize].clone();
+        let position = self.table.copy(None, position, rewrite);
+        self.node(game, position, opening)
+    }
+
     /// Where an edge of this row leads.
     pub fn target(&self, row: RowId, edge: &Edge) -> Result<NodeId, Lost> {
         edge.to.map(|at| self.targets_of(row)[at as usize])
@@ -260,66 +309,69 @@ impl<R: Rules> Graph<R> {
         // The solvers choose by the whole state, and not through its slates.
         let is_scripted = game.duel.players.0.iter().all(|player| matches!(player, Player::Scripted(_)));
         let parts = self.state(key.node).filter(|_| is_scripted).cloned().and_then(|mut blank| {
-            let slates = game.duel.rules.slates(&mut blank)?.replace(0);
-            Some(((blank, key.regime), slates))
+            Filling::take(&game.duel.rules, &mut blank).map(|filling| ((blank, key.regime), filling))
         });
-        let Some((blank, slates)) = parts else { return self.list(game, key.node, counters) };
-        let pattern = self.patterns.find(&blank, slates);
-        if let Some((pattern, used)) = pattern.filter(|&(pattern, _)| !self.rows[pattern as usize].edges.is_empty()) {
-            return Ok(self.copy(game, pattern, used, slates));
+        let Some((blank, filling)) = parts else { return self.list(game, key.node, counters) };
+        let pattern = self.patterns.find(&blank, filling);
+        if let Some(pattern) = pattern.filter(|pattern| !self.rows[pattern.row as usize].edges.is_empty()) {
+            return Ok(self.copy(game, pattern, filling));
         }
         let ways = self.table.ways;
-        let (built, used) = Slates::used_by(|| self.list(game, key.node, counters));
+        let (built, usage) = Usage::of(|| self.list(game, key.node, counters));
         if pattern.is_some() {
             // The pattern had been shed.
             self.table.ways = ways;
         }
-        built.inspect(|_| self.patterns.add(blank, slates, used, row))
+        let built = built?;
+        self.patterns.add(blank, filling, usage, row);
+        let used = self.written[built.first_written as usize..].iter().fold(usage.read, |used, written| used | written);
+        Ok(Row { used, read: usage.read, ..built })
     }
 
     fn list(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> Result<Row, Limit> {
-        let Node { position, opening } = self.nodes[node as usize].clone();
+        let (Node { position, opening }, ways) = (self.nodes[node as usize].clone(), self.table.ways);
         self.listing.list((game, &self.regimes), &mut self.table, (position, opening), counters)?;
         let (first, mut ends) = (self.edges.len(), std::mem::take(&mut self.listing.ends));
         // Most edges differ only in their damage, so a few of the latest targets are enough to compare with.
         let (first_target, mut latest) = (self.targets.len(), SmallVec::<[_; 16]>::new());
-        for (&(trace, ref to, opening), &probability) in &ends {
+        for (&(trace, ref to, opening, written), &probability) in &ends {
             let to = to.as_ref().map_err(|lost| *lost).map(|position| {
-                let same = latest.iter().enumerate().rev().take(8).find(|(_, other)| **other == (position, opening));
+                let same =
+                    latest.iter().enumerate().rev().take(8).find(|(_, other)| **other == (position, opening, written));
                 same.map(|(at, _)| at).unwrap_or_else(|| {
                     let node = self.node(game, position.clone(), opening);
                     self.targets.push(node);
-                    latest.push((position, opening));
+                    self.written.push(written);
+                    latest.push((position, opening, written));
                     latest.len() - 1
                 }) as u32
             });
             self.edges.push(Edge { probability, trace, to, opening });
         }
+        let first_written = (self.written.len() - latest.len()) as u32;
         drop(latest);
         ends.clear();
         self.listing.ends = ends;
         Ok(Row {
             edges: first as u32..self.edges.len() as u32,
             targets: first_target as u32..self.targets.len() as u32,
+            used: u128::MAX,
+            read: u128::MAX,
+            first_written,
+            ways: self.table.ways - ways,
         })
     }
 
-    /// The row of a node with these `slates`, by a `pattern` that `used` some of their bits.
-    fn copy(&mut self, game: &Game<R>, pattern: RowId, used: u128, slates: u128) -> Row {
-        let carry_over = |state: &mut R::State| {
-            if let Some(own) = game.duel.rules.slates(state) {
-                let written = own.replace(0) & used;
-                own.replace(written | (slates & !used));
-            }
-        };
-        let (Row { edges, targets }, first) = (self.rows[pattern as usize].clone(), self.targets.len() as u32);
-        for target in targets {
-            let Node { position, opening } = self.nodes[self.targets[target as usize] as usize].clone();
-            let position = self.table.copy(None, position, carry_over);
-            let node = self.node(game, position, opening);
+    /// The row of a node with this filling, by a pattern.
+    fn copy(&mut self, game: &Game<R>, pattern: Pattern<RowId>, Filling { slates, supplies }: Filling) -> Row {
+        let (row, first) = (self.rows[pattern.row as usize].clone(), self.targets.len() as u32);
+        let more = [0, 1].map(|side| supplies[side] - pattern.supplies[side]);
+        for (target, written) in row.targets.clone().zip(row.first_written as usize..) {
+            let settled = row.read | self.written[written];
+            let node = self.changed(game, self.targets[target as usize], |its| its & settled | slates & !settled, more);
             self.targets.push(node);
         }
-        Row { edges, targets: first..self.targets.len() as u32 }
+        Row { targets: first..self.targets.len() as u32, ..row }
     }
 
     /// Tallies what happens on some edges, each taken so many times.

@@ -17,7 +17,6 @@ pub struct Effect {
     takes: [i32; 4],
     /// Whether it halves or heals instead. That is rare, so its harm is looked up when it comes.
     is_other: bool,
-    /// In a table that rows share, this is only where it leads in the first of them.
     pub to: Result<NodeId, Lost>,
     /// Its place among the graph's edges.
     pub edge: u32,
@@ -27,6 +26,10 @@ pub struct Effect {
 }
 
 impl Effect {
+    /// It stands where there is no edge.
+    pub const NONE: Effect =
+        Effect { uses: 0, takes: [0; 4], is_other: false, to: Ok(0), edge: 0, gauge: NO_GAUGE, opening: false };
+
     pub fn of(edge: &Edge, at: usize, to: Result<NodeId, Lost>) -> Effect {
         let column = |gauge: i32| (gauge.clamp(-GAUGE_REACH, GAUGE_REACH) + GAUGE_REACH) as u16;
         let gauge = edge.trace.round_end.map_or(NO_GAUGE, column);

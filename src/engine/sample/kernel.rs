@@ -36,28 +36,6 @@ pub struct Hot {
     pub table: [Handle; LANES],
     /// The leg that it last drew.
     pub leg: [u32; LANES],
-    /// Where rows share their tables: the place in [`Links`](super::links::Links) of its row, and then of the link that it took.
-    pub link: [u32; LANES],
-}
-
-/// Where rows share their tables, a lane holds its row between passes. This puts the row's table in its place.
-#[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
-pub fn enter_rows(hot: &mut Hot, live: usize, links: &[u32]) {
-    for (link, table) in hot.link.iter_mut().zip(&mut hot.table[..live]) {
-        (*link, *table) = (*table, links[*table as usize]);
-    }
-}
-
-/// A shared table's leg names a link of the row in place of the next table. This follows it.
-#[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
-pub fn leave_rows(hot: &mut Hot, live: usize, links: &[u32]) {
-    for (link, table) in hot.link.iter_mut().zip(&mut hot.table[..live]) {
-        *link += *table;
-        *table = links[*link as usize];
-    }
-    for (slack, &table) in hot.slack.iter_mut().zip(&hot.table[..live]) {
-        *slack -= if table == 0 { slack::UNLINKED } else { 0 };
-    }
 }
 
 /// Picks a leg for each live lane by its draw.
@@ -94,13 +72,13 @@ pub fn advance(hot: &mut Hot, live: usize, legs: &mut [Leg], gauge: Option<(&[u1
     }
 }
 
-/// Lists the lanes whose slack is spent, in order.
+/// Lists the lanes that have lost one of their `guards`, in order.
 #[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
-pub fn list_spent(slacks: &[u64], spent: &mut Vec<u16>) {
+pub fn list_spent(slacks: &[u64], guards: u64, spent: &mut Vec<u16>) {
     spent.clear();
     for (slacks, first) in slacks.chunks(64).zip((0..).step_by(64)) {
         let mut lanes =
-            (0_u64..).zip(slacks).fold(0, |lanes, (lane, &slack)| lanes | u64::from(slack::is_spent(slack)) << lane);
+            (0_u64..).zip(slacks).fold(0, |lanes, (lane, &slack)| lanes | u64::from(slack & guards != guards) << lane);
         while lanes != 0 {
             spent.push(first + lanes.trailing_zeros() as u16);
             lanes &= lanes - 1;

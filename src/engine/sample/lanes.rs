@@ -7,17 +7,17 @@ use std::hint::select_unpredictable;
 use multiversion::multiversion;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::alias::{Handle, Lot};
+use super::alias::Handle;
 use super::kernel::{self, GAUGE_COLUMNS, GaugeCounts, Hot, LANES, NO_GAUGE};
 use super::ledger::{Ledger, drained};
 use super::slack::{self, ROUNDS};
+use super::starts::Starts;
 use super::streams::{STREAMS, Streams};
 use super::tables::{Account, Setting, Tables};
 use crate::duel::{BySide, Counters, Lost, Rules, Side};
 use crate::engine::budget::{Budget, Limit};
 use crate::engine::game::Game;
 use crate::engine::graph::{NodeId, is_gauged};
-use crate::engine::grid::{starting_armors, starting_healths};
 use crate::engine::pilot::Pilot;
 use crate::engine::roll::{Finish, LONGEST_ROUND};
 use crate::stats::{GAUGE_REACH, GAUGE_ROUNDS, Tally};
@@ -118,10 +118,7 @@ pub struct Lanes<'g, R: Rules> {
     tables: Tables<'g, R>,
     hot: Box<Hot>,
     cold: Box<[Cold; LANES]>,
-    healths: BySide<Lot<i32>>,
-    armors: BySide<Lot<i32>>,
-    /// Picks one of the graph's starts.
-    ways: Lot<usize>,
+    starts: Starts,
     /// A ready lane for each start. It is empty if health or armour is rolled.
     beginnings: Vec<Lane>,
     /// Legs taken since their counts were last drained.
@@ -148,17 +145,9 @@ impl<'g, R: Rules> Lanes<'g, R> {
             full: empty + cache_bytes,
             worth_dropping: empty,
             tables: Tables::new(game, pilot, account),
-            hot: Box::new(Hot {
-                draws: [0; LANES],
-                slack: [0; LANES],
-                table: [0; LANES],
-                leg: [0; LANES],
-                link: [0; LANES],
-            }),
+            hot: Box::new(Hot { draws: [0; LANES], slack: [0; LANES], table: [0; LANES], leg: [0; LANES] }),
             cold: Box::new([Cold::default(); LANES]),
-            healths: BySide::from_fn(|side| Lot::new(starting_healths(&game.duel, side))),
-            armors: BySide::from_fn(|side| Lot::new(starting_armors(&game.duel, side))),
-            ways: Lot::new(pilot.graph.starts.iter().map(|start| start.probability).enumerate()),
+            starts: Starts::new(&game.duel, &pilot.graph.starts),
             beginnings: Vec::new(),
             taken: 0,
             gauge: Box::new([0; size_of::<GaugeCounts>() / size_of::<u64>()]),
@@ -170,30 +159,24 @@ impl<'g, R: Rules> Lanes<'g, R> {
     }
 
     fn prepare_beginnings(&mut self) {
-        let fixed = |lots: &BySide<Lot<i32>>| Some(BySide([lots[Side::A].only()?, lots[Side::B].only()?]));
-        if let Some((health, armor)) = fixed(&self.healths).zip(fixed(&self.armors)) {
-            self.beginnings = (0..self.ways.outcomes.len()).map(|way| self.beginning(way, health, armor)).collect();
+        if let Some(counters) = self.starts.fixed() {
+            self.beginnings = (0..self.pilot.graph.starts.len()).map(|way| self.beginning(way, counters)).collect();
         }
     }
 
     #[inline(always)]
-    fn beginning(&mut self, way: usize, health: BySide<i32>, armor: BySide<i32>) -> Lane {
+    fn beginning(&mut self, way: usize, counters: Counters) -> Lane {
         let start = self.pilot.graph.starts[way];
-        let cold = Cold { start: health, first: start.first, ..Cold::default() };
-        self.enter(start.node, Counters::starting(health, armor), 1, cold)
+        let cold = Cold { start: BySide::from_fn(|side| counters.health(side)), first: start.first, ..Cold::default() };
+        self.enter(start.node, counters, 1, cold)
     }
 
     #[inline(always)]
     fn begin(&mut self, lane: usize, rng: &mut Xoshiro256PlusPlus) {
-        let way = self.ways.draw(rng);
+        let way = self.starts.way(rng);
         let begun = match self.beginnings.get(way) {
             Some(&begun) => begun,
-            None => {
-                let health = BySide([self.healths[Side::A].draw(rng), self.healths[Side::B].draw(rng)]);
-                // Fixed armour must take no random number, or seeds would give other duels than they have.
-                let armor = self.armors.0.each_ref().map(|lot| lot.only().unwrap_or_else(|| lot.draw(rng)));
-                self.beginning(way, health, BySide(armor))
-            }
+            None => self.beginning(way, self.starts.counters(rng)),
         };
         self.put(lane, begun);
     }
@@ -239,8 +222,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
         lists.stops.clear();
         for &lane in &lists.spent {
             let (after, leg) = (self.hot.slack[usize::from(lane)], self.hot.leg[usize::from(lane)]);
-            let is_unlinked = self.tables.links.is_some() && self.hot.table[usize::from(lane)] == 0;
-            let uses = self.tables.legs[leg as usize].uses | if is_unlinked { slack::UNLINKED } else { 0 };
+            let uses = self.tables.legs[leg as usize].uses;
             if slack::is_spent(after + (uses & slack::UNLINKED)) {
                 lists.stops.push(Stop { lane, leg, path: self.tables.leg_stops[leg as usize], slack: after + uses });
             } else {
@@ -272,11 +254,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
             let (slack, effect) = (stop.slack - path.before, &self.tables.effects[path.effect as usize]);
             let cold = &self.cold[usize::from(stop.lane) % LANES];
             let (mut counters, round) = (cold.counters(slack), cold.round(slack));
-            let mut to = effect.apply(&mut counters, || self.tables.graph.edges[effect.edge as usize].trace.harm);
-            if let Some(links) = &self.tables.links {
-                let node = links.nodes[self.hot.link[usize::from(stop.lane) % LANES] as usize];
-                to = to.map(|_| node);
-            }
+            let to = effect.apply(&mut counters, || self.tables.graph.edges[effect.edge as usize].trace.harm);
             if R::GAUGE.is_some() {
                 self.gauge[kernel::gauge_cell(stop.slack, self.tables.leg_gauges[stop.leg as usize])] -= 1;
                 self.gauge[kernel::gauge_cell(slack, effect.gauge)] += u64::from(to.is_ok() & is_gauged::<R>(round));
@@ -296,16 +274,10 @@ impl<'g, R: Rules> Lanes<'g, R> {
     fn pass(&mut self, block: &mut Block) {
         let Block { rng, streams, lists, live, waiting, idle } = block;
         streams.fill(&mut self.hot.draws.as_chunks_mut().0[..live.div_ceil(STREAMS)]);
-        if let Some(links) = &self.tables.links {
-            kernel::enter_rows(&mut self.hot, *live, &links.words);
-        }
         kernel::draw(&mut self.hot, *live, &self.tables.columns);
         let gauge = R::GAUGE.map(|_| (&self.tables.leg_gauges[..], &mut *self.gauge));
         kernel::advance(&mut self.hot, *live, &mut self.tables.legs, gauge);
-        if let Some(links) = &self.tables.links {
-            kernel::leave_rows(&mut self.hot, *live, &links.words);
-        }
-        kernel::list_spent(&self.hot.slack[..*live], &mut lists.spent);
+        kernel::list_spent(&self.hot.slack[..*live], slack::GUARDS, &mut lists.spent);
         self.find_stops(lists);
         let [going_on, over] = self.land(lists);
 
@@ -342,18 +314,11 @@ impl<'g, R: Rules> Lanes<'g, R> {
     fn link(&mut self, lane: usize) {
         let leg = self.hot.leg[lane] as usize;
         self.hot.slack[lane] += slack::UNLINKED;
-        let link = self.hot.link[lane] as usize;
         let effect = &self.tables.effects[self.tables.paths[self.tables.leg_paths[leg] as usize].effect as usize];
-        let own = effect.to.expect("a leg that ends the duel spends the slack");
-        let next = self.table_for(lane, self.tables.links.as_ref().map_or(own, |links| links.nodes[link]));
+        let next = self.table_for(lane, effect.to.expect("a leg that ends the duel spends the slack"));
         self.hot.table[lane] = next;
-        match &mut self.tables.links {
-            Some(links) => links.words[link] = next,
-            None => {
-                self.tables.legs[leg].uses &= !slack::UNLINKED;
-                self.tables.legs[leg].next = next;
-            }
-        }
+        self.tables.legs[leg].uses &= !slack::UNLINKED;
+        self.tables.legs[leg].next = next;
     }
 
     /// Drops all that was built, and builds again what the live lanes stand on.

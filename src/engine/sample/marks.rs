@@ -41,25 +41,26 @@ impl Marks {
     }
 
     #[inline]
-    pub fn mark(&mut self, side: Side, mark: Mark) {
-        self.marked[side][usize::from(mark.0)] += 1;
+    pub fn mark(&mut self, side: Side, mark: Mark, times: u64) {
+        self.marked[side][usize::from(mark.0)] += times;
     }
 
     #[inline]
-    pub fn hurt(&mut self, target: Side, harm: Harm) {
+    pub fn hurt(&mut self, target: Side, harm: Harm, times: u64) {
         let Some(damage) = harm.amount().map(|amount| amount as u32) else { return };
         let blows = &mut self.blows[target.foe()];
         while (damage >> blows.shift) as usize >= BLOW_BINS {
             blows.widen();
         }
-        blows.bins[(damage >> blows.shift) as usize] += 1;
-        blows.sum += u64::from(damage);
+        blows.bins[(damage >> blows.shift) as usize] += times;
+        blows.sum += u64::from(damage) * times;
     }
 
     #[inline]
-    pub fn end_round(&mut self, round: u32, gauge: i32) {
+    pub fn end_rounds(&mut self, round: u32, gauge: i32, times: i64) {
         if let Some(values) = self.gauge.get_mut(round as usize - 1) {
-            values[(gauge.clamp(-GAUGE_REACH, GAUGE_REACH) + GAUGE_REACH) as usize] += 1;
+            let count = &mut values[(gauge.clamp(-GAUGE_REACH, GAUGE_REACH) + GAUGE_REACH) as usize];
+            *count = count.wrapping_add_signed(times);
         }
     }
 

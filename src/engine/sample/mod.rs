@@ -1,20 +1,22 @@
 //! The sampler: plays duels by walking the matchup's graph, several attacks to a random draw.
 
-mod alias;
+pub mod alias;
 mod blocks;
 mod effect;
 mod kernel;
 mod lanes;
 mod ledger;
-mod links;
 mod marks;
 mod roller;
 mod slack;
+mod starts;
 mod streams;
 mod tables;
+mod tracked;
 mod walker;
 
 pub use blocks::{BLOCK, CACHE_BYTES, REVISION, Worker, block_rng, seed_of};
 pub use marks::Marks;
 pub use roller::Roller;
+pub use tracked::Scout;
 pub use walker::Walker;

@@ -31,17 +31,17 @@ impl<'g, R: Rules> Roller<'g, R> {
 impl Observer for Marks {
     #[inline]
     fn mark(&mut self, side: Side, mark: Mark) {
-        Marks::mark(self, side, mark);
+        Marks::mark(self, side, mark, 1);
     }
 
     #[inline]
     fn hurt(&mut self, _: Side, target: Side, harm: Harm, _: [i32; 2]) {
-        Marks::hurt(self, target, harm);
+        Marks::hurt(self, target, harm, 1);
     }
 
     #[inline]
     fn end_round(&mut self, round: u32, gauge: i32, _: bool) {
-        Marks::end_round(self, round, gauge);
+        self.end_rounds(round, gauge, 1);
     }
 }
 

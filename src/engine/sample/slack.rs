@@ -19,7 +19,7 @@ pub const ALWAYS: u64 = 1 << (FIELDS * BITS);
 pub const UNLINKED: u64 = ALWAYS << 2;
 
 const FIELD_GUARDS: u64 = 0x800_800_800_800_800;
-const GUARDS: u64 = FIELD_GUARDS | ALWAYS << 1 | UNLINKED << 1;
+pub const GUARDS: u64 = FIELD_GUARDS | ALWAYS << 1 | UNLINKED << 1;
 
 /// A slack of these amounts, each from 0 to [`MAX`].
 pub fn pack(counters: [i32; 4], rounds: u32) -> u64 {

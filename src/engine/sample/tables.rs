@@ -10,7 +10,6 @@ use std::collections::BinaryHeap;
 use super::alias::{self, Column, Handle};
 use super::effect::Effect;
 use super::kernel::{Leg, NO_GAUGE};
-use super::links::{Links, shape};
 use super::slack;
 use crate::duel::{Counters, Rules};
 use crate::engine::budget::{Lease, Limit, list_bytes};
@@ -58,8 +57,6 @@ pub struct Tables<'g, R: Rules> {
     /// What the edges in the tables do, and for each row one more than where its edges start among them.
     pub effects: Vec<Effect>,
     first_effects: Vec<u32>,
-    /// Where rows share their tables, the start of a row in these stands for its table everywhere but in the kernel.
-    pub links: Option<Links>,
     /// This list and the next four have an entry for each leg.
     pub columns: Vec<Column>,
     pub legs: Vec<Leg>,
@@ -112,7 +109,6 @@ impl<'g, R: Rules> Tables<'g, R> {
             graph: pilot.graph.clone(),
             effects,
             first_effects: Vec::new(),
-            links: pilot.shares_tables.then(Links::new),
             columns,
             legs,
             leg_paths,
@@ -133,7 +129,6 @@ impl<'g, R: Rules> Tables<'g, R> {
             list_bytes::<([Handle; 2], (usize, NodeId))>(self.handles.len()) + size_of_val(&self.recent[..]) as u64;
         // Draining takes a count for each edge.
         let edges = list_bytes::<(Effect, u32)>(self.effects.len()) + list_bytes::<u32>(self.first_effects.len());
-        let rows = rows + self.links.as_ref().map_or(0, Links::bytes);
         self.account.beside + self.graph.bytes() + legs + rows + edges + list_bytes::<Path>(self.paths.len())
     }
 
@@ -150,16 +145,12 @@ impl<'g, R: Rules> Tables<'g, R> {
         (self.effects, self.columns, self.legs, self.handles, self.nodes) = Default::default();
         (self.leg_paths, self.leg_stops, self.leg_gauges) = Default::default();
         (self.paths, self.first_effects) = (vec![Path::default()], Vec::new());
-        self.links = self.links.take().map(|_| Links::new());
         self.recent = vec![VACANT; LEAST_SLOTS];
         self.graph.shed();
         std::mem::replace(&mut self.graph, graph.clone())
     }
 
     pub fn node_of(&self, table: Handle) -> NodeId {
-        if let Some(links) = &self.links {
-            return links.nodes[table as usize];
-        }
         self.nodes[self.nodes.partition_point(|&(start, _)| start < alias::start_of(table))].1
     }
 
@@ -226,17 +217,8 @@ impl<'g, R: Rules> Tables<'g, R> {
 
     #[cold]
     fn build(&mut self, node: NodeId, row: RowId, setting: Setting<'_>) -> Result<Handle, Limit> {
-        let shape = self.links.is_some().then(|| shape(self.graph.edges_of(row), setting.gauged));
-        let shared = self.links.as_ref().zip(shape.as_ref()).and_then(|(links, shape)| links.table(shape));
-        let mut table = shared.map_or_else(|| self.fill(row, setting), Ok)?;
-        if let Some((links, shape)) = self.links.as_mut().zip(shape) {
-            if shared.is_none() {
-                links.add_table(shape, table);
-            }
-            table = links.add_row(node, table, self.graph.targets_of(row));
-        } else {
-            self.nodes.push((alias::start_of(table), node));
-        }
+        let table = self.fill(row, setting)?;
+        self.nodes.push((alias::start_of(table), node));
         self.handles.resize(self.graph.row_count(), [0; 2]);
         self.handles[row as usize][usize::from(!setting.gauged)] = table;
         Ok(table)
@@ -249,12 +231,7 @@ impl<'g, R: Rules> Tables<'g, R> {
         let table = alias::append(&mut self.columns, &probabilities);
         for (path, &(_, uses)) in (growth.first..).zip(&growth.leaves).filter(|(_, leaf)| leaf.0.is_some()) {
             let effect = self.effects[self.paths[path].effect as usize];
-            let next = match self.links {
-                // Nothing follows the end of a duel, so any word of the row will do.
-                Some(_) => Some(self.graph.edges[effect.edge as usize].to.map_or(0, |target| 1 + target)),
-                None => effect.to.ok().and_then(|node| self.recent(node, setting)),
-            };
-            self.legs.push(match next {
+            self.legs.push(match effect.to.ok().and_then(|node| self.recent(node, setting)) {
                 Some(next) => Leg { uses, next, count: 0 },
                 None => Leg { uses: uses | slack::UNLINKED, next: 0, count: 0 },
             });
@@ -273,9 +250,6 @@ impl<'g, R: Rules> Tables<'g, R> {
         let size = self.sizes.columns(row, setting.gauged).max(self.graph.edges_of(row).len().next_power_of_two());
         let mut growth = Growth { first: self.paths.len(), leaves: Vec::new(), count: 0, open: BinaryHeap::new() };
         self.branch(&mut growth, (EMPTY, 1.0, 0), row, setting);
-        if self.links.is_some() {
-            return Ok(growth);
-        }
         // The limit on paths ends a chain of certain steps, which fills no column.
         while let Some((bits, Reverse(path))) = growth.open.pop().filter(|_| growth.leaves.len() < 2 * size) {
             let node =

@@ -253,9 +253,8 @@ fn rows_that_share_their_tables_still_lead_each_to_its_own_targets() {
     });
     let mut duel = duel(game, fixed(12, 13), 14);
     duel.rules.looks = Side::BOTH.map(|side| Look::Threshold(has_health(side, 6))).into();
-    duel.rules.house_rule = Some("heavy-blows");
-    let game = scripted(duel.clone());
-    assert!(super::Pilot::new(&game).unwrap().shares_tables);
+    duel.rules.slate_bits = 31;
+    assert!(matches!(super::Scout::new(&scripted(duel.clone())), Ok(super::Scout::Pays(..))));
     agreed(duel.clone());
     let engines = engines(duel);
     assert_eq!(sample(engines.sampler_within(0), 1), sample(engines.sampler(), 1));

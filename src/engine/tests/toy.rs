@@ -47,6 +47,7 @@ pub struct Toy<P> {
     pub armor: i32,
     pub looks: Vec<Look>,
     pub has_patterns: bool,
+    pub slate_bits: u64,
     pub house_rule: Option<&'static str>,
     actions: Vec<ActionName>,
 }
@@ -63,13 +64,14 @@ pub fn duel<P: Play>(play: P, healths: [Dice; 2], max_rounds: u32) -> Duel<Toy<P
         armor: 0,
         looks: Vec::new(),
         has_patterns: true,
+        slate_bits: 0,
         house_rule: None,
         actions,
     };
     Duel::new(rules, BySide([&Tactic::Random { without: Vec::new() }; 2]), BySide([1; 2]), max_rounds)
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct State {
     turn: Side,
     is_opening: bool,
@@ -103,9 +105,9 @@ impl<P: Play> Fight<Side> for Toy<P> {
         &self.actions
     }
 
-    fn open(&self, table: &mut impl Table) -> (State, Side) {
-        let turn = self.play.first(table);
-        (State { turn, is_opening: true, notes: Notes::default() }, turn)
+    fn open(&self, state: &mut State, table: &mut impl Table) -> Side {
+        *state = State { turn: self.play.first(table), is_opening: true, notes: Notes::default() };
+        state.turn
     }
 
     fn is_opening(&self, state: &State) -> bool {
@@ -170,6 +172,10 @@ impl<P: Play> Rules for Toy<P> {
 
     fn slates<'s>(&self, state: &'s mut State) -> Option<&'s mut Slates<Side>> {
         self.has_patterns.then_some(&mut state.notes.slates)
+    }
+
+    fn slate_bits(&self) -> u64 {
+        self.slate_bits
     }
 
     /// The worst of hints.

@@ -1,7 +1,10 @@
 //! Fights of more than two: against a separately written program's samples, and against what must hold of any fight.
 
+use proptest::prelude::*;
+use proptest::sample::select;
 use serde_json::Value;
 
+use super::strategies::{any_pairing, config};
 use super::*;
 use crate::evaluator::Inquiry;
 
@@ -53,6 +56,31 @@ fn blocking_pool_teams_give_the_known_answers() {
 fn teams_with_house_rules_give_the_known_answers() {
     check_cases("palladium-both");
     check_cases("blocking-pool-both");
+}
+
+proptest! {
+    #![proptest_config(config(40))]
+
+    /// A debug build also lists common exchanges twice, which shows if a setting leaves something out.
+    #[test]
+    fn a_crowds_tables_agree_with_its_dice(
+        pairing in any_pairing(),
+        [a, b, c, d] in [1..=2, 0..=1, 0..=2, 2..=3],
+        target in select(&["engaged", "weakest", "same", "attacker"][..]),
+    ) {
+        let teams = format!("[teams]\nRed = {{ A = {a}, B = {b} }}\nBlue = {{ A = {c}, B = {d} }}");
+        let text = format!("{}\ntarget = '{target}'\n{teams}", pairing.text(0, 1));
+        let scenario = scenario(&text, &["duels=8000"]);
+        let [tables, dice] = [Sampler::Tables, Sampler::Dice].map(|sampler| run(&scenario, sampler).tally);
+        agreement::assert_alike([&tables, &dice], &text);
+    }
+}
+
+#[test]
+fn a_crowd_has_tables_and_its_digits_of_this_revision_stay() {
+    let wins =
+        |text| [Sampler::Tables, Sampler::Dice].map(|it| run(&scenario(text, &[]), it).tally.wins(Some(Side::A)));
+    assert_eq!((crate::engine::REVISION, wins(THUGS), wins(BOXERS)), (2, [2031.0, 2001.0], [1993.0, 1983.0]));
 }
 
 #[test]

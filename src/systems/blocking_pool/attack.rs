@@ -85,13 +85,18 @@ impl<S: Seating> Bout<S> {
         (attack, made, made.manners[usize::from(attack.opportunity)])
     }
 
+    /// Whether he is one of enough in his target's ring.
+    #[inline(always)]
+    pub(super) fn flanks(&self, State { field, .. }: &State<S>, [by, target]: [S; 2]) -> bool {
+        self.readings.flanking.is_some_and(|enough| field.ring_size(target) >= enough as usize)
+            & field.ring(target).has(by)
+    }
+
     /// What the moment adds to the next strike's bonus to hit.
     #[inline(always)]
     fn circumstances(&self, state: &State<S>) -> [Part; 4] {
         let (Attack { by, target, modifier, .. }, made, _) = self.latest(state);
-        let (stance, field) = (&state.stances[by], &state.field);
-        let is_surrounded = self.readings.flanking.is_some_and(|enough| field.ring_size(target) >= enough as usize);
-        let flanks = is_surrounded && !made.effects.grapple && field.ring(target).has(by);
+        let (stance, flanks) = (&state.stances[by], self.flanks(state, [by, target]) && !made.effects.grapple);
         [
             (if modifier > 0 { "unarmed foe" } else { "full attack" }, modifier.into()),
             ("flanking", i32::from(flanks) * FLANKING_BONUS),
@@ -347,7 +352,9 @@ impl<S: Seating> Bout<S> {
     #[inline]
     fn drain(&self, state: &mut State<S>, drain: u8, table: &mut impl Table<S>) -> Result<(), Lost> {
         let (attack @ Attack { by, target, .. }, made, _) = self.latest(state);
-        state.stances[target].last_loss = drain;
+        if self.memory.last_loss.has(target) {
+            state.stances[target].last_loss = drain;
+        }
         self.lose_pool(state, target, drain.into());
         if drain > 0 && state.field.is_up(target) {
             table.say(target, || format!("is drained of {drain} pool"));

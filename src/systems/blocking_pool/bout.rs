@@ -1,7 +1,5 @@
 //! The fight: initiative, turns, and every choice that is no attack.
 
-use smallvec::SmallVec;
-
 use super::attack::later_attack;
 use super::fighter::{Choice, Combatant, Manoeuvre};
 use super::lexicon::{FREE_CHOICE, LEXICON, MOVE_ACTION, Moment, Number, Var};
@@ -107,45 +105,39 @@ impl<S: Seating> Bout<S> {
 
     /// The scene of a moment that comes to him outside any attack.
     #[inline(always)]
-    pub(super) fn alone(state: &State<S>, seat: S) -> Scene<S> {
-        Scene::of([seat, state.field.foe_of(seat)])
+    pub(super) fn alone(&self, state: &State<S>, seat: S) -> Scene<S> {
+        // Only a house rule reads the foe, who takes some finding in a crowd.
+        Scene::of([seat, if self.house.is_empty() { seat } else { state.field.foe_of(seat) }])
     }
 
-    pub(super) fn begin(&self, table: &mut impl Table<S>) -> (State<S>, S) {
-        let mut state = State {
-            stances: Default::default(),
-            field: Field::new(&self.lineup),
-            memo: self.house.start(),
-            turn: S::default(),
-            facing: S::default(),
-            progress: Progress::Start,
-            spent: 0,
-            extra: Extra::Unearned,
-            first_turn: true,
-            offers: Seats::default(),
-            attacks: SmallVec::new(),
-            phase: Phase::Choose,
-        };
+    pub(super) fn begin(&self, state: &mut State<S>, table: &mut impl Table<S>) -> S {
+        let State { stances: _, field, memo, turn, facing, progress, spent, extra, first_turn, offers, attacks, phase } =
+            state;
+        field.clear(&self.lineup);
+        self.house.start(memo);
+        (*turn, *facing, *progress, *spent, *extra, *offers, *phase) = Default::default();
+        *first_turn = true;
+        attacks.clear();
         let mut bonuses = S::Each::<i32>::default();
         for seat in self.fighters.seats() {
             state.stances[seat] = Stance { pool: self.fighters[seat].pool, yet_to_act: true, ..Stance::default() };
         }
         for seat in self.fighters.seats() {
-            self.refill(&mut state, seat, &mut &self.house);
-            bonuses[seat] = self.modifier(&state, Number::Initiative, &Self::alone(&state, seat), &mut &self.house);
+            self.refill(state, seat, &mut &self.house);
+            bonuses[seat] = self.modifier(state, Number::Initiative, &self.alone(state, seat), &mut &self.house);
         }
         let initiative = |seat: S| [self.fighters[seat].dexterity + bonuses[seat], self.fighters[seat].dexterity];
         state.field.roll_initiative(Seats::default(), None, initiative, table);
         let first = state.field.first();
-        self.give_turn(&mut state, first, true, table);
-        (state, first)
+        self.give_turn(state, first, true, table);
+        first
     }
 
     #[inline(always)]
     fn refill(&self, state: &mut State<S>, seat: S, view: &mut impl View<S>) {
         let mut opportunities = self.fighters[seat].opportunities;
         if self.house.modifies(Number::Opportunities) {
-            let more = self.modifier(state, Number::Opportunities, &Self::alone(state, seat), view);
+            let more = self.modifier(state, Number::Opportunities, &self.alone(state, seat), view);
             opportunities = (i32::from(opportunities) + more).clamp(0, MAX_OPPORTUNITIES) as u8;
         }
         state.stances[seat].opportunities = opportunities;
@@ -180,7 +172,7 @@ impl<S: Seating> Bout<S> {
             self.to_each(state, Moment::RoundStart, table)?;
         }
         self.ready(state, table);
-        self.at(state, Moment::TurnStart, Self::alone(state, state.turn), table)?;
+        self.at(state, Moment::TurnStart, self.alone(state, state.turn), table)?;
         self.begin_turn(state, table);
         Ok(())
     }
@@ -190,7 +182,7 @@ impl<S: Seating> Bout<S> {
     fn to_each(&self, state: &mut State<S>, moment: Moment, table: &mut impl Table<S>) -> Result<(), Lost> {
         if self.house.hears(moment) {
             for seat in state.field.in_order() {
-                self.at(state, moment, Self::alone(state, seat), table)?;
+                self.at(state, moment, self.alone(state, seat), table)?;
             }
         }
         Ok(())
@@ -218,7 +210,7 @@ impl<S: Seating> Bout<S> {
     }
 
     /// Before each choice on his own turn, he picks the foe whom it concerns.
-    #[inline]
+    #[inline(always)]
     fn pick(&self, state: &mut State<S>, table: &mut impl Table<S>) {
         let seat = state.turn;
         let foe = match state.stances[seat].partner {
@@ -236,7 +228,7 @@ impl<S: Seating> Bout<S> {
     #[inline]
     pub(super) fn end_turn(&self, state: &mut State<S>, table: &mut impl Table<S>) -> Result<(), Lost> {
         let seat = state.turn;
-        self.at(state, Moment::TurnEnd, Self::alone(state, seat), table)?;
+        self.at(state, Moment::TurnEnd, self.alone(state, seat), table)?;
         (state.stances[seat].ended_apart, state.first_turn) = (state.field.is_apart(seat), false);
         let (mut next, ends_round) = state.field.after(seat);
         if ends_round {
@@ -252,11 +244,11 @@ impl<S: Seating> Bout<S> {
     /// Of those of a team who are up, rounded towards 0.
     #[inline]
     fn mean_pool(&self, state: &State<S>, side: Side) -> i32 {
-        let pools = (state.field.team(side) & state.field.up()).iter().map(|seat| i64::from(state.stances[seat].pool));
-        match pools.fold((0, 0), |(sum, count), pool| (sum + pool, count + 1)) {
-            (sum, 0 | 1) => sum as i32,
-            (sum, count) => (sum / count) as i32,
-        }
+        let counted =
+            state.field.team(side).iter().map(|seat| (state.stances[seat].pool, state.field.is_up(seat).into()));
+        let (sum, count) =
+            counted.fold((0, 0), |(sum, count), (pool, up): (i32, i64)| (sum + up * i64::from(pool), count + up));
+        (sum / count.max(1)) as i32
     }
 
     /// Goes on with the turn once no attack is under way.
@@ -317,7 +309,7 @@ impl<S: Seating> Bout<S> {
             _ => 0,
         };
         let own = i32::from(self.fighters[state.turn].attacks);
-        let more = self.modifier(state, Number::Attacks, &Self::alone(state, state.turn), view);
+        let more = self.modifier(state, Number::Attacks, &self.alone(state, state.turn), view);
         let more = more.clamp(1 - own, MAX_ATTACKS - own);
         state.progress =
             if i32::from(made) + 1 >= own + more { Progress::Spent } else { Progress::FullAttack(made + 1) };
@@ -354,7 +346,7 @@ impl<S: Seating> Bout<S> {
         dc: i32,
         table: &mut impl Table<S>,
     ) -> bool {
-        let more = self.modifier(state, Number::Skills, &Self::alone(state, seat), table);
+        let more = self.modifier(state, Number::Skills, &self.alone(state, seat), table);
         Naturals::Nothing.check(what, bonus + more, dc).roll(seat, table)
     }
 

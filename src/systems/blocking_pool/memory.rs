@@ -14,9 +14,9 @@ use crate::tactic::Tactic;
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Memory<S: Seat> {
     /// Each pool matters. Otherwise only their difference is kept.
-    pools: bool,
+    pub pools: bool,
     /// Those who may tough it out, which is the only rule that reads a last loss.
-    last_loss: Seats<S>,
+    pub last_loss: Seats<S>,
     /// Those who may ever choose to bounce back.
     pub bounces_back: Seats<S>,
 }
@@ -51,9 +51,6 @@ impl Memory<Side> {
             node.stances[Side::A].pool -= std::mem::take(&mut node.stances[Side::B].pool);
         }
         for side in Side::BOTH {
-            if !self.last_loss.has(side) {
-                node.stances[side].last_loss = 0;
-            }
             // Only a fighter who is apart reads this, and the end of his present turn sets it again.
             if !node.field.is_apart(side) && node.turn == side {
                 node.stances[side].ended_apart = false;

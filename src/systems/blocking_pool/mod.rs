@@ -3,6 +3,7 @@
 mod attack;
 mod bout;
 mod choices;
+mod exchange;
 mod feats;
 mod fields;
 mod fighter;

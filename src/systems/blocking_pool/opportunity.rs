@@ -192,7 +192,10 @@ impl<S: Seating> Bout<S> {
     #[inline]
     pub(super) fn resume(&self, state: &mut State<S>, table: &mut impl Table<S>) -> Result<(), Lost> {
         while !self.offer(state, table) {
-            let Some(&attack) = state.attacks.last() else { return self.resume_turn(state, table) };
+            let Some(&attack) = state.attacks.last() else {
+                state.phase = Phase::Over;
+                return if S::IS_IN_CROWD { Ok(()) } else { self.resume_turn(state, table) };
+            };
             state.phase = Phase::Strike;
             if attack.strikes_left > 0 && state.field.is_up(attack.by) && state.field.is_up(attack.target) {
                 if !attack.is_stopped {

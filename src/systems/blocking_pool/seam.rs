@@ -3,12 +3,11 @@
 use super::bout::Bout;
 use super::fighter::Choice;
 use super::lexicon::Fact;
-use super::state::{Attack, Extra, Phase, Progress, Stance, State};
+use super::state::{Extra, Phase, Progress, State};
 use super::terms::{BOUNDS, TERMS};
 use crate::dice::Dice;
 use crate::duel::{
-    Action, ActionName, Bound, BySide, Exchanges, Fight, Look, Lost, Mark, Place, Rules, Seats, Side, Slates, Table,
-    Terms, Variable, View,
+    Action, ActionName, Bound, Fight, Look, Lost, Mark, Rules, Side, Slates, Table, Terms, Variable, View,
 };
 use crate::systems::field::{Field, Seating};
 
@@ -33,8 +32,8 @@ impl<S: Seating> Fight<S> for Bout<S> {
         self.fighters[seat].repertoire.names()
     }
 
-    fn open(&self, table: &mut impl Table<S>) -> (State<S>, S) {
-        self.begin(table)
+    fn open(&self, state: &mut State<S>, table: &mut impl Table<S>) -> S {
+        self.begin(state, table)
     }
 
     #[inline]
@@ -44,7 +43,8 @@ impl<S: Seating> Fight<S> for Bout<S> {
 
     #[inline]
     fn decider(&self, state: &State<S>) -> Option<S> {
-        let goes_on = matches!(state.phase, Phase::TurnStart { .. } | Phase::Dazed | Phase::Waits | Phase::Strike);
+        let goes_on =
+            matches!(state.phase, Phase::TurnStart { .. } | Phase::Dazed | Phase::Waits | Phase::Strike | Phase::Over);
         (!goes_on).then(|| state.pair()[0])
     }
 
@@ -151,6 +151,10 @@ impl Rules for Bout<Side> {
         self.house.slates(&mut state.memo)
     }
 
+    fn slate_bits(&self) -> u64 {
+        self.house.slate_bits()
+    }
+
     fn remaining(&self, node: &State<Side>) -> i64 {
         let progress = match node.progress {
             _ if matches!(node.phase, Phase::TurnStart { .. }) => 0,
@@ -196,86 +200,5 @@ impl Rules for Bout<Side> {
             (stance.opportunities, stance.last_loss) = (stance.opportunities.min(2), 1);
         }
         node
-    }
-}
-
-impl Exchanges for Bout<Place> {
-    type Duel = Bout<Side>;
-
-    fn exchange(&self, state: &State<Place>, pair: [Place; 2], duel: &Bout<Side>) -> State<Side> {
-        let side = |seat: Place| if seat == pair[0] { Side::A } else { Side::B };
-        let are_partners = state.stances[pair[0]].partner == Some(pair[1]);
-        let stance = |own: Side| {
-            let it = state.stances[pair[own as usize]];
-            let Stance {
-                pool,
-                opportunities,
-                last_loss,
-                yet_to_act,
-                prone,
-                dazed,
-                power_attacking,
-                disarmed,
-                ended_apart,
-                ..
-            } = it;
-            let answered = Seats::only(own.foe()).those(|other| it.answered.has(pair[other as usize]));
-            let partner = are_partners.then(|| own.foe());
-            Stance {
-                pool,
-                opportunities,
-                last_loss,
-                yet_to_act,
-                answered,
-                partner,
-                prone,
-                dazed,
-                power_attacking,
-                disarmed,
-                ended_apart,
-            }
-        };
-        // Of the attacks under way he heeds the latest, which he answers. It is taken to be the last of its maker's turn.
-        let attacks = state.attacks.last().map(
-            |&Attack { by, action, modifier, opportunity, strikes_left, has_hit, is_stopped, .. }| {
-                let (by, offers) = (side(by), Seats::default());
-                Attack {
-                    by,
-                    target: by.foe(),
-                    action,
-                    modifier,
-                    opportunity,
-                    strikes_left,
-                    has_hit,
-                    is_stopped,
-                    offers,
-                }
-            },
-        );
-        let is_theirs = pair.contains(&state.turn);
-        let mut field = <Side as Seating>::Field::default();
-        if state.field.is_apart(pair[0]) {
-            field.leave(Side::A);
-        }
-        State {
-            stances: BySide::from_fn(stance),
-            field,
-            memo: self.house.recast(&state.memo, pair, &duel.house),
-            turn: side(state.turn),
-            facing: side(state.turn).foe(),
-            progress: if is_theirs { state.progress } else { Progress::Spent },
-            spent: if is_theirs { state.spent } else { 0 },
-            extra: if is_theirs { state.extra } else { Extra::Unearned },
-            first_turn: state.stances[pair[0]].yet_to_act || state.stances[pair[1]].yet_to_act,
-            offers: Seats::default(),
-            attacks: attacks.into_iter().collect(),
-            phase: match state.phase {
-                Phase::Opportunity(_) => Phase::Opportunity(Side::A),
-                Phase::Braced => Phase::Braced,
-                Phase::Hurt(blow) => Phase::Hurt(blow),
-                Phase::Drain(drain) => Phase::Drain(drain),
-                _ => Phase::Choose,
-            },
-        }
     }
 }

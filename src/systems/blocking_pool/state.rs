@@ -6,7 +6,9 @@ use crate::duel::{Action, Seat, Seats};
 use crate::house::{Memo, Scene};
 use crate::systems::field::{Field, Seating};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+type Attacks<S> = SmallVec<<S as Seat>::Stack<Attack<S>>>;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct State<S: Seating> {
     pub(super) stances: S::Each<Stance<S>>,
     pub(super) field: S::Field,
@@ -23,22 +25,20 @@ pub struct State<S: Seating> {
     /// Those who have yet to be offered an opportunity for what he did that was no attack.
     pub(super) offers: Seats<S>,
     /// Attacks declared and not over. Each but the first is an opportunity that the one before it gave.
-    pub(super) attacks: SmallVec<S::Stack<Attack<S>>>,
+    pub(super) attacks: Attacks<S>,
     pub(super) phase: Phase<S>,
 }
 
+/// The eight bytes after the pool are his part of a setting, which their order lets one load fetch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(C)]
 pub(super) struct Stance<S: Seat> {
     pub pool: i32,
     pub opportunities: u8,
-    /// The drain of the last strike that hit him.
+    /// The drain of the last strike that hit him, if he may ever tough it out.
     pub last_loss: u8,
     /// His first turn has not begun.
     pub yet_to_act: bool,
-    /// The foes on whom he has taken the one opportunity attack that a ruling allows him in a round.
-    pub answered: Seats<S>,
-    /// With whom he is in a grapple.
-    pub partner: Option<S>,
     pub prone: bool,
     pub dazed: bool,
     pub power_attacking: bool,
@@ -46,19 +46,25 @@ pub(super) struct Stance<S: Seat> {
     pub disarmed: bool,
     /// He was apart when his last turn ended.
     pub ended_apart: bool,
+    /// With whom he is in a grapple.
+    pub partner: Option<S>,
+    /// The foes on whom he has taken the one opportunity attack that a ruling allows him in a round.
+    pub answered: Seats<S>,
 }
 
 /// The one extra attack that house rules can give in a turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) enum Extra {
+    #[default]
     Unearned,
     Owed,
     Over,
 }
 
 /// How far a fighter is into his turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) enum Progress {
+    #[default]
     Start,
     AfterPowerAttack,
     /// He is getting up, and his foes have their opportunities first.
@@ -70,11 +76,12 @@ pub(super) enum Progress {
     Spent,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) enum Phase<S> {
     /// House rules have yet to begin the turn, and if it is the first, the round.
     TurnStart { of_round: bool },
     /// The fighter whose turn it is chooses.
+    #[default]
     Choose,
     /// He loses the turn.
     Dazed,
@@ -90,6 +97,8 @@ pub(super) enum Phase<S> {
     Hurt(Blow),
     /// Its target may bounce back from so much drain.
     Drain(u8),
+    /// In a crowd, what he chose is done, with all the attacks that came of it.
+    Over,
 }
 
 /// A strike that has hit.

@@ -1,49 +1,44 @@
 //! The field of a fight of more than two.
 
-use std::cmp::Reverse;
+use std::hint::select_unpredictable;
 
-use super::lineup::{Lineup, Preference};
+use super::lineup::{Habit, Lineup, Preference};
+use super::order::Order;
 use super::questions::Field;
-use crate::duel::{ByPlace, BySide, MAX_TEAM, Place, Seat, Seats, Side, Table, Vital};
+use crate::duel::{ByPlace, BySide, Place, Seat, Seats, Side, Table, Vital};
 
 type Places = Seats<Place>;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Throng {
     teams: BySide<Places>,
     up: Places,
     away: Places,
     /// Those whose rings have no room.
     full: Places,
-    /// Those who are in no ring, whatever their mark.
     standing_off: Places,
     rings: ByPlace<Places>,
     spots: ByPlace<Spot>,
-    /// The first `ordered` are the order of play. It keeps those who have gone down since it was rolled.
-    order: [Place; 2 * MAX_TEAM],
-    ordered: u8,
+    order: Order,
     crowd: u8,
-    /// It rises with each change to a ring, and so dates it.
-    clock: i32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 struct Spot {
     mark: Option<Place>,
     ring_size: u8,
-    /// His place in the order of play.
-    rank: u8,
-    /// In his mark's ring, those with a lower number stand before him.
-    arrival: i32,
+    /// How many stand before him in his mark's ring.
+    before: u8,
+    /// He is in no ring, whatever his mark.
+    stands_off: bool,
+    /// The first word of his `target` is `same`.
+    keeps_mark: bool,
 }
-
-/// A fighter with his initiative: the total, and what breaks a tie.
-type Rolled = (Place, [i32; 2]);
 
 impl Throng {
     #[inline]
     fn is_in_ring(&self, seat: Place, foe: Place) -> bool {
-        self.spots[seat].mark == Some(foe) && !self.standing_off.has(seat)
+        (self.spots[seat].mark == Some(foe)) & !self.spots[seat].stands_off
     }
 
     #[inline]
@@ -59,8 +54,12 @@ impl Throng {
 
     #[inline]
     fn drop_mark(&mut self, seat: Place) {
-        if let Some(foe) = self.spots[seat].mark.take().filter(|_| !self.standing_off.has(seat)) {
+        if let Some(foe) = self.spots[seat].mark.take().filter(|_| !self.spots[seat].stands_off) {
             self.set_ring(foe, self.rings[foe].without(seat), self.spots[foe].ring_size - 1);
+            let before = self.spots[seat].before;
+            self.rings[foe]
+                .iter()
+                .for_each(|other| self.spots[other].before -= u8::from(self.spots[other].before > before));
         }
     }
 
@@ -73,6 +72,23 @@ impl Throng {
         self.set_ring(seat, Places::default(), 0);
     }
 
+    /// `kept` is his mark, if there is room for him in that ring.
+    #[inline(never)]
+    fn pick_anew(
+        &mut self,
+        lineup: &Lineup,
+        seat: Place,
+        kept: Option<Place>,
+        table: &mut impl Table<Place>,
+    ) -> Option<Place> {
+        let present = self.foes(seat) - self.away;
+        let candidates =
+            if self.spots[seat].stands_off { present } else { (present - self.full) | kept.into_iter().collect() };
+        let foe = self.narrow(lineup, seat, candidates, table);
+        self.set_mark(lineup, seat, foe, table);
+        foe
+    }
+
     /// Each word of his `target` narrows the candidates, and chance decides among the rest.
     #[inline]
     fn narrow(
@@ -83,7 +99,7 @@ impl Throng {
         table: &mut impl Table<Place>,
     ) -> Option<Place> {
         for preference in &lineup.habits[seat.number()].target {
-            if candidates.without(candidates.lowest()?).is_empty() {
+            if !candidates.has_several() {
                 break;
             }
             let kept = match preference {
@@ -97,15 +113,10 @@ impl Throng {
             };
             candidates = if kept.is_empty() { candidates } else { kept };
         }
-        match candidates.len() {
-            0 | 1 => candidates.lowest(),
-            count => candidates.iter().nth(table.lot(seat, count)),
-        }
-    }
-
-    fn rank(&mut self) {
-        for rank in 0..self.ordered {
-            self.spots[self.order[usize::from(rank)]].rank = rank;
+        if candidates.has_several() {
+            candidates.iter().nth(table.lot(seat, candidates.len()))
+        } else {
+            candidates.lowest()
         }
     }
 }
@@ -115,43 +126,26 @@ fn least(seats: Places, mut measure: impl FnMut(Place) -> i32) -> Places {
     let (mut lowest, mut kept) = (i32::MAX, Places::default());
     for seat in seats.iter() {
         let value = measure(seat);
-        if value <= lowest {
-            kept = if value < lowest { Seats::only(seat) } else { kept.with(seat) };
-            lowest = value;
-        }
+        kept = select_unpredictable(value < lowest, Places::default(), kept);
+        kept = select_unpredictable(value <= lowest, kept.with(seat), kept);
+        lowest = lowest.min(value);
     }
     kept
 }
 
-/// Sorts them by a roll each. Those who tie roll again among themselves.
-fn roll_off(rollers: &mut [Rolled], bonus: &impl Fn(Place) -> [i32; 2], table: &mut impl Table<Place>) {
-    for (seat, initiative) in &mut *rollers {
-        let [bonus, tiebreak] = bonus(*seat);
-        let tell = |natural, total| format!("rolls initiative: d20 ({natural}) {bonus:+} = {total}");
-        *initiative = [table.d20(*seat, |natural| natural + bonus, tell), tiebreak];
-    }
-    rollers.sort_unstable_by_key(|&(seat, initiative)| (Reverse(initiative), seat));
-    for tied in rollers.chunk_by_mut(|x, y| x.1 == y.1).filter(|tied| tied.len() > 1) {
-        roll_off(tied, bonus, table);
-    }
-}
-
 impl Field<Place> for Throng {
     #[inline]
-    fn new(lineup: &Lineup) -> Throng {
-        let (a, up) = (Seats::first(lineup.sizes[Side::A]), Seats::first(lineup.habits.len()));
-        Throng {
-            teams: BySide([a, up - a]),
-            up,
-            away: Places::default(),
-            full: Places::default(),
-            standing_off: up.those(|seat| lineup.habits[seat.number()].stands_off),
-            rings: ByPlace::default(),
-            spots: ByPlace::default(),
-            order: [Place(0); _],
-            ordered: 0,
-            crowd: lineup.crowd as u8,
-            clock: 0,
+    fn clear(&mut self, lineup: &Lineup) {
+        let Throng { teams, up, away, full, standing_off, rings, spots, order: _, crowd } = self;
+        let (a, all) = (Seats::first(lineup.sizes[Side::A]), Seats::first(lineup.habits.len()));
+        (*teams, *up, *crowd) = (BySide([a, all - a]), all, lineup.crowd as u8);
+        (*away, *full, *standing_off) = Default::default();
+        for (seat, &Habit { ref target, stands_off }) in (0..).map(Place).zip(&lineup.habits) {
+            let keeps_mark = target.first() == Some(&Preference::Same);
+            (rings[seat], spots[seat]) = (Places::default(), Spot { stands_off, keeps_mark, ..Spot::default() });
+            if stands_off {
+                *standing_off = standing_off.with(seat);
+            }
         }
     }
 
@@ -182,25 +176,15 @@ impl Field<Place> for Throng {
 
     #[inline]
     fn is_behind(&self, seat: Place, foe: Place, front: usize) -> bool {
-        let stands_before = |&other: &Place| self.spots[other].arrival < self.spots[seat].arrival;
-        self.ring_size(foe) > front
-            && self.is_in_ring(seat, foe)
-            && self.rings[foe].iter().filter(stands_before).count() >= front
+        self.is_in_ring(seat, foe) & (usize::from(self.spots[seat].before) >= front)
     }
 
-    #[inline]
+    #[inline(always)]
     fn pick(&mut self, lineup: &Lineup, seat: Place, table: &mut impl Table<Place>) -> Option<Place> {
-        let stands_off = self.standing_off.has(seat);
-        let kept = self.spots[seat].mark.filter(|&foe| stands_off || self.others_in_ring(seat, foe) < self.crowd);
+        let Spot { mark, stands_off, keeps_mark, .. } = self.spots[seat];
+        let kept = mark.filter(|&foe| stands_off | (self.spots[foe].ring_size <= self.crowd));
         // Most fighters keep their mark, and then the other foes need no look.
-        if kept.is_some() && lineup.habits[seat.number()].target.first() == Some(&Preference::Same) {
-            return kept;
-        }
-        let present = self.foes(seat) - self.away;
-        let candidates = if stands_off { present } else { (present - self.full) | kept.into_iter().collect() };
-        let foe = self.narrow(lineup, seat, candidates, table);
-        self.set_mark(lineup, seat, foe, table);
-        foe
+        if kept.is_some() & keeps_mark { kept } else { self.pick_anew(lineup, seat, kept, table) }
     }
 
     fn pick_from_afar(&self, lineup: &Lineup, seat: Place, table: &mut impl Table<Place>) -> Place {
@@ -216,28 +200,33 @@ impl Field<Place> for Throng {
         }
         self.drop_mark(seat);
         let Some(foe) = foe else { return };
-        self.clock += 1;
-        (self.spots[seat].mark, self.spots[seat].arrival) = (Some(foe), self.clock);
-        if !self.standing_off.has(seat) {
+        (self.spots[seat].mark, self.spots[seat].before) = (Some(foe), self.spots[foe].ring_size);
+        if !self.spots[seat].stands_off {
             self.set_ring(foe, self.rings[foe].with(seat), self.spots[foe].ring_size + 1);
         }
         table.say_of(seat, |name| match self.rings[foe].without(seat).iter().map(name).collect::<Vec<_>>() {
-            _ if self.standing_off.has(seat) => format!("takes aim at {}", name(foe)),
+            _ if self.spots[seat].stands_off => format!("takes aim at {}", name(foe)),
             others if others.is_empty() => format!("sets on {}", name(foe)),
             others => format!("sets on {}, beside {}", name(foe), others.join(", ")),
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn face(&mut self, seat: Place) {
-        if let Some(foe) = self.spots[seat].mark.filter(|&foe| self.is_in_ring(foe, seat)) {
-            self.clock += 1;
-            self.spots[foe].arrival = -self.clock;
+        if let Some(foe) =
+            self.spots[seat].mark.filter(|&foe| self.is_in_ring(foe, seat) & (self.spots[foe].before > 0))
+        {
+            let before = self.spots[foe].before;
+            self.rings[seat]
+                .iter()
+                .for_each(|other| self.spots[other].before += u8::from(self.spots[other].before < before));
+            self.spots[foe].before = 0;
         }
     }
 
     fn go_down(&mut self, seat: Place) {
         self.clear_marks(seat);
+        self.order.go_down(seat);
         (self.up, self.away) = (self.up.without(seat), self.away.without(seat));
     }
 
@@ -262,40 +251,31 @@ impl Field<Place> for Throng {
         bonus: impl Fn(Place) -> [i32; 2],
         table: &mut impl Table<Place>,
     ) {
-        let (mut rolled, count) = ([(Place(0), [0; 2]); 2 * MAX_TEAM], self.up.len());
-        rolled.iter_mut().zip(openers.iter().chain((self.up - openers).iter())).for_each(|(it, seat)| it.0 = seat);
-        openers.iter().for_each(|seat| table.say(seat, || "has the initiative without a roll".to_owned()));
-        roll_off(&mut rolled[openers.len()..count], &bonus, table);
-        self.order.iter_mut().zip(&rolled[..count]).for_each(|(seat, rolled)| *seat = rolled.0);
-        self.ordered = count as u8;
-        self.rank();
+        self.order.roll([openers, self.up - openers], bonus, table);
         last.into_iter().for_each(|seat| self.put_last(seat));
     }
 
     fn put_last(&mut self, seat: Place) {
         if self.is_up(seat) {
-            self.order[usize::from(self.spots[seat].rank)..usize::from(self.ordered)].rotate_left(1);
-            self.rank();
+            self.order.put_last(seat);
         }
     }
 
     #[inline]
     fn first(&self) -> Place {
-        *self.order.iter().find(|&&seat| self.is_up(seat)).expect("someone is up")
+        self.order.first()
     }
 
-    #[inline]
+    #[inline(always)]
     fn after(&self, seat: Place) -> (Place, bool) {
-        let later = &self.order[usize::from(self.spots[seat].rank) + 1..usize::from(self.ordered)];
-        later.iter().find(|&&next| self.is_up(next)).map_or_else(|| (self.first(), true), |&next| (next, false))
+        self.order.after(seat)
     }
 
     fn earliest(&self, seats: Places) -> Option<Place> {
-        seats.iter().min_by_key(|&seat| self.spots[seat].rank)
+        seats.iter().min_by_key(|&seat| self.order.rank(seat))
     }
 
     fn in_order(&self) -> impl Iterator<Item = Place> + use<> {
-        let up = self.up;
-        self.order.into_iter().take(self.ordered.into()).filter(move |&seat| up.has(seat))
+        self.order.all()
     }
 }

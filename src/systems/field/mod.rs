@@ -4,6 +4,7 @@
 
 mod crowd;
 mod lineup;
+mod order;
 mod pair;
 mod questions;
 

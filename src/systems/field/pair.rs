@@ -11,8 +11,8 @@ pub struct Pair {
 
 impl Field<Side> for Pair {
     #[inline]
-    fn new(_: &Lineup) -> Pair {
-        Pair::default()
+    fn clear(&mut self, _: &Lineup) {
+        *self = Pair::default();
     }
 
     #[inline]

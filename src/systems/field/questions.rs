@@ -4,8 +4,9 @@ use super::lineup::Lineup;
 use crate::duel::{Plain, Seat, Seats, Side, Table, Variable};
 
 /// A fighter's *mark* is the foe whom he is set on, and his *ring* is the foes whose mark he is.
-pub trait Field<S: Seat>: Plain {
-    fn new(lineup: &Lineup) -> Self;
+pub trait Field<S: Seat>: Plain + Default {
+    /// Makes it ready for a fight.
+    fn clear(&mut self, lineup: &Lineup);
 
     /// All of a team, up or down.
     fn team(&self, side: Side) -> Seats<S>;

@@ -52,7 +52,7 @@ impl<S: Seating> Melee<S> {
             table.say(seat, || "finds no foe to get at, and waits".to_owned());
             state.field.foe_of(seat)
         };
-        state.stances[seat].attacks -= 1;
+        state.stances[seat].attacks.add(-1);
         self.end_turn(state, [seat, other], table)
     }
 
@@ -92,7 +92,8 @@ impl<S: Seating> Melee<S> {
             self.pull_free(state, by, table);
         }
         // A legal move never costs more than he has, but the fallback is made even if a scenario has raised its cost.
-        state.stances[by].attacks = (state.stances[by].attacks - cost as i8).max(0);
+        let attacks = &mut state.stances[by].attacks;
+        attacks.add(-attacks.up_to(by, cost));
         let Choice::Granted(granted) = self.choice(by, action) else {
             return self.strike(state, Attack::new(pair, action), cost, true, table);
         };
@@ -309,6 +310,10 @@ impl<S: Seating> Melee<S> {
         table: &mut impl Table<S>,
     ) -> Result<(), Lost> {
         self.conclude(state, attack, hit, table)?;
+        if S::IS_IN_CROWD {
+            state.phase = Phase::Over([attack.by, attack.target]);
+            return Ok(());
+        }
         self.end_turn(state, [attack.by, attack.target], table)
     }
 }

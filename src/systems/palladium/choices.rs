@@ -174,8 +174,8 @@ impl<S: Seating> Melee<S> {
         let [me, _] = state.pair();
         let cost = self.cost(state, me, action, &mut Unheard(view));
         let can_pay = match state.phase {
-            Phase::Turn => cost <= state.stances[me].attacks.into(),
-            _ => cost == 0 || cost <= self.attacks_to_lose(state, me),
+            Phase::Turn => state.stances[me].attacks.reaches(me, cost),
+            _ => cost == 0 || cost <= self.attacks_to_lose(state, me, cost),
         };
         let may_be_banned = self.house.has_bans() && !self.choice(me, action).declines();
         can_pay && !(may_be_banned && self.forbids(state, &self.weighing(state, action), view))

@@ -270,7 +270,7 @@ impl<S: Seating> Melee<S> {
     /// The longer stun stands, and he keeps one attack at most.
     pub(super) fn stun(state: &mut State<S>, seat: S, melees: i32) {
         state.stances[seat].stun = state.stances[seat].stun.max(melees as u8);
-        state.lose_attacks(seat, (i32::from(state.stances[seat].attacks) - 1).max(0));
+        state.lose_attacks(seat, (state.stances[seat].attacks.get(seat) - 1).max(0));
     }
 
     /// The last step of an attack that landed: all that the move does beside damage. `rolled` is whether he rolled with it.
@@ -297,7 +297,7 @@ impl<S: Seating> Melee<S> {
             if self.readings.throw_takes_next_initiative {
                 state.thrown = Some(seat);
             }
-            if self.attacks_to_lose(state, seat) > 0 {
+            if self.attacks_to_lose(state, seat, 1) > 0 {
                 table.say(seat, || "is knocked down and loses his next attack".to_owned());
                 state.lose_attacks(seat, 1);
             }

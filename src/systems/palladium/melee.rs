@@ -4,7 +4,7 @@ use super::fighter::{Combatant, Opening};
 use super::lexicon::{CLEAVE, LEXICON, Moment, Number, Var};
 use super::moves::MAX_ATTACKS;
 use super::rulings::Readings;
-use super::state::{Phase, State};
+use super::state::{Phase, Stance, State};
 use super::terms::TERMS;
 use crate::dice::Dice;
 use crate::duel::{BySide, Lost, Seats, Side, Table, Variable, View};
@@ -68,62 +68,59 @@ impl<S: Seating> Melee<S> {
         self.fighters[seat].armed && !state.stances[seat].disarmed
     }
 
-    /// The attacks that he can lose: those that he has left, and those that he may still borrow from the next melee.
+    /// How many of so many attacks he can lose. He has those that are left, and may still borrow from the next melee.
     #[inline]
-    pub(super) fn attacks_to_lose(&self, state: &State<S>, seat: S) -> i32 {
+    pub(super) fn attacks_to_lose(&self, state: &State<S>, seat: S, most: i32) -> i32 {
         let limit = if self.readings.may_borrow { -self.fighters[seat].attacks } else { 0 };
-        i32::from(state.stances[seat].attacks) - limit
+        state.stances[seat].attacks.up_to(seat, most + limit) - limit
     }
 
     /// The scene of a moment that comes to him outside any attack.
     #[inline]
-    pub(super) fn alone(state: &State<S>, seat: S) -> Scene<S> {
-        Scene::of([seat, state.field.foe_of(seat)])
+    pub(super) fn alone(&self, state: &State<S>, seat: S) -> Scene<S> {
+        // Only a house rule reads the foe, who takes some finding in a crowd.
+        Scene::of([seat, if self.house.is_empty() { seat } else { state.field.foe_of(seat) }])
     }
 
-    pub(super) fn begin(&self, table: &mut impl Table<S>) -> (State<S>, S) {
-        let mut state = State {
-            stances: Default::default(),
-            field: Field::new(&self.lineup),
-            memo: self.house.start(),
-            turn: S::default(),
-            phase: Phase::Start,
-            first_attack: true,
-            is_free: false,
-            thrown: None,
-        };
+    pub(super) fn begin(&self, state: &mut State<S>, table: &mut impl Table<S>) -> S {
+        let State { stances, field, memo, turn, phase, first_attack, is_free, thrown } = state;
+        self.fighters.seats().for_each(|seat: S| stances[seat] = Stance::default());
+        field.clear(&self.lineup);
+        self.house.start(memo);
+        (*turn, *phase, *first_attack, *is_free, *thrown) = (S::default(), Phase::Start, true, false, None);
         for seat in self.openers.iter() {
             state.stances[seat].sneaking =
                 self.fighters[seat].opening == Opening::Sneak && self.readings.sneak_from_behind;
         }
-        self.deal_attacks(&mut state, &mut &self.house);
+        self.deal_attacks(state, &mut &self.house);
         let mut bonuses = S::Each::<i32>::default();
-        self.fighters.seats().for_each(|seat: S| bonuses[seat] = self.initiative_of(&state, seat, &mut &self.house));
+        self.fighters.seats().for_each(|seat: S| bonuses[seat] = self.initiative_of(state, seat, &mut &self.house));
         state.field.roll_initiative(self.openers, None, |seat| [bonuses[seat], 0], table);
         let first = state.field.first();
         if self.house.is_empty() {
             state.field.forget_first();
-            self.give_turn(&mut state, first, table);
+            self.give_turn(state, first, table);
         }
-        (state, first)
+        first
     }
 
     #[inline]
     fn deal_attacks(&self, state: &mut State<S>, view: &mut impl View<S>) {
         for seat in state.field.up().iter() {
             state.stances[seat].stun = state.stances[seat].stun.saturating_sub(1);
-            let more = self.modifier(state, Number::Attacks, &Self::alone(state, seat), view);
+            let more = self.modifier(state, Number::Attacks, &self.alone(state, seat), view);
             let stance = &mut state.stances[seat];
             let attacks = if stance.stun > 0 { 1 } else { self.fighters[seat].attacks };
             // A melee ends with his attacks at 0 or below, so adding them takes off his debt.
-            stance.attacks = (attacks + more + i32::from(stance.attacks)).clamp(0, MAX_ATTACKS) as i8;
+            let debt = stance.attacks.get(seat);
+            stance.attacks.add((attacks + more + debt).clamp(0, MAX_ATTACKS) - debt);
         }
     }
 
     #[inline]
     fn initiative_of(&self, state: &State<S>, seat: S, view: &mut impl View<S>) -> i32 {
         let own = self.fighters[seat].initiative;
-        state.stances[seat].modifier(|| own + self.modifier(state, Number::Initiative, &Self::alone(state, seat), view))
+        state.stances[seat].modifier(|| own + self.modifier(state, Number::Initiative, &self.alone(state, seat), view))
     }
 
     /// Begins a melee after the first.
@@ -134,7 +131,7 @@ impl<S: Seating> Melee<S> {
         }
         let (mut bonuses, mut keeps_order) = (S::Each::<i32>::default(), false);
         for seat in state.field.up().iter() {
-            let scene = Self::alone(state, seat).with(Var::Bonus, self.initiative_of(state, seat, table));
+            let scene = self.alone(state, seat).with(Var::Bonus, self.initiative_of(state, seat, table));
             let scene = self.at(state, Moment::Initiative, scene, table)?;
             bonuses[seat] = state.stances[seat].modifier(|| scene.get(Var::Bonus));
             keeps_order |= scene.is(Var::KeepOrder);
@@ -166,7 +163,7 @@ impl<S: Seating> Melee<S> {
     fn to_each(&self, state: &mut State<S>, moment: Moment, table: &mut impl Table<S>) -> Result<(), Lost> {
         if self.house.hears(moment) {
             for seat in state.field.in_order() {
-                self.at(state, moment, Self::alone(state, seat), table)?;
+                self.at(state, moment, self.alone(state, seat), table)?;
             }
         }
         Ok(())
@@ -180,7 +177,7 @@ impl<S: Seating> Melee<S> {
         loop {
             let stance = &mut state.stances[seat];
             let is_off_balance = std::mem::take(&mut stance.off_balance);
-            let has_attack = stance.attacks > 0;
+            let has_attack = stance.attacks.reaches(seat, 1);
             if has_attack && !is_off_balance {
                 self.give_turn(state, seat, table);
                 return Ok(());
@@ -199,13 +196,13 @@ impl<S: Seating> Melee<S> {
     fn give_turn(&self, state: &mut State<S>, seat: S, table: &mut impl Table<S>) {
         state.turn = seat;
         state.phase = if self.house.hears(Moment::TurnStart) { Phase::TurnStart } else { Phase::Turn };
-        if state.stances[seat].attacks > 0 && !state.stances[seat].must_struggle() && !state.keeps_hold(seat) {
+        if state.has_attack(seat) && !state.stances[seat].must_struggle() && !state.keeps_hold(seat) {
             state.field.pick(&self.lineup, seat, table);
             state.field.face(seat);
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn end_melee(&self, state: &mut State<S>, table: &mut impl Table<S>) -> Result<(), Lost> {
         (state.turn, state.phase) = (S::default(), Phase::Initiative);
         self.to_each(state, Moment::MeleeEnd, table)?;
@@ -224,10 +221,10 @@ impl<S: Seating> Melee<S> {
     }
 
     /// Ends an exchange between these two: with a free attack if either is owed one, and else with the turn.
-    #[inline]
+    #[inline(always)]
     pub(super) fn end_turn(&self, state: &mut State<S>, pair: [S; 2], table: &mut impl Table<S>) -> Result<(), Lost> {
         table.status(pair, |seat| self.status(state, seat));
-        for [by, other] in [[pair[1], pair[0]], pair] {
+        for [by, other] in [[pair[1], pair[0]], pair].into_iter().filter(|_| !self.house.is_empty()) {
             let target = match state.stances[by].owed {
                 None => continue,
                 Some((_, CLEAVE)) => state.field.pick(&self.lineup, by, table),
@@ -246,7 +243,7 @@ impl<S: Seating> Melee<S> {
     #[inline]
     fn status(&self, state: &State<S>, seat: S) -> String {
         let stance = state.stances[seat];
-        let attacks = match stance.attacks {
+        let attacks = match stance.attacks.peek() {
             _ if !state.field.is_up(seat) => "down".to_owned(),
             1 => "1 attack".to_owned(),
             debt @ ..=-1 => format!("owes {}", -debt),

@@ -5,6 +5,7 @@ mod body;
 mod choices;
 mod damage;
 mod dropped;
+mod exchange;
 mod fields;
 mod fighter;
 mod gear;

@@ -3,12 +3,12 @@
 use super::fighter::Choice;
 use super::lexicon::Moment;
 use super::melee::Melee;
-use super::state::{Attack, Phase, Stance, State};
+use super::state::{Phase, State};
 use super::terms::TERMS;
 use crate::dice::Dice;
 use crate::duel::{
-    Action, ActionName, Bound, BySide, Exchanges, Fight, Look, Lost, Mark, Place, Rules, Side, Slates, Table, Terms,
-    Variable, View, Vital,
+    Action, ActionName, Bound, Fight, Look, Lost, Mark, Rules, Side, Slates, Supply, Table, Terms, Variable, View,
+    Vital,
 };
 use crate::house::Stage;
 use crate::systems::field::{Field, Seating};
@@ -47,8 +47,8 @@ impl<S: Seating> Fight<S> for Melee<S> {
         self.fighters[seat].repertoire.names()
     }
 
-    fn open(&self, table: &mut impl Table<S>) -> (State<S>, S) {
-        self.begin(table)
+    fn open(&self, state: &mut State<S>, table: &mut impl Table<S>) -> S {
+        self.begin(state, table)
     }
 
     #[inline]
@@ -62,10 +62,12 @@ impl<S: Seating> Fight<S> for Melee<S> {
             Phase::Turn => {
                 let (seat, stance) = (state.turn, &state.stances[state.turn]);
                 let is_free = !stance.must_struggle() && !state.keeps_hold(seat);
-                (stance.attacks > 0 && is_free && state.field.mark_of(seat).is_some()).then_some(seat)
+                (state.has_attack(seat) && is_free && state.field.mark_of(seat).is_some()).then_some(seat)
             }
             Phase::Defend(attack) | Phase::RollWith(attack, _) => Some(attack.target),
-            Phase::Start | Phase::Initiative | Phase::TurnStart | Phase::Land(..) | Phase::Free(_) => None,
+            Phase::Start | Phase::Initiative | Phase::TurnStart | Phase::Land(..) | Phase::Free(_) | Phase::Over(_) => {
+                None
+            }
         }
     }
 
@@ -115,15 +117,13 @@ impl<S: Seating> Fight<S> for Melee<S> {
             (Phase::Turn, Some(action)) => self.take_turn(state, action, table),
             (Phase::Defend(attack), Some(action)) => self.defend(state, attack, action, table),
             (Phase::RollWith(attack, blow), Some(action)) => self.roll_with(state, attack, blow, action, table),
-            (Phase::Turn, None) if state.stances[seat].attacks <= 0 => {
-                self.pass_turn(state, state.field.after(seat).0, table)
-            }
+            (Phase::Turn, None) if !state.has_attack(seat) => self.pass_turn(state, state.field.after(seat).0, table),
             (Phase::Turn, None) => self.spend_turn(state, table),
             (Phase::Land(attack, one_parried), _) => self.land(state, attack, one_parried, table),
             (Phase::Free(pair), _) => self.free_attack(state, pair, table),
             (Phase::TurnStart, _) => {
                 state.phase = Phase::Turn;
-                self.at(state, Moment::TurnStart, Self::alone(state, seat), table).map(drop)
+                self.at(state, Moment::TurnStart, self.alone(state, seat), table).map(drop)
             }
             (Phase::Start, _) => self.start_melee(state, table),
             _ => self.initiative(state, table),
@@ -162,13 +162,22 @@ impl Rules for Melee<Side> {
         self.house.slates(&mut state.memo)
     }
 
+    fn supplies<'s>(&self, state: &'s mut State<Side>) -> Option<[&'s mut Supply; 2]> {
+        Some(state.stances.0.each_mut().map(|stance| &mut stance.attacks))
+    }
+
+    fn slate_bits(&self) -> u64 {
+        self.house.slate_bits()
+    }
+
     fn remaining(&self, node: &State<Side>) -> i64 {
         // An attack that a rule gives back is counted as less than the one that he spent to earn it.
-        let attacks = node.stances.0.iter().map(|stance| i64::from(stance.attacks) - 2 * i64::from(stance.gained));
+        let attacks =
+            node.stances.0.iter().map(|stance| i64::from(stance.attacks.peek()) - 2 * i64::from(stance.gained));
         let phase = match node.phase {
             // Its attacks may be yet to be dealt.
             Phase::Start | Phase::Initiative if !self.house.is_empty() => return i64::MAX / 2,
-            Phase::Free(_) => 3,
+            Phase::Free(_) | Phase::Over(_) => 3,
             Phase::Defend(_) | Phase::Land(..) | Phase::RollWith(..) => 4,
             Phase::Start | Phase::Initiative | Phase::TurnStart => 1,
             Phase::Turn => 0,
@@ -178,52 +187,5 @@ impl Rules for Melee<Side> {
 
     fn coarsen(&self, node: &State<Side>, _bound: Bound) -> State<Side> {
         State { first_attack: false, ..node.clone() }
-    }
-}
-
-impl Exchanges for Melee<Place> {
-    type Duel = Melee<Side>;
-
-    fn exchange(&self, state: &State<Place>, pair: [Place; 2], duel: &Melee<Side>) -> State<Side> {
-        let side = |seat: Place| if seat == pair[0] { Side::A } else { Side::B };
-        let turn = side(state.turn);
-        let stance = |own: Side| {
-            let [seat, other] = [own, own.foe()].map(|side| pair[side as usize]);
-            let Stance { attacks, gained, grip, disarmed, stun, off_balance, owed, .. } = state.stances[seat];
-            Stance {
-                holder: if state.stances[seat].is_held() { own.foe() } else { Side::A },
-                holding: state.stances[other].is_held().into(),
-                off_balance: off_balance && own != turn && state.phase != Phase::Turn,
-                sneaking: self.is_from_behind(state, [seat, other]),
-                attacks,
-                gained,
-                grip,
-                disarmed,
-                stun,
-                owed,
-            }
-        };
-        let attack = |Attack { by, target, action, natural, total, critical }| Attack {
-            by: side(by),
-            target: side(target),
-            action,
-            natural,
-            total,
-            critical,
-        };
-        State {
-            stances: BySide::from_fn(stance),
-            field: Default::default(),
-            memo: self.house.recast(&state.memo, pair, &duel.house),
-            turn,
-            phase: match state.phase {
-                Phase::Defend(it) => Phase::Defend(attack(it)),
-                Phase::RollWith(it, blow) => Phase::RollWith(attack(it), blow),
-                _ => Phase::Turn,
-            },
-            first_attack: false,
-            is_free: state.is_free,
-            thrown: state.thrown.filter(|seat| pair.contains(seat)).map(side),
-        }
     }
 }

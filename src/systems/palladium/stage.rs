@@ -47,16 +47,19 @@ impl<S: Seating> Melee<S> {
         Ok(())
     }
 
-    fn set_attacks(&self, state: &mut State<S>, seat: S, attacks: i32) {
-        let more = attacks - i32::from(state.stances[seat].attacks);
+    /// Gives him more attacks, or fewer, as far as the rules let that go, and says how many that is.
+    fn add_attacks(&self, state: &mut State<S>, seat: S, more: i32) -> i32 {
         if more < 0 {
-            state.lose_attacks(seat, (-more).min(self.attacks_to_lose(state, seat)).max(0));
-        } else {
-            // Without this limit, rules that give attacks could keep a melee from ever ending.
-            let stance = &mut state.stances[seat];
-            let more = more.min(self.fighters[seat].attacks - i32::from(stance.gained)) as i8;
-            (stance.attacks, stance.gained) = (stance.attacks + more, stance.gained + more);
+            let lost = self.attacks_to_lose(state, seat, -more).max(0);
+            state.lose_attacks(seat, lost);
+            return -lost;
         }
+        // Without this limit, rules that give attacks could keep a melee from ever ending.
+        let stance = &mut state.stances[seat];
+        let more = more.min(self.fighters[seat].attacks - i32::from(stance.gained));
+        stance.attacks.add(more);
+        stance.gained += more as i8;
+        more
     }
 }
 
@@ -90,7 +93,7 @@ impl<S: Seating> Stage<S> for Melee<S> {
                 let pair = if foe { [pair[1], pair[0]] } else { pair };
                 let stance = &state.stances[pair[0]];
                 match Fact::numbered(fact) {
-                    Fact::Attacks => stance.attacks.into(),
+                    Fact::Attacks => stance.attacks.get(pair[0]),
                     Fact::Held => stance.is_held().into(),
                     Fact::Stunned => (stance.stun > 0).into(),
                     Fact::Armed => self.is_armed(state, pair[0]).into(),
@@ -119,6 +122,10 @@ impl<S: Seating> Stage<S> for Melee<S> {
         }
     }
 
+    fn add(&self, state: &mut State<S>, seat: S, fact: u8, more: i32) -> Option<i32> {
+        matches!(Fact::numbered(fact), Fact::Attacks).then(|| self.add_attacks(state, seat, more))
+    }
+
     fn set(
         &self,
         state: &mut State<S>,
@@ -128,7 +135,7 @@ impl<S: Seating> Stage<S> for Melee<S> {
         table: &mut impl Table<S>,
     ) -> Result<(), Lost> {
         match Fact::numbered(fact) {
-            Fact::Attacks => self.set_attacks(state, seat, value),
+            Fact::Attacks => _ = self.add_attacks(state, seat, value - state.stances[seat].attacks.get(seat)),
             Fact::Held if value > 0 => state.catch(other, seat, Grip::Entangle),
             Fact::Held => state.release(seat),
             Fact::Stunned if value > 0 => Self::stun(state, seat, value.min(MAX_STUN)),

@@ -1,13 +1,15 @@
 //! All that changes in a fight, but for health and armour.
 
-use crate::duel::{Action, Seat};
+use std::hash::{Hash, Hasher};
+
+use crate::duel::{Action, Seat, Supply};
 use crate::house::{Memo, Scene};
 use crate::systems::d20::{Part, itemised};
 use crate::systems::field::{Field, Seating};
 
 use super::lexicon::Var;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct State<S: Seating> {
     pub(super) stances: S::Each<Stance<S>>,
     pub(super) field: S::Field,
@@ -23,15 +25,15 @@ pub struct State<S: Seating> {
     pub(super) thrown: Option<S>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// The order of its fields lets one load fetch [`Stance::word`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
 pub(super) struct Stance<S> {
     /// The attacks that he has left in this melee. A number below 0 is a debt on the next melee.
-    pub attacks: i8,
+    pub attacks: Supply,
     /// The attacks that house rules have given him in this melee.
     pub gained: i8,
     pub grip: Grip,
-    /// Whose grip that is.
-    pub holder: S,
     /// How many he holds himself.
     pub holding: u8,
     /// He had a weapon, and has lost it.
@@ -42,6 +44,8 @@ pub(super) struct Stance<S> {
     pub off_balance: bool,
     /// His first turn is yet to end, and its attack is from behind.
     pub sneaking: bool,
+    /// Whose grip is on him.
+    pub holder: S,
     /// The free attack that he makes when this one is over, and the deed that gave it.
     pub owed: Option<(Action, u8)>,
 }
@@ -59,9 +63,10 @@ pub(super) enum Grip {
     Hold,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Phase<S> {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) enum Phase<S: Seat> {
     /// House rules have yet to begin the first melee.
+    #[default]
     Start,
     Initiative,
     /// House rules have yet to begin the turn.
@@ -73,10 +78,12 @@ pub(super) enum Phase<S> {
     RollWith(Attack<S>, Blow),
     /// The first of these makes the free attack that he is owed on the second.
     Free([S; 2]),
+    /// In a crowd, an attack of the first of these on the second is over.
+    Over([S; 2]),
 }
 
 /// An attack that is paid for. Its natural roll and its total are 0 until it is rolled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Attack<S> {
     pub by: S,
     pub target: S,
@@ -108,7 +115,44 @@ impl<S: Seat> Attack<S> {
     }
 }
 
+/// The graph hashes a state for each way through a step, so these two hash one word, and not field after field.
+impl<S> Hash for Stance<S> {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.word() ^ self.owed.map_or(0, |(action, _)| (1 + u64::from(action)) << 25));
+    }
+}
+
+impl<S: Seat> Hash for Attack<S> {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let small = u32::from_le_bytes([self.by.number() as u8, self.action, self.natural as u8, self.critical.into()]);
+        hasher.write_u64(u64::from(self.total as u32) << 32 | u64::from(small));
+    }
+}
+
 impl<S> Stance<S> {
+    /// The bits of a word that are set only if he is in a grip, or has one on another.
+    pub const GRIPPING: u64 = 0xffff_0000;
+
+    /// All of it as one number, but for whose grip is on him and what he is owed.
+    #[inline(always)]
+    pub fn word(&self) -> u64 {
+        let &Stance { attacks, gained, grip, holding, disarmed, stun, off_balance, sneaking, holder: _, owed: _ } =
+            self;
+        let [disarmed, off_balance, sneaking] = [disarmed, off_balance, sneaking].map(u8::from);
+        u64::from_le_bytes([
+            attacks.peek() as u8,
+            gained as u8,
+            grip as u8,
+            holding,
+            disarmed,
+            stun,
+            off_balance,
+            sneaking,
+        ])
+    }
+
     #[inline]
     pub fn is_held(&self) -> bool {
         self.grip != Grip::Free
@@ -181,10 +225,15 @@ impl<S: Seating> State<S> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn has_attack(&self, seat: S) -> bool {
+        self.stances[seat].attacks.reaches(seat, 1)
+    }
+
     /// He has so many attacks fewer. If that happens in another's turn, he is off balance.
     #[inline]
     pub(super) fn lose_attacks(&mut self, seat: S, lost: i32) {
-        self.stances[seat].attacks -= lost as i8;
+        self.stances[seat].attacks.add(-lost);
         let is_in_a_turn = !matches!(self.phase, Phase::Start | Phase::Initiative);
         self.stances[seat].off_balance |= lost > 0 && seat != self.turn && is_in_a_turn;
     }

@@ -52,7 +52,7 @@ fn duel(a: &str, b: &str) -> Play<Melee<Side>> {
 
 impl Play<Melee<Side>> {
     fn attacks(&self) -> [i8; 2] {
-        self.state.stances.0.map(|stance| stance.attacks)
+        self.state.stances.0.map(|stance| stance.attacks.peek())
     }
 
     fn turn(&self) -> Option<Side> {

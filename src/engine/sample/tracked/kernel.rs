@@ -1,0 +1,126 @@
+//! The inner loops: one draw and one edge for each duel under way, without a branch on the dice.
+//!
+//! Each loop has one load that may miss the cache, so that the processor can wait for many lanes at once.
+
+use multiversion::multiversion;
+use multiversion::target::match_target;
+
+use super::word::{CLASS_BITS, Keying};
+use crate::engine::sample::alias::{self, Column, Handle};
+use crate::engine::sample::kernel::LANES;
+
+/// Keys are made for a multiple of this many lanes, which spares the loop its last odd ones.
+const PACK: usize = 16;
+
+/// Where the rows of a core lie among all rows, and the bits of a key that pick one of them.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+pub struct Core {
+    pub mask: u64,
+    pub first: u32,
+}
+
+/// A row's table, and where its targets begin among all.
+#[derive(Clone, Copy, Default, PartialEq)]
+#[repr(align(8))]
+pub struct Row {
+    pub table: Handle,
+    pub targets: u32,
+}
+
+/// An edge in a table.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
+pub struct Step {
+    /// What it subtracts from the word, but for the slates.
+    pub uses: u64,
+    pub count: u32,
+    /// Which of its row's targets it leads to.
+    pub target: u32,
+}
+
+/// Where a step leads.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(align(8))]
+pub struct Target {
+    /// What is added to the number of the core. So where a row is missing, a target of nothing leaves a duel as it was.
+    pub core: u32,
+    /// What is added to the upper half of the word, where the slates are.
+    pub slates: u32,
+}
+
+impl Target {
+    #[inline(always)]
+    pub fn follow(self, word: &mut u64, core: &mut u32) {
+        (*word, *core) = (word.wrapping_add(u64::from(self.slates) << u32::BITS), core.wrapping_add(self.core));
+    }
+}
+
+/// What the loops need of each duel.
+#[repr(C, align(64))]
+pub struct Hot {
+    pub draws: [u64; LANES],
+    pub words: [u64; LANES],
+    pub keys: [u64; LANES],
+    pub cores: [u32; LANES],
+    /// The row at which it last stood, and the step that it drew there.
+    pub rows: [Row; LANES],
+    pub steps: [u32; LANES],
+}
+
+/// The bits of a key that a mask picks, moved together.
+#[inline(always)]
+pub fn gathered(key: u64, mut mask: u64) -> u64 {
+    let (mut bits, mut at) = (0, 0);
+    while mask != 0 {
+        let (start, length) = (mask.trailing_zeros(), (mask >> mask.trailing_zeros()).trailing_ones());
+        let run = u64::MAX >> (u64::BITS - length);
+        (bits, at, mask) = (bits | (key >> start & run) << at, at + length, mask ^ run << start);
+    }
+    bits
+}
+
+/// Finds the row of each live lane, and picks one of its steps by the lane's draw.
+#[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
+pub fn draw(hot: &mut Hot, live: usize, cores: &[Core], rows: &[Row], columns: &[Column]) {
+    for ((row, &core), &key) in hot.rows.iter_mut().zip(&hot.cores).zip(&hot.keys[..live]) {
+        let Core { mask, first } = cores[core as usize];
+        #[allow(unused_unsafe, reason = "not every copy of this function that `multiversion` makes needs it")]
+        let picked = match_target! {
+            // SAFETY: this version runs only where the processor has BMI2. It does in one instruction what `gathered` does.
+            "x86_64+bmi2" => unsafe { std::arch::x86_64::_pext_u64(key, mask) },
+            _ => gathered(key, mask),
+        };
+        *row = rows[(first + picked as u32) as usize];
+    }
+    for ((step, row), &draw) in hot.steps.iter_mut().zip(&hot.rows).zip(&hot.draws[..live]) {
+        *step = alias::pick(columns, row.table, draw);
+    }
+}
+
+/// Takes the steps that were drawn.
+#[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
+pub fn advance(hot: &mut Hot, live: usize, steps: &mut [Step], targets: &[Target]) {
+    let lanes = hot.words.iter_mut().zip(&mut hot.cores).zip(&hot.rows);
+    for (((word, core), row), &step) in lanes.zip(&hot.steps[..live]) {
+        let step = &mut steps[step as usize];
+        step.count += 1;
+        *word = word.wrapping_sub(step.uses);
+        targets[(row.targets + step.target) as usize].follow(word, core);
+    }
+}
+
+#[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
+pub fn make_keys(hot: &mut Hot, live: usize, &Keying { kept, ref levels, guards }: &Keying) {
+    let met = |word: u64, level: u64| word.wrapping_sub(level) & guards;
+    let (keys, words) = (&mut hot.keys[..live.next_multiple_of(PACK)], &hot.words);
+    let (&[first, second], others) = levels.split_first().expect("there is a pair of levels");
+    for (key, &word) in keys.iter_mut().zip(words) {
+        *key = (word & kept) + (met(word, first) >> CLASS_BITS) + (met(word, second) >> CLASS_BITS);
+    }
+    for &[first, second] in others {
+        for (key, &word) in keys.iter_mut().zip(words) {
+            *key += (met(word, first) >> CLASS_BITS) + (met(word, second) >> CLASS_BITS);
+        }
+    }
+}

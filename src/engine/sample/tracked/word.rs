@@ -1,0 +1,202 @@
+//! Where each thing lies in a duel's word.
+//!
+//! From the lowest bit there are the counters and the rounds left, each under a guard bit that clears when it runs
+//! out; one more guard; the value of each threshold that is on several counters; and, in the upper half, the slates.
+
+use std::array::from_fn;
+
+use crate::duel::{Counter, Counters, Harm, Rules, Threshold, Vital};
+use crate::engine::graph::Edge;
+use crate::engine::regime::Regimes;
+use crate::tactic::Duel;
+
+/// A key counts the thresholds that a counter meets in the bits just under its guard. It has this many for that.
+pub const CLASS_BITS: u32 = 3;
+
+/// Some bits of a word.
+#[derive(Clone, Copy, Default)]
+struct Field {
+    shift: u32,
+    /// The most that it holds. The bit above that is its guard, if it has one.
+    most: u64,
+}
+
+impl Field {
+    /// Takes the next bits of a word, of which so many are `taken`.
+    fn new(taken: &mut u32, width: u32, has_guard: bool) -> Option<Field> {
+        let shift = std::mem::replace(taken, *taken + width + u32::from(has_guard));
+        (*taken < u64::BITS).then(|| Field { shift, most: (1 << width) - 1 })
+    }
+
+    fn guard(self) -> u64 {
+        (self.most + 1) << self.shift
+    }
+
+    #[inline(always)]
+    fn of(self, word: u64) -> u64 {
+        word >> self.shift & self.most
+    }
+}
+
+fn bits_for(most: u64) -> u32 {
+    u64::BITS - most.leading_zeros()
+}
+
+/// What a counter is when its field is 0. Health runs out below 1.
+fn least(counter: Counter) -> i32 {
+    (counter.vital() == Vital::Health).into()
+}
+
+/// What makes a **key** of a word: the bits that rows can depend on.
+#[derive(Clone, Default)]
+pub struct Keying {
+    /// The bits that it takes as they are.
+    pub kept: u64,
+    /// Each level has one threshold of each counter, which meets it if subtracting leaves its guard. They come in pairs.
+    pub levels: Vec<[u64; 2]>,
+    /// The guards of the counters that have thresholds.
+    pub guards: u64,
+}
+
+#[derive(Clone)]
+pub struct Layout {
+    counters: [Field; 4],
+    rounds: Field,
+    max_rounds: u32,
+    pub guards: u64,
+    /// Subtracting this clears a guard, whatever the word holds.
+    pub always: u64,
+    /// The top bit of each is set while its threshold is met.
+    mixed: Vec<(Threshold, Field)>,
+    /// The bits of both slates that are kept, and where they begin.
+    slates: (u128, u32),
+    pub keying: Keying,
+    /// The bits of a key that tell its regime.
+    pub regime: u64,
+}
+
+impl Layout {
+    /// There is none if it does not all fit.
+    pub fn new<R: Rules>(duel: &Duel<R>, regimes: &Regimes) -> Option<Layout> {
+        let (full, mut taken, mut counters) = (duel.full_counters(), 0, [Field::default(); 4]);
+        let (mut keying, mut regime, mut guards, mut cuts) = (Keying::default(), 0, 0, Vec::new());
+        for counter in Counter::ALL.into_iter().filter(|it| full.0[it.index()] > 0) {
+            let most = (full.0[counter.index()] - least(counter)) as u64;
+            let field = Field::new(&mut taken, bits_for(most).max(CLASS_BITS), true)?;
+            (counters[counter.index()], guards) = (field, guards | field.guard());
+            let points = points(regimes, counter, most);
+            if regimes.is_exact(counter) || points.len() >= 1 << CLASS_BITS {
+                keying.kept |= field.most << field.shift;
+            } else if !points.is_empty() {
+                keying.guards |= field.guard();
+                regime |= ((1 << bits_for(points.len() as u64)) - 1) * (field.guard() >> CLASS_BITS);
+                cuts.push((field, points));
+            }
+        }
+        let level = |at: usize| {
+            cuts.iter().map(|(field, points)| points.get(at).unwrap_or(&(field.most + 1)) << field.shift).sum()
+        };
+        let pairs = cuts.iter().map(|(_, points)| points.len().div_ceil(2)).max().unwrap_or(1);
+        keying.levels = (0..pairs).map(|pair| [level(2 * pair), level(2 * pair + 1)]).collect();
+        let rounds = Field::new(&mut taken, bits_for(duel.max_rounds.into()), true)?;
+        let always = Field::new(&mut taken, 0, true)?.guard();
+        let mut mixed = Vec::new();
+        for &threshold in regimes.thresholds().filter(|it| it.factors.iter().filter(|&&factor| factor != 0).count() > 1)
+        {
+            let terms = threshold.factors.iter().zip(full.0).map(|(factor, full)| factor.unsigned_abs() * full as u64);
+            let reach = terms.fold(threshold.constant.unsigned_abs(), u64::saturating_add);
+            let field = Field::new(&mut taken, bits_for(reach) + 1, false)?;
+            keying.kept |= field.guard() >> 1;
+            mixed.push((threshold, field));
+        }
+        let live = u128::from(duel.rules.slate_bits()) * (1 << u64::BITS | 1);
+        taken = taken.max(u32::BITS);
+        let slates = Field::new(&mut taken, live.count_ones(), false)?;
+        regime |= keying.kept;
+        keying.kept |= slates.most << slates.shift;
+        let (guards, slates) = (guards | rounds.guard() | always, (live, slates.shift));
+        Some(Layout { counters, rounds, max_rounds: duel.max_rounds, guards, always, mixed, slates, keying, regime })
+    }
+
+    /// The word of a duel that is not over, with blank slates.
+    #[inline(always)]
+    pub fn pack(&self, counters: &Counters, round: u32) -> u64 {
+        let field = |it: Counter| ((counters.0[it.index()] - least(it)) as u64) << self.counters[it.index()].shift;
+        let mut word = self.guards | u64::from(self.max_rounds - round) << self.rounds.shift;
+        word |= Counter::ALL.map(field).into_iter().sum::<u64>();
+        for (Threshold { factors, constant }, field) in &self.mixed {
+            let value =
+                factors.iter().zip(counters.0).map(|(factor, counter)| factor * i64::from(counter)).sum::<i64>();
+            word |= field.most.div_ceil(2).wrapping_add_signed(value + constant) << field.shift;
+        }
+        word
+    }
+
+    #[inline(always)]
+    pub fn counters(&self, word: u64) -> Counters {
+        Counters(from_fn(|at| self.counters[at].of(word) as i32 + least(Counter::ALL[at])))
+    }
+
+    #[inline(always)]
+    pub fn round(&self, word: u64) -> u32 {
+        self.max_rounds - self.rounds.of(word) as u32
+    }
+
+    /// The part of a word that holds the slates.
+    #[inline(always)]
+    pub fn slates_in(&self, word: u64) -> u64 {
+        word >> self.slates.1 << self.slates.1
+    }
+
+    /// Each bit of the slates, with its bit in a word.
+    fn slate_bits(&self) -> impl Iterator<Item = (u128, u64)> {
+        let rests = std::iter::successors(Some(self.slates.0), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests.take_while(|&rest| rest != 0).zip(self.slates.1..).map(|(rest, at)| (rest & rest.wrapping_neg(), 1 << at))
+    }
+
+    pub fn pack_slates(&self, slates: u128) -> u64 {
+        self.slate_bits().map(|(bit, packed)| u64::from(slates & bit != 0) * packed).sum()
+    }
+
+    pub fn slates(&self, word: u64) -> u128 {
+        self.slate_bits().map(|(bit, packed)| u128::from(word & packed != 0) * bit).sum()
+    }
+
+    /// What an edge subtracts from a word, but for the slates. If a subtraction cannot say it, that clears a guard.
+    pub fn uses(&self, edge: &Edge) -> u64 {
+        let round = u64::from(edge.trace.round_end.is_some()) << self.rounds.shift;
+        match edge.trace.harm {
+            _ if edge.to.is_err() => self.always,
+            None => round,
+            Some((target, harm @ (Harm::Wound(amount) | Harm::Dent(amount) | Harm::Toll(_, amount)))) => {
+                let counter = harm.counter(target).index();
+                if amount as u64 > self.counters[counter].most {
+                    return self.always;
+                }
+                let fall = |(threshold, field): &(Threshold, Field)| {
+                    (threshold.factors[counter] * i64::from(amount)) << field.shift
+                };
+                self.mixed
+                    .iter()
+                    .map(fall)
+                    .fold(round | (amount as u64) << self.counters[counter].shift, u64::wrapping_add_signed)
+            }
+            Some((_, Harm::Halve | Harm::Heal { .. })) => self.always,
+        }
+    }
+}
+
+/// The values of a counter's field, up to `most`, from each of which a threshold on it alone has another answer.
+fn points(regimes: &Regimes, counter: Counter, most: u64) -> Vec<u64> {
+    let is_own =
+        |it: &&Threshold| Counter::ALL.into_iter().all(|other| (it.factors[other.index()] != 0) == (other == counter));
+    let point = |threshold: &Threshold| match (threshold.factors[counter.index()], threshold.constant) {
+        (factor @ 1.., constant) => -constant.div_euclid(factor),
+        (factor, constant) => constant.div_euclid(-factor) + 1,
+    };
+    let points = regimes.thresholds().filter(is_own).map(|it| point(it) - i64::from(least(counter)));
+    let mut points = Vec::from_iter(points.filter(|it| (1..=most as i64).contains(it)).map(|it| it as u64));
+    points.sort_unstable();
+    points.dedup();
+    points
+}
