@@ -137,6 +137,11 @@ impl Counters {
         self.0[Counter::health(side).index()]
     }
 
+    #[inline]
+    pub fn healths(&self) -> BySide<i32> {
+        BySide::from_fn(|side| self.health(side))
+    }
+
     pub fn armor(&self, side: Side) -> i32 {
         self.0[Counter::armor(side).index()]
     }

@@ -119,7 +119,7 @@ pub fn narrate<R: Rules>(game: &Game<R>, names: &Names, seed: u64) -> Result<Tol
         play(game, &mut rng, &mut narrator, |side, state, counters, rng| game.choose(side, state, counters).draw(rng))?;
     narrator.lines.push(match duel.lost {
         Some(lost) => {
-            let (winner, left) = (&names.seats[lost.loser.foe().number()], duel.end.health(lost.loser.foe()));
+            let (winner, left) = (&names.seats[lost.loser.foe().number()], duel.end[lost.loser.foe()]);
             let cause = R::TERMS.cause_name(lost.cause).label();
             let left = amount(left, game.duel.rules.unit(lost.loser.foe(), Vital::Health));
             format!("{winner} wins by {cause} in {} {}, with {left} left", R::TERMS.round, duel.round)

@@ -72,9 +72,9 @@ pub struct Finish {
     /// Whether it ended in the first turn.
     pub opening: bool,
     pub round: u32,
-    /// The healths that it began with.
+    /// The healths that it began with, and ended with.
     pub start: BySide<i32>,
-    pub end: Counters,
+    pub end: BySide<i32>,
 }
 
 /// How far a fight has come.
@@ -277,7 +277,7 @@ pub fn play<R: Rules, O: Observer>(
     mut choose: impl FnMut(Side, &R::State, &Counters, &mut Xoshiro256PlusPlus) -> Action,
 ) -> Result<Finish, Limit> {
     let mut counters = game.duel.roll_counters(rng);
-    let start = BySide::from_fn(|side| counters.health(side));
+    let start = counters.healths();
     let (rules, mut state, clock) = (&game.duel.rules, R::State::default(), &mut Clock::new(game.duel.max_rounds, 2));
     let mut table = RealTable { rng, vitals: &mut counters, observer, clock };
     let first = table.open(rules, 2, &mut state);
@@ -285,7 +285,7 @@ pub fn play<R: Rules, O: Observer>(
         game.budget.running()?;
         let played = table.step(rules, &mut state, |side, state, table| choose(side, state, table.vitals, table.rng));
         if let Some(End { first, lost, opening, round }) = table.clock.count(first, played)? {
-            return Ok(Finish { first, lost, opening, round, start, end: counters });
+            return Ok(Finish { first, lost, opening, round, start, end: counters.healths() });
         }
     }
 }

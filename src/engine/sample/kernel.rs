@@ -72,16 +72,50 @@ pub fn advance(hot: &mut Hot, live: usize, legs: &mut [Leg], gauge: Option<(&[u1
     }
 }
 
-/// Lists the lanes that have lost one of their `guards`, in order.
-#[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
-pub fn list_spent(slacks: &[u64], guards: u64, spent: &mut Vec<u16>) {
-    spent.clear();
-    for (slacks, first) in slacks.chunks(64).zip((0..).step_by(64)) {
+/// Lanes are listed this many at a time, whether or not there are so many, since a branch on that would be misjudged.
+const BUNCH: usize = 8;
+
+/// The lanes that need a closer look.
+pub struct Spent {
+    lanes: [u16; LANES + BUNCH],
+    len: usize,
+}
+
+impl Spent {
+    pub fn new() -> Spent {
+        Spent { lanes: [0; _], len: 0 }
+    }
+
+    /// Lists the lanes whose words have lost one of their `guards`, in order.
+    pub fn list(&mut self, words: &[u64], guards: u64) {
+        self.len = list_spent(words, guards, &mut self.lanes);
+    }
+
+    #[inline(always)]
+    pub fn lanes(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.lanes[..self.len].iter().map(|&lane| usize::from(lane) % LANES)
+    }
+}
+
+#[multiversion(targets(
+    "x86_64+avx+avx2+bmi1+bmi2+popcnt+avx512f+avx512bw+avx512dq+avx512vl",
+    "x86_64+avx+avx2+bmi1+bmi2+popcnt"
+))]
+fn list_spent(words: &[u64], guards: u64, spent: &mut [u16; LANES + BUNCH]) -> usize {
+    let mut len = 0;
+    for (words, first) in words.chunks(64).zip((0..).step_by(64)) {
         let mut lanes =
-            (0_u64..).zip(slacks).fold(0, |lanes, (lane, &slack)| lanes | u64::from(slack & guards != guards) << lane);
-        while lanes != 0 {
-            spent.push(first + lanes.trailing_zeros() as u16);
-            lanes &= lanes - 1;
+            (0_u64..).zip(words).fold(0, |lanes, (lane, &word)| lanes | u64::from(word & guards != guards) << lane);
+        let end = len + lanes.count_ones() as usize;
+        loop {
+            for place in &mut spent[len..len + BUNCH] {
+                (*place, lanes) = (first + lanes.trailing_zeros() as u16, lanes & lanes.wrapping_sub(1));
+            }
+            len = end.min(len + BUNCH);
+            if lanes == 0 {
+                break;
+            }
         }
     }
+    len
 }

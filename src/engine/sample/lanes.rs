@@ -8,7 +8,7 @@ use multiversion::multiversion;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::alias::Handle;
-use super::kernel::{self, GAUGE_COLUMNS, GaugeCounts, Hot, LANES, NO_GAUGE};
+use super::kernel::{self, GAUGE_COLUMNS, GaugeCounts, Hot, LANES, NO_GAUGE, Spent};
 use super::ledger::{Ledger, drained};
 use super::slack::{self, ROUNDS};
 use super::starts::Starts;
@@ -79,7 +79,7 @@ struct Landing {
 /// The lanes that need a closer look, at each stage of it. Each stage is a loop of its own, so
 /// that its branches are predictable and its memory loads overlap.
 struct Lists {
-    spent: Vec<u16>,
+    spent: Spent,
     unlinked: Vec<u16>,
     stops: Vec<Stop>,
     landings: [Landing; LANES],
@@ -90,7 +90,7 @@ struct Lists {
 impl Lists {
     fn new() -> Lists {
         let landing = Landing { lane: 0, opening: false, round: 0, to: Ok(0), counters: Counters::default() };
-        let [spent, unlinked] = [(); 2].map(|()| Vec::with_capacity(LANES));
+        let (spent, unlinked) = (Spent::new(), Vec::with_capacity(LANES));
         Lists { spent, unlinked, stops: Vec::with_capacity(LANES), landings: [landing; LANES], sorted: [[0; LANES]; 2] }
     }
 }
@@ -167,7 +167,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
     #[inline(always)]
     fn beginning(&mut self, way: usize, counters: Counters) -> Lane {
         let start = self.pilot.graph.starts[way];
-        let cold = Cold { start: BySide::from_fn(|side| counters.health(side)), first: start.first, ..Cold::default() };
+        let cold = Cold { start: counters.healths(), first: start.first, ..Cold::default() };
         self.enter(start.node, counters, 1, cold)
     }
 
@@ -220,8 +220,8 @@ impl<'g, R: Rules> Lanes<'g, R> {
     #[inline(always)]
     fn find_stops(&mut self, lists: &mut Lists) {
         lists.stops.clear();
-        for &lane in &lists.spent {
-            let (after, leg) = (self.hot.slack[usize::from(lane)], self.hot.leg[usize::from(lane)]);
+        for lane in lists.spent.lanes() {
+            let (after, leg, lane) = (self.hot.slack[lane], self.hot.leg[lane], lane as u16);
             let uses = self.tables.legs[leg as usize].uses;
             if slack::is_spent(after + (uses & slack::UNLINKED)) {
                 lists.stops.push(Stop { lane, leg, path: self.tables.leg_stops[leg as usize], slack: after + uses });
@@ -277,7 +277,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
         kernel::draw(&mut self.hot, *live, &self.tables.columns);
         let gauge = R::GAUGE.map(|_| (&self.tables.leg_gauges[..], &mut *self.gauge));
         kernel::advance(&mut self.hot, *live, &mut self.tables.legs, gauge);
-        kernel::list_spent(&self.hot.slack[..*live], slack::GUARDS, &mut lists.spent);
+        lists.spent.list(&self.hot.slack[..*live], slack::GUARDS);
         self.find_stops(lists);
         let [going_on, over] = self.land(lists);
 
@@ -290,7 +290,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
         for &at in lists.sorted[1][..over].iter().rev() {
             let Landing { lane, opening, round, to, counters } = lists.landings[usize::from(at) % LANES];
             let Cold { first, start, .. } = self.cold[usize::from(lane)];
-            self.ledger.record(&Finish { first, lost: to.err(), opening, round, start, end: counters });
+            self.ledger.record(&Finish { first, lost: to.err(), opening, round, start, end: counters.healths() });
             if *waiting > 0 {
                 *waiting -= 1;
                 self.begin(lane.into(), rng);

@@ -34,14 +34,14 @@ impl Ledger {
     #[inline(always)]
     pub fn record(&mut self, duel: &Finish) {
         for side in Side::BOTH {
-            self.lost[side][(duel.start[side] - duel.end.health(side)).max(0) as usize] += 1;
+            self.lost[side][(duel.start[side] - duel.end[side]).max(0) as usize] += 1;
         }
         let mut result = 0;
         if let Some(lost) = duel.lost {
             let winner = lost.loser.foe();
             result = 1 + winner as usize * Cause::MOST + usize::from(lost.cause.0);
             self.rounds[duel.round as usize] += 1;
-            self.left[winner][duel.end.health(winner) as usize] += 1;
+            self.left[winner][duel.end[winner] as usize] += 1;
         }
         self.endings[duel.first as usize][usize::from(duel.opening && result > 0)][result] += 1;
     }

@@ -24,7 +24,7 @@ impl Streams {
     }
 }
 
-#[multiversion(targets("x86_64+avx+avx2"))]
+#[multiversion(targets("x86_64+avx+avx2+avx512f+avx512vl", "x86_64+avx+avx2"))]
 fn fill(words: &mut [[u64; STREAMS]; 4], groups: &mut [[u64; STREAMS]]) {
     let [a, b, c, d] = words;
     for group in groups {

@@ -21,7 +21,7 @@ const MOST_PLACED_BITS: u32 = 12;
 /// The steps of the table that stands for every row that is not in its place. They only ask for a closer look.
 pub const MISSING_STEPS: u32 = 2;
 
-/// A core's node, and the bits of the word's slates that its step has already used. That is none but in the middle of
+/// A core's node, and the bits of the slates that its step has already used. That is none but in the middle of
 /// a step, where the node holds what the step has written to them.
 type Identity = (NodeId, u64);
 
@@ -63,8 +63,7 @@ impl<R: Rules> Cores<R> {
         let (mut columns, identities, masks, cores, unplaced, target_lists, parts, shapes, tables) = Default::default();
         let missing = Row { table: alias::append(&mut columns, &[1.0]), targets: 0 };
         let steps = vec![Step { uses: layout.always, ..Step::default() }; MISSING_STEPS as usize];
-        let (effects, rows, targets) =
-            (vec![Effect::NONE; steps.len()], vec![missing], vec![Target { core: 0, slates: 0 }]);
+        let (effects, rows, targets) = (vec![Effect::NONE; steps.len()], vec![missing], vec![0]);
         Ok(Some(Cores {
             graph,
             layout,
@@ -89,7 +88,7 @@ impl<R: Rules> Cores<R> {
     pub fn bytes(&self) -> u64 {
         let cores = map_bytes::<(Identity, u64, Core)>(self.cores.len()) + list_bytes::<[u64; 2]>(self.parts.len());
         let rows = list_bytes::<Row>(self.rows.len()) + map_bytes::<[u64; 3]>(self.unplaced.len() + self.tables.len());
-        let targets = list_bytes::<[u32; 2]>(self.targets.len()) + map_bytes::<[u64; 6]>(self.target_lists.len());
+        let targets = list_bytes::<Target>(self.targets.len()) + map_bytes::<[u64; 6]>(self.target_lists.len());
         let steps = list_bytes::<(Column, Step, Effect, [u64; 4])>(self.steps.len());
         self.graph.bytes() + cores + rows + targets + steps
     }
@@ -104,7 +103,7 @@ impl<R: Rules> Cores<R> {
         core as u32
     }
 
-    /// A node's core, and its slates as a word holds them. One in the middle of a step has none, and its core
+    /// A node's core, and its slates as a spot holds them. One in the middle of a step has none, and its core
     /// remembers the bits that the step has `used`.
     pub fn split(&mut self, game: &Game<R>, node: NodeId, used: u64) -> (u32, Option<u64>) {
         if let Some(&Some((core, slates))) = self.parts.get(node as usize) {
@@ -135,7 +134,7 @@ impl<R: Rules> Cores<R> {
     pub fn row(&self, core: u32, key: u64) -> Option<Row> {
         let (Core { mask, first }, all) = (self.cores[core as usize], self.masks[core as usize]);
         match mask == all {
-            true => Some(self.rows[first as usize + gathered(key, mask) as usize]).filter(|&row| row != self.missing),
+            true => Some(self.rows[first + gathered(key, mask) as usize]).filter(|&row| row != self.missing),
             false => self.unplaced.get(&(core, key & all)).copied(),
         }
     }
@@ -146,18 +145,21 @@ impl<R: Rules> Cores<R> {
         let (mut node, mut used) = self.identities[core as usize];
         let is_in_a_step = self.graph.is_in_a_step(node);
         if !is_in_a_step {
-            let slates = self.layout.slates(word);
+            let slates = self.layout.slates(key);
             node = self.graph.rewritten(game, node, |_| slates);
         }
         let row = self.graph.row(game, node, &self.layout.counters(word))?;
         if !is_in_a_step {
             used = self.layout.pack_slates(self.graph.used_by(row));
         }
+        if u16::try_from(self.graph.targets_of(row).len()).is_err() {
+            return Err(Limit::Cases);
+        }
         let mut list = SmallVec::<[Target; 16]>::new();
         for at in 0..self.graph.targets_of(row).len() {
             let (next, slates) = self.split(game, self.graph.targets_of(row)[at], used);
-            let rise = slates.map_or(0, |slates| (slates & used).wrapping_sub(word & used));
-            list.push(Target { core: next.wrapping_sub(core), slates: (rise >> u32::BITS) as u32 });
+            let rise = slates.map_or(0, |slates| (slates & used).wrapping_sub(key & used));
+            list.push(rise.wrapping_add(next.into()).wrapping_sub(core.into()));
         }
         let targets = self.target_lists.get(&list[..]).copied().unwrap_or_else(|| {
             let first = self.targets.len() as u32;
@@ -181,7 +183,8 @@ impl<R: Rules> Cores<R> {
         *self.shapes.entry(shape.collect()).or_insert_with(|| {
             let table = alias::append(&mut self.columns, &Vec::from_iter(edges.iter().map(|edge| edge.probability)));
             for (at, edge) in self.graph.span(row).zip(edges) {
-                self.steps.push(Step { uses: self.layout.uses(edge), count: 0, target: edge.to.unwrap_or(0) });
+                let target = edge.to.unwrap_or(0) as u16;
+                self.steps.push(Step { uses: self.layout.uses(edge), count: 0, target, opening: edge.opening });
                 self.effects.push(Effect::of(edge, at, edge.to));
             }
             self.steps.resize(self.columns.len(), Step::default());
@@ -201,10 +204,10 @@ impl<R: Rules> Cores<R> {
             return;
         } else if is_wider {
             // Its earlier rows are found again in the graph as they are needed.
-            *place = Core { mask: *all, first: self.rows.len() as u32 };
+            *place = Core { mask: *all, first: self.rows.len() };
             self.rows.resize(self.rows.len() + (1 << all.count_ones()), self.missing);
         }
-        self.rows[place.first as usize + gathered(key, place.mask) as usize] = row;
+        self.rows[place.first + gathered(key, place.mask) as usize] = row;
     }
 
     /// Tallies the steps, each of which was taken so many times.

@@ -1,6 +1,6 @@
 //! The inner loops: one draw and one edge for each duel under way, without a branch on the dice.
 //!
-//! Each loop has one load that may miss the cache, so that the processor can wait for many lanes at once.
+//! The loops are short, so that the processor can wait for the cache in many lanes at once.
 
 use multiversion::multiversion;
 use multiversion::target::match_target;
@@ -17,7 +17,7 @@ const PACK: usize = 16;
 #[repr(align(16))]
 pub struct Core {
     pub mask: u64,
-    pub first: u32,
+    pub first: usize,
 }
 
 /// A row's table, and where its targets begin among all.
@@ -32,28 +32,29 @@ pub struct Row {
 #[derive(Clone, Copy, Default)]
 #[repr(align(16))]
 pub struct Step {
-    /// What it subtracts from the word, but for the slates.
+    /// What it subtracts from the word.
     pub uses: u64,
     pub count: u32,
     /// Which of its row's targets it leads to.
-    pub target: u32,
+    pub target: u16,
+    /// Whether it lies in the duel's first turn.
+    pub opening: bool,
 }
 
-/// Where a step leads.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[repr(align(8))]
-pub struct Target {
-    /// What is added to the number of the core. So where a row is missing, a target of nothing leaves a duel as it was.
-    pub core: u32,
-    /// What is added to the upper half of the word, where the slates are.
-    pub slates: u32,
+/// A duel's core in the lower half, and its slates in the upper.
+pub type Spot = u64;
+
+/// What a step adds to a duel's spot. So where a row is missing, a target of 0 leaves the duel as it was.
+pub type Target = u64;
+
+#[inline(always)]
+pub fn core_of(spot: Spot) -> u32 {
+    spot as u32
 }
 
-impl Target {
-    #[inline(always)]
-    pub fn follow(self, word: &mut u64, core: &mut u32) {
-        (*word, *core) = (word.wrapping_add(u64::from(self.slates) << u32::BITS), core.wrapping_add(self.core));
-    }
+#[inline(always)]
+pub fn slates_of(spot: Spot) -> u64 {
+    spot >> u32::BITS << u32::BITS
 }
 
 /// What the loops need of each duel.
@@ -62,10 +63,10 @@ pub struct Hot {
     pub draws: [u64; LANES],
     pub words: [u64; LANES],
     pub keys: [u64; LANES],
-    pub cores: [u32; LANES],
-    /// The row at which it last stood, and the step that it drew there.
-    pub rows: [Row; LANES],
+    pub spots: [Spot; LANES],
+    /// The step that it last drew, and where the targets of that step's row begin.
     pub steps: [u32; LANES],
+    pub targets: [u32; LANES],
 }
 
 /// The bits of a key that a mask picks, moved together.
@@ -83,40 +84,38 @@ pub fn gathered(key: u64, mut mask: u64) -> u64 {
 /// Finds the row of each live lane, and picks one of its steps by the lane's draw.
 #[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
 pub fn draw(hot: &mut Hot, live: usize, cores: &[Core], rows: &[Row], columns: &[Column]) {
-    for ((row, &core), &key) in hot.rows.iter_mut().zip(&hot.cores).zip(&hot.keys[..live]) {
-        let Core { mask, first } = cores[core as usize];
+    for (lane, &key) in hot.keys[..live].iter().enumerate() {
+        let Core { mask, first } = cores[core_of(hot.spots[lane]) as usize];
         #[allow(unused_unsafe, reason = "not every copy of this function that `multiversion` makes needs it")]
         let picked = match_target! {
             // SAFETY: this version runs only where the processor has BMI2. It does in one instruction what `gathered` does.
             "x86_64+bmi2" => unsafe { std::arch::x86_64::_pext_u64(key, mask) },
             _ => gathered(key, mask),
         };
-        *row = rows[(first + picked as u32) as usize];
-    }
-    for ((step, row), &draw) in hot.steps.iter_mut().zip(&hot.rows).zip(&hot.draws[..live]) {
-        *step = alias::pick(columns, row.table, draw);
+        let Row { table, targets } = rows[first + picked as usize];
+        (hot.steps[lane], hot.targets[lane]) = (alias::pick(columns, table, hot.draws[lane]), targets);
     }
 }
 
 /// Takes the steps that were drawn.
 #[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
 pub fn advance(hot: &mut Hot, live: usize, steps: &mut [Step], targets: &[Target]) {
-    let lanes = hot.words.iter_mut().zip(&mut hot.cores).zip(&hot.rows);
-    for (((word, core), row), &step) in lanes.zip(&hot.steps[..live]) {
+    let lanes = hot.words.iter_mut().zip(&mut hot.spots).zip(&hot.targets);
+    for (((word, spot), &first), &step) in lanes.zip(&hot.steps[..live]) {
         let step = &mut steps[step as usize];
         step.count += 1;
         *word = word.wrapping_sub(step.uses);
-        targets[(row.targets + step.target) as usize].follow(word, core);
+        *spot = spot.wrapping_add(targets[(first + u32::from(step.target)) as usize]);
     }
 }
 
-#[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
+#[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx+avx2+bmi1+bmi2"))]
 pub fn make_keys(hot: &mut Hot, live: usize, &Keying { kept, ref levels, guards }: &Keying) {
     let met = |word: u64, level: u64| word.wrapping_sub(level) & guards;
     let (keys, words) = (&mut hot.keys[..live.next_multiple_of(PACK)], &hot.words);
     let (&[first, second], others) = levels.split_first().expect("there is a pair of levels");
-    for (key, &word) in keys.iter_mut().zip(words) {
-        *key = (word & kept) + (met(word, first) >> CLASS_BITS) + (met(word, second) >> CLASS_BITS);
+    for ((key, &word), &spot) in keys.iter_mut().zip(words).zip(&hot.spots) {
+        *key = (word & kept) + slates_of(spot) + (met(word, first) >> CLASS_BITS) + (met(word, second) >> CLASS_BITS);
     }
     for &[first, second] in others {
         for (key, &word) in keys.iter_mut().zip(words) {

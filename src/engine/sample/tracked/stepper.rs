@@ -5,12 +5,12 @@ use multiversion::multiversion;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::cores::{Cores, MISSING_STEPS};
-use super::kernel::{self, Hot};
-use crate::duel::{BySide, Counters, Rules, Side};
+use super::kernel::{self, Hot, Spot, Step, core_of, slates_of};
+use crate::duel::{BySide, Cause, Counters, Lost, Rules, Side};
 use crate::engine::budget::{Budget, Lease, Limit};
 use crate::engine::game::Game;
 use crate::engine::roll::{Finish, LONGEST_ROUND};
-use crate::engine::sample::kernel::{LANES, NO_GAUGE, list_spent};
+use crate::engine::sample::kernel::{LANES, NO_GAUGE, Spent};
 use crate::engine::sample::ledger::Ledger;
 use crate::engine::sample::starts::Starts;
 use crate::engine::sample::streams::{STREAMS, Streams};
@@ -38,7 +38,7 @@ struct Block {
     passes: u64,
     /// The last of those in which a duel ended.
     last_end: u64,
-    spent: Vec<u16>,
+    spent: Spent,
     /// It has only the gauge.
     marks: Marks,
     /// What has been moved out of the steps' counts.
@@ -57,9 +57,10 @@ pub struct Stepper<'g, R: Rules> {
     hot: Box<Hot>,
     origins: Box<[Origin; LANES]>,
     starts: Starts,
-    /// For each of the graph's starts: its core and its slates, and who goes first.
-    beginnings: Vec<(u32, u64, Side)>,
-    fixed: Option<Counters>,
+    /// For each of the graph's starts: its spot, and who goes first.
+    beginnings: Vec<(Spot, Side)>,
+    /// The counters with which every duel begins, and their word, unless they are rolled.
+    fixed: Option<(Counters, u64)>,
     ledger: Ledger,
     /// By step: how often it was taken in the blocks that were played to their end.
     counts: Vec<u64>,
@@ -70,6 +71,7 @@ pub struct Stepper<'g, R: Rules> {
 impl<'g, R: Rules> Stepper<'g, R> {
     pub fn new(game: &'g Game<R>, cores: Cores<R>, budget: &Budget, cache_bytes: u64) -> Result<Stepper<'g, R>, Limit> {
         let starts = Starts::new(&game.duel, &cores.graph.starts);
+        let fixed = starts.fixed().map(|counters| (counters, cores.layout.pack(&counters, 1)));
         let mut stepper = Stepper {
             game,
             full: cores.bytes().saturating_add(cache_bytes),
@@ -80,12 +82,12 @@ impl<'g, R: Rules> Stepper<'g, R> {
                 draws: [0; _],
                 words: [0; _],
                 keys: [0; _],
-                cores: [0; _],
+                spots: [0; _],
                 steps: [0; _],
-                rows: [Default::default(); _],
+                targets: [0; _],
             }),
             origins: Box::new([Origin::default(); LANES]),
-            fixed: starts.fixed(),
+            fixed,
             starts,
             beginnings: Vec::new(),
             ledger: Ledger::new(&game.duel),
@@ -108,15 +110,19 @@ impl<'g, R: Rules> Stepper<'g, R> {
     fn prepare_beginnings(&mut self) {
         let starts = self.cores.graph.starts.clone().into_iter();
         let parts = starts.map(|start| (self.cores.split(self.game, start.node, 0), start.first));
-        self.beginnings = parts.map(|((core, slates), first)| (core, slates.unwrap_or(0), first)).collect();
+        self.beginnings =
+            parts.map(|((core, slates), first)| (slates.unwrap_or(0) | Spot::from(core), first)).collect();
     }
 
     #[inline(always)]
     fn begin(&mut self, lane: usize, rng: &mut Xoshiro256PlusPlus) {
-        let (core, slates, first) = self.beginnings[self.starts.way(rng)];
-        let counters = self.fixed.unwrap_or_else(|| self.starts.counters(rng));
-        (self.hot.cores[lane], self.hot.words[lane]) = (core, self.cores.layout.pack(&counters, 1) | slates);
-        self.origins[lane] = Origin { first, health: BySide::from_fn(|side| counters.health(side)) };
+        let (spot, first) = self.beginnings[self.starts.way(rng)];
+        let (counters, word) = self.fixed.unwrap_or_else(|| {
+            let counters = self.starts.counters(rng);
+            (counters, self.cores.layout.pack(&counters, 1))
+        });
+        (self.hot.spots[lane], self.hot.words[lane]) = (spot, word);
+        self.origins[lane] = Origin { first, health: counters.healths() };
     }
 
     /// Counts the gauge so many `times`, if this step from this word ends a round.
@@ -140,10 +146,9 @@ impl<'g, R: Rules> Stepper<'g, R> {
         }
         kernel::advance(&mut self.hot, block.live, &mut self.cores.steps, &self.cores.targets);
         (self.steps, block.passes) = (self.steps + block.live as u64, block.passes + 1);
-        list_spent(&self.hot.words[..block.live], self.cores.layout.guards, &mut block.spent);
+        block.spent.list(&self.hot.words[..block.live], self.cores.layout.guards);
         // The last live lane fills the gap that a duel leaves. Going backwards ensures that it has had its look.
-        for at in (0..block.spent.len()).rev() {
-            let lane = usize::from(block.spent[at]) % LANES;
+        for lane in block.spent.lanes().rev() {
             if self.hot.steps[lane] < MISSING_STEPS && !self.step_again(lane, &mut block.marks)? {
                 continue;
             }
@@ -155,8 +160,8 @@ impl<'g, R: Rules> Stepper<'g, R> {
                 self.begin(lane, &mut block.rng);
             } else {
                 block.live -= 1;
-                let (Hot { words, cores, .. }, last) = (&mut *self.hot, block.live);
-                (words[lane], cores[lane], self.origins[lane]) = (words[last], cores[last], self.origins[last]);
+                let (Hot { words, spots, .. }, last) = (&mut *self.hot, block.live);
+                (words[lane], spots[lane], self.origins[lane]) = (words[last], spots[last], self.origins[last]);
             }
         }
         self.keep_house(block)
@@ -166,7 +171,7 @@ impl<'g, R: Rules> Stepper<'g, R> {
     /// changes a duel. It says whether the lane still needs a closer look.
     #[inline(never)]
     fn step_again(&mut self, lane: usize, marks: &mut Marks) -> Result<bool, Limit> {
-        let (core, key) = (self.hot.cores[lane], self.hot.keys[lane]);
+        let (core, key) = (core_of(self.hot.spots[lane]), self.hot.keys[lane]);
         let word = self.hot.words[lane].wrapping_add(self.cores.layout.always);
         let row = match self.cores.row(core, key) {
             Some(row) => row,
@@ -178,27 +183,44 @@ impl<'g, R: Rules> Stepper<'g, R> {
         let step = &mut self.cores.steps[drawn as usize];
         step.count += 1;
         (self.hot.steps[lane], self.hot.words[lane]) = (drawn, word.wrapping_sub(step.uses));
-        self.cores.targets[(row.targets + step.target) as usize]
-            .follow(&mut self.hot.words[lane], &mut self.hot.cores[lane]);
+        self.hot.spots[lane] =
+            self.hot.spots[lane].wrapping_add(self.cores.targets[(row.targets + u32::from(step.target)) as usize]);
         Ok(!self.hot.words[lane] & self.cores.layout.guards != 0)
     }
 
-    /// Applies a lane's last step to its counters in full, and gives the duel's end if that has come.
+    /// Gives the end of a lane's duel, if that has come. Most often a wound has ended it, and the word tells all.
     #[inline(always)]
     fn look(&mut self, lane: usize, marks: &mut Marks) -> Option<Finish> {
-        let (Cores { layout, steps, effects, graph, .. }, step) = (&self.cores, self.hot.steps[lane]);
-        let (before, effect) = (self.hot.words[lane].wrapping_add(steps[step as usize].uses), &effects[step as usize]);
-        let mut counters = layout.counters(before);
-        let lost = effect.apply(&mut counters, || graph.edges[effect.edge as usize].trace.harm).err();
-        let round = layout.round(before) + u32::from(lost.is_none() & effect.ends_round());
+        let (layout, after, step) = (&self.cores.layout, self.hot.words[lane], self.hot.steps[lane]);
+        let Step { uses, opening, .. } = self.cores.steps[step as usize];
+        let before = after.wrapping_add(uses);
+        let (lost, round, end) = match layout.fallen(after) {
+            Some(loser) => {
+                let healths = BySide::from_fn(|side| layout.counters(before).health(side) * i32::from(side != loser));
+                (Some(Lost { loser, cause: Cause::DAMAGE }), layout.round(before), healths)
+            }
+            None => self.apply(lane, before)?,
+        };
         if lost.is_some() {
             self.gauge(marks, step, before, -1);
-        } else if round <= self.game.duel.max_rounds {
-            self.hot.words[lane] = layout.pack(&counters, round) | layout.slates_in(before);
-            return None;
         }
         let Origin { first, health } = self.origins[lane];
-        Some(Finish { first, lost, opening: effect.opening, round, start: health, end: counters })
+        Some(Finish { first, lost, opening, round, start: health, end })
+    }
+
+    /// Applies a lane's last step in full to its word from `before`. If the duel is then over, it gives who has lost, the
+    /// round and the healths.
+    #[inline(never)]
+    fn apply(&mut self, lane: usize, before: u64) -> Option<(Option<Lost>, u32, BySide<i32>)> {
+        let Cores { layout, effects, graph, .. } = &self.cores;
+        let (effect, mut counters) = (&effects[self.hot.steps[lane] as usize], layout.counters(before));
+        let lost = effect.apply(&mut counters, || graph.edges[effect.edge as usize].trace.harm).err();
+        let round = layout.round(before) + u32::from(lost.is_none() & effect.ends_round());
+        if lost.is_none() && round <= self.game.duel.max_rounds {
+            self.hot.words[lane] = layout.pack(&counters, round);
+            return None;
+        }
+        Some((lost, round, counters.healths()))
     }
 
     /// Keeps a block from going on for ever, the narrow counts from overflowing, and the cores within their budget.
@@ -219,8 +241,8 @@ impl<'g, R: Rules> Stepper<'g, R> {
         self.keep_counts();
         self.cores.tally(&self.game.duel.rules, &std::mem::take(&mut self.counts), &mut block.tally);
         let old = std::mem::replace(&mut self.cores, Cores::new(self.game)?.expect("the duel fitted a word before"));
-        for core in &mut self.hot.cores[..block.live] {
-            *core = self.cores.adopt(self.game, &old, *core);
+        for spot in &mut self.hot.spots[..block.live] {
+            *spot = slates_of(*spot) | Spot::from(self.cores.adopt(self.game, &old, core_of(*spot)));
         }
         self.prepare_beginnings();
         // Lest they be dropped at every pass.
@@ -254,7 +276,7 @@ impl<R: Rules> Worker for Stepper<'_, R> {
             waiting: duels - live as u64,
             passes: 0,
             last_end: 0,
-            spent: Vec::with_capacity(LANES),
+            spent: Spent::new(),
             marks: Marks::new(R::GAUGE.is_some()),
             tally: Tally::default(),
         };

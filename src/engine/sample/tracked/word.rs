@@ -1,11 +1,12 @@
 //! Where each thing lies in a duel's word.
 //!
 //! From the lowest bit there are the counters and the rounds left, each under a guard bit that clears when it runs
-//! out; one more guard; the value of each threshold that is on several counters; and, in the upper half, the slates.
+//! out; one more guard; and the value of each threshold that is on several counters. A key has the slates above those.
 
 use std::array::from_fn;
+use std::hint::select_unpredictable;
 
-use crate::duel::{Counter, Counters, Harm, Rules, Threshold, Vital};
+use crate::duel::{Counter, Counters, Harm, Rules, Side, Threshold, Vital};
 use crate::engine::graph::Edge;
 use crate::engine::regime::Regimes;
 use crate::tactic::Duel;
@@ -50,7 +51,7 @@ fn least(counter: Counter) -> i32 {
 /// What makes a **key** of a word: the bits that rows can depend on.
 #[derive(Clone, Default)]
 pub struct Keying {
-    /// The bits that it takes as they are.
+    /// The bits that it takes as they are, beside the slates.
     pub kept: u64,
     /// Each level has one threshold of each counter, which meets it if subtracting leaves its guard. They come in pairs.
     pub levels: Vec<[u64; 2]>,
@@ -113,12 +114,11 @@ impl Layout {
         taken = taken.max(u32::BITS);
         let slates = Field::new(&mut taken, live.count_ones(), false)?;
         regime |= keying.kept;
-        keying.kept |= slates.most << slates.shift;
         let (guards, slates) = (guards | rounds.guard() | always, (live, slates.shift));
         Some(Layout { counters, rounds, max_rounds: duel.max_rounds, guards, always, mixed, slates, keying, regime })
     }
 
-    /// The word of a duel that is not over, with blank slates.
+    /// The word of a duel that is not over.
     #[inline(always)]
     pub fn pack(&self, counters: &Counters, round: u32) -> u64 {
         let field = |it: Counter| ((counters.0[it.index()] - least(it)) as u64) << self.counters[it.index()].shift;
@@ -137,18 +137,19 @@ impl Layout {
         Counters(from_fn(|at| self.counters[at].of(word) as i32 + least(Counter::ALL[at])))
     }
 
+    /// Whose health a step has used up, if it has been subtracted from.
+    #[inline(always)]
+    pub fn fallen(&self, word: u64) -> Option<Side> {
+        let [a, b] = Side::BOTH.map(|side| word & self.counters[Counter::health(side).index()].guard() == 0);
+        (a | b).then_some(select_unpredictable(a, Side::A, Side::B))
+    }
+
     #[inline(always)]
     pub fn round(&self, word: u64) -> u32 {
         self.max_rounds - self.rounds.of(word) as u32
     }
 
-    /// The part of a word that holds the slates.
-    #[inline(always)]
-    pub fn slates_in(&self, word: u64) -> u64 {
-        word >> self.slates.1 << self.slates.1
-    }
-
-    /// Each bit of the slates, with its bit in a word.
+    /// Each bit of the slates, with its bit in a key or a spot.
     fn slate_bits(&self) -> impl Iterator<Item = (u128, u64)> {
         let rests = std::iter::successors(Some(self.slates.0), |rest| Some(rest & rest.wrapping_sub(1)));
         rests.take_while(|&rest| rest != 0).zip(self.slates.1..).map(|(rest, at)| (rest & rest.wrapping_neg(), 1 << at))
@@ -158,11 +159,11 @@ impl Layout {
         self.slate_bits().map(|(bit, packed)| u64::from(slates & bit != 0) * packed).sum()
     }
 
-    pub fn slates(&self, word: u64) -> u128 {
-        self.slate_bits().map(|(bit, packed)| u128::from(word & packed != 0) * bit).sum()
+    pub fn slates(&self, key: u64) -> u128 {
+        self.slate_bits().map(|(bit, packed)| u128::from(key & packed != 0) * bit).sum()
     }
 
-    /// What an edge subtracts from a word, but for the slates. If a subtraction cannot say it, that clears a guard.
+    /// What an edge subtracts from a word. If a subtraction cannot say it, that clears a guard.
     pub fn uses(&self, edge: &Edge) -> u64 {
         let round = u64::from(edge.trace.round_end.is_some()) << self.rounds.shift;
         match edge.trace.harm {
