@@ -139,15 +139,9 @@ pub trait Rules: Fight<Side> {
     /// Clears whatever in a node can make no difference under these two tactics, so that more nodes are equal.
     fn forget(&self, _node: &mut Self::State) {}
 
-    /// Where best play needs a [`Bound`] to be finite: a narrow one that is solved to see how much a bound matters,
-    /// and the wide one that is played.
-    fn bounds(&self) -> Option<[Bound; 2]> {
-        None
-    }
-
-    /// The bound that is played. For a finite game any will do.
-    fn played_bound(&self) -> Bound {
-        self.bounds().map_or(Bound::COARSEST, |[_, wide]| wide)
+    /// Where best play needs a [`Bound`] to be finite: three or more, each wider than the one before.
+    fn bounds(&self) -> &'static [Bound] {
+        &[]
     }
 
     /// The state that best play takes this one for. It forgets what matters only under a round limit, and
@@ -156,7 +150,7 @@ pub trait Rules: Fight<Side> {
 
     /// The state that adaptive play takes this one for. It may also forget what makes only a little difference.
     fn blur(&self, node: &Self::State) -> Self::State {
-        self.coarsen(node, self.played_bound())
+        self.coarsen(node, self.bounds().last().copied().unwrap_or(Bound::COARSEST))
     }
 }
 

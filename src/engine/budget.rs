@@ -44,7 +44,7 @@ pub enum Limit {
     Unsettled,
     /// It would run for hours.
     Time,
-    /// It is a fight of more than two, which only dice can play.
+    /// It is a fight of more than two, which can only be sampled.
     Teams,
     /// [`Budget::stop`] was called.
     Stopped,

@@ -5,9 +5,9 @@ use rand::Rng;
 use super::adaptive::Adaptive;
 use super::budget::{Budget, Lease, Limit};
 use super::known::KnownPlay;
-use super::optimal::Policy;
+use super::optimal::{self, Policy};
 use super::regime::Regimes;
-use crate::duel::{Action, Bound, Counters, Rules, Side};
+use crate::duel::{Action, Counters, Rules, Side};
 use crate::tactic::{Choice, Duel, Player};
 
 /// A duel and, for those who have no script, how they play.
@@ -22,12 +22,12 @@ pub struct Game<R: Rules> {
 
 impl<R: Rules> Game<R> {
     /// Also gives the leases on what it holds. Adaptive play comes first, since best play replies to it.
-    pub fn settle(duel: Duel<R>, bound: Bound, budget: &Budget) -> Result<(Game<R>, [Lease; 2]), Limit> {
+    pub fn settle(duel: Duel<R>, budget: &Budget) -> Result<(Game<R>, [Lease; 2]), Limit> {
         let mut first = budget.lease();
         let adaptive = duel.has_adaptive().then(|| Adaptive::solve(&duel, &mut first)).transpose()?;
         let mut game = Game { duel, adaptive, policy: None, budget: budget.beside(first.bytes()) };
         let mut second = game.budget.lease();
-        game.policy = game.duel.has_optimal().then(|| Policy::solve(&game.known(), bound, &mut second)).transpose()?;
+        game.policy = game.duel.has_optimal().then(|| optimal::solve(&game.known(), &mut second)).transpose()?;
         game.budget = game.budget.beside(second.bytes());
         Ok((game, [first, second]))
     }

@@ -42,6 +42,7 @@ pub use closeup::{Closeup, Thrown};
 pub use exact::{Detail, Solved};
 pub use lessons::Lessons;
 pub use narrate::Told;
+pub use optimal::BoundEffect;
 pub use playbook::{Playbook, Row as PlaybookRow};
 pub use regret::Regret;
 pub use sample::{BLOCK, REVISION, Worker, seed_of};
@@ -52,7 +53,7 @@ use self::once::Once;
 use self::optimal::Policy;
 use self::pilot::Pilot;
 use self::sample::{Roller, Scout, Walker};
-use crate::duel::{Bound, Names, Rules, Side, Variable};
+use crate::duel::{Names, Rules, Side, Variable};
 use crate::tactic::{Duel, Player, Script};
 
 /// With this many bits on each slate, a duel is sure to have many rows, and no pilot need fly to show it.
@@ -62,6 +63,11 @@ const MANY_SLATE_BITS: u32 = 3;
 pub trait Engines: Send + Sync {
     /// Where a side plays its best: A's score with no round limit.
     fn value(&self) -> Option<f64>;
+
+    /// What the bound on best play is worth, if it needs one.
+    fn bound(&self) -> Option<BoundEffect> {
+        None
+    }
 
     /// Whether a side's play had to be worked out, which makes these engines dear to make again.
     fn has_policy(&self) -> bool {
@@ -117,8 +123,8 @@ pub trait Engines: Send + Sync {
 }
 
 /// Settles a duel's choices, solving best play where a side asks for it.
-pub fn prepare<R: Rules + 'static>(duel: Duel<R>, bound: Bound, budget: &Budget) -> Result<Arc<dyn Engines>, Limit> {
-    let (game, leases) = Game::settle(duel, bound, budget)?;
+pub fn prepare<R: Rules + 'static>(duel: Duel<R>, budget: &Budget) -> Result<Arc<dyn Engines>, Limit> {
+    let (game, leases) = Game::settle(duel, budget)?;
     Ok(Arc::new(Prepared { game, pilot: Once::new(), scout: Once::new(), leases }))
 }
 
@@ -161,6 +167,10 @@ impl<R: Rules> Prepared<R> {
 impl<R: Rules> Engines for Prepared<R> {
     fn value(&self) -> Option<f64> {
         self.game.policy.as_ref().map(Policy::value)
+    }
+
+    fn bound(&self) -> Option<BoundEffect> {
+        self.game.policy.as_ref()?.effect
     }
 
     fn has_policy(&self) -> bool {

@@ -14,8 +14,10 @@ use super::odds::{Odds, Sums};
 use super::progress::Share;
 use super::request::{Amount, Request, Sampler, Solving, checkpoints};
 use super::store::{Key, Store, Stream, lock};
-use crate::duel::{Bound, Rules, Side, Variable};
-use crate::engine::{self, BLOCK, Budget, Closeup, Detail, Engines, Lessons, Limit, Playbook, Regret, Solved, Told};
+use crate::duel::{Side, Variable};
+use crate::engine::{
+    self, BLOCK, BoundEffect, Budget, Closeup, Detail, Engines, Lessons, Limit, Playbook, Regret, Solved, Told,
+};
 use crate::scenario::Matchup;
 use crate::stats::{Basis, TOLERANCE, Tally, rounded};
 use crate::systems::{with_crowd, with_duel};
@@ -35,17 +37,6 @@ pub struct BestPlay {
     /// A's score with no round limit.
     pub value: f64,
     pub bound: Option<BoundEffect>,
-}
-
-/// The bound that best play used, and what it is worth.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct BoundEffect {
-    #[serde(flatten)]
-    pub bound: Bound,
-    /// The smaller bound that was solved first.
-    pub widened_from: Bound,
-    /// How far `value_a` moved in that widening.
-    pub moved: f64,
 }
 
 /// The threads that may work on one matchup.
@@ -148,22 +139,10 @@ impl Inquiry<'_> {
         Ok(self.engines()?.value())
     }
 
-    /// The same, with what the bound on an endless game is worth. Finding that out takes a second, smaller solution.
+    /// The same, with what the bound on an endless game is worth.
     pub fn best_play(&self) -> Result<Option<BestPlay>, Error> {
-        if !self.matchup.is_duel() {
-            return self.value().map(|_| None);
-        }
-        let bounds = with_duel!(self.matchup.duel(), duel => duel.rules.bounds().filter(|_| duel.has_optimal()));
-        // The smaller comes first, so that the two policies are not in memory together.
-        let before = if let Some([narrow, _]) = bounds { self.prepare(narrow)?.value() } else { None };
-        Ok(self.value()?.map(|value| BestPlay {
-            value: rounded(value),
-            bound: before.zip(bounds).map(|(before, [narrow, wide])| BoundEffect {
-                bound: wide,
-                widened_from: narrow,
-                moved: rounded(value - before),
-            }),
-        }))
+        let engines = self.engines()?;
+        Ok(engines.value().map(|value| BestPlay { value: rounded(value), bound: engines.bound() }))
     }
 
     /// Whether it was too large for adaptive play to weigh most of its decisions.
@@ -227,25 +206,20 @@ impl Inquiry<'_> {
         if let Some(engines) = engines.get() {
             return Ok(&**engines);
         }
-        let made = store.take(*key).map_or_else(|| self.prepare_as_played(), Ok)?;
+        let made = store.take(*key).map_or_else(|| self.prepare(), Ok)?;
         Ok(&**engines.get_or_init(|| made))
     }
 
-    fn prepare_as_played(&self) -> Result<Arc<dyn Engines>, Error> {
+    fn prepare(&self) -> Result<Arc<dyn Engines>, Error> {
         let (matchup, Held { store, budget, .. }) = (self.matchup, self.held);
-        if matchup.is_duel() {
-            return self.prepare(with_duel!(matchup.duel(), duel => duel.rules.played_bound()));
-        }
-        let duel_of = |pair| matchup.duel_of(pair);
-        let engines = with_crowd!(matchup.crowd_rules(), rules => engine::crowd::prepare(matchup.crowd(rules), duel_of, &store.exchanges, budget));
+        let engines = if matchup.is_duel() {
+            let threads = if self.crew == Crew::Everyone { rayon::current_num_threads() } else { 1 };
+            with_duel!(matchup.duel(), duel => engine::prepare(duel, &budget.on_threads(threads)))
+        } else {
+            let duel_of = |pair| matchup.duel_of(pair);
+            with_crowd!(matchup.crowd_rules(), rules => engine::crowd::prepare(matchup.crowd(rules), duel_of, &store.exchanges, budget))
+        };
         engines.map_err(|limit| Task::BestPlay.failed(matchup, limit))
-    }
-
-    fn prepare(&self, bound: Bound) -> Result<Arc<dyn Engines>, Error> {
-        let budget =
-            self.held.budget.on_threads(if self.crew == Crew::Everyone { rayon::current_num_threads() } else { 1 });
-        let engines = with_duel!(self.matchup.duel(), duel => engine::prepare(duel, bound, &budget));
-        engines.map_err(|limit| Task::BestPlay.failed(self.matchup, limit))
     }
 
     fn is_for_solving(&self, request: &Request) -> Result<bool, Error> {

@@ -23,7 +23,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 pub use self::error::{Error, if_it_fits};
-pub use self::inquiry::{BestPlay, BoundEffect, Inquiry};
+pub use self::inquiry::{BestPlay, Inquiry};
 use self::inquiry::{Crew, Held};
 pub use self::odds::Odds;
 pub use self::progress::Progress;
@@ -31,7 +31,7 @@ use self::progress::Share;
 pub use self::request::{Amount, Request, Sampler, Solving};
 use self::store::Store;
 pub use self::store::lock;
-pub use crate::engine::{BLOCK, Closeup, Lessons, PlaybookRow, REVISION, Regret, Thrown, seed_of};
+pub use crate::engine::{BLOCK, BoundEffect, Closeup, Lessons, PlaybookRow, REVISION, Regret, Thrown, seed_of};
 use crate::engine::{Budget, Limit};
 use crate::scenario::Matchup;
 

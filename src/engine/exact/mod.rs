@@ -50,7 +50,7 @@ const WORTH_JOINING: (u64, u32) = (100_000, 5);
 
 /// About how many nodes hold probability in a round: the solver reaches rarer ones than the pilot saw.
 fn nodes<R: Rules>(game: &Game<R>, pilot: &Pilot<R>) -> f64 {
-    let spread = if game.duel.rules.bounds().is_some() { 2.0 } else { 1.0 };
+    let spread = if game.duel.rules.bounds().is_empty() { 1.0 } else { 2.0 };
     game.policy.as_ref().map_or(spread * pilot.graph.node_count() as f64, |policy| policy.nodes() as f64 / 4.0)
 }
 

@@ -6,16 +6,20 @@
 //! choices the one that wins sooner is the better. What ties after that goes to the first name.
 
 mod build;
+mod focus;
+mod iteration;
 mod order;
 mod plans;
 mod program;
 mod sweep;
+mod widening;
 
 use rustc_hash::FxHashMap;
 
 use self::plans::Plans;
 pub(super) use self::program::sign;
-use self::program::{Op, OpId, Program, TIE};
+use self::program::{Op, OpId, Program, Stored, TIE};
+pub use self::widening::{BoundEffect, solve};
 use super::branches::WIDEST_ROLL;
 use super::budget::{Budget, Lease, Limit, map_bytes};
 use super::grid::{Grid, pairs, starting_armors, starting_healths};
@@ -29,28 +33,28 @@ const MARGIN: u64 = 2;
 pub struct Policy<R: Rules> {
     pub grid: Grid,
     bound: Bound,
+    pub effect: Option<BoundEffect>,
     program: Program,
     /// The operation that gives each state's value.
     ops: FxHashMap<R::State, OpId>,
     /// The value of each of the program's columns, in a row for each cell (see [`Program::row_after`]).
-    values: Vec<f64>,
+    values: Stored,
     plans: Plans,
     value: f64,
 }
 
-/// Estimates what best play needs, from its program alone: the one for the bound that is played.
-fn refusal<R: Rules>(known: &KnownPlay<'_, R>, budget: &Budget) -> Result<Limit, Limit> {
+/// Estimates what best play needs, from its program alone.
+fn refusal<R: Rules>(known: &KnownPlay<'_, R>, bound: Bound, budget: &Budget) -> Result<Limit, Limit> {
     let duel = known.duel;
     let (grid, mut lease) = (Grid::new(duel.full_counters()), budget.lease());
-    let (program, _) =
-        build::program(known, duel.rules.played_bound(), (grid.some_regimes(&known.regimes()), 0), &mut lease)?;
+    let (program, _) = build::program(known, bound, (grid.some_regimes(&known.regimes()), 0), &mut lease)?;
     let needed = sweep::bytes(&program, &grid).saturating_add(lease.bytes()).max(budget.room() + 1);
     Ok(budget.refusal(needed, needed.saturating_mul(MARGIN)))
 }
 
 impl<R: Rules> Policy<R> {
-    /// Afterwards the lease holds what the policy does.
-    pub fn solve(known: &KnownPlay<'_, R>, bound: Bound, lease: &mut Lease) -> Result<Policy<R>, Limit> {
+    /// Solves the game within a `bound`. A refusal tells what the `wider` one needs, which would be solved next.
+    fn solve(known: &KnownPlay<'_, R>, [bound, wider]: [Bound; 2], lease: &mut Lease) -> Result<Policy<R>, Limit> {
         if known.duel.rules.widest_roll() > WIDEST_ROLL {
             return Err(Limit::Cases);
         }
@@ -58,7 +62,7 @@ impl<R: Rules> Policy<R> {
             // Under a cap, nobody is told to raise the budget, and the estimate would only cost time.
             Err(Limit::Memory { .. }) if !lease.budget.is_capped() => {
                 lease.shrink_to(0);
-                Err(refusal(known, &lease.budget).unwrap_or_else(|limit| limit))
+                Err(refusal(known, wider, &lease.budget).unwrap_or_else(|limit| limit))
             }
             solved => solved,
         }
@@ -80,7 +84,7 @@ impl<R: Rules> Policy<R> {
         lease.shrink_to(listed);
         let (values, plans) = sweep::solve(&program, &grid, lease)?;
         lease.shrink_to(listed + program.stored_bytes(&grid) + plans.bytes());
-        let mut policy = Policy { grid, bound, program, ops, values, plans, value: 0.0 };
+        let mut policy = Policy { grid, bound, effect: None, program, ops, values, plans, value: 0.0 };
         let [healths_a, healths_b] = Side::BOTH.map(|side| starting_healths(duel, side));
         let [armors_a, armors_b] = Side::BOTH.map(|side| starting_armors(duel, side));
         for (armor, armor_of_a, armor_of_b) in pairs(&armors_a, &armors_b) {
@@ -96,6 +100,12 @@ impl<R: Rules> Policy<R> {
     /// A's score with no round limit.
     pub fn value(&self) -> f64 {
         (1.0 + self.value) / 2.0
+    }
+
+    /// The same from each cell in which both stand.
+    fn scores(&self) -> Vec<f32> {
+        let standing = (0..self.grid.cells).map(|cell| self.grid.counters(cell)).filter(|it| it.fallen().is_none());
+        standing.map(|counters| (1.0 + self.recall(self.program.start, &counters)) as f32 / 2.0).collect()
     }
 
     /// The nodes whose values it stores.
@@ -145,9 +155,9 @@ impl<R: Rules> Policy<R> {
     fn recall(&self, op: OpId, counters: &Counters) -> f64 {
         let (program, cell) = (&self.program, self.grid.cell(counters));
         if let Some(column) = program.columns.get_index_of(&op) {
-            return self.values[cell * program.columns.len() + column];
+            return self.values.get(cell * program.columns.len() + column);
         }
-        let stored = |harm, column| [self.values[program.row_after(&self.grid, counters, harm) + column]];
+        let stored = |harm, column| [self.values.get(program.row_after(&self.grid, counters, harm) + column)];
         program.value(op, (&[cell], &[*counters]), |op| [self.recall(op, counters)], stored)[0]
     }
 }

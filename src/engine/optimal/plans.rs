@@ -112,7 +112,7 @@ fn salt(op: OpId, action: Action) -> u64 {
     (hash ^ hash >> 29) << 8 | u64::from(action)
 }
 
-#[multiversion(targets("x86_64+avx+avx2"))]
+#[multiversion(targets("x86_64+avx+avx2+avx512f", "x86_64+avx+avx2"))]
 fn fingerprint(
     choosing: &Choosing,
     program: &Program,

@@ -4,6 +4,7 @@
 //! with which rounds begin in this cell. Values run from -1 (B wins) to 1 (A wins).
 
 use std::array::from_fn;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -24,6 +25,24 @@ pub const GROUP: usize = 8;
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub struct Values(pub [f64; GROUP]);
+
+/// The values that are kept for the whole grid. Threads share them, and each writes only the cells that it has solved.
+pub struct Stored(Vec<AtomicU64>);
+
+impl Stored {
+    pub fn new(count: usize, value: impl Fn(usize) -> f64) -> Stored {
+        Stored((0..count).map(|at| value(at).to_bits().into()).collect())
+    }
+
+    #[inline(always)]
+    pub fn get(&self, at: usize) -> f64 {
+        f64::from_bits(self.0[at].load(Relaxed))
+    }
+
+    pub fn set(&self, at: usize, value: f64) {
+        self.0[at].store(value.to_bits(), Relaxed);
+    }
+}
 
 pub type OpId = u32;
 

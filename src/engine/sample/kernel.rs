@@ -14,7 +14,7 @@ pub const LANES: usize = 512;
 /// Rows of gauge counts: a power of two above the rounds that are tallied.
 pub const GAUGE_ROWS: usize = 32;
 /// Columns of gauge counts. The last takes the legs that end no round.
-pub const GAUGE_COLUMNS: usize = 512;
+const GAUGE_COLUMNS: usize = 512;
 pub const NO_GAUGE: u16 = GAUGE_COLUMNS as u16 - 1;
 pub type GaugeCounts = [u64; GAUGE_ROWS * GAUGE_COLUMNS];
 
@@ -47,9 +47,12 @@ pub fn draw(hot: &mut Hot, live: usize, columns: &[Column]) {
 }
 
 /// Where a leg that starts from this slack counts its gauge. The rounds of slack tell the round, and pick the row.
+///
+/// The rows of a column lie together. The other way round, the few columns that are common would compete for one set of
+/// the processor's cache.
 #[inline(always)]
 pub fn gauge_cell(slack: u64, column: u16) -> usize {
-    slack::field(slack, slack::ROUNDS) as usize % GAUGE_ROWS * GAUGE_COLUMNS + usize::from(column) % GAUGE_COLUMNS
+    usize::from(column) % GAUGE_COLUMNS * GAUGE_ROWS + slack::field(slack, slack::ROUNDS) as usize % GAUGE_ROWS
 }
 
 /// Takes the legs that were drawn. `gauge` has each leg's column, and the counts.

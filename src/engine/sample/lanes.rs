@@ -8,7 +8,7 @@ use multiversion::multiversion;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::alias::Handle;
-use super::kernel::{self, GAUGE_COLUMNS, GaugeCounts, Hot, LANES, NO_GAUGE, Spent};
+use super::kernel::{self, GAUGE_ROWS, GaugeCounts, Hot, LANES, NO_GAUGE, Spent};
 use super::ledger::{Ledger, drained};
 use super::slack::{self, ROUNDS};
 use super::starts::Starts;
@@ -380,9 +380,9 @@ impl<'g, R: Rules> Lanes<'g, R> {
         self.tables.drain(&mut tally);
         self.ledger.drain(&mut tally);
         let last_round = self.last_round(true) as usize;
-        for (rounds_left, row) in self.gauge.chunks_exact_mut(GAUGE_COLUMNS).enumerate().take(last_round) {
-            for (column, count) in drained(&mut row[..usize::from(NO_GAUGE)]) {
-                tally.add_gauge(last_round - rounds_left, column as i32 - GAUGE_REACH, count);
+        for (column, rows) in (0..i32::from(NO_GAUGE)).zip(self.gauge.chunks_exact_mut(GAUGE_ROWS)) {
+            for (rounds_left, count) in drained(&mut rows[..last_round]) {
+                tally.add_gauge(last_round - rounds_left as usize, column - GAUGE_REACH, count);
             }
         }
         tally

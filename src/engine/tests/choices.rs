@@ -122,7 +122,7 @@ fn healing_without_end_is_refused_by_best_play_and_drawn_by_adaptive_play() {
         };
         table.hurt(me, target, harm).map(|()| false)
     });
-    let best = prepare(against_the_first(game.clone(), &OPTIMAL, [2, 2], &[]), Bound::COARSEST, &Budget::default());
+    let best = prepare(against_the_first(game.clone(), &OPTIMAL, [2, 2], &[]), &Budget::default());
     assert_eq!(best.err(), Some(Limit::Unsettled));
     let adaptive = engines(against_the_first(game, &ADAPTIVE, [2, 2], &[]));
     assert_near(adaptive.solve(Detail::Outcome, false).unwrap().tally.wins(None), 1.0);
@@ -139,7 +139,7 @@ fn boundless() -> impl Play {
 #[test]
 fn adaptive_play_takes_on_states_without_end_under_any_budget() {
     let duel = against_the_first(boundless(), &ADAPTIVE, [1000, 1000], &[]);
-    let engines = prepare(duel, Bound::COARSEST, &Budget::megabytes(1)).unwrap();
+    let engines = prepare(duel, &Budget::megabytes(1)).unwrap();
     let mut roller = engines.roller().unwrap();
     roller.play(1, 0, 50).unwrap();
     assert_eq!(roller.take().fighters[Side::A].actions, [("swing".to_owned(), 5 * 50)].into());
@@ -148,8 +148,7 @@ fn adaptive_play_takes_on_states_without_end_under_any_budget() {
 #[test]
 fn adaptive_play_answers_at_counters_beyond_the_duels() {
     let (play, looks) = finishing();
-    let (game, _leases) =
-        Game::settle(against_the_first(play, &ADAPTIVE, [1, 3], &looks), Bound::COARSEST, &Budget::default()).unwrap();
+    let (game, _leases) = Game::settle(against_the_first(play, &ADAPTIVE, [1, 3], &looks), &Budget::default()).unwrap();
     let (start, ..) = crate::engine::branches::likely_openings(&game.duel).remove(0);
     let chosen = |counters| match game.choose(Side::A, &start, &Counters(counters)) {
         Choice::Sure(action) => game.duel.rules.actions(Side::A)[usize::from(action)].name.as_str(),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use self::toy::{Notes, Play, Toy, duel};
 use super::{BLOCK, Budget, Detail, Engines, Limit, Worker, prepare};
 use crate::dice::Dice;
-use crate::duel::{Bound, Cause, Counter, Harm, Look, Lost, Mark, Side, Table, Threshold, View, Vital};
+use crate::duel::{Cause, Counter, Harm, Look, Lost, Mark, Side, Table, Threshold, View, Vital};
 use crate::stats::Tally;
 use crate::stats::agreement::assert_agrees;
 use crate::tactic::Duel;
@@ -42,7 +42,7 @@ fn has_health(side: Side, least: i64) -> Threshold {
 }
 
 fn engines<P: Play>(duel: Duel<Toy<P>>) -> Arc<dyn Engines> {
-    prepare(duel, Bound::COARSEST, &Budget::default()).unwrap()
+    prepare(duel, &Budget::default()).unwrap()
 }
 
 fn scripted<P: Play>(duel: Duel<Toy<P>>) -> super::Game<Toy<P>> {
@@ -388,7 +388,7 @@ fn states_without_end_are_left_to_the_dice() {
         *note = note.wrapping_mul(31).wrapping_add(2 * roll(table, 6) as u32);
         Ok(false)
     });
-    let engines = prepare(duel(game, fixed(5, 5), 10), Bound::COARSEST, &Budget::megabytes(60)).unwrap();
+    let engines = prepare(duel(game, fixed(5, 5), 10), &Budget::megabytes(60)).unwrap();
     assert_eq!(sample(engines.sampler(), 1).unwrap(), sample(engines.roller(), 1).unwrap());
     assert!(matches!(engines.solve(Detail::Outcome, false), Err(Limit::Memory { .. })));
 }

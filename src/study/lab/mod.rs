@@ -23,7 +23,7 @@ use crate::scenario::{Draft, Edit, Matchup, Scenario};
 
 /// The duels that one stage of a study shares among its matchups: a few seconds' worth.
 const STAGE_DUELS: u64 = 8_000_000;
-/// A crowd rolls every die, so each of its seats counts as this many duels.
+/// A crowd is slower to play, so each of its seats counts as this many duels.
 const SEAT_DUELS: u64 = 2;
 /// With fewer, setting a matchup up would cost more than playing it.
 pub const LEAST_DUELS: u64 = 4096;

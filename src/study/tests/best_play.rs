@@ -102,6 +102,19 @@ fn unbounded_pools_report_their_bound() {
 }
 
 #[test]
+fn best_play_of_both_widens_its_bound_only_while_the_value_moves() {
+    let boxers = include_str!("../../../benches/workloads/boxers.toml");
+    let settled = solve(&scenario(boxers, &["max_rounds=3"]));
+    // The first release found this within the widest bound.
+    assert!((settled.value_a.unwrap() - 0.449_510_803_648).abs() < 1e-5);
+    assert_eq!(settled.bound.unwrap().bound.lead, 7);
+
+    let longer = solve(&scenario(boxers, &["max_rounds=3", "defaults.movesets=[]", "levels=3"]));
+    assert!((longer.value_a.unwrap() - 0.418_693_181_730).abs() < 1e-5);
+    assert!(longer.bound.unwrap().bound.lead > 7);
+}
+
+#[test]
 fn a_matchup_over_the_budget_is_refused_with_a_way_forward() {
     let evaluator = Evaluator::new(50, ());
     for (name, remedy) in [("palladium-plain", "duelsim run"), ("optimal-palladium-reply", "\"adaptive\"")] {

@@ -38,7 +38,7 @@ fn best_reply(health: u32) -> Scenario {
 }
 
 fn prepare(scenario: &Scenario, budget: &Budget) -> Result<Arc<dyn Engines>, Limit> {
-    with_duel!(scenario.matchups[0].duel(), duel => { let bound = duel.rules.played_bound(); engine::prepare(duel, bound, budget) })
+    with_duel!(scenario.matchups[0].duel(), duel => engine::prepare(duel, budget))
 }
 
 fn solve(scenario: &Scenario, budget: &Budget) -> Result<Tally<f64>, Limit> {

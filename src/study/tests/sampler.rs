@@ -10,7 +10,7 @@ const GEAR: &str = include_str!("../../../benches/workloads/gear.toml");
 const POOL: &str = include_str!("../../../benches/workloads/pool.toml");
 
 fn engines(scenario: &Scenario) -> std::sync::Arc<dyn Engines> {
-    with_duel!(scenario.matchups[0].duel(), duel => { let bound = duel.rules.played_bound(); prepare(duel, bound, &Budget::default()) }).unwrap()
+    with_duel!(scenario.matchups[0].duel(), duel => prepare(duel, &Budget::default())).unwrap()
 }
 
 fn counted(scenario: &Scenario, counts: &Tally<u128>) -> MatchupResult {

@@ -65,23 +65,9 @@ impl Stance<Place> {
     /// His part of a setting, but for his pool. The bytes of the last flags have room for what he is to the `other`.
     #[inline(always)]
     fn setting(&self, other: Place) -> u64 {
-        let Stance {
-            opportunities,
-            last_loss,
-            yet_to_act,
-            prone,
-            dazed,
-            power_attacking,
-            disarmed,
-            ended_apart,
-            partner,
-            answered,
-            pool: _,
-        } = *self;
-        let [a, b, c, d, e, f] = [yet_to_act, prone, dazed, power_attacking, disarmed, ended_apart].map(u8::from);
-        let grapple = partner.map_or(0, |partner| 1 + u64::from(partner == other));
-        let has_answered = !answered.is_empty() && answered.has(other);
-        u64::from_le_bytes([opportunities, last_loss, a, b, c, d, e, f]) | grapple << 57 | u64::from(has_answered) << 59
+        let grapple = self.partner.map_or(0, |partner| 1 + u64::from(partner == other));
+        let has_answered = !self.answered.is_empty() && self.answered.has(other);
+        self.word() | grapple << 57 | u64::from(has_answered) << 59
     }
 }
 

@@ -69,7 +69,7 @@ impl Bout<Side> {
         if !heeds_rounds && !house.tells_rounds_apart() {
             node.field.forget_first();
         }
-        if self.bounds().is_some() {
+        if !self.bounds().is_empty() {
             let [a, b] = Side::BOTH.map(|side| self.fighters[side].pool);
             let leader = if node.stances[Side::A].pool >= node.stances[Side::B].pool { Side::A } else { Side::B };
             let [top, bottom] = [leader, leader.foe()].map(|side| node.stances[side].pool);

@@ -184,8 +184,8 @@ impl Rules for Bout<Side> {
         self.memory.forget(node);
     }
 
-    fn bounds(&self) -> Option<[Bound; 2]> {
-        (self.readings.floor.is_none() || !self.readings.capped).then_some(BOUNDS)
+    fn bounds(&self) -> &'static [Bound] {
+        if self.readings.floor.is_none() || !self.readings.capped { &BOUNDS } else { &[] }
     }
 
     fn coarsen(&self, node: &State<Side>, bound: Bound) -> State<Side> {
@@ -193,7 +193,7 @@ impl Rules for Bout<Side> {
     }
 
     fn blur(&self, node: &State<Side>) -> State<Side> {
-        let [narrow, wide] = BOUNDS;
+        let [_, narrow, .., wide] = BOUNDS;
         let mut node = self.within(node, Bound { depth: narrow.depth, ..wide });
         // A third opportunity in one round seldom comes, and a last loss only makes one check a little harder.
         for stance in &mut node.stances.0 {

@@ -1,5 +1,7 @@
 //! All that changes in a fight, but for health.
 
+use std::hash::{Hash, Hasher};
+
 use smallvec::SmallVec;
 
 use crate::duel::{Action, Seat, Seats};
@@ -29,8 +31,8 @@ pub struct State<S: Seating> {
     pub(super) phase: Phase<S>,
 }
 
-/// The eight bytes after the pool are his part of a setting, which their order lets one load fetch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// The order of its fields lets one load fetch [`Stance::word`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub(super) struct Stance<S: Seat> {
     pub pool: i32,
@@ -111,7 +113,7 @@ pub(super) struct Blow {
 }
 
 /// An attack that is declared and paid for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Attack<S: Seat> {
     pub by: S,
     pub target: S,
@@ -126,6 +128,47 @@ pub(super) struct Attack<S: Seat> {
     pub is_stopped: bool,
     /// Those who have yet to be offered an opportunity before it goes on.
     pub offers: Seats<S>,
+}
+
+/// The solvers hash a state for each way through a step, so these two hash one word, and not field after field.
+impl<S: Seat> Hash for Stance<S> {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.word() ^ u64::from(self.pool as u32) << 25 ^ u64::from(self.partner.is_some()) << 17);
+    }
+}
+
+impl<S: Seat> Hash for Attack<S> {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let [opportunity, has_hit, is_stopped, is_offered] =
+            [self.opportunity, self.has_hit, self.is_stopped, self.offers.is_empty()].map(u8::from);
+        let (by, modifier) = (self.by.number() as u8, self.modifier as u8);
+        let bytes = [by, self.action, modifier, self.strikes_left, opportunity, has_hit, is_stopped, is_offered];
+        hasher.write_u64(u64::from_le_bytes(bytes));
+    }
+}
+
+impl<S: Seat> Stance<S> {
+    /// All of it as one number, but for his pool and what he is to others.
+    #[inline(always)]
+    pub fn word(&self) -> u64 {
+        let &Stance {
+            opportunities,
+            last_loss,
+            yet_to_act,
+            prone,
+            dazed,
+            power_attacking,
+            disarmed,
+            ended_apart,
+            pool: _,
+            partner: _,
+            answered: _,
+        } = self;
+        let [a, b, c, d, e, f] = [yet_to_act, prone, dazed, power_attacking, disarmed, ended_apart].map(u8::from);
+        u64::from_le_bytes([opportunities, last_loss, a, b, c, d, e, f])
+    }
 }
 
 impl<S: Seat> Attack<S> {

@@ -38,4 +38,9 @@ pub const HOUSE_RULE: Cause = Cause::own(2);
 pub const PROVOKED: Mark = Mark::own(0);
 
 /// For best play, where pools can fall or rise without end.
-pub const BOUNDS: [Bound; 2] = [Bound { lead: 9, depth: 3 }, Bound { lead: 14, depth: 6 }];
+pub const BOUNDS: [Bound; 4] = [
+    Bound { lead: 4, depth: 2 },
+    Bound { lead: 7, depth: 3 },
+    Bound { lead: 10, depth: 4 },
+    Bound { lead: 14, depth: 6 },
+];
