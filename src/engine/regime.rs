@@ -26,6 +26,8 @@ impl Regime {
 
 /// Larger terms could saturate in a condition, which then would not be linear.
 const MAX_TERM: i64 = 1 << 31;
+/// With a larger one, a threshold could overflow.
+const MAX_DIVISOR: i64 = 1000;
 
 /// An expression as `factors · counters + constant`, if it is one.
 fn linear(condition: &Condition<Reading>) -> Option<Threshold> {
@@ -45,6 +47,17 @@ fn linear(condition: &Condition<Reading>) -> Option<Threshold> {
         }
     };
     sum.factors.iter().chain([&sum.constant]).all(|term| (-MAX_TERM..MAX_TERM).contains(term)).then_some(sum)
+}
+
+/// An expression as a linear one divided by a number, which may be 1, if it is that.
+fn quotient(condition: &Condition<Reading>) -> Option<(Threshold, i64)> {
+    match condition {
+        Condition::Binary(Operator::Divide, sides) => match sides.1 {
+            Condition::Number(divisor @ 1..=MAX_DIVISOR) => Some((linear(&sides.0)?, divisor)),
+            _ => None,
+        },
+        whole => Some((linear(whole)?, 1)),
+    }
 }
 
 fn plus(sum: Threshold, other: Threshold, times: i64) -> Threshold {
@@ -122,31 +135,40 @@ impl Regimes {
 
     /// Cuts the regimes so that `condition` is true throughout each, or false throughout.
     fn split_by_truth(&mut self, condition: &Condition<Reading>) {
-        let zero = Condition::Number(0);
         match condition {
             Condition::Binary(Operator::And | Operator::Or, sides) => {
                 self.split_by_truth(&sides.0);
                 self.split_by_truth(&sides.1);
             }
-            Condition::Binary(Operator::Plus | Operator::Minus | Operator::Times, _) | Condition::Variable(_) => {
-                self.split_by_comparison(Operator::Unequal, condition, &zero);
+            Condition::Binary(operator, sides) if operator.compares() => {
+                self.split_by_comparison(*operator, &sides.0, &sides.1);
             }
-            Condition::Binary(operator, sides) => self.split_by_comparison(*operator, &sides.0, &sides.1),
-            Condition::Number(_) => {}
+            number => self.split_by_comparison(Operator::Unequal, number, &Condition::Number(0)),
         }
     }
 
     fn split_by_comparison(&mut self, operator: Operator, left: &Condition<Reading>, right: &Condition<Reading>) {
-        let (Some(minuend), Some(subtrahend)) = (linear(left), linear(right)) else {
-            self.split_by_value(left);
-            return self.split_by_value(right);
+        // The side that is divided comes first. `at_least` is whether it counts that it reaches the other, and `more`
+        // whether it counts that it passes it.
+        let mut at_least = !matches!(operator, Operator::More | Operator::AtMost);
+        let mut more = !matches!(operator, Operator::Less | Operator::AtLeast);
+        let (dividend, divisor, other) = match (quotient(left), quotient(right)) {
+            (Some((dividend, divisor)), Some((other, 1))) => (dividend, divisor, other),
+            (Some((other, 1)), Some((dividend, divisor))) => {
+                (at_least, more) = (more, at_least);
+                (dividend, divisor, other)
+            }
+            _ => {
+                self.split_by_value(left);
+                return self.split_by_value(right);
+            }
         };
-        let gap = plus(minuend, subtrahend, -1);
-        if !matches!(operator, Operator::More | Operator::AtMost) {
+        let gap = plus(dividend, other, -divisor);
+        if at_least {
             self.add(gap);
         }
-        if !matches!(operator, Operator::Less | Operator::AtLeast) {
-            self.add(gap.less(1));
+        if more {
+            self.add(gap.less(divisor));
         }
     }
 
@@ -155,11 +177,12 @@ impl Regimes {
         match expression {
             Condition::Variable(Reading::Counter(counter)) => self.exact[counter.index()] = i32::MAX,
             Condition::Number(_) | Condition::Variable(Reading::Rule(_)) => {}
-            Condition::Binary(Operator::Plus | Operator::Minus | Operator::Times, sides) => {
+            Condition::Binary(Operator::And | Operator::Or, _) => self.split_by_truth(expression),
+            Condition::Binary(operator, _) if operator.compares() => self.split_by_truth(expression),
+            Condition::Binary(_, sides) => {
                 self.split_by_value(&sides.0);
                 self.split_by_value(&sides.1);
             }
-            Condition::Binary(..) => self.split_by_truth(expression),
         }
     }
 
@@ -220,5 +243,42 @@ impl Regimes {
             slack = from_fn(|index| slack[index].min(each | spared[index]));
         }
         (regime, slack)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::{Config, RngSeed};
+    use rustc_hash::FxHashMap;
+
+    use super::Operator::*;
+    use super::*;
+
+    fn conditions() -> impl Strategy<Value = Condition<Reading>> {
+        const OPERATORS: &[Operator] =
+            &[Or, And, Less, AtMost, More, AtLeast, Equal, Unequal, Plus, Minus, Times, Divide, Remainder, Min, Max];
+        let counter = select(&Counter::ALL[..3]).prop_map(|it| Condition::Variable(Reading::Counter(it)));
+        prop_oneof![counter, (0..9_i64).prop_map(Condition::Number)].prop_recursive(3, 8, 2, |side| {
+            (select(OPERATORS), side.clone(), side).prop_map(|(it, left, right)| Condition::binary(it, left, right))
+        })
+    }
+
+    proptest! {
+        #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn a_condition_has_one_answer_throughout_a_regime(condition in conditions()) {
+            let (mut regimes, mut answers) = (Regimes::default(), FxHashMap::default());
+            regimes.split_by_truth(&condition);
+            for counters in (0..1000).map(|it| Counters([it % 10, it / 10 % 10, it / 100, 0])) {
+                let holds = 0 != condition.value(&mut |reading| match reading {
+                    Reading::Counter(it) => counters.0[it.index()].into(),
+                    Reading::Rule(_) => 0,
+                });
+                prop_assert_eq!(*answers.entry(regimes.at(&counters)).or_insert(holds), holds, "{:?}", counters);
+            }
+        }
     }
 }

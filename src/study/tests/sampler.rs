@@ -1,7 +1,6 @@
 //! What the sampler promises beside the right distribution.
 
 use super::*;
-use crate::duel::Rules;
 use crate::engine::{BLOCK, Budget, Engines, Worker, prepare};
 use crate::study::pairing::Pairing;
 use crate::systems::with_duel;
@@ -72,6 +71,26 @@ fn intervals_cover_the_truth_95_times_in_100() {
         };
         let covered = (0..SEEDS).filter(covers).count() as f64 / f64::from(SEEDS);
         assert!((0.92..0.98).contains(&covered), "{name}: {covered}");
+    }
+}
+
+#[test]
+fn a_tactic_may_divide_health_or_take_the_lesser_of_two() {
+    let score = |condition: &str| {
+        let text = format!(
+            "system = 'palladium'
+            defaults = {{ style = 'expert', level = 5, sdc = 0, hit_points = 14 }}
+            fighters = {{ A = {{ tactic = ['kick if {condition}', 'punch'] }}, B = {{ tactic = ['kick'] }} }}"
+        );
+        solve(&scenario(&text, &[])).score_a
+    };
+    for [plain, other] in [
+        ["foe.health >= 10", "foe.health / 2 >= 5"],
+        ["foe.health >= 10", "foe.health * 0.5 >= 5"],
+        ["foe.health > 8 and me.health > 8", "min(foe.health, me.health) > 8"],
+        ["foe.health == 6 or foe.health == 13", "foe.health % 7 == 6"],
+    ] {
+        assert!((score(plain) - score(other)).abs() < 1e-10, "{other}");
     }
 }
 
