@@ -45,9 +45,12 @@ fn events(tally: &Tally<f64>) -> Vec<(String, f64)> {
     Side::BOTH.into_iter().flat_map(of).collect()
 }
 
-/// Every figure of two tallies: its name, its two values, and the variance that one duel gives it at some mean.
-fn figures(tallies: [&Tally<f64>; 2]) -> Vec<(String, [f64; 2], fn(f64) -> f64)> {
-    let paired = |list: fn(&Tally<f64>) -> Vec<(String, f64)>, variance: fn(f64) -> f64| {
+/// The variance that one duel gives a figure of this mean.
+type Variance = fn(f64) -> f64;
+
+/// Every figure of two tallies, with its name and its two values.
+fn figures(tallies: [&Tally<f64>; 2]) -> Vec<(String, [f64; 2], Variance)> {
+    let paired = |list: fn(&Tally<f64>) -> Vec<(String, f64)>, variance: Variance| {
         let mut values: BTreeMap<String, [f64; 2]> = BTreeMap::new();
         for (at, tally) in tallies.into_iter().enumerate() {
             list(tally).into_iter().for_each(|(name, value)| values.entry(name).or_default()[at] = value);

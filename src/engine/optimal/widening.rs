@@ -1,8 +1,6 @@
 //! Best play in a game with endless positions: it is solved within wider and wider bounds.
 
-use serde::{Deserialize, Serialize};
-
-use super::Policy;
+use super::policy::{BoundEffect, Policy};
 use crate::duel::{Bound, Rules};
 use crate::engine::budget::{Budget, Lease, Limit};
 use crate::engine::known::KnownPlay;
@@ -13,20 +11,9 @@ use crate::tactic::Player;
 const SETTLED: f64 = 1e-4;
 /// That might happen by chance. So his scores from all other counters must not have moved by more than this on average.
 const SETTLED_THROUGHOUT: f64 = 2e-4;
-/// Each bound takes about twice the memory of the one before. So none follows a solution that takes this much, and the
-/// default budget holds. The user's budget has no say here, since it must change no result.
+/// Each bound takes about twice the memory of the one before. So none follows a solution that takes this much, lest it
+/// pass the default budget. The first two are always solved. The user's budget has no say here, since it must change no result.
 const MOST_BYTES: u64 = Budget::DEFAULT_MEGABYTES * 400_000;
-
-/// The bound that best play used, and what it is worth.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct BoundEffect {
-    #[serde(flatten)]
-    pub bound: Bound,
-    /// The smaller bound that was solved before it.
-    pub widened_from: Bound,
-    /// How far `value_a` moved in that widening.
-    pub moved: f64,
-}
 
 /// Afterwards the lease holds what the policy does.
 pub fn solve<R: Rules>(known: &KnownPlay<'_, R>, lease: &mut Lease) -> Result<Policy<R>, Limit> {

@@ -3,7 +3,7 @@
 use super::toy::{Notes, Play, Toy, duel};
 use super::{agreed, assert_near, engines, fixed, has_health, roll};
 use crate::dice::Dice;
-use crate::duel::{Bound, BySide, Counters, Fight, Harm, Look, Lost, Side, Table, View};
+use crate::duel::{BySide, Counters, Fight, Harm, Look, Lost, Side, Table, View};
 use crate::engine::game::Game;
 use crate::engine::{Budget, Detail, Limit, prepare};
 use crate::tactic::{Choice, Duel, Tactic};

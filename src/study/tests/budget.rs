@@ -4,7 +4,6 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::{case, scenario};
-use crate::duel::Rules;
 use crate::duel::Side;
 use crate::engine::{self, BLOCK, Budget, Detail, Engines, Limit, Worker};
 use crate::scenario::Scenario;

@@ -62,7 +62,7 @@ impl State<Place> {
 }
 
 impl Stance<Place> {
-    /// His part of a setting, but for his pool. The bytes of the last flags have room for what he is to the `other`.
+    /// His part of a setting, but for his pool. What he is to the `other` lies in the spare bits of the last byte.
     #[inline(always)]
     fn setting(&self, other: Place) -> u64 {
         let grapple = self.partner.map_or(0, |partner| 1 + u64::from(partner == other));
@@ -191,7 +191,7 @@ impl Exchanges for Bout<Place> {
         let flags =
             u64::from(is_threatened) << 2 | u64::from(self.flanks(state, pair)) << 1 | u64::from(state.first_turn);
         let pools = u64::from(his_pool) << 16 | u64::from(foes_pool);
-        // These two also go where the byte of a flag has room.
+        // A flag uses only the lowest bit of its byte. So `flags` and `progress` fit from bit 49, in the byte of `disarmed`.
         let progress = u64::from(state.progress.number());
         Some((
             pair,

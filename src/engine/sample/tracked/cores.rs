@@ -196,7 +196,8 @@ impl<R: Rules> Cores<R> {
     /// Keeps a row that depends on these bits of its key.
     fn place(&mut self, core: u32, (key, bits): (u64, u64), row: Row) {
         let (place, all) = (&mut self.cores[core as usize], &mut self.masks[core as usize]);
-        let is_wider = bits & !*all != 0 || (place.first == 0 && *all == 0);
+        let has_no_place_yet = place.first == 0 && *all == 0;
+        let is_wider = bits & !*all != 0 || has_no_place_yet;
         *all |= bits;
         if all.count_ones() > MOST_PLACED_BITS {
             *place = Core { mask: 0, first: 0 };

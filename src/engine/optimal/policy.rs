@@ -1,0 +1,164 @@
+//! Best play for one duel within one bound: how it is solved, and how it is asked for a choice.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::plans::Plans;
+use super::program::{Op, OpId, Program, Stored, TIE, sign};
+use super::{build, order, sweep};
+use crate::duel::{Action, Bound, Counters, Rules, Side};
+use crate::engine::branches::WIDEST_ROLL;
+use crate::engine::budget::{Budget, Lease, Limit, map_bytes};
+use crate::engine::grid::{Grid, pairs, starting_armors, starting_healths};
+use crate::engine::known::KnownPlay;
+
+/// A budget of this many times the estimate is advised, since `solve` then needs room beside the policy.
+const MARGIN: u64 = 2;
+
+/// The bound that best play used, and what it is worth.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BoundEffect {
+    #[serde(flatten)]
+    pub bound: Bound,
+    /// The smaller bound that was solved before it.
+    pub widened_from: Bound,
+    /// How far `value_a` moved in that widening.
+    pub moved: f64,
+}
+
+/// Best play for one duel. Values run from -1 (B wins) to 1 (A wins).
+pub struct Policy<R: Rules> {
+    pub grid: Grid,
+    pub(super) bound: Bound,
+    pub effect: Option<BoundEffect>,
+    program: Program,
+    /// The operation that gives each state's value.
+    ops: FxHashMap<R::State, OpId>,
+    /// The value of each of the program's columns, in a row for each cell (see [`Program::row_after`]).
+    values: Stored,
+    plans: Plans,
+    value: f64,
+}
+
+/// Estimates what best play needs, from its program alone.
+fn refusal<R: Rules>(known: &KnownPlay<'_, R>, bound: Bound, budget: &Budget) -> Result<Limit, Limit> {
+    let duel = known.duel;
+    let (grid, mut lease) = (Grid::new(duel.full_counters()), budget.lease());
+    let (program, _) = build::program(known, bound, (grid.some_regimes(&known.regimes()), 0), &mut lease)?;
+    let needed = sweep::bytes(&program, &grid).saturating_add(lease.bytes()).max(budget.room() + 1);
+    Ok(budget.refusal(needed, needed.saturating_mul(MARGIN)))
+}
+
+impl<R: Rules> Policy<R> {
+    /// Solves the game within a `bound`. A refusal tells what the `wider` one needs, which would be solved next.
+    pub(super) fn solve(
+        known: &KnownPlay<'_, R>,
+        [bound, wider]: [Bound; 2],
+        lease: &mut Lease,
+    ) -> Result<Policy<R>, Limit> {
+        if known.duel.rules.widest_roll() > WIDEST_ROLL {
+            return Err(Limit::Cases);
+        }
+        match Policy::solve_within(known, bound, lease) {
+            // Under a cap, nobody is told to raise the budget, and the estimate would only cost time.
+            Err(Limit::Memory { .. }) if !lease.budget.is_capped() => {
+                lease.shrink_to(0);
+                Err(refusal(known, wider, &lease.budget).unwrap_or_else(|limit| limit))
+            }
+            solved => solved,
+        }
+    }
+
+    fn solve_within(known: &KnownPlay<'_, R>, bound: Bound, lease: &mut Lease) -> Result<Policy<R>, Limit> {
+        let duel = known.duel;
+        let grid = Grid::new(duel.full_counters());
+        // No game stores fewer columns, and the regimes of a vast grid are not worth listing.
+        lease.budget.admit(grid.bytes::<[f64; 12]>())?;
+        let (regimes, examples) = grid.regimes(&known.regimes(), lease)?;
+        let (mut program, mut ops) = build::program(known, bound, (examples, grid.cells), lease)?;
+        program.regimes = regimes;
+        let listed = program.bytes() + map_bytes::<(R::State, OpId)>(ops.len()) + grid.bytes::<u32>();
+        lease.shrink_to(listed);
+        lease.add(program.bytes())?;
+        let numbers = order::sort(&mut program);
+        ops.values_mut().for_each(|op| *op = numbers[*op as usize]);
+        lease.shrink_to(listed);
+        let (values, plans) = sweep::solve(&program, &grid, lease)?;
+        lease.shrink_to(listed + program.stored_bytes(&grid) + plans.bytes());
+        let mut policy = Policy { grid, bound, effect: None, program, ops, values, plans, value: 0.0 };
+        let [healths_a, healths_b] = Side::BOTH.map(|side| starting_healths(duel, side));
+        let [armors_a, armors_b] = Side::BOTH.map(|side| starting_armors(duel, side));
+        for (armor, armor_of_a, armor_of_b) in pairs(&armors_a, &armors_b) {
+            for (health, of_a, of_b) in pairs(&healths_a, &healths_b) {
+                lease.budget.running()?;
+                let value = policy.recall(policy.program.start, &Counters::starting(health, armor));
+                policy.value += of_a * of_b * armor_of_a * armor_of_b * value;
+            }
+        }
+        Ok(policy)
+    }
+
+    /// A's score with no round limit.
+    pub fn value(&self) -> f64 {
+        (1.0 + self.value) / 2.0
+    }
+
+    /// The same from each cell in which both stand.
+    pub(super) fn scores(&self) -> Vec<f32> {
+        let standing = (0..self.grid.cells).map(|cell| self.grid.counters(cell)).filter(|it| it.fallen().is_none());
+        standing.map(|counters| (1.0 + self.recall(self.program.start, &counters)) as f32 / 2.0).collect()
+    }
+
+    /// The nodes whose values it stores.
+    pub fn nodes(&self) -> usize {
+        self.program.columns.len()
+    }
+
+    /// The operation for a state of the real duel. One beyond the bound is played as the nearest
+    /// one within it that the solver met.
+    fn op_of(&self, rules: &R, state: &R::State) -> Option<OpId> {
+        self.bound.and_narrower().find_map(|bound| self.ops.get(&rules.coarsen(state, bound)).copied())
+    }
+
+    /// A node's number among those that have plans, if best play makes a choice before the next node.
+    pub fn planned(&self, rules: &R, node: &R::State) -> Option<u32> {
+        self.program.planned.get_index_of(&self.op_of(rules, node)?).map(|at| at as u32)
+    }
+
+    pub fn plan(&self, planned: u32, cell: usize) -> u32 {
+        self.plans.number(planned as usize, cell)
+    }
+
+    /// Every choice that the solver weighed here, with its value to the decider.
+    pub fn options(&self, rules: &R, state: &R::State, counters: &Counters) -> impl Iterator<Item = (Action, f64)> {
+        let Program { ops, regimes, .. } = &self.program;
+        let in_regime = |op: OpId| match &ops[op as usize] {
+            Op::Select(cases) => &ops[cases[regimes[self.grid.cell(counters)] as usize] as usize],
+            op => op,
+        };
+        let (sign, options) = match self.op_of(rules, state).map(in_regime) {
+            Some(Op::Best(side, options)) => (sign(*side), &options[..]),
+            _ => (0.0, &[][..]),
+        };
+        options.iter().map(move |&(action, op)| (action, sign * self.recall(op, counters)))
+    }
+
+    pub fn choose(&self, rules: &R, state: &R::State, counters: &Counters) -> Action {
+        let planned =
+            self.planned(rules, state).map(|planned| self.plans.choice(planned as usize, self.grid.cell(counters)));
+        let better = |best: (Action, f64), option: (Action, f64)| if option.1 > best.1 + TIE { option } else { best };
+        let best = planned.or_else(|| self.options(rules, state, counters).reduce(better).map(|(action, _)| action));
+        best.filter(|&it| rules.is_legal(state, it, &mut { *counters })).unwrap_or_else(|| rules.fallback(state))
+    }
+
+    /// An operation's value, stored or worked out again. The sweep ran the same code, so a plan and
+    /// the choices made under it agree to the bit.
+    fn recall(&self, op: OpId, counters: &Counters) -> f64 {
+        let (program, cell) = (&self.program, self.grid.cell(counters));
+        if let Some(column) = program.columns.get_index_of(&op) {
+            return self.values.get(cell * program.columns.len() + column);
+        }
+        let stored = |harm, column| [self.values.get(program.row_after(&self.grid, counters, harm) + column)];
+        program.value(op, (&[cell], &[*counters]), |op| [self.recall(op, counters)], stored)[0]
+    }
+}
