@@ -107,7 +107,8 @@ def threads() -> None:
         runs = (timed(PROGRAM, f"solve {job} --json --no-report --threads {count}") for _ in range(2))
         return min(runs, key=lambda run: run.seconds)
 
-    large = 'scenarios/styles-best-play.toml --set levels=15 --set defaults.sdc=100 --set matchups=[["Expert","Assassin"]]'
+    pair = '--set matchups=[["Expert","Assassin"]]'
+    large = f"scenarios/styles-best-play.toml --set levels=15 --set defaults.sdc=100 {pair}"
     for job in (workload("armed"), f"{workload('boxers')} --set levels=4", large):
         one, two = on(1, job), on(2, job)
         show(f"solve {job}, on two threads", two.seconds, one.seconds)

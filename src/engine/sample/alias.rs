@@ -22,10 +22,15 @@ pub fn start_of(table: Handle) -> usize {
     table as usize >> 6
 }
 
+#[inline(always)]
+pub fn column_of(table: Handle, draw: u64) -> usize {
+    start_of(table) + draw.wrapping_shr(table) as usize
+}
+
 /// The index in `columns` of the outcome.
 #[inline(always)]
 pub fn pick(columns: &[Column], table: Handle, draw: u64) -> u32 {
-    let column = start_of(table) + draw.wrapping_shr(table) as usize;
+    let column = column_of(table, draw);
     let Column { threshold, alias } = columns[column];
     select_unpredictable((draw as u32) < threshold, column as u32, alias)
 }

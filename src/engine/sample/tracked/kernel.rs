@@ -1,6 +1,9 @@
 //! The inner loops: one draw and one edge for each duel under way, without a branch on the dice.
 //!
-//! The loops are short, so that the processor can wait for the cache in many lanes at once.
+//! The loops are short, so that the processor can wait for the cache in many lanes at once. They check no index, which
+//! makes a whole run about a tenth quicker. A debug build still does.
+
+use std::hint::assert_unchecked;
 
 use multiversion::multiversion;
 use multiversion::target::match_target;
@@ -82,30 +85,48 @@ pub fn gathered(key: u64, mut mask: u64) -> u64 {
 }
 
 /// Finds the row of each live lane, and picks one of its steps by the lane's draw.
+///
+/// # Safety
+///
+/// Each live lane's core must be among the `cores`, each of which has its `rows`, each of which has its `columns`.
 #[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
-pub fn draw(hot: &mut Hot, live: usize, cores: &[Core], rows: &[Row], columns: &[Column]) {
+pub unsafe fn draw(hot: &mut Hot, live: usize, cores: &[Core], rows: &[Row], columns: &[Column]) {
     for (lane, &key) in hot.keys[..live].iter().enumerate() {
-        let Core { mask, first } = cores[core_of(hot.spots[lane]) as usize];
+        // SAFETY: the caller vouches for the core.
+        let Core { mask, first } = *unsafe { cores.get_unchecked(core_of(hot.spots[lane]) as usize) };
         #[allow(unused_unsafe, reason = "not every copy of this function that `multiversion` makes needs it")]
         let picked = match_target! {
             // SAFETY: this version runs only where the processor has BMI2. It does in one instruction what `gathered` does.
             "x86_64+bmi2" => unsafe { std::arch::x86_64::_pext_u64(key, mask) },
             _ => gathered(key, mask),
         };
-        let Row { table, targets } = rows[first + picked as usize];
-        (hot.steps[lane], hot.targets[lane]) = (alias::pick(columns, table, hot.draws[lane]), targets);
+        // SAFETY: a core has a row for all that its mask can pick.
+        let Row { table, targets } = *unsafe { rows.get_unchecked(first + picked as usize) };
+        (hot.steps[lane], hot.targets[lane]) = (table, targets);
+    }
+    // For the moment, each lane's step is its table.
+    for (step, &draw) in hot.steps.iter_mut().zip(&hot.draws[..live]) {
+        // SAFETY: a table has a column for every draw.
+        unsafe { assert_unchecked(alias::column_of(*step, draw) < columns.len()) };
+        *step = alias::pick(columns, *step, draw);
     }
 }
 
 /// Takes the steps that were drawn.
+///
+/// # Safety
+///
+/// They must have been drawn from the rows whose `steps` and `targets` these are.
 #[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
-pub fn advance(hot: &mut Hot, live: usize, steps: &mut [Step], targets: &[Target]) {
+pub unsafe fn advance(hot: &mut Hot, live: usize, steps: &mut [Step], targets: &[Target]) {
     let lanes = hot.words.iter_mut().zip(&mut hot.spots).zip(&hot.targets);
     for (((word, spot), &first), &step) in lanes.zip(&hot.steps[..live]) {
-        let step = &mut steps[step as usize];
+        // SAFETY: there is a step for each column.
+        let step = unsafe { steps.get_unchecked_mut(step as usize) };
         step.count += 1;
         *word = word.wrapping_sub(step.uses);
-        *spot = spot.wrapping_add(targets[(first + u32::from(step.target)) as usize]);
+        // SAFETY: a step names one of its row's targets.
+        *spot = spot.wrapping_add(*unsafe { targets.get_unchecked(first as usize + usize::from(step.target)) });
     }
 }
 

@@ -139,12 +139,15 @@ impl<'g, R: Rules> Stepper<'g, R> {
     fn pass(&mut self, block: &mut Block) -> Result<(), Limit> {
         block.streams.fill(&mut self.hot.draws.as_chunks_mut().0[..block.live.div_ceil(STREAMS)]);
         kernel::make_keys(&mut self.hot, block.live, &self.cores.layout.keying);
-        kernel::draw(&mut self.hot, block.live, &self.cores.cores, &self.cores.rows, &self.cores.columns);
+        // SAFETY: a lane gets its core only from `Cores`, or by a target of that core's own row, and `flush` renumbers the
+        // live ones. `Cores` only ever adds to its lists, and places a row after its table and its targets.
+        unsafe { kernel::draw(&mut self.hot, block.live, &self.cores.cores, &self.cores.rows, &self.cores.columns) };
         if R::GAUGE.is_some() {
             (0..block.live)
                 .for_each(|lane| self.gauge(&mut block.marks, self.hot.steps[lane], self.hot.words[lane], 1));
         }
-        kernel::advance(&mut self.hot, block.live, &mut self.cores.steps, &self.cores.targets);
+        // SAFETY: the steps were just drawn from these cores.
+        unsafe { kernel::advance(&mut self.hot, block.live, &mut self.cores.steps, &self.cores.targets) };
         (self.steps, block.passes) = (self.steps + block.live as u64, block.passes + 1);
         block.spent.list(&self.hot.words[..block.live], self.cores.layout.guards);
         // The last live lane fills the gap that a duel leaves. Going backwards ensures that it has had its look.
