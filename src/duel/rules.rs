@@ -14,6 +14,9 @@ use crate::dice::Dice;
 /// as it likes, in any order: the engines that need it split a step after each harm.
 pub trait Fight<S: Seat>: Clone + Hash + Send + Sync {
     /// Everything about a fight under way but its counters and the number of the round.
+    ///
+    /// Adaptive play judges how alike two states are by what they show to a hasher. So each field must be hashed as a
+    /// number of its own, or as a byte of its own in a wider one.
     type State: Plain + Default;
 
     const TERMS: &'static Terms;

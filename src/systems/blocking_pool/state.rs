@@ -113,7 +113,7 @@ pub(super) struct Blow {
 }
 
 /// An attack that is declared and paid for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Attack<S: Seat> {
     pub by: S,
     pub target: S,
@@ -130,22 +130,11 @@ pub(super) struct Attack<S: Seat> {
     pub offers: Seats<S>,
 }
 
-/// The solvers hash a state for each way through a step, so these two hash one word, and not field after field.
+/// The solvers hash a state for each way through a step, so this hashes its eight bytes at once.
 impl<S: Seat> Hash for Stance<S> {
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64(self.word() ^ u64::from(self.pool as u32) << 25 ^ u64::from(self.partner.is_some()) << 17);
-    }
-}
-
-impl<S: Seat> Hash for Attack<S> {
-    #[inline]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let [opportunity, has_hit, is_stopped, is_offered] =
-            [self.opportunity, self.has_hit, self.is_stopped, self.offers.is_empty()].map(u8::from);
-        let (by, modifier) = (self.by.number() as u8, self.modifier as u8);
-        let bytes = [by, self.action, modifier, self.strikes_left, opportunity, has_hit, is_stopped, is_offered];
-        hasher.write_u64(u64::from_le_bytes(bytes));
+        (self.pool, self.word(), self.answered, self.partner).hash(hasher);
     }
 }
 

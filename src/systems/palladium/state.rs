@@ -83,7 +83,7 @@ pub(super) enum Phase<S: Seat> {
 }
 
 /// An attack that is paid for. Its natural roll and its total are 0 until it is rolled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Attack<S> {
     pub by: S,
     pub target: S,
@@ -115,19 +115,11 @@ impl<S: Seat> Attack<S> {
     }
 }
 
-/// The graph hashes a state for each way through a step, so these two hash one word, and not field after field.
-impl<S> Hash for Stance<S> {
+/// The graph hashes a state for each way through a step, so this hashes its eight bytes at once.
+impl<S: Hash> Hash for Stance<S> {
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64(self.word() ^ self.owed.map_or(0, |(action, _)| (1 + u64::from(action)) << 25));
-    }
-}
-
-impl<S: Seat> Hash for Attack<S> {
-    #[inline]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let small = u32::from_le_bytes([self.by.number() as u8, self.action, self.natural as u8, self.critical.into()]);
-        hasher.write_u64(u64::from(self.total as u32) << 32 | u64::from(small));
+        (self.word(), &self.holder, self.owed).hash(hasher);
     }
 }
 
