@@ -21,8 +21,8 @@ pub fn solve<R: Rules>(known: &KnownPlay<'_, R>, lease: &mut Lease) -> Result<Po
     let bounds = match known.duel.rules.bounds() {
         [] => return Policy::solve(known, [Bound::COARSEST; 2], lease),
         // A reply has few positions to solve, and often plays for a large lead.
-        &[_, narrow, .., widest] if is_reply => vec![narrow, widest],
-        all => all.to_vec(),
+        all if is_reply => &all[all.len() - 2..],
+        all => all,
     };
     let mut policy = Policy::solve(known, [bounds[0], bounds[1]], lease)?;
     for &bound in &bounds[1..] {

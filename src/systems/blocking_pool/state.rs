@@ -130,11 +130,38 @@ pub(super) struct Attack<S: Seat> {
     pub offers: Seats<S>,
 }
 
-/// The solvers hash a state for each way through a step, so this hashes its eight bytes at once.
+/// Adaptive play compares states field by field in this order, and a partner shifts the fields after him. So another
+/// order would change how it plays a grapple that it has not weighed.
 impl<S: Seat> Hash for Stance<S> {
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.pool, self.word(), self.answered, self.partner).hash(hasher);
+        let Stance {
+            pool,
+            opportunities,
+            last_loss,
+            yet_to_act,
+            answered,
+            partner,
+            prone,
+            dazed,
+            power_attacking,
+            disarmed,
+            ended_apart,
+        } = self;
+        (
+            pool,
+            opportunities,
+            last_loss,
+            yet_to_act,
+            answered,
+            partner,
+            prone,
+            dazed,
+            power_attacking,
+            disarmed,
+            ended_apart,
+        )
+            .hash(hasher);
     }
 }
 

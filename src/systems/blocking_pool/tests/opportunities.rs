@@ -149,7 +149,7 @@ fn a_floor_stops_the_pool_and_the_cost_still_provokes() {
 #[test]
 fn bounce_back_spends_an_opportunity_to_save_one_pool() {
     // Tumble 4 and Dex +1 against DC 11.
-    let tumbler = "feats = ['defensive-martial-arts', 'bounce-back', 'toughness', 'tough-it-out'], tumble = 4, concentration = 4, pool = 0";
+    let tumbler = "feats = ['defensive-martial-arts', 'bounce-back', 'tough-it-out'], tumble = 4, concentration = 4";
     for (roll, pool) in [(5, -2), (6, -1)] {
         let mut play = squared_up("pool = 9", tumbler, "rulings.grapplers_threaten = false");
         play.attack(A, "hook", &[15, 1]);
