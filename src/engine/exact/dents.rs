@@ -9,8 +9,9 @@ use multiversion::multiversion;
 use smallvec::SmallVec;
 
 use super::flows::Flow;
-use super::piles::{Piles, dented};
+use super::piles::Piles;
 use super::plane::{Fall, Plane};
+use super::spread::dented;
 use crate::duel::{Counter, Counters};
 use crate::engine::budget::Limit;
 

@@ -34,7 +34,7 @@ pub struct Flow {
 }
 
 pub struct Flows<'g, R: Rules> {
-    game: &'g Game<R>,
+    pub game: &'g Game<R>,
     pub graph: Graph<R>,
     /// Where each row lies in `flows`. It is empty until the row is first wanted.
     spans: Vec<Range<usize>>,
@@ -56,7 +56,17 @@ impl<'g, R: Rules> Flows<'g, R> {
         self.graph.bytes() + rows + flows + list_bytes::<[u64; 16]>(self.graph.node_count())
     }
 
-    pub fn row(
+    /// The row of a node under a plan and in a regime, if it has been built.
+    pub fn row(&self, node: NodeId, plan: u32, regime: Regime) -> Option<RowId> {
+        self.graph.known_row(node, plan, regime).filter(|&row| self.has(row))
+    }
+
+    fn has(&self, row: RowId) -> bool {
+        self.spans.get(row as usize).is_some_and(|span| !span.is_empty())
+    }
+
+    /// Builds that row, unless another thread just has.
+    pub fn build(
         &mut self,
         node: NodeId,
         counters: &Counters,
@@ -64,7 +74,7 @@ impl<'g, R: Rules> Flows<'g, R> {
         lease: &mut Lease,
     ) -> Result<RowId, Limit> {
         let row = self.graph.row_in(self.game, node, counters, regime)?;
-        if self.spans.get(row as usize).is_none_or(Range::is_empty) {
+        if !self.has(row) {
             self.add(row);
             lease.cover(self.bytes())?;
         }

@@ -1,12 +1,14 @@
 //! The exact solver: pushes probability through the matchup's graph, round by round.
 
 mod agenda;
+mod carrier;
 mod dents;
 mod flows;
 mod origins;
 mod pass;
 mod piles;
 mod plane;
+mod spread;
 
 use rayon::prelude::*;
 
@@ -99,7 +101,7 @@ pub fn solve<R: Rules>(
     admit(&origins)?;
     let mut findings = Findings::new(healths);
     if detail == Detail::Full && pile >= WORTH_JOINING.0 && pilot.longest >= WORTH_JOINING.1 {
-        match Pass::new(game, &pilot.graph, budget)?.run_both(&healths) {
+        match alone_if_short(parallel, |parallel| Pass::new(game, &pilot.graph, budget, parallel)?.run_both(&healths)) {
             Ok(Some(found)) => origins.drain(..2).take(1).for_each(|origin| findings.add(&origin, &found)),
             Ok(None) | Err(Limit::Memory { .. }) => {}
             Err(limit) => return Err(limit),
@@ -108,29 +110,37 @@ pub fn solve<R: Rules>(
     while !origins.is_empty() {
         admit(&origins)?;
         // Each thread gets an equal part of the room, so what fits on several would also fit on one.
-        let threads = if parallel { rayon::current_num_threads().min(origins.len()) as u64 } else { 1 };
+        let threads = rayon::current_num_threads().min(origins.len()) as u64;
         let threads = threads.min(budget.room() / needed.saturating_mul(2)).max(1);
-        let run = |threads| run_passes(game, pilot, &origins, healths, &budget.part(threads), threads as usize);
-        let more = match run(threads) {
-            Err(Limit::Memory { .. } | Limit::Crowded) if threads > 1 => run(1),
-            more => more,
-        }?;
+        let more = alone_if_short(parallel, |parallel| {
+            let threads = if parallel { threads } else { 1 };
+            run_passes(game, pilot, &origins, healths, &budget.part(threads), (threads as usize, parallel))
+        })?;
         findings.merge(&more);
         origins = more.left;
     }
     Ok(Solved { error: ROUNDING + findings.error(), tally: findings.tally })
 }
 
-/// Runs a pass from each origin, this many at a time, and adds them up in order.
+/// Threads take more memory than one does, and must not be why a matchup is refused.
+fn alone_if_short<T>(parallel: bool, work: impl Fn(bool) -> Result<T, Limit>) -> Result<T, Limit> {
+    match work(parallel) {
+        Err(Limit::Memory { .. } | Limit::Crowded) if parallel && rayon::current_num_threads() > 1 => work(false),
+        done => done,
+    }
+}
+
+/// Runs a pass from each origin, this many at a time, and adds them up in order. Each may itself be `parallel`.
 fn run_passes<'h, R: Rules>(
     game: &Game<R>,
     pilot: &Pilot<R>,
     origins: &[Origin<'_>],
     healths: BySide<Healths<'h>>,
     budget: &Budget,
-    at_once: usize,
+    (at_once, parallel): (usize, bool),
 ) -> Result<Findings<'h>, Limit> {
-    let mut passes = (0..at_once).map(|_| Pass::new(game, &pilot.graph, budget)).collect::<Result<Vec<_>, _>>()?;
+    let mut passes =
+        (0..at_once).map(|_| Pass::new(game, &pilot.graph, budget, parallel)).collect::<Result<Vec<_>, _>>()?;
     let mut findings = Findings::new(healths);
     for some in origins.chunks(at_once) {
         let run = |(pass, origin): (&mut Pass<'_, R>, &Origin<'_>)| match origin.aim {

@@ -1,18 +1,19 @@
 //! One pass of probability through a duel, from its start until next to none is left.
 
-use multiversion::multiversion;
+use std::sync::{Mutex, PoisonError, RwLock};
+
+use rayon::prelude::*;
 
 use super::agenda::Agenda;
-use super::dents::Dents;
+use super::carrier::{Carrier, Errand, Receipt, Visits, sum};
 use super::flows::{Change, Flows};
-use super::piles::{Piles, spread, survivors};
-use super::plane::{Area, Patch, Plane, worth_keeping};
-use crate::duel::{BySide, Counter, Counters, Lost, Rules, Side};
+use super::piles::{Cargo, Piles};
+use super::plane::Plane;
+use crate::duel::{BySide, Counters, Lost, Rules, Side, Vital};
 use crate::engine::budget::{Budget, Limit};
 use crate::engine::game::Game;
-use crate::engine::graph::{Graph, NodeId, RowId, is_gauged};
+use crate::engine::graph::{Graph, NodeId, is_gauged};
 use crate::engine::grid::{pairs, starting_armors};
-use crate::engine::regime::Regime;
 use crate::stats::{Ending, Tally};
 
 /// The pass stops when the duels still open have less probability than this.
@@ -20,6 +21,9 @@ const SETTLED: f64 = 1e-12;
 
 /// Two duels are taken to go on alike if their probabilities differ by no more than this in all.
 const ALIKE: f64 = 1e-13;
+
+/// A node is emptied stripe by stripe where its pile takes this many bytes.
+const WORTH_STRIPES: u64 = 1 << 20;
 
 /// What a pass found.
 #[derive(Default)]
@@ -35,60 +39,48 @@ pub struct Found {
 
 pub struct Pass<'g, R: Rules> {
     game: &'g Game<R>,
-    flows: Flows<'g, R>,
-    piles: Piles,
-    /// By row: how often a duel takes it.
-    visits: Vec<f64>,
-    /// The rows that have visits, in the order of their first. Their numbers must not decide the order of any sum,
-    /// since they depend on what earlier passes built, and so on the threads.
-    visited: Vec<RowId>,
-    patch: Patch,
-    dents: Dents,
+    flows: RwLock<Flows<'g, R>>,
+    /// His piles are those of the whole pass.
+    carrier: Carrier,
+    /// Those who carry stripes, while they are idle.
+    helpers: Mutex<Vec<Carrier>>,
+    /// Whether a pile is worth cutting into stripes.
+    is_large: bool,
+    /// Whether stripes may be shared among the threads. That changes no sum.
+    is_parallel: bool,
+    visits: Visits,
     /// The sums of a plane's lines and of its columns.
     sums: [Vec<f64>; 2],
-    /// The areas of a strip of lines that each have one row.
-    areas: Vec<(Area, Regime)>,
     /// This field and those below describe the pass that is running.
     /// The share of the open duels in which each side went first.
     firsts: BySide<f64>,
     round: u32,
     agenda: Agenda,
-    /// By node: whether it was last seen to dent B's armour.
-    dents_b: Vec<bool>,
+    /// By node, once it has been emptied: whose armour it has dented.
+    dents: Vec<Option<BySide<bool>>>,
     found: Found,
-}
-
-#[multiversion(targets("x86_64+avx+avx2+avx512f", "x86_64+avx+avx2"))]
-fn sum(plane: &Plane, sums: &mut [Vec<f64>; 2]) {
-    plane.sum(sums);
-}
-
-#[multiversion(targets("x86_64+avx+avx2+avx512f", "x86_64+avx+avx2"))]
-fn copy(patch: &mut Patch, plane: &Plane, area: Area) -> f64 {
-    patch.copy(plane, area)
 }
 
 impl<'g, R: Rules> Pass<'g, R> {
     /// `known` is the pilot's graph.
-    pub fn new(game: &'g Game<R>, known: &Graph<R>, budget: &Budget) -> Result<Pass<'g, R>, Limit> {
-        let mut piles = Piles::new(&game.duel.full_counters(), budget.lease())?;
-        let flows = Flows::new(game, known, &mut piles.lease)?;
-        let (visits, visited, patch, dents, sums, areas, agenda, dents_b, found) = Default::default();
-        let (firsts, round) = (BySide::default(), 0);
+    pub fn new(game: &'g Game<R>, known: &Graph<R>, budget: &Budget, is_parallel: bool) -> Result<Pass<'g, R>, Limit> {
+        let piles = Piles::new(&game.duel.full_counters(), budget)?;
+        let flows = RwLock::new(Flows::new(game, known, &mut piles.stock().lease)?);
+        let (helpers, visits, sums, firsts, agenda, dents, found) = Default::default();
+        let (carrier, is_large) = (Carrier::new(piles), Piles::pile_bytes(&game.duel.full_counters()) >= WORTH_STRIPES);
         Ok(Pass {
             game,
             flows,
-            piles,
+            carrier,
+            helpers,
+            is_large,
+            is_parallel,
             visits,
-            visited,
-            patch,
-            dents,
             sums,
-            areas,
             firsts,
-            round,
+            round: 0,
             agenda,
-            dents_b,
+            dents,
             found,
         })
     }
@@ -105,13 +97,13 @@ impl<'g, R: Rules> Pass<'g, R> {
     pub fn run_both(mut self, healths: &BySide<&[(i32, f64)]>) -> Result<Option<Found>, Limit> {
         self.reset();
         let whole_of_a = self.first_round(Some(Side::A), healths)?;
-        let (open_of_a, piles) = (self.open()?, self.piles.take_next_round());
+        let (open_of_a, piles) = (self.open()?, self.carrier.piles.take_next_round());
         let whole_of_b = self.first_round(Some(Side::B), healths)?;
         let open_of_b = self.open()?;
-        if open_of_a == 0.0 || !self.piles.join(open_of_b / open_of_a, &piles, ALIKE)? {
+        if open_of_a == 0.0 || !self.carrier.piles.join(open_of_b / open_of_a, &piles, ALIKE)? {
             return Ok(None);
         }
-        piles.into_iter().for_each(|(_, pile)| self.piles.give_back_pile(pile));
+        piles.into_iter().for_each(|(_, pile)| self.carrier.piles.give_back_pile(pile));
         // B's other planes can hold no more than was missing in those that were compared.
         self.found.error += 2.0 * ALIKE;
         self.firsts = BySide([open_of_a, open_of_b].map(|open| open / (open_of_a + open_of_b)));
@@ -119,8 +111,8 @@ impl<'g, R: Rules> Pass<'g, R> {
     }
 
     fn reset(&mut self) {
-        (self.agenda, self.dents_b) = Default::default();
-        self.found.ends = BySide(self.piles.healths.map(|healths| vec![0.0; healths]));
+        (self.agenda, self.dents) = Default::default();
+        self.found.ends = BySide(self.carrier.piles.healths.map(|healths| vec![0.0; healths]));
     }
 
     /// Gives the probability of the starts.
@@ -143,19 +135,19 @@ impl<'g, R: Rules> Pass<'g, R> {
             self.round += 1;
             self.play_round()?;
         }
-        for (_, pile) in self.piles.take_next_round() {
+        for (_, pile) in self.carrier.piles.take_next_round() {
             self.game.budget.running()?;
             if drawn {
                 pile.iter().flatten().for_each(|plane| self.record(plane, None, false));
             }
-            self.piles.give_back_pile(pile);
+            self.carrier.piles.give_back_pile(pile);
         }
 
-        let graph = &self.flows.graph;
-        let edges = self.visited.drain(..).flat_map(|row| {
-            let visits = std::mem::take(&mut self.visits[row as usize]);
-            graph.edges_of(row).iter().map(move |edge| (edge, visits * edge.probability))
-        });
+        let graph = &held(&mut self.flows).graph;
+        let edges = self
+            .visits
+            .drain()
+            .flat_map(|(row, visits)| graph.edges_of(row).iter().map(move |edge| (edge, visits * edge.probability)));
         graph.tally(&self.game.duel.rules, edges, &mut self.found.tally);
         Ok(std::mem::take(&mut self.found))
     }
@@ -164,11 +156,13 @@ impl<'g, R: Rules> Pass<'g, R> {
     fn begin(&mut self, first: Option<Side>, healths: &BySide<&[(i32, f64)]>) -> Result<f64, Limit> {
         let mut whole = 0.0;
         let [armors_a, armors_b] = Side::BOTH.map(|side| starting_armors(&self.game.duel, side));
-        for start in self.flows.graph.starts.iter().filter(|start| first.is_none_or(|first| first == start.first)) {
+        for start in
+            held(&mut self.flows).graph.starts.iter().filter(|start| first.is_none_or(|first| first == start.first))
+        {
             for (armor, armor_of_a, armor_of_b) in pairs(&armors_a, &armors_b) {
                 self.game.budget.running()?;
-                let place = self.piles.place(&Counters::starting(BySide::default(), armor));
-                let plane = self.piles.at_node(start.node, true, place)?;
+                let place = self.carrier.piles.place(&Counters::starting(BySide::default(), armor));
+                let plane = self.carrier.piles.at_node(start.node, true, place)?;
                 for (BySide([a, b]), of_a, of_b) in pairs(healths[Side::A], healths[Side::B]) {
                     let probability = start.probability * of_a * of_b * armor_of_a * armor_of_b;
                     *plane.cell(a as usize, b as usize) += probability;
@@ -182,7 +176,9 @@ impl<'g, R: Rules> Pass<'g, R> {
     /// The probability of the duels that go into the next round.
     fn open(&mut self) -> Result<f64, Limit> {
         let mut open = 0.0;
-        for plane in self.piles.fresh[1].iter().flat_map(|&node| self.piles.of_next_round(node)).flatten() {
+        for plane in
+            self.carrier.piles.fresh[1].iter().flat_map(|&node| self.carrier.piles.of_next_round(node)).flatten()
+        {
             self.game.budget.running()?;
             sum(plane, &mut self.sums);
             open += self.sums[0].iter().sum::<f64>();
@@ -191,141 +187,77 @@ impl<'g, R: Rules> Pass<'g, R> {
     }
 
     fn play_round(&mut self) -> Result<(), Limit> {
-        self.piles.begin_round();
-        for node in std::mem::take(&mut self.piles.fresh[0]) {
-            self.agenda.add(node, || self.flows.graph.remaining(self.game, node))?;
+        self.carrier.piles.begin_round();
+        for node in std::mem::take(&mut self.carrier.piles.fresh[0]) {
+            self.agenda.add(node, || held(&mut self.flows).graph.remaining(self.game, node))?;
         }
         while let Some(node) = self.agenda.next() {
             self.empty(node)?;
-            self.piles.fresh[0].clear();
+            self.carrier.piles.fresh[0].clear();
         }
-        for ((lost, opening), plane) in std::mem::take(&mut self.piles.ended) {
+        for ((lost, opening), plane) in std::mem::take(&mut self.carrier.piles.ended) {
             self.record(&plane, Some(lost), opening);
-            self.piles.give_back(plane);
+            self.carrier.piles.give_back(plane);
         }
         Ok(())
     }
 
     fn empty(&mut self, node: NodeId) -> Result<(), Limit> {
-        let mut pile = self.piles.take(node, false);
-        if pile.is_empty() {
-            return Ok(());
+        self.dents.resize(self.dents.len().max(node as usize + 1), None);
+        let dents = self.dents[node as usize];
+        let dented = if dents.is_some_and(|dents| dents[Side::B]) { Side::B } else { Side::A };
+        let errand = Errand { flows: &self.flows, node, dented, is_gauged: is_gauged::<R>(self.round) };
+        let stripes = self.carrier.piles.armors[dented.foe()];
+        // Probability that leaves its stripe still arrives, but in planes of its own, which take memory.
+        if !(self.is_large && stripes > 1 && dents.is_some_and(|dents| !dents[dented.foe()])) {
+            let receipt = self.carrier.run(&errand, 0..stripes)?;
+            return self.note(node, receipt);
         }
-        self.dents_b.resize(self.dents_b.len().max(node as usize + 1), false);
-        // The inner loop goes down the armour that is dented, so that the dents to one plane can be added together.
-        let inner = if self.dents_b[node as usize] { Side::B } else { Side::A };
-        let mut counters = Counters::default();
-        for outer_armor in (0..self.piles.armors[inner.foe()] as i32).rev() {
-            for inner_armor in (0..self.piles.armors[inner] as i32).rev() {
-                counters.0[Counter::armor(inner.foe()).index()] = outer_armor;
-                counters.0[Counter::armor(inner).index()] = inner_armor;
-                let plane = pile[self.piles.place(&counters)].take();
-                if let Some(plane) = &plane {
-                    self.empty_plane(node, plane, counters, Counter::armor(inner))?;
-                }
-                self.dents.settle(plane, (Counter::armor(inner), &counters), &mut self.piles)?;
-            }
+        let cargoes = self.carrier.piles.deal(dented.foe());
+        let own = self.carrier.piles.take(node, false);
+        if !own.is_empty() {
+            self.carrier.piles.give_back_pile(own);
         }
-        self.piles.give_back_pile(pile);
-        Ok(())
-    }
-
-    /// `counters` have the plane's armour. Dents to the `inner` one may be put off.
-    fn empty_plane(
-        &mut self,
-        node: NodeId,
-        plane: &Plane,
-        mut counters: Counters,
-        inner: Counter,
-    ) -> Result<(), Limit> {
-        sum(plane, &mut self.sums);
-        let [(lines, dropped), (columns, also_dropped)] = self.sums.each_ref().map(|sums| worth_keeping(sums));
-        self.found.error += if lines.is_empty() { dropped } else { dropped + also_dropped };
-        let whole = Area { lines, columns };
-        let may_put_off = counters.0[inner.index()] > 0 && self.dents.has_room();
-        let mut left = whole.clone();
-        while !left.lines.is_empty() && !left.columns.is_empty() {
-            self.game.budget.running()?;
-            left.lines.end = self.cut_strip(node, &left, counters);
-            while let Some((area, regime)) = self.areas.pop() {
-                (counters.0[0], counters.0[1]) = (area.lines.start as i32, area.columns.start as i32);
-                let put_off = (may_put_off && area == whole).then_some(inner);
-                let probability = copy(&mut self.patch, plane, area);
-                if probability > 0.0 {
-                    let row = self.flows.row(node, &counters, regime, &mut self.piles.lease)?;
-                    self.send(node, row, &counters, probability, put_off)?;
-                }
-            }
+        let carry = |(stripe, cargo): (usize, Cargo)| -> Result<(Cargo, Receipt), Limit> {
+            let helpers = || self.helpers.lock().unwrap_or_else(PoisonError::into_inner);
+            let idle = helpers().pop();
+            let mut helper = idle.map_or_else(|| self.carrier.piles.another().map(Carrier::new), Ok)?;
+            helper.piles.load(cargo)?;
+            let receipt = helper.run(&errand, stripe..stripe + 1)?;
+            let cargo = helper.piles.unload();
+            helpers().push(helper);
+            Ok((cargo, receipt))
+        };
+        let carried: Result<Vec<_>, Limit> = match self.is_parallel {
+            true => cargoes.into_par_iter().enumerate().with_max_len(1).map(carry).collect(),
+            false => cargoes.into_iter().enumerate().map(carry).collect(),
+        };
+        for (cargo, receipt) in carried? {
+            self.carrier.piles.load(cargo)?;
+            self.note(node, receipt)?;
         }
         Ok(())
     }
 
-    /// Cuts the last few lines of an area into `areas` that have one row each, and gives the first of those lines.
-    fn cut_strip(&mut self, node: NodeId, whole: &Area, mut counters: Counters) -> usize {
-        let graph = &self.flows.graph;
-        // Best play may have another plan in any cell.
-        let is_planned = graph.is_planned(node);
-        let mut height = if is_planned { 1 } else { whole.lines.len().min(Patch::LINES) };
-        counters.0[0] = whole.lines.end as i32 - 1;
-        let (mut end, mut last) = (whole.columns.end, None);
-        while end > whole.columns.start {
-            let at = |column: usize| Counters([counters.0[0], column as i32, counters.0[2], counters.0[3]]);
-            let (regime, slack) = graph.regimes.with_slack(&at(end - 1));
-            height = height.min(slack[0] as usize + 1);
-            let mut start = (end - 1).saturating_sub(slack[1] as usize).max(whole.columns.start);
-            let plan_at = |column| graph.plan(self.game, node, &at(column));
-            let plan = plan_at(end - 1);
-            if is_planned {
-                start = (start..end - 1).rfind(|&column| plan_at(column) != plan).map_or(start, |other| other + 1);
-            }
-            match self.areas.last_mut() {
-                Some((area, _)) if last == Some((regime, plan)) => area.columns.start = start,
-                _ => self.areas.push((Area { lines: 0..0, columns: start..end }, regime)),
-            }
-            (end, last) = (start, Some((regime, plan)));
-        }
-        let lines = whole.lines.end - height..whole.lines.end;
-        self.areas.iter_mut().for_each(|(area, _)| area.lines = lines.clone());
-        lines.start
-    }
-
-    /// Sends the patch, which holds this `probability`, along a row of the node.
-    fn send(
-        &mut self,
-        node: NodeId,
-        row: RowId,
-        counters: &Counters,
-        probability: f64,
-        put_off: Option<Counter>,
-    ) -> Result<(), Limit> {
-        let (flows, falls) = self.flows.of(row);
-        spread(&mut self.piles, &self.patch, counters, flows, falls, put_off.map(Change::Fall))?;
-        for (flow, span) in flows {
-            if let Some(armor) = put_off.filter(|&armor| flow.change == Change::Fall(armor)) {
-                let from = counters.0[armor.index()] as usize;
-                self.dents.put_off(*flow, &falls[span.clone()], from, &self.patch.area.lines);
-            }
-            match flow.change {
-                Change::Other(side, _) => self.found.did_more_than_fall[side] = true,
-                Change::Fall(counter) if counter == Counter::armor(Side::B) => self.dents_b[node as usize] = true,
-                _ => {}
-            }
-            match (flow.to, flow.round_end) {
-                (Ok(next), None) => self.agenda.add(next, || self.flows.graph.remaining(self.game, next))?,
-                (_, Some(gauge)) if is_gauged::<R>(self.round) => {
-                    let alive = survivors(&self.patch, probability, flow, &falls[span.clone()]);
-                    self.found.tally.add_gauge(self.round as usize, gauge, alive);
+    /// Tallies what has left a node, and puts the nodes that it has reached on the agenda.
+    fn note(&mut self, node: NodeId, Receipt { visits, gauges, error }: Receipt) -> Result<(), Limit> {
+        let flows = held(&mut self.flows);
+        self.found.error += error;
+        gauges.into_iter().for_each(|(gauge, alive)| self.found.tally.add_gauge(self.round as usize, gauge, alive));
+        for (row, probability) in visits {
+            self.visits.add(row, probability);
+            let dents = self.dents[node as usize].get_or_insert_default();
+            for (flow, _) in flows.of(row).0 {
+                match flow.change {
+                    Change::Other(side, _) => self.found.did_more_than_fall[side] = true,
+                    Change::Fall(counter) if counter.vital() == Vital::Armor => dents[counter.side()] = true,
+                    _ => {}
                 }
-                _ => {}
+                if let (Ok(next), None) = (flow.to, flow.round_end) {
+                    self.agenda.add(next, || flows.graph.remaining(self.game, next))?;
+                }
             }
         }
-        if self.visits.len() <= row as usize {
-            self.visits.resize(row as usize + 1, 0.0);
-        }
-        if self.visits[row as usize] == 0.0 {
-            self.visited.push(row);
-        }
-        self.visits[row as usize] += probability;
         Ok(())
     }
 
@@ -350,4 +282,9 @@ impl<'g, R: Rules> Pass<'g, R> {
             }
         }
     }
+}
+
+/// What a lock guards, while no other thread is at work.
+fn held<T>(lock: &mut RwLock<T>) -> &mut T {
+    lock.get_mut().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,17 +1,29 @@
 //! Where probability waits: at a node in this round or the next, or at an end of the duel.
 
-use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use multiversion::multiversion;
-
-use super::flows::{Change, Flow};
-use super::plane::{Fall, Patch, Plane};
-use crate::duel::{BySide, Cause, Counters, Lost, Side, Vital};
-use crate::engine::budget::{Lease, Limit};
+use super::flows::Flow;
+use super::plane::{Patch, Plane};
+use crate::duel::{BySide, Counters, Lost, Side};
+use crate::engine::budget::{Budget, Lease, Limit};
 use crate::engine::graph::NodeId;
 
 /// A node's probability: a plane for each pair of armours that has any. With none at all, the list is empty.
 pub type Pile = Vec<Option<Plane>>;
+
+/// Planes on their way from one set of piles to another.
+#[derive(Default)]
+pub struct Cargo {
+    /// Each with its round, 0 for this and 1 for the next, its node, and its place in the pile.
+    waiting: Vec<([usize; 3], Plane)>,
+    ended: Vec<((Lost, bool), Plane)>,
+}
+
+/// What the threads of a pass share: the planes that none of them needs now, and the lease on all that they hold.
+pub struct Stock {
+    planes: Vec<Plane>,
+    pub lease: Lease,
+}
 
 pub struct Piles {
     /// How many values each side's health can have, and his armour.
@@ -26,7 +38,8 @@ pub struct Piles {
     /// What is kept to be used again. The plane that was given back last is still in the processor's cache.
     spare_piles: Vec<Pile>,
     spare_planes: Vec<Plane>,
-    pub lease: Lease,
+    stock: Arc<Mutex<Stock>>,
+    pub budget: Budget,
 }
 
 impl Piles {
@@ -36,12 +49,84 @@ impl Piles {
         (Plane::bytes([a, b]) + size_of::<Option<Plane>>() as u64).saturating_mul(armor_a as u64 * armor_b as u64)
     }
 
-    pub fn new(full: &Counters, mut lease: Lease) -> Result<Piles, Limit> {
+    pub fn new(full: &Counters, budget: &Budget) -> Result<Piles, Limit> {
         let [a, b, armor_a, armor_b] = full.0.map(|counter| counter as usize + 1);
-        lease.add(Patch::bytes(b))?;
+        let stock = Arc::new(Mutex::new(Stock { planes: Vec::new(), lease: budget.lease() }));
+        Piles::empty([a, b], BySide([armor_a, armor_b]), stock, budget.clone())
+    }
+
+    /// Empty piles for another thread of the same pass.
+    pub fn another(&self) -> Result<Piles, Limit> {
+        Piles::empty(self.healths, self.armors, Arc::clone(&self.stock), self.budget.clone())
+    }
+
+    fn empty(
+        healths: [usize; 2],
+        armors: BySide<usize>,
+        stock: Arc<Mutex<Stock>>,
+        budget: Budget,
+    ) -> Result<Piles, Limit> {
         let (nodes, fresh, ended, spare_piles, spare_planes) = Default::default();
-        let (healths, armors) = ([a, b], BySide([armor_a, armor_b]));
-        Ok(Piles { healths, armors, nodes, fresh, ended, spare_piles, spare_planes, lease })
+        let piles = Piles { healths, armors, nodes, fresh, ended, spare_piles, spare_planes, stock, budget };
+        piles.stock().lease.add(Patch::bytes(healths[1]))?;
+        Ok(piles)
+    }
+
+    pub fn stock(&self) -> MutexGuard<'_, Stock> {
+        self.stock.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Takes all the planes that wait at nodes, sorted by the armour that `side` has in them.
+    pub fn deal(&mut self, side: Side) -> Vec<Cargo> {
+        let mut stripes = Vec::from_iter((0..self.armors[side]).map(|_| Cargo::default()));
+        let width = self.armors[Side::A];
+        for (round, piles) in self.nodes.iter_mut().enumerate() {
+            for (node, pile) in piles.iter_mut().enumerate() {
+                for (place, plane) in planes_of(pile) {
+                    let armor = if side == Side::A { place % width } else { place / width };
+                    stripes[armor].waiting.push(([round, node, place], plane));
+                }
+            }
+        }
+        self.restock();
+        stripes
+    }
+
+    /// Takes all that it holds.
+    pub fn unload(&mut self) -> Cargo {
+        let mut cargo = Cargo { waiting: Vec::new(), ended: std::mem::take(&mut self.ended) };
+        for round in 0..2 {
+            for node in std::mem::take(&mut self.fresh[round]) {
+                let mut pile = self.take(node, round == 1);
+                cargo.waiting.extend(planes_of(&mut pile).map(|(place, plane)| ([round, node as usize, place], plane)));
+                self.spare_piles.extend((!pile.is_empty()).then_some(pile));
+            }
+        }
+        self.restock();
+        cargo
+    }
+
+    fn restock(&mut self) {
+        let mut spare = std::mem::take(&mut self.spare_planes);
+        self.stock().planes.append(&mut spare);
+    }
+
+    /// Adds a cargo to what it holds.
+    pub fn load(&mut self, cargo: Cargo) -> Result<(), Limit> {
+        for ([round, node, place], plane) in cargo.waiting {
+            self.open_pile(round, node)?;
+            match &mut self.nodes[round][node][place] {
+                Some(held) => self.spare_planes.push(held.absorb(plane)),
+                none => *none = Some(plane),
+            }
+        }
+        for (end, plane) in cargo.ended {
+            match self.ended.iter_mut().find(|(other, _)| *other == end) {
+                Some((_, held)) => self.spare_planes.push(held.absorb(plane)),
+                None => self.ended.push((end, plane)),
+            }
+        }
+        Ok(())
     }
 
     /// The place in a pile of the plane for these counters' armour.
@@ -74,7 +159,7 @@ impl Piles {
         let mut distance = 0.0;
         for (node, pile) in others {
             for (place, other) in pile.iter().enumerate().filter_map(|(place, it)| Some((place, it.as_ref()?))) {
-                self.lease.budget.running()?;
+                self.budget.running()?;
                 distance += self.at_node(*node, true, place)?.distance(share, other);
                 if distance > tolerance {
                     return Ok(false);
@@ -105,7 +190,7 @@ impl Piles {
     }
 
     #[inline(always)]
-    fn at_end(&mut self, lost: Lost, opening: bool) -> Result<&mut Plane, Limit> {
+    pub fn at_end(&mut self, lost: Lost, opening: bool) -> Result<&mut Plane, Limit> {
         let at = self.ended.iter().position(|(end, _)| *end == (lost, opening)).unwrap_or(self.ended.len());
         if at == self.ended.len() {
             let plane = self.zeros()?;
@@ -125,8 +210,9 @@ impl Piles {
 
     #[inline(never)]
     fn zeros(&mut self) -> Result<Plane, Limit> {
-        let Some(mut plane) = self.spare_planes.pop() else {
-            return self.lease.add(Plane::bytes(self.healths)).map(|()| Plane::zeros(self.healths));
+        let Some(mut plane) = self.spare_planes.pop().or_else(|| self.stock().planes.pop()) else {
+            self.stock().lease.add(Plane::bytes(self.healths))?;
+            return Ok(Plane::zeros(self.healths));
         };
         plane.clear();
         Ok(plane)
@@ -134,6 +220,12 @@ impl Piles {
 
     #[inline(never)]
     fn open(&mut self, round: usize, node: usize, place: usize) -> Result<(), Limit> {
+        self.open_pile(round, node)?;
+        self.nodes[round][node][place] = Some(self.zeros()?);
+        Ok(())
+    }
+
+    fn open_pile(&mut self, round: usize, node: usize) -> Result<(), Limit> {
         if self.nodes[round].len() <= node {
             self.nodes[round].resize(node + 1, Pile::new());
         }
@@ -141,117 +233,17 @@ impl Piles {
             let planes = self.armors[Side::A] * self.armors[Side::B];
             self.nodes[round][node] = match self.spare_piles.pop() {
                 Some(pile) => pile,
-                None => self.lease.add((planes * size_of::<Option<Plane>>()) as u64).map(|()| vec![None; planes])?,
+                None => {
+                    self.stock().lease.add((planes * size_of::<Option<Plane>>()) as u64).map(|()| vec![None; planes])?
+                }
             };
             self.fresh[round].push(node as NodeId);
         }
-        self.nodes[round][node][place] = Some(self.zeros()?);
         Ok(())
     }
 }
 
-/// The probability of a fall of at least each amount, where the amounts are asked for in rising order.
-#[inline(always)]
-fn at_least(mut falls: &[Fall]) -> impl FnMut(usize) -> f64 {
-    move |amount| {
-        while falls.first().is_some_and(|fall| fall.amount < amount) {
-            falls = &falls[1..];
-        }
-        falls.first().map_or(0.0, |fall| fall.at_least)
-    }
-}
-
-/// What these falls leave of some armour, with the share of each.
-#[inline(always)]
-pub fn dented(falls: &[Fall], armor: usize) -> impl Iterator<Item = (usize, f64)> {
-    let (dents, breaks) = falls.split_at(falls.partition_point(|fall| fall.amount < armor));
-    dents.iter().map(move |fall| (armor - fall.amount, fall.share)).chain(breaks.first().map(|fall| (0, fall.at_least)))
-}
-
-/// Sends a patch along each flow of its row, but for those with the `skipped` change. `counters` have its armour.
-#[multiversion(targets("x86_64+avx+avx2+avx512f", "x86_64+avx+avx2"))]
-pub fn spread(
-    piles: &mut Piles,
-    patch: &Patch,
-    counters: &Counters,
-    flows: &[(Flow, Range<usize>)],
-    falls: &[Fall],
-    skipped: Option<Change>,
-) -> Result<(), Limit> {
-    let (lines, columns) = (patch.area.lines.clone(), patch.area.columns.clone());
-    for (flow, span) in flows {
-        let falls = &falls[span.clone()];
-        let (least, most, share) = (falls[0].amount, falls[falls.len() - 1].amount, falls[0].share);
-        match flow.change {
-            change if Some(change) == skipped => {}
-            Change::None => patch.add(share, piles.after(flow, counters)?),
-            Change::Fall(counter) if counter.vital() == Vital::Armor => {
-                let mut after = *counters;
-                for (left, share) in dented(falls, counters.0[counter.index()] as usize) {
-                    after.0[counter.index()] = left as i32;
-                    patch.add(share, piles.after(flow, &after)?);
-                }
-            }
-            Change::Fall(counter) if counter.side() == Side::A => {
-                if least + 1 < lines.end {
-                    patch.add_lower_lines(falls, piles.after(flow, counters)?);
-                }
-                if most >= lines.start {
-                    let fallen = piles.at_end(Lost { loser: Side::A, cause: Cause::DAMAGE }, flow.opening)?;
-                    let mut fatal = at_least(falls);
-                    for line in lines.start..lines.end.min(most + 1) {
-                        patch.add_line(line, fatal(line), fallen, 0);
-                    }
-                }
-            }
-            Change::Fall(_) => {
-                if least + 1 < columns.end {
-                    patch.add_lower_columns(falls, piles.after(flow, counters)?);
-                }
-                if most >= columns.start {
-                    let fallen = piles.at_end(Lost { loser: Side::B, cause: Cause::DAMAGE }, flow.opening)?;
-                    patch.add_to_first_column(most + 1, at_least(falls), fallen);
-                }
-            }
-            Change::Other(side, harm) => {
-                let (to, after) = (piles.after(flow, counters)?, |health| harm.leaves(health as i32) as usize);
-                for line in lines.clone() {
-                    if side == Side::A {
-                        patch.add_line(line, share, to, after(line));
-                        continue;
-                    }
-                    for (column, cell) in columns.clone().zip(patch.cells(line)) {
-                        *to.cell(line, after(column)) += share * cell;
-                    }
-                }
-            }
-        }
-    }
-    Ok(())
-}
-
-/// How much of a patch, which holds this `probability`, takes a flow and lives.
-pub fn survivors(patch: &Patch, probability: f64, flow: &Flow, falls: &[Fall]) -> f64 {
-    let whole = falls[0].at_least;
-    let side = match flow.change {
-        Change::Fall(counter) if counter.vital() == Vital::Health => counter.side(),
-        _ => return whole * probability,
-    };
-    let (lines, columns) = (&patch.area.lines, &patch.area.columns);
-    let healths = if side == Side::A { lines } else { columns };
-    if falls[falls.len() - 1].amount < healths.start {
-        return whole * probability;
-    }
-    let (mut falls, mut share, mut alive) = (falls.iter().peekable(), 0.0, 0.0);
-    for (at, health) in healths.clone().enumerate() {
-        while let Some(fall) = falls.next_if(|fall| fall.amount < health) {
-            share += fall.share;
-        }
-        let held: f64 = match side {
-            Side::A => patch.cells(health).iter().sum(),
-            Side::B => lines.clone().map(|line| patch.cells(line)[at]).sum(),
-        };
-        alive += share * held;
-    }
-    alive
+/// Takes the planes out of a pile, each with its place.
+fn planes_of(pile: &mut Pile) -> impl Iterator<Item = (usize, Plane)> {
+    pile.iter_mut().enumerate().filter_map(|(place, plane)| Some((place, plane.take()?)))
 }

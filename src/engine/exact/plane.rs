@@ -125,6 +125,14 @@ impl Plane {
         }
     }
 
+    /// Adds the other plane to this one, and gives it back.
+    pub fn absorb(&mut self, other: Plane) -> Plane {
+        if !other.written.is_empty() {
+            self.add_all(&[(1.0, &other)], other.written.clone());
+        }
+        other
+    }
+
     /// Writes the sum of each line and of each column.
     #[inline(always)]
     pub fn sum(&self, [lines, columns]: &mut [Vec<f64>; 2]) {
@@ -268,6 +276,13 @@ impl Patch {
     pub fn add_lower_lines(&self, falls: &[Fall], to: &mut Plane) {
         let Range { start, end } = self.area.lines;
         to.open(start.saturating_sub(falls[falls.len() - 1].amount)..end.saturating_sub(falls[0].amount));
+        // Under best play most patches are one line, and then each fall has a line of its own to add to.
+        if start + 1 == end {
+            for fall in falls.iter().take_while(|fall| fall.amount < start) {
+                self.add_opened_line(start, fall.share, to, start - fall.amount);
+            }
+            return;
+        }
         let (mut first, mut last) = (0, 0);
         for line in (1..end.saturating_sub(falls[0].amount)).rev() {
             while falls.get(last).is_some_and(|fall| line + fall.amount < end) {

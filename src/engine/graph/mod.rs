@@ -204,18 +204,23 @@ impl<R: Rules> Graph<R> {
         self.rows.fill(Row::default());
     }
 
-    /// Whether best play makes a choice in a node's rows.
-    pub fn is_planned(&self, node: NodeId) -> bool {
-        self.planned[node as usize].is_some()
+    /// The numbers of best play's plans for a node, at these counters and on along their line of the grid. There are
+    /// none if best play makes no choice in its rows.
+    #[inline(always)]
+    pub fn plans<'g>(&self, game: &'g Game<R>, node: NodeId, counters: &Counters) -> Option<&'g [u32]> {
+        let policy = game.policy.as_ref()?;
+        Some(policy.plans(self.planned[node as usize]?, policy.grid.cell(counters)))
     }
 
     /// The number of best play's plan for a node at these counters, or 0 if best play makes no choice there.
     #[inline(always)]
     pub fn plan(&self, game: &Game<R>, node: NodeId, counters: &Counters) -> u32 {
-        match (&game.policy, self.planned[node as usize]) {
-            (Some(policy), Some(planned)) => policy.plan(planned, policy.grid.cell(counters)),
-            _ => 0,
-        }
+        self.plans(game, node, counters).map_or(0, |plans| plans[0])
+    }
+
+    /// A row that has been asked for before.
+    pub fn known_row(&self, node: NodeId, plan: u32, regime: Regime) -> Option<RowId> {
+        self.row_ids.get(&RowKey { node, plan, regime }).copied()
     }
 
     /// A node's row at these counters, which is built if it is new. It fails if that has too many cases.

@@ -1,9 +1,10 @@
-//! Unrolls a duel's rules into a [`Program`].
+//! Unrolls a duel's rules into operations.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::program::{Branch, DISCOUNT, Op, OpId, Program};
+use super::program::DISCOUNT;
+use super::unrolled::{Branch, Op, OpId, Unrolled};
 use crate::duel::{Action, Bound, Counters, Harm, Lost, Rules, Side, Vital};
 use crate::engine::branches::{Branches, Position, Probe, Seen, Trace, Way, openings};
 use crate::engine::budget::{Lease, Limit, list_bytes, map_bytes};
@@ -24,7 +25,7 @@ struct Builder<'a, R: Rules> {
     cells: u64,
     /// Counters that stand for each regime.
     examples: Vec<Counters>,
-    program: Program,
+    game: Unrolled,
     ops: FxHashMap<R::State, OpId>,
     guesses: FxHashMap<R::State, OpId>,
     /// Nodes that begin a round, whose guesses nothing improves yet.
@@ -37,14 +38,14 @@ struct Builder<'a, R: Rules> {
     open_ways: usize,
 }
 
-/// The program, and the operation that gives each state's value. `examples` has counters for each regime.
-pub fn program<R: Rules>(
+/// The game, and the operation that gives each state's value. `examples` has counters for each regime.
+pub fn unroll<R: Rules>(
     known: &KnownPlay<'_, R>,
     bound: Bound,
     (examples, cells): (Vec<Counters>, usize),
     lease: &mut Lease,
-) -> Result<(Program, FxHashMap<R::State, OpId>), Limit> {
-    let (program, ops, guesses, waiting, hurts) = Default::default();
+) -> Result<(Unrolled, FxHashMap<R::State, OpId>), Limit> {
+    let (game, ops, guesses, waiting, hurts) = Default::default();
     let (duel, table) = (known.duel, Branches::new(known.duel).without_events());
     let cells = cells as u64;
     let mut builder = Builder {
@@ -54,7 +55,7 @@ pub fn program<R: Rules>(
         lease,
         cells,
         examples,
-        program,
+        game,
         ops,
         guesses,
         waiting,
@@ -65,14 +66,14 @@ pub fn program<R: Rules>(
     };
     let starts = openings(duel)?.into_iter();
     let starts = starts.map(|(node, _, probability)| Branch::new(probability, builder.guess(&node), false)).collect();
-    builder.program.start = builder.sum(starts);
+    builder.game.start = builder.sum(starts);
     while let Some((node, guess)) = builder.waiting.pop() {
         let op = builder.value(&node)?;
         builder.plan(op);
-        builder.program.rounds.push((guess, op));
+        builder.game.rounds.push((guess, op));
     }
     builder.pay()?;
-    Ok((builder.program, builder.ops))
+    Ok((builder.game, builder.ops))
 }
 
 impl<R: Rules> Builder<'_, R> {
@@ -80,9 +81,9 @@ impl<R: Rules> Builder<'_, R> {
         let states = map_bytes::<(R::State, OpId)>(self.ops.len() + 2 * self.guesses.len());
         let ways = list_bytes::<(R::State, Trace, Branch)>(self.open_ways);
         let hurts = list_bytes::<Vec<()>>(self.hurts.len())
-            + list_bytes::<Option<OpId>>(self.hurts.len() * self.program.harms.len());
-        let bytes = self.program.bytes() + states + ways + hurts + self.table.bytes();
-        self.lease.budget.admit(self.cells.saturating_mul((self.program.columns.len() * size_of::<f64>()) as u64))?;
+            + list_bytes::<Option<OpId>>(self.hurts.len() * self.game.harms.len());
+        let bytes = self.game.bytes() + states + ways + hurts + self.table.bytes();
+        self.lease.budget.admit(self.cells.saturating_mul((self.game.columns.len() * size_of::<f64>()) as u64))?;
         self.lease.cover(bytes)
     }
 
@@ -97,7 +98,7 @@ impl<R: Rules> Builder<'_, R> {
             same
         });
         let (mut looping, fixed): (Vec<Branch>, Vec<Branch>) =
-            branches.iter().partition(|branch| self.program.loops[branch.op as usize]);
+            branches.iter().partition(|branch| self.game.loops[branch.op as usize]);
         if !looping.is_empty() && fixed.len() > 1 {
             let op = self.sum(fixed);
             looping.push(self.certain(op));
@@ -105,12 +106,12 @@ impl<R: Rules> Builder<'_, R> {
         }
         match branches[..] {
             [only] if only == self.certain(only.op) => only.op,
-            _ => self.program.add(Op::Sum(branches[..].into())),
+            _ => self.game.add(Op::Sum(branches[..].into())),
         }
     }
 
     fn certain(&self, op: OpId) -> Branch {
-        Branch::new(1.0, op, self.program.chooses[op as usize])
+        Branch::new(1.0, op, self.game.chooses[op as usize])
     }
 
     fn guess(&mut self, node: &R::State) -> OpId {
@@ -118,8 +119,8 @@ impl<R: Rules> Builder<'_, R> {
         if let Some(&guess) = self.guesses.get(&node) {
             return guess;
         }
-        let guess = self.program.add(Op::Guess(self.guesses.len() as u32));
-        self.program.columns.insert(guess);
+        let guess = self.game.add(Op::Guess(self.guesses.len() as u32));
+        self.game.columns.insert(guess);
         self.guesses.insert(node.clone(), guess);
         self.waiting.push((node, guess));
         guess
@@ -150,8 +151,8 @@ impl<R: Rules> Builder<'_, R> {
 
     /// Notes that the graph may have a node with this value.
     fn plan(&mut self, op: OpId) {
-        if self.program.chooses[op as usize] {
-            self.program.planned.insert(op);
+        if self.game.chooses[op as usize] {
+            self.game.planned.insert(op);
         }
     }
 
@@ -165,7 +166,7 @@ impl<R: Rules> Builder<'_, R> {
             let mut branches = Vec::new();
             for (action, probability) in choice.odds() {
                 let op = self.step(state, Some(action))?;
-                branches.push(Branch::new(probability, op, self.program.chooses[op as usize]));
+                branches.push(Branch::new(probability, op, self.game.chooses[op as usize]));
             }
             ops.push(self.sum(branches));
         }
@@ -197,7 +198,7 @@ impl<R: Rules> Builder<'_, R> {
                 }
                 options.push((action, op));
             }
-            let op = self.program.add(Op::Best(side, options.into()));
+            let op = self.game.add(Op::Best(side, options.into()));
             if probe.seen.is_empty() {
                 return Ok(op);
             }
@@ -207,7 +208,7 @@ impl<R: Rules> Builder<'_, R> {
     }
 
     fn select(&mut self, cases: Vec<OpId>) -> OpId {
-        if cases.iter().all(|&op| op == cases[0]) { cases[0] } else { self.program.add(Op::Select(cases.into())) }
+        if cases.iter().all(|&op| op == cases[0]) { cases[0] } else { self.game.add(Op::Select(cases.into())) }
     }
 
     /// The value of one step, once its choice is made.
@@ -257,7 +258,7 @@ impl<R: Rules> Builder<'_, R> {
             Ok(rest @ Position::Within(_)) => self.play(rest, None),
             Ok(Position::Before(next)) if way.trace.round_end.is_some() => Ok(self.guess(next)),
             Ok(Position::Before(next)) => self.value(&self.duel.rules.coarsen(next, self.bound)),
-            Err(Lost { loser, .. }) => Ok(self.program.add(Op::Lost(*loser))),
+            Err(Lost { loser, .. }) => Ok(self.game.add(Op::Lost(*loser))),
         }
     }
 
@@ -271,7 +272,7 @@ impl<R: Rules> Builder<'_, R> {
             if resumed || harm.is_some() {
                 self.plan(next);
             } else if !(rules.is_node(state) && (way.rolled || rules.decider(state).is_some())) {
-                chooses = self.program.chooses[next as usize];
+                chooses = self.game.chooses[next as usize];
             }
         }
         // Any harm in a step that ends the duel is to the loser, so it changes nothing.
@@ -280,16 +281,16 @@ impl<R: Rules> Builder<'_, R> {
     }
 
     fn hurt(&mut self, (side, harm): (Side, Harm), next: OpId) -> OpId {
-        let index = self.program.harms.insert_full((side, harm)).0 as u32;
-        let column = self.program.columns.insert_full(next).0 as u32;
-        self.hurts.resize_with(self.program.columns.len(), Vec::new);
+        let index = self.game.harms.insert_full((side, harm)).0 as u32;
+        let column = self.game.columns.insert_full(next).0 as u32;
+        self.hurts.resize_with(self.game.columns.len(), Vec::new);
         let known = &mut self.hurts[column as usize];
         known.resize(known.len().max(index as usize + 1), None);
-        let hurt = *known[index as usize].get_or_insert_with(|| self.program.add(Op::Hurt { harm: index, column }));
+        let hurt = *known[index as usize].get_or_insert_with(|| self.game.add(Op::Hurt { harm: index, column }));
         match harm {
             Harm::Wound(_) | Harm::Dent(_) | Harm::Toll(Vital::Health, _) => hurt,
             Harm::Halve | Harm::Heal { .. } | Harm::Toll(Vital::Armor, _) => {
-                self.program.add(Op::IfSpared { harm: index, then: next, otherwise: hurt })
+                self.game.add(Op::IfSpared { harm: index, then: next, otherwise: hurt })
             }
         }
     }

@@ -7,12 +7,14 @@
 
 mod build;
 mod focus;
+mod group;
 mod iteration;
-mod order;
+mod layout;
 mod plans;
 mod policy;
 mod program;
 mod sweep;
+mod unrolled;
 mod widening;
 
 pub use self::policy::{BoundEffect, Policy};

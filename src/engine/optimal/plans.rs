@@ -3,12 +3,10 @@
 //! Plans are told apart by a fingerprint of those choices, and numbered. The cells with the same plan
 //! then share one row of the graph.
 
-use std::array::from_fn;
-
-use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
-use super::program::{GROUP, Op, OpId, Program, TIE, Values, sign};
+use super::program::{GROUP, Program};
+use super::unrolled::OpId;
 use crate::duel::Action;
 use crate::engine::budget::{list_bytes, map_bytes};
 use crate::engine::grid::Grid;
@@ -27,12 +25,13 @@ impl Plans {
         list_bytes::<Action>(self.choices.len())
     }
 
-    pub fn number(&self, planned: usize, cell: usize) -> u32 {
-        self.numbers[planned * self.cells + cell]
+    /// From this cell on.
+    pub fn numbers(&self, planned: usize, cell: usize) -> &[u32] {
+        &self.numbers[planned * self.cells + cell..]
     }
 
     pub fn choice(&self, planned: usize, cell: usize) -> Action {
-        self.choices[self.number(planned, cell) as usize]
+        self.choices[self.numbers(planned, cell)[0] as usize]
     }
 }
 
@@ -40,33 +39,7 @@ impl Plans {
 /// A decision's has its own choice in the lowest byte.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub struct Fingerprints([u64; GROUP]);
-
-/// The operations in which best play chooses.
-pub struct Choosing {
-    ops: Vec<OpId>,
-    /// Where each operation stands in `ops`, plus 1; 0 for one without choices of its own.
-    places: Vec<u32>,
-}
-
-impl Choosing {
-    pub fn new(program: &Program) -> Choosing {
-        let ops: Vec<OpId> = (0..program.ops.len() as OpId).filter(|&op| program.chooses[op as usize]).collect();
-        let mut places = vec![0; program.ops.len()];
-        (1..).zip(&ops).for_each(|(place, &op)| places[op as usize] = place);
-        Choosing { ops, places }
-    }
-
-    /// Room for a fingerprint in each place.
-    pub fn blank(&self) -> Vec<Fingerprints> {
-        vec![Fingerprints::default(); self.ops.len() + 1]
-    }
-
-    /// Takes the fingerprints of cells that are solved.
-    pub fn take(&self, program: &Program, cells: &[usize; GROUP], values: &[Values], prints: &mut [Fingerprints]) {
-        fingerprint(self, program, cells, values, prints);
-    }
-}
+pub struct Fingerprints(pub [u64; GROUP]);
 
 pub struct Planner {
     /// The plan's number for each fingerprint.
@@ -86,11 +59,11 @@ impl Planner {
     }
 
     /// Notes the plans of cells whose fingerprints were taken.
-    pub fn record(&mut self, program: &Program, choosing: &Choosing, cells: &[usize; GROUP], prints: &[Fingerprints]) {
+    pub fn record(&mut self, program: &Program, cells: &[usize; GROUP], prints: &[Fingerprints]) {
         let Plans { cells: all, numbers, choices } = &mut self.plans;
-        for (numbers, &op) in numbers.chunks_exact_mut(*all).zip(&program.planned) {
+        for (numbers, &op) in numbers.chunks_exact_mut(*all).zip(&program.planned.ops) {
             let mut last = None;
-            for (&cell, fingerprint) in cells.iter().zip(prints[choosing.places[op as usize] as usize].0) {
+            for (&cell, fingerprint) in cells.iter().zip(prints[program.instructions[op as usize].print as usize].0) {
                 numbers[cell] = match last {
                     Some((same, number)) if same == fingerprint => number,
                     _ => *self.known.entry(fingerprint).or_insert_with(|| {
@@ -105,49 +78,8 @@ impl Planner {
 }
 
 /// The random number of one action in one operation.
-#[inline(always)]
-fn salt(op: OpId, action: Action) -> u64 {
+pub fn salt(op: OpId, action: Action) -> u64 {
     let stir = |hash: u64| (hash ^ hash >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let hash = stir(stir(1 + (u64::from(op) << 8 | u64::from(action))));
     (hash ^ hash >> 29) << 8 | u64::from(action)
-}
-
-#[multiversion(targets("x86_64+avx+avx2+avx512f", "x86_64+avx+avx2"))]
-fn fingerprint(
-    choosing: &Choosing,
-    program: &Program,
-    cells: &[usize; GROUP],
-    values: &[Values],
-    prints: &mut [Fingerprints],
-) {
-    for (place, &op) in (1..).zip(&choosing.ops) {
-        let of = |op: OpId| &prints[choosing.places[op as usize] as usize].0;
-        let mut hash = [0_u64; GROUP];
-        match &program.ops[op as usize] {
-            Op::Sum(branches) => {
-                for branch in branches.iter().filter(|branch| branch.chooses) {
-                    let below = of(branch.op);
-                    for at in 0..GROUP {
-                        hash[at] = hash[at].wrapping_add(below[at]);
-                    }
-                }
-            }
-            Op::Best(side, options) => {
-                let (sign, mut best) = (sign(*side), [f64::NEG_INFINITY; GROUP]);
-                for &(action, option) in options {
-                    let (values, below, salt) = (&values[option as usize].0, of(option), salt(op, action));
-                    // Masks, since branches on the values would be mispredicted.
-                    for at in 0..GROUP {
-                        let value = sign * values[at];
-                        let better = u64::from(value > best[at] + TIE).wrapping_neg();
-                        best[at] = f64::from_bits(value.to_bits() & better | best[at].to_bits() & !better);
-                        hash[at] = (below[at] & !0xff).wrapping_add(salt) & better | hash[at] & !better;
-                    }
-                }
-            }
-            Op::Select(cases) => hash = from_fn(|at| of(cases[program.regimes[cells[at]] as usize])[at]),
-            Op::Lost(_) | Op::Guess(_) | Op::Hurt { .. } | Op::IfSpared { .. } => {}
-        }
-        prints[place].0 = hash;
-    }
 }

@@ -4,8 +4,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::plans::Plans;
-use super::program::{Op, OpId, Program, Stored, TIE, sign};
-use super::{build, order, sweep};
+use super::program::{Kind, Program, Stored, TIE, sign};
+use super::unrolled::OpId;
+use super::{build, layout, sweep};
 use crate::duel::{Action, Bound, Counters, Rules, Side};
 use crate::engine::branches::WIDEST_ROLL;
 use crate::engine::budget::{Budget, Lease, Limit, map_bytes};
@@ -44,7 +45,8 @@ pub struct Policy<R: Rules> {
 fn refusal<R: Rules>(known: &KnownPlay<'_, R>, bound: Bound, budget: &Budget) -> Result<Limit, Limit> {
     let duel = known.duel;
     let (grid, mut lease) = (Grid::new(duel.full_counters()), budget.lease());
-    let (program, _) = build::program(known, bound, (grid.some_regimes(&known.regimes()), 0), &mut lease)?;
+    let (game, _) = build::unroll(known, bound, (grid.some_regimes(&known.regimes()), 0), &mut lease)?;
+    let (program, _) = layout::lay_out(&game);
     let needed = sweep::bytes(&program, &grid).saturating_add(lease.bytes()).max(budget.room() + 1);
     Ok(budget.refusal(needed, needed.saturating_mul(MARGIN)))
 }
@@ -75,13 +77,16 @@ impl<R: Rules> Policy<R> {
         // No game stores fewer columns, and the regimes of a vast grid are not worth listing.
         lease.budget.admit(grid.bytes::<[f64; 12]>())?;
         let (regimes, examples) = grid.regimes(&known.regimes(), lease)?;
-        let (mut program, mut ops) = build::program(known, bound, (examples, grid.cells), lease)?;
-        program.regimes = regimes;
-        let listed = program.bytes() + map_bytes::<(R::State, OpId)>(ops.len()) + grid.bytes::<u32>();
-        lease.shrink_to(listed);
-        lease.add(program.bytes())?;
-        let numbers = order::sort(&mut program);
+        let (game, mut ops) = build::unroll(known, bound, (examples, grid.cells), lease)?;
+        let beside = map_bytes::<(R::State, OpId)>(ops.len()) + grid.bytes::<u32>();
+        lease.shrink_to(game.bytes() + beside);
+        // The program and the lists for laying it out take less than the unrolled game.
+        lease.add(game.bytes())?;
+        let (program, numbers) = layout::lay_out(&game);
+        let program = Program { regimes, ..program };
         ops.values_mut().for_each(|op| *op = numbers[*op as usize]);
+        drop((game, numbers));
+        let listed = program.bytes() + beside;
         lease.shrink_to(listed);
         let (values, plans) = sweep::solve(&program, &grid, lease)?;
         lease.shrink_to(listed + program.stored_bytes(&grid) + plans.bytes());
@@ -122,25 +127,30 @@ impl<R: Rules> Policy<R> {
 
     /// A node's number among those that have plans, if best play makes a choice before the next node.
     pub fn planned(&self, rules: &R, node: &R::State) -> Option<u32> {
-        self.program.planned.get_index_of(&self.op_of(rules, node)?).map(|at| at as u32)
+        self.program.planned.number(self.op_of(rules, node)?)
     }
 
-    pub fn plan(&self, planned: u32, cell: usize) -> u32 {
-        self.plans.number(planned as usize, cell)
+    /// The numbers of such a node's plans, from this cell on.
+    pub fn plans(&self, planned: u32, cell: usize) -> &[u32] {
+        self.plans.numbers(planned as usize, cell)
     }
 
     /// Every choice that the solver weighed here, with its value to the decider.
     pub fn options(&self, rules: &R, state: &R::State, counters: &Counters) -> impl Iterator<Item = (Action, f64)> {
-        let Program { ops, regimes, .. } = &self.program;
-        let in_regime = |op: OpId| match &ops[op as usize] {
-            Op::Select(cases) => &ops[cases[regimes[self.grid.cell(counters)] as usize] as usize],
-            op => op,
+        let (program, cell) = (&self.program, self.grid.cell(counters));
+        let in_regime = |op: OpId| match &program.instructions[op as usize] {
+            select if select.kind == Kind::Select => {
+                &program.instructions[program.operands_of(select)[program.regimes[cell] as usize] as usize]
+            }
+            other => other,
         };
-        let (sign, options) = match self.op_of(rules, state).map(in_regime) {
-            Some(Op::Best(side, options)) => (sign(*side), &options[..]),
-            _ => (0.0, &[][..]),
-        };
-        options.iter().map(move |&(action, op)| (action, sign * self.recall(op, counters)))
+        let best = self.op_of(rules, state).map(in_regime).and_then(|it| match it.kind {
+            Kind::Best(side) => Some((sign(side), it)),
+            _ => None,
+        });
+        best.into_iter().flat_map(move |(sign, best)| {
+            program.options(best).map(move |(action, op)| (action, sign * self.recall_in(op, cell, counters)))
+        })
     }
 
     pub fn choose(&self, rules: &R, state: &R::State, counters: &Counters) -> Action {
@@ -154,11 +164,17 @@ impl<R: Rules> Policy<R> {
     /// An operation's value, stored or worked out again. The sweep ran the same code, so a plan and
     /// the choices made under it agree to the bit.
     fn recall(&self, op: OpId, counters: &Counters) -> f64 {
-        let (program, cell) = (&self.program, self.grid.cell(counters));
-        if let Some(column) = program.columns.get_index_of(&op) {
-            return self.values.get(cell * program.columns.len() + column);
+        self.recall_in(op, self.grid.cell(counters), counters)
+    }
+
+    fn recall_in(&self, op: OpId, cell: usize, counters: &Counters) -> f64 {
+        let (program, instruction) = (&self.program, &self.program.instructions[op as usize]);
+        if let Some(column) = program.columns.number(op) {
+            return self.values.get(cell * program.columns.len() + column as usize);
         }
         let stored = |harm, column| [self.values.get(program.row_after(&self.grid, counters, harm) + column)];
-        program.value(op, (&[cell], &[*counters]), |op| [self.recall(op, counters)], stored)[0]
+        let operands = program.operands_of(instruction);
+        let of = |at: usize, _: &_| [self.recall_in(operands[at], cell, counters)];
+        program.value((instruction.kind, program.parts_of(instruction)), (&[cell], &[*counters]), of, stored)[0]
     }
 }

@@ -1,16 +1,11 @@
-//! A duel's whole game tree for one cell of the grid, as a list of operations.
-//!
-//! An operation uses only earlier ones, the stored values of other cells, and guesses at the values
-//! with which rounds begin in this cell. Values run from -1 (B wins) to 1 (A wins).
+//! The unrolled game in the form in which it is run: two flat lists, which the processor reads from end to end.
 
 use std::array::from_fn;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-
+use super::unrolled::OpId;
 use crate::duel::{Action, Counters, Harm, Side};
-use crate::engine::budget::{list_bytes, map_bytes};
 use crate::engine::grid::Grid;
 
 /// What a round costs of the stake. It shifts a score by this times half the rounds, at most.
@@ -44,80 +39,99 @@ impl Stored {
     }
 }
 
-pub type OpId = u32;
+/// Where a value or a fingerprint lies while a group is solved. Operations take turns in the same slots.
+pub type Slot = u32;
 
-/// One way in which the dice can fall.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Branch {
-    /// The bits of its probability, which can be hashed.
-    bits: u64,
-    pub op: OpId,
-    /// Whether best play makes a choice in `op` before the next node.
-    pub chooses: bool,
-}
+/// The slot of the fingerprint of an operation in which nobody chooses. It holds zeros.
+pub const NO_CHOICE: Slot = 0;
 
-impl Branch {
-    pub fn new(probability: f64, op: OpId, chooses: bool) -> Branch {
-        Branch { bits: probability.to_bits(), op, chooses }
-    }
-
-    pub fn probability(&self) -> f64 {
-        f64::from_bits(self.bits)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Op {
-    /// This side has lost.
+/// [`Op`](super::unrolled::Op) says what each does.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
     Lost(Side),
-    /// The present guess at the value of a node that begins a round. Such nodes are numbered.
-    Guess(u32),
-    /// A stored value, in the cell that one of [`Program::harms`] leads to.
+    Guess,
     Hurt { harm: u32, column: u32 },
-    /// The mean over a roll of the dice.
-    Sum(Box<[Branch]>),
-    /// The best of the options, for the side that decides.
-    Best(Side, Box<[(Action, OpId)]>),
-    /// One operation for each regime.
-    Select(Box<[OpId]>),
-    /// A harm that changes nothing, such as halving 1 health or healing the unhurt, stays within the cell.
-    IfSpared { harm: u32, then: OpId, otherwise: OpId },
+    Sum,
+    Best(Side),
+    Select,
+    IfSpared { harm: u32 },
 }
 
-impl Op {
-    /// The operations that it uses.
-    pub fn parts(&self) -> impl Iterator<Item = OpId> {
-        (0..).map_while(move |at| match self {
-            Op::Lost(_) | Op::Guess(_) | Op::Hurt { .. } => None,
-            Op::Sum(branches) => branches.get(at).map(|branch| branch.op),
-            Op::Best(_, options) => options.get(at).map(|&(_, op)| op),
-            Op::Select(cases) => cases.get(at).copied(),
-            &Op::IfSpared { then, otherwise, .. } => [then, otherwise].get(at).copied(),
-        })
-    }
+#[derive(Clone)]
+pub struct Instruction {
+    pub kind: Kind,
+    /// Where its parts lie in [`Program::parts`].
+    pub parts: Range<u32>,
+    pub value: Slot,
+    pub print: Slot,
 }
 
-#[derive(Default)]
+/// A branch, an option or a case.
+#[derive(Clone, Copy)]
+pub struct Part {
+    pub value: Slot,
+    pub print: Slot,
+    /// The bits of a branch's probability, or an option's random number, whose lowest byte is its action.
+    pub number: u64,
+}
+
+/// A node that begins a round.
+#[derive(Clone, Copy)]
+pub struct Round {
+    /// The guess at its value, and the column in which that is stored.
+    pub guess: Slot,
+    pub column: u32,
+    /// The operation that improves the guess, and its value.
+    pub op: OpId,
+    pub better: Slot,
+}
+
 pub struct Program {
-    /// Equal operations are made once, which shrinks the tree many times over.
-    pub ops: IndexSet<Op, FxBuildHasher>,
-    pub harms: IndexSet<(Side, Harm), FxBuildHasher>,
-    /// By operation: whether it depends on a guess, and so must be iterated.
-    pub loops: Vec<bool>,
-    /// By operation: whether best play chooses in it before the next node.
-    pub chooses: Vec<bool>,
-    /// Each guess, with the operation that improves it.
-    pub rounds: Vec<(OpId, OpId)>,
-    /// The operations whose values are stored for every cell.
-    pub columns: IndexSet<OpId, FxBuildHasher>,
-    /// The operations of the nodes that have plans.
-    pub planned: IndexSet<OpId, FxBuildHasher>,
+    /// By operation. The guesses come first, then those that are run `once`, and then those that depend on a guess.
+    pub instructions: Vec<Instruction>,
+    pub once: Range<usize>,
+    pub parts: Vec<Part>,
+    /// By part: its operation.
+    pub operands: Vec<OpId>,
+    /// How many slots the values take, and the fingerprints.
+    pub slots: [usize; 2],
+    pub harms: Vec<(Side, Harm)>,
+    pub rounds: Vec<Round>,
+    /// The operations whose values are stored for every cell, and those of the nodes that have plans.
+    pub columns: Numbered,
+    pub planned: Numbered,
     /// The value of the duel before initiative.
     pub start: OpId,
     /// The number of each cell's regime.
     pub regimes: Vec<u32>,
-    /// What the branches, options and cases of all the operations take.
-    part_bytes: usize,
+}
+
+/// Some of the operations, each with its number among them.
+pub struct Numbered {
+    pub ops: Vec<OpId>,
+    /// By operation: its number, or one that is too high.
+    numbers: Vec<u32>,
+}
+
+impl Numbered {
+    /// Of `all` operations.
+    pub fn new(ops: Vec<OpId>, all: usize) -> Numbered {
+        let mut numbers = vec![u32::MAX; all];
+        (0..).zip(&ops).for_each(|(number, &op)| numbers[op as usize] = number);
+        Numbered { ops, numbers }
+    }
+
+    pub fn len(&self) -> usize {
+        self.ops.len()
+    }
+
+    pub fn number(&self, op: OpId) -> Option<u32> {
+        Some(self.numbers[op as usize]).filter(|&number| number != u32::MAX)
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.ops[..]) + size_of_val(&self.numbers[..])
+    }
 }
 
 /// What turns a value into its worth to this side.
@@ -126,22 +140,29 @@ pub fn sign(side: Side) -> f64 {
 }
 
 impl Program {
-    /// Adds an operation, unless an equal one is there.
-    pub fn add(&mut self, op: Op) -> OpId {
-        let (id, is_new) = self.ops.insert_full(op);
-        if is_new {
-            let op = &self.ops[id];
-            self.loops.push(matches!(op, Op::Guess(_)) || op.parts().any(|part| self.loops[part as usize]));
-            self.chooses.push(match op {
-                Op::Lost(_) | Op::Guess(_) | Op::Hurt { .. } | Op::IfSpared { .. } => false,
-                Op::Sum(branches) => branches.iter().any(|it| it.chooses),
-                Op::Best(..) => true,
-                Op::Select(cases) => cases.iter().any(|&op| self.chooses[op as usize]),
-            });
-            let each = if matches!(op, Op::Select(_)) { size_of::<OpId>() } else { size_of::<Branch>() };
-            self.part_bytes += op.parts().count() * each;
-        }
-        id as OpId
+    pub fn looping(&self) -> &[Instruction] {
+        &self.instructions[self.once.end..]
+    }
+
+    #[inline(always)]
+    pub fn parts_of(&self, instruction: &Instruction) -> &[Part] {
+        &self.parts[instruction.parts.start as usize..instruction.parts.end as usize]
+    }
+
+    #[inline(always)]
+    pub fn operands_of(&self, instruction: &Instruction) -> &[OpId] {
+        &self.operands[instruction.parts.start as usize..instruction.parts.end as usize]
+    }
+
+    /// The options of an operation in which someone chooses.
+    pub fn options(&self, instruction: &Instruction) -> impl Iterator<Item = (Action, OpId)> + use<'_> {
+        let actions = self.parts_of(instruction).iter().map(|part| part.number as Action);
+        actions.zip(self.operands_of(instruction).iter().copied())
+    }
+
+    /// The slot of each column.
+    pub fn column_slots(&self) -> impl Iterator<Item = usize> {
+        self.columns.ops.iter().map(|&op| self.instructions[op as usize].value as usize)
     }
 
     /// Whether a counter can rise, so that a cell depends on higher ones too.
@@ -149,10 +170,11 @@ impl Program {
         self.harms.iter().any(|(_, harm)| matches!(harm, Harm::Heal { .. }))
     }
 
-    /// What the list of operations counts for against the budget.
+    /// What it counts for against the budget.
     pub fn bytes(&self) -> u64 {
-        let ops = map_bytes::<Op>(self.ops.len()) + list_bytes::<[bool; 2]>(self.ops.len()) + self.part_bytes as u64;
-        ops + map_bytes::<OpId>(self.columns.len() + self.planned.len() + self.rounds.len())
+        let parts = size_of_val(&self.parts[..]) + size_of_val(&self.operands[..]);
+        let lists = size_of_val(&self.rounds[..]) + self.columns.bytes() + self.planned.bytes();
+        (size_of_val(&self.instructions[..]) + parts + lists) as u64
     }
 
     /// What the values and the plans' numbers of the whole grid take.
@@ -163,49 +185,56 @@ impl Program {
 
     /// Where the stored values start for the cell that a harm leads to. Two rows follow the grid's
     /// last: one for A having fallen, and one for B.
+    #[inline]
     pub fn row_after(&self, grid: &Grid, counters: &Counters, harm: u32) -> usize {
         let (mut after, (target, harm)) = (*counters, self.harms[harm as usize]);
         after.suffer(target, harm);
         self.columns.len() * after.fallen().map_or_else(|| grid.cell(&after), |loser| grid.cells + loser as usize)
     }
 
-    /// An operation's value in several cells. `of` gives the value of an earlier operation or of a
-    /// guess, and `stored` that of a column after a harm.
+    /// An operation's value in several cells. `of` gives the value of one of its `parts`, which comes with its place
+    /// among them, and `stored` that of a column after a harm.
     #[inline(always)]
     pub fn value<const N: usize>(
         &self,
-        op: OpId,
-        (cells, counters): (&[usize; N], &[Counters; N]),
-        of: impl Fn(OpId) -> [f64; N],
+        (kind, parts): (Kind, &[Part]),
+        place: (&[usize; N], &[Counters; N]),
+        of: impl Fn(usize, &Part) -> [f64; N],
         stored: impl Fn(u32, usize) -> [f64; N],
     ) -> [f64; N] {
-        match &self.ops[op as usize] {
-            Op::Lost(loser) => [-sign(*loser); N],
-            Op::Guess(_) => of(op),
-            &Op::Hurt { harm, column } => stored(harm, column as usize),
-            Op::Sum(branches) => {
-                let mut sum = [0.0; N];
-                for branch in branches {
-                    let probability = branch.probability();
-                    sum.iter_mut().zip(of(branch.op)).for_each(|(sum, value)| *sum += probability * value);
+        let mut value = [0.0; N];
+        match kind {
+            Kind::Lost(loser) => value = [-sign(loser); N],
+            Kind::Guess => unreachable!("a guess is a column, and is never run"),
+            Kind::Hurt { harm, column } => value = stored(harm, column as usize),
+            Kind::Sum => {
+                for (at, branch) in parts.iter().enumerate() {
+                    let (probability, values) = (f64::from_bits(branch.number), of(at, branch));
+                    value = from_fn(|at| value[at] + probability * values[at]);
                 }
-                sum
             }
-            Op::Best(side, options) => {
-                let (sign, mut best) = (sign(*side), [f64::NEG_INFINITY; N]);
-                for &(_, option) in options {
-                    for (best, value) in best.iter_mut().zip(of(option)) {
-                        *best = if sign * value > *best { sign * value } else { *best };
-                    }
+            Kind::Best(side) => {
+                let (sign, mut best) = (sign(side), [f64::NEG_INFINITY; N]);
+                for (at, option) in parts.iter().enumerate() {
+                    let values = of(at, option);
+                    best = from_fn(|at| if sign * values[at] > best[at] { sign * values[at] } else { best[at] });
                 }
-                best.map(|best| sign * best)
+                value = best.map(|best| sign * best);
             }
-            Op::Select(cases) => from_fn(|at| of(cases[self.regimes[cells[at]] as usize])[at]),
-            &Op::IfSpared { harm, then, otherwise } => {
-                let (target, harm) = self.harms[harm as usize];
-                let before = |at: usize| counters[at].0[harm.counter(target).index()];
-                from_fn(|at| of(if harm.leaves(before(at)) == before(at) { then } else { otherwise })[at])
+            Kind::Select | Kind::IfSpared { .. } => {
+                for (at, case) in self.cases(kind, place).into_iter().enumerate() {
+                    value[at] = of(case, &parts[case])[at];
+                }
             }
         }
+        value
+    }
+
+    /// Which of its parts such an operation takes in each cell.
+    #[inline(never)]
+    pub fn cases<const N: usize>(&self, kind: Kind, (cells, counters): (&[usize; N], &[Counters; N])) -> [usize; N] {
+        let Kind::IfSpared { harm } = kind else { return cells.map(|cell| self.regimes[cell] as usize) };
+        let (target, harm) = self.harms[harm as usize];
+        counters.map(|it| it.0[harm.counter(target).index()]).map(|before| usize::from(harm.leaves(before) != before))
     }
 }

@@ -7,9 +7,10 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::focus::Focus;
-use super::iteration::{Group, iterate, run};
-use super::plans::{Choosing, Fingerprints, Planner, Plans};
-use super::program::{GROUP, Op, OpId, Program, Stored, Values};
+use super::group::{Group, take_prints, work_out, work_out_with_prints};
+use super::iteration::iterate;
+use super::plans::{Fingerprints, Planner, Plans};
+use super::program::{GROUP, Instruction, Program, Stored, Values};
 use crate::duel::{Counter, Counters, Side};
 use crate::engine::budget::{Budget, Lease, Limit, list_bytes};
 use crate::engine::grid::Grid;
@@ -29,18 +30,24 @@ struct Desk {
 }
 
 impl Desk {
-    /// An operation has a value and, if it chooses, a fingerprint.
+    fn new(program: &Program) -> Desk {
+        let [values, prints] = program.slots;
+        Desk {
+            values: vec![Values::default(); values],
+            prints: vec![Fingerprints::default(); prints],
+            focus: Focus::new(program),
+        }
+    }
+
     fn bytes(program: &Program) -> u64 {
-        let choosing = program.chooses.iter().filter(|&&chooses| chooses).count();
-        ((program.ops.len() + choosing + program.rounds.len()) * size_of::<Values>()) as u64
-            + list_bytes::<OpId>(program.ops.len())
+        let slots = program.slots.iter().sum::<usize>() + program.rounds.len();
+        (slots * size_of::<Values>()) as u64 + list_bytes::<Instruction>(program.looping().len())
     }
 }
 
 /// What a sweep on one thread allocates at its start, for its results and its work.
 pub fn bytes(program: &Program, grid: &Grid) -> u64 {
-    // An operation has a place in two lists.
-    let lists = list_bytes::<[OpId; 2]>(program.ops.len()) + list_bytes::<Vec<u32>>(levels(&grid.full));
+    let lists = list_bytes::<Vec<u32>>(levels(&grid.full));
     let copies = if program.heals() { 2 } else { 1 };
     let by_cell = program.stored_bytes(grid).saturating_mul(copies).saturating_add(grid.bytes::<[u32; 2]>());
     by_cell.saturating_add(Desk::bytes(program) + lists)
@@ -61,41 +68,29 @@ pub fn solve(program: &Program, grid: &Grid, lease: &mut Lease) -> Result<(Store
             by_level[levels(&counters) - 1].push(cell);
         }
     }
-    let (looping, once) = (0..program.ops.len() as OpId).partition(|&op| program.loops[op as usize]);
-    let sweep = Sweep { program, grid, by_level, looping, once, budget: lease.budget.clone() };
-    let (mut planner, choosing) = (Planner::new(program, grid), Choosing::new(program));
-    let new_desk = || Desk {
-        values: vec![Values::default(); program.ops.len()],
-        prints: choosing.blank(),
-        focus: Focus::new(program),
-    };
+    let sweep = Sweep { program, grid, by_level, budget: lease.budget.clone() };
+    let mut planner = Planner::new(program, grid);
     // Further threads work only where their desks leave most of the room to the plans.
     let mut spare = lease.budget.beside(lease.bytes()).part(4).lease();
     let helpers = (1..lease.budget.threads).take_while(|_| spare.add(Desk::bytes(program)).is_ok()).count();
-    let mut desks: Vec<Desk> = (0..=helpers).map(|_| new_desk()).collect();
+    let mut desks: Vec<Desk> = (0..=helpers).map(|_| Desk::new(program)).collect();
 
     let heals = program.heals();
     let stored = if heals { sweep.squeeze(&mut desks)? } else { sweep.blank(0.0) };
-    let derived: Vec<OpId> =
-        (0..program.ops.len() as OpId).filter(|op| heals && !program.columns.contains(op)).collect();
     for cells in &sweep.by_level {
         let shared = Mutex::new(&mut planner);
-        sweep.at_desks(cells, &mut desks, |group, desk| {
+        sweep.at_desks(cells, &stored, &mut desks, |group, desk| {
             if heals {
-                // Plans must follow from the values as they are stored, which one more pass would move a little.
-                sweep.load(group, &stored, &mut desk.values);
-                run(program, &derived, group, &stored, &mut desk.values);
+                take_stored_prints(group, desk);
             } else {
-                sweep.solve(group, &stored, desk, false)?;
+                guess(grid, group, &mut desk.values);
+                let once = &program.instructions[program.once.clone()];
+                work_out_with_prints(group, once, &mut desk.values, &mut desk.prints);
+                sweep.settle(group, desk)?;
+                take_prints(group, program.looping(), &mut desk.values, &mut desk.prints);
             }
-            choosing.take(program, &group.cells, &desk.values, &mut desk.prints);
             // Threads change the numbers that plans get, on which nothing depends.
-            shared.lock().unwrap_or_else(PoisonError::into_inner).record(
-                program,
-                &choosing,
-                &group.cells,
-                &desk.prints,
-            );
+            shared.lock().unwrap_or_else(PoisonError::into_inner).record(program, &group.cells, &desk.prints);
             Ok(())
         })?;
         match lease.cover(planner.bytes()) {
@@ -114,9 +109,6 @@ struct Sweep<'a> {
     grid: &'a Grid,
     /// The cells in which both stand, by the sum of their counters.
     by_level: Vec<Vec<u32>>,
-    /// The operations that depend on a guess, and the others.
-    looping: Vec<OpId>,
-    once: Vec<OpId>,
     budget: Budget,
 }
 
@@ -132,8 +124,9 @@ impl Sweep<'_> {
     fn at_desks(
         &self,
         cells: &[u32],
+        stored: &Stored,
         desks: &mut [Desk],
-        work: impl Fn(&Group, &mut Desk) -> Result<(), Limit> + Sync,
+        work: impl Fn(&Group<'_>, &mut Desk) -> Result<(), Limit> + Sync,
     ) -> Result<(), Limit> {
         let (&Sweep { program, grid, .. }, taken) = (self, AtomicUsize::new(0));
         let at_desk = |desk: &mut Desk| {
@@ -142,7 +135,7 @@ impl Sweep<'_> {
                 let counters = cells.map(|cell| grid.counters(cell));
                 let rows =
                     (0..program.harms.len() as u32).map(|harm| counters.map(|it| program.row_after(grid, &it, harm)));
-                work(&Group { counters, cells, rows: rows.collect() }, desk)?;
+                work(&Group { program, stored, counters, cells, rows: rows.collect() }, desk)?;
             }
             Ok(())
         };
@@ -153,27 +146,13 @@ impl Sweep<'_> {
         }
     }
 
-    fn load(&self, group: &Group, stored: &Stored, values: &mut [Values]) {
+    /// Iterates until the group's guesses hold, and stores its values. What is run only once must have been run.
+    fn settle(&self, group: &Group<'_>, desk: &mut Desk) -> Result<(), Limit> {
+        iterate(group, &mut desk.values, &mut desk.focus, &self.budget)?;
         let width = self.program.columns.len();
-        for (column, &op) in self.program.columns.iter().enumerate() {
-            values[op as usize].0 = group.cells.map(|cell| stored.get(cell * width + column));
-        }
-    }
-
-    /// Solves some cells and stores them, given the others. If that is done `again`, their last values are the first guesses.
-    fn solve(&self, group: &Group, stored: &Stored, desk: &mut Desk, again: bool) -> Result<(), Limit> {
-        let (program, values) = (self.program, &mut desk.values);
-        if again {
-            self.load(group, stored, values);
-        } else {
-            guess(program, self.grid, group, stored, values);
-        }
-        run(program, &self.once, group, stored, values);
-        iterate(program, &self.looping, group, stored, (values, &mut desk.focus), &self.budget)?;
-        let width = program.columns.len();
-        for (column, &op) in program.columns.iter().enumerate() {
-            for (cell, value) in group.cells.iter().zip(values[op as usize].0) {
-                stored.set(cell * width + column, value);
+        for (column, slot) in self.program.column_slots().enumerate() {
+            for (cell, value) in group.cells.iter().zip(desk.values[slot].0) {
+                group.stored.set(cell * width + column, value);
             }
         }
         Ok(())
@@ -190,7 +169,14 @@ impl Sweep<'_> {
             let mut gap: f64 = 0.0;
             for cells in &self.by_level {
                 for stored in [&low, &high] {
-                    self.at_desks(cells, desks, |group, desk| self.solve(group, stored, desk, pass > 1))?;
+                    self.at_desks(cells, stored, desks, |group, desk| {
+                        match pass {
+                            1 => guess(self.grid, group, &mut desk.values),
+                            _ => load_guesses(group, &mut desk.values),
+                        }
+                        work_out(group, &self.program.instructions[self.program.once.clone()], &mut desk.values);
+                        self.settle(group, desk)
+                    })?;
                 }
                 let places = cells.iter().flat_map(|&cell| cell as usize * width..(cell as usize + 1) * width);
                 gap = places.map(|at| high.get(at) - low.get(at)).fold(gap, f64::max);
@@ -212,9 +198,30 @@ impl Sweep<'_> {
     }
 }
 
+fn load(group: &Group<'_>, column: u32) -> Values {
+    Values(group.cells.map(|cell| group.stored.get(cell * group.program.columns.len() + column as usize)))
+}
+
+/// The guesses become the values that are stored for these very cells.
+fn load_guesses(group: &Group<'_>, values: &mut [Values]) {
+    group.program.rounds.iter().for_each(|round| values[round.guess as usize] = load(group, round.column));
+}
+
+/// Plans must follow from the values as they are stored, which one more pass would move a little.
+fn take_stored_prints(group: &Group<'_>, Desk { values, prints, .. }: &mut Desk) {
+    load_guesses(group, values);
+    let program = group.program;
+    for (op, instruction) in (0..).zip(&program.instructions).skip(program.once.start) {
+        work_out_with_prints(group, std::slice::from_ref(instruction), values, prints);
+        if let Some(column) = program.columns.number(op) {
+            values[instruction.value as usize] = load(group, column);
+        }
+    }
+}
+
 /// Makes the first guesses, by extending the plane through the values of three solved neighbours.
-fn guess(program: &Program, grid: &Grid, group: &Group, stored: &Stored, values: &mut [Values]) {
-    let width = program.columns.len();
+fn guess(grid: &Grid, group: &Group<'_>, values: &mut [Values]) {
+    let width = group.program.columns.len();
     let [a, b] = Side::BOTH.map(|side| grid.strides[Counter::health(side).index()]);
     let neighbours: [[usize; 3]; GROUP] = from_fn(|at| {
         let cell = group.cells[at];
@@ -225,12 +232,10 @@ fn guess(program: &Program, grid: &Grid, group: &Group, stored: &Stored, values:
             [false, _] => [cell - b; 3],
         }
     });
-    for (column, &op) in program.columns.iter().enumerate() {
-        if matches!(program.ops[op as usize], Op::Guess(_)) {
-            values[op as usize].0 = neighbours.map(|cells| {
-                let [left, below, corner] = cells.map(|cell| stored.get(cell * width + column));
-                (left + below - corner).clamp(-1.0, 1.0)
-            });
-        }
+    for round in &group.program.rounds {
+        values[round.guess as usize].0 = neighbours.map(|cells| {
+            let [left, below, corner] = cells.map(|cell| group.stored.get(cell * width + round.column as usize));
+            (left + below - corner).clamp(-1.0, 1.0)
+        });
     }
 }

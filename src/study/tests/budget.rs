@@ -3,11 +3,12 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::{case, scenario};
+use super::{case, run, scenario};
 use crate::duel::Side;
 use crate::engine::{self, BLOCK, Budget, Detail, Engines, Limit, Worker};
+use crate::evaluator::Sampler;
 use crate::scenario::Scenario;
-use crate::stats::Tally;
+use crate::stats::{Tally, agreement};
 use crate::systems::with_duel;
 
 /// Every pair of healths is a regime of its own, with a wide row of edges.
@@ -124,6 +125,27 @@ fn exact_figures_have_the_same_bits_on_any_number_of_threads() {
         pool.install(|| prepare(&scenario, &Budget::default()).unwrap().solve(Detail::Full, true).unwrap().tally)
     };
     assert!(on(1) == on(3));
+}
+
+/// The piles are large enough to be emptied in stripes. Once A is hurt he flips B, so that a node which has dented
+/// only A's armour dents B's too.
+#[test]
+fn stripes_of_armour_give_the_true_odds_and_the_same_bits_on_any_number_of_threads() {
+    let text = "system = 'palladium'
+max_rounds = 5
+duels = 100000
+defaults = { hit_points = 24, sdc = 0, armor = { ar = 14, sdc = 15 }, tactic = ['kick', 'parry'] }
+fighters.A = { style = 'aikido', level = 7, tactic = ['kick', 'auto-flip if me.health < 8', 'parry'] }
+fighters.B = { style = 'expert', level = 7 }";
+    let scenario = scenario(text, &[]);
+    let on = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| prepare(&scenario, &Budget::default()).unwrap().solve(Detail::Full, true).unwrap().tally)
+    };
+    let exact = on(1);
+    assert!(exact == on(5));
+    assert!((exact.weight(|_| true) - 1.0).abs() < 1e-11);
+    agreement::assert_agrees(&run(&scenario, Sampler::Tables).tally, &exact, "stripes");
 }
 
 #[test]
