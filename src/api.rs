@@ -34,7 +34,7 @@ impl Scenario {
 
     /// Samples every matchup, as `duelsim run` does, on the current rayon thread pool.
     pub fn run(&self) -> Result<Results, Error> {
-        self.play(&Request::run(&self.0, Sampler::Tables))
+        self.play(&Request::run(&self.0, Sampler::Quicker))
     }
 
     /// Works out every matchup exactly, as `duelsim solve` does, within its default memory budget.

@@ -108,7 +108,7 @@ impl DuelArgs {
             return Ok((told, Vec::new()));
         }
         // What is not solved is sampled just as `run` would.
-        let run = Request::run(scenario, Sampler::Tables);
+        let run = Request::run(scenario, Sampler::Quicker);
         let request = Request { solving: Request::cheaper(run.amount.most_duels(), run.seed).solving, ..run };
         if !self.json && rules.is_empty() {
             let odds = evaluator.odds("playing", &scenario.matchups, &request)?;

@@ -9,6 +9,7 @@ use super::destination::{Answer, Destination};
 use super::options::rate_in;
 use super::{Failure, naming, output};
 use crate::evaluator::{Request, Sampler};
+use crate::report::page::Page;
 use crate::report::writer::FileKind;
 use crate::report::{self, number};
 use crate::scenario::Scenario;
@@ -49,8 +50,12 @@ pub fn balance(mut results: Results, gate: &Gate, command: &str, destination: &D
     if destination.no_report {
         results.extras = Extras::default();
     }
-    let mut page = report::balance_page(&results, command, !destination.no_report);
-    report::check::add_verdict(&mut page, gate, &results);
+    let mut page = Page::default();
+    // With nothing but JSON to show, nobody would see the page.
+    if !(destination.json && destination.no_report) {
+        page = report::balance_page(&results, command, !destination.no_report);
+        report::check::add_verdict(&mut page, gate, &results);
+    }
     Answer { warnings: [&results.warnings[..], &gate.warnings].concat(), page, verdict: None, record: results }
 }
 
@@ -94,7 +99,7 @@ impl Run {
     }
 
     fn sampler(&self) -> Sampler {
-        if self.roll_every_die { Sampler::Dice } else { Sampler::Tables }
+        if self.roll_every_die { Sampler::Dice } else { Sampler::Quicker }
     }
 
     fn play_shard(&self, part: Part) -> Result<(), Failure> {

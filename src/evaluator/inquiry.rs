@@ -252,9 +252,11 @@ impl Inquiry<'_> {
 
     fn stream(&self, request: &Request) -> Stream {
         // Best play's tables are worth building for any sample, since each of its choices is slow to look up.
-        let is_small = || match request.amount.most_duels() {
-            WORTH_TABLES.. => false,
-            duels => !self.matchup.size().0 && (duels < WORTH_PLAIN_TABLES || !self.matchup.is_plain()),
+        let is_small = || match request.amount {
+            Amount::Duels(duels) | Amount::Blocks { duels, .. } if duels < WORTH_TABLES => {
+                !self.matchup.has_optimal() && (duels < WORTH_PLAIN_TABLES || !self.matchup.is_plain())
+            }
+            _ => false,
         };
         let rolls = request.sampler == Sampler::Dice || (request.sampler == Sampler::Quicker && is_small());
         (self.matchup.seed(request.seed), rolls)

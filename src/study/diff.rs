@@ -79,7 +79,7 @@ impl Movement {
 
 /// A scenario's matchups, solved where that is cheap and else sampled.
 pub fn play(scenario: &Scenario, evaluator: &Evaluator) -> Result<Stored, Error> {
-    let duels = Request::run(scenario, Sampler::Tables).amount.most_duels();
+    let duels = Request::run(scenario, Sampler::Quicker).amount.most_duels();
     let odds = evaluator.odds("playing", &scenario.matchups, &Request::cheaper(duels, scenario.seed))?;
     let matchups = scenario.matchups.iter().zip(&odds).map(|(matchup, odds)| StoredMatchup {
         pairing: Pairing::of(matchup, Side::A),

@@ -48,7 +48,7 @@ impl<'a> Play<'a> {
                  fighters, or use `duelsim run`"
             )));
         }
-        Request::run(&scenario, Sampler::Tables).admit(&scenario.matchups)?;
+        Request::run(&scenario, Sampler::Quicker).admit(&scenario.matchups)?;
         let precision = scenario.effort.precision.map(f64::to_bits);
         let key = |it: &Matchup| (it.fingerprint(), Pairing::of(it, Side::A), scenario.seed, scenario.duels, precision);
         let keys = scenario.matchups.iter().map(key).collect();
@@ -57,7 +57,7 @@ impl<'a> Play<'a> {
 
     /// The sizes of the samples to show before the final one: none, if that is known already.
     pub fn rough_sizes(&self) -> Vec<u64> {
-        let most = Request::run(&self.scenario, Sampler::Tables).amount.most_duels();
+        let most = Request::run(&self.scenario, Sampler::Quicker).amount.most_duels();
         let played = lock(&self.played.0);
         let open = self.keys.iter().filter(|key| !played.contains_key(*key)).count() as u64;
         let Some(first) = FIRST_DUELS.checked_div(open) else { return Vec::new() };
@@ -73,10 +73,10 @@ impl<'a> Play<'a> {
 
     /// With a `rough` size, the matchups whose final result is not known get a sample of that size.
     pub fn results(&self, rough: Option<u64>, evaluator: &Evaluator) -> Result<Results, Error> {
-        let mut request = Request::run(&self.scenario, Sampler::Tables);
+        let mut request = Request::run(&self.scenario, Sampler::Quicker);
         let rough = rough.filter(|&size| size < request.amount.most_duels());
         if let Some(size) = rough {
-            (request.amount, request.sampler) = (Amount::Duels(size), Sampler::Quicker);
+            request.amount = Amount::Duels(size);
         }
         let mut all = Vec::from_iter(self.keys.iter().map(|key| self.played.recall(key)));
         let open = Vec::from_iter((0..all.len()).filter(|&at| all[at].is_none()));

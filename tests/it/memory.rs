@@ -58,6 +58,6 @@ fighters = { A = {}, B = {} }
 [defaults]
 hit_points = 180
 tactic = ['disengage if me.pool + 2 < foe.pool', 'haymaker if me.pool * foe.pool > 350', 'jab']";
-        ends_with(0, scenario, "run a.toml --duels 1000 --seed 1 --memory 30 --json", 67);
+        ends_with(0, scenario, "run a.toml --duels 2500 --seed 1 --memory 30 --json", 67);
     }
 }

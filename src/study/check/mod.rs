@@ -36,7 +36,7 @@ pub fn check(scenario: &Scenario, may_solve: bool, evaluator: &Evaluator) -> Res
         let targets = Vec::from_iter(targets);
         let found = evaluator.evaluate("checking", targets.iter().map(|it| matchups[it.0]), |at, inquiry| {
             let (index, duels) = targets[at];
-            Observed::ask(inquiry, &Request { solving, ..Request::sample(duels, scenario.seed) }, tallied[index])
+            Observed::ask(inquiry, &Request { solving, ..Request::cheaper(duels, scenario.seed) }, tallied[index])
         })?;
         targets.iter().zip(found).for_each(|(&(index, _), observed)| known[index] = Some(observed));
         Ok(())

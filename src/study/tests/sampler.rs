@@ -36,6 +36,15 @@ fn a_matchup_does_not_depend_on_the_rest_of_the_file() {
 }
 
 #[test]
+fn only_a_small_sample_is_rolled() {
+    for (duels, same_as, other) in [(500, Sampler::Dice, Sampler::Tables), (2500, Sampler::Tables, Sampler::Dice)] {
+        let scenario = case("pool-boxing", &[&format!("duels={duels}")]);
+        let quicker = run(&scenario, Sampler::Quicker);
+        assert!(quicker == run(&scenario, same_as) && quicker != run(&scenario, other), "{duels}");
+    }
+}
+
+#[test]
 fn neither_a_tiny_cache_nor_the_order_of_the_blocks_changes_a_digit() {
     let scenarios =
         [case("palladium-knockout-knockout", &[]), case("pool-disengage", &[]), case("optimal-pool-reply", &[])];
