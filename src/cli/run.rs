@@ -39,7 +39,7 @@ pub struct Run {
     /// Do only the Kth of N parts, for `merge` to join: to standard output with --json, and else to a file
     #[arg(long, value_name = "K/N", conflicts_with = "watch")]
     shard: Option<Part>,
-    /// Roll every die instead of using tables: much slower, and a second opinion
+    /// Roll every die instead of using tables: much slower, and a second opinion on 2,500 duels or more
     #[arg(long)]
     roll_every_die: bool,
 }

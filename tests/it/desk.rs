@@ -94,7 +94,7 @@ fn every_engine_agrees_on_dice_that_are_no_plain_sum() {
         ("blocking-pool", "level = 1", "100d6kl1", "100d6kh1"),
     ] {
         let scenario = format!(
-            "system = '{system}'\nduels = 2000\nmax_rounds = 4\n[fighters]\n\
+            "system = '{system}'\nduels = 2500\nmax_rounds = 4\n[fighters]\n\
              A = {{ {fighter}, hit_points = '{health}', weapon.damage = '{damage}' }}\nB = {{ {fighter}, hit_points = 5 }}"
         );
         let desk = Desk::with(&[("duel.toml", &scenario)]);

@@ -1,5 +1,6 @@
 //! Empties a node: carries the probability in its planes along its rows.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{PoisonError, RwLock};
 
@@ -29,8 +30,8 @@ pub struct Errand<'a, 'g, R: Rules> {
 #[derive(Default)]
 pub struct Receipt {
     pub visits: Vec<(RowId, f64)>,
-    /// The probability that ended the round with each gauge, in pieces.
-    pub gauges: Vec<(i32, f64)>,
+    /// The probability that ended the round with each gauge.
+    pub gauges: BTreeMap<i32, f64>,
     /// The probability that was dropped.
     pub error: f64,
 }
@@ -107,7 +108,7 @@ impl Carrier {
                 self.dents.settle(plane, (inner, &counters), &mut self.piles)?;
             }
         }
-        self.piles.give_back_pile(pile);
+        self.piles.give_back_empty(pile);
         Ok(Receipt { visits: self.visits.drain().collect(), ..std::mem::take(&mut self.receipt) })
     }
 
@@ -205,7 +206,7 @@ impl Carrier {
                 self.dents.put_off(*flow, &falls[span.clone()], from, &self.patch.area.lines);
             }
             if let Some(gauge) = flow.round_end.filter(|_| is_gauged) {
-                self.receipt.gauges.push((gauge, survivors(&self.patch, probability, flow, &falls[span.clone()])));
+                *self.receipt.gauges.entry(gauge).or_default() += survivors(&self.patch, probability, flow, &falls[span.clone()]);
             }
         }
         Ok(())

@@ -2,7 +2,9 @@
 
 use std::sync::{Mutex, PoisonError, RwLock};
 
+use indexmap::IndexSet;
 use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
 
 use super::agenda::Agenda;
 use super::carrier::{Carrier, Errand, Receipt, Visits, sum};
@@ -22,8 +24,17 @@ const SETTLED: f64 = 1e-12;
 /// Two duels are taken to go on alike if their probabilities differ by no more than this in all.
 const ALIKE: f64 = 1e-13;
 
-/// A node is emptied stripe by stripe where its pile takes this many bytes.
-const WORTH_STRIPES: u64 = 1 << 20;
+/// A node is emptied in stripes where one plane takes this many bytes, and all of the node's take this many.
+const WORTH_STRIPES: (u64, u64) = (4 << 10, 1 << 20);
+
+/// What has been seen of a node's rows.
+#[derive(Clone, Default)]
+struct Habit {
+    /// Whose armour they dent.
+    dents: BySide<bool>,
+    /// Where they lead, and whether that is in the next round. That is noted only where there may be stripes.
+    targets: IndexSet<(NodeId, bool), FxBuildHasher>,
+}
 
 /// What a pass found.
 #[derive(Default)]
@@ -40,12 +51,12 @@ pub struct Found {
 pub struct Pass<'g, R: Rules> {
     game: &'g Game<R>,
     flows: RwLock<Flows<'g, R>>,
-    /// His piles are those of the whole pass.
+    /// It holds the piles of the whole pass, and empties the nodes that have no stripes.
     carrier: Carrier,
-    /// Those who carry stripes, while they are idle.
+    /// The carriers of stripes, while they are idle.
     helpers: Mutex<Vec<Carrier>>,
-    /// Whether a pile is worth cutting into stripes.
-    is_large: bool,
+    /// Whether there is armour to cut stripes by, and planes are large enough to be worth moving.
+    has_stripes: bool,
     /// Whether stripes may be shared among the threads. That changes no sum.
     is_parallel: bool,
     visits: Visits,
@@ -56,8 +67,8 @@ pub struct Pass<'g, R: Rules> {
     firsts: BySide<f64>,
     round: u32,
     agenda: Agenda,
-    /// By node, once it has been emptied: whose armour it has dented.
-    dents: Vec<Option<BySide<bool>>>,
+    /// By node.
+    habits: Vec<Habit>,
     found: Found,
 }
 
@@ -66,21 +77,22 @@ impl<'g, R: Rules> Pass<'g, R> {
     pub fn new(game: &'g Game<R>, known: &Graph<R>, budget: &Budget, is_parallel: bool) -> Result<Pass<'g, R>, Limit> {
         let piles = Piles::new(&game.duel.full_counters(), budget)?;
         let flows = RwLock::new(Flows::new(game, known, &mut piles.stock().lease)?);
-        let (helpers, visits, sums, firsts, agenda, dents, found) = Default::default();
-        let (carrier, is_large) = (Carrier::new(piles), Piles::pile_bytes(&game.duel.full_counters()) >= WORTH_STRIPES);
+        let (helpers, visits, sums, firsts, agenda, habits, found) = Default::default();
+        let has_stripes = piles.armors.0 != [1, 1] && Plane::bytes(piles.healths) >= WORTH_STRIPES.0;
+        let carrier = Carrier::new(piles);
         Ok(Pass {
             game,
             flows,
             carrier,
             helpers,
-            is_large,
+            has_stripes,
             is_parallel,
             visits,
             sums,
             firsts,
             round: 0,
             agenda,
-            dents,
+            habits,
             found,
         })
     }
@@ -111,7 +123,7 @@ impl<'g, R: Rules> Pass<'g, R> {
     }
 
     fn reset(&mut self) {
-        (self.agenda, self.dents) = Default::default();
+        (self.agenda, self.habits) = Default::default();
         self.found.ends = BySide(self.carrier.piles.healths.map(|healths| vec![0.0; healths]));
     }
 
@@ -203,21 +215,21 @@ impl<'g, R: Rules> Pass<'g, R> {
     }
 
     fn empty(&mut self, node: NodeId) -> Result<(), Limit> {
-        self.dents.resize(self.dents.len().max(node as usize + 1), None);
-        let dents = self.dents[node as usize];
-        let dented = if dents.is_some_and(|dents| dents[Side::B]) { Side::B } else { Side::A };
+        self.habits.resize(self.habits.len().max(node as usize + 1), Habit::default());
+        let (Habit { dents, targets }, piles) = (&self.habits[node as usize], &mut self.carrier.piles);
+        let dented = if dents[Side::B] { Side::B } else { Side::A };
         let errand = Errand { flows: &self.flows, node, dented, is_gauged: is_gauged::<R>(self.round) };
-        let stripes = self.carrier.piles.armors[dented.foe()];
-        // Probability that leaves its stripe still arrives, but in planes of its own, which take memory.
-        if !(self.is_large && stripes > 1 && dents.is_some_and(|dents| !dents[dented.foe()])) {
+        let stripes = piles.armors[dented.foe()];
+        // Probability that leaves its stripe, or goes to a new target, still arrives. But it takes planes of its own,
+        // so the node must have shown where it leads, and that it dents one side at most.
+        let is_predictable = !targets.is_empty() && !dents[dented.foe()];
+        if !is_predictable || stripes == 1 || piles.bytes_at(node) < WORTH_STRIPES.1 {
             let receipt = self.carrier.run(&errand, 0..stripes)?;
             return self.note(node, receipt);
         }
-        let cargoes = self.carrier.piles.deal(dented.foe());
-        let own = self.carrier.piles.take(node, false);
-        if !own.is_empty() {
-            self.carrier.piles.give_back_pile(own);
-        }
+        let cargoes = piles.deal(targets.iter().copied().chain([(node, false)]), dented.foe());
+        let emptied = piles.take(node, false);
+        piles.give_back_empty(emptied);
         let carry = |(stripe, cargo): (usize, Cargo)| -> Result<(Cargo, Receipt), Limit> {
             let helpers = || self.helpers.lock().unwrap_or_else(PoisonError::into_inner);
             let idle = helpers().pop();
@@ -233,6 +245,7 @@ impl<'g, R: Rules> Pass<'g, R> {
             false => cargoes.into_iter().enumerate().map(carry).collect(),
         };
         for (cargo, receipt) in carried? {
+            self.game.budget.running()?;
             self.carrier.piles.load(cargo)?;
             self.note(node, receipt)?;
         }
@@ -246,13 +259,14 @@ impl<'g, R: Rules> Pass<'g, R> {
         gauges.into_iter().for_each(|(gauge, alive)| self.found.tally.add_gauge(self.round as usize, gauge, alive));
         for (row, probability) in visits {
             self.visits.add(row, probability);
-            let dents = self.dents[node as usize].get_or_insert_default();
+            let Habit { dents, targets } = &mut self.habits[node as usize];
             for (flow, _) in flows.of(row).0 {
                 match flow.change {
                     Change::Other(side, _) => self.found.did_more_than_fall[side] = true,
                     Change::Fall(counter) if counter.vital() == Vital::Armor => dents[counter.side()] = true,
                     _ => {}
                 }
+                targets.extend(flow.to.ok().filter(|_| self.has_stripes).map(|next| (next, flow.round_end.is_some())));
                 if let (Ok(next), None) = (flow.to, flow.round_end) {
                     self.agenda.add(next, || flows.graph.remaining(self.game, next))?;
                 }

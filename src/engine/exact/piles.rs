@@ -35,6 +35,8 @@ pub struct Piles {
     pub fresh: [Vec<NodeId>; 2],
     /// The duels that are over, by how they ended and whether that was in the first turn. Their armour no longer matters.
     pub ended: Vec<((Lost, bool), Plane)>,
+    /// Where a helper's planes lie, by round, node and place. He holds too few for a search to pay.
+    filled: Option<Vec<[usize; 3]>>,
     /// What is kept to be used again. The plane that was given back last is still in the processor's cache.
     spare_piles: Vec<Pile>,
     spare_planes: Vec<Plane>,
@@ -55,9 +57,10 @@ impl Piles {
         Piles::empty([a, b], BySide([armor_a, armor_b]), stock, budget.clone())
     }
 
-    /// Empty piles for another thread of the same pass.
+    /// Empty piles for a helper in the same pass.
     pub fn another(&self) -> Result<Piles, Limit> {
-        Piles::empty(self.healths, self.armors, Arc::clone(&self.stock), self.budget.clone())
+        let piles = Piles::empty(self.healths, self.armors, Arc::clone(&self.stock), self.budget.clone())?;
+        Ok(Piles { filled: Some(Vec::new()), ..piles })
     }
 
     fn empty(
@@ -66,8 +69,8 @@ impl Piles {
         stock: Arc<Mutex<Stock>>,
         budget: Budget,
     ) -> Result<Piles, Limit> {
-        let (nodes, fresh, ended, spare_piles, spare_planes) = Default::default();
-        let piles = Piles { healths, armors, nodes, fresh, ended, spare_piles, spare_planes, stock, budget };
+        let (nodes, fresh, ended, filled, spare_piles, spare_planes) = Default::default();
+        let piles = Piles { healths, armors, nodes, fresh, ended, filled, spare_piles, spare_planes, stock, budget };
         piles.stock().lease.add(Patch::bytes(healths[1]))?;
         Ok(piles)
     }
@@ -76,30 +79,39 @@ impl Piles {
         self.stock.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Takes all the planes that wait at nodes, sorted by the armour that `side` has in them.
-    pub fn deal(&mut self, side: Side) -> Vec<Cargo> {
+    /// What the planes that wait at a node in this round take.
+    pub fn bytes_at(&self, node: NodeId) -> u64 {
+        let planes = self.nodes[0].get(node as usize).map_or(0, |pile| pile.iter().flatten().count());
+        planes as u64 * Plane::bytes(self.healths)
+    }
+
+    /// Takes the planes that wait at some nodes, each of the next round or not, sorted by the armour of `side`.
+    ///
+    /// Their piles stay open, so that `fresh` keeps its order when the planes come back.
+    pub fn deal(&mut self, nodes: impl Iterator<Item = (NodeId, bool)>, side: Side) -> Vec<Cargo> {
         let mut stripes = Vec::from_iter((0..self.armors[side]).map(|_| Cargo::default()));
         let width = self.armors[Side::A];
-        for (round, piles) in self.nodes.iter_mut().enumerate() {
-            for (node, pile) in piles.iter_mut().enumerate() {
-                for (place, plane) in planes_of(pile) {
-                    let armor = if side == Side::A { place % width } else { place / width };
-                    stripes[armor].waiting.push(([round, node, place], plane));
-                }
+        for (node, round) in nodes.map(|(node, next_round)| (node as usize, usize::from(next_round))) {
+            for (place, plane) in self.nodes[round].get_mut(node).into_iter().flatten().enumerate() {
+                let armor = if side == Side::A { place % width } else { place / width };
+                stripes[armor].waiting.extend(plane.take().map(|plane| ([round, node, place], plane)));
             }
         }
         self.restock();
         stripes
     }
 
-    /// Takes all that it holds.
+    /// Takes all that a helper's piles hold.
     pub fn unload(&mut self) -> Cargo {
         let mut cargo = Cargo { waiting: Vec::new(), ended: std::mem::take(&mut self.ended) };
+        for at @ [round, node, place] in self.filled.iter_mut().flat_map(|filled| filled.drain(..)) {
+            let plane = self.nodes[round][node].get_mut(place).and_then(Option::take);
+            cargo.waiting.extend(plane.map(|plane| (at, plane)));
+        }
         for round in 0..2 {
             for node in std::mem::take(&mut self.fresh[round]) {
-                let mut pile = self.take(node, round == 1);
-                cargo.waiting.extend(planes_of(&mut pile).map(|(place, plane)| ([round, node as usize, place], plane)));
-                self.spare_piles.extend((!pile.is_empty()).then_some(pile));
+                let pile = self.take(node, round == 1);
+                self.give_back_empty(pile);
             }
         }
         self.restock();
@@ -114,7 +126,7 @@ impl Piles {
     /// Adds a cargo to what it holds.
     pub fn load(&mut self, cargo: Cargo) -> Result<(), Limit> {
         for ([round, node, place], plane) in cargo.waiting {
-            self.open_pile(round, node)?;
+            self.open_place([round, node, place])?;
             match &mut self.nodes[round][node][place] {
                 Some(held) => self.spare_planes.push(held.absorb(plane)),
                 none => *none = Some(plane),
@@ -177,7 +189,12 @@ impl Piles {
 
     pub fn give_back_pile(&mut self, mut pile: Pile) {
         self.spare_planes.extend(pile.iter_mut().filter_map(Option::take));
-        self.spare_piles.push(pile);
+        self.give_back_empty(pile);
+    }
+
+    /// For a pile that has no plane left.
+    pub fn give_back_empty(&mut self, pile: Pile) {
+        self.spare_piles.extend((!pile.is_empty()).then_some(pile));
     }
 
     #[inline(always)]
@@ -220,12 +237,13 @@ impl Piles {
 
     #[inline(never)]
     fn open(&mut self, round: usize, node: usize, place: usize) -> Result<(), Limit> {
-        self.open_pile(round, node)?;
+        self.open_place([round, node, place])?;
         self.nodes[round][node][place] = Some(self.zeros()?);
         Ok(())
     }
 
-    fn open_pile(&mut self, round: usize, node: usize) -> Result<(), Limit> {
+    fn open_place(&mut self, at @ [round, node, _]: [usize; 3]) -> Result<(), Limit> {
+        self.filled.iter_mut().for_each(|filled| filled.push(at));
         if self.nodes[round].len() <= node {
             self.nodes[round].resize(node + 1, Pile::new());
         }
@@ -241,9 +259,4 @@ impl Piles {
         }
         Ok(())
     }
-}
-
-/// Takes the planes out of a pile, each with its place.
-fn planes_of(pile: &mut Pile) -> impl Iterator<Item = (usize, Plane)> {
-    pile.iter_mut().enumerate().filter_map(|(place, plane)| Some((place, plane.take()?)))
 }

@@ -5,7 +5,7 @@
 //! Most results are needed only for a moment, so their slots are used again, and stay in the cache.
 
 use super::plans::salt;
-use super::program::{Instruction, Kind, NO_CHOICE, Numbered, Part, Program, Round, Slot};
+use super::program::{Instruction, Kind, NO_CHOICE, Numbered, Part, Program, Round, Size, Slot};
 use super::unrolled::{Op, OpId, Unrolled};
 
 /// Operations are sorted within stretches of this many, so that what one uses is mostly still in the cache.
@@ -19,6 +19,18 @@ enum Stage {
     Looping,
 }
 
+/// What a game's program takes, with the lists by which it is laid out.
+pub fn bytes(game: &Unrolled) -> u64 {
+    let each_op = size_of::<Instruction>() + size_of::<[OpId; 10]>();
+    (game.ops.len() * each_op + game.parts * (size_of::<Part>() + size_of::<OpId>())) as u64
+}
+
+/// The size of a game's program, if no slot were used twice.
+pub fn most_size(game: &Unrolled) -> Size {
+    let [choosing, looping] = [&game.chooses, &game.loops].map(|flags| flags.iter().filter(|&&it| it).count());
+    Size { cell_bytes: game.cell_bytes(), slots: [game.ops.len(), choosing + 1], looping, heals: game.heals() }
+}
+
 /// Also gives each operation's new number.
 pub fn lay_out(game: &Unrolled) -> (Program, Vec<OpId>) {
     let (order, [guesses, once, _]) = order(game);
@@ -27,13 +39,12 @@ pub fn lay_out(game: &Unrolled) -> (Program, Vec<OpId>) {
     let new = |op: &OpId| numbers[*op as usize];
     let [columns, planned] =
         [&game.columns, &game.planned].map(|ops| Numbered::new(ops.iter().map(new).collect(), order.len()));
-    let count = game.ops.iter().map(|op| op.parts().count()).sum();
     let mut program = Program {
         instructions: Vec::with_capacity(order.len()),
         once: guesses..guesses + once,
-        parts: Vec::with_capacity(count),
-        operands: Vec::with_capacity(count),
-        slots: [0; 2],
+        parts: Vec::with_capacity(game.parts),
+        operands: Vec::with_capacity(game.parts),
+        size: most_size(game),
         harms: game.harms.iter().copied().collect(),
         rounds: Vec::new(),
         columns,
@@ -91,11 +102,18 @@ fn shape(op: &Op) -> [u32; 3] {
     }
 }
 
-/// Appends an operation. Until slots are given, a `print` says only whether there is one.
+/// Until slots are given, all that have a fingerprint have this one.
+const SOME_CHOICE: Slot = NO_CHOICE + 1;
+
+fn print_if(chooses: bool) -> Slot {
+    if chooses { SOME_CHOICE } else { NO_CHOICE }
+}
+
+/// Appends an operation.
 fn add(program: &mut Program, op: &Op, chooses: bool, new: impl Fn(&OpId) -> OpId) {
     let (first, number) = (program.parts.len() as u32, program.instructions.len() as OpId);
     let Program { parts, operands, .. } = program;
-    let part = |number: u64, chooses: bool| Part { value: 0, print: chooses.into(), number };
+    let part = |number: u64, chooses: bool| Part { value: 0, print: print_if(chooses), number };
     operands.extend(op.parts().map(|op| new(&op)));
     match op {
         Op::Sum(branches) => parts.extend(branches.iter().map(|it| part(it.probability().to_bits(), it.chooses))),
@@ -112,7 +130,7 @@ fn add(program: &mut Program, op: &Op, chooses: bool, new: impl Fn(&OpId) -> OpI
         Op::IfSpared { harm, .. } => Kind::IfSpared { harm },
     };
     let parts = first..parts.len() as u32;
-    program.instructions.push(Instruction { kind, parts, value: 0, print: chooses.into() });
+    program.instructions.push(Instruction { kind, parts, value: 0, print: print_if(chooses) });
 }
 
 /// Hands out slots, and takes each back after its last use.
@@ -142,12 +160,12 @@ impl Slots {
 
 /// `improving` are the operations that improve a guess.
 fn give_slots(program: &mut Program, improving: impl Iterator<Item = OpId>) {
-    let Program { instructions, once, parts, operands, columns, planned, slots, .. } = program;
+    let Program { instructions, once, parts, operands, columns, planned, size, .. } = program;
     let mut last_uses = vec![KEPT; instructions.len()];
     (0..).zip(&*operands).for_each(|(part, &op)| last_uses[op as usize] = part);
     let mut prints = Slots { last_uses: last_uses.clone(), free: Vec::new(), count: NO_CHOICE + 1 };
     planned.ops.iter().for_each(|&op| prints.last_uses[op as usize] = KEPT);
-    // Fingerprints are taken once, but the looping operations read their values again and again.
+    // The looping operations are run again and again, so every value that they read is kept.
     let first_looping = instructions.get(once.end).map_or(KEPT, |it| it.parts.start);
     last_uses.iter_mut().filter(|last| **last >= first_looping).for_each(|last| *last = KEPT);
     columns.ops.iter().copied().chain(improving).for_each(|op| last_uses[op as usize] = KEPT);
@@ -167,5 +185,5 @@ fn give_slots(program: &mut Program, improving: impl Iterator<Item = OpId>) {
             instructions[op].print = prints.give(op);
         }
     }
-    *slots = [values.count as usize, prints.count as usize];
+    size.slots = [values.count as usize, prints.count as usize];
 }

@@ -46,8 +46,8 @@ fn refusal<R: Rules>(known: &KnownPlay<'_, R>, bound: Bound, budget: &Budget) ->
     let duel = known.duel;
     let (grid, mut lease) = (Grid::new(duel.full_counters()), budget.lease());
     let (game, _) = build::unroll(known, bound, (grid.some_regimes(&known.regimes()), 0), &mut lease)?;
-    let (program, _) = layout::lay_out(&game);
-    let needed = sweep::bytes(&program, &grid).saturating_add(lease.bytes()).max(budget.room() + 1);
+    let listed = lease.bytes() + layout::bytes(&game);
+    let needed = sweep::bytes(&layout::most_size(&game), &grid).saturating_add(listed).max(budget.room() + 1);
     Ok(budget.refusal(needed, needed.saturating_mul(MARGIN)))
 }
 
@@ -80,8 +80,7 @@ impl<R: Rules> Policy<R> {
         let (game, mut ops) = build::unroll(known, bound, (examples, grid.cells), lease)?;
         let beside = map_bytes::<(R::State, OpId)>(ops.len()) + grid.bytes::<u32>();
         lease.shrink_to(game.bytes() + beside);
-        // The program and the lists for laying it out take less than the unrolled game.
-        lease.add(game.bytes())?;
+        lease.add(layout::bytes(&game))?;
         let (program, numbers) = layout::lay_out(&game);
         let program = Program { regimes, ..program };
         ops.values_mut().for_each(|op| *op = numbers[*op as usize]);
@@ -89,7 +88,7 @@ impl<R: Rules> Policy<R> {
         let listed = program.bytes() + beside;
         lease.shrink_to(listed);
         let (values, plans) = sweep::solve(&program, &grid, lease)?;
-        lease.shrink_to(listed + program.stored_bytes(&grid) + plans.bytes());
+        lease.shrink_to(listed + program.size.stored_bytes(&grid) + plans.bytes());
         let mut policy = Policy { grid, bound, effect: None, program, ops, values, plans, value: 0.0 };
         let [healths_a, healths_b] = Side::BOTH.map(|side| starting_healths(duel, side));
         let [armors_a, armors_b] = Side::BOTH.map(|side| starting_armors(duel, side));

@@ -86,6 +86,25 @@ pub struct Round {
     pub better: Slot,
 }
 
+/// What decides the memory that solving takes.
+#[derive(Clone, Copy)]
+pub struct Size {
+    /// What the values and the plans' numbers of one cell take.
+    pub cell_bytes: u64,
+    /// How many slots the values take, and the fingerprints.
+    pub slots: [usize; 2],
+    /// How many operations depend on a guess, or are one.
+    pub looping: usize,
+    pub heals: bool,
+}
+
+impl Size {
+    /// What is kept for the whole grid.
+    pub fn stored_bytes(&self, grid: &Grid) -> u64 {
+        (grid.cells as u64).saturating_add(2).saturating_mul(self.cell_bytes)
+    }
+}
+
 pub struct Program {
     /// By operation. The guesses come first, then those that are run `once`, and then those that depend on a guess.
     pub instructions: Vec<Instruction>,
@@ -93,8 +112,7 @@ pub struct Program {
     pub parts: Vec<Part>,
     /// By part: its operation.
     pub operands: Vec<OpId>,
-    /// How many slots the values take, and the fingerprints.
-    pub slots: [usize; 2],
+    pub size: Size,
     pub harms: Vec<(Side, Harm)>,
     pub rounds: Vec<Round>,
     /// The operations whose values are stored for every cell, and those of the nodes that have plans.
@@ -165,22 +183,11 @@ impl Program {
         self.columns.ops.iter().map(|&op| self.instructions[op as usize].value as usize)
     }
 
-    /// Whether a counter can rise, so that a cell depends on higher ones too.
-    pub fn heals(&self) -> bool {
-        self.harms.iter().any(|(_, harm)| matches!(harm, Harm::Heal { .. }))
-    }
-
     /// What it counts for against the budget.
     pub fn bytes(&self) -> u64 {
         let parts = size_of_val(&self.parts[..]) + size_of_val(&self.operands[..]);
         let lists = size_of_val(&self.rounds[..]) + self.columns.bytes() + self.planned.bytes();
         (size_of_val(&self.instructions[..]) + parts + lists) as u64
-    }
-
-    /// What the values and the plans' numbers of the whole grid take.
-    pub fn stored_bytes(&self, grid: &Grid) -> u64 {
-        let in_a_cell = self.columns.len() * size_of::<f64>() + self.planned.len() * size_of::<u32>();
-        (grid.cells as u64).saturating_add(2).saturating_mul(in_a_cell as u64)
     }
 
     /// Where the stored values start for the cell that a harm leads to. Two rows follow the grid's

@@ -10,7 +10,7 @@ use super::focus::Focus;
 use super::group::{Group, take_prints, work_out, work_out_with_prints};
 use super::iteration::iterate;
 use super::plans::{Fingerprints, Planner, Plans};
-use super::program::{GROUP, Instruction, Program, Stored, Values};
+use super::program::{GROUP, Instruction, Program, Size, Stored, Values};
 use crate::duel::{Counter, Counters, Side};
 use crate::engine::budget::{Budget, Lease, Limit, list_bytes};
 use crate::engine::grid::Grid;
@@ -31,7 +31,7 @@ struct Desk {
 
 impl Desk {
     fn new(program: &Program) -> Desk {
-        let [values, prints] = program.slots;
+        let [values, prints] = program.size.slots;
         Desk {
             values: vec![Values::default(); values],
             prints: vec![Fingerprints::default(); prints],
@@ -39,18 +39,18 @@ impl Desk {
         }
     }
 
-    fn bytes(program: &Program) -> u64 {
-        let slots = program.slots.iter().sum::<usize>() + program.rounds.len();
-        (slots * size_of::<Values>()) as u64 + list_bytes::<Instruction>(program.looping().len())
+    /// The looping operations may be listed for a focus.
+    fn bytes(size: &Size) -> u64 {
+        (size.slots.iter().sum::<usize>() * size_of::<Values>()) as u64 + list_bytes::<Instruction>(size.looping)
     }
 }
 
 /// What a sweep on one thread allocates at its start, for its results and its work.
-pub fn bytes(program: &Program, grid: &Grid) -> u64 {
+pub fn bytes(size: &Size, grid: &Grid) -> u64 {
     let lists = list_bytes::<Vec<u32>>(levels(&grid.full));
-    let copies = if program.heals() { 2 } else { 1 };
-    let by_cell = program.stored_bytes(grid).saturating_mul(copies).saturating_add(grid.bytes::<[u32; 2]>());
-    by_cell.saturating_add(Desk::bytes(program) + lists)
+    let copies = if size.heals { 2 } else { 1 };
+    let by_cell = size.stored_bytes(grid).saturating_mul(copies).saturating_add(grid.bytes::<[u32; 2]>());
+    by_cell.saturating_add(Desk::bytes(size) + lists)
 }
 
 /// How many different sums these counters and all lower ones have.
@@ -60,7 +60,7 @@ fn levels(counters: &Counters) -> usize {
 
 /// Gives the stored values, and the plans.
 pub fn solve(program: &Program, grid: &Grid, lease: &mut Lease) -> Result<(Stored, Plans), Limit> {
-    lease.add(bytes(program, grid))?;
+    lease.add(bytes(&program.size, grid))?;
     let mut by_level = vec![Vec::new(); levels(&grid.full)];
     for (cell, counters) in (0..grid.cells).map(|cell| (cell as u32, grid.counters(cell))) {
         lease.budget.running()?;
@@ -72,10 +72,10 @@ pub fn solve(program: &Program, grid: &Grid, lease: &mut Lease) -> Result<(Store
     let mut planner = Planner::new(program, grid);
     // Further threads work only where their desks leave most of the room to the plans.
     let mut spare = lease.budget.beside(lease.bytes()).part(4).lease();
-    let helpers = (1..lease.budget.threads).take_while(|_| spare.add(Desk::bytes(program)).is_ok()).count();
+    let helpers = (1..lease.budget.threads).take_while(|_| spare.add(Desk::bytes(&program.size)).is_ok()).count();
     let mut desks: Vec<Desk> = (0..=helpers).map(|_| Desk::new(program)).collect();
 
-    let heals = program.heals();
+    let heals = program.size.heals;
     let stored = if heals { sweep.squeeze(&mut desks)? } else { sweep.blank(0.0) };
     for cells in &sweep.by_level {
         let shared = Mutex::new(&mut planner);

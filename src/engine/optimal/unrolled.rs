@@ -79,7 +79,8 @@ pub struct Unrolled {
     pub planned: IndexSet<OpId, FxBuildHasher>,
     /// The value of the duel before initiative.
     pub start: OpId,
-    /// What the branches, options and cases of all the operations take.
+    /// How many branches, options and cases all the operations have, and what those take.
+    pub parts: usize,
     part_bytes: usize,
 }
 
@@ -97,9 +98,20 @@ impl Unrolled {
                 Op::Select(cases) => cases.iter().any(|&op| self.chooses[op as usize]),
             });
             let each = if matches!(op, Op::Select(_)) { size_of::<OpId>() } else { size_of::<Branch>() };
-            self.part_bytes += op.parts().count() * each;
+            let parts = op.parts().count();
+            (self.parts, self.part_bytes) = (self.parts + parts, self.part_bytes + parts * each);
         }
         id as OpId
+    }
+
+    /// Whether a counter can rise, so that a cell depends on higher ones too.
+    pub fn heals(&self) -> bool {
+        self.harms.iter().any(|(_, harm)| matches!(harm, Harm::Heal { .. }))
+    }
+
+    /// What the values and the plans' numbers of one cell take.
+    pub fn cell_bytes(&self) -> u64 {
+        (self.columns.len() * size_of::<f64>() + self.planned.len() * size_of::<u32>()) as u64
     }
 
     /// What the list of operations counts for against the budget.

@@ -134,7 +134,7 @@ fn stripes_of_armour_give_the_true_odds_and_the_same_bits_on_any_number_of_threa
     let text = "system = 'palladium'
 max_rounds = 5
 duels = 100000
-defaults = { hit_points = 24, sdc = 0, armor = { ar = 14, sdc = 15 }, tactic = ['kick', 'parry'] }
+defaults = { hit_points = 24, sdc = 0, armor = { ar = 14, sdc = 17 }, tactic = ['kick', 'parry'] }
 fighters.A = { style = 'aikido', level = 7, tactic = ['kick', 'auto-flip if me.health < 8', 'parry'] }
 fighters.B = { style = 'expert', level = 7 }";
     let scenario = scenario(text, &[]);
