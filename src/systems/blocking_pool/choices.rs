@@ -49,20 +49,33 @@ pub const CONDITIONS: &[(ActionKind, &[&str])] = &[
     (ActionKind::Reaction, &["me.opportunities > 1", "lead >= 0"]),
 ];
 
+/// All that decides which moves an attacker may make on a foe within his reach.
+#[derive(Clone, Copy)]
+struct Position {
+    are_grappling: bool,
+    /// This is an opportunity attack on a foe with less pool.
+    may_counter: bool,
+    /// The foe grapples someone else.
+    foe_is_taken: bool,
+}
+
 impl Move {
-    /// `may_counter` is whether this is an opportunity attack on a foe with less pool.
     #[inline]
-    fn is_legal_in(&self, grappling: bool, may_counter: bool) -> bool {
-        self.effects.grapple == grappling && (may_counter || !self.effects.counter)
+    fn is_legal_in(&self, position: Position) -> bool {
+        self.effects.grapple == position.are_grappling
+            && (position.may_counter || !self.effects.counter)
+            && !(position.foe_is_taken && self.effects.takedown)
     }
 
     /// Whether it is legal whenever `other` is.
     pub(super) fn is_legal_with(&self, other: &Move) -> bool {
-        let positions = [(false, false), (false, true), (true, false), (true, true)];
-        !self.may_be_forbidden
-            && positions.into_iter().all(|(grappling, may_counter)| {
-                self.is_legal_in(grappling, may_counter) || !other.is_legal_in(grappling, may_counter)
-            })
+        let position = |bits: u8| Position {
+            are_grappling: bits & 1 != 0,
+            may_counter: bits & 2 != 0,
+            foe_is_taken: bits & 4 != 0,
+        };
+        let mut positions = (0..8).map(position).filter(|it| !(it.are_grappling && it.foe_is_taken));
+        !self.may_be_forbidden && positions.all(|position| self.is_legal_in(position) || !other.is_legal_in(position))
     }
 }
 
@@ -134,10 +147,10 @@ impl<S: Seating> Bout<S> {
             }
             _ if window.is_some() || matches!(state.phase, Phase::Drain(_)) => false,
             Choice::Move(made) => {
-                let are_partners = me.partner == Some(other);
-                in_reach
-                    && made.is_legal_in(are_partners, state.is_opportunity() && foe.pool < me.pool)
-                    && (!made.effects.takedown || are_partners || foe.partner.is_none())
+                let (are_grappling, may_counter) =
+                    (me.partner == Some(other), state.is_opportunity() && foe.pool < me.pool);
+                let foe_is_taken = foe.partner.is_some() && !are_grappling;
+                in_reach && made.is_legal_in(Position { are_grappling, may_counter, foe_is_taken })
             }
             Choice::Manoeuvre(Manoeuvre::PowerAttack) => on_turn_at(Progress::Start),
             Choice::Manoeuvre(Manoeuvre::Stand) => first && me.prone && me.partner.is_none(),

@@ -145,6 +145,9 @@ fn hardest_ranks_whatever_moves_he_has() {
     assert_eq!(standing(&format!("{BOXER}, weapon = 'greatsword'"), 1, "")[0], "haymaker");
     let own = "moves.elbow = { cost = 1, damage = 3, common = true }";
     assert_eq!(standing(TRAINED, 1, own), ["elbow", "jab"]);
+    // A foe whom a friend grapples cannot be taken down, so a takedown outdoes no plain blow.
+    let own = "moves.slam = { cost = 1, damage = 3, common = true, takedown = true }";
+    assert_eq!(standing(TRAINED, 1, own), ["slam", "haymaker", "hook", "jab"]);
 }
 
 #[test]
