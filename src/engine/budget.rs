@@ -1,7 +1,8 @@
 //! The memory that engines may hold between them, and the switch that stops them.
 //!
 //! An engine counts what it is about to allocate in a [`Lease`]. The counts depend on the matchup
-//! alone, never on the allocator or on other threads, and so does whether a matchup is refused.
+//! alone, never on the allocator, and so does whether a matchup is refused: work that does not fit on several threads is
+//! tried again on one.
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};

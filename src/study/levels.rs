@@ -194,7 +194,7 @@ fn trials(lab: &Lab<'_>, two: &[Arc<Team>]) -> Result<[Matchup; 3], InputError> 
             return Ok(entrant.clone());
         }
         let (solo, wanted) = (Solo::new(&lab.draft, entrant), lower.mean());
-        let with = |hit_points: i32| -> [Edit; 1] { [solo.set("hit_points", hit_points)] };
+        let with = |hit_points: i32| -> [Edit; 1] { [solo.set(lab.scenario.system().knobs.health, hit_points)] };
         // A system may add to the hit points that it is given.
         let added = health(&solo.edited(&with(wanted))?).mean() - wanted;
         solo.edited(&with((wanted - added).max(0)))

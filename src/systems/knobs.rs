@@ -16,6 +16,10 @@ pub struct Knobs {
     pub changes: fn(Subject<'_>) -> Vec<Change>,
     /// The moves that he makes when his tactic gives none, which so cannot be taken away.
     pub fallbacks: &'static [&'static str],
+    /// The key that sets the health which his level would give him.
+    pub health: &'static str,
+    /// His keys that name the content which `differences` compares piece by piece.
+    pub content_keys: &'static [&'static str],
 }
 
 /// One fighter at one level.

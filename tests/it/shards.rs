@@ -25,6 +25,9 @@ fn any_number_of_shards_merges_to_the_bytes_of_one_run() {
     for of in [1, 2, 7] {
         assert_eq!(desk.run(0, &format!("merge {} --json --no-report", shards(&desk, flags, of))).out, whole.out);
     }
+    // So few duels are rolled, and need no tables.
+    let small = desk.run(0, "run a.toml --duels 700 --json --no-report").out;
+    assert_eq!(desk.run(0, &format!("merge {} --json --no-report", shards(&desk, "--duels 700", 2))).out, small);
     let more_than_blocks = shards(&desk, flags, 11);
     fs::remove_file(desk.path("a.toml")).unwrap();
     assert_eq!(desk.run(0, &format!("merge {more_than_blocks} --json --out merged")).out, whole.out);

@@ -8,7 +8,7 @@ use super::effort::Effort;
 use super::lattice::Cells;
 use super::likeness::Traits;
 use super::probe::Answers;
-use super::sketch::{Decision, Entry, Kind, Round, Sketch, StandIn};
+use super::sketch::{Decision, Kind, Round, Sketch, Sketched, StandIn};
 use super::spread::Spread;
 use super::values::{Arm, Net, Spot, SpotId, Term, places};
 use crate::duel::{Action, Counter, Harm, Rules, Side};
@@ -121,7 +121,7 @@ impl<'a, R: Rules> Pen<'a, R> {
             Slot::Occupied(known) => known.get().spot,
             Slot::Vacant(slot) => {
                 self.blank.push(slot.index());
-                slot.insert(Entry { spot: self.sketch.net.add(Spot::Fixed), decision: None }).spot
+                slot.insert(Sketched { spot: self.sketch.net.add(Spot::Fixed), decision: None }).spot
             }
         }
     }

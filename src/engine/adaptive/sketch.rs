@@ -12,7 +12,7 @@ use crate::engine::budget::map_bytes;
 pub struct Sketch<R: Rules> {
     pub net: Net,
     /// All states here have been through [`Rules::blur`].
-    pub entries: IndexMap<Position<R::State>, Entry, FxBuildHasher>,
+    pub entries: IndexMap<Position<R::State>, Sketched, FxBuildHasher>,
     /// How many of the entries are decisions.
     pub decisions: u32,
     /// The states with which rounds begin.
@@ -26,7 +26,7 @@ pub struct Sketch<R: Rules> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct Sketched {
     pub spot: SpotId,
     /// Where a fighter without a script has a choice.
     pub decision: Option<Decision>,
@@ -105,7 +105,7 @@ impl<R: Rules> Sketch<R> {
     }
 
     pub fn bytes(&self) -> u64 {
-        let entries = map_bytes::<(Position<R::State>, Entry)>(self.entries.len());
+        let entries = map_bytes::<(Position<R::State>, Sketched)>(self.entries.len());
         self.net.bytes() + entries + map_bytes::<(R::State, Round)>(self.rounds.len())
     }
 }

@@ -14,7 +14,7 @@ use crate::engine::roll::LONGEST_ROUND;
 type Rank = (i64, i64);
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct Ticket {
     rank: Rank,
     is_waiting: bool,
     /// The most edges that have led to it in this round, while it is waiting.
@@ -23,32 +23,35 @@ struct Entry {
 
 #[derive(Default)]
 pub struct Agenda {
-    entries: Vec<Option<Entry>>,
+    tickets: Vec<Option<Ticket>>,
     /// Ties go by the order of arrival, since the numbers of nodes depend on what other passes have built.
     waiting: BinaryHeap<(Rank, u64, NodeId)>,
     arrivals: u64,
     /// The node that is being emptied.
-    present: Option<Entry>,
+    present: Option<Ticket>,
 }
 
 impl Agenda {
     /// Notes that a node has gained probability, from the present one if there is any.
     pub fn add(&mut self, node: NodeId, hint: impl FnOnce() -> i64) -> Result<(), Limit> {
-        if self.entries.len() <= node as usize {
-            self.entries.resize(node as usize + 1, None);
+        if self.tickets.len() <= node as usize {
+            self.tickets.resize(node as usize + 1, None);
         }
-        let entry =
-            self.entries[node as usize].get_or_insert_with(|| Entry { rank: (hint(), 0), is_waiting: false, steps: 0 });
-        let before = *entry;
-        if let Some(Entry { rank: (hint, below), steps, .. }) = self.present {
-            entry.rank = entry.rank.min((hint, below - 1));
-            entry.steps = entry.steps.max(steps + 1);
+        let ticket = self.tickets[node as usize].get_or_insert_with(|| Ticket {
+            rank: (hint(), 0),
+            is_waiting: false,
+            steps: 0,
+        });
+        let before = *ticket;
+        if let Some(Ticket { rank: (hint, below), steps, .. }) = self.present {
+            ticket.rank = ticket.rank.min((hint, below - 1));
+            ticket.steps = ticket.steps.max(steps + 1);
         }
-        if !before.is_waiting || before.rank != entry.rank {
-            (entry.is_waiting, self.arrivals) = (true, self.arrivals + 1);
-            self.waiting.push((entry.rank, self.arrivals, node));
+        if !before.is_waiting || before.rank != ticket.rank {
+            (ticket.is_waiting, self.arrivals) = (true, self.arrivals + 1);
+            self.waiting.push((ticket.rank, self.arrivals, node));
         }
-        if entry.steps > LONGEST_ROUND { Err(Limit::Endless) } else { Ok(()) }
+        if ticket.steps > LONGEST_ROUND { Err(Limit::Endless) } else { Ok(()) }
     }
 
     /// The next node to empty, until the round is over.
@@ -56,8 +59,8 @@ impl Agenda {
         self.present = None;
         loop {
             let (rank, _, node) = self.waiting.pop()?;
-            if let Some(entry) = self.entries[node as usize].as_mut().filter(|entry| entry.rank == rank) {
-                self.present = Some(std::mem::replace(entry, Entry { rank, is_waiting: false, steps: 0 }));
+            if let Some(ticket) = self.tickets[node as usize].as_mut().filter(|ticket| ticket.rank == rank) {
+                self.present = Some(std::mem::replace(ticket, Ticket { rank, is_waiting: false, steps: 0 }));
                 return Some(node);
             }
         }

@@ -206,7 +206,8 @@ impl Carrier {
                 self.dents.put_off(*flow, &falls[span.clone()], from, &self.patch.area.lines);
             }
             if let Some(gauge) = flow.round_end.filter(|_| is_gauged) {
-                *self.receipt.gauges.entry(gauge).or_default() += survivors(&self.patch, probability, flow, &falls[span.clone()]);
+                *self.receipt.gauges.entry(gauge).or_default() +=
+                    survivors(&self.patch, probability, flow, &falls[span.clone()]);
             }
         }
         Ok(())

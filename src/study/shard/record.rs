@@ -32,7 +32,7 @@ pub struct Shard {
     pub(super) format: u32,
     pub(super) shard: Part,
     pub(super) origin: Origin,
-    pub(super) plan: Plan,
+    pub(super) plan: Workload,
     pub(super) outline: Outline,
     pub(super) gate: Gate,
     pub(super) pieces: Vec<Piece>,
@@ -52,7 +52,7 @@ pub struct Origin {
 
 /// The duels of the whole run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Plan {
+pub(super) struct Workload {
     pub(super) amount: Amount,
     pub(super) rolls_every_die: bool,
     pub(super) matchups: Vec<Pairing>,
@@ -75,7 +75,7 @@ pub(super) struct Piece {
     pub(super) tally: Tally<u128>,
 }
 
-impl Plan {
+impl Workload {
     /// A part's matchups, each with its blocks. A run to a precision has none, and is dealt out by whole matchups.
     pub(super) fn share(&self, part: Part) -> Vec<(usize, Range<u64>)> {
         let all = 0..self.matchups.len();
@@ -102,7 +102,7 @@ impl Shard {
         evaluator: &Evaluator,
     ) -> Result<Shard, Error> {
         let Scenario { duels, ref matchups, .. } = *scenario;
-        let plan = Plan {
+        let plan = Workload {
             amount: scenario.effort.precision.map_or(Amount::Duels { each: duels, block: BLOCK }, Amount::Precision),
             rolls_every_die: sampler == Sampler::Dice,
             matchups: matchups.iter().map(|matchup| Pairing::of(matchup, Side::A)).collect(),

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::record::{Amount, Plan};
+use super::record::{Amount, Workload};
 use super::*;
 use crate::study::pairing::Pairing;
 
@@ -15,7 +15,7 @@ fn the_parts_share_out_each_block_once() {
     let who = Pairing { a: "A".into(), b: "B".into(), level_a: 1, level_b: 1, ..Pairing::default() };
     for (each, matchups, of) in [(1, 1, 3), (50, 3, 7), (10, 5, 2), (95, 4, 100), (41, 2, 1)] {
         let amount = Amount::Duels { each, block: 10 };
-        let plan = Plan { amount, rolls_every_die: false, matchups: vec![who.clone(); matchups] };
+        let plan = Workload { amount, rolls_every_die: false, matchups: vec![who.clone(); matchups] };
         let shares = (1..=of).flat_map(|index| plan.share(Part { index, of }));
         let shared: Vec<_> = shares.flat_map(|(matchup, blocks)| blocks.map(move |block| (matchup, block))).collect();
         let all = (0..matchups).flat_map(|matchup| (0..each.div_ceil(10)).map(move |block| (matchup, block)));

@@ -145,7 +145,7 @@ fn tactic(solo: &Solo<'_>) -> Value {
     solo.subject().keys.given("tactic").map_or(Value::text("standard"), Value::from)
 }
 
-/// His own keys, each swapped for the foe's. A style is compared row by row instead.
+/// His own keys, each swapped for the foe's. Content is compared piece by piece instead.
 fn keys_that_differ(lab: &Lab<'_>, solo: &Solo<'_>, foe: &Solo<'_>) -> Vec<Asset> {
     let keys: IndexSet<&str> = (lab.scenario.system().fighter_form)().names().chain(["without"]).collect();
     let swap = |key: &str| {
@@ -155,7 +155,7 @@ fn keys_that_differ(lab: &Lab<'_>, solo: &Solo<'_>, foe: &Solo<'_>) -> Vec<Asset
         let swapped = solo.set(key, foe.subject().keys.given(key).map_or(Value::text("none"), Value::from));
         (own != theirs).then(|| Asset::had(Kind::Difference, label, vec![swapped]))
     };
-    keys.into_iter().filter(|&key| key != "style").filter_map(swap).collect()
+    keys.into_iter().filter(|key| !lab.scenario.system().knobs.content_keys.contains(key)).filter_map(swap).collect()
 }
 
 /// None where the fighter cannot be made, as with a feat whose weapon he lacks.

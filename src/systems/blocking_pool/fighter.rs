@@ -167,6 +167,7 @@ pub struct Fighter {
     pub combatant: Combatant,
     pub readings: Readings,
     pub level: i32,
+    pub numbers: Numbers,
     pub training: Training,
     /// The scenario's own feats that he has.
     pub own_feats: Vec<String>,
@@ -184,8 +185,10 @@ impl Fighter {
         let weapon = book.weapons.carried(keys, "weapon", &mut notes).map(|weapon| Weapon { name, ..weapon });
         let training = Training::read(keys, weapon.as_ref().map(|weapon| weapon.proficient), book.feats.names());
         let own_feats = OwnFeat::taken(&book.feats, keys);
+        let numbers = Numbers::read(keys, level);
         let mut fighter = Fighter {
-            combatant: combatant(keys, level, &training, weapon.as_ref()),
+            combatant: combatant(keys, (level, numbers), &training, weapon.as_ref()),
+            numbers,
             readings: book.readings,
             level,
             hands: Weapon::hands(keys, &training, level, book.readings),
@@ -355,13 +358,44 @@ impl Fighter {
     }
 }
 
+/// The numbers of his sheet, as he wrote them or as his level gives them.
+#[derive(Clone, Copy, Debug)]
+pub struct Numbers {
+    /// Str, Dex and Con.
+    pub scores: [i32; 3],
+    pub bab: i32,
+    pub defense_bonus: i32,
+    pub fortitude: i32,
+    pub pool: i32,
+}
+
+impl Numbers {
+    fn read(keys: Keys<'_>, level: i32) -> Numbers {
+        let row = level as usize - 1;
+        Numbers {
+            scores: ["str", "dex", "con"].map(|key| keys.int(key)),
+            bab: keys.some_int("bab").unwrap_or(level),
+            defense_bonus: keys.some_int("defense_bonus").unwrap_or(DEFENSE_BONUS[row]),
+            fortitude: keys.some_int("fortitude").unwrap_or(FORTITUDE[row]),
+            pool: keys.int("pool"),
+        }
+    }
+}
+
+pub fn modifier(score: i32) -> i32 {
+    (score - 10).div_euclid(2)
+}
+
 /// All of a combatant but his choices.
-fn combatant(keys: Keys<'_>, level: i32, training: &Training, weapon: Option<&Weapon>) -> Combatant {
-    let scores = ["str", "dex", "con"].map(|key| keys.int(key));
-    let [strength, dexterity, constitution] = scores.map(|score| (score - 10).div_euclid(2));
+fn combatant(
+    keys: Keys<'_>,
+    (level, numbers): (i32, Numbers),
+    training: &Training,
+    weapon: Option<&Weapon>,
+) -> Combatant {
+    let Numbers { scores, bab, defense_bonus, fortitude, pool } = numbers;
+    let [strength, dexterity, constitution] = scores.map(modifier);
     let has = |feat: Feat| i32::from(training.has(feat));
-    let bab = keys.some_int("bab").unwrap_or(level);
-    let row = level as usize - 1;
 
     let [power_attack, reckless] = TRADES.map(|(key, feat)| {
         if keys.int(key) > 0 && !training.has(feat) {
@@ -380,7 +414,7 @@ fn combatant(keys: Keys<'_>, level: i32, training: &Training, weapon: Option<&We
         keys.error("hit_points", "`hit_points` cannot be negative: use 1 or more");
     }
     let hit_points = given.unwrap_or_else(|| Dice::fixed(8 + 9 * (level - 1) / 2 + level * constitution));
-    let defense = 10 + keys.some_int("defense_bonus").unwrap_or(DEFENSE_BONUS[row]);
+    let defense = 10 + defense_bonus;
     Combatant {
         health: hit_points.plus(&Dice::fixed(has(Feat::Toughness) * level)),
         bab,
@@ -391,8 +425,8 @@ fn combatant(keys: Keys<'_>, level: i32, training: &Training, weapon: Option<&We
         constitution_score: scores[2],
         defense: defense + dexterity + has(Feat::DefensiveMartialArts),
         flat_footed_defense: defense + dexterity.min(0),
-        fortitude: keys.some_int("fortitude").unwrap_or(FORTITUDE[row]) + constitution,
-        pool: keys.int("pool") + has(Feat::Toughness),
+        fortitude: fortitude + constitution,
+        pool: pool + has(Feat::Toughness),
         opportunities: 1 + (has(Feat::CombatReflexes) * dexterity.max(0)) as u8,
         combat_reflexes: training.has(Feat::CombatReflexes),
         exposed: [weapon, None].map(|it| it.map_or(!training.is_proficient_unarmed(), |weapon| !weapon.lethal)),

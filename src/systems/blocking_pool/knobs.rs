@@ -4,11 +4,18 @@ use std::any::Any;
 
 use super::feats::{FEATS, Feat, RANKS_NEEDED, TRADES, Training};
 use super::fields::MOVE;
-use super::fighter::{Choice, Fighter};
+use super::fighter::{Choice, Fighter, Numbers, modifier};
 use crate::input::{Edit, Entry, Node, same_name};
-use crate::systems::knobs::{Asset, Change, Kind, Knobs, Subject, whole};
+use crate::systems::knobs::{Asset, Change, Kind, Knobs, Subject};
 
-pub const KNOBS: Knobs = Knobs { assets, differences: |_, _| Vec::new(), changes, fallbacks: &["jab", "grip-limb"] };
+pub const KNOBS: Knobs = Knobs {
+    assets,
+    differences: |_, _| Vec::new(),
+    changes,
+    fallbacks: &["jab", "grip-limb"],
+    health: "hit_points",
+    content_keys: &[],
+};
 
 /// What a fighter has learnt, as a study varies it.
 #[derive(Clone)]
@@ -204,18 +211,18 @@ fn assets(subject: Subject<'_>) -> Vec<Asset> {
     assets
 }
 
-/// One more of each number. His present ones are read back from the combatant, since they vary with the level.
+/// One more of each number.
 fn bonuses(subject: Subject<'_>, fighter: &Fighter) -> [Asset; 7] {
-    let now = &fighter.combatant;
-    let constitution = (now.constitution_score - 10).div_euclid(2);
-    let pool = subject.keys.given("pool").and_then(whole).unwrap_or(0) as i32;
+    let Numbers { scores, bab, defense_bonus, fortitude, pool } = fighter.numbers;
+    let raised = |score: i32| if modifier(score + 1) > modifier(score) { score + 1 } else { score + 2 };
+    let [strength, dexterity, constitution] = scores.map(raised);
     let more = [
-        ("Str modifier", "str", 12 + 2 * now.strength),
-        ("Dex modifier", "dex", 12 + 2 * now.dexterity),
-        ("Con modifier", "con", 12 + 2 * constitution),
-        ("base attack bonus", "bab", now.bab + 1),
-        ("Defense", "defense_bonus", now.flat_footed_defense - 10 - now.dexterity.min(0) + 1),
-        ("Fortitude", "fortitude", now.fortitude - constitution + 1),
+        ("Str modifier", "str", strength),
+        ("Dex modifier", "dex", dexterity),
+        ("Con modifier", "con", constitution),
+        ("base attack bonus", "bab", bab + 1),
+        ("Defense", "defense_bonus", defense_bonus + 1),
+        ("Fortitude", "fortitude", fortitude + 1),
         ("starting pool", "pool", pool + 1),
     ];
     more.map(|(words, key, value)| {

@@ -23,36 +23,42 @@ impl Move {
 }
 
 impl<S: Seating> Bout<S> {
+    /// Why he can take no opportunity attack on anyone now, as the narration says it.
+    #[inline(always)]
+    fn unreadiness(&self, state: &State<S>, seat: S) -> Option<&'static str> {
+        match &state.stances[seat] {
+            stance if stance.dazed => Some("he is dazed"),
+            _ if self.is_flat_footed(state, seat) && !self.fighters[seat].combat_reflexes => {
+                Some("he is still flat-footed")
+            }
+            stance if stance.opportunities == 0 => Some("he has none left this round"),
+            _ => None,
+        }
+    }
+
+    /// Why he can take none on this foe.
+    #[inline(always)]
+    fn hindrance(&self, state: &State<S>, seat: S, foe: S) -> Option<&'static str> {
+        let (field, stance) = (&state.field, &state.stances[seat]);
+        let threatens =
+            || !field.is_apart(seat) && (field.mark_of(seat) == Some(foe) || field.mark_of(foe) == Some(seat));
+        self.unreadiness(state, seat).or_else(|| match stance.partner {
+            _ if stance.answered.has(foe) => Some("he has had one against this foe this round"),
+            Some(partner) if partner != foe || !self.readings.grapplers_threaten => Some("he is grappling"),
+            None if !threatens() => Some("he does not threaten this foe"),
+            _ => None,
+        })
+    }
+
     #[inline(always)]
     pub(super) fn can_use_opportunity(&self, state: &State<S>, seat: S) -> bool {
-        let stance = &state.stances[seat];
-        stance.opportunities > 0
-            && !stance.dazed
-            && (!self.is_flat_footed(state, seat) || self.fighters[seat].combat_reflexes)
+        self.unreadiness(state, seat).is_none()
     }
 
     /// Whether he could take an opportunity attack on this foe now.
     #[inline]
     pub(super) fn can_answer(&self, state: &State<S>, seat: S, foe: S) -> bool {
-        let field = &state.field;
-        let threatens = match state.stances[seat].partner {
-            Some(partner) => partner == foe && self.readings.grapplers_threaten,
-            None => !field.is_apart(seat) && (field.mark_of(seat) == Some(foe) || field.mark_of(foe) == Some(seat)),
-        };
-        threatens && self.can_use_opportunity(state, seat) && !state.stances[seat].answered.has(foe)
-    }
-
-    /// Why he cannot, for the narration.
-    fn hindrance(&self, state: &State<S>, seat: S, foe: S) -> &'static str {
-        let stance = &state.stances[seat];
-        let reasons = [
-            (stance.dazed, "he is dazed"),
-            (self.is_flat_footed(state, seat) && !self.fighters[seat].combat_reflexes, "he is still flat-footed"),
-            (stance.opportunities == 0, "he has none left this round"),
-            (stance.answered.has(foe), "he has had one against this foe this round"),
-            (stance.partner.is_some(), "he is grappling"),
-        ];
-        reasons.into_iter().find(|reason| reason.0).map_or("he does not threaten this foe", |reason| reason.1)
+        self.hindrance(state, seat, foe).is_none()
     }
 
     /// All who might come to threaten him before he has picked again.
@@ -172,18 +178,20 @@ impl<S: Seating> Bout<S> {
             let seat = target.or_else(|| state.field.earliest(offers)).expect("there are offers");
             *state.attacks.last_mut().map_or(&mut state.offers, |attack| &mut attack.offers) = offers.without(seat);
             let foe = latest.map_or(state.turn, |attack| attack.other_than(seat));
-            if state.field.is_up(seat) && state.field.is_up(foe) && self.can_answer(state, seat, foe) {
-                if latest.is_none_or(|attack| self.is_fresh(&attack)) {
-                    latest.inspect(|_| self.show_pools(state, [foe, seat], table));
-                    table.mark(foe, PROVOKED);
-                    table.say(foe, || "provokes an opportunity attack".to_owned());
-                }
-                state.phase = Phase::Opportunity(seat);
-                return true;
+            if !state.field.is_up(seat) || !state.field.is_up(foe) {
+                continue;
             }
-            if state.field.is_up(seat) && state.field.is_up(foe) {
-                table.say(seat, || format!("gets no opportunity attack, as {}", self.hindrance(state, seat, foe)));
+            if let Some(hindrance) = self.hindrance(state, seat, foe) {
+                table.say(seat, || format!("gets no opportunity attack, as {hindrance}"));
+                continue;
             }
+            if latest.is_none_or(|attack| self.is_fresh(&attack)) {
+                latest.inspect(|_| self.show_pools(state, [foe, seat], table));
+                table.mark(foe, PROVOKED);
+                table.say(foe, || "provokes an opportunity attack".to_owned());
+            }
+            state.phase = Phase::Opportunity(seat);
+            return true;
         }
     }
 

@@ -86,12 +86,13 @@ pub static STYLE: LazyLock<Form> = LazyLock::new(|| {
 pub static ROW: LazyLock<Form> = LazyLock::new(|| {
     let roll = || of(Shape::Roll(1));
     let by_family = || table(form! { "families": FAMILIES => bonus(), "The bonus with, or against, this family."; });
+    const STEPS: &[i64] = &[-1, 1, -2, 2, -3, 3];
     form! { "row":
-        BONUSES => bonus(), "The bonuses of all his rows add up.";
-        RANGES => roll(),
+        BONUSES => bonus().tuned_by(STEPS), "The bonuses of all his rows add up.";
+        RANGES => roll().tuned_by(STEPS),
             "The lowest natural roll that counts: `18` or `\"18-20\"`. The latest row of a style stands. A natural 20 is \
              always critical.";
-        "behind" => whole(2..=3), "The multiplier from behind. It brings the knockout from behind with it.";
+        "behind" => whole(2..=3).tuned_by(STEPS), "The multiplier from behind. It brings the knockout from behind with it.";
         "moves" => list(name("moves")),
             "It unlocks moves, and the defences `entangle`, `auto-dodge`, `auto-flip` and `counter-disarm`.";
         "move_strike" => each(bonus()), "A bonus to strike with one move, which adds up: `{ throw = 1 }`.";

@@ -1,11 +1,12 @@
 //! What the design studies may edit in Palladium: the rows of a style, a fighter's bonuses, and moves.
 
-use super::fields::MOVE;
+use super::fields::{MOVE, ROW};
 use super::style::{BONUSES, MAX_LEVEL};
 use crate::input::{Edit, Entry, Map, Node, Problems, Value, same_name};
 use crate::systems::knobs::{Asset, Change, Kind, Knobs, Reshaping, Subject, whole};
 
-pub const KNOBS: Knobs = Knobs { assets, differences, changes, fallbacks: &["punch"] };
+pub const KNOBS: Knobs =
+    Knobs { assets, differences, changes, fallbacks: &["punch"], health: "hit_points", content_keys: &["style"] };
 
 /// The bonuses that any fighter can use.
 const COMMON_BONUSES: [&str; 7] = ["attacks", "strike", "parry", "dodge", "roll", "damage", "initiative"];
@@ -185,7 +186,7 @@ fn changes(subject: Subject<'_>) -> Vec<Change> {
             }
         }
         for key in COMMON_BONUSES.into_iter().filter(|key| !gifts.iter().any(|gift| same_name(&gift.key, key))) {
-            for bonus in 1..=if key == "attacks" { 1 } else { 3 } {
+            for bonus in steps(key).filter(|&step| step > 0) {
                 add(
                     format!("add {}", bonus_words(key, bonus)),
                     vec![table.set(level, key, bonus)],
@@ -200,6 +201,11 @@ fn changes(subject: Subject<'_>) -> Vec<Change> {
 /// The numbers near a gift's own. A bonus does not become a penalty.
 fn other_values(gift: &Gift) -> Vec<i64> {
     let Some(from) = whole(&gift.value) else { return Vec::new() };
-    let steps: &[i64] = if same_name(&gift.key, "attacks") { &[-1, 1] } else { &[-1, 1, -2, 2, -3, 3] };
-    steps.iter().map(|step| from + step).filter(|to| to.signum() == from.signum()).collect()
+    steps(&gift.key).map(|step| from + step).filter(|to| to.signum() == from.signum()).collect()
+}
+
+/// What `tune` may add to this number of a row. An attack is worth so much that one is step enough.
+fn steps(key: &str) -> impl Iterator<Item = i64> {
+    let steps = ROW.field(key).map_or(&[][..], |field| field.steps).iter().copied();
+    steps.filter(move |step| step.abs() == 1 || !same_name(key, "attacks"))
 }
