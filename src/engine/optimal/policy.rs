@@ -46,8 +46,9 @@ fn refusal<R: Rules>(known: &KnownPlay<'_, R>, bound: Bound, budget: &Budget) ->
     let duel = known.duel;
     let (grid, mut lease) = (Grid::new(duel.full_counters()), budget.lease());
     let (game, _) = build::unroll(known, bound, (grid.some_regimes(&known.regimes()), 0), &mut lease)?;
-    let listed = lease.bytes() + layout::bytes(&game);
-    let needed = sweep::bytes(&layout::most_size(&game), &grid).saturating_add(listed).max(budget.room() + 1);
+    // The unrolled game is dropped before the sweep begins.
+    let beyond_game = sweep::bytes(&layout::most_size(&game), &grid).saturating_sub(game.bytes());
+    let needed = beyond_game.saturating_add(lease.bytes() + layout::bytes(&game)).max(budget.room() + 1);
     Ok(budget.refusal(needed, needed.saturating_mul(MARGIN)))
 }
 
