@@ -29,7 +29,7 @@ const WORTH_STRIPES: (u64, u64) = (4 << 10, 1 << 20);
 
 /// What has been seen of a node's rows.
 #[derive(Clone, Default)]
-struct Habit {
+struct Course {
     /// Whose armour they dent.
     dents: BySide<bool>,
     /// Where they lead, and whether that is in the next round. That is noted only where there may be stripes.
@@ -68,7 +68,7 @@ pub struct Pass<'g, R: Rules> {
     round: u32,
     agenda: Agenda,
     /// By node.
-    habits: Vec<Habit>,
+    courses: Vec<Course>,
     found: Found,
 }
 
@@ -77,7 +77,7 @@ impl<'g, R: Rules> Pass<'g, R> {
     pub fn new(game: &'g Game<R>, known: &Graph<R>, budget: &Budget, is_parallel: bool) -> Result<Pass<'g, R>, Limit> {
         let piles = Piles::new(&game.duel.full_counters(), budget)?;
         let flows = RwLock::new(Flows::new(game, known, &mut piles.stock().lease)?);
-        let (helpers, visits, sums, firsts, agenda, habits, found) = Default::default();
+        let (helpers, visits, sums, firsts, agenda, courses, found) = Default::default();
         let has_stripes = piles.armors.0 != [1, 1] && Plane::bytes(piles.healths) >= WORTH_STRIPES.0;
         let carrier = Carrier::new(piles);
         Ok(Pass {
@@ -92,7 +92,7 @@ impl<'g, R: Rules> Pass<'g, R> {
             firsts,
             round: 0,
             agenda,
-            habits,
+            courses,
             found,
         })
     }
@@ -123,7 +123,7 @@ impl<'g, R: Rules> Pass<'g, R> {
     }
 
     fn reset(&mut self) {
-        (self.agenda, self.habits) = Default::default();
+        (self.agenda, self.courses) = Default::default();
         self.found.ends = BySide(self.carrier.piles.healths.map(|healths| vec![0.0; healths]));
     }
 
@@ -215,8 +215,8 @@ impl<'g, R: Rules> Pass<'g, R> {
     }
 
     fn empty(&mut self, node: NodeId) -> Result<(), Limit> {
-        self.habits.resize(self.habits.len().max(node as usize + 1), Habit::default());
-        let (Habit { dents, targets }, piles) = (&self.habits[node as usize], &mut self.carrier.piles);
+        self.courses.resize(self.courses.len().max(node as usize + 1), Course::default());
+        let (Course { dents, targets }, piles) = (&self.courses[node as usize], &mut self.carrier.piles);
         let dented = if dents[Side::B] { Side::B } else { Side::A };
         let errand = Errand { flows: &self.flows, node, dented, is_gauged: is_gauged::<R>(self.round) };
         let stripes = piles.armors[dented.foe()];
@@ -259,7 +259,7 @@ impl<'g, R: Rules> Pass<'g, R> {
         gauges.into_iter().for_each(|(gauge, alive)| self.found.tally.add_gauge(self.round as usize, gauge, alive));
         for (row, probability) in visits {
             self.visits.add(row, probability);
-            let Habit { dents, targets } = &mut self.habits[node as usize];
+            let Course { dents, targets } = &mut self.courses[node as usize];
             for (flow, _) in flows.of(row).0 {
                 match flow.change {
                     Change::Other(side, _) => self.found.did_more_than_fall[side] = true,
