@@ -35,7 +35,9 @@ const SIGNS: [(&str, &str); 7] = [
     (">", "is above"),
     ("*", "×"),
 ];
-const NOUNS: [(&str, &str); 6] = [
+const NOUNS: [(&str, &str); 8] = [
+    ("armor", "armour"),
+    ("natural_ar", "natural A.R."),
     ("natural", "natural roll"),
     ("max_health", "full health"),
     ("last", "last move"),
@@ -65,7 +67,7 @@ fn tokens(text: &str) -> Vec<&str> {
     let in_word = |it: char| it.is_alphanumeric() || it == '_' || it == '.';
     let (mut found, mut rest) = (Vec::<&str>::new(), text.trim());
     while let Some(first) = rest.chars().next() {
-        let is_name = matches!(found[..], [.., "move" | "choice" | "me.last" | "foe.last", _]);
+        let is_name = matches!(found[..], [.., "move" | "choice" | "me.last" | "foe.last", "==" | "!="]);
         let length = match in_word(first) {
             true => rest.find(|it| !(in_word(it) || (is_name && it == '-'))).unwrap_or(rest.len()),
             false => first.len_utf8() + usize::from(rest[first.len_utf8()..].starts_with('=')),
@@ -74,6 +76,23 @@ fn tokens(text: &str) -> Vec<&str> {
         rest = rest[length..].trim_start_matches(|it: char| it.is_whitespace() || "'\"".contains(it));
     }
     found
+}
+
+fn one_of(things: &str) -> &str {
+    match things {
+        "attacks" => "attack",
+        "opportunities" => "opportunity",
+        _ => things,
+    }
+}
+
+/// Whether it is true or false as a whole.
+fn is_a_condition(text: &str) -> bool {
+    let mut depth = 0;
+    tokens(text).into_iter().any(|token| {
+        depth += i32::from(token == "(") - i32::from(token == ")");
+        depth == 0 && ["and", "or", "not", "<", "<=", ">", ">=", "==", "!="].contains(&token)
+    })
 }
 
 impl Wording<'_> {
@@ -96,9 +115,15 @@ impl Wording<'_> {
         let target = left.trim().trim_end_matches(['+', '-', '*', '/']).trim();
         let (sign, amount) = (left.trim().strip_prefix(target).unwrap_or_default().trim(), self.amount(right));
         match (sign, of_a_fighter(target), self.flag(target, amount == "0")) {
-            ("+", Some(([who, _], what)), _) => format!("{who} gains {amount} {}", noun(what)),
-            ("-", Some(([who, _], what)), _) => format!("{who} loses {amount} {}", noun(what)),
+            ("+" | "-", Some(([who, _], what)), _) if !amount.contains(' ') => {
+                let what = if amount == "1" { one_of(what) } else { what };
+                format!("{who} {} {amount} {}", if sign == "+" { "gains" } else { "loses" }, noun(what))
+            }
             ("", _, Some(state)) if amount == "0" || amount == "1" => state,
+            ("", _, Some(state)) if is_a_condition(right) => format!("{state} only if {}", self.condition(right)),
+            ("", ..) if is_a_condition(right) => {
+                format!("{} becomes 1 if {}, and else 0", self.value(target), self.condition(right))
+            }
             _ => {
                 let verbs = [("+", "rises by"), ("-", "falls by"), ("*", "is multiplied by"), ("/", "is divided by")];
                 let verb = verbs.iter().find(|it| it.0 == sign).map_or("becomes", |it| it.1);
@@ -113,6 +138,9 @@ impl Wording<'_> {
         let Some(([who, _], name)) = of_a_fighter(word) else {
             return FLAGS.iter().find(|it| it.0 == word).map(|(_, whom, what)| format!("{whom} {is} {what}"));
         };
+        if name == "has_initiative" {
+            return Some(format!("{who} {} the initiative", if is_denied { "lacks" } else { "has" }));
+        }
         STATES.contains(&name).then(|| format!("{who} {is} {}", noun(name)))
     }
 
@@ -136,6 +164,8 @@ impl Wording<'_> {
             let stands_alone = is_condition
                 && matches!(near(-1), None | Some("and" | "or" | "not" | "("))
                 && matches!(near(1), None | Some("and" | "or" | ")"));
+            let is_a_name = matches!(near(-2), Some("move" | "choice" | "me.last" | "foe.last"))
+                && matches!(near(-1), Some("==" | "!="));
             let word = match token {
                 "not" => "it is not so that".to_owned(),
                 "min" => "the lesser of".to_owned(),
@@ -144,7 +174,7 @@ impl Wording<'_> {
                 _ if !token.starts_with(char::is_alphanumeric) => {
                     SIGNS.iter().find(|it| it.0 == token).map_or(token, |it| it.1).to_owned()
                 }
-                _ if matches!(near(-2), Some("move" | "choice" | "me.last" | "foe.last")) => token.replace('-', " "),
+                _ if is_a_name && !token.ends_with(".last") => token.replace('-', " "),
                 _ if stands_alone => {
                     let is_denied = near(-1) == Some("not") && words.pop().is_some();
                     let zero = if is_denied { "is 0" } else { "is not 0" };
@@ -154,7 +184,7 @@ impl Wording<'_> {
             };
             words.push(word);
         }
-        let words = words.join(" ").replace("( ", "(").replace(" )", ")").replace(" ,", ",");
+        let words = words.join(" ").replace(") d", ")d").replace("( ", "(").replace(" )", ")").replace(" ,", ",");
         words.strip_prefix("- ").map_or(words.clone(), |rest| format!("-{rest}"))
     }
 }

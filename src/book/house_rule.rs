@@ -73,13 +73,12 @@ pub fn house_rule(system: &System, content: &Node, name: &str) -> Option<Excerpt
     let row = |(kind, Entry { key, node, .. }): (&str, &Entry)| {
         let mut phrases = match kind {
             "moves" if system.name == blocking_pool::SYSTEM.name => moveset::phrases(node),
-            "moves" => palladium_move(node),
+            "moves" => palladium_move(system, node),
             _ => action(system, kind, node),
         };
-        // A rule's own text says these better than words made from its lines do.
-        if kind == "moves" || rule.given("text").is_none() {
+        // The rule's text says when an action or a reaction is legal, and what it does.
+        if kind == "moves" {
             phrases.extend(node.given("legal").map(|it| format!("only if {}", wording.condition(&written(it)))));
-            phrases.extend(Some(changes(wording, node)).filter(|it| !it.is_empty()));
         }
         [titled(key), sentence(&phrases)]
     };
@@ -93,14 +92,10 @@ fn items<'a>(node: &'a Node, key: &str) -> &'a [Node] {
     node.given(key).map_or(&[], Node::items)
 }
 
-fn price(currency: &str, cost: i64) -> String {
-    format!("costs {cost} {}", if cost == 1 { currency.trim_end_matches('s') } else { currency })
-}
-
-fn palladium_move(spec: &Node) -> Vec<String> {
+fn palladium_move(system: &System, spec: &Node) -> Vec<String> {
     let word = |key| spec.given(key).map(|it| written(it).replace('-', " "));
     let numbers = [
-        Some(price("attacks", spec.given("cost").map_or(1, integer))),
+        Some(format!("costs {}", system.lexicon.price(spec.given("cost").map_or(1, integer)))),
         spec.given("damage").map(|dice| format!("does {} damage", written(dice))),
         spec.given("strike").map(integer).filter(|&it| it != 0).map(|it| format!("{it:+} to strike")),
         word("with").filter(|with| with != "body").map(|with| format!("made with his {with}")),
@@ -121,7 +116,12 @@ fn action(system: &System, kind: &str, spec: &Node) -> Vec<String> {
         lexicon.paces.iter().find(is_its).unwrap_or(&lexicon.paces[0]).1.to_owned()
     };
     let cost = spec.given("cost").map_or(lexicon.currency.1[usize::from(is_reaction)].into(), integer);
-    [what].into_iter().chain((cost > 0).then(|| price(lexicon.currency.0, cost))).collect()
+    let price = (cost > 0).then(|| format!("costs {}", lexicon.price(cost)));
+    [what].into_iter().chain(price).chain(is_for_anyone(spec).then(|| "open to any fighter".to_owned())).collect()
+}
+
+fn is_for_anyone(line: &Node) -> bool {
+    line.given("who").is_some_and(|who| same_name(&written(who), "anyone"))
 }
 
 fn moment(name: &str) -> String {
@@ -142,36 +142,46 @@ fn changes(wording: Wording<'_>, line: &Node) -> String {
     joined(&Vec::from_iter(texts.filter(|it| !it.trim().is_empty()).map(|it| wording.change(&it.to_lowercase()))))
 }
 
-fn bonuses(wording: Wording<'_>, who: &str, numbers: &Node) -> Option<String> {
+fn bonuses(wording: Wording<'_>, [who, whose]: [&str; 2], numbers: &Node) -> Option<String> {
     let is_a_number =
         |it: &&Entry| !it.node.is_none() && !["if", "who", "foe"].iter().any(|key| same_name(key, &it.key));
-    let bonus = |Entry { key, node, .. }: &Entry| {
-        let amount = wording.amount(&written(node)).replacen("--", "", 1);
-        format!("{}{amount} to {}", if amount.starts_with(['-', '+']) { "" } else { "+" }, noun(key))
-    };
-    let all = Vec::from_iter(numbers.entries().iter().filter(is_a_number).map(bonus));
-    (!all.is_empty()).then(|| format!("{who} has {}", joined(&all)))
+    let (mut plain, mut worked_out) = (Vec::new(), Vec::new());
+    for Entry { key, node, .. } in numbers.entries().iter().filter(is_a_number) {
+        let (amount, number) = (wording.amount(&written(node)).replacen("--", "", 1), noun(key));
+        let is_one_term = !amount.contains(" + ") && !amount.contains(" - ");
+        match (amount.trim_start_matches('+').parse::<i64>(), amount.strip_prefix('-')) {
+            (Ok(amount), _) => plain.push(format!("{amount:+} to {number}")),
+            (_, Some(loss)) if is_one_term => worked_out.push(format!("{whose} {number} falls by {loss}")),
+            _ => worked_out.push(format!("{whose} {number} rises by {amount}")),
+        }
+    }
+    let all = Vec::from_iter(
+        (!plain.is_empty()).then(|| format!("{who} has {}", joined(&plain))).into_iter().chain(worked_out),
+    );
+    (!all.is_empty()).then(|| all.join(", and "))
 }
 
 fn described(rule: &Node) -> String {
     let wording = Wording { rule };
     let clauses = |line: &Node, when: String, then: String| {
-        let is_for_anyone = line.given("who").is_some_and(|who| same_name(&written(who), "anyone"));
-        let whom = if is_for_anyone { "for any fighter".to_owned() } else { String::new() };
+        let whom = if is_for_anyone(line) { "for any fighter".to_owned() } else { String::new() };
         let condition = line.given("if").map(|it| format!("if {}", wording.condition(&written(it))));
         let parts = [whom, when, condition.unwrap_or_default(), then];
         Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(", ")
     };
     let modifiers = items(rule, "modify").iter().map(|line| {
-        let foes = line.given("foe").and_then(|numbers| bonuses(wording, "his foe", numbers));
+        let foes = line.given("foe").and_then(|numbers| bonuses(wording, ["his foe", "his foe's"], numbers));
         clauses(
             line,
             String::new(),
-            Vec::from_iter(bonuses(wording, "he", line).into_iter().chain(foes)).join(", and "),
+            Vec::from_iter(bonuses(wording, ["he", "his"], line).into_iter().chain(foes)).join(", and "),
         )
     });
     let triggers = items(rule, "when").iter().map(|line| clauses(line, moments(line, "on"), changes(wording, line)));
-    let ban = |ban: &Node| format!("a choice is forbidden to him if {}", wording.condition(&written(ban)));
+    let ban = |ban: &Node| {
+        let whom = if is_for_anyone(ban) { "any fighter" } else { "him" };
+        format!("a choice is forbidden to {whom} if {}", wording.condition(&written(ban.given("if").unwrap_or(ban))))
+    };
     let track = |Entry { key, node, .. }: &Entry| {
         let bound = |key| node.given(key).map_or("0".to_owned(), |it| wording.amount(&written(it)));
         let timed = [("reset", "starts afresh"), ("count_down", "falls by 1")].into_iter();
@@ -179,9 +189,18 @@ fn described(rule: &Node) -> String {
         let timed: String = timed.map(|(key, what)| format!(", and {what} {}", moments(node, key))).collect();
         format!("his count of {} runs from {} to {}{timed}", noun(key), bound("min"), bound("max"))
     };
-    let granted = Vec::from_iter(grants(rule).map(|(_, it)| it.key.replace('-', " ")));
-    let sentences = (!granted.is_empty()).then(|| format!("he may use {}", joined(&granted))).into_iter();
-    let sentences = sentences.chain(triggers).chain(modifiers).chain(items(rule, "forbid").iter().map(ban));
+    let grant = |(kind, Entry { key, node, .. }): (&str, &Entry)| {
+        let who = if is_for_anyone(node) { "any fighter" } else { "he" };
+        let parts = [
+            node.given("on").filter(|_| kind == "reactions").map(|it| format!(" {}", moment(&written(it)))),
+            node.given("cost").map(integer).filter(|&it| it > 0).map(|it| format!(" at a cost of {it}")),
+            node.given("legal").map(|it| format!(", if {}", wording.condition(&written(it)))),
+            Some(changes(wording, node)).filter(|it| !it.is_empty()).map(|it| format!(": {it}")),
+        ];
+        format!("{who} may use {}{}", key.replace('-', " "), String::from_iter(parts.into_iter().flatten()))
+    };
+    let sentences =
+        grants(rule).map(grant).chain(triggers).chain(modifiers).chain(items(rule, "forbid").iter().map(ban));
     Vec::from_iter(sentences.chain(rule.entries_of("tracks").iter().map(track)).map(|it| sentence(&[it]))).join(" ")
 }
 

@@ -61,6 +61,12 @@ impl<S: Seat> Slates<S> {
     #[inline]
     pub fn get(&self, seat: S, mask: u64) -> u64 {
         Usage::note_read(of_seat(seat, mask));
+        self.peek(seat, mask)
+    }
+
+    /// For what rules tell a narrator. That is no use of them.
+    #[inline]
+    pub fn peek(&self, seat: S, mask: u64) -> u64 {
         self.0[seat] & mask
     }
 

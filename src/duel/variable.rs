@@ -62,6 +62,7 @@ pub enum Variable {
     Attackers {
         foe: bool,
     },
+    /// A `count` of 0 is the die in `(me.cuts)d4`, which is held as a product with its true count.
     Dice {
         count: u16,
         sides: u16,

@@ -29,13 +29,14 @@ pub fn effect(text: &str, context: Context<'_>) -> Result<Effect, String> {
         return Err(format!("`{label}` is one of the rule's `numbers`, which never change: keep it in a track"));
     }
     let target = context.variable(&label)?;
-    // It is read alone first, so that its brackets cannot pair with those that are put round it here.
-    expression(&format!("1 * {right}"), &context)?;
     let value = match sign {
         // A factor such as 1.5 must not stand alone in brackets.
-        Some(sign @ ('*' | '/')) if !right.trim().contains([' ', '+', '-', '/']) => format!("{label} {sign} {right}"),
-        Some(sign) => format!("{label} {sign} ({right})"),
-        None => right.to_owned(),
+        Some(sign @ ('*' | '/')) if is_factor(right) => format!("{label} {sign} {right}"),
+        _ => {
+            // It is read alone first, so that its brackets cannot pair with those that are put round it here.
+            expression(right, &context)?;
+            sign.map_or(right.to_owned(), |sign| format!("{label} {sign} ({right})"))
+        }
     };
     let formula = |text: String| Formula::of(&expression(&text, &context)?);
     let shift = |by, may_rise| Ok(Effect::Shift { target, by: formula(by)?, may_rise });
@@ -56,6 +57,11 @@ pub fn effect(text: &str, context: Context<'_>) -> Result<Effect, String> {
             Err("armour can only be lost: use `-=`, or keep what soaks up damage in a track".to_owned())
         }
     }
+}
+
+/// Whether it is one number or one word.
+pub fn is_factor(text: &str) -> bool {
+    text.trim().chars().all(|it| it.is_alphanumeric() || it == '_' || it == '.')
 }
 
 fn scope_of(fact: u8, context: Context<'_>) -> Scope {

@@ -21,6 +21,12 @@ fn amount() -> Field {
 /// `moves` is the form of the system's moves.
 pub fn rule_form(lexicon: &Lexicon, moves: Form) -> Form {
     let legal = || form! { "legal": "legal" => text().or_else("always"), "When he may choose it."; };
+    let chooser = || {
+        legal().and(form! { "chooser":
+            "who" => word(&WHO).or_word("owner"),
+                "With `\"anyone\"` every fighter in the fight may choose it, such as a victim who lacks the rule.";
+        })
+    };
     let (currency, [least_action, least_reaction]) = lexicon.currency;
     let cost = |least| whole(least..=100).or(least);
     let paces: Vec<String> =
@@ -36,7 +42,10 @@ pub fn rule_form(lexicon: &Lexicon, moves: Form) -> Form {
         "cost" => cost(least_reaction), format!("What he pays for it, in {currency}.");
         "do" => list(text()), "What it does, as in a trigger.";
     };
-    let mut granted = Form { name: "granted move", ..moves }.and(legal());
+    let mut granted = Form { name: "granted move", ..moves }.and(legal()).answering(
+        ["who"],
+        "a move is only for those who have its rule: for everyone, put it in a rule at the top of the file",
+    );
     granted.fields.retain(|field| !matches!(field.names[..], ["common" | "house_rules"]));
     form! { "rule":
         "text" => text(), "What it does, as you would print it. Write `{deep}` for the value of the number `deep`.";
@@ -45,10 +54,11 @@ pub fn rule_form(lexicon: &Lexicon, moves: Form) -> Form {
         "tracks" => each(table(track())), "Small numbers that it keeps for each fighter, by name.";
         "modify" => list(table(modifier(lexicon))), "Its standing bonuses and penalties.";
         "when" => list(table(trigger())), "What it does at named moments.";
-        "forbid" => list(text()), "Conditions under which a `move` or a `choice` is not legal. A fallback is still made.";
+        "forbid" => list(either(text(), table(Form { name: "ban", ..who() }))),
+            "Conditions under which a `move` or a `choice` is not legal. A fallback is still made.";
         "moves" => each(table(granted)), "The moves that it grants, with the keys of any move and `legal`.";
-        "actions" => each(table(action.and(legal()))), "What he may do on his turn that is no attack, by name.";
-        "reactions" => each(table(reaction.and(legal()))), "What he may do when he is attacked, by name.";
+        "actions" => each(table(action.and(chooser()))), "What he may do on his turn that is no attack, by name.";
+        "reactions" => each(table(reaction.and(chooser()))), "What he may do when he is attacked, by name.";
         "everyone" => flag(), "It is an error if only some of a matchup have it.";
     }
     .spelt(&[("modifiers", "modify"), ("triggers", "when"), ("description", "text")])

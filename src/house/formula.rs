@@ -5,7 +5,7 @@
 
 use crate::dice::Dice;
 use crate::duel::{Counter, Look, Seat, Side, Threshold, Variable, View};
-use crate::tactic::{Condition, Operator};
+use crate::tactic::{Condition, MAX_DICE, Operator};
 
 pub type Expression = Condition<Variable>;
 
@@ -30,17 +30,49 @@ pub enum Formula {
         factors: [i64; 4],
         rest: Expression,
     },
+    Amount(Dice),
+    /// So many dice as the formula gives, out of a list of 1 die, 2 dice and so on.
+    Several(Box<Formula>, Vec<Dice>),
     Roll(Roll),
+    /// A comparison that no [`Roll`] can settle, as between two rolls.
+    Contest(Operator, Box<(Formula, Formula)>),
     Binary(Operator, Box<(Formula, Formula)>),
 }
 
+/// A roll that is only compared.
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Roll {
     pub dice: Dice,
     /// Whether it is the foe's saving throw or his own, if it is one.
     pub save: Option<bool>,
-    /// The comparison in which it is the only roll, if it stands in one.
-    pub comparison: Option<Expression>,
+    /// The comparison in which it is the only roll.
+    pub comparison: Expression,
+}
+
+/// Who rolls a formula's dice, at the table `V`.
+pub trait Roller<V> {
+    fn amount(&self, dice: &Dice, table: &mut V) -> i64;
+
+    /// The value of the roll's comparison.
+    fn judge(&self, roll: &Roll, table: &mut V) -> i64;
+
+    /// Hears what the two sides of a [`Formula::Contest`] came to.
+    fn compared(&self, operator: Operator, sides: [i64; 2], table: &mut V);
+}
+
+/// For the formulas in which the reader admits no dice.
+pub struct NoDice;
+
+impl<V> Roller<V> for NoDice {
+    fn amount(&self, _: &Dice, _: &mut V) -> i64 {
+        unreachable!("it has no dice")
+    }
+
+    fn judge(&self, _: &Roll, _: &mut V) -> i64 {
+        unreachable!("it has no dice")
+    }
+
+    fn compared(&self, _: Operator, _: [i64; 2], _: &mut V) {}
 }
 
 pub fn is_rolled(variable: Variable) -> bool {
@@ -75,17 +107,29 @@ impl Formula {
             ([], None, ..) => Formula::Plain(expression.clone()),
             ([], _, Some(formula), _) => formula,
             ([], Some(counter), ..) if is_of(counter) && !is_logic => Formula::Counted(counter, expression.clone()),
-            (&[rolled], None, ..) if comparison.is_some() => roll(rolled, Some(expression.clone())),
-            (.., Condition::Binary(operator, sides)) => {
-                Formula::Binary(*operator, Box::new((Formula::of(&sides.0)?, Formula::of(&sides.1)?)))
+            (&[rolled], None, ..) if comparison.is_some() && sides_of_several(rolled).is_none() => {
+                roll(rolled, expression.clone())
             }
-            (&[dice @ Variable::Dice { .. }], ..) => roll(dice, None),
+            (.., Condition::Binary(operator, sides)) => Formula::joined(*operator, sides)?,
+            (&[Variable::Dice { count, sides }], ..) => Formula::Amount(Dice::plain(count.into(), sides.into())),
             _ => {
                 return Err("a save must be compared with a number that needs no dice and no health: write it like \
                             `foe.save < 15`"
                     .to_owned());
             }
         })
+    }
+
+    fn joined(operator: Operator, (left, right): &(Expression, Expression)) -> Result<Formula, String> {
+        if let &Condition::Variable(variable) = right
+            && let Some(sides) = sides_of_several(variable)
+        {
+            let dice = (1..=MAX_DICE).map(|count| Dice::plain(count.into(), sides.into())).collect();
+            return Ok(Formula::Several(Box::new(Formula::of(left)?), dice));
+        }
+        let is_contest = operator.compares() && (adds_up_dice(left) || adds_up_dice(right));
+        let sides = Box::new((Formula::of(left)?, Formula::of(right)?));
+        Ok(if is_contest { Formula::Contest(operator, sides) } else { Formula::Binary(operator, sides) })
     }
 
     /// `read` gives the variables that are neither counters nor dice.
@@ -95,7 +139,7 @@ impl Formula {
         pair: [S; 2],
         view: &mut V,
         read: &impl Fn(Variable) -> i64,
-        roll: &impl Fn(&Roll, &mut V) -> i64,
+        roller: &impl Roller<V>,
     ) -> i64 {
         match self {
             Formula::Plain(expression) => expression.value(&mut &read),
@@ -111,10 +155,21 @@ impl Formula {
             &Formula::Meets { factors, ref rest } => {
                 view.meets(pair, &Threshold { factors, constant: within_reach(rest.value(&mut &read)) }).into()
             }
-            Formula::Roll(it) => roll(it, view),
+            Formula::Amount(dice) => roller.amount(dice, view),
+            Formula::Several(count, dice) => match count.value(pair, view, read, roller) {
+                ..=0 => 0,
+                count => roller.amount(&dice[count.min(MAX_DICE.into()) as usize - 1], view),
+            },
+            Formula::Roll(it) => roller.judge(it, view),
+            Formula::Contest(operator, sides) => {
+                let sides @ [left, right] = [&sides.0, &sides.1].map(|side| side.value(pair, view, read, roller));
+                roller.compared(*operator, sides, view);
+                operator.apply(left, right)
+            }
             Formula::Binary(operator, sides) => {
-                let left = sides.0.value(pair, view, read, roll);
-                operator.settled_by(left).unwrap_or_else(|| operator.apply(left, sides.1.value(pair, view, read, roll)))
+                let left = sides.0.value(pair, view, read, roller);
+                let right = || operator.apply(left, sides.1.value(pair, view, read, roller));
+                operator.settled_by(left).unwrap_or_else(right)
             }
         }
     }
@@ -132,7 +187,8 @@ impl Formula {
                     *self = Formula::Steps(*counter, at(0), steps);
                 }
             }
-            Formula::Binary(_, sides) => {
+            Formula::Several(count, _) => count.cut_into_steps(constant, full),
+            Formula::Binary(_, sides) | Formula::Contest(_, sides) => {
                 [&mut sides.0, &mut sides.1].into_iter().for_each(|it| it.cut_into_steps(constant, full))
             }
             _ => {}
@@ -143,7 +199,8 @@ impl Formula {
     pub fn looks(&self, side: Side, constant: &impl Fn(Variable) -> i64, looks: &mut Vec<Look>) {
         let own = |it: Counter| Counter::of(if it.side() == Side::A { side } else { side.foe() }, it.vital());
         match self {
-            Formula::Plain(_) | Formula::Roll(_) => {}
+            Formula::Plain(_) | Formula::Amount(_) | Formula::Roll(_) => {}
+            Formula::Several(count, _) => count.looks(side, constant, looks),
             Formula::Counted(counter, _) => looks.push(Look::Value(own(*counter))),
             Formula::Steps(counter, _, steps) => {
                 looks.extend(
@@ -157,7 +214,9 @@ impl Formula {
                 let factors = Counter::ALL.map(|counter| factors[own(counter).index()]);
                 looks.push(Look::Threshold(Threshold { factors, constant: within_reach(rest.value(&mut &constant)) }));
             }
-            Formula::Binary(_, sides) => [&sides.0, &sides.1].iter().for_each(|it| it.looks(side, constant, looks)),
+            Formula::Binary(_, sides) | Formula::Contest(_, sides) => {
+                [&sides.0, &sides.1].iter().for_each(|it| it.looks(side, constant, looks))
+            }
         }
     }
 
@@ -165,9 +224,12 @@ impl Formula {
     pub fn expressions(&self) -> Vec<&Expression> {
         match self {
             Formula::Plain(it) | Formula::Counted(_, it) | Formula::Meets { rest: it, .. } => vec![it],
-            Formula::Steps(..) => Vec::new(),
-            Formula::Roll(roll) => roll.comparison.iter().collect(),
-            Formula::Binary(_, sides) => [sides.0.expressions(), sides.1.expressions()].concat(),
+            Formula::Steps(..) | Formula::Amount(_) => Vec::new(),
+            Formula::Several(count, _) => count.expressions(),
+            Formula::Roll(roll) => vec![&roll.comparison],
+            Formula::Binary(_, sides) | Formula::Contest(_, sides) => {
+                [sides.0.expressions(), sides.1.expressions()].concat()
+            }
         }
     }
 
@@ -199,6 +261,20 @@ impl Formula {
     }
 }
 
+/// The sides of the die in `(me.cuts)d4`.
+fn sides_of_several(variable: Variable) -> Option<u16> {
+    if let Variable::Dice { count: 0, sides } = variable { Some(sides) } else { None }
+}
+
+/// Whether it is an amount with dice in it, and not only the outcome of comparing them.
+fn adds_up_dice(expression: &Expression) -> bool {
+    match expression {
+        Condition::Binary(operator, sides) if !operator.compares() => adds_up_dice(&sides.0) || adds_up_dice(&sides.1),
+        Condition::Variable(variable) => is_rolled(*variable),
+        _ => false,
+    }
+}
+
 fn is_zero(expression: &Expression) -> bool {
     *expression == Condition::Number(0)
 }
@@ -208,7 +284,7 @@ fn within_reach(constant: i64) -> i64 {
     constant.clamp(-(1 << 50), 1 << 50)
 }
 
-fn roll(variable: Variable, comparison: Option<Expression>) -> Formula {
+fn roll(variable: Variable, comparison: Expression) -> Formula {
     let (dice, save) = match variable {
         Variable::Dice { count, sides } => (Dice::plain(count.into(), sides.into()), None),
         other => (Dice::plain(1, 20), Some(other == Variable::Save { foe: true })),

@@ -39,6 +39,8 @@ pub enum Scope {
     Settable,
     /// Likewise, but only between 0 and 1.
     Switch,
+    /// It needs the order of play, which is kept only for rules. A modifier outside an attack can come before there is one.
+    Ordered,
     /// It describes the attack in hand, so a moment outside an attack lacks it.
     Attack,
     /// A number in flight, which only the occasions that list it have.
@@ -111,6 +113,11 @@ impl Lexicon {
             .chain([("me.save".to_owned(), format!("It rolls {}.", self.save))])
             .chain(self.variables.iter().map(move |it| word("", it)))
             .chain(self.deeds.iter().map(|it| (it.name.to_owned(), it.meaning.to_owned())))
+    }
+
+    /// "1 attack", or "2 pool".
+    pub fn price(&self, cost: i64) -> String {
+        format!("{cost} {}", if cost == 1 { self.currency.0.trim_end_matches('s') } else { self.currency.0 })
     }
 
     pub fn slot_of(&self, moment: &str) -> usize {

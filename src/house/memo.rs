@@ -70,8 +70,13 @@ impl Layout {
 
     #[inline]
     pub fn get<S: Seat>(&self, memo: &Memo<S>, seat: S, at: usize) -> i32 {
+        self.value(at, |mask| memo.slates.get(seat, mask))
+    }
+
+    #[inline]
+    fn value(&self, at: usize, bits: impl FnOnce(u64) -> u64) -> i32 {
         let (track, bit) = &self.tracks[at];
-        track.min + (memo.slates.get(seat, ((1 << track.bits()) - 1) << bit) >> bit) as i32
+        track.min + (bits(((1 << track.bits()) - 1) << bit) >> bit) as i32
     }
 
     /// The value is brought within the track's bounds.
@@ -88,16 +93,33 @@ impl Layout {
         (0..count).filter(move |&at| list(&self.tracks[at].0).contains(&slot))
     }
 
+    /// Here and in [`Layout::count_down`], `changed` hears of each track that moves, with its value before and after.
     #[inline]
-    pub fn reset<S: Seat>(&self, memo: &mut Memo<S>, seat: S, slot: usize) {
-        self.timed_by(slot, |track| &track.reset)
-            .for_each(|at| self.set(memo, seat, at, self.tracks[at].0.start.into()));
+    pub fn reset<S: Seat>(&self, memo: &mut Memo<S>, seat: S, slot: usize, mut changed: impl FnMut(&Track, [i32; 2])) {
+        for at in self.timed_by(slot, |track| &track.reset) {
+            // What comes after a reset does not depend on the old value, so this is no use of it.
+            let (track, before) = (&self.tracks[at].0, self.value(at, |mask| memo.slates.peek(seat, mask)));
+            self.set(memo, seat, at, track.start.into());
+            if before != track.start {
+                changed(track, [before, track.start]);
+            }
+        }
     }
 
     #[inline]
-    pub fn count_down<S: Seat>(&self, memo: &mut Memo<S>, seat: S, slot: usize) {
+    pub fn count_down<S: Seat>(
+        &self,
+        memo: &mut Memo<S>,
+        seat: S,
+        slot: usize,
+        mut changed: impl FnMut(&Track, [i32; 2]),
+    ) {
         for at in self.timed_by(slot, |track| &track.count_down) {
-            self.set(memo, seat, at, (self.get(memo, seat, at) - 1).into());
+            let (track, before) = (&self.tracks[at].0, self.get(memo, seat, at));
+            self.set(memo, seat, at, (before - 1).into());
+            if before > track.min {
+                changed(track, [before, before - 1]);
+            }
         }
     }
 

@@ -4,6 +4,7 @@
 //! fighter the rules that he [holds](Held). The [`House`] of one fight sorts those by moment, and the system, as a
 //! [`Stage`], calls on them as it plays. So they run inside the system's step, and every engine plays them.
 
+mod act;
 mod change;
 mod fields;
 mod formula;
@@ -16,6 +17,7 @@ mod scene;
 mod seated;
 mod slips;
 mod stage;
+mod tell;
 #[cfg(test)]
 mod tests;
 mod vocabulary;

@@ -1,6 +1,6 @@
 //! Reads one `[rules.NAME]` table. Whatever could not be played as it is written is an error at its line.
 
-use super::change::effect;
+use super::change::{effect, is_factor};
 use super::fields::{MAX_AMOUNT, WHO};
 use super::formula::{Expression, Formula};
 use super::lexicon::{Lexicon, Occasion, Role, Scope};
@@ -72,6 +72,10 @@ pub fn rule<M>(
     (rule, moves)
 }
 
+fn is_for_anyone(line: Keys<'_>) -> bool {
+    line.word("who", &WHO).unwrap_or_default()
+}
+
 impl<'a> Reader<'a> {
     fn error<T>(&self, node: &Node, found: Result<T, String>) -> Option<T> {
         found.map_err(|why| self.keys.problems.error(&node.place, why)).ok()
@@ -140,7 +144,8 @@ impl<'a> Reader<'a> {
         let fault = if words().any(|word| !is_known(&word)) {
             Err("a number cannot use another number: write that one's value here".to_owned())
         } else {
-            expression(&format!("1 * {text}"), &Context { also: &all, ..self.context(&CHOOSING, true) }).map(drop)
+            let context = Context { also: &all, ..self.context(&CHOOSING, true) };
+            expression(&if is_factor(&text) { format!("1 * {text}") } else { text.clone() }, &context).map(drop)
         };
         self.error(&entry.node, fault);
         (entry.key.clone(), text)
@@ -227,7 +232,7 @@ impl<'a> Reader<'a> {
     }
 
     fn modifiers(&self, keys: Keys<'_>) -> Vec<Clause<Formula>> {
-        let is_for_anyone = keys.word("who", &WHO).unwrap_or_default();
+        let is_for_anyone = is_for_anyone(keys);
         let mut clauses = Vec::new();
         for (is_foes, numbers) in [(false, Some(keys)), (true, keys.table("foe"))] {
             for (at, number) in self.lexicon.numbers.iter().enumerate() {
@@ -251,7 +256,7 @@ impl<'a> Reader<'a> {
     fn triggers(&self, keys: Keys<'_>) -> Vec<Clause<Vec<Effect>>> {
         keys.require("on", "\"hit\"");
         keys.require("do", "\"damage += 1\"");
-        let is_for_anyone = keys.word("who", &WHO).unwrap_or_default();
+        let is_for_anyone = is_for_anyone(keys);
         let trigger = |slot| {
             let context = self.context(self.lexicon.moment(slot).0, true);
             let (condition, then) = (self.condition(keys, "if", context), self.effects(keys, context));
@@ -271,8 +276,18 @@ impl<'a> Reader<'a> {
     }
 
     fn ban(&self, node: &Node) -> Clause<bool> {
-        let condition = self.formula(node, self.context(&CHOOSING, false));
-        Clause { slot: 0, is_for_anyone: false, condition, then: true }
+        let context = self.context(&CHOOSING, false);
+        if node.as_table().is_none() {
+            return Clause { slot: 0, is_for_anyone: false, condition: self.formula(node, context), then: true };
+        }
+        let keys = Keys::new(node, self.keys.inner("forbid"), self.keys.problems);
+        keys.require("if", "\"move == kick\"");
+        Clause {
+            slot: 0,
+            is_for_anyone: is_for_anyone(keys),
+            condition: self.condition(keys, "if", context),
+            then: true,
+        }
     }
 
     fn grant(&self, entry: &Entry, keys: Keys<'_>, is_reaction: bool) -> Grant {
@@ -291,7 +306,8 @@ impl<'a> Reader<'a> {
             self.error(node, read.and_then(|it| Formula::of(&it)))
         });
         let (legal, effects) = (legal.unwrap_or(ALWAYS), self.effects(keys, self.context(occasion, true)));
-        Grant { name: entry.key.clone(), is_reaction, when, cost: keys.int("cost"), legal, effects }
+        let (name, cost) = (entry.key.clone(), keys.int("cost"));
+        Grant { name, is_reaction, is_for_anyone: is_for_anyone(keys), when, cost, legal, effects }
     }
 
     fn effects(&self, keys: Keys<'_>, context: Context<'_>) -> Vec<Effect> {

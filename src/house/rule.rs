@@ -71,6 +71,8 @@ pub(super) enum Effect {
 pub(super) struct Grant {
     pub name: String,
     pub is_reaction: bool,
+    /// Every fighter may choose it, in a fight in which any has the rule.
+    pub is_for_anyone: bool,
     /// Its place among the lexicon's `windows` for a reaction, and among its `paces` for an action.
     pub when: usize,
     pub cost: i32,
@@ -83,6 +85,8 @@ pub(super) struct Grant {
 pub struct Granted {
     pub(super) rule: Arc<Rule>,
     pub(super) place: usize,
+    /// He lacks the rule, and has this because it is for anyone.
+    pub is_lent: bool,
 }
 
 /// A rule that a fighter has.
@@ -184,7 +188,10 @@ impl Rule {
             let reads = |formula: &Formula| formula.expressions().iter().any(|it| it.reads(&|other| other == mine));
             let modifiers = self.modifiers.iter().filter(|it| reads(&it.condition) || reads(&it.then));
             let triggers = self.triggers.iter().filter(|it| reads(&it.condition));
+            let bans = self.bans.iter().filter(|it| reads(&it.condition)).map(|it| it.is_for_anyone);
+            let grants = self.grants.iter().filter(|it| reads(&it.legal)).map(|it| it.is_for_anyone);
             let audiences = modifiers.map(|it| it.is_for_anyone).chain(triggers.map(|it| it.is_for_anyone));
+            let audiences = audiences.chain(bans).chain(grants);
             sets(his) && !sets(mine) && audiences.reduce(|one, other| one || other) == Some(false)
         };
         self.tracks.iter().find(is_lost).map(|track| track.label.as_str())

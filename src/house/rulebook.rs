@@ -12,7 +12,7 @@ use super::read;
 use super::rule::{Granted, Held, Rule};
 use super::vocabulary::{Coined, Vocabulary};
 use crate::duel::{Name, Variable};
-use crate::input::{Entry, Keys, Node, Problems, Shelf, same_name};
+use crate::input::{Entry, Keys, Node, Problems, Shelf, Value, same_name};
 use crate::tactic::{Condition, Operator};
 
 const KEY: &str = "house_rules";
@@ -48,6 +48,9 @@ pub struct Rulebook<'a, M> {
     pub vocabulary: Rc<Vocabulary>,
     shelf: Shelf<'a, (Arc<Rule>, Vec<M>)>,
     everyones: Carried,
+    /// The rules that grant or forbid a choice to anyone. A fighter is made before his foes are known, so he is made
+    /// ready for them all.
+    lenders: Carried,
     /// The rules that some fighter holds. A fight may have to keep the tracks of them all.
     in_force: RefCell<Vec<Arc<Rule>>>,
 }
@@ -68,7 +71,8 @@ impl<'a, M: 'a> Rulebook<'a, M> {
         if let Some(extra) = root.section("rules").get(MAX_DEFINED) {
             root.problems.error(&extra.place, format!("too many rules: keep them within {MAX_DEFINED}"));
         }
-        for Entry { key: rule, node, .. } in root.section("rules").iter().take(MAX_DEFINED) {
+        let mut lenders = Carried::default();
+        for Entry { key: rule, node, place } in root.section("rules").iter().take(MAX_DEFINED) {
             // A study may take a rule away, and then what a tactic says of it is skipped.
             let is_dormant = root.problems.is_thorough() && !named.iter().any(|name| same_name(name, rule));
             let coined = |key| {
@@ -78,6 +82,9 @@ impl<'a, M: 'a> Rulebook<'a, M> {
             vocabulary.grants.extend(["moves", "actions", "reactions"].into_iter().flat_map(coined));
             vocabulary.tracks.extend(coined("tracks"));
             vocabulary.dormant.extend(is_dormant.then(|| rule.clone()));
+            if !is_dormant && lends(node) {
+                lenders.0.push(Node { value: Value::Text(rule.clone()), place: place.clone() });
+            }
         }
         let vocabulary = Rc::new(vocabulary);
         let words = Rc::clone(&vocabulary);
@@ -85,7 +92,7 @@ impl<'a, M: 'a> Rulebook<'a, M> {
             let (rule, moves) = read::rule(name, keys, &words, read_move);
             (Arc::new(rule), moves)
         });
-        Rulebook { vocabulary, shelf, everyones: Carried::read(root), in_force: RefCell::default() }
+        Rulebook { vocabulary, shelf, everyones: Carried::read(root), lenders, in_force: RefCell::default() }
     }
 
     /// The rules of everyone, and then those under this fighter's own key.
@@ -109,6 +116,12 @@ impl<'a, M: 'a> Rulebook<'a, M> {
             problems.error(&node.place, format!("with this rule, the tracks in force have too many values: {remedy}"));
         }
     }
+}
+
+/// Whether any choice that a rule grants or forbids says whom it is for.
+fn lends(rule: &Node) -> bool {
+    let grants = ["actions", "reactions"].into_iter().flat_map(|key| rule.entries_of(key)).map(|entry| &entry.node);
+    grants.chain(rule.get("forbid").map_or(&[][..], Node::items)).any(|line| line.get("who").is_some())
 }
 
 /// Every name in any `house_rules`.
@@ -169,16 +182,26 @@ impl<'b, M> Holdings<'b, '_, M> {
         self.sources.iter().flat_map(|(node, moves)| moves.iter().map(move |it| (node, it)))
     }
 
-    /// Likewise the actions and the reactions.
+    /// The lenders that he lacks.
+    fn lenders(&self) -> impl Iterator<Item = (&Node, &Arc<Rule>)> {
+        let all = self.book.lenders.0.iter();
+        let rules = all.filter_map(|node| Some((node, &self.book.shelf.pick(node, self.problems)?.0)));
+        rules.filter(|(_, rule)| self.held.iter().all(|held| held.rule.name != rule.name))
+    }
+
+    /// Likewise the actions and the reactions, and after them those that other rules grant to anyone.
     pub fn grants(&self) -> impl Iterator<Item = (&Node, Granted)> {
-        self.held.iter().zip(&self.sources).flat_map(|(Held { rule, .. }, (node, _))| {
-            (0..rule.grants.len()).map(move |place| (node, Granted { rule: Arc::clone(rule), place }))
+        let own = self.held.iter().zip(&self.sources).map(|(held, (node, _))| (node, &held.rule, false));
+        own.chain(self.lenders().map(|(node, rule)| (node, rule, true))).flat_map(|(node, rule, is_lent)| {
+            let places = (0..rule.grants.len()).filter(move |&place| !is_lent || rule.grants[place].is_for_anyone);
+            places.map(move |place| (node, Granted { rule: Arc::clone(rule), place, is_lent }))
         })
     }
 
-    /// Whether one of his rules could ever forbid this move on his own turn.
+    /// Whether a rule could ever forbid him this move on his own turn.
     pub fn may_forbid(&self, name: &str) -> bool {
-        let mut bans = self.held.iter().flat_map(|held| &held.rule.bans);
+        let lent = self.lenders().flat_map(|(_, rule)| &rule.bans).filter(|ban| ban.is_for_anyone);
+        let mut bans = self.held.iter().flat_map(|held| &held.rule.bans).chain(lent);
         bans.any(|ban| {
             !ban.condition.is_ruled_out(&|variable| match variable {
                 Variable::Move(other) | Variable::Choice(other) => Some((other == Name::of(name)).into()),

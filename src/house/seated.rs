@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::formula::{Expression, Formula};
 use super::lexicon::{Lexicon, Occasion, Role};
 use super::memo::{Layout, Memo, told_apart};
-use super::rule::{Clause, Effect, Held, Rule};
+use super::rule::{Clause, Effect, Grant, Granted, Held, Rule, Track};
 use crate::dice::Dice;
 use crate::duel::{Counter, Look, Mark, Name, Seat, Side, Slates, Terms, Variable, Vital};
 use crate::tactic::Tactic;
@@ -147,6 +147,11 @@ impl House {
         expressions(&self.rules).any(|it| it.reads(&test)) || self.changes(&test)
     }
 
+    /// Whether any rule reads this fact, of either fighter.
+    pub fn reads_fact(&self, fact: impl Into<u8> + Copy) -> bool {
+        self.touches(|variable| matches!(variable, Variable::Fact { fact: it, .. } if it == fact.into()))
+    }
+
     pub fn changes(&self, test: impl Fn(Variable) -> bool) -> bool {
         self.rules.iter().flat_map(|rule| rule.effects()).filter_map(Effect::target).any(test)
     }
@@ -200,6 +205,22 @@ impl House {
         self.layout.recast(memo, pair, &duel.layout)
     }
 
+    /// The place of the rule that grants this, and the grant as that rule has it. A lent one may be in no rule here, or
+    /// in a study's other version of its own.
+    pub(super) fn grant(&self, granted: &Granted) -> Option<(usize, &Grant)> {
+        let is_it = |rule: &Arc<Rule>| match granted.is_lent {
+            true => rule.name == granted.rule.name,
+            false => Arc::ptr_eq(rule, &granted.rule) || *rule == granted.rule,
+        };
+        let rule = self.rules.iter().position(is_it)?;
+        Some((rule, self.rules[rule].grants.get(granted.place)?))
+    }
+
+    /// The name of the rule that keeps a track.
+    pub(super) fn keeper_of(&self, track: &Track) -> &str {
+        self.rules.iter().find(|rule| rule.tracks.contains(track)).map_or("", |rule| &rule.name)
+    }
+
     pub(super) fn mark(&self, rule: usize) -> Mark {
         Mark(self.first_mark + rule as u8)
     }
@@ -229,7 +250,8 @@ impl House {
             let modifiers = lines.modifiers.iter().flatten().flat_map(|line| [&line.condition, &line.then]);
             let triggers = lines.triggers.iter().flatten();
             let triggers = triggers.flat_map(|it| it.then.iter().filter_map(Effect::formula).chain([&it.condition]));
-            let grants = self.holders[side as usize].0.iter().flat_map(|held| &held.rule.grants);
+            let lent = self.rules.iter().flat_map(|rule| &rule.grants).filter(|grant| grant.is_for_anyone);
+            let grants = self.holders[side as usize].0.iter().flat_map(|held| &held.rule.grants).chain(lent);
             let grants = grants.flat_map(|it| it.effects.iter().filter_map(Effect::formula).chain([&it.legal]));
             for formula in modifiers.chain(triggers).chain(grants).chain(lines.bans.iter().map(|it| &it.condition)) {
                 self.add_looks(formula, side, &mut looks);

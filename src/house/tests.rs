@@ -163,3 +163,44 @@ fn a_line_that_can_do_nothing_draws_a_warning() {
     assert!(burning("").contains("add `who = \"anyone\"`"));
     assert_eq!(burning("who = 'anyone',"), "");
 }
+
+#[test]
+fn the_order_of_play_is_read_only_where_there_is_one() {
+    refused("text = ''\nmodify = [{ if = 'me.has_initiative', attacks = 1 }]", 6, "read it in a trigger");
+    assert!(resolved("fighters.A.tactic = ['hook if me.has_initiative']").unwrap_err().contains("only a house rule"));
+}
+
+#[test]
+fn a_change_can_be_any_condition_or_amount() {
+    for change in ["pierces = not critical", "bonus += (me.level)d4", "bonus = move == me.last and natural-1"] {
+        read("palladium", &format!("numbers.calm = 'not me.held'\n{}", on_hit(&format!("do = '{change}'")))).unwrap();
+    }
+    refused(&on_hit("do = 'bonus += me.level d4'"), 6, "its count in brackets");
+    refused(&on_hit("do = 'bonus += 1 + not critical'"), 6, "put it in brackets");
+    refused(&on_hit("do = 'bonus += 1) + (2'"), 6, "`)` too many");
+}
+
+#[test]
+fn a_rule_without_a_text_is_put_into_words() {
+    let words = |rule: &str| {
+        let scenario = read("palladium", &format!("tracks.dent.max = 1\n{rule}")).unwrap();
+        let text = crate::study::in_force::RuleInForce::all(&scenario).remove(0).text;
+        text.replace(" His count of dent runs from 0 to 1.", "")
+    };
+    assert_eq!(
+        words("modify = [{ ar = '-me.dent', parry = 2 }]"),
+        "He has +2 to parry, and his A.R. falls by his dent."
+    );
+    assert_eq!(
+        words("actions.bind = { who = 'anyone', cost = 2, legal = 'me.dent', do = 'foe.attacks -= 1' }"),
+        "Any fighter may use bind at a cost of 2, if his dent is not 0: his foe loses 1 attack."
+    );
+    assert_eq!(
+        words(&on_hit("do = 'me.dent = not blunt'").replace("A rule.", "")),
+        "When he hits, his dent becomes 1 if the blow is not blunt, and else 0."
+    );
+    assert_eq!(
+        words("forbid = ['move == me.last and me.dent > 0']"),
+        "A choice is forbidden to him if the move is his last move and his dent is above 0."
+    );
+}

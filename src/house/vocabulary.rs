@@ -132,7 +132,7 @@ fn of_a_fighter(word: &str) -> Option<(bool, &str)> {
 
 impl Words for Vocabulary {
     fn variable(&self, word: &str) -> Result<Variable, String> {
-        let fits = |variable, scope| scope != Scope::Flight && !is_rolled(variable);
+        let fits = |variable, scope| !matches!(scope, Scope::Flight | Scope::Ordered) && !is_rolled(variable);
         if let Some((variable, scope)) = self.find(word) {
             let refusal = || format!("only a house rule can read `{word}`: let one keep it in a track, and read that");
             return if fits(variable, scope) { Ok(variable) } else { Err(refusal()) };
@@ -179,6 +179,7 @@ impl Context<'_> {
         match (variable, scope) {
             (Variable::System(at), _) if self.also.contains(&at) => true,
             (Variable::System(at), Scope::Flight | Scope::Seen) => reads.contains(&at) || writes.contains(&at),
+            (_, Scope::Ordered) => self.acts || *role != Role::Alone,
             (_, Scope::Attack) => *role != Role::Alone,
             _ => scope != Scope::Tactic,
         }
@@ -194,6 +195,9 @@ impl Context<'_> {
     fn out_of_place(&self, word: &str, variable: Variable, scope: Scope) -> String {
         match (variable, scope) {
             (_, Scope::Tactic) => format!("only a tactic can read `{word}`: work it out from the other variables"),
+            (_, Scope::Ordered) => {
+                format!("`{word}` is not known here: read it in a trigger, and make the change there")
+            }
             (Variable::System(at), Scope::Flight | Scope::Seen) => {
                 format!("`{word}` is not known here: read it in a trigger on `{}`", self.moments_with(at, false))
             }

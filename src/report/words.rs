@@ -6,6 +6,10 @@ use super::chart::FEW;
 use super::{number, text};
 use crate::study::pairing::Pairing;
 
+pub const FIRING: &str = "A rule fires each time that it changes a roll or anything else in the fight, that something \
+                          which it grants is used, or that it forbids a choice. So a standing bonus fires on every roll \
+                          that it adds to. Keeping its own counts is not firing.";
+
 /// A name, short enough for a sentence. One with a comma is quoted, or it would read as two names.
 pub fn name(name: &str) -> String {
     let name = text::short(name, 40);

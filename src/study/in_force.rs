@@ -69,7 +69,8 @@ impl RuleInForce {
     /// For a rule that never fired, or that grants something which nobody chose.
     pub fn warning<'t>(&self, tallies: impl IntoIterator<Item = &'t Tally<f64>> + Clone) -> Option<String> {
         let (name, unused) = (&self.name, self.unused(tallies.clone()).join("` or `"));
-        let remedy = "list it early in a tactic, or let the tactic `adaptive` find a use for it";
+        let remedy = "list it early in the tactic of one who has the rule, or let the tactic `adaptive` find a use for \
+                      it. An action or a reaction for a foe who lacks the rule needs `who = \"anyone\"`";
         match (self.has_fired(tallies), unused.is_empty()) {
             (true, true) => None,
             (true, false) => {

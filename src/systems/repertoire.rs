@@ -3,6 +3,7 @@
 use std::ops::Index;
 
 use crate::duel::{Action, ActionKind, ActionName, Name};
+use crate::house::Granted;
 use crate::input::{Node, Problems};
 
 /// Each of a fighter's actions, with its name and with `C`, what it means to his system's rules.
@@ -40,6 +41,12 @@ impl<C> Repertoire<C> {
             problems.error(&rule.place, format!("with the rule {rule} he has too many choices: give him fewer moves"));
         }
         !is_taken && !is_full
+    }
+
+    /// Likewise for an action or a reaction. What he has of his own hides a lent one of the same name.
+    pub fn takes(&self, granted: &Granted, rule: &Node, problems: &Problems) -> bool {
+        let is_hidden = granted.is_lent && self.keyed(Name::of(granted.name())).is_some();
+        !is_hidden && self.has_room_for(granted.name(), rule, problems)
     }
 
     #[inline]

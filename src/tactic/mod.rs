@@ -12,4 +12,4 @@ pub use condition::{Condition, Operator};
 pub use crowd::{Crowd, Kind};
 pub use duel::{Duel, Player, Reading, Script};
 pub use list::{Part, Tactic, TacticEntry};
-pub use parse::{Words, expression};
+pub use parse::{MAX_DICE, Words, expression};

@@ -7,7 +7,7 @@ use crate::duel::{Name, Variable};
 const MAX_NESTING: usize = 32;
 const MAX_TOKENS: usize = 256;
 const MAX_NUMBER: i64 = 1_000_000_000;
-const MAX_DICE: u16 = 100;
+pub const MAX_DICE: u16 = 100;
 const MAX_SIDES: u16 = 1000;
 /// A fight remembers which of these many a fighter last did.
 const MAX_NAMES: usize = 250;
@@ -83,8 +83,11 @@ pub fn expression(text: &str, words: &dyn Words) -> Result<Expression, String> {
     let expression = parser.level(0, 0)?;
     match parser.peek() {
         None => Ok(expression),
-        Some(")") => Err("this condition has a `)` too many: remove it".to_owned()),
-        Some(token) => Err(format!("unexpected `{token}` in this condition: join its parts with `and` or `or`")),
+        Some(")") => Err("this has a `)` too many: remove it".to_owned()),
+        Some(token) if dice(token).is_some() => {
+            Err(format!("unexpected `{token}`: put a sign before it, or its count in brackets, as in `(me.level)d4`"))
+        }
+        Some(token) => Err(format!("unexpected `{token}`: join the parts with `and`, `or` or a sign such as `+`")),
     }
 }
 
@@ -96,14 +99,15 @@ fn tokens(text: &str, short_for: &dyn Fn(&str) -> Option<String>) -> Result<Vec<
     let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
         // Only the name of an action can hold a hyphen, which is otherwise a minus.
-        let is_name = matches!(&found[..], [.., word, _] if NAMING.iter().any(|(naming, _)| naming == word));
+        let is_name =
+            matches!(&found[..], [.., word, sign] if sign.ends_with('=') && NAMING.iter().any(|it| it.0 == word));
         let length = match first {
             _ if in_word(first) => rest.find(|c| !(in_word(c) || (is_name && c == '-'))).unwrap_or(rest.len()),
             '<' | '>' | '=' | '!' if rest[1..].starts_with('=') => 2,
             '<' | '>' | '+' | '-' | '*' | '/' | '%' | '(' | ')' | ',' => 1,
-            '=' => return Err("a condition cannot use `=`: compare with `==`, `<=` or `>=`".to_owned()),
-            '&' | '|' | '!' => return Err(format!("a condition cannot use `{first}`: write `and`, `or` or `not`")),
-            _ => return Err(format!("a condition cannot use `{}`: remove it", first.escape_debug())),
+            '=' => return Err("`=` cannot stand here: compare with `==`, `<=` or `>=`".to_owned()),
+            '&' | '|' | '!' => return Err(format!("`{first}` cannot stand here: write `and`, `or` or `not`")),
+            _ => return Err(format!("`{}` cannot stand here: remove it", first.escape_debug())),
         };
         match short_for(&rest[..length]).filter(|_| !is_name).map(|text| tokens(&text, &|_| None)).transpose()? {
             Some(inner) if inner.len() == 1 => found.extend(inner),
@@ -111,7 +115,7 @@ fn tokens(text: &str, short_for: &dyn Fn(&str) -> Option<String>) -> Result<Vec<
             None => found.push(rest[..length].to_owned()),
         }
         if found.len() > MAX_TOKENS {
-            return Err(format!("this condition is too long: keep it within {MAX_TOKENS} words and signs"));
+            return Err(format!("this is too long: keep it within {MAX_TOKENS} words and signs"));
         }
         rest = rest[length..].trim_start();
     }
@@ -140,7 +144,7 @@ impl Parser<'_> {
     }
 
     fn word(&mut self) -> Result<String, String> {
-        let word = self.peek().ok_or("this condition ends too early: add a number or a variable")?.to_owned();
+        let word = self.peek().ok_or("this ends too early: add a number or a variable")?.to_owned();
         self.at += 1;
         Ok(word)
     }
@@ -211,7 +215,11 @@ impl Parser<'_> {
         }
         if self.take("(") {
             let inner = self.level(0, deeper(depth)?)?;
-            return self.closed(inner);
+            let inner = self.closed(inner)?;
+            return match self.peek().filter(|word| word.starts_with('d')).and_then(dice) {
+                Some(die) => self.several(inner, die?),
+                None => Ok(inner),
+            };
         }
         let word = self.word()?;
         if let Some(dice) = dice(&word) {
@@ -221,8 +229,11 @@ impl Parser<'_> {
             let number = word.parse().ok().filter(|&number| number <= MAX_NUMBER);
             return number.map(Condition::Number).ok_or(format!("`{word}` must be a whole number up to {MAX_NUMBER}"));
         }
-        if !word.starts_with(char::is_alphabetic) || ["and", "or", "not"].contains(&word.as_str()) {
-            return Err(format!("unexpected `{word}` in this condition: put a number, a variable or `(` before it"));
+        if word == "not" {
+            return Err("`not` cannot follow a sign: put it in brackets, as in `1 + (not me.armed)`".to_owned());
+        }
+        if !word.starts_with(char::is_alphabetic) || ["and", "or"].contains(&word.as_str()) {
+            return Err(format!("unexpected `{word}`: put a number, a variable or `(` before it"));
         }
         match (word.as_str(), NAMING.iter().find(|(naming, _)| *naming == word)) {
             ("true" | "false", _) => Ok(Condition::Number((word == "true").into())),
@@ -237,11 +248,22 @@ impl Parser<'_> {
     }
 
     fn closed(&mut self, inner: Expression) -> Result<Expression, String> {
-        if self.take(")") { Ok(inner) } else { Err("this condition lacks a `)`: add it".to_owned()) }
+        if self.take(")") { Ok(inner) } else { Err("this lacks a `)`: add it".to_owned()) }
     }
 
     fn admitted(&self, variable: Variable) -> Result<Expression, String> {
         self.words.refusal(variable).map_or(Ok(Condition::Variable(variable)), Err)
+    }
+
+    /// Dice whose count stands in brackets, as in `(me.cuts)d4`.
+    fn several(&mut self, count: Expression, die: Variable) -> Result<Expression, String> {
+        let Variable::Dice { sides, .. } = die else { unreachable!("it is a die") };
+        self.at += 1;
+        match count {
+            Condition::Number(count) if count > MAX_DICE.into() => Err(format!("too many dice: roll up to {MAX_DICE}")),
+            Condition::Number(count @ 1..) => self.admitted(Variable::Dice { count: count as u16, sides }),
+            _ => Ok(Condition::binary(Operator::Times, count, self.admitted(Variable::Dice { count: 0, sides })?)),
+        }
     }
 
     fn function(&mut self, word: &str, operator: Operator, depth: usize) -> Result<Expression, String> {
@@ -285,7 +307,7 @@ impl Parser<'_> {
 }
 
 fn deeper(depth: usize) -> Result<usize, String> {
-    let too_deep = || format!("this condition nests too deeply: keep it within {MAX_NESTING} levels");
+    let too_deep = || format!("this nests too deeply: keep it within {MAX_NESTING} levels");
     Some(depth + 1).filter(|&depth| depth <= MAX_NESTING).ok_or_else(too_deep)
 }
 

@@ -6,7 +6,7 @@ use crate::report::chart::{Colour, FEW, HeatCell, Plot, Shading};
 use crate::report::columns::Columns;
 use crate::report::frame::{Aggregate, Frame, FrameRow};
 use crate::report::page::{Block, Section};
-use crate::report::words::{listing, name};
+use crate::report::words::{FIRING, listing, name};
 use crate::report::{number, text};
 use crate::study::in_force::RuleInForce;
 
@@ -89,9 +89,7 @@ pub fn section(schedule: &Schedule) -> Section {
     };
     let whom = if results.has_crowds() { "each side" } else { "each fighter" };
     let caption = format!("How often each rule fired in a {fight}, for {whom} who has it");
-    let meaning = "A rule fires each time that it changes a roll or anything else in the fight, that something which it \
-                   grants is used, or that it forbids a choice. Keeping its own counts is not firing.";
-    let blocks = [texts.printed(), columns.table().captioned(caption).printed(), chart, Block::text(meaning)];
+    let blocks = [texts.printed(), columns.table().captioned(caption).printed(), chart, Block::text(FIRING)];
     Section::new("Do the house rules matter?", blocks)
 }
 

@@ -5,7 +5,7 @@ use crate::duel::CauseName;
 use crate::report::chart::{Colour, FEW, Plot, PlotAxis, Stacked};
 use crate::report::columns::Columns;
 use crate::report::page::{Block, Page, Section};
-use crate::report::words::{largest, largest_first, listing, name};
+use crate::report::words::{FIRING, largest, largest_first, listing, name};
 use crate::report::{number, text};
 use crate::stats::Figure;
 use crate::study::lab::{Heading, Shift};
@@ -49,11 +49,12 @@ impl StudyReport for RuleEffect {
             .figure("change", |(_, it)| it.change)
             .shown("Change", |(_, it)| it.change.change());
         let scores = fighters.table().first(FIGHTERS).captioned("Each one's mean score, in points").printed();
+        let firing = Block::text(FIRING);
         let shares = endings.table().captioned(format!("In percent of all {}s", self.fight));
         let each =
             matchups.table().first(MATCHUPS).captioned("The first fighter's score, from the largest change down");
         let sections = vec![
-            Section::new("Whom does it favour?", [self.before_and_after(), self.changes(), scores]),
+            Section::new("Whom does it favour?", [self.before_and_after(), self.changes(), scores, firing]),
             Section::new(
                 "How does it end?",
                 [self.ending_bars(), shares].into_iter().filter(|_| self.endings.len() > 1),
@@ -94,7 +95,8 @@ impl RuleEffect {
             let unused = text::listed(&self.unused, FEW);
             findings.push(format!(
                 "Nobody chose {unused}, which it grants, so the figures leave that out. List it in a tactic, or add \
-                 `--tactic adaptive`, and the fighters will choose it wherever it seems to pay."
+                 `--tactic adaptive`, and the fighters will choose it wherever it seems to pay. A foe who lacks the \
+                 rule can choose it only if it has `who = \"anyone\"`."
             ));
         }
         findings

@@ -28,8 +28,8 @@ const TOLD_IN_PLACE: [&str; 8] = [
     "palladium foe's numbers",
     "blocking-pool foe's numbers",
 ];
-const COMMON: [&str; 10] =
-    ["scenario", "fighter", "tactic", "mix", "expect", "exception", "rule", "track", "trigger", "modifier"];
+const COMMON: [&str; 11] =
+    ["scenario", "fighter", "tactic", "mix", "expect", "exception", "rule", "track", "trigger", "modifier", "ban"];
 
 fn takes(shape: &Shape) -> String {
     match shape {
@@ -131,6 +131,7 @@ fn words(lexicon: &Lexicon) -> String {
         let place = match it.scope {
             Scope::Anywhere => "anywhere",
             Scope::Settable | Scope::Switch => "anywhere, and a rule can change it",
+            Scope::Ordered => "in a rule's trigger, and in an attack",
             Scope::Attack => "in an attack",
             Scope::Flight => "where a moment has it",
             Scope::Seen => "in a tactic, and where a moment has it",

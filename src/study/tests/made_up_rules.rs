@@ -51,7 +51,8 @@ impl Maker {
             self.names(occasion.reads).iter().chain(&self.names(occasion.writes)).map(|name| format!("{name} > 1")),
         );
         all.extend((occasion.role != Role::Alone).then(|| "move != granted".to_owned()));
-        all.extend(["d20 < 9", "foe.save < 12"].map(String::from).into_iter().filter(|_| acts));
+        all.extend((acts || occasion.role != Role::Alone).then(|| "me.has_initiative".to_owned()));
+        all.extend(["d20 < 9", "foe.save < 12", "(me.n)d2 > d3"].map(String::from).into_iter().filter(|_| acts));
         format!("({})", self.one(&all))
     }
 
@@ -59,6 +60,7 @@ impl Maker {
         let mut all = ["me.n += 1", "foe.n = 1d2", "me.n = 0", "foe.health -= 1", "me.health -= 1d2", "me.health += 1"]
             .map(String::from)
             .to_vec();
+        all.push("foe.health -= (me.n)d2".to_owned());
         for name in self.names(occasion.writes) {
             all.extend([format!("{name} += 1"), format!("{name} = 1d2 - 1")]);
         }
@@ -88,7 +90,9 @@ impl Maker {
         let number = lexicon.numbers.choose(&mut self.rng).unwrap();
         let (window, pace) = (self.one(lexicon.windows), self.one(lexicon.paces).0);
         let [choosing, reacting] = ["action", window].map(|name| lexicon.moment(lexicon.slot_of(name)).0);
+        let who = self.one(&["owner", "anyone"]);
         [
+            format!("forbid = [{{ who = '{who}', if = 'me.n == 2 and move == granted' }}]"),
             format!("tracks.n = {{ max = 2, {} = '{recurring}' }}", self.one(&["reset", "count_down"])),
             format!(
                 "modify = [{{ if = '{}', {} = {} }}]",
@@ -99,11 +103,11 @@ impl Maker {
             format!("when = [{}, {}]", self.trigger(), self.trigger()),
             format!("moves.granted = {{ {granted}, legal = '{}' }}", self.condition(choosing, false)),
             format!(
-                "actions.act = {{ takes = '{pace}', legal = 'me.n == 1', do = ['me.n = 0', '{}'] }}",
+                "actions.act = {{ takes = '{pace}', who = '{who}', legal = 'me.n == 1', do = ['me.n = 0', '{}'] }}",
                 self.change(choosing)
             ),
             format!(
-                "reactions.react = {{ on = '{window}', legal = 'me.health < 4', do = '{}' }}",
+                "reactions.react = {{ on = '{window}', who = '{who}', legal = 'me.health < 4', do = '{}' }}",
                 self.change(reacting)
             ),
         ]
@@ -111,7 +115,7 @@ impl Maker {
     }
 }
 
-/// A has the rule, and uses what it grants.
+/// A has the rule, and each uses what it grants him.
 fn made_up(system: usize, seed: u64) -> String {
     let [settings, keys, entries, granted, recurring] = CASTS[system];
     let rule =

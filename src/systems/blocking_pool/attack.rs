@@ -62,6 +62,7 @@ impl Blow {
         attack
             .scene()
             .with(Var::Natural, self.natural)
+            .with(Var::Strike, self.total)
             .with(Var::Critical, self.critical)
             .with(Var::Damage, self.damage)
     }
@@ -175,26 +176,29 @@ impl<S: Seating> Bout<S> {
                 |natural, (roll, _)| format!("{}: {}", tell(natural), words(roll)),
             )
         };
+        let total = if self.memory.totals { i32::from(natural) + bonus } else { 0 };
         if roll == Roll::Miss {
             if !made.proficient {
                 table.say(by, || "loses 1 pool for an untrained miss".to_owned());
                 self.lose_pool(state, by, 1);
             }
-            self.at(state, Moment::Miss, scene.with(Var::Natural, natural), table)?;
+            self.at(state, Moment::Miss, scene.with(Var::Natural, natural).with(Var::Strike, total), table)?;
             return self.end_strike(state, table);
         }
         table.mark(by, Mark::HIT);
         state.latest_mut().has_hit =
             made.effects.counter || self.house.hears(Moment::AttackEnd) || self.house.keeps_last();
-        self.hit(state, Blow { natural, critical: roll == Roll::Threat && to_hit.roll(by, table), damage: 0 }, table)
+        let critical = roll == Roll::Threat && to_hit.roll(by, table);
+        self.hit(state, Blow { natural, critical, damage: 0, total }, defense, table)
     }
 
     #[inline(always)]
-    fn hit(&self, state: &mut State<S>, mut blow: Blow, table: &mut impl Table<S>) -> Result<(), Lost> {
+    fn hit(&self, state: &mut State<S>, mut blow: Blow, defense: i32, table: &mut impl Table<S>) -> Result<(), Lost> {
         let (attack, made, manner) = self.latest(state);
         let more =
             if made.damage.is_some() { self.modifier(state, Number::Damage, &blow.scene(&attack), table) } else { 0 };
-        let scene = self.at(state, Moment::Hit, blow.scene(&attack).with(Var::Bonus, more), table)?;
+        let scene = blow.scene(&attack).with(Var::Bonus, more).with(Var::Defense, defense);
+        let scene = self.at(state, Moment::Hit, scene, table)?;
         let Some(damage) = made.damage.as_ref().filter(|_| state.field.is_up(attack.target)) else {
             return self.land(state, blow, table);
         };
@@ -265,7 +269,7 @@ impl<S: Seating> Bout<S> {
         state.phase = Phase::Strike;
         let Choice::Granted(granted) = self.choice(scene.pair[0], action) else { return Ok(scene) };
         self.lose_pool(state, scene.pair[0], granted.cost());
-        self.perform(state, granted, scene.choosing(action), table)
+        self.perform(state, (granted, granted.cost()), scene.choosing(action), table)
     }
 
     pub(super) fn react_when_hurt(

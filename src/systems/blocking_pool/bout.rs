@@ -46,12 +46,13 @@ impl<S: Seating> Bout<S> {
     ) -> Bout<S> {
         let residents = seats.iter().map(|&(it, tactic, level)| Resident::new(&it.rules, tactic, level, &it.health, 0));
         let house = House::new(&LEXICON, &Vec::from_iter(residents), &TERMS, max_rounds);
+        let memory = Memory::new(readings, seats, &house);
         Bout {
             readings,
             fighters: BySeat(seats.iter().map(|seat| seat.0.clone()).collect()),
             lineup: Lineup::new(sizes, readings.crowd, seats.iter().map(|seat| seat.0.habit.clone())),
-            memory: Memory::new(readings, seats, &house),
-            faces: house.faces(Var::Natural),
+            faces: if memory.totals { std::array::from_fn(|face| face as i8) } else { house.faces(Var::Natural) },
+            memory,
             house,
         }
     }
@@ -326,7 +327,7 @@ impl<S: Seating> Bout<S> {
     ) -> Result<Progress, Lost> {
         let pair @ [seat, _] = state.pair();
         self.lose_pool(state, seat, granted.cost());
-        self.perform(state, granted, Scene::of(pair).choosing(action), table)?;
+        self.perform(state, (granted, granted.cost()), Scene::of(pair).choosing(action), table)?;
         Ok(match granted.pace() {
             Some(FREE_CHOICE) => {
                 state.spent |= self.fighters[seat].bit_of(action);

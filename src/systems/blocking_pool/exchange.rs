@@ -143,6 +143,9 @@ impl Exchanges for Bout<Place> {
         if state.field.is_apart(pair[0]) {
             field.leave(Side::A);
         }
+        if duel.memory.order && !state.field.comes_first(pair) {
+            field.put_last(Side::A);
+        }
         State {
             stances: BySide::from_fn(stance),
             field,

@@ -252,7 +252,7 @@ impl Fighter {
                     rule,
                     format!("with the rule {rule} he has too many free choices: keep them within {}", u8::BITS),
                 );
-            } else if me.repertoire.has_room_for(granted.name(), rule, keys.problems) {
+            } else if me.repertoire.takes(&granted, rule, keys.problems) {
                 me.free_choices.extend(is_free.then(|| me.repertoire.actions().end));
                 granted.window().into_iter().for_each(|window| me.reacts[window] = true);
                 me.learn(granted.name(), Choice::Granted(granted.clone()));

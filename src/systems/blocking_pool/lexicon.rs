@@ -49,12 +49,14 @@ words! { Fact, FACTS:
     Armed = "armed", Switch, "1 while he has his weapon. Without it he makes all his moves bare-handed.";
     Pursues = "pursues", Anywhere, "1 if he may close as soon as his foe has disengaged.";
     Recovers = "recovers", Anywhere, "1 if he would regain pool while he is left behind.";
+    HasInitiative = "has_initiative", Ordered, "1 if he comes before the other in the order of play.";
 }
 
 words! { Var, VARIABLES:
     Damage = "damage", Seen, "The damage of the strike.";
     Cost = "cost", Seen, "The pool that the choice costs.";
     Natural = "natural", Flight, "The natural roll of the strike.";
+    Strike = "strike", Flight, "The total of the roll to hit.";
     Bonus = "bonus", Flight, "What is added to the roll that comes next: to hit, or for damage.";
     Defense = "defense", Flight, "The Defense that the strike and its confirmation must reach.";
     Miss = "miss", Flight, "1 if the strike misses.";
@@ -84,12 +86,12 @@ occasions! { Moment, MOMENTS:
     Attack = "attack", Attacker, [Cost] [], "He has paid for a move, and nobody has yet taken an opportunity.";
     Strike = "strike", Attacker, [] [Bonus, Defense], "He is about to roll one strike.";
     StrikeRoll = "strike-roll", Attacker, [Bonus, Defense] [Natural, Miss], "His d20 has fallen.";
-    Miss = "miss", Attacker, [Natural] [], "His strike has missed, and he has paid any loss for that.";
-    Hit = "hit", Attacker, [Natural] [Critical, Bonus], "His strike has hit, and any damage is about to be rolled.";
-    Damage = "damage", Attacker, [Natural, Critical, Dice] [Damage], "He has rolled damage.";
-    Hurt = "hurt", Defender, [Natural, Critical] [Damage, Stopped], "He is about to take that damage.";
-    Wounded = "wounded", Defender, [Natural, Critical, Damage] [], "A strike has taken his health.";
-    Landed = "landed", Attacker, [Natural, Critical] [Drain],
+    Miss = "miss", Attacker, [Natural, Strike, Defense] [], "His strike has missed, and he has paid any loss for that.";
+    Hit = "hit", Attacker, [Natural, Strike, Defense] [Critical, Bonus], "His strike has hit, and any damage is about to be rolled.";
+    Damage = "damage", Attacker, [Natural, Strike, Critical, Dice] [Damage], "He has rolled damage.";
+    Hurt = "hurt", Defender, [Natural, Strike, Critical] [Damage, Stopped], "He is about to take that damage.";
+    Wounded = "wounded", Defender, [Natural, Strike, Critical, Damage] [], "A strike has taken his health.";
+    Landed = "landed", Attacker, [Natural, Strike, Critical] [Drain],
         "His strike has dealt its damage and forced its saves, and is about to drain.";
     Drained = "drained", Attacker, [Drain] [], "His strike has drained its target, or put him down.";
     AttackEnd = "attack-end", Attacker, [Hit] [], "His move is over, with all its strikes, however it went.";
@@ -100,7 +102,7 @@ occasions! { Moment, MOMENTS:
 occasions! { Number, NUMBERS:
     Attack = "attack", Attacker, [] [], "It adds to his rolls to hit.";
     Defense = "defense", Defender, [] [], "It adds to his Defense, flat-footed or not.";
-    Damage = "damage", Attacker, [Natural, Critical] [], "It adds once to a strike's damage, before any halving.";
+    Damage = "damage", Attacker, [Natural, Strike, Critical] [], "It adds once to a strike's damage, before any halving.";
     Drain = "drain", Attacker, [Drain] [], "It adds to what his strikes drain.";
     Threat = "threat", Attacker, [] [], "It widens his threat range by so many natural rolls.";
     Cost = "cost", Chooser, [Cost] [], "It adds to the pool that a move costs, after any doubling, down to 0.";

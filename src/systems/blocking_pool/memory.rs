@@ -2,7 +2,7 @@
 
 use super::bout::Bout;
 use super::fighter::Combatant;
-use super::lexicon::{Fact, Moment};
+use super::lexicon::{Fact, Moment, Var};
 use super::rulings::Readings;
 use super::state::State;
 use crate::duel::{Bound, Rules, Seat, Seats, Side, Variable};
@@ -15,6 +15,10 @@ use crate::tactic::Tactic;
 pub struct Memory<S: Seat> {
     /// Each pool matters. Otherwise only their difference is kept.
     pub pools: bool,
+    /// A house rule asks who has the initiative.
+    pub order: bool,
+    /// A house rule reads the total of a roll to hit.
+    pub totals: bool,
     /// Those who may tough it out, which is the only rule that reads a last loss.
     pub last_loss: Seats<S>,
     /// Those who may ever choose to bounce back.
@@ -39,6 +43,8 @@ impl<S: Seat> Memory<S> {
         let is_read = seats.iter().flat_map(|seat| seat.1.conditions()).any(|it| it.reads(&is_pool));
         Memory {
             pools: readings.floor.is_some() || (readings.capped && recovers) || is_read || house.touches(is_pool),
+            order: house.reads_fact(Fact::HasInitiative),
+            totals: house.touches(|it| it == Variable::System(Var::Strike.into())),
             last_loss: users("tough-it-out"),
             bounces_back: users("bounce-back"),
         }
@@ -66,7 +72,7 @@ impl Bout<Side> {
         // With no round limit, it makes no difference where a round begins, unless a rule or a tactic heeds rounds.
         let heeds_rounds =
             [Moment::FightStart, Moment::RoundStart, Moment::RoundEnd].into_iter().any(|it| house.hears(it));
-        if !heeds_rounds && !house.tells_rounds_apart() {
+        if !heeds_rounds && !self.memory.order && !house.tells_rounds_apart() {
             node.field.forget_first();
         }
         if !self.bounds().is_empty() {

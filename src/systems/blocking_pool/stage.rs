@@ -83,6 +83,7 @@ impl<S: Seating> Stage<S> for Bout<S> {
                     Fact::FlatFooted => self.is_flat_footed(state, seat).into(),
                     Fact::PowerAttacking => stance.power_attacking.into(),
                     Fact::Recovers => (self.readings.both_recover && self.can_regain(state, seat)).into(),
+                    Fact::HasInitiative => state.field.comes_first([seat, pair[usize::from(!foe)]]).into(),
                     fact => self.fixed_fact(seat, fact).expect("every other fact is fixed"),
                 }
             }

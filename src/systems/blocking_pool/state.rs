@@ -110,6 +110,8 @@ pub(super) struct Blow {
     pub natural: i8,
     pub critical: bool,
     pub damage: i32,
+    /// The total of the roll to hit, if any house rule reads that, and else 0.
+    pub total: i32,
 }
 
 /// An attack that is declared and paid for.

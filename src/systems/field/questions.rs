@@ -85,6 +85,12 @@ pub trait Field<S: Seat>: Plain + Default {
     /// Which of these comes first in the order.
     fn earliest(&self, seats: Seats<S>) -> Option<S>;
 
+    /// Whether the first of the `pair` comes before the second in the order.
+    #[inline]
+    fn comes_first(&self, pair: [S; 2]) -> bool {
+        self.earliest(pair.into_iter().collect()) == Some(pair[0])
+    }
+
     /// Those who are up, in order.
     fn in_order(&self) -> impl Iterator<Item = S> + use<Self, S>;
 

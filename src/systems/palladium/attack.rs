@@ -97,7 +97,7 @@ impl<S: Seating> Melee<S> {
         let Choice::Granted(granted) = self.choice(by, action) else {
             return self.strike(state, Attack::new(pair, action), cost, true, table);
         };
-        let scene = self.perform(state, granted, Scene::of(pair).choosing(action), table)?;
+        let scene = self.perform(state, (granted, cost), Scene::of(pair).choosing(action), table)?;
         self.at(state, Moment::Action, scene, table)?;
         self.house.note_last(&mut state.memo, by, self.name_of(by, action), false);
         self.end_turn(state, pair, table)
@@ -187,12 +187,12 @@ impl<S: Seating> Melee<S> {
         Ok(())
     }
 
-    /// The defender pays for a reaction with his next attack, if it costs one.
+    /// The defender pays for a reaction with his next attack, if it costs one. It gives that cost.
     #[inline(always)]
-    pub(super) fn pay(&self, state: &mut State<S>, seat: S, action: Action, table: &mut impl Table<S>) -> &Choice {
+    pub(super) fn pay(&self, state: &mut State<S>, seat: S, action: Action, table: &mut impl Table<S>) -> i32 {
         let cost = self.cost(state, seat, action, table);
         state.lose_attacks(seat, cost);
-        self.choice(seat, action)
+        cost
     }
 
     #[inline]
@@ -205,10 +205,11 @@ impl<S: Seating> Melee<S> {
     ) -> Result<(), Lost> {
         let Attack { by, target: seat, .. } = attack;
         let scene = attack.scene().turned().choosing(action);
-        let reaction = match self.pay(state, seat, action, table) {
+        let cost = self.pay(state, seat, action, table);
+        let reaction = match self.choice(seat, action) {
             Choice::Reaction(reaction) => *reaction,
             Choice::Granted(granted) => {
-                let scene = self.perform(state, granted, scene, table)?;
+                let scene = self.perform(state, (granted, cost), scene, table)?;
                 let stopped = self.at(state, Moment::Defence, scene, table)?.is(Var::Stopped);
                 return if stopped {
                     self.end_attack(state, attack, false, table)
@@ -229,10 +230,8 @@ impl<S: Seating> Melee<S> {
                 check.roll_showing(seat, |natural| self.faces[natural as usize], told, table)
             }
         };
-        if !self
-            .at(state, Moment::Defence, scene.with(Var::Die, die).with(Var::Stopped, passed), table)?
-            .is(Var::Stopped)
-        {
+        let scene = scene.with(Var::Die, die).with(Var::Bonus, check.bonus).with(Var::Stopped, passed);
+        if !self.at(state, Moment::Defence, scene, table)?.is(Var::Stopped) {
             return self.get_through(state, attack, false, table);
         }
         let parries_both =

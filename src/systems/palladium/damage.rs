@@ -210,14 +210,15 @@ impl<S: Seating> Melee<S> {
         table: &mut impl Table<S>,
     ) -> Result<(), Lost> {
         let mut rolled = false;
-        match self.pay(state, attack.target, action, table) {
+        let cost = self.pay(state, attack.target, action, table);
+        match self.choice(attack.target, action) {
             &Choice::Reaction(reaction) => {
                 let check = self.check_of(state, attack, reaction, action, table);
                 rolled = check.is_some_and(|check| check.roll(attack.target, table));
             }
             Choice::Granted(granted) => {
                 blow.damage =
-                    self.perform(state, granted, self.weighing(state, action), table)?.get(Var::Damage).max(0);
+                    self.perform(state, (granted, cost), self.weighing(state, action), table)?.get(Var::Damage).max(0);
             }
             Choice::Move(_) => unreachable!("no move is legal as a reaction"),
         }

@@ -3,7 +3,7 @@
 use super::melee::Melee;
 use super::state::{Attack, Grip, Phase, Stance, State};
 use crate::duel::{BySide, Exchanges, Lost, Place, Setting, Side, Table};
-use crate::systems::field::Field;
+use crate::systems::field::{Field, Seating};
 
 /// Its arrays go by the attacker, and then his target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,9 +58,13 @@ impl Exchanges for Melee<Place> {
             total,
             critical,
         };
+        let mut field = <Side as Seating>::Field::default();
+        if duel.heeds_order && !state.field.comes_first(pair) {
+            field.put_last(Side::A);
+        }
         State {
             stances: BySide::from_fn(stance),
-            field: Default::default(),
+            field,
             memo: self.house.recast(&state.memo, pair, &duel.house),
             turn,
             phase: match state.phase {

@@ -264,7 +264,7 @@ impl Fighter {
             }
         }
         for (rule, granted) in holdings.grants() {
-            if self.combatant.repertoire.has_room_for(granted.name(), rule, problems) {
+            if self.combatant.repertoire.takes(&granted, rule, problems) {
                 self.combatant.reacts_when_hurt |= granted.window() == Some(WHEN_HURT);
                 self.combatant.learn(granted.name(), Choice::Granted(granted.clone()));
             }

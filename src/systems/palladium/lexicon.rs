@@ -41,6 +41,9 @@ words! { Fact, FACTS:
     Hardest = "hardest", Anywhere, "The mean damage for each attack of his hardest move.";
     Bare = "bare", Anywhere, "The same without a weapon.";
     MegaArmor = "mega_armor", Anywhere, "1 if his armour is Mega-Damage armour.";
+    Rating = "ar", Anywhere, "The A.R. of the armour that he starts with, without any rule's. It is 0 with none.";
+    NaturalRating = "natural_ar", Anywhere, "The same of his hide.";
+    HasInitiative = "has_initiative", Ordered, "1 if he comes before the other in the order of play.";
 }
 
 words! { Var, VARIABLES:
@@ -48,7 +51,7 @@ words! { Var, VARIABLES:
     Strike = "strike", Seen, "The total of the strike roll.";
     Damage = "damage", Seen, "The damage of the blow.";
     Cost = "cost", Seen, "The attacks that the choice costs.";
-    Bonus = "bonus", Flight, "What is added to the roll that comes next: to strike, or for damage.";
+    Bonus = "bonus", Flight, "What is added to the roll at hand: to strike, to defend, or for damage.";
     Miss = "miss", Flight, "1 if the strike misses.";
     Die = "die", Flight, "The natural roll of the defence.";
     Stopped = "stopped", Flight, "1 if it is stopped.";
@@ -86,7 +89,7 @@ occasions! { Moment, MOMENTS:
     Strike = "strike", Attacker, [] [Bonus], "He is about to roll to strike.";
     StrikeRoll = "strike-roll", Attacker, [] [Natural, Strike, Miss], "His d20 has fallen.";
     Miss = "miss", Attacker, [Natural, Strike] [], "His strike has missed, before any defence.";
-    Defence = "defence", Defender, [Natural, Strike, Die] [Stopped], "He has tried a defence, which `choice` names.";
+    Defence = "defence", Defender, [Natural, Strike, Die, Bonus] [Stopped], "He has tried a defence, which `choice` names.";
     Hit = "hit", Attacker, [Natural, Strike, Critical] [Bonus, Multiplier, Pierces],
         "His attack was not stopped, and its damage is about to be rolled.";
     Damage = "damage", Attacker, [Natural, Strike, Critical, Dice, Bonus, Multiplier] [Damage],

@@ -1,7 +1,7 @@
 //! A melee round: attacks per melee, initiative, and whose turn it is.
 
 use super::fighter::{Combatant, Opening};
-use super::lexicon::{CLEAVE, LEXICON, Moment, Number, Var};
+use super::lexicon::{CLEAVE, Fact, LEXICON, Moment, Number, Var};
 use super::moves::MAX_ATTACKS;
 use super::rulings::Readings;
 use super::state::{Phase, Stance, State};
@@ -22,6 +22,8 @@ pub struct Melee<S: Seating> {
     pub(super) house: House,
     /// Who go first in the first melee, without a roll.
     openers: Seats<S>,
+    /// A house rule asks who has the initiative, so that is remembered through a melee.
+    pub(super) heeds_order: bool,
     /// For each natural roll of a defence, the lowest that no house rule tells from it.
     pub(super) faces: [i8; 21],
     /// The same for a strike. There are none without house rules, or if they read its total or move a range or a rating.
@@ -53,7 +55,8 @@ impl<S: Seating> Melee<S> {
         let reads_strike = house.touches(|it| it == Variable::System(Var::Strike.into()));
         let is_plain = !reads_strike && !house.modifies(Number::Critical) && !house.modifies(Number::Rating);
         let strike_faces = (is_plain && !house.is_empty()).then(|| house.faces(Var::Natural));
-        Melee { readings, fighters, lineup, house, openers, faces, strike_faces, stun_dice }
+        let heeds_order = house.reads_fact(Fact::HasInitiative);
+        Melee { readings, fighters, lineup, house, openers, heeds_order, faces, strike_faces, stun_dice }
     }
 
     #[inline(always)]
@@ -152,7 +155,7 @@ impl<S: Seating> Melee<S> {
         }
         self.to_each(state, Moment::MeleeStart, table)?;
         let first = state.field.first();
-        if !self.house.hears(Moment::Initiative) && !self.house.hears(Moment::MeleeEnd) {
+        if !self.heeds_order && !self.house.hears(Moment::Initiative) && !self.house.hears(Moment::MeleeEnd) {
             state.field.forget_first();
         }
         self.pass_turn(state, first, table)

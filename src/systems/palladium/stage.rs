@@ -31,7 +31,10 @@ impl<S: Seating> Melee<S> {
             Fact::Hardest => self.felt_by(other, fighter.hardest),
             Fact::Bare => self.felt_by(other, fighter.bare),
             Fact::MegaArmor => fighter.armor.mega.into(),
-            Fact::Attacks | Fact::Held | Fact::Stunned | Fact::Armed | Fact::Down => return None,
+            Fact::Rating if fighter.armor.capacity.max() == 0 => 0,
+            Fact::Rating => fighter.armor.rating,
+            Fact::NaturalRating => fighter.natural_rating.unwrap_or(0),
+            Fact::Attacks | Fact::Held | Fact::Stunned | Fact::Armed | Fact::Down | Fact::HasInitiative => return None,
         })
     }
 
@@ -98,6 +101,7 @@ impl<S: Seating> Stage<S> for Melee<S> {
                     Fact::Stunned => (stance.stun > 0).into(),
                     Fact::Armed => self.is_armed(state, pair[0]).into(),
                     Fact::Down => (!state.field.is_up(pair[0])).into(),
+                    Fact::HasInitiative => state.field.comes_first(pair).into(),
                     fact => self.fixed_fact(pair, fact).expect("every other fact is fixed"),
                 }
             }

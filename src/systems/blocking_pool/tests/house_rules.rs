@@ -92,3 +92,24 @@ fn a_rule_can_ask_whether_he_repeats_himself() {
     play.attack(A, "jab", &[1]).choose(B, "pass", &[]);
     assert_eq!(["jab", "hook"].map(|it| play.sees("cost", it) - squared_up("", "", "").sees("cost", it)), [5, 0]);
 }
+
+#[test]
+fn a_rule_can_read_the_total_of_the_roll_to_hit() {
+    let mut play = under("when = [{ on = 'hit', do = 'bonus += strike - defense' }]");
+    let plain = squared_up("", "", "").attack(A, "jab", &[15, 1]).wounds(B);
+    // A jab has +4 to hit, so this one beats Defense by 10, and its damage is halved.
+    assert_eq!(play.attack(A, "jab", &[15, 1]).wounds(B), plain + 5);
+
+    let mut play = under("reactions.parry.do = 'stopped = d20 > strike'");
+    play.choose(A, "pass", &[]).attack(B, "jab", &[10, 1]).choose(A, "parry", &[18]);
+    assert_eq!(play.wounds(A), 0);
+    play.choose(A, "pass", &[]).attack(B, "jab", &[11, 1]).choose(A, "parry", &[18]);
+    assert_eq!(play.wounds(A), plain);
+}
+
+#[test]
+fn a_rule_knows_who_has_the_initiative() {
+    let mut play = under("when = [{ on = 'hit', who = 'anyone', if = 'me.has_initiative', do = 'foe.health -= 10' }]");
+    play.attack(A, "jab", &[15, 1]).attack(B, "jab", &[15, 1]);
+    assert_eq!(play.wounds(B), play.wounds(A) + 10);
+}

@@ -111,3 +111,87 @@ fn health_is_looked_at_only_where_a_rule_draws_its_lines() {
     }
     assert!(!looks("me.health < foe.attacks").iter().any(is_cheap));
 }
+
+#[track_caller]
+fn assert_told(play: &Play<Melee<Side>>, line: &str) {
+    assert!(play.table.lines.iter().any(|it| it == line), "{line}\n{:#?}", play.table.lines);
+}
+
+#[test]
+fn a_victim_may_choose_what_a_rule_grants_to_anyone_while_it_is_in_the_fight() {
+    let rule = "tracks.cut.max = 1\nwhen = [{ on = 'hit', do = 'foe.cut = 1' }]\n\
+                actions.bandage = { who = 'anyone', legal = 'me.cut', do = 'me.cut = 0' }\n\
+                actions.gloat = {}\nactions.duck.who = 'anyone'";
+    let play = |a: &str| {
+        let mut play = ruled(a, "", &format!("weapons.other = {{ damage = 1, house_rules = 'x' }}\n[rules.x]\n{rule}"));
+        if !a.is_empty() {
+            play.go(&[]);
+        }
+        play.hit(A, "punch", 10, &[1]);
+        play
+    };
+    let mut cut = play("house_rules = 'x'");
+    assert_eq!(["bandage", "duck", "gloat"].map(|it| cut.may(it)), [true, true, false]);
+    assert_told(cut.choose(B, "bandage", &[]), "B (x): chooses bandage, for 1 attack");
+    assert!(!cut.miss(A).may("bandage"));
+    assert!(!play("").may("duck"));
+}
+
+#[test]
+fn a_ban_for_anyone_binds_a_victim_and_names_what_he_may_not_choose() {
+    let rule = "tracks.lame.max = 1\nwhen = [{ on = 'hit', do = 'foe.lame = 1' }]\n\
+                forbid = [{ who = 'anyone', if = 'me.lame and move == kick' }]";
+    let rest = format!("weapons.other = {{ damage = 1, house_rules = 'x' }}\n[rules.x]\n{rule}");
+    let mut play = ruled("house_rules = 'x'", "moves = ['kick']", &rest);
+    assert!(play.go(&[]).miss(A).may("kick") && !play.miss(B).hit(A, "punch", 10, &[1]).may("kick"));
+    assert_told(play.miss(B), "B (x): may not choose kick");
+    assert_eq!(read("style = 'basic'", 3, &rest).unwrap().hardest(&[]), ["kick", "punch"]);
+}
+
+#[test]
+fn a_rule_knows_who_has_the_initiative_all_through_a_melee() {
+    let mut play = under("modify = [{ who = 'anyone', if = 'me.has_initiative', damage = 10 }]", "", "");
+    play.hit(A, "punch", 10, &[1]).hit(B, "punch", 10, &[1]).miss(A).miss(B);
+    assert_eq!([play.wounds(A), play.wounds(B)], [1, 11]);
+    play.go(&[1, 20]).hit(B, "punch", 10, &[1]).hit(A, "punch", 10, &[1]);
+    assert_eq!([play.wounds(A), play.wounds(B)], [12, 12]);
+}
+
+#[test]
+fn a_rule_can_read_ratings_and_the_bonus_of_a_defence() {
+    let rule = "when = [{ on = 'foe-defence', do = 'foe.health -= die + bonus - foe.ar' }]";
+    let mut play = under(rule, "", "parry = 3 | armor = { ar = 12, sdc = 9 }");
+    assert_eq!(play.choose(A, "punch", &[10]).choose(B, "parry", &[15]).wounds(B), 6);
+    let play = duel("| armor = { ar = 14 }", "");
+    assert_eq!(["me.ar", "me.natural_ar", "foe.natural_ar"].map(|it| play.sees(it, "punch")), [0, 14, 0]);
+}
+
+#[test]
+fn a_count_in_brackets_rolls_so_many_dice() {
+    let rule = "tracks.cuts.max = 3\nwhen = [{ on = 'miss', do = ['foe.health -= (me.cuts)d4', 'me.cuts += 2'] }]";
+    let mut play = under(rule, "", "");
+    assert_eq!(play.miss(A).miss(B).wounds(B), 0);
+    assert_told(play.choose(A, "punch", &[1, 7]), "A (x): rolls 2D4: 7");
+    assert_eq!(play.wounds(B), 7);
+}
+
+#[test]
+fn the_narration_says_what_came_of_each_roll() {
+    let told = |condition: &str, dice: &[i32], line: &str| {
+        let rule = format!("when = [{{ on = 'miss', if = '{condition}', do = 'me.health -= 1' }}]");
+        assert_told(under(&rule, "", "").choose(A, "punch", &[&[1], dice].concat()), line);
+    };
+    told("foe.save < 12", &[11], "B (x): makes a save: d20 (11) +0 = 11, needs 12: fails");
+    told("not me.save > 12", &[13], "A (x): makes a save: d20 (13) +0 = 13, needs 13: succeeds");
+    told("not d20 + 3 >= 12", &[7], "A (x): rolls 1D20: 7, and 10 is below 12");
+    told("d20 + 3 > d20", &[7, 9], "A (x): 10 is above 9");
+    told("(me.level + 1)d6 > 8", &[8], "A (x): 8 is at most 8");
+}
+
+#[test]
+fn the_narration_tells_of_a_track_that_starts_afresh() {
+    let rule = "tracks.puff = { max = 5, reset = 'melee-end' }\nwhen = [{ on = 'miss', do = 'me.puff += 1' }]";
+    let mut play = under(rule, "", "");
+    assert_told(play.miss(A).miss(B).miss(A).miss(B), "A (x): puff 2 to 0");
+    assert!(!play.table.lines.iter().any(|line| line.starts_with("B (x)")));
+}
