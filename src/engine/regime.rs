@@ -4,6 +4,7 @@
 //! counters into a few regimes, and within one the duel is a fixed Markov chain.
 
 use std::array::from_fn;
+use std::hint::select_unpredictable;
 
 use crate::duel::{Counter, Counters, Look, Rules, Side, Threshold};
 use crate::tactic::{Condition, Duel, Operator, Player, Reading, Script};
@@ -133,6 +134,11 @@ impl Regimes {
         self.cuts.is_empty() && self.exact == [0; 4]
     }
 
+    /// Whether the thresholds that are met are all of any regime, and take no more than so many bits.
+    pub fn fit_in(&self, bits: u32) -> bool {
+        self.cuts.len() <= bits as usize && self.exact == [0; 4]
+    }
+
     /// Cuts the regimes so that `condition` is true throughout each, or false throughout.
     fn split_by_truth(&mut self, condition: &Condition<Reading>) {
         match condition {
@@ -232,17 +238,36 @@ impl Regimes {
     /// The regime, and how far the counters can all fall at once and surely stay in it.
     #[inline(always)]
     pub fn with_slack(&self, counters: &Counters) -> (Regime, [i32; 4]) {
-        let mut regime = Regime { met: 0, exact: from_fn(|index| counters.0[index] & self.exact[index]) };
-        let mut slack = from_fn(|index| i32::MAX - self.exact[index]);
-        for Cut { threshold: Threshold { factors, constant }, crossings } in &self.cuts {
-            let value = (0..4).fold(*constant, |sum, index| sum + factors[index] * i64::from(counters.0[index]));
-            regime.met = regime.met << 1 | u64::from(value >= 0);
-            let Crossing { spared, shift } = &crossings[usize::from(value >= 0)];
-            // The margin is `value` if that is at least 0, and else `-1 - value`. This finds it without a branch.
-            let each = ((value ^ value >> 63) >> shift).min(i32::MAX.into()) as i32;
-            slack = from_fn(|index| slack[index].min(each | spared[index]));
+        let (mut met, mut slack) = ([0], [[0]; 4]);
+        self.with_slacks(1, &counters.0.map(|counter| [counter]), &mut met, &mut slack);
+        (self.regime(met[0], counters), slack.map(|[slack]| slack))
+    }
+
+    /// The regime of counters that have `met` these thresholds.
+    #[inline(always)]
+    pub fn regime(&self, met: u64, counters: &Counters) -> Regime {
+        Regime { met, exact: from_fn(|index| counters.0[index] & self.exact[index]) }
+    }
+
+    /// Finds the thresholds that are `met`, and the `slack`, for so many `duels` at once. Each counter's values lie
+    /// together, as vector registers need them.
+    #[inline(always)]
+    pub fn with_slacks<const N: usize>(&self, duels: usize, counters: &[[i32; N]; 4], met: &mut [u64; N], slack: &mut [[i32; N]; 4]) {
+        met[..duels].fill(0);
+        (0..4).for_each(|index| slack[index][..duels].fill(i32::MAX - self.exact[index]));
+        for &Cut { threshold: Threshold { factors, constant }, crossings: [unmet, is_met] } in &self.cuts {
+            for duel in 0..duels {
+                let value = (0..4).fold(constant, |sum, index| sum + factors[index] * i64::from(counters[index][duel]));
+                met[duel] = met[duel] << 1 | u64::from(value >= 0);
+                let shift = select_unpredictable(value >= 0, is_met.shift, unmet.shift);
+                // The margin is `value` if that is at least 0, and else `-1 - value`. This finds it without a branch.
+                let each = ((value ^ value >> 63) >> shift).min(i32::MAX.into()) as i32;
+                for (index, slack) in slack.iter_mut().enumerate() {
+                    let spared = select_unpredictable(value >= 0, is_met.spared[index], unmet.spared[index]);
+                    slack[duel] = slack[duel].min(each | spared);
+                }
+            }
         }
-        (regime, slack)
     }
 }
 

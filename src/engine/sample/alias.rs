@@ -10,11 +10,31 @@ use rand::Rng;
 pub type Handle = u32;
 
 /// A draw that falls here picks this column's own outcome if its low half is below the threshold.
+///
+/// It is one word, the threshold below the alias, so that the kernel can move it and take it apart as one.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(8))]
-pub struct Column {
-    threshold: u32,
-    alias: u32,
+pub struct Column(u64);
+
+impl Column {
+    fn new(threshold: u32, alias: usize) -> Column {
+        Column((alias as u64) << u32::BITS | u64::from(threshold))
+    }
+
+    #[inline(always)]
+    fn threshold(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline(always)]
+    fn alias(self) -> u32 {
+        (self.0 >> u32::BITS) as u32
+    }
+
+    /// `own` is its place among the columns.
+    #[inline(always)]
+    pub fn outcome(self, own: u32, draw: u64) -> u32 {
+        select_unpredictable((draw as u32) < self.threshold(), own, self.alias())
+    }
 }
 
 #[inline(always)]
@@ -31,8 +51,7 @@ pub fn column_of(table: Handle, draw: u64) -> usize {
 #[inline(always)]
 pub fn pick(columns: &[Column], table: Handle, draw: u64) -> u32 {
     let column = column_of(table, draw);
-    let Column { threshold, alias } = columns[column];
-    select_unpredictable((draw as u32) < threshold, column as u32, alias)
+    columns[column].outcome(column as u32, draw)
 }
 
 /// Appends a table whose first outcomes have these probabilities; the rest, up to a power of two, never come.
@@ -47,10 +66,10 @@ pub fn append(columns: &mut Vec<Column>, probabilities: &[f64]) -> Handle {
     weights[heaviest] = weights[heaviest] + whole - weights.iter().sum::<u64>();
     weights.resize(size, 0);
 
-    columns.extend((start..start + size).map(|own| Column { threshold: 0, alias: own as u32 }));
+    columns.extend((start..start + size).map(|own| Column::new(0, own)));
     let (mut light, mut heavy): (Vec<usize>, Vec<usize>) = (0..size).partition(|&at| weights[at] < FULL);
     while let (Some(&donor), Some(column)) = (heavy.last(), light.pop()) {
-        columns[start + column] = Column { threshold: weights[column] as u32, alias: (start + donor) as u32 };
+        columns[start + column] = Column::new(weights[column] as u32, start + donor);
         weights[donor] -= FULL - weights[column];
         if weights[donor] < FULL {
             light.extend(heavy.pop());
@@ -96,9 +115,9 @@ mod tests {
         append(&mut columns, &odds);
         let mut found = [0.0; 8];
         for (at, column) in columns.iter().enumerate() {
-            let own = f64::from(column.threshold) / 2_f64.powi(32);
+            let own = f64::from(column.threshold()) / 2_f64.powi(32);
             found[at] += own / 8.0;
-            found[column.alias as usize] += (1.0 - own) / 8.0;
+            found[column.alias() as usize] += (1.0 - own) / 8.0;
         }
         assert!(odds.iter().zip(found).all(|(wanted, found)| (wanted - found).abs() < 1e-10));
         assert_eq!(found[5..], [0.0; 3]);

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 
 use super::kernel::NO_GAUGE;
 use super::slack;
-use crate::duel::{Cause, Counters, Harm, Lost, Side};
+use crate::duel::{BySide, Cause, Counters, Harm, Lost, Side};
 use crate::engine::graph::{Edge, NodeId};
 use crate::stats::GAUGE_REACH;
 
@@ -54,9 +54,9 @@ impl Effect {
         self.gauge != NO_GAUGE
     }
 
-    /// Changes the counters, and gives the next node or the duel's end. `harm` gives that of its edge.
+    /// Changes the counters. `harm` gives that of its edge.
     #[inline(always)]
-    pub fn apply(&self, counters: &mut Counters, harm: impl FnOnce() -> Option<(Side, Harm)>) -> Result<NodeId, Lost> {
+    pub fn change(&self, counters: &mut Counters, harm: impl FnOnce() -> Option<(Side, Harm)>) {
         counters.0 = from_fn(|index| (counters.0[index] - self.takes[index]).max(0));
         if self.is_other
             && let Some((target, harm)) = harm()
@@ -65,8 +65,18 @@ impl Effect {
             counters.0 =
                 from_fn(|index| if index == changed { harm.leaves(counters.0[index]) } else { counters.0[index] });
         }
-        let (a, b) = (counters.health(Side::A), counters.health(Side::B));
+    }
+
+    /// Whether the duel is lost, once it has left these healths.
+    #[inline(always)]
+    pub fn ends(&self, BySide([a, b]): BySide<i32>) -> bool {
+        (a.min(b) == 0) | self.to.is_err()
+    }
+
+    /// And how.
+    #[inline(always)]
+    pub fn lost(&self, BySide([a, b]): BySide<i32>) -> Option<Lost> {
         let fallen = Lost { loser: select_unpredictable(a == 0, Side::A, Side::B), cause: Cause::DAMAGE };
-        select_unpredictable(a.min(b) == 0, Err(fallen), self.to)
+        select_unpredictable(a.min(b) == 0, Some(fallen), self.to.err())
     }
 }

@@ -1,12 +1,13 @@
 //! The inner loops: one draw and one leg for each duel under way, without a branch on the dice.
 //!
-//! They are separate passes over the lanes because a load must wait for the address of an earlier
+//! They are separate passes over the lanes because a load may have to wait for the address of an earlier
 //! store. In one loop, each lane's count would hold up the next lane's look-up.
 
 use multiversion::multiversion;
 
 use super::alias::{self, Column, Handle};
 use super::slack;
+use super::streams::STREAMS;
 
 /// Duels under way at once. They are independent, so their memory loads overlap.
 pub const LANES: usize = 512;
@@ -25,7 +26,36 @@ pub struct Leg {
     /// The slack that it uses.
     pub uses: u64,
     pub next: Handle,
-    pub count: u32,
+    /// How often it was taken, in units of [`Leg::ONCE`], and below that its column of the gauge counts.
+    tally: u32,
+}
+
+impl Leg {
+    const ONCE: u32 = GAUGE_COLUMNS as u32;
+    /// Its count must be taken before it passes this.
+    pub const MAX_COUNT: u32 = u32::MAX / Leg::ONCE;
+
+    pub fn new(uses: u64, next: Handle, gauge: u16) -> Leg {
+        Leg { uses, next, tally: gauge.into() }
+    }
+
+    #[inline(always)]
+    pub fn gauge(&self) -> u16 {
+        (self.tally % Leg::ONCE) as u16
+    }
+
+    /// It was drawn, but not played to its end.
+    #[inline(always)]
+    pub fn uncount(&mut self) {
+        self.tally -= Leg::ONCE;
+    }
+
+    /// Gives its count, and sets that to 0.
+    pub fn take_count(&mut self) -> u32 {
+        let count = self.tally / Leg::ONCE;
+        self.tally %= Leg::ONCE;
+        count
+    }
 }
 
 /// What the loops need of each duel.
@@ -36,13 +66,42 @@ pub struct Hot {
     pub table: [Handle; LANES],
     /// The leg that it last drew.
     pub leg: [u32; LANES],
+    /// The column in which that draw fell.
+    column: [Column; LANES],
 }
 
-/// Picks a leg for each live lane by its draw.
-#[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
-pub fn draw(hot: &mut Hot, live: usize, columns: &[Column]) {
-    for ((leg, &table), &draw) in hot.leg.iter_mut().zip(&hot.table).zip(&hot.draws[..live]) {
-        *leg = alias::pick(columns, table, draw);
+impl Hot {
+    pub fn new() -> Hot {
+        Hot { draws: [0; _], slack: [0; _], table: [0; _], leg: [0; _], column: [Column::default(); _] }
+    }
+}
+
+/// The loops that check no index work on so many lanes at a time, which spares them most of their counting.
+const STRIDE: usize = 8;
+
+#[inline(always)]
+fn for_each_lane(live: usize, mut work: impl FnMut(usize)) {
+    let strides = live.min(LANES) / STRIDE;
+    (0..strides).for_each(|stride| (0..STRIDE).for_each(|lane| work(stride * STRIDE + lane)));
+    (strides * STRIDE..live.min(LANES)).for_each(work);
+}
+
+/// Picks a leg for each live lane by its draw. Only the look-ups go lane by lane, and the rest in vector registers.
+///
+/// # Safety
+///
+/// Each live lane's table must be among the `columns`.
+#[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx+avx2+bmi1+bmi2"))]
+pub unsafe fn draw(hot: &mut Hot, live: usize, columns: &[Column]) {
+    let Hot { draws, table, leg, column, .. } = hot;
+    let packed = live.next_multiple_of(STREAMS).min(LANES);
+    for lane in 0..packed {
+        leg[lane] = alias::column_of(table[lane], draws[lane]) as u32;
+    }
+    // SAFETY: a table has a column for every draw.
+    for_each_lane(live, |lane| column[lane] = *unsafe { columns.get_unchecked(leg[lane] as usize) });
+    for lane in 0..packed {
+        leg[lane] = column[lane].outcome(leg[lane], draws[lane]);
     }
 }
 
@@ -55,24 +114,26 @@ pub fn gauge_cell(slack: u64, column: u16) -> usize {
     usize::from(column) % GAUGE_COLUMNS * GAUGE_ROWS + slack::field(slack, slack::ROUNDS) as usize % GAUGE_ROWS
 }
 
-/// Takes the legs that were drawn. `gauge` has each leg's column, and the counts.
+/// Takes the legs that were drawn, and counts the `gauge` if there is one.
+///
+/// # Safety
+///
+/// They must have been drawn from the columns whose `legs` these are.
 #[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
-pub fn advance(hot: &mut Hot, live: usize, legs: &mut [Leg], gauge: Option<(&[u16], &mut GaugeCounts)>) {
-    if let Some((columns, counts)) = gauge {
-        let mut cells = [0; LANES];
-        for ((cell, &slack), &leg) in cells.iter_mut().zip(&hot.slack).zip(&hot.leg[..live]) {
-            *cell = gauge_cell(slack, columns[leg as usize]) as u16;
-        }
-        for &cell in &cells[..live] {
-            counts[usize::from(cell) % (GAUGE_ROWS * GAUGE_COLUMNS)] += 1;
-        }
-    }
-    for ((slack, table), &leg) in hot.slack.iter_mut().zip(&mut hot.table).zip(&hot.leg[..live]) {
-        let leg = &mut legs[leg as usize];
-        leg.count += 1;
-        *slack -= leg.uses;
-        *table = leg.next;
-    }
+pub unsafe fn advance(hot: &mut Hot, live: usize, legs: &mut [Leg], gauge: Option<&mut GaugeCounts>) {
+    let mut take = |lane: usize| {
+        // SAFETY: there is a leg for each column.
+        let leg = unsafe { legs.get_unchecked_mut(hot.leg[lane] as usize) };
+        let cell = gauge_cell(hot.slack[lane], leg.gauge()) as u16;
+        leg.tally += Leg::ONCE;
+        hot.slack[lane] -= leg.uses;
+        hot.table[lane] = leg.next;
+        cell
+    };
+    let Some(counts) = gauge else { return for_each_lane(live, |lane| _ = take(lane)) };
+    let mut cells = [0; LANES];
+    for_each_lane(live, |lane| cells[lane] = take(lane));
+    for_each_lane(live, |lane| counts[usize::from(cells[lane]) % counts.len()] += 1);
 }
 
 /// Lanes are listed this many at a time, whether or not there are so many, since a branch on that would be misjudged.

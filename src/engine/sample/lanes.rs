@@ -1,51 +1,28 @@
-//! Plays a block of duels, many at once, each in a lane. The kernel moves them on, and this file
-//! starts them and takes a closer look at each whose slack has run out.
-
-use std::array::from_fn;
-use std::hint::select_unpredictable;
+//! Plays a block of duels, many at once, each in a lane. The kernel moves them on, and this file starts them and has a
+//! closer look taken at each whose slack has run out.
 
 use multiversion::multiversion;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::alias::Handle;
-use super::kernel::{self, GAUGE_ROWS, GaugeCounts, Hot, LANES, NO_GAUGE, Spent};
+use super::entries::Entries;
+use super::kernel::{self, GAUGE_ROWS, GaugeCounts, Hot, LANES, Leg, NO_GAUGE};
 use super::ledger::{Ledger, drained};
-use super::slack::{self, ROUNDS};
+use super::looks::{self, Cold, Ground, Looks};
+use super::slack;
 use super::starts::Starts;
 use super::streams::{STREAMS, Streams};
 use super::tables::{Account, Setting, Tables};
-use crate::duel::{BySide, Counters, Lost, Rules, Side};
+use crate::duel::{Counters, Rules};
 use crate::engine::budget::{Budget, Limit};
 use crate::engine::game::Game;
 use crate::engine::graph::{NodeId, is_gauged};
 use crate::engine::pilot::Pilot;
-use crate::engine::roll::{Finish, LONGEST_ROUND};
+use crate::engine::roll::LONGEST_ROUND;
 use crate::stats::{GAUGE_REACH, GAUGE_ROUNDS, Tally};
 
 /// About what a worker's arrays of fixed size take. Those that go by health take up to three ledgers.
 const ARRAY_BYTES: u64 = 300_000;
-
-/// What the kernel does not need to know of a duel.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-struct Cold {
-    /// What the counters will be once their slack is used up: a counter is its floor plus its slack.
-    floor: [i32; 4],
-    /// The last round that the slack reaches: the present round is this minus the rounds of slack.
-    last_round: u32,
-    start: BySide<i32>,
-    first: Side,
-}
-
-impl Cold {
-    fn counters(&self, slack: u64) -> Counters {
-        Counters(from_fn(|field| self.floor[field] + slack::field(slack, field)))
-    }
-
-    fn round(&self, slack: u64) -> u32 {
-        self.last_round - slack::field(slack, ROUNDS) as u32
-    }
-}
 
 /// All of one duel under way.
 #[derive(Clone, Copy)]
@@ -55,52 +32,11 @@ struct Lane {
     cold: Cold,
 }
 
-/// Where a leg spent a lane's slack.
-#[derive(Clone, Copy)]
-struct Stop {
-    lane: u16,
-    leg: u32,
-    /// The shortest beginning of the leg that spends the slack.
-    path: u32,
-    /// The lane's slack before the leg.
-    slack: u64,
-}
-
-/// Where a duel stands after the edge that spent its slack.
-#[derive(Clone, Copy)]
-struct Landing {
-    lane: u16,
-    opening: bool,
-    round: u32,
-    to: Result<NodeId, Lost>,
-    counters: Counters,
-}
-
-/// The lanes that need a closer look, at each stage of it. Each stage is a loop of its own, so
-/// that its branches are predictable and its memory loads overlap.
-struct Lists {
-    spent: Spent,
-    unlinked: Vec<u16>,
-    stops: Vec<Stop>,
-    landings: [Landing; LANES],
-    /// The landings of the duels that go on, and of those that are over.
-    sorted: [[u16; LANES]; 2],
-}
-
-impl Lists {
-    fn new() -> Lists {
-        let landing = Landing { lane: 0, opening: false, round: 0, to: Ok(0), counters: Counters::default() };
-        let (spent, unlinked) = (Spent::new(), Vec::with_capacity(LANES));
-        Lists { spent, unlinked, stops: Vec::with_capacity(LANES), landings: [landing; LANES], sorted: [[0; LANES]; 2] }
-    }
-}
-
 /// A block of duels being played.
 struct Block {
     /// It draws how duels begin, and `streams` draw the legs.
     rng: Xoshiro256PlusPlus,
     streams: Streams,
-    lists: Lists,
     /// Duels under way, which are in the first lanes, and duels not yet begun.
     live: usize,
     waiting: usize,
@@ -118,6 +54,8 @@ pub struct Lanes<'g, R: Rules> {
     tables: Tables<'g, R>,
     hot: Box<Hot>,
     cold: Box<[Cold; LANES]>,
+    looks: Box<Looks>,
+    entries: Box<Entries>,
     starts: Starts,
     /// A ready lane for each start. It is empty if health or armour is rolled.
     beginnings: Vec<Lane>,
@@ -145,7 +83,9 @@ impl<'g, R: Rules> Lanes<'g, R> {
             full: empty + cache_bytes,
             worth_dropping: empty,
             tables: Tables::new(game, pilot, account),
-            hot: Box::new(Hot { draws: [0; LANES], slack: [0; LANES], table: [0; LANES], leg: [0; LANES] }),
+            hot: Box::new(Hot::new()),
+            looks: Box::new(Looks::new()),
+            entries: Box::new(Entries::new()),
             cold: Box::new([Cold::default(); LANES]),
             starts: Starts::new(&game.duel, &pilot.graph.starts),
             beginnings: Vec::new(),
@@ -158,43 +98,55 @@ impl<'g, R: Rules> Lanes<'g, R> {
         Ok(lanes)
     }
 
+    /// It borrows the first lane for its work.
     fn prepare_beginnings(&mut self) {
-        if let Some(counters) = self.starts.fixed() {
-            self.beginnings = (0..self.pilot.graph.starts.len()).map(|way| self.beginning(way, counters)).collect();
+        let (Some(counters), borrowed) = (self.starts.fixed(), self.get(0)) else { return };
+        let ways = 0..self.pilot.graph.starts.len();
+        let beginning = |way| {
+            self.begin_at(0, way, counters);
+            self.enter();
+            self.get(0)
+        };
+        self.beginnings = ways.map(beginning).collect();
+        self.put(0, borrowed);
+    }
+
+    #[inline(always)]
+    fn begin_at(&mut self, lane: usize, way: usize, counters: Counters) {
+        let (start, cold) = (self.pilot.graph.starts[way], &mut self.cold[lane]);
+        (cold.start, cold.first) = (counters.healths(), start.first as u32);
+        self.entries.push(lane, start.node, counters, 1);
+    }
+
+    /// Begins a duel in each of these lanes. It may be left among the entries.
+    #[inline(always)]
+    fn begin(&mut self, lanes: &[u16], rng: &mut Xoshiro256PlusPlus) {
+        if !self.beginnings.is_empty() {
+            return begin_ready(lanes, (&self.starts, &self.beginnings), rng, &mut self.hot, &mut self.cold);
+        }
+        for &lane in lanes {
+            let way = self.starts.way(rng);
+            self.begin_at(usize::from(lane) % LANES, way, self.starts.counters(rng));
         }
     }
 
+    /// Gives each of the entries its slack and its table.
     #[inline(always)]
-    fn beginning(&mut self, way: usize, counters: Counters) -> Lane {
-        let start = self.pilot.graph.starts[way];
-        let cold = Cold { start: counters.healths(), first: start.first, ..Cold::default() };
-        self.enter(start.node, counters, 1, cold)
-    }
-
-    #[inline(always)]
-    fn begin(&mut self, lane: usize, rng: &mut Xoshiro256PlusPlus) {
-        let way = self.starts.way(rng);
-        let begun = match self.beginnings.get(way) {
-            Some(&begun) => begun,
-            None => self.beginning(way, self.starts.counters(rng)),
-        };
-        self.put(lane, begun);
-    }
-
-    /// A duel at this node, with all the slack that it can have.
-    #[inline(always)]
-    fn enter(&mut self, node: NodeId, counters: Counters, round: u32, cold: Cold) -> Lane {
-        let gauged = is_gauged::<R>(round);
-        let (regime, within_regime) = self.tables.graph.regimes.with_slack(&counters);
-        // Health has slack down to 1, since at 0 the duel ends. The end of armour is a change of regime.
-        let amounts: [i32; 4] =
-            from_fn(|field| (counters.0[field] - i32::from(field < 2)).min(within_regime[field]).min(slack::MAX));
-        let rounds = (self.last_round(gauged) - round).min(slack::MAX as u32);
-        let floor = from_fn(|field| counters.0[field] - amounts[field]);
-        Lane {
-            slack: slack::pack(amounts, rounds),
-            table: self.tables.table(node, Setting { counters: &counters, regime, gauged }),
-            cold: Cold { floor, last_round: round + rounds, ..cold },
+    fn enter(&mut self) {
+        let last_rounds = [self.last_round(R::GAUGE.is_some()), self.last_round(false)];
+        let (entries, tables, hot, cold) = (&mut *self.entries, &mut self.tables, &mut *self.hot, &mut *self.cold);
+        for at in 0..entries.finish(&tables.graph.regimes, last_rounds) {
+            let (lane, node, gauged) = (entries.lane(at), entries.node[at], is_gauged::<R>(entries.round[at]));
+            hot.table[lane] = match tables.recent_by_thresholds(node, entries.met[at], gauged) {
+                Some(table) => table,
+                None => {
+                    let counters = &entries.counters(at);
+                    let regime = tables.graph.regimes.regime(entries.met[at], counters);
+                    tables.table(node, Setting { counters, regime, gauged })
+                }
+            };
+            (0..4).for_each(|field| cold[lane].floor[field] = entries.floor[field][at]);
+            (hot.slack[lane], cold[lane].last_round) = (entries.slack[at], entries.last_round[at]);
         }
     }
 
@@ -203,7 +155,10 @@ impl<'g, R: Rules> Lanes<'g, R> {
         self.game.duel.max_rounds.min(if gauged { GAUGE_ROUNDS as u32 } else { u32::MAX })
     }
 
-    #[inline(always)]
+    fn get(&self, lane: usize) -> Lane {
+        Lane { slack: self.hot.slack[lane], table: self.hot.table[lane], cold: self.cold[lane] }
+    }
+
     fn put(&mut self, lane: usize, Lane { slack, table, cold }: Lane) {
         (self.hot.slack[lane], self.hot.table[lane], self.cold[lane]) = (slack, table, cold);
     }
@@ -215,92 +170,50 @@ impl<'g, R: Rules> Lanes<'g, R> {
         self.tables.table(node, Setting { counters, regime: self.tables.graph.regimes.at(counters), gauged })
     }
 
-    /// Finds the edge at which each spent lane's leg stops counting. The rest of the leg was drawn
-    /// for a regime that no longer holds, or for a duel that is over.
+    /// Sorts the duels whose slack has run out into those that go on and those that are over.
     #[inline(always)]
-    fn find_stops(&mut self, lists: &mut Lists) {
-        lists.stops.clear();
-        for lane in lists.spent.lanes() {
-            let (after, leg, lane) = (self.hot.slack[lane], self.hot.leg[lane], lane as u16);
-            let uses = self.tables.legs[leg as usize].uses;
-            if slack::is_spent(after + (uses & slack::UNLINKED)) {
-                lists.stops.push(Stop { lane, leg, path: self.tables.leg_stops[leg as usize], slack: after + uses });
-            } else {
-                lists.unlinked.push(lane);
-            }
+    fn look(&mut self, live: usize) {
+        self.looks.spent.list(&self.hot.slack[..live], slack::GUARDS);
+        let gauge = R::GAUGE.map(|_| &mut *self.gauge);
+        looks::stop(&mut self.looks, &self.hot, &mut self.tables.legs, &self.tables.leg_stops, gauge);
+        for at in 0..self.looks.unlinked.len() {
+            self.link(self.looks.unlinked[at].into());
         }
-        lists.unlinked.drain(..).for_each(|lane| self.link(lane.into()));
-
-        // Every stop moves back together, so that no branch depends on one leg's length.
-        let mut moved = true;
-        while std::mem::take(&mut moved) {
-            for stop in &mut lists.stops {
-                let path = &self.tables.paths[stop.path as usize];
-                let earlier = slack::is_spent(stop.slack - path.before);
-                stop.path = select_unpredictable(earlier, path.back, stop.path);
-                moved |= earlier;
-            }
-        }
-    }
-
-    /// Takes the edge that spent each lane's slack, and sorts the duels into those that go on and those that are over.
-    #[inline(always)]
-    fn land(&mut self, lists: &mut Lists) -> [usize; 2] {
-        let mut counts = [0; 2];
-        for (at, stop) in lists.stops.iter().enumerate() {
-            self.tables.legs[stop.leg as usize].count -= 1;
-            let path = &mut self.tables.paths[stop.path as usize];
-            path.count += 1;
-            let (slack, effect) = (stop.slack - path.before, &self.tables.effects[path.effect as usize]);
-            let cold = &self.cold[usize::from(stop.lane) % LANES];
-            let (mut counters, round) = (cold.counters(slack), cold.round(slack));
-            let to = effect.apply(&mut counters, || self.tables.graph.edges[effect.edge as usize].trace.harm);
-            if R::GAUGE.is_some() {
-                self.gauge[kernel::gauge_cell(stop.slack, self.tables.leg_gauges[stop.leg as usize])] -= 1;
-                self.gauge[kernel::gauge_cell(slack, effect.gauge)] += u64::from(to.is_ok() & is_gauged::<R>(round));
-            }
-            let round = round + u32::from(to.is_ok() & effect.ends_round());
-            lists.landings[at % LANES] = Landing { lane: stop.lane, opening: effect.opening, round, to, counters };
-            let over = usize::from(to.is_err() | (round > self.game.duel.max_rounds));
-            lists.sorted[0][counts[0] % LANES] = at as u16;
-            lists.sorted[1][counts[1] % LANES] = at as u16;
-            counts = [counts[0] + 1 - over, counts[1] + over];
-        }
-        counts
+        self.looks.unlinked.clear();
+        let Tables { paths, effects, graph, .. } = &mut self.tables;
+        looks::move_back(&mut self.looks, paths);
+        let ground = Ground { effects, edges: &graph.edges, max_rounds: self.game.duel.max_rounds };
+        let land = if R::GAUGE.is_some() { looks::land::<true> } else { looks::land::<false> };
+        land(&mut self.looks, paths, &self.cold, &mut self.gauge, ground);
     }
 
     /// Moves every duel on by one leg.
     #[inline(always)]
     fn pass(&mut self, block: &mut Block) {
-        let Block { rng, streams, lists, live, waiting, idle } = block;
+        let Block { rng, streams, live, waiting, idle } = block;
         streams.fill(&mut self.hot.draws.as_chunks_mut().0[..live.div_ceil(STREAMS)]);
-        kernel::draw(&mut self.hot, *live, &self.tables.columns);
-        let gauge = R::GAUGE.map(|_| (&self.tables.leg_gauges[..], &mut *self.gauge));
-        kernel::advance(&mut self.hot, *live, &mut self.tables.legs, gauge);
-        lists.spent.list(&self.hot.slack[..*live], slack::GUARDS);
-        self.find_stops(lists);
-        let [going_on, over] = self.land(lists);
-
-        for &at in &lists.sorted[0][..going_on] {
-            let Landing { lane, round, to, counters, .. } = lists.landings[usize::from(at) % LANES];
-            let entered = self.enter(to.unwrap_or_default(), counters, round, self.cold[usize::from(lane)]);
-            self.put(lane.into(), entered);
+        // SAFETY: a live lane has one of the tables, unless one was refused, and then no pass is played.
+        unsafe {
+            kernel::draw(&mut self.hot, *live, &self.tables.columns);
+            kernel::advance(&mut self.hot, *live, &mut self.tables.legs, R::GAUGE.map(|_| &mut *self.gauge));
         }
+        self.look(*live);
+
+        for landing in self.looks.going_on() {
+            let node = self.tables.effects[landing.effect as usize].to.unwrap_or_default();
+            self.entries.push(landing.lane(), node, landing.counters, landing.round);
+        }
+        looks::record(&self.looks, &self.cold, &self.tables.effects, &mut self.ledger);
         // The last live lane fills the gap that a duel leaves. Going backwards ensures that it is not over itself.
-        for &at in lists.sorted[1][..over].iter().rev() {
-            let Landing { lane, opening, round, to, counters } = lists.landings[usize::from(at) % LANES];
-            let Cold { first, start, .. } = self.cold[usize::from(lane)];
-            self.ledger.record(&Finish { first, lost: to.err(), opening, round, start, end: counters.healths() });
-            if *waiting > 0 {
-                *waiting -= 1;
-                self.begin(lane.into(), rng);
-            } else {
-                *live -= 1;
-                self.put(
-                    lane.into(),
-                    Lane { slack: self.hot.slack[*live], table: self.hot.table[*live], cold: self.cold[*live] },
-                );
-            }
+        let (mut free, over) = ([0; LANES], self.looks.over().len());
+        free.iter_mut().zip(self.looks.over().rev()).for_each(|(free, landing)| *free = landing.lane() as u16);
+        let (begun, gaps) = free[..over].split_at(over.min(*waiting));
+        *waiting -= begun.len();
+        self.begin(begun, rng);
+        self.enter();
+        for &gap in gaps {
+            *live -= 1;
+            self.put(gap.into(), self.get(*live));
         }
         *idle = if over > 0 { 0 } else { *idle + 1 };
         if *idle > u64::from(LONGEST_ROUND) * u64::from(self.game.duel.max_rounds) {
@@ -340,7 +253,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
     /// Keeps the narrow counts from overflowing, and the tables within their budget.
     fn keep_house(&mut self, live: usize) {
         self.taken += LANES as u32;
-        if self.taken >= 1 << 31 {
+        if self.taken > Leg::MAX_COUNT - LANES as u32 {
             self.taken = 0;
             self.tables.drain(&mut self.tally);
         }
@@ -368,9 +281,10 @@ impl<'g, R: Rules> Lanes<'g, R> {
     pub fn play(&mut self, mut rng: Xoshiro256PlusPlus, duels: u64, watched: bool) -> Result<(), Limit> {
         self.tables.account.watched = watched;
         let live = LANES.min(duels as usize);
-        (0..live).for_each(|lane| self.begin(lane, &mut rng));
+        self.begin(&Vec::from_iter(0..live as u16), &mut rng);
+        self.enter();
         let streams = Streams::new(&mut rng);
-        play_out(self, &mut Block { rng, streams, lists: Lists::new(), live, waiting: duels as usize - live, idle: 0 });
+        play_out(self, &mut Block { rng, streams, live, waiting: duels as usize - live, idle: 0 });
         self.tables.account.refused.clone().map_or(Ok(()), Err)
     }
 
@@ -387,6 +301,24 @@ impl<'g, R: Rules> Lanes<'g, R> {
         }
         tally
     }
+}
+
+/// Begins duels whose health and armour are not rolled.
+#[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
+fn begin_ready(
+    lanes: &[u16],
+    (starts, beginnings): (&Starts, &[Lane]),
+    rng: &mut Xoshiro256PlusPlus,
+    hot: &mut Hot,
+    cold: &mut [Cold; LANES],
+) {
+    // A copy stays in registers.
+    let mut own = rng.clone();
+    for lane in lanes.iter().map(|&lane| usize::from(lane) % LANES) {
+        let begun = &beginnings[starts.way(&mut own)];
+        (hot.slack[lane], hot.table[lane], cold[lane]) = (begun.slack, begun.table, begun.cold);
+    }
+    *rng = own;
 }
 
 #[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]

@@ -3,9 +3,11 @@
 pub mod alias;
 mod blocks;
 mod effect;
+mod entries;
 mod kernel;
 mod lanes;
 mod ledger;
+mod looks;
 mod marks;
 mod roller;
 mod slack;

@@ -21,16 +21,15 @@ pub const UNLINKED: u64 = ALWAYS << 2;
 const FIELD_GUARDS: u64 = 0x800_800_800_800_800;
 pub const GUARDS: u64 = FIELD_GUARDS | ALWAYS << 1 | UNLINKED << 1;
 
-/// A slack of these amounts, each from 0 to [`MAX`].
-pub fn pack(counters: [i32; 4], rounds: u32) -> u64 {
-    (0..4).fold(GUARDS | u64::from(rounds) << (ROUNDS * BITS), |word, field| {
-        word | u64::from(counters[field] as u32) << (field * BITS)
-    })
+/// An amount up to [`MAX`], in its field.
+#[inline(always)]
+pub fn placed(field: usize, amount: u32) -> u64 {
+    u64::from(amount) << (field * BITS)
 }
 
 /// The use of `amount` of one field.
 pub fn using(field: usize, amount: i32) -> u64 {
-    if amount > MAX { ALWAYS } else { (amount as u64) << (field * BITS) }
+    if amount > MAX { ALWAYS } else { placed(field, amount as u32) }
 }
 
 /// Two uses in a row, the first of which is not [`ALWAYS`].

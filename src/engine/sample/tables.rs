@@ -39,6 +39,8 @@ const EMPTY: u32 = 0;
 /// `Tables::recent` starts with this many slots, and keeps at least this many for each row.
 const LEAST_SLOTS: usize = 1 << 9;
 const SLOTS_A_ROW: usize = 4;
+/// The bits of a key that a regime may take.
+const KEY_BITS: u32 = 31;
 const VACANT: (u64, Handle) = (u64::MAX, 0);
 
 /// Where a duel stands, as far as its table depends on it.
@@ -57,14 +59,12 @@ pub struct Tables<'g, R: Rules> {
     /// What the edges in the tables do, and for each row one more than where its edges start among them.
     pub effects: Vec<Effect>,
     first_effects: Vec<u32>,
-    /// This list and the next four have an entry for each leg.
+    /// This list and the next three have an entry for each leg.
     pub columns: Vec<Column>,
     pub legs: Vec<Leg>,
     pub leg_paths: Vec<u32>,
     /// The leg's path, without the edges at its end that use no slack.
     pub leg_stops: Vec<u32>,
-    /// The column in which the leg counts the gauge.
-    pub leg_gauges: Vec<u16>,
     /// Parents come before their children.
     pub paths: Vec<Path>,
     /// By row: the table for while the gauge is tallied, and the one for after. 0 until it is built.
@@ -73,6 +73,8 @@ pub struct Tables<'g, R: Rules> {
     nodes: Vec<(usize, NodeId)>,
     /// Tables that were asked for lately, by [`Tables::key`]. They spare most of the hashing.
     recent: Vec<(u64, Handle)>,
+    /// Whether a node's row depends only on thresholds, and on few enough for a key.
+    goes_by_thresholds: bool,
     pub account: Account,
 }
 
@@ -101,7 +103,7 @@ struct Growth {
 
 impl<'g, R: Rules> Tables<'g, R> {
     pub fn new(game: &'g Game<R>, pilot: &'g Pilot<R>, account: Account) -> Tables<'g, R> {
-        let (effects, columns, legs, leg_paths, leg_stops, leg_gauges, handles, nodes) = Default::default();
+        let (effects, columns, legs, leg_paths, leg_stops, handles, nodes) = Default::default();
         let (paths, recent) = (vec![Path::default()], vec![VACANT; LEAST_SLOTS]);
         Tables {
             game,
@@ -113,18 +115,18 @@ impl<'g, R: Rules> Tables<'g, R> {
             legs,
             leg_paths,
             leg_stops,
-            leg_gauges,
             paths,
             handles,
             nodes,
             recent,
+            goes_by_thresholds: game.policy.is_none() && pilot.graph.regimes.fit_in(KEY_BITS),
             account,
         }
     }
 
     /// What the worker counts for against the budget.
     pub fn bytes(&self) -> u64 {
-        let legs = list_bytes::<(Column, Leg)>(self.legs.len()) + list_bytes::<[u32; 3]>(self.legs.len());
+        let legs = list_bytes::<(Column, Leg)>(self.legs.len()) + list_bytes::<[u32; 2]>(self.legs.len());
         let rows =
             list_bytes::<([Handle; 2], (usize, NodeId))>(self.handles.len()) + size_of_val(&self.recent[..]) as u64;
         // Draining takes a count for each edge.
@@ -143,7 +145,7 @@ impl<'g, R: Rules> Tables<'g, R> {
     /// Drops all that was built, and starts again from this graph. It gives back the old one.
     pub fn reset(&mut self, graph: &Graph<R>) -> Graph<R> {
         (self.effects, self.columns, self.legs, self.handles, self.nodes) = Default::default();
-        (self.leg_paths, self.leg_stops, self.leg_gauges) = Default::default();
+        (self.leg_paths, self.leg_stops) = Default::default();
         (self.paths, self.first_effects) = (vec![Path::default()], Vec::new());
         self.recent = vec![VACANT; LEAST_SLOTS];
         self.graph.shed();
@@ -158,13 +160,18 @@ impl<'g, R: Rules> Tables<'g, R> {
     #[inline(always)]
     fn key(&self, node: NodeId, setting: Setting<'_>) -> Option<(u64, usize)> {
         let variant = match &self.game.policy {
-            None => setting.regime.bits(31)?,
+            None => setting.regime.bits(KEY_BITS)?,
             Some(_) => {
                 self.graph.plan(self.game, node, setting.counters).checked_mul(1 << 8)? | setting.regime.bits(8)?
             }
         };
-        let key = u64::from(variant) << 32 | u64::from(node) << 1 | u64::from(setting.gauged);
-        Some((key, self.slot(key)))
+        Some(self.key_of(node, variant, setting.gauged))
+    }
+
+    #[inline(always)]
+    fn key_of(&self, node: NodeId, variant: u32, gauged: bool) -> (u64, usize) {
+        let key = u64::from(variant) << 32 | u64::from(node) << 1 | u64::from(gauged);
+        (key, self.slot(key))
     }
 
     #[inline(always)]
@@ -176,6 +183,13 @@ impl<'g, R: Rules> Tables<'g, R> {
     fn recent(&self, node: NodeId, setting: Setting<'_>) -> Option<Handle> {
         let (key, slot) = self.key(node, setting)?;
         (self.recent[slot].0 == key).then_some(self.recent[slot].1)
+    }
+
+    /// The same without a look at the counters, where the thresholds that they have `met` say all.
+    #[inline(always)]
+    pub fn recent_by_thresholds(&self, node: NodeId, met: u64, gauged: bool) -> Option<Handle> {
+        let (key, slot) = self.key_of(node, met as u32, gauged);
+        (self.goes_by_thresholds && self.recent[slot].0 == key).then_some(self.recent[slot].1)
     }
 
     #[inline(always)]
@@ -231,18 +245,17 @@ impl<'g, R: Rules> Tables<'g, R> {
         let table = alias::append(&mut self.columns, &probabilities);
         for (path, &(_, uses)) in (growth.first..).zip(&growth.leaves).filter(|(_, leaf)| leaf.0.is_some()) {
             let effect = self.effects[self.paths[path].effect as usize];
+            let gauge = if setting.gauged { effect.gauge } else { NO_GAUGE };
             self.legs.push(match effect.to.ok().and_then(|node| self.recent(node, setting)) {
-                Some(next) => Leg { uses, next, count: 0 },
-                None => Leg { uses: uses | slack::UNLINKED, next: 0, count: 0 },
+                Some(next) => Leg::new(uses, next, gauge),
+                None => Leg::new(uses | slack::UNLINKED, 0, gauge),
             });
             self.leg_paths.push(path as u32);
             self.leg_stops.push(self.trimmed(path as u32, uses));
-            self.leg_gauges.push(if setting.gauged { effect.gauge } else { NO_GAUGE });
         }
         self.legs.resize(self.columns.len(), Leg::default());
         self.leg_paths.resize(self.columns.len(), EMPTY);
         self.leg_stops.resize(self.columns.len(), EMPTY);
-        self.leg_gauges.resize(self.columns.len(), NO_GAUGE);
         Ok(table)
     }
 
@@ -298,7 +311,7 @@ impl<'g, R: Rules> Tables<'g, R> {
     /// Moves the counts of legs and paths to the tally of their edges.
     pub fn drain(&mut self, tally: &mut Tally<u128>) {
         for (leg, &path) in self.legs.iter_mut().zip(&self.leg_paths) {
-            self.paths[path as usize].count += std::mem::take(&mut leg.count);
+            self.paths[path as usize].count += leg.take_count();
         }
         let mut counts = vec![0_u64; self.effects.len()];
         for path in (1..self.paths.len()).rev() {

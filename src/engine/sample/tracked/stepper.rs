@@ -217,7 +217,8 @@ impl<'g, R: Rules> Stepper<'g, R> {
     fn apply(&mut self, lane: usize, before: u64) -> Option<(Option<Lost>, u32, BySide<i32>)> {
         let Cores { layout, effects, graph, .. } = &self.cores;
         let (effect, mut counters) = (&effects[self.hot.steps[lane] as usize], layout.counters(before));
-        let lost = effect.apply(&mut counters, || graph.edges[effect.edge as usize].trace.harm).err();
+        effect.change(&mut counters, || graph.edges[effect.edge as usize].trace.harm);
+        let lost = effect.lost(counters.healths());
         let round = layout.round(before) + u32::from(lost.is_none() & effect.ends_round());
         if lost.is_none() && round <= self.game.duel.max_rounds {
             self.hot.words[lane] = layout.pack(&counters, round);
