@@ -7,7 +7,10 @@ use crate::input::{Node, same_name};
 const STATES: [&str; 9] =
     ["prone", "dazed", "held", "stunned", "armed", "down", "trained", "flat_footed", "power_attacking"];
 /// The other words that are true or false: whom each is said of, and what is said.
-const FLAGS: [(&str, &str, &str); 17] = [
+const FLAGS: [(&str, &str, &str); 20] = [
+    ("is_kick", "the attack", "a kick"),
+    ("is_punch", "the attack", "a punch"),
+    ("allies_with_rule", "an ally with this rule", "up"),
     ("hit", "the attack", "a hit"),
     ("miss", "the strike", "a miss"),
     ("critical", "the strike", "critical"),
@@ -35,7 +38,10 @@ const SIGNS: [(&str, &str); 7] = [
     (">", "is above"),
     ("*", "×"),
 ];
-const NOUNS: [(&str, &str); 8] = [
+const NOUNS: [(&str, &str); 11] = [
+    ("allies", "number of his allies"),
+    ("foes", "number of his foes"),
+    ("allies_with_rule", "number of his allies with this rule"),
     ("armor", "armour"),
     ("natural_ar", "natural A.R."),
     ("natural", "natural roll"),
@@ -140,6 +146,9 @@ impl Wording<'_> {
         };
         if name == "has_initiative" {
             return Some(format!("{who} {} the initiative", if is_denied { "lacks" } else { "has" }));
+        }
+        if name == "own_turn" {
+            return Some(format!("{who} {is} in his own turn"));
         }
         STATES.contains(&name).then(|| format!("{who} {is} {}", noun(name)))
     }

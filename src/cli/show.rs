@@ -146,7 +146,10 @@ fn definitions(shelves: &[Shelf<'_>], name: &str) -> Result<String, Failure> {
         }
     }
     if found.is_empty() {
-        for (system, _) in shelves {
+        for (system, root) in shelves {
+            let grants_it = |rule: &&Entry| book::grants(&rule.node).any(|(_, it)| same_name(&it.key, name));
+            let rules = root.entries_of("rules").iter().filter(grants_it);
+            found.extend(rules.map(|rule| format!("# system = \"{}\"\n{}", system.name, toml("rules", rule))));
             let meanings = system.lexicon.meanings().filter(|(word, _)| same_name(word, &name.replace("foe.", "me.")));
             found.extend(meanings.map(|(word, meaning)| format!("{word}, in {}. {meaning}\n", system.name)));
         }

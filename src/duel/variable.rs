@@ -71,4 +71,6 @@ pub enum Variable {
     Save {
         foe: bool,
     },
+    /// The others of his team who are up and have the house rule of this name.
+    AlliesWith(Name),
 }

@@ -252,7 +252,13 @@ impl Regimes {
     /// Finds the thresholds that are `met`, and the `slack`, for so many `duels` at once. Each counter's values lie
     /// together, as vector registers need them.
     #[inline(always)]
-    pub fn with_slacks<const N: usize>(&self, duels: usize, counters: &[[i32; N]; 4], met: &mut [u64; N], slack: &mut [[i32; N]; 4]) {
+    pub fn with_slacks<const N: usize>(
+        &self,
+        duels: usize,
+        counters: &[[i32; N]; 4],
+        met: &mut [u64; N],
+        slack: &mut [[i32; N]; 4],
+    ) {
         met[..duels].fill(0);
         (0..4).for_each(|index| slack[index][..duels].fill(i32::MAX - self.exact[index]));
         for &Cut { threshold: Threshold { factors, constant }, crossings: [unmet, is_met] } in &self.cuts {

@@ -156,7 +156,9 @@ impl<'a, S: Seat, T: Stage<S>> Act<'a, S, T> {
         let most = self.stage.house().lines[seat.number()].max_health;
         let harm = if by > 0 { Harm::Heal { amount: by, most } } else { Harm::Toll(counter.vital(), -by) };
         self.fire(table);
-        table.say(seat, || format!("({}): {}", self.name(), if by > 0 { "is healed" } else { "is hurt" }));
+        table.say(seat, || {
+            format!("({}): {} {}", self.name(), if by > 0 { "is healed of" } else { "suffers" }, by.abs())
+        });
         self.stage.hurt(state, self.pair[0], seat, harm, table)
     }
 }

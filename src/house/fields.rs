@@ -83,7 +83,7 @@ fn who() -> Form {
     form! { "who":
         "if" => text().or_else("always"), "When it holds.";
         "who" => word(&WHO).or_word("owner"),
-            "With `\"anyone\"` it holds for every fighter in the fight, such as a victim who lacks the rule.";
+            "With `\"anyone\"` it holds for every fighter in the fight, such as a victim or an ally who lacks the rule.";
     }
 }
 

@@ -40,6 +40,7 @@ pub fn rule<M>(
     reader.check_text();
     let mut rule = Rule {
         name: name.to_owned(),
+        key: Name::of(name),
         is_for_everyone: keys.is("everyone"),
         tracks: reader.tracks.clone(),
         modifiers: reader.lines("modify").flat_map(|keys| reader.modifiers(keys)).collect(),
@@ -193,8 +194,11 @@ impl<'a> Reader<'a> {
             let word = node.value.as_word();
             let slot = names.clone().position(|name| name.is_some_and(|name| same_name(&name, &word)));
             let all = || self.lexicon.moments.iter().map(|it| it.name).collect::<Vec<_>>().join("`, `");
-            let why = || format!("{}. The moments are `{}`", unknown("moment", &word, names.clone().flatten()), all());
-            self.error(node, slot.ok_or_else(|| why().replace("?.", "?")))
+            let why = || match unknown("moment", &word, names.clone().flatten()) {
+                guess if guess.ends_with('?') => format!("{guess} The moments are `{}`", all()),
+                _ => format!("unknown moment `{word}`: use one of `{}`", all()),
+            };
+            self.error(node, slot.ok_or_else(why))
         };
         self.within_limit(keys.list(key)).iter().filter_map(slot).collect()
     }

@@ -8,6 +8,8 @@ use crate::duel::{Name, Variable};
 #[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct Rule {
     pub name: String,
+    /// The same, as conditions compare it.
+    pub(super) key: Name,
     /// All of a matchup must have it, or nobody.
     pub is_for_everyone: bool,
     pub(super) tracks: Vec<Track>,

@@ -86,6 +86,7 @@ impl<'a, M: 'a> Rulebook<'a, M> {
                 lenders.0.push(Node { value: Value::Text(rule.clone()), place: place.clone() });
             }
         }
+        vocabulary.has_lenders = !lenders.0.is_empty();
         let vocabulary = Rc::new(vocabulary);
         let words = Rc::clone(&vocabulary);
         let shelf = Shelf::new(root, "rules", move |name, keys| {

@@ -8,7 +8,7 @@ use super::lexicon::{Lexicon, Occasion, Role};
 use super::memo::{Layout, Memo, told_apart};
 use super::rule::{Clause, Effect, Grant, Granted, Held, Rule, Track};
 use crate::dice::Dice;
-use crate::duel::{Counter, Look, Mark, Name, Seat, Side, Slates, Terms, Variable, Vital};
+use crate::duel::{Counter, Look, Mark, Name, Seat, Seats, Side, Slates, Terms, Variable, Vital};
 use crate::tactic::Tactic;
 
 /// What stands before a rule's name in the name of the mark that counts how often it fired.
@@ -165,6 +165,11 @@ impl House {
         std::array::from_fn(|face| 1 + told.iter().position(|it| *it == told[face.max(1) - 1]).unwrap_or(0) as i8)
     }
 
+    /// Faces of which each is told from all others.
+    pub fn every_face() -> [i8; 21] {
+        std::array::from_fn(|face| face as i8)
+    }
+
     pub fn start<S: Seat>(&self, memo: &mut Memo<S>) {
         self.layout.start(memo, self.seats);
     }
@@ -214,6 +219,13 @@ impl House {
         };
         let rule = self.rules.iter().position(is_it)?;
         Some((rule, self.rules[rule].grants.get(granted.place)?))
+    }
+
+    /// How many in these seats have a rule.
+    #[inline(never)]
+    pub(super) fn holders_among<S: Seat>(&self, seats: Seats<S>, rule: Name) -> i32 {
+        let has_it = |seat: &S| self.holders[seat.number()].0.iter().any(|held| held.rule.key == rule);
+        seats.iter().filter(has_it).count() as i32
     }
 
     /// The name of the rule that keeps a track.

@@ -9,7 +9,7 @@ use super::rule::{Granted, Track};
 use super::scene::Scene;
 use super::seated::House;
 use super::tell;
-use crate::duel::{Action, Fight, Harm, Lost, Name, Seat, Table, Threshold, Variable, View, Vital};
+use crate::duel::{Action, Fight, Harm, Lost, Name, Seat, Seats, Table, Threshold, Variable, View, Vital};
 
 /// No amount that a rule works out counts for more than this, so that a system's sums cannot overflow.
 pub(super) const MAX_VALUE: i64 = 1_000_000;
@@ -23,6 +23,9 @@ pub trait Stage<S: Seat>: Fight<S> {
     fn memo_mut(state: &mut Self::State) -> &mut Memo<S>;
 
     fn is_up(state: &Self::State, seat: S) -> bool;
+
+    /// The others of his team who are up.
+    fn allies(state: &Self::State, seat: S) -> Seats<S>;
 
     fn name_of(&self, seat: S, action: Action) -> Name;
 
@@ -67,6 +70,7 @@ pub trait Stage<S: Seat>: Fight<S> {
         match variable {
             Variable::Move(name) => scene.attack.is_some_and(|(by, action)| self.name_of(by, action) == name).into(),
             Variable::Choice(name) => scene.choice.is_some_and(|it| self.name_of(scene.pair[0], it) == name).into(),
+            Variable::AlliesWith(rule) => house.holders_among(Self::allies(state, pair[0]), rule),
             _ => (house.constant(pair, variable))
                 .or_else(|| house.layout.read(Self::memo(state), pair, variable))
                 .unwrap_or_else(|| self.read(state, scene, pair, variable)),

@@ -18,31 +18,52 @@ pub fn noun(word: &str) -> String {
 
 /// `label` is how the rule wrote what it changes.
 pub fn change(label: &str, [before, after]: [i32; 2]) -> String {
-    format!("{} {before} to {after}", noun(label.rsplit('.').next().unwrap_or(label)))
+    let now = if after == 0 { "no longer" } else { "now" };
+    match label {
+        "stopped" => format!("the attack is {now} stopped"),
+        "miss" => format!("the strike is {now} a miss"),
+        "critical" => format!("the strike is {now} critical"),
+        _ => format!("{} from {before} to {after}", noun(label.rsplit('.').next().unwrap_or(label))),
+    }
 }
 
 pub fn choice(lexicon: &Lexicon, name: &str, cost: i32) -> String {
     if cost == 0 { format!("chooses {name}") } else { format!("chooses {name}, for {}", lexicon.price(cost.into())) }
 }
 
-pub fn comparison(operator: Operator, [left, right]: [i64; 2]) -> String {
-    let relation = match (operator, operator.apply(left, right) != 0) {
-        (Operator::Less, true) | (Operator::AtLeast, false) => "is below",
-        (Operator::Less, false) | (Operator::AtLeast, true) => "is at least",
-        (Operator::More, true) | (Operator::AtMost, false) => "is above",
-        (Operator::More, false) | (Operator::AtMost, true) => "is at most",
+fn relation(operator: Operator, [left, right]: [i64; 2]) -> &'static str {
+    match operator {
+        Operator::Less | Operator::AtLeast if left < right => "is below",
+        Operator::Less | Operator::AtLeast => "is at least",
+        Operator::More | Operator::AtMost if left > right => "is above",
+        Operator::More | Operator::AtMost => "is at most",
         _ if left == right => "is",
         _ => "is not",
-    };
-    format!("{left} {relation} {right}")
+    }
 }
 
-/// The comparison that is nearest to the roll, as `d20 < 5` is in `not d20 < 5`.
+pub fn comparison(operator: Operator, sides @ [left, right]: [i64; 2]) -> String {
+    format!("{left} {} {right}", relation(operator, sides))
+}
+
+/// The comparison that is nearest to the roll, as `d20 < 5` is in `not d20 < 5`. The side with the roll comes first.
 fn innermost(expression: &Expression) -> Option<(Operator, [&Expression; 2])> {
     let Condition::Binary(operator, sides) = expression else { return None };
-    let sides = [&sides.0, &sides.1];
-    let rolled = sides.into_iter().find(|side| side.reads(&is_rolled))?;
-    innermost(rolled).or(operator.compares().then_some((*operator, sides)))
+    let (operator, sides) = match (sides.0.reads(&is_rolled), *operator) {
+        (true, operator) => (operator, [&sides.0, &sides.1]),
+        (false, operator) => (mirrored(operator), [&sides.1, &sides.0]),
+    };
+    innermost(sides[0]).or(operator.compares().then_some((operator, sides)))
+}
+
+fn mirrored(operator: Operator) -> Operator {
+    match operator {
+        Operator::Less => Operator::More,
+        Operator::More => Operator::Less,
+        Operator::AtMost => Operator::AtLeast,
+        Operator::AtLeast => Operator::AtMost,
+        other => other,
+    }
 }
 
 fn nearest_comparison(whole: &Expression, read: Reader<'_>, total: i64) -> (Operator, [i64; 2]) {
@@ -51,8 +72,9 @@ fn nearest_comparison(whole: &Expression, read: Reader<'_>, total: i64) -> (Oper
 }
 
 pub fn roll(whole: &Expression, read: Reader<'_>, dice: &Dice, rolled: i32) -> String {
-    let (operator, sides) = nearest_comparison(whole, read, rolled.into());
-    format!("rolls {dice}: {rolled}, and {}", comparison(operator, sides))
+    let (operator, sides @ [total, other]) = nearest_comparison(whole, read, rolled.into());
+    let total = if total == i64::from(rolled) { String::new() } else { format!(", for a total of {total}") };
+    format!("rolls {dice}: {rolled}{total}, which {} {other}", relation(operator, sides))
 }
 
 /// A save passes where it does what the highest total would. `total` differs from the sum where a natural roll decides.

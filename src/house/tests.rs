@@ -204,3 +204,21 @@ fn a_rule_without_a_text_is_put_into_words() {
         "A choice is forbidden to him if the move is his last move and his dent is above 0."
     );
 }
+
+#[test]
+fn an_entry_that_a_foes_ban_makes_room_for_draws_no_warning() {
+    let warnings = |who: &str| {
+        let rule = format!("rules.x.forbid = [{{ who = '{who}', if = 'listed_cost > 3' }}]");
+        let scenario = resolved(&format!(
+            "{rule}\nfighters.A.house_rules = 'x'\nfighters.C.tactic = ['stand', 'haymaker', 'hook']"
+        ));
+        scenario.unwrap().warning_lines().join("\n")
+    };
+    assert!(warnings("owner").contains("`hook` is never reached") && !warnings("anyone").contains("never reached"));
+}
+
+#[test]
+fn a_damage_of_0_is_not_taken_for_none() {
+    let warnings = read("palladium", "moves.sand.damage = 0").unwrap().warning_lines().join("\n");
+    assert!(warnings.contains("still deals his damage bonus"), "{warnings}");
+}

@@ -23,8 +23,11 @@ const COMMON_FACTS: [(&str, Fact); 7] = [
 ];
 const COMMON: [(&str, Variable); 3] =
     [("round", Variable::Round), ("allies", Variable::Allies), ("foes", Variable::Foes)];
+/// Only a rule has this word.
+const ALLIES_WITH_RULE: &str = "allies_with_rule";
 /// The words that the parser keeps for itself.
-const KEYWORDS: [&str; 11] = ["and", "or", "not", "if", "min", "max", "true", "false", "move", "choice", "last"];
+const KEYWORDS: [&str; 12] =
+    ["and", "or", "not", "if", "min", "max", "true", "false", "move", "choice", "last", ALLIES_WITH_RULE];
 
 /// All that one scenario names. As [`Words`], it is the language of tactics.
 #[derive(Clone, Debug)]
@@ -36,6 +39,8 @@ pub struct Vocabulary {
     pub(super) tracks: Vec<Coined>,
     /// The rules that nothing in the scenario names.
     pub(super) dormant: Vec<String>,
+    /// Whether some rule grants or forbids a choice to those who lack it.
+    pub has_lenders: bool,
 }
 
 /// A name that a rule brings.
@@ -50,7 +55,7 @@ pub(super) struct Coined {
 impl Vocabulary {
     /// Without any house rule.
     pub fn new(lexicon: &'static Lexicon, actions: Vec<String>) -> Vocabulary {
-        Vocabulary { lexicon, actions, grants: Vec::new(), tracks: Vec::new(), dormant: Vec::new() }
+        Vocabulary { lexicon, actions, grants: Vec::new(), tracks: Vec::new(), dormant: Vec::new(), has_lenders: false }
     }
 
     /// The words of the system, each with where it may stand.
@@ -199,7 +204,9 @@ impl Context<'_> {
                 format!("`{word}` is not known here: read it in a trigger, and make the change there")
             }
             (Variable::System(at), Scope::Flight | Scope::Seen) => {
-                format!("`{word}` is not known here: read it in a trigger on `{}`", self.moments_with(at, false))
+                let listed = format!("listed_{word}");
+                let other = self.vocabulary.find(&listed).map_or(String::new(), |_| format!(", or use `{listed}`"));
+                format!("`{word}` is not known here: read it in a trigger on `{}`{other}", self.moments_with(at, false))
             }
             _ => self.lacks_attack(word),
         }
@@ -228,6 +235,7 @@ impl Context<'_> {
 impl Words for Context<'_> {
     fn variable(&self, word: &str) -> Result<Variable, String> {
         match self.vocabulary.find(word) {
+            _ if same_name(word, ALLIES_WITH_RULE) => Ok(Variable::AlliesWith(Name::of(self.rule))),
             Some((variable, scope)) if !self.offers(variable, scope) => Err(self.out_of_place(word, variable, scope)),
             Some((variable, _)) => self.refusal(variable).map_or(Ok(variable), Err),
             None => {

@@ -38,7 +38,7 @@ pub fn read(root: Keys<'_>, system: &'static System, book: &dyn Book) -> Option<
 
     let fighters = root.section("fighters");
     let mut careers: Vec<Counted> = Vec::new();
-    let mut review = Review::default();
+    let mut review = Review::new(book.vocabulary().has_lenders);
     let mut room = MAX_BULK;
     for entry in fighters {
         let own = Keys::new(&entry.node, root.inner("defaults"), root.problems);

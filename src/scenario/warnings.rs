@@ -22,6 +22,8 @@ pub struct Review {
     /// By list and kind, the first fighter whom it fails.
     pitfalls: IndexMap<(Spot, &'static str), (Place, String)>,
     steps_taken: u32,
+    /// A foe's house rule can change his choices. His sparring partner has none, and so proves no entry dead.
+    has_lenders: bool,
 }
 
 /// A place as a key: the address of its file, and its offset there.
@@ -43,6 +45,10 @@ pub struct Candidate<'a> {
 }
 
 impl Review {
+    pub fn new(has_lenders: bool) -> Review {
+        Review { has_lenders, ..Review::default() }
+    }
+
     pub fn add(&mut self, subject: &Candidate<'_>, named: &Named) {
         let Tactic::List(entries) = &named.tactic else { return };
         // A built-in list has no line that the user could mend.
@@ -57,7 +63,7 @@ impl Review {
             }
         }
         let places: Vec<&Place> = named.written.iter().flat_map(Node::items).map(|node| &node.place).collect();
-        if places.len() == entries.len() {
+        if places.len() == entries.len() && !self.has_lenders {
             self.find_unreached(subject, entries, &places);
         }
     }

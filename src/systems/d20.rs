@@ -63,7 +63,7 @@ impl Check {
         table.d20(seat, |natural| (self.passes(natural), face(natural)), |natural, _| self.tell(natural, &bonus()))
     }
 
-    fn tell(self, natural: i32, told_bonus: &str) -> String {
+    pub fn tell(self, natural: i32, told_bonus: &str) -> String {
         let Check { what, bonus, target, naturals } = self;
         let total = natural + bonus;
         let verdict = match (self.passes(natural), total >= target) {

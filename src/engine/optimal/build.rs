@@ -2,11 +2,12 @@
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 use super::program::DISCOUNT;
 use super::unrolled::{Branch, Op, OpId, Unrolled};
 use crate::duel::{Action, Bound, Counters, Harm, Lost, Rules, Side, Vital};
-use crate::engine::branches::{Branches, Position, Probe, Seen, Trace, Way, openings};
+use crate::engine::branches::{Branches, Position, Probe, RestId, Seen, Trace, Way, openings};
 use crate::engine::budget::{Lease, Limit, list_bytes, map_bytes};
 use crate::engine::known::KnownPlay;
 use crate::tactic::{Choice, Duel, Player};
@@ -15,6 +16,18 @@ use crate::tactic::{Choice, Duel, Player};
 const MAX_WAYS: u64 = 200_000_000;
 /// It also has too many if one round can take more steps than this, which would overflow the stack.
 const MAX_DEPTH: u32 = 600;
+
+/// A list with room for more ways than this is not kept for reuse.
+const SPARE_WAYS: usize = 128;
+
+/// The branches of one sum. Most have few.
+type Fan = SmallVec<[Branch; 16]>;
+
+/// Where some ways begin.
+enum Origin<'s, State> {
+    Step(&'s State, Option<Action>),
+    Rest(RestId),
+}
 
 struct Builder<'a, R: Rules> {
     known: &'a KnownPlay<'a, R>,
@@ -36,6 +49,8 @@ struct Builder<'a, R: Rules> {
     depth: u32,
     /// The ways through the steps that are being unrolled.
     open_ways: usize,
+    /// Empty lists for them, kept only to reuse their memory.
+    spare_ways: Vec<Vec<Way<R::State>>>,
 }
 
 /// The game, and the operation that gives each state's value. `examples` has counters for each regime.
@@ -63,6 +78,7 @@ pub fn unroll<R: Rules>(
         table,
         depth: 0,
         open_ways: 0,
+        spare_ways: Vec::new(),
     };
     let starts = openings(duel)?.into_iter();
     let starts = starts.map(|(node, _, probability)| Branch::new(probability, builder.guess(&node), false)).collect();
@@ -88,7 +104,7 @@ impl<R: Rules> Builder<'_, R> {
     }
 
     /// The mean over some branches. Where it is iterated, those that never change are summed apart, and so only once.
-    fn sum(&mut self, mut branches: Vec<Branch>) -> OpId {
+    fn sum(&mut self, mut branches: Fan) -> OpId {
         branches.sort_by_key(|branch| branch.op);
         branches.dedup_by(|later, earlier| {
             let same = (later.op, later.chooses) == (earlier.op, earlier.chooses);
@@ -97,12 +113,12 @@ impl<R: Rules> Builder<'_, R> {
             }
             same
         });
-        let (mut looping, fixed): (Vec<Branch>, Vec<Branch>) =
-            branches.iter().partition(|branch| self.game.loops[branch.op as usize]);
-        if !looping.is_empty() && fixed.len() > 1 {
+        let is_fixed = |branch: &Branch| !self.game.loops[branch.op as usize];
+        if (2..branches.len()).contains(&branches.iter().filter(|it| is_fixed(it)).count()) {
+            let fixed = branches.iter().copied().filter(is_fixed).collect();
+            branches.retain(|it| !is_fixed(it));
             let op = self.sum(fixed);
-            looping.push(self.certain(op));
-            branches = looping;
+            branches.push(self.certain(op));
         }
         match branches[..] {
             [only] if only == self.certain(only.op) => only.op,
@@ -163,7 +179,7 @@ impl<R: Rules> Builder<'_, R> {
         let by_regime: Vec<u32> = self.examples.iter().map(choose).collect();
         let mut ops = Vec::with_capacity(choices.len());
         for choice in &choices {
-            let mut branches = Vec::new();
+            let mut branches = Fan::new();
             for (action, probability) in choice.odds() {
                 let op = self.step(state, Some(action))?;
                 branches.push(Branch::new(probability, op, self.game.chooses[op as usize]));
@@ -182,7 +198,7 @@ impl<R: Rules> Builder<'_, R> {
         let (mut cases, mut steps) = (Vec::new(), FxHashMap::default());
         for regime in 0..self.examples.len() {
             let mut probe = Probe::new(self.examples[regime]);
-            let mut legal: Vec<Action> =
+            let mut legal: SmallVec<[Action; 32]> =
                 allowed.iter().copied().filter(|&action| rules.is_legal(state, action, &mut probe)).collect();
             if legal.is_empty() {
                 legal.push(rules.fallback(state));
@@ -213,11 +229,11 @@ impl<R: Rules> Builder<'_, R> {
 
     /// The value of one step, once its choice is made.
     fn step(&mut self, state: &R::State, action: Option<Action>) -> Result<OpId, Limit> {
-        self.play(&Position::Before(state.clone()), action)
+        self.play(Origin::Step(state, action))
     }
 
     /// A step that looks at the counters is listed once for each set of answers that it can get.
-    fn play(&mut self, from: &Position<R::State>, action: Option<Action>) -> Result<OpId, Limit> {
+    fn play(&mut self, from: Origin<'_, R::State>) -> Result<OpId, Limit> {
         let (mut cases, mut listed) = (Vec::new(), Vec::<(Seen, OpId)>::new());
         for regime in 0..self.examples.len() {
             let counters = self.examples[regime];
@@ -225,23 +241,25 @@ impl<R: Rules> Builder<'_, R> {
                 cases.push(op);
                 continue;
             }
-            let mut ways = Vec::new();
+            let mut ways = self.spare_ways.pop().unwrap_or_default();
             let keep = |way: Way<R::State>| ways.push(way);
             match from {
-                Position::Before(state) => self.table.step(&self.duel.rules, state, action, &counters, 0, keep)?,
-                Position::Within(rest) => self.table.resume(*rest, &counters, keep)?,
+                Origin::Step(state, action) => self.table.step(&self.duel.rules, state, action, &counters, 0, keep)?,
+                Origin::Rest(rest) => self.table.resume(rest, &counters, keep)?,
             }
             let seen = self.table.seen.clone();
             self.open_ways += ways.len();
             self.pay()?;
-            let mut branches = Vec::with_capacity(ways.len());
+            let mut branches = Fan::with_capacity(ways.len());
             // The totals of a roll of damage come in a run, and mostly lead to one position.
             for run in ways.chunk_by(|x, y| x.to == y.to && x.trace.round_end.is_some() == y.trace.round_end.is_some())
             {
                 let next = self.after(&run[0])?;
-                branches.extend(run.iter().map(|way| self.branch(way, next, matches!(from, Position::Within(_)))));
+                self.add_branches(run, next, matches!(from, Origin::Rest(_)), &mut branches);
             }
             self.open_ways -= branches.len();
+            ways.clear();
+            self.spare_ways.extend(Some(ways).filter(|ways| ways.capacity() <= SPARE_WAYS));
             let op = self.sum(branches);
             if seen.is_empty() {
                 return Ok(op);
@@ -255,34 +273,42 @@ impl<R: Rules> Builder<'_, R> {
     /// The value of the position to which a way leads.
     fn after(&mut self, way: &Way<R::State>) -> Result<OpId, Limit> {
         match &way.to {
-            Ok(rest @ Position::Within(_)) => self.play(rest, None),
+            Ok(Position::Within(rest)) => self.play(Origin::Rest(*rest)),
             Ok(Position::Before(next)) if way.trace.round_end.is_some() => Ok(self.guess(next)),
             Ok(Position::Before(next)) => self.value(&self.duel.rules.coarsen(next, self.bound)),
             Err(Lost { loser, .. }) => Ok(self.game.add(Op::Lost(*loser))),
         }
     }
 
-    /// `next` is the value after it, and `resumed` whether it began after a harm, in the middle of its step.
-    fn branch(&mut self, way: &Way<R::State>, next: OpId, resumed: bool) -> Branch {
-        let (rules, Trace { harm, round_end, .. }) = (&self.duel.rules, way.trace);
-        let probability = way.probability * if round_end.is_some() { 1.0 - DISCOUNT } else { 1.0 };
-        let mut chooses = false;
-        if let (Ok(Position::Before(state)), None) = (&way.to, round_end) {
-            // A plan reaches as far as an edge of the graph may.
-            if resumed || harm.is_some() {
-                self.plan(next);
-            } else if !(rules.is_node(state) && (way.rolled || rules.decider(state).is_some())) {
-                chooses = self.game.chooses[next as usize];
+    /// `next` is the value after each way of the `run`, and `resumed` whether they began after a harm, in the middle of
+    /// their step.
+    fn add_branches(&mut self, run: &[Way<R::State>], next: OpId, resumed: bool, branches: &mut Fan) {
+        let (rules, mut column, mut is_planned) = (&self.duel.rules, None, false);
+        for way @ &Way { trace: Trace { harm, round_end, .. }, .. } in run {
+            let probability = way.probability * if round_end.is_some() { 1.0 - DISCOUNT } else { 1.0 };
+            let mut chooses = false;
+            if let (Ok(Position::Before(state)), None) = (&way.to, round_end) {
+                // A plan reaches as far as an edge of the graph may.
+                if resumed || harm.is_some() {
+                    if !std::mem::replace(&mut is_planned, true) {
+                        self.plan(next);
+                    }
+                } else if !(rules.is_node(state) && (way.rolled || rules.decider(state).is_some())) {
+                    chooses = self.game.chooses[next as usize];
+                }
             }
+            // Any harm in a step that ends the duel is to the loser, so it changes nothing.
+            let op = harm.filter(|(_, harm)| way.to.is_ok() && harm.amount() != Some(0)).map_or(next, |harm| {
+                let column = *column.get_or_insert_with(|| self.game.columns.insert_full(next).0 as u32);
+                self.hurt(harm, next, column)
+            });
+            branches.push(Branch::new(probability, op, chooses));
         }
-        // Any harm in a step that ends the duel is to the loser, so it changes nothing.
-        let harm = harm.filter(|(_, harm)| way.to.is_ok() && harm.amount() != Some(0));
-        Branch::new(probability, harm.map_or(next, |harm| self.hurt(harm, next)), chooses)
     }
 
-    fn hurt(&mut self, (side, harm): (Side, Harm), next: OpId) -> OpId {
+    /// `column` is that of `next`.
+    fn hurt(&mut self, (side, harm): (Side, Harm), next: OpId, column: u32) -> OpId {
         let index = self.game.harms.insert_full((side, harm)).0 as u32;
-        let column = self.game.columns.insert_full(next).0 as u32;
         self.hurts.resize_with(self.game.columns.len(), Vec::new);
         let known = &mut self.hurts[column as usize];
         known.resize(known.len().max(index as usize + 1), None);

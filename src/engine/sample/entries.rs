@@ -29,7 +29,17 @@ pub struct Entries {
 impl Entries {
     pub fn new() -> Entries {
         let (fields, each, words) = ([[0; _]; _], [0; _], [0; _]);
-        Entries { counters: fields, round: each, node: each, lane: each, met: words, slack: words, floor: fields, last_round: each, len: 0 }
+        Entries {
+            counters: fields,
+            round: each,
+            node: each,
+            lane: each,
+            met: words,
+            slack: words,
+            floor: fields,
+            last_round: each,
+            len: 0,
+        }
     }
 
     #[inline(always)]

@@ -165,3 +165,19 @@ fn only_a_cleave_follows_a_blow_that_put_a_foe_down() {
     assert!(fired(THUGS, "if = 'foe.down and not free', do = 'cleave(punch)'") > 100.0);
     assert!(fired(BOXERS, "if = 'foe.down', do = 'extra_attack'") > 50.0);
 }
+
+#[test]
+fn a_captains_gift_is_for_his_allies_while_he_is_up() {
+    let fired = |captain: &str| {
+        let text = format!(
+            "system = 'blocking-pool'\nmax_rounds = 3\nduels = 50\nmatchups = [['Red', 'Blue']]\n\
+             defaults = {{ hit_points = 50, tactic = ['pass'] }}\n\
+             fighters = {{ Captain = {{ house_rules = ['gift', {captain}] }}, Man = {{}} }}\n\
+             teams = {{ Red = {{ Captain = 1, Man = 2 }}, Blue = {{ Man = 4 }} }}\n\
+             rules.gift.when = [{{ on = 'round-end', who = 'anyone', if = 'allies_with_rule', do = 'me.health -= 1' }}]\n\
+             rules.falls.when = [{{ on = 'turn-start', if = 'round == 2', do = 'me.down = 1' }}]"
+        );
+        run(&scenario(&text, &[]), Sampler::Dice).tally.fighters.0.map(|side| side.mark("rules.gift") / 50.0)
+    };
+    assert_eq!([fired(""), fired("'falls'")], [[6.0, 0.0], [2.0, 0.0]]);
+}

@@ -161,13 +161,16 @@ impl<S: Seating> Bout<S> {
             let scene =
                 self.at(state, Moment::StrikeRoll, scene.with(Var::Natural, natural).with(Var::Miss, missed), table)?;
             // A rule's own word on the miss stands, and otherwise the new natural roll decides.
-            let natural = scene.get(Var::Natural).clamp(1, 20);
+            let (first, natural) = (natural, scene.get(Var::Natural).clamp(1, 20));
             let roll = match (missed, scene.is(Var::Miss)) {
                 (false, true) => Roll::Miss,
                 (true, false) => of_a_hit(natural),
                 _ => verdict(natural),
             };
-            table.say(by, || words(roll).to_owned());
+            table.say(by, || match natural == first {
+                true => words(roll).to_owned(),
+                false => format!("now has {} against Defense {defense}: {}", natural + bonus, words(roll)),
+            });
             (roll, self.faces[natural as usize])
         } else {
             table.d20(

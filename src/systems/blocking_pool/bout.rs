@@ -51,7 +51,7 @@ impl<S: Seating> Bout<S> {
             readings,
             fighters: BySeat(seats.iter().map(|seat| seat.0.clone()).collect()),
             lineup: Lineup::new(sizes, readings.crowd, seats.iter().map(|seat| seat.0.habit.clone())),
-            faces: if memory.totals { std::array::from_fn(|face| face as i8) } else { house.faces(Var::Natural) },
+            faces: if memory.totals { House::every_face() } else { house.faces(Var::Natural) },
             memory,
             house,
         }

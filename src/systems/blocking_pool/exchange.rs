@@ -1,7 +1,7 @@
 //! An exchange in a Blocking Pool crowd: one choice of a turn, with the attacks that come of it.
 
 use super::bout::Bout;
-use super::state::{Attack, Extra, Phase, Progress, Stance, State};
+use super::state::{Attack, Attacks, Extra, Phase, Progress, Stance, State};
 use crate::duel::{Action, BySide, Exchanges, Lost, Place, Seats, Setting, Side, Table};
 use crate::systems::field::{Field, Seating};
 
@@ -157,7 +157,7 @@ impl Exchanges for Bout<Place> {
             extra: if is_theirs { state.extra } else { Extra::Unearned },
             first_turn: state.stances[pair[0]].yet_to_act || state.stances[pair[1]].yet_to_act,
             offers: Seats::default(),
-            attacks: attacks.into_iter().collect(),
+            attacks: Attacks(attacks.into_iter().collect()),
             phase: match state.phase {
                 Phase::Opportunity(_) => Phase::Opportunity(Side::A),
                 Phase::Braced => Phase::Braced,

@@ -50,6 +50,7 @@ words! { Fact, FACTS:
     Pursues = "pursues", Anywhere, "1 if he may close as soon as his foe has disengaged.";
     Recovers = "recovers", Anywhere, "1 if he would regain pool while he is left behind.";
     HasInitiative = "has_initiative", Ordered, "1 if he comes before the other in the order of play.";
+    OwnTurn = "own_turn", Attack, "1 if the attack in hand comes in his own turn, whoever makes it.";
 }
 
 words! { Var, VARIABLES:

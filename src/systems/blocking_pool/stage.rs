@@ -5,7 +5,7 @@ use super::lexicon::{EXTRA_ATTACK, Fact, Number, Var};
 use super::moves::Move;
 use super::state::{Extra, Progress, State};
 use super::terms::HOUSE_RULE;
-use crate::duel::{Action, Cause, Harm, Lost, Name, Table, Variable, View};
+use crate::duel::{Action, Cause, Harm, Lost, Name, Seats, Table, Variable, View};
 use crate::house::{House, Memo, Scene, Stage};
 use crate::systems::field::{Field, Seating};
 
@@ -59,6 +59,10 @@ impl<S: Seating> Stage<S> for Bout<S> {
         state.field.is_up(seat)
     }
 
+    fn allies(state: &State<S>, seat: S) -> Seats<S> {
+        state.field.allies(seat)
+    }
+
     fn name_of(&self, seat: S, action: Action) -> Name {
         self.fighters[seat].repertoire.key(action)
     }
@@ -84,6 +88,7 @@ impl<S: Seating> Stage<S> for Bout<S> {
                     Fact::PowerAttacking => stance.power_attacking.into(),
                     Fact::Recovers => (self.readings.both_recover && self.can_regain(state, seat)).into(),
                     Fact::HasInitiative => state.field.comes_first([seat, pair[usize::from(!foe)]]).into(),
+                    Fact::OwnTurn => (state.turn == seat).into(),
                     fact => self.fixed_fact(seat, fact).expect("every other fact is fixed"),
                 }
             }

@@ -1,6 +1,7 @@
 //! All that changes in a fight, but for health.
 
 use std::hash::{Hash, Hasher};
+use std::ops::{Deref, DerefMut};
 
 use smallvec::SmallVec;
 
@@ -8,7 +9,38 @@ use crate::duel::{Action, Seat, Seats};
 use crate::house::{Memo, Scene};
 use crate::systems::field::{Field, Seating};
 
-type Attacks<S> = SmallVec<<S as Seat>::Stack<Attack<S>>>;
+/// The engines copy a state for each way through a step. A plain `SmallVec` would copy these one by one.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Attacks<S: Seat>(pub SmallVec<S::Stack<Attack<S>>>);
+
+impl<S: Seat> Default for Attacks<S> {
+    fn default() -> Self {
+        Attacks(SmallVec::new())
+    }
+}
+
+impl<S: Seat> Clone for Attacks<S> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Attacks(SmallVec::from_slice(&self.0))
+    }
+}
+
+impl<S: Seat> Deref for Attacks<S> {
+    type Target = SmallVec<S::Stack<Attack<S>>>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<S: Seat> DerefMut for Attacks<S> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct State<S: Seating> {

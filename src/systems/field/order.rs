@@ -43,7 +43,9 @@ fn roll_off(rollers: &mut [Place], bonus: &impl Fn(Place) -> [i32; 2], table: &m
     while ties != 0 {
         let at = ties.trailing_zeros() as usize;
         ties &= ties - 1;
-        roll_off(&mut rollers[at..][..tied[at].into()], bonus, table);
+        let tied = &mut rollers[at..][..tied[at].into()];
+        tied.iter().for_each(|&seat| table.say(seat, || "is tied, and rolls again".to_owned()));
+        roll_off(tied, bonus, table);
     }
 }
 

@@ -24,6 +24,12 @@ pub trait Field<S: Seat>: Plain + Default {
         self.up() & self.team(if self.team(Side::A).has(seat) { Side::B } else { Side::A })
     }
 
+    /// The others of his team who are up.
+    #[inline]
+    fn allies(&self, seat: S) -> Seats<S> {
+        (self.up() - self.foes(seat)).without(seat)
+    }
+
     fn mark_of(&self, seat: S) -> Option<S>;
 
     /// The foe whom `foe.` means outside an attack: his mark, or with none the first foe who is up.
@@ -99,7 +105,7 @@ pub trait Field<S: Seat>: Plain + Default {
     fn count(&self, pair: [S; 2], variable: Variable) -> i32 {
         let [me, _] = pair;
         (match variable {
-            Variable::Allies => (self.up() - self.foes(me)).without(me).len(),
+            Variable::Allies => self.allies(me).len(),
             Variable::Foes => self.foes(me).len(),
             Variable::Attackers { foe } => self.ring_size(pair[usize::from(foe)]).max(1),
             _ => 0,

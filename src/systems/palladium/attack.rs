@@ -167,6 +167,9 @@ impl<S: Seating> Melee<S> {
             let changed = scene.get(Var::Natural).clamp(1, 20);
             (attack.natural, attack.total) = (changed as i8, scene.get(Var::Strike) + changed - natural);
             missed = if scene.is(Var::Miss) == missed { misses(changed, attack.total) } else { !missed };
+            if changed != natural {
+                table.say(by, || format!("now strikes with {}", attack.total));
+            }
             if missed {
                 table.say(by, || "misses".to_owned());
             }
@@ -223,7 +226,7 @@ impl<S: Seating> Melee<S> {
             table.say(seat, || "does not defend".to_owned());
             return self.get_through(state, attack, false, table);
         };
-        let (passed, die) = match reaction {
+        let (mut passed, mut die) = match reaction {
             Reaction::AutoFlip => self.roll_flip(attack, check, table),
             _ => {
                 let told = || state.stances[seat].told(check.bonus, &self.parts_of(state, attack, reaction));
@@ -231,7 +234,15 @@ impl<S: Seating> Melee<S> {
             }
         };
         let scene = scene.with(Var::Die, die).with(Var::Bonus, check.bonus).with(Var::Stopped, passed);
-        if !self.at(state, Moment::Defence, scene, table)?.is(Var::Stopped) {
+        let scene = self.at(state, Moment::Defence, scene, table)?;
+        let (mut stopped, changed) = (scene.is(Var::Stopped), scene.get(Var::Die).clamp(1, 20));
+        // A rule's own word on `stopped` stands, and otherwise a new die decides.
+        if changed != i32::from(die) && stopped == passed {
+            (passed, die) = (check.passes(changed), changed as i8);
+            stopped = passed;
+            table.say(seat, || check.tell(changed, &format!("{:+}", check.bonus)));
+        }
+        if !stopped {
             return self.get_through(state, attack, false, table);
         }
         let parries_both =

@@ -109,8 +109,8 @@ pub static ROW: LazyLock<Form> = LazyLock::new(|| {
 pub static MOVE: LazyLock<Form> = LazyLock::new(|| {
     form! { "move":
         "damage" => dice().or_else("the weapon's"),
-            "A bare-handed move may do without if it knocks down, disarms or holds. It then deals none, whatever the \
-             bonus.";
+            "A bare-handed move may do without if it knocks down, disarms or holds, or if a house rule gives it its \
+             effect. It then deals none, whatever the bonus.";
         "blunt" => flag().or_else("`true`, or as the weapon"), "The defender can roll with it.";
         "cost" => whole(1..=MAX_ATTACKS).or(1).tuned_by(&[1, -1]), "The attacks that he must have and spend.";
         "strike" => bonus().tuned_by(&[1, -1, 2, -2]), "It adds to the strike roll.";

@@ -44,6 +44,7 @@ words! { Fact, FACTS:
     Rating = "ar", Anywhere, "The A.R. of the armour that he starts with, without any rule's. It is 0 with none.";
     NaturalRating = "natural_ar", Anywhere, "The same of his hide.";
     HasInitiative = "has_initiative", Ordered, "1 if he comes before the other in the order of play.";
+    OwnTurn = "own_turn", Attack, "1 if the attack in hand comes in his own turn, whoever makes it.";
 }
 
 words! { Var, VARIABLES:
@@ -77,6 +78,8 @@ words! { Var, VARIABLES:
     Range = "range", Tactic, "How many natural rolls this move works on.";
     EntangleHolds = "entangle_holds", Anywhere, "1 unless the ruling `entangle` is `\"pins\"`.";
     KnockoutWins = "knockout_wins", Anywhere, "1 unless the ruling `knockout` is `\"stuns\"`.";
+    IsKick = "is_kick", Attack, "1 for any move whose `family` is `\"kick\"`.";
+    IsPunch = "is_punch", Attack, "1 for any move whose `family` is `\"punch\"`.";
 }
 
 occasions! { Moment, MOMENTS:
@@ -89,7 +92,8 @@ occasions! { Moment, MOMENTS:
     Strike = "strike", Attacker, [] [Bonus], "He is about to roll to strike.";
     StrikeRoll = "strike-roll", Attacker, [] [Natural, Strike, Miss], "His d20 has fallen.";
     Miss = "miss", Attacker, [Natural, Strike] [], "His strike has missed, before any defence.";
-    Defence = "defence", Defender, [Natural, Strike, Die, Bonus] [Stopped], "He has tried a defence, which `choice` names.";
+    Defence = "defence", Defender, [Natural, Strike, Bonus] [Die, Stopped],
+        "He has tried a defence, which `choice` names. If he rolled for it, a new `die` decides it anew.";
     Hit = "hit", Attacker, [Natural, Strike, Critical] [Bonus, Multiplier, Pierces],
         "His attack was not stopped, and its damage is about to be rolled.";
     Damage = "damage", Attacker, [Natural, Strike, Critical, Dice, Bonus, Multiplier] [Damage],

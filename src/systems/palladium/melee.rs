@@ -51,7 +51,9 @@ impl<S: Seating> Melee<S> {
         let opening: Seats<S> = fighters.seats().filter(|&seat: &S| fighters[seat].opening != Opening::None).collect();
         let of_a = opening & Seats::first(sizes[Side::A]);
         let openers = if of_a.is_empty() || of_a == opening { opening } else { Seats::default() };
-        let (faces, stun_dice) = (house.faces(Var::Die), Dice::plain(1, 4));
+        let changes_die = house.changes(|it| it == Variable::System(Var::Die.into()));
+        let (faces, stun_dice) =
+            (if changes_die { House::every_face() } else { house.faces(Var::Die) }, Dice::plain(1, 4));
         let reads_strike = house.touches(|it| it == Variable::System(Var::Strike.into()));
         let is_plain = !reads_strike && !house.modifies(Number::Critical) && !house.modifies(Number::Rating);
         let strike_faces = (is_plain && !house.is_empty()).then(|| house.faces(Var::Natural));

@@ -3,7 +3,7 @@
 use super::gear::{DamageDice, Family};
 use crate::dice::Dice;
 use crate::house::Carried;
-use crate::input::Keys;
+use crate::input::{Keys, Node};
 use crate::systems::d20::Part;
 
 /// The most attacks per melee that a fighter may have, and so the most that a move may cost.
@@ -81,6 +81,11 @@ impl MoveSpec {
             || keys.get("house_rules").is_some();
         if has_no_dice && (!has_effect || keys.get("special").is_some()) {
             keys.require("damage", "\"1D6\"");
+        }
+        let is_nought = |node: &&Node| node.value.as_word().trim() == "0";
+        if let Some(node) = keys.get("damage").filter(is_nought).filter(|_| has_effect && with == With::Body) {
+            let why = "this move still deals his damage bonus: for one that deals none, leave `damage` out";
+            keys.problems.warn(&node.place, why);
         }
         MoveSpec {
             name: name.to_owned(),

@@ -1,17 +1,24 @@
 //! How house rules read and change a Palladium fight.
 
 use super::fighter::Choice;
+use super::gear::FAMILIES;
 use super::lexicon::{CLEAVE, Fact, Number, Var};
 use super::melee::Melee;
 use super::moves::Move;
 use super::state::{Grip, State};
 use super::terms::HOUSE_RULE;
-use crate::duel::{Action, Cause, Harm, Lost, Name, Table, Variable, View};
+use crate::duel::{Action, Cause, Harm, Lost, Name, Seats, Table, Variable, View};
 use crate::house::{House, Memo, Scene, Stage};
 use crate::systems::field::{Field, Seating};
 
 /// The most melees that a rule can stun for.
 const MAX_STUN: i32 = 100;
+
+impl Move {
+    fn is_of(&self, family: &str) -> bool {
+        self.family.is_some_and(|own| FAMILIES[own.0] == family)
+    }
+}
 
 impl<S: Seating> Melee<S> {
     /// A fact of the first of the `pair` that is the same throughout a fight.
@@ -34,7 +41,13 @@ impl<S: Seating> Melee<S> {
             Fact::Rating if fighter.armor.capacity.max() == 0 => 0,
             Fact::Rating => fighter.armor.rating,
             Fact::NaturalRating => fighter.natural_rating.unwrap_or(0),
-            Fact::Attacks | Fact::Held | Fact::Stunned | Fact::Armed | Fact::Down | Fact::HasInitiative => return None,
+            Fact::Attacks
+            | Fact::Held
+            | Fact::Stunned
+            | Fact::Armed
+            | Fact::Down
+            | Fact::HasInitiative
+            | Fact::OwnTurn => return None,
         })
     }
 
@@ -84,6 +97,10 @@ impl<S: Seating> Stage<S> for Melee<S> {
         state.field.is_up(seat)
     }
 
+    fn allies(state: &State<S>, seat: S) -> Seats<S> {
+        state.field.allies(seat)
+    }
+
     fn name_of(&self, seat: S, action: Action) -> Name {
         self.fighters[seat].repertoire.key(action)
     }
@@ -102,6 +119,7 @@ impl<S: Seating> Stage<S> for Melee<S> {
                     Fact::Armed => self.is_armed(state, pair[0]).into(),
                     Fact::Down => (!state.field.is_up(pair[0])).into(),
                     Fact::HasInitiative => state.field.comes_first(pair).into(),
+                    Fact::OwnTurn => (state.turn == pair[0]).into(),
                     fact => self.fixed_fact(pair, fact).expect("every other fact is fixed"),
                 }
             }
@@ -116,6 +134,8 @@ impl<S: Seating> Stage<S> for Melee<S> {
                 Var::Blunt => is(|made| made.blunt),
                 Var::Twin => is(|made| made.twin),
                 Var::WithWeapon => is(|made| made.armed),
+                Var::IsKick => is(|made| made.is_of("kick")),
+                Var::IsPunch => is(|made| made.is_of("punch")),
                 Var::MaxDice => scene.attack.map_or(0, |(by, it)| self.made(state, by, it).dice.max()),
                 Var::Free => state.is_free.into(),
                 Var::EntangleHolds => (!self.readings.entangle_pins).into(),

@@ -113,3 +113,10 @@ fn a_rule_knows_who_has_the_initiative() {
     play.attack(A, "jab", &[15, 1]).attack(B, "jab", &[15, 1]);
     assert_eq!(play.wounds(B), play.wounds(A) + 10);
 }
+
+#[test]
+fn a_rule_knows_whose_turn_an_attack_comes_in() {
+    let mut play = under("modify = [{ if = 'foe.own_turn', attack = -50 }]");
+    play.attack(A, "jab", &[15, 1]).choose(B, "haymaker", &[]).choose(A, "jab", &[]).go(&[15]);
+    assert_eq!((play.count(A, Mark::STRIKE), play.count(A, Mark::HIT)), (2, 1));
+}

@@ -183,7 +183,8 @@ fn the_narration_says_what_came_of_each_roll() {
     };
     told("foe.save < 12", &[11], "B (x): makes a save: d20 (11) +0 = 11, needs 12: fails");
     told("not me.save > 12", &[13], "A (x): makes a save: d20 (13) +0 = 13, needs 13: succeeds");
-    told("not d20 + 3 >= 12", &[7], "A (x): rolls 1D20: 7, and 10 is below 12");
+    told("not d20 + 3 >= 12", &[7], "A (x): rolls 1D20: 7, for a total of 10, which is below 12");
+    told("5 >= d6", &[6], "A (x): rolls 1D6: 6, which is above 5");
     told("d20 + 3 > d20", &[7, 9], "A (x): 10 is above 9");
     told("(me.level + 1)d6 > 8", &[8], "A (x): 8 is at most 8");
 }
@@ -192,6 +193,24 @@ fn the_narration_says_what_came_of_each_roll() {
 fn the_narration_tells_of_a_track_that_starts_afresh() {
     let rule = "tracks.puff = { max = 5, reset = 'melee-end' }\nwhen = [{ on = 'miss', do = 'me.puff += 1' }]";
     let mut play = under(rule, "", "");
-    assert_told(play.miss(A).miss(B).miss(A).miss(B), "A (x): puff 2 to 0");
+    assert_told(play.miss(A).miss(B).miss(A).miss(B), "A (x): puff from 2 to 0");
     assert!(!play.table.lines.iter().any(|line| line.starts_with("B (x)")));
+}
+
+#[test]
+fn a_new_die_decides_a_defence_by_the_systems_own_rules() {
+    let rule = "when = [{ on = 'defence', if = 'not stopped', do = 'die = d20' }]";
+    let parries = |strike: i32, dice: &[i32]| {
+        let mut play = under(rule, "parry = 5", "");
+        play.miss(A).choose(B, "punch", &[strike]).choose(A, "parry", dice).turn() == Some(A)
+    };
+    assert!(parries(15, &[2, 10]) && !parries(15, &[2, 9, 1]));
+    assert!(parries(20, &[2, 20]) && !parries(20, &[2, 19, 1]));
+}
+
+#[test]
+fn a_rule_can_ask_for_any_kick() {
+    let mut play = under("forbid = ['is_kick']", ", moves = ['kick', 'snap-kick']", "");
+    assert_eq!(["kick", "snap-kick", "punch"].map(|it| play.may(it)), [false, false, true]);
+    assert_told(play.miss(A), "A (x): may not choose kick or snap-kick");
 }
