@@ -111,7 +111,7 @@ impl<'a, S: Seat, T: Stage<S>> Act<'a, S, T> {
         let pair = if is_foes { [other, me] } else { [me, other] };
         let is_changed = match target {
             Variable::System(at) => {
-                *scene = scene.with(at, value);
+                scene.set(at, value);
                 value != before
             }
             _ if !T::is_up(state, pair[0]) => false,

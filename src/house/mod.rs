@@ -8,6 +8,7 @@ mod act;
 mod change;
 mod fields;
 mod formula;
+mod housed;
 mod lexicon;
 mod memo;
 mod read;
@@ -23,6 +24,7 @@ mod tests;
 mod vocabulary;
 
 pub use fields::{carried, rule_form};
+pub use housed::Housed;
 pub use lexicon::{Deed, Lexicon, Occasion, Role, Scope, Word};
 pub(crate) use lexicon::{occasions, words};
 pub use memo::Memo;

@@ -86,6 +86,11 @@ impl<'a, M: 'a> Rulebook<'a, M> {
                 lenders.0.push(Node { value: Value::Text(rule.clone()), place: place.clone() });
             }
         }
+        // A variant keeps the lenders that nobody in it has, since it may fight one who has. They must hide no other.
+        if lenders.0.len() > 1 && !root.problems.is_thorough() {
+            mentions(root.node, &mut named);
+            lenders.0.sort_by_key(|rule| !named.iter().any(|name| same_name(name, &rule.value.as_word())));
+        }
         vocabulary.has_lenders = !lenders.0.is_empty();
         let vocabulary = Rc::new(vocabulary);
         let words = Rc::clone(&vocabulary);
@@ -119,10 +124,12 @@ impl<'a, M: 'a> Rulebook<'a, M> {
     }
 }
 
-/// Whether any choice that a rule grants or forbids says whom it is for.
+/// Whether any choice that a rule grants or forbids is for anyone.
 fn lends(rule: &Node) -> bool {
     let grants = ["actions", "reactions"].into_iter().flat_map(|key| rule.entries_of(key)).map(|entry| &entry.node);
-    grants.chain(rule.get("forbid").map_or(&[][..], Node::items)).any(|line| line.get("who").is_some())
+    grants
+        .chain(rule.get("forbid").map_or(&[][..], Node::items))
+        .any(|line| line.get("who").and_then(Node::as_text).is_some_and(|who| same_name(who, "anyone")))
 }
 
 /// Every name in any `house_rules`.

@@ -14,12 +14,14 @@ pub struct Scene<S> {
     /// What the first of the pair weighs, or has chosen.
     pub choice: Option<Action>,
     numbers: [i32; FLIGHT],
+    /// A bit for each of those that a rule has set, if only to what it was.
+    was_set: u16,
 }
 
 impl<S: Seat> Scene<S> {
     #[inline]
     pub fn of(pair: [S; 2]) -> Scene<S> {
-        Scene { pair, attack: None, choice: None, numbers: [0; FLIGHT] }
+        Scene { pair, attack: None, choice: None, numbers: [0; FLIGHT], was_set: 0 }
     }
 
     /// The same, as it comes to the other of the pair.
@@ -43,6 +45,17 @@ impl<S: Seat> Scene<S> {
     pub fn with(mut self, variable: impl Into<u8>, value: impl Into<i32>) -> Scene<S> {
         self.numbers[usize::from(variable.into())] = value.into();
         self
+    }
+
+    /// A rule sets a number.
+    pub(super) fn set(&mut self, variable: u8, value: i32) {
+        *self = Scene { was_set: self.was_set | 1 << variable, ..self.with(variable, value) };
+    }
+
+    /// Whether this holds, if a rule has had its say on that.
+    #[inline]
+    pub fn verdict(&self, variable: impl Into<u8> + Copy) -> Option<bool> {
+        (self.was_set >> variable.into() & 1 == 1).then(|| self.is(variable))
     }
 
     #[inline]

@@ -221,6 +221,11 @@ impl House {
         Some((rule, self.rules[rule].grants.get(granted.place)?))
     }
 
+    /// Whether the rule that grants this is in the fight.
+    pub fn offers(&self, granted: &Granted) -> bool {
+        self.grant(granted).is_some()
+    }
+
     /// How many in these seats have a rule.
     #[inline(never)]
     pub(super) fn holders_among<S: Seat>(&self, seats: Seats<S>, rule: Name) -> i32 {

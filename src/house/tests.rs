@@ -222,3 +222,13 @@ fn a_damage_of_0_is_not_taken_for_none() {
     let warnings = read("palladium", "moves.sand.damage = 0").unwrap().warning_lines().join("\n");
     assert!(warnings.contains("still deals his damage bonus"), "{warnings}");
 }
+
+#[test]
+fn two_rules_in_force_cannot_lend_one_name() {
+    let rules = "rules.cut.actions.recover.who = 'anyone'\nrules.burn.actions.recover = { who = 'anyone', cost = 3 }";
+    let error = resolved(&format!("{rules}\nfighters.A.house_rules = 'cut'\nfighters.C.house_rules = 'burn'"));
+    assert!(error.unwrap_err().contains("he has something of that name already"));
+
+    let scenario = resolved(&format!("{rules}\nfighters.A.house_rules = 'burn'")).unwrap();
+    assert_eq!(scenario.draft.variant(&[]).unwrap().matchups[0].fingerprint(), scenario.matchups[0].fingerprint());
+}

@@ -43,9 +43,10 @@ impl<C> Repertoire<C> {
         !is_taken && !is_full
     }
 
-    /// Likewise for an action or a reaction. What he has of his own hides a lent one of the same name.
+    /// Likewise for an action or a reaction. A study's variant is lent even what the rules that nobody has would lend, so
+    /// there a clash of names is no error, and the earlier stands.
     pub fn takes(&self, granted: &Granted, rule: &Node, problems: &Problems) -> bool {
-        let is_hidden = granted.is_lent && self.keyed(Name::of(granted.name())).is_some();
+        let is_hidden = granted.is_lent && !problems.is_thorough() && self.keyed(Name::of(granted.name())).is_some();
         !is_hidden && self.has_room_for(granted.name(), rule, problems)
     }
 

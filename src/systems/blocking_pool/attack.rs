@@ -7,7 +7,7 @@ use super::moves::{Manner, Move};
 use super::state::{Attack, Blow, Phase, State};
 use super::terms::{KNOCKOUT, MASSIVE};
 use crate::duel::{Action, Cause, Harm, Lost, Mark, Table};
-use crate::house::{Scene, Stage};
+use crate::house::{Housed, Scene, Stage};
 use crate::systems::d20::{Check, Naturals, Part, itemised, sum};
 use crate::systems::field::{Field, Seating};
 
@@ -162,10 +162,10 @@ impl<S: Seating> Bout<S> {
                 self.at(state, Moment::StrikeRoll, scene.with(Var::Natural, natural).with(Var::Miss, missed), table)?;
             // A rule's own word on the miss stands, and otherwise the new natural roll decides.
             let (first, natural) = (natural, scene.get(Var::Natural).clamp(1, 20));
-            let roll = match (missed, scene.is(Var::Miss)) {
-                (false, true) => Roll::Miss,
-                (true, false) => of_a_hit(natural),
-                _ => verdict(natural),
+            let roll = match scene.verdict(Var::Miss) {
+                Some(true) => Roll::Miss,
+                Some(false) => of_a_hit(natural),
+                None => verdict(natural),
             };
             table.say(by, || match natural == first {
                 true => words(roll).to_owned(),

@@ -8,7 +8,7 @@ use super::rulings::Readings;
 use super::state::{Extra, Phase, Progress, Stance, State};
 use super::terms::TERMS;
 use crate::duel::{Action, BySide, Lost, Seats, Side, Table, View};
-use crate::house::{Granted, House, Resident, Scene, Stage};
+use crate::house::{Granted, House, Housed, Resident, Scene, Stage};
 use crate::systems::d20::Naturals;
 use crate::systems::field::{Field, Lineup, Seating};
 use crate::systems::seated::BySeat;

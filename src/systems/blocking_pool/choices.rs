@@ -8,7 +8,7 @@ use super::lexicon::{BEFORE_STRIKE, FREE_CHOICE, Number, Var, WHEN_HURT};
 use super::moves::Move;
 use super::state::{Phase, Progress, State};
 use crate::duel::{Action, ActionKind, Seats, Variable, View};
-use crate::house::{Scene, Stage, Unheard};
+use crate::house::{Housed, Scene, Stage, Unheard};
 use crate::systems::field::{Field, Seating};
 
 /// The conditions that `advise` tries on each kind of action.

@@ -7,7 +7,7 @@ use super::moves::Move;
 use super::state::{Attack, Phase, Progress, State};
 use super::terms::PROVOKED;
 use crate::duel::{Action, Highlight, Lost, Seats, Table};
-use crate::house::Stage;
+use crate::house::{Housed, Stage};
 use crate::systems::field::{Field, Seating};
 
 /// A lethal opportunity attack has this bonus against a fighter with nothing lethal of his own.

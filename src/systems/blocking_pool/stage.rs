@@ -6,7 +6,7 @@ use super::moves::Move;
 use super::state::{Extra, Progress, State};
 use super::terms::HOUSE_RULE;
 use crate::duel::{Action, Cause, Harm, Lost, Name, Seats, Table, Variable, View};
-use crate::house::{House, Memo, Scene, Stage};
+use crate::house::{House, Housed, Memo, Scene, Stage};
 use crate::systems::field::{Field, Seating};
 
 impl<S: Seating> Bout<S> {

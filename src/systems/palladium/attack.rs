@@ -7,7 +7,7 @@ use super::moves::{Move, Special};
 use super::reactions::Reaction;
 use super::state::{Attack, Grip, Phase, State};
 use crate::duel::{Action, Lost, Mark, Table};
-use crate::house::{Scene, Stage};
+use crate::house::{Housed, Scene, Stage};
 use crate::systems::d20::Check;
 use crate::systems::field::{Field, Seating};
 
@@ -166,7 +166,7 @@ impl<S: Seating> Melee<S> {
             // A new natural roll moves the total with it, and a rule's own word on the miss stands.
             let changed = scene.get(Var::Natural).clamp(1, 20);
             (attack.natural, attack.total) = (changed as i8, scene.get(Var::Strike) + changed - natural);
-            missed = if scene.is(Var::Miss) == missed { misses(changed, attack.total) } else { !missed };
+            missed = scene.verdict(Var::Miss).unwrap_or_else(|| misses(changed, attack.total));
             if changed != natural {
                 table.say(by, || format!("now strikes with {}", attack.total));
             }
@@ -235,14 +235,13 @@ impl<S: Seating> Melee<S> {
         };
         let scene = scene.with(Var::Die, die).with(Var::Bonus, check.bonus).with(Var::Stopped, passed);
         let scene = self.at(state, Moment::Defence, scene, table)?;
-        let (mut stopped, changed) = (scene.is(Var::Stopped), scene.get(Var::Die).clamp(1, 20));
-        // A rule's own word on `stopped` stands, and otherwise a new die decides.
-        if changed != i32::from(die) && stopped == passed {
+        let changed = scene.get(Var::Die).clamp(1, 20);
+        if changed != i32::from(die) {
             (passed, die) = (check.passes(changed), changed as i8);
-            stopped = passed;
             table.say(seat, || check.tell(changed, &format!("{:+}", check.bonus)));
         }
-        if !stopped {
+        // A rule's own word on `stopped` stands.
+        if !scene.verdict(Var::Stopped).unwrap_or(passed) {
             return self.get_through(state, attack, false, table);
         }
         let parries_both =

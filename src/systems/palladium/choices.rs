@@ -7,7 +7,7 @@ use super::moves::{MAX_ATTACKS, Move};
 use super::reactions::Reaction;
 use super::state::{Attack, Grip, Phase, State};
 use crate::duel::{Action, ActionKind, Variable, View};
-use crate::house::{Scene, Stage, Unheard};
+use crate::house::{Housed, Scene, Stage, Unheard};
 use crate::systems::field::Seating;
 
 /// The conditions that `advise` tries on each kind of action.

@@ -9,7 +9,7 @@ use super::state::{Attack, Blow, Grip, Phase, State};
 use super::terms::{DEATH_BLOW, KNOCKOUT};
 use crate::dice::Dice;
 use crate::duel::{Action, Harm, Highlight, Lost, Mark, Table};
-use crate::house::{Scene, Stage};
+use crate::house::{Housed, Scene, Stage};
 use crate::systems::d20::{Naturals, itemised};
 use crate::systems::field::{Field, Seating};
 

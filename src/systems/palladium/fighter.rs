@@ -3,7 +3,7 @@
 use super::Book;
 use super::body::{self, Body};
 use super::gear::{Armor, FAMILIES, Family, Weapon, WeaponKind};
-use super::lexicon::{Var, WHEN_HURT};
+use super::lexicon::Var;
 use super::moves::{MAX_ATTACKS, Move, MoveSpec, Special, With};
 use super::reactions::{REACTIONS, Reaction};
 use super::rulings::Readings;
@@ -97,7 +97,7 @@ pub struct Combatant {
     pub parrying: Action,
     pub habit: Habit,
     pub rules: Vec<Held>,
-    /// One of those grants a reaction to a blow that is about to hurt him.
+    /// Once he is in a fight: one of its rules grants him a reaction to a blow that is about to hurt him.
     pub reacts_when_hurt: bool,
 }
 
@@ -265,7 +265,6 @@ impl Fighter {
         }
         for (rule, granted) in holdings.grants() {
             if self.combatant.repertoire.takes(&granted, rule, problems) {
-                self.combatant.reacts_when_hurt |= granted.window() == Some(WHEN_HURT);
                 self.combatant.learn(granted.name(), Choice::Granted(granted.clone()));
             }
         }

@@ -1,14 +1,14 @@
 //! A melee round: attacks per melee, initiative, and whose turn it is.
 
-use super::fighter::{Combatant, Opening};
-use super::lexicon::{CLEAVE, Fact, LEXICON, Moment, Number, Var};
+use super::fighter::{Choice, Combatant, Opening};
+use super::lexicon::{CLEAVE, Fact, LEXICON, Moment, Number, Var, WHEN_HURT};
 use super::moves::MAX_ATTACKS;
 use super::rulings::Readings;
 use super::state::{Phase, Stance, State};
 use super::terms::TERMS;
 use crate::dice::Dice;
 use crate::duel::{BySide, Lost, Seats, Side, Table, Variable, View};
-use crate::house::{House, Resident, Scene, Stage};
+use crate::house::{House, Housed, Resident, Scene};
 use crate::systems::field::{Field, Lineup, Seating};
 use crate::systems::seated::BySeat;
 use crate::tactic::Tactic;
@@ -45,7 +45,12 @@ impl<S: Seating> Melee<S> {
             .iter()
             .map(|&(it, tactic, level)| Resident::new(&it.rules, tactic, level, &it.health, it.armor.capacity.max()));
         let house = House::new(&LEXICON, &Vec::from_iter(residents), &TERMS, max_rounds);
-        let fighters = BySeat(seats.iter().map(|seat| seat.0.clone()).collect());
+        let answers_hurt = |choice: &Choice| matches!(choice, Choice::Granted(it) if it.window() == Some(WHEN_HURT) && house.offers(it));
+        let seated = |it: &Combatant| Combatant {
+            reacts_when_hurt: it.repertoire.iter().any(|(_, choice)| answers_hurt(choice)),
+            ..it.clone()
+        };
+        let fighters = BySeat(seats.iter().map(|seat| seated(seat.0)).collect());
         let lineup = Lineup::new(sizes, readings.crowd, fighters.0.iter().map(|fighter| fighter.habit.clone()));
         // Openings count only if nobody of the other team has one.
         let opening: Seats<S> = fighters.seats().filter(|&seat: &S| fighters[seat].opening != Opening::None).collect();

@@ -4,7 +4,7 @@ use super::lexicon::Number;
 use super::melee::Melee;
 use super::state::{Attack, State};
 use crate::duel::{Action, View};
-use crate::house::{Scene, Stage};
+use crate::house::{Housed, Scene};
 use crate::systems::d20::{Check, Naturals, Part, sum};
 use crate::systems::field::Seating;
 

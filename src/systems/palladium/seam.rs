@@ -10,7 +10,7 @@ use crate::duel::{
     Action, ActionName, Bound, Fight, Look, Lost, Mark, Rules, Side, Slates, Supply, Table, Terms, Variable, View,
     Vital,
 };
-use crate::house::Stage;
+use crate::house::Housed;
 use crate::systems::field::{Field, Seating};
 
 impl<S: Seating> Fight<S> for Melee<S> {

@@ -8,7 +8,7 @@ use super::moves::Move;
 use super::state::{Grip, State};
 use super::terms::HOUSE_RULE;
 use crate::duel::{Action, Cause, Harm, Lost, Name, Seats, Table, Variable, View};
-use crate::house::{House, Memo, Scene, Stage};
+use crate::house::{House, Housed, Memo, Scene, Stage};
 use crate::systems::field::{Field, Seating};
 
 /// The most melees that a rule can stun for.

@@ -201,7 +201,7 @@ fn the_narration_tells_of_a_track_that_starts_afresh() {
 fn a_new_die_decides_a_defence_by_the_systems_own_rules() {
     let rule = "when = [{ on = 'defence', if = 'not stopped', do = 'die = d20' }]";
     let parries = |strike: i32, dice: &[i32]| {
-        let mut play = under(rule, "parry = 5", "");
+        let mut play = under(rule, ", parry = 5", "");
         play.miss(A).choose(B, "punch", &[strike]).choose(A, "parry", dice).turn() == Some(A)
     };
     assert!(parries(15, &[2, 10]) && !parries(15, &[2, 9, 1]));
@@ -213,4 +213,12 @@ fn a_rule_can_ask_for_any_kick() {
     let mut play = under("forbid = ['is_kick']", ", moves = ['kick', 'snap-kick']", "");
     assert_eq!(["kick", "snap-kick", "punch"].map(|it| play.may(it)), [false, false, true]);
     assert_told(play.miss(A), "A (x): may not choose kick or snap-kick");
+}
+
+#[test]
+fn a_rules_own_word_stands_over_a_new_die_even_where_it_changes_nothing() {
+    let mut play = under("when = [{ on = 'defence', do = ['die = 1', 'stopped = 1'] }]", "", "");
+    assert_eq!(play.miss(A).choose(B, "punch", &[10]).choose(A, "parry", &[15]).turn(), Some(A));
+    let mut play = under("when = [{ on = 'strike-roll', do = ['natural = 2', 'miss = 0'] }]", "", "");
+    assert!(play.choose(A, "punch", &[15]).may("parry"));
 }
