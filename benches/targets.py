@@ -7,7 +7,7 @@ no word, all of them. A part is skipped unless its yardstick is named in the env
 - `BASELINE` is a plain simulator of duels that rolls every die, and `REFEREE` one that also plays teams and house rules.
   Each takes `SCENARIO --duels N --threads 1`, and prints JSON whose `matchups` have `win_a` and `duels`.
 
-Times are the least processor time of up to three runs of the whole process, on one thread.
+Times are the least processor time of up to seven runs of the whole process, on one thread.
 """
 
 import math
@@ -31,7 +31,7 @@ def show(job: str, own: float, other: float) -> None:
 
 
 def against_first_release(job: str, agree: Callable[[Any, Any], bool], flags: tuple[str, str] = (QUIET, QUIET)) -> None:
-    own, first = least(PROGRAM, f"{job} {flags[0]}"), least(os.environ["FIRST_RELEASE"], f"{job} {flags[1]}")
+    own, first = least((PROGRAM, f"{job} {flags[0]}"), (os.environ["FIRST_RELEASE"], f"{job} {flags[1]}"))
     show(job, own.processor_seconds, first.processor_seconds)
     assert agree(own.result, first.result), job
 
@@ -79,8 +79,10 @@ def costs() -> None:
 
 def against_dice(yardstick: str, name: str, duels: int, share: int, flags: str = "") -> None:
     """The yardstick plays one in `share` of the duels, and its time is scaled."""
-    own = least(PROGRAM, f"run {workload(name)} --duels {duels} {flags} {QUIET}")
-    plain = least(os.environ[yardstick], f"{workload(name)} --duels {duels // share} --threads 1")
+    own, plain = least(
+        (PROGRAM, f"run {workload(name)} --duels {duels} {flags} {QUIET}"),
+        (os.environ[yardstick], f"{workload(name)} --duels {duels // share} --threads 1"),
+    )
     show(f"run {name} --duels {duels} {flags}", own.processor_seconds, share * plain.processor_seconds)
     for ours, theirs in zip(own.result["matchups"], plain.result["matchups"], strict=True):
         error = math.sqrt(0.25 / ours["duels"] + 0.25 / theirs["duels"])
@@ -104,13 +106,13 @@ def threads() -> None:
     """By the clock."""
 
     def on(count: int, job: str) -> Run:
-        runs = (timed(PROGRAM, f"solve {job} --json --no-report --threads {count}") for _ in range(2))
-        return min(runs, key=lambda run: run.seconds)
+        return timed(PROGRAM, f"solve {job} --json --no-report --threads {count}")
 
     pair = '--set matchups=[["Expert","Assassin"]]'
     large = f"scenarios/styles-best-play.toml --set levels=15 --set defaults.sdc=100 {pair}"
     for job in (workload("armed"), f"{workload('boxers')} --set levels=4", large):
-        one, two = on(1, job), on(2, job)
+        turns = [(on(1, job), on(2, job)) for _ in range(3)]
+        one, two = (min(runs, key=lambda run: run.seconds) for runs in zip(*turns, strict=True))
         show(f"solve {job}, on two threads", two.seconds, one.seconds)
         assert one.result == two.result
 

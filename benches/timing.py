@@ -11,8 +11,9 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = os.environ.get("DUELSIM", str(ROOT / "target/release/duelsim"))
-# A job is not repeated once its runs have taken this many seconds.
-PATIENCE = 10
+# Jobs are not repeated more often than this, nor once their runs have taken this many seconds.
+MOST_TURNS = 7
+PATIENCE = 45
 
 
 @dataclass
@@ -35,9 +36,10 @@ def timed(program: str, arguments: str) -> Run:
         return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, json.load(output))
 
 
-def least(program: str, arguments: str) -> Run:
-    """Of up to three runs, the one with the least processor time."""
-    runs: list[Run] = []
-    while len(runs) < 3 and sum(run.seconds for run in runs) < PATIENCE:
-        runs.append(timed(program, arguments))
-    return min(runs, key=lambda run: run.processor_seconds)
+def least(*jobs: tuple[str, str]) -> list[Run]:
+    """For each program and its arguments, the run with the least processor time. They take turns, so that a busy spell
+    of the machine falls on all alike."""
+    turns: list[list[Run]] = []
+    while len(turns) < MOST_TURNS and sum(run.seconds for turn in turns for run in turn) < PATIENCE:
+        turns.append([timed(*job) for job in jobs])
+    return [min(runs, key=lambda run: run.processor_seconds) for runs in zip(*turns, strict=True)]
