@@ -4,6 +4,7 @@ use super::Excerpt;
 use super::expression::{Wording, noun};
 use super::moveset;
 use super::words::{integer, is_on, joined, sentence, titled, written};
+use crate::house::is_for_anyone;
 use crate::input::{Entry, Node, same_name};
 use crate::systems::{System, blocking_pool};
 
@@ -118,10 +119,6 @@ fn action(system: &System, kind: &str, spec: &Node) -> Vec<String> {
     let cost = spec.given("cost").map_or(lexicon.currency.1[usize::from(is_reaction)].into(), integer);
     let price = (cost > 0).then(|| format!("costs {}", lexicon.price(cost)));
     [what].into_iter().chain(price).chain(is_for_anyone(spec).then(|| "open to any fighter".to_owned())).collect()
-}
-
-fn is_for_anyone(line: &Node) -> bool {
-    line.given("who").is_some_and(|who| same_name(&written(who), "anyone"))
 }
 
 fn moment(name: &str) -> String {

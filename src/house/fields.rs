@@ -2,12 +2,17 @@
 
 use super::lexicon::{Lexicon, Occasion};
 use crate::input::field::{each, either, flag, list, name, of, table, text, whole, word};
-use crate::input::{Field, Form, Shape, form};
+use crate::input::{Field, Form, Node, Shape, form, same_name};
 
 /// No number of a rule, and no bound of a track, lies further from 0 than this.
 pub const MAX_AMOUNT: i32 = 10_000;
 /// Whether a line of a rule is for anyone.
 pub const WHO: [(&str, bool); 2] = [("owner", false), ("anyone", true)];
+
+/// Whether a line of a rule, as it is written, says that it is for anyone.
+pub fn is_for_anyone(line: &Node) -> bool {
+    line.get("who").and_then(Node::as_text).is_some_and(|who| same_name(who, "anyone"))
+}
 
 /// The field of a `house_rules` key.
 pub fn carried() -> Field {

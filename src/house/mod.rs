@@ -23,7 +23,7 @@ mod tell;
 mod tests;
 mod vocabulary;
 
-pub use fields::{carried, rule_form};
+pub use fields::{carried, is_for_anyone, rule_form};
 pub use housed::Housed;
 pub use lexicon::{Deed, Lexicon, Occasion, Role, Scope, Word};
 pub(crate) use lexicon::{occasions, words};

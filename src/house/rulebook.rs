@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::fields::is_for_anyone;
 use super::formula::Expression;
 use super::lexicon::Lexicon;
 use super::memo::TRACK_BITS;
@@ -127,9 +128,7 @@ impl<'a, M: 'a> Rulebook<'a, M> {
 /// Whether any choice that a rule grants or forbids is for anyone.
 fn lends(rule: &Node) -> bool {
     let grants = ["actions", "reactions"].into_iter().flat_map(|key| rule.entries_of(key)).map(|entry| &entry.node);
-    grants
-        .chain(rule.get("forbid").map_or(&[][..], Node::items))
-        .any(|line| line.get("who").and_then(Node::as_text).is_some_and(|who| same_name(who, "anyone")))
+    grants.chain(rule.get("forbid").map_or(&[][..], Node::items)).any(is_for_anyone)
 }
 
 /// Every name in any `house_rules`.

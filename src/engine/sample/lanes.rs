@@ -183,8 +183,7 @@ impl<'g, R: Rules> Lanes<'g, R> {
         let Tables { paths, effects, graph, .. } = &mut self.tables;
         looks::move_back(&mut self.looks, paths);
         let ground = Ground { effects, edges: &graph.edges, max_rounds: self.game.duel.max_rounds };
-        let land = if R::GAUGE.is_some() { looks::land::<true> } else { looks::land::<false> };
-        land(&mut self.looks, paths, &self.cold, &mut self.gauge, ground);
+        looks::land::<R>(&mut self.looks, paths, &self.cold, &mut self.gauge, ground);
     }
 
     /// Moves every duel on by one leg.

@@ -12,10 +12,9 @@ use super::kernel::{self, GaugeCounts, Hot, LANES, Leg, Spent};
 use super::ledger::Ledger;
 use super::slack::{self, ROUNDS};
 use super::tables::Path;
-use crate::duel::{BySide, Counters, Side};
-use crate::engine::graph::Edge;
+use crate::duel::{BySide, Counters, Rules, Side};
+use crate::engine::graph::{Edge, is_gauged};
 use crate::engine::roll::Finish;
-use crate::stats::GAUGE_ROUNDS;
 
 /// What the kernel does not need to know of a duel.
 #[derive(Clone, Copy, Default)]
@@ -170,7 +169,7 @@ pub struct Ground<'a> {
 
 /// Takes the edge at each stop, and sorts the duels into those that go on and those that are over.
 #[multiversion(targets("x86_64+avx+avx2+bmi1+bmi2"))]
-pub fn land<const HAS_GAUGE: bool>(
+pub fn land<R: Rules>(
     looks: &mut Looks,
     paths: &mut [Path],
     cold: &[Cold; LANES],
@@ -189,8 +188,8 @@ pub fn land<const HAS_GAUGE: bool>(
         let (mut counters, round) = (cold.counters(slack), cold.round(slack));
         effect.change(&mut counters, || edges[effect.edge as usize].trace.harm);
         let is_lost = effect.ends(counters.healths());
-        if HAS_GAUGE {
-            gauge[kernel::gauge_cell(slack, effect.gauge)] += u64::from(!is_lost & (round as usize <= GAUGE_ROUNDS));
+        if R::GAUGE.is_some() {
+            gauge[kernel::gauge_cell(slack, effect.gauge)] += u64::from(!is_lost & is_gauged::<R>(round));
         }
         let round = round + u32::from(!is_lost & effect.ends_round());
         looks.landings[at] = Landing { counters, round, effect: place, lane };
