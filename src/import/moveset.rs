@@ -98,7 +98,7 @@ impl Reader<'_> {
         if built_in.is_some_and(|set| set.get("weapon").is_some()) && keys.get("weapon").is_none() {
             keys.set(Entry::new("weapon", Node { value: Value::Bool(false), place: place.clone() }));
         }
-        self.sets.set(Entry::new(name, Node { value: Value::Table(keys), place }));
+        self.sets.set(Entry::new(name, Node { value: Value::table(keys), place }));
         Ok(())
     }
 
@@ -136,7 +136,7 @@ impl Reader<'_> {
                 keys.set(Entry::new(effect.key, node(effect.unsaid())));
             }
         }
-        Some(Entry::new(&name, node(Value::Table(keys))))
+        Some(Entry::new(&name, node(Value::table(keys))))
     }
 
     fn imported(&self) -> Result<Imported, InputError> {

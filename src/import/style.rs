@@ -269,7 +269,7 @@ impl Style {
         let text = &whole.source.text;
         let starts: Vec<usize> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let order = [style_keys(), row_keys()].concat();
-        let table = |entries, place: &Place| Node { value: Value::Table(Map { entries }), place: place.clone() };
+        let table = |entries, place: &Place| Node { value: Value::table(Map { entries }), place: place.clone() };
         let mut keys = Vec::new();
         for (level, row) in &self.rows {
             let mut entries = Vec::new();

@@ -19,8 +19,10 @@ impl Node {
     /// is reported, and stays in the table as a sign that keys are missing.
     pub fn with_ancestors(&self, kind: &str, siblings: &[Entry], problems: &Problems) -> (Node, Vec<usize>) {
         let (mut whole, mut seen) = (self.clone(), Vec::new());
-        let Value::Table(map) = &mut whole.value else { return (whole, seen) };
-        while let Some(extends) = map.get("extends").filter(|node| !node.is_none() && !problems.is_full()) {
+        if whole.as_table().is_none() {
+            return (whole, seen);
+        }
+        while let Some(extends) = whole.get("extends").filter(|node| !node.is_none() && !problems.is_full()) {
             let Some(at) = extends.one_of(kind, siblings.iter().map(|entry| &entry.key), problems) else { break };
             let parent = &siblings[at];
             let fault = if seen.contains(&at) {
@@ -36,7 +38,7 @@ impl Node {
             }
             seen.push(at);
             // A parent that is no table has its own error.
-            let Some(inherited) = parent.node.as_table() else { break };
+            let (Some(inherited), Some(map)) = (parent.node.as_table(), whole.as_table_mut()) else { break };
             map.remove("extends");
             for entry in &inherited.entries {
                 if map.get(&entry.key).is_none() {
@@ -48,7 +50,7 @@ impl Node {
             let message = format!("this {kind} is too large: keep it, with what it extends, within {MAX_KILOBYTES} kB");
             problems.error(&self.place, message);
             let sign = Node { value: Value::text(kind), place: self.place.clone() };
-            whole.value = Value::Table(Map { entries: vec![Entry::new("extends", sign)] });
+            whole.value = Value::table(Map { entries: vec![Entry::new("extends", sign)] });
         }
         (whole, seen)
     }

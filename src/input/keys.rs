@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::count::{count, parse_rate, without_thousands};
 use super::field::{Field, Form, Shape};
@@ -210,7 +211,7 @@ impl Node {
     /// Gives each key that has another spelling its proper one, all the way down.
     pub fn respell(&mut self, form: &Form) {
         let entries = match &mut self.value {
-            Value::Table(map) => &mut map.entries,
+            Value::Table(map) => &mut Arc::make_mut(map).entries,
             Value::List(items) => return items.iter_mut().for_each(|item| item.respell(form)),
             _ => return,
         };

@@ -8,21 +8,33 @@ fn letters(name: &str) -> impl Iterator<Item = char> {
 
 /// What all the spellings of a name share, on either side of the Atlantic.
 pub fn folded(name: &str) -> String {
-    letters(name).collect::<String>().replace("armour", "armor").replace("defence", "defense")
+    let mut folded = String::with_capacity(name.len());
+    for letter in letters(name) {
+        folded.push(letter);
+        for (british, american) in [("armour", "armor"), ("defence", "defense")] {
+            if folded.ends_with(british) {
+                folded.replace_range(folded.len() - british.len().., american);
+            }
+        }
+    }
+    folded
 }
 
 /// Whether two spellings are one name, as `Martial Arts` and `martial-arts` are.
 pub fn same_name(one: &str, other: &str) -> bool {
     // Studies compare a great many names, and nearly all pairs are settled where they first differ.
     let shared = one.floor_char_boundary(one.bytes().zip(other.bytes()).take_while(|(x, y)| x == y).count());
+    let is_respelt =
+        |x: char, y: char| matches!((x.min(y), x.max(y)), ('r', 'u') | ('c', 's')) && folded(one) == folded(other);
+    if let [Some(x @ 'a'..='z'), Some(y @ 'a'..='z')] = [one, other].map(|name| name[shared..].chars().next()) {
+        return is_respelt(x, y);
+    }
     let (mut left, mut right) = (letters(&one[shared..]), letters(&other[shared..]));
     loop {
         match (left.next(), right.next()) {
             (None, None) => return true,
             (x, y) if x == y => {}
-            (Some(x), Some(y)) if matches!((x.min(y), x.max(y)), ('r', 'u') | ('c', 's')) => {
-                return folded(one) == folded(other);
-            }
+            (Some(x), Some(y)) => return is_respelt(x, y),
             _ => return false,
         }
     }

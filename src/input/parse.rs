@@ -1,5 +1,7 @@
 //! From TOML to a tree.
 
+use std::sync::Arc;
+
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -28,7 +30,7 @@ impl Node {
         loop {
             let error = match DeTable::parse(&mended) {
                 Ok(table) => {
-                    let root = Value::Table(convert_table(table.get_ref(), &whole));
+                    let root = Value::table(convert_table(table.get_ref(), &whole));
                     return Some(Node { value: root, place: whole.at(0..0) }).filter(|it| it.fits(problems));
                 }
                 Err(error) => error,
@@ -69,7 +71,7 @@ impl Node {
             Value::List(items) => Value::List(items.into_iter().map(|item| item.placed_at(place)).collect()),
             Value::Table(map) => {
                 let moved = |entry: Entry| Entry::new(&entry.key, entry.node.placed_at(place));
-                Value::Table(Map { entries: map.entries.into_iter().map(moved).collect() })
+                Value::table(Map { entries: Arc::unwrap_or_clone(map).entries.into_iter().map(moved).collect() })
             }
             value => value,
         };
@@ -122,7 +124,7 @@ fn convert(spanned: &Spanned<DeValue<'_>>, whole: &Place) -> Node {
         DeValue::Boolean(flag) => Value::Bool(*flag),
         DeValue::Datetime(_) => as_typed(),
         DeValue::Array(items) => Value::List(items.iter().map(|item| convert(item, whole)).collect()),
-        DeValue::Table(table) => Value::Table(convert_table(table, whole)),
+        DeValue::Table(table) => Value::table(convert_table(table, whole)),
     };
     Node { value, place: whole.at(spanned.span()) }
 }

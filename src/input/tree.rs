@@ -1,6 +1,7 @@
 //! A TOML document whose values know their places.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::syntax::is_bare;
 use super::{Place, same_name};
@@ -25,7 +26,8 @@ pub enum Value {
     Bool(bool),
     Text(String),
     List(Vec<Node>),
-    Table(Map),
+    /// Clones share it until one of them changes it, since a study edits many copies of one document.
+    Table(Arc<Map>),
 }
 
 /// A table, in the order of its file. Keys are found under any spelling of their name.
@@ -51,6 +53,10 @@ impl PartialEq for Entry {
 impl Value {
     pub fn text(text: &str) -> Value {
         Value::Text(text.to_owned())
+    }
+
+    pub fn table(map: Map) -> Value {
+        Value::Table(Arc::new(map))
     }
 
     /// A word as a whole number or a truth value, if it is one.
@@ -90,7 +96,7 @@ impl Node {
     }
 
     pub fn as_table_mut(&mut self) -> Option<&mut Map> {
-        if let Value::Table(map) = &mut self.value { Some(map) } else { None }
+        if let Value::Table(map) = &mut self.value { Some(Arc::make_mut(map)) } else { None }
     }
 
     /// The table under `key`, if there is one.
@@ -149,6 +155,7 @@ impl Node {
             return;
         };
         self.place = patch.place.clone();
+        let map = Arc::make_mut(map);
         let known = map.entries.len();
         for change in &changes.entries {
             match map.entries[..known].iter_mut().find(|entry| same_name(&entry.key, &change.key)) {

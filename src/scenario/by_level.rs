@@ -1,5 +1,7 @@
 //! A fighter's numbers that depend on his level, such as `spot = "level + 3"`.
 
+use std::sync::Arc;
+
 use crate::dice::Dice;
 use crate::duel::Variable;
 use crate::input::{Keys, Node, Place, Shape, Value};
@@ -55,7 +57,7 @@ fn work_out(node: &mut Node, key: &str, shape: &Shape, level: i32, refuse: &mut 
             items.iter_mut().for_each(|item| work_out(item, key, shape, level, refuse));
         }
         Value::Table(map) => {
-            for entry in &mut map.entries {
+            for entry in &mut Arc::make_mut(map).entries {
                 if let Some(field) = shape.form().and_then(|form| form.field(&entry.key)) {
                     work_out(&mut entry.node, &entry.key, &field.shape, level, refuse);
                 }

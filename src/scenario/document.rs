@@ -1,5 +1,7 @@
 //! One file of a scenario, parsed.
 
+use std::sync::Arc;
+
 use super::fields::HEAD;
 use crate::input::{Entry, Field, Form, Node, Problems, Shape, Value, same_name};
 
@@ -39,6 +41,7 @@ fn take_settings(path: &[String], node: &mut Node, slipped: &mut Vec<(String, En
     let heading = path.join(".");
     match &mut node.value {
         Value::Table(map) if path.len() <= MAX_HEADING => {
+            let map = Arc::make_mut(map);
             slipped.extend(map.entries.extract_if(.., is_setting).map(|entry| (format!("[{heading}]"), entry)));
             for entry in &mut map.entries {
                 take_settings(&[path, &[entry.written_key()]].concat(), &mut entry.node, slipped);
@@ -66,7 +69,8 @@ fn is_tactic(node: &Node, setting: &Field) -> bool {
 /// Removes each fighter and each piece of content that is set to `"none"`.
 pub(super) fn remove_unwanted(root: &mut Node, form: &Form) {
     for section in form.names().filter(|section| form.holds_names(section)) {
-        if let Some(all) = root.table_mut(section) {
+        let has_unwanted = root.entries_of(section).iter().any(|entry| entry.node.is_none());
+        if has_unwanted && let Some(all) = root.table_mut(section) {
             all.entries.retain(|entry| !entry.node.is_none());
         }
     }

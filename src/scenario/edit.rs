@@ -87,7 +87,7 @@ impl Draft {
             let count = members.get(name).and_then(whole).unwrap_or(0).saturating_add(his);
             members.set(Entry::new(name, Node { value: count.into(), place: item.place.clone() }));
         }
-        Some(Node { value: Value::Table(members), place: list.place.clone() })
+        Some(Node { value: Value::table(members), place: list.place.clone() })
     }
 
     /// The message for a name that a top-level table lacks.
@@ -134,13 +134,13 @@ impl Draft {
     }
 
     fn set(&mut self, path: &[&str], value: Node, edit: &Edit) -> Result<(), InputError> {
-        let empty = Node { value: Value::Table(Map::default()), place: edit.value.place.clone() };
+        let empty = Node { value: Value::table(Map::default()), place: edit.value.place.clone() };
         let mut node = &mut self.root;
         for key in path {
             if node.is_none() {
                 *node = empty.clone();
             }
-            let Value::Table(map) = &mut node.value else {
+            let Some(map) = node.as_table_mut() else {
                 let message = format!("`{key}` is not inside a table: set the whole of what comes before it");
                 return Err(InputError::at(&edit.value.place, &message));
             };

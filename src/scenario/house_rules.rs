@@ -1,5 +1,7 @@
 //! Who has a house rule, as edits that give it and take it away, and the short paths to a rule's numbers.
 
+use std::sync::Arc;
+
 use super::draft::Draft;
 use crate::input::{Edit, Entry, InputError, Node, Value, same_name, unknown};
 
@@ -106,7 +108,9 @@ fn remove(node: &mut Node, key: &str, name: &str) -> bool {
     let mut named = false;
     match &mut node.value {
         Value::List(items) => items.iter_mut().for_each(|item| named |= remove(item, "", name)),
-        Value::Table(map) => map.entries.iter_mut().for_each(|it| named |= remove(&mut it.node, &it.key, name)),
+        Value::Table(map) => {
+            Arc::make_mut(map).entries.iter_mut().for_each(|it| named |= remove(&mut it.node, &it.key, name))
+        }
         _ => {}
     }
     named

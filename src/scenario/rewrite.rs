@@ -68,7 +68,7 @@ fn remove(item: &mut Item, path: &[String], form: Option<&Form>, built_in: Optio
 
 /// The same for a list of tables under `[[headings]]`. A table that is still wanted is left as it is.
 fn reconcile_list(tables: &mut ArrayOfTables, now: &[Node], wanted: &Node, form: Option<&Form>) {
-    let nothing = Node { value: Value::Table(Default::default()), place: wanted.place.clone() };
+    let nothing = Node { value: Value::table(Default::default()), place: wanted.place.clone() };
     let table = |(at, node): (usize, &Node)| {
         let known = if now.len() == wanted.items().len() { Some(at) } else { now.iter().position(|it| it == node) };
         let mut item = Item::Table(known.and_then(|at| tables.get(at)).cloned().unwrap_or_default());
@@ -115,7 +115,7 @@ fn reconcile(item: &mut Item, now: &Node, wanted: &Node, form: Option<&Form>, de
             _ => toml_edit::value(InlineTable::new()),
         });
         if node.as_table().is_some() && item.is_table_like() {
-            let nothing = Node { value: Value::Table(Default::default()), place: node.place.clone() };
+            let nothing = Node { value: Value::table(Default::default()), place: node.place.clone() };
             reconcile(item, old.unwrap_or(&nothing), node, inner, depth + 1);
         } else if let Some(tables) = item.as_array_of_tables_mut().filter(|_| are_tables) {
             let now = now.get(key).filter(|_| !tables.is_empty()).map_or(&[][..], Node::items);

@@ -6,7 +6,7 @@ use super::entrant::{Entrant, usable};
 use super::tactics::{Named, Tactics};
 use super::warnings::{Candidate, Review};
 use super::{by_level, levels};
-use crate::input::{Entry, Keys, Node, Problems, Value, same_name};
+use crate::input::{Entry, Keys, Node, Problems, same_name};
 use crate::systems::{Book, Fighter, System};
 use crate::tactic::Tactic;
 
@@ -71,7 +71,7 @@ pub fn read(root: Keys<'_>, system: &'static System, book: &dyn Book) -> Option<
 /// His own keys, then those of whom he extends, then the defaults.
 pub(super) fn whole_fighter(entry: &Entry, fighters: &[Entry], root: &Node, problems: &Problems) -> Node {
     let mut node = entry.node.extended("fighter", fighters, problems);
-    if let Value::Table(map) = &mut node.value {
+    if let Some(map) = node.as_table_mut() {
         for default in root.entries_of("defaults") {
             if map.get(&default.key).is_none() {
                 map.entries.push(default.clone());

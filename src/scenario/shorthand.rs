@@ -75,7 +75,7 @@ impl Draft {
                         names.push(name);
                         continue;
                     };
-                    let members = Value::Table(Map { entries: vec![Entry::new(&name, count.clone())] });
+                    let members = Value::table(Map { entries: vec![Entry::new(&name, count.clone())] });
                     Entry::new(&format!("{count} x {name}"), Node { value: members, ..count })
                 }
             };
@@ -85,14 +85,14 @@ impl Draft {
         let pair = [0, names.len() - 1].map(|at| node(Value::Text(names[at].clone())));
 
         let mut draft = self.clone();
-        if let Value::Table(root) = &mut draft.root.value {
+        if let Some(root) = draft.root.as_table_mut() {
             root.remove("expect");
             root.remove("teams");
             root.set(Entry::new("title", node(Value::Text(names.join(" against ")))));
             root.set(Entry::new("matchups", node(Value::List(vec![node(Value::List(pair.to_vec()))]))));
-            root.set(Entry::new("fighters", node(Value::Table(fighters))));
+            root.set(Entry::new("fighters", node(Value::table(fighters))));
             if !teams.entries.is_empty() {
-                root.set(Entry::new("teams", node(Value::Table(teams))));
+                root.set(Entry::new("teams", node(Value::table(teams))));
             }
         }
         Ok(draft)
@@ -157,7 +157,7 @@ impl Draft {
         }
         // A warning about a fighter of the file is to name his line there.
         let place = own.map_or(place, |(entry, _)| entry.place.clone());
-        Ok(Entry::new(&name, Node { value: Value::Table(keys), place }))
+        Ok(Entry::new(&name, Node { value: Value::table(keys), place }))
     }
 
     /// His keys with those of whom he extends, who will not be in the duel's scenario.

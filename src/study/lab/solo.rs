@@ -16,7 +16,7 @@ impl<'a> Solo<'a> {
         let name = entrant.key.as_str();
         let keys = draft.whole("fighters", name).expect("an entrant is one of the fighters");
         let mut edits = vec![
-            Edit::new(&["fighters"], Value::Table(Map { entries: vec![Entry::new(name, keys)] })),
+            Edit::new(&["fighters"], Value::table(Map { entries: vec![Entry::new(name, keys)] })),
             Edit::new(&["fighters", name, "level"], entrant.level),
             Edit::new(&["matchups"], Value::List(vec![Edit::list(&[], &[name, name]).value])),
             Edit::none(&["teams"]),

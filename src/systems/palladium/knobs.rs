@@ -56,7 +56,7 @@ impl Table {
     }
 
     fn clear(&self, level: i32) -> Edit {
-        Edit::new(&["styles", &self.name, &level.to_string()], Value::Table(Map::default()))
+        Edit::new(&["styles", &self.name, &level.to_string()], Value::table(Map::default()))
     }
 
     /// Sets the key of `gift` in a row that is to hold `gifts`.
