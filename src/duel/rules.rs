@@ -85,6 +85,12 @@ pub trait Fight<S: Seat>: Clone + Hash + Send + Sync {
     /// The decision at hand in a few words, such as "defending". Advice is grouped by it.
     fn situation(&self, state: &Self::State) -> &'static str;
 
+    /// Whether one of its [`Exchanges`] has just ended. A duel stops there only for a table that [pauses](Table::pauses).
+    /// In a duel without house rules, the next step may end the round, but it rolls, marks and hurts nothing.
+    fn is_over(&self, _state: &Self::State) -> bool {
+        false
+    }
+
     /// Plays on to the next decision or node. `action` is the decider's choice, if there is one.
     fn step(&self, state: &mut Self::State, action: Option<Action>, table: &mut impl Table<S>) -> Result<(), Lost>;
 }
@@ -182,10 +188,7 @@ pub trait Exchanges: Fight<Place> {
         false
     }
 
-    /// Whether an exchange has just ended.
-    fn is_over(&self, state: &Self::State) -> bool;
-
-    /// The step that follows, at which nobody chooses.
+    /// The step that follows once an exchange is over, at which nobody chooses.
     fn move_on(&self, state: &mut Self::State, table: &mut impl Table<Place>) -> Result<(), Lost>;
 
     /// What has changed since a state that had a setting, if an upshot can say that. It need not say who has gone down.

@@ -35,6 +35,16 @@ impl Usage {
         (work(), Usage::replace(outer))
     }
 
+    /// Counts it as a use by the work at hand, whose supplies are so much `more` than they were.
+    pub fn note(self, more: [i32; 2]) {
+        Usage::note_read(self.read);
+        for (side, more) in Side::BOTH.into_iter().zip(more) {
+            let [lower, higher] = self.leeway[side as usize].map(i32::from);
+            Supply::narrow(side, false, lower + more);
+            Supply::narrow(side, true, higher - more);
+        }
+    }
+
     /// The bits that were written since the last call, and have never been read.
     #[inline]
     pub fn take_written() -> u128 {

@@ -68,6 +68,19 @@ pub trait Table<S: Seat = Side>: View<S> {
     /// Rolls an amount. Adaptive play lets a few totals stand for all, so a roll that is only compared must be judged.
     fn roll(&mut self, seat: S, dice: &Dice, tell: impl Fn(i32) -> String) -> i32;
 
+    /// [`Table::roll`], for damage. Where `wound` gives an amount for a total, the step promises to deal that wound before it
+    /// rolls again, and to heed the total in no other way. A table that lists ways then plays those totals as one.
+    #[inline(always)]
+    fn roll_wound(
+        &mut self,
+        seat: S,
+        dice: &Dice,
+        _wound: impl Fn(i32) -> Option<i32>,
+        tell: impl Fn(i32) -> String,
+    ) -> i32 {
+        self.roll(seat, dice, tell)
+    }
+
     /// Rolls any dice and returns what `judge` makes of their total. Totals judged alike are one branch.
     fn judge<T: Copy + PartialEq>(
         &mut self,
@@ -98,6 +111,11 @@ pub trait Table<S: Seat = Side>: View<S> {
 
     /// Whether he is down while the fight goes on, which in a duel nobody is.
     fn is_down(&self, _seat: S) -> bool {
+        false
+    }
+
+    /// Whether it asks a duel's step to stop where an exchange [is over](super::Fight::is_over), as a crowd's does.
+    fn pauses(&self) -> bool {
         false
     }
 

@@ -5,7 +5,7 @@
 //! tried again on one.
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 const MEGABYTE: u64 = 1_000_000;
@@ -51,12 +51,17 @@ pub enum Limit {
     Stopped,
 }
 
+/// The bit of an asker who is always stopped.
+const NOBODY: u64 = 1;
+
 type Hook = Arc<dyn Fn() -> bool + Send + Sync>;
 
 struct Pool {
     bytes: u64,
     in_use: AtomicU64,
-    stopped: AtomicBool,
+    /// A bit for each asker whose work is stopped, and the next one that no asker has.
+    stopped: AtomicU64,
+    next_asker: AtomicU64,
     on_shortage: Mutex<Option<Hook>>,
 }
 
@@ -70,6 +75,8 @@ pub struct Budget {
     held: u64,
     /// How many threads may solve its best play.
     pub(super) threads: usize,
+    /// The bit of the asker for whom it works.
+    asker: Arc<AtomicU64>,
 }
 
 impl Budget {
@@ -77,8 +84,10 @@ impl Budget {
 
     pub fn megabytes(megabytes: u64) -> Budget {
         let bytes = megabytes.saturating_mul(MEGABYTE);
-        let (in_use, stopped, on_shortage) = Default::default();
-        Budget { pool: Arc::new(Pool { bytes, in_use, stopped, on_shortage }), cap: bytes, held: 0, threads: 1 }
+        let (in_use, on_shortage) = Default::default();
+        let pool =
+            Arc::new(Pool { bytes, in_use, stopped: NOBODY.into(), next_asker: (NOBODY << 1).into(), on_shortage });
+        Budget { pool, cap: bytes, held: 0, threads: 1, asker: Arc::default() }.for_new_asker()
     }
 
     /// A handle on the same pool, under which one matchup may need no more than this.
@@ -97,19 +106,40 @@ impl Budget {
         *self.pool.on_shortage.lock().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(hook));
     }
 
-    /// Makes every engine on this pool fail with [`Limit::Stopped`], until [`Budget::resume`].
+    /// A handle on the same pool for another asker, whose work is stopped apart.
+    pub fn for_new_asker(&self) -> Budget {
+        let bit = self.pool.next_asker.fetch_update(Relaxed, Relaxed, |bit| bit.checked_mul(2));
+        Budget { asker: Arc::new(bit.expect("a pool has few askers").into()), ..self.clone() }
+    }
+
+    /// A handle for work that may be handed to another asker, or revoked, apart from all other work.
+    pub fn branch(&self) -> Budget {
+        Budget { asker: Arc::new(self.asker.load(Relaxed).into()), ..self.clone() }
+    }
+
+    /// From now on the work of this branch stops with that of the `other` handle.
+    pub fn hand_to(&self, other: &Budget) {
+        self.asker.store(other.asker.load(Relaxed), Relaxed);
+    }
+
+    /// Stops the work of this branch for good.
+    pub(super) fn revoke(&self) {
+        self.asker.store(NOBODY, Relaxed);
+    }
+
+    /// Makes every engine that works for this asker fail with [`Limit::Stopped`], until [`Budget::resume`].
     pub fn stop(&self) {
-        self.pool.stopped.store(true, Relaxed);
+        self.pool.stopped.fetch_or(self.asker.load(Relaxed), Relaxed);
     }
 
     pub fn resume(&self) {
-        self.pool.stopped.store(false, Relaxed);
+        self.pool.stopped.fetch_and(!self.asker.load(Relaxed) | NOBODY, Relaxed);
     }
 
     /// Fails while the budget is stopped.
     #[inline]
     pub fn running(&self) -> Result<(), Limit> {
-        if self.pool.stopped.load(Relaxed) { Err(Limit::Stopped) } else { Ok(()) }
+        if self.pool.stopped.load(Relaxed) & self.asker.load(Relaxed) == 0 { Ok(()) } else { Err(Limit::Stopped) }
     }
 
     /// The bytes that all leases hold now.
@@ -224,6 +254,13 @@ impl Lease {
     /// takes all the room there is, and so runs alone.
     pub fn cover_what_fits(&mut self, growing: u64) -> Result<(), Limit> {
         self.cover(growing.min(self.budget.room().saturating_sub(self.fixed)))
+    }
+
+    /// Holds just what another lease on the same pool has held, in place of its own.
+    pub fn take_over(&mut self, mut other: Lease) {
+        self.shrink_to(0);
+        self.bytes = std::mem::take(&mut other.bytes);
+        self.fixed = self.bytes;
     }
 
     /// Gives back all but this much, once the work is done and only its result is left.

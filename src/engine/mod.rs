@@ -40,6 +40,8 @@ use std::sync::Arc;
 pub use budget::{Budget, Limit};
 pub use closeup::{Closeup, Thrown};
 pub use exact::{Detail, Solved};
+#[cfg(test)]
+pub use graph::tests::compare_with_listing;
 pub use lessons::Lessons;
 pub use narrate::Told;
 pub use optimal::BoundEffect;
@@ -138,7 +140,7 @@ struct Prepared<R: Rules> {
 
 impl<R: Rules> Prepared<R> {
     fn pilot(&self) -> Result<&Pilot<R>, Limit> {
-        self.pilot.get_or_make(|| Pilot::new(&self.game))
+        self.pilot.get_or_make(|| Pilot::new(&self.game, &self.budget()))
     }
 
     /// What is left to the matchup beside all that these engines hold.
@@ -199,7 +201,7 @@ impl<R: Rules> Engines for Prepared<R> {
 
     fn sampler_within(&self, cache_bytes: u64) -> Result<Box<dyn Worker + '_>, Limit> {
         if self.has_many_rows()? {
-            let scout = self.scout.get_or_make(|| Scout::new(&self.game))?;
+            let scout = self.scout.get_or_make(|| Scout::new(&self.game, &self.budget()))?;
             if let Some(stepper) = scout.stepper(&self.game, &self.budget(), cache_bytes) {
                 return Ok(Box::new(stepper?));
             } else if let Scout::Hopeless = scout {

@@ -5,11 +5,11 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::budget::{Lease, Limit, list_bytes};
+use super::budget::{Budget, Lease, Limit, list_bytes};
 use super::game::Game;
-use super::graph::{Graph, RowId, is_gauged};
+use super::graph::{Graph, NodeId, RowId, is_gauged};
 use super::roll::LONGEST_ROUND;
-use crate::duel::Rules;
+use crate::duel::{Counters, Rules};
 
 /// Beyond this many damage rolls in a step, rolling them is quicker than listing them.
 const WIDEST_ROLL: u64 = 2000;
@@ -75,7 +75,7 @@ pub fn may_fly<R: Rules>(game: &Game<R>) -> bool {
 }
 
 impl<R: Rules> Pilot<R> {
-    pub fn new(game: &Game<R>) -> Result<Pilot<R>, Limit> {
+    pub fn new(game: &Game<R>, budget: &Budget) -> Result<Pilot<R>, Limit> {
         let sizes = Sizes { visits: Vec::new(), steps: 0, duels: 0 };
         let mut pilot = Pilot {
             graph: Graph::new(game)?,
@@ -84,7 +84,7 @@ impl<R: Rules> Pilot<R> {
             has_house_rules: game.duel.rules.costliest_rule().is_some(),
             is_stuck: false,
             longest: 1,
-            lease: game.budget.lease(),
+            lease: budget.lease(),
         };
         // Best play weighs every choice anew when it rolls dice, so tables always pay for it.
         pilot.tables_pay = game.policy.is_some();
@@ -106,7 +106,7 @@ impl<R: Rules> Pilot<R> {
                 };
         }
         // Each worker starts from a copy of the graph, and dice need none of it.
-        pilot.shed_beyond(if pilot.tables_pay { game.budget.cache(8) } else { 0 });
+        pilot.shed_beyond(if pilot.tables_pay { budget.cache(8) } else { 0 });
         pilot.lease.shrink_to(pilot.size());
         Ok(pilot)
     }
@@ -142,6 +142,20 @@ impl<R: Rules> Pilot<R> {
         self.is_stuck || self.work() > GIVE_UP_WORK || self.graph.row_count() > most_rows
     }
 
+    /// A node's row. If it has to be built, it is paid for.
+    fn row(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> Result<RowId, Limit> {
+        game.budget.running()?;
+        let regime = self.graph.regimes.at(counters);
+        // No pilot flies under best play, so there is only plan 0.
+        if let Some(row) = self.graph.known_row(node, 0, regime).filter(|&row| !self.graph.span(row).is_empty()) {
+            return Ok(row);
+        }
+        self.shed_beyond(self.lease.budget.cache(2));
+        let row = self.graph.row_in(game, node, counters, regime)?;
+        self.sizes.visits.resize(self.graph.row_count(), [0; 2]);
+        self.lease.cover_what_fits(self.size()).map(|()| row)
+    }
+
     /// Plays one duel edge by edge.
     fn fly(&mut self, game: &Game<R>, rng: &mut Xoshiro256PlusPlus) -> Result<(), Limit> {
         let mut counters = game.duel.roll_counters(rng);
@@ -149,16 +163,13 @@ impl<R: Rules> Pilot<R> {
         let (mut round, mut began) = (1, self.sizes.steps);
         self.sizes.duels += 1;
         while round <= game.duel.max_rounds && !self.is_hopeless() {
-            self.shed_beyond(game.budget.cache(2));
-            let row = match self.graph.row(game, node, &counters) {
+            let row = match self.row(game, node, &counters) {
                 Err(Limit::Cases) => {
                     self.is_stuck = true;
                     break;
                 }
                 row => row?,
             };
-            self.lease.cover_what_fits(self.size())?;
-            self.sizes.visits.resize(self.graph.row_count(), [0; 2]);
             self.sizes.visits[row as usize][usize::from(!is_gauged::<R>(round))] += 1;
             self.sizes.steps += 1;
             self.longest = self.longest.max(round);

@@ -4,12 +4,13 @@
 //! counters into a few regimes, and within one the duel is a fixed Markov chain.
 
 use std::array::from_fn;
+use std::hash::{Hash, Hasher};
 use std::hint::select_unpredictable;
 
 use crate::duel::{Counter, Counters, Look, Rules, Side, Threshold};
 use crate::tactic::{Condition, Duel, Operator, Player, Reading, Script};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Regime {
     /// A bit for each threshold that is met.
     met: u64,
@@ -17,11 +18,25 @@ pub struct Regime {
     exact: [i32; 4],
 }
 
+/// A row is looked up at every step, and an array would be hashed byte by byte.
+impl Hash for Regime {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let [a, b, c, d] = self.exact.map(|value| u64::from(value as u32));
+        (self.met, a << 32 | b, c << 32 | d).hash(hasher);
+    }
+}
+
 impl Regime {
     /// The whole regime as a number, if it fits in this many bits.
     #[inline(always)]
     pub fn bits(&self, bits: u32) -> Option<u32> {
         (self.met >> bits == 0 && self.exact == [0; 4]).then_some(self.met as u32)
+    }
+
+    /// As much of it as a [`Regimes::mask`] lets through.
+    pub fn masked(self, mask: Regime) -> Regime {
+        Regime { met: self.met & mask.met, exact: from_fn(|index| self.exact[index] & mask.exact[index]) }
     }
 }
 
@@ -216,6 +231,13 @@ impl Regimes {
     /// Whether the regime can change with this counter.
     pub fn depend_on(&self, counter: Counter) -> bool {
         self.exact[counter.index()] != 0 || self.cuts.iter().any(|cut| cut.threshold.factors[counter.index()] != 0)
+    }
+
+    /// The parts of a regime that can matter to work which has `read` only some of the counters.
+    pub fn mask(&self, read: [bool; 4]) -> Regime {
+        let matters = |threshold: &Threshold| (0..4).any(|index| read[index] && threshold.factors[index] != 0);
+        let met = self.thresholds().fold(0, |met, threshold| met << 1 | u64::from(matters(threshold)));
+        Regime { met, exact: from_fn(|index| if read[index] { self.exact[index] } else { 0 }) }
     }
 
     /// Whether a look gets one answer throughout each regime, where the counters can be as high as `full`.

@@ -116,7 +116,7 @@ impl Lattice {
 
     pub fn corners(&self, counters: &Counters) -> Corners {
         let mut corners: Corners = smallvec![(0, 1.0)];
-        for (axis, stride) in self.strides.into_iter().enumerate() {
+        for (axis, stride) in self.strides.into_iter().enumerate().filter(|&(axis, _)| self.points[axis].len() > 1) {
             let (below, share) = self.between(axis, counters.0[axis]);
             for at in 0..corners.len() {
                 let (cell, weight) = corners[at];

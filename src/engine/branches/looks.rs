@@ -78,6 +78,31 @@ impl View for Probe {
     }
 }
 
+/// Like a [`Probe`], but it notes only which counters were `read`.
+#[derive(Clone, Default)]
+pub struct Glance {
+    pub counters: Counters,
+    pub read: [bool; 4],
+}
+
+impl Glance {
+    pub fn note(&mut self, seen: &Seen) {
+        for look in seen.looks() {
+            match look {
+                Look::Threshold(threshold) => (0..4).for_each(|at| self.read[at] |= threshold.factors[at] != 0),
+                Look::Value(counter) => self.read[counter.index()] = true,
+            }
+        }
+    }
+}
+
+impl View for Glance {
+    fn counter(&mut self, side: Side, vital: Vital) -> i32 {
+        self.read[Counter::of(side, vital).index()] = true;
+        self.counters.counter(side, vital)
+    }
+}
+
 pub fn answer(look: &Look, counters: &Counters) -> i32 {
     match look {
         Look::Threshold(threshold) => is_met(threshold, counters).into(),

@@ -13,13 +13,13 @@ use std::hash::Hash;
 
 pub use self::journal::{Event, Events, Journal};
 use self::looks::Ranges;
-pub use self::looks::{Probe, Seen, answer, as_seated};
+pub use self::looks::{Glance, Probe, Seen, answer, as_seated};
 use self::replay::Deed;
-pub use self::replay::{Replay, Trace, WIDEST_ROLL};
+pub use self::replay::{Replay, Trace, WIDEST_ROLL, Wound};
 pub use self::rest::RestId;
 use self::rest::{Rest, Rests};
 use super::budget::Limit;
-use crate::duel::{Action, BySide, Counters, Lost, Rules, Side, Usage};
+use crate::duel::{Action, BySide, Counters, Harm, Lost, Rules, Side, Usage};
 use crate::tactic::Duel;
 
 /// A step with more ways than this has too many to list. That lets the widest roll follow a d20 and a few checks.
@@ -116,6 +116,14 @@ impl<State: Clone + Eq + Hash> Branches<State> {
         self.table.most_totals = Some(totals);
     }
 
+    /// Does some work in which steps stop where an exchange is over.
+    pub fn pausing<T>(&mut self, work: impl FnOnce(&mut Branches<State>) -> T) -> T {
+        self.table.pauses = true;
+        let done = work(self);
+        self.table.pauses = false;
+        done
+    }
+
     pub fn journal(&self) -> &Journal {
         &self.table.journal
     }
@@ -134,28 +142,59 @@ impl<State: Clone + Eq + Hash> Branches<State> {
         earlier: Events,
         mut emit: impl FnMut(Way<State>),
     ) -> Result<(), Limit> {
+        self.step_in_runs(rules, state, action, counters, earlier, |way, wounds| {
+            if wounds.is_empty() {
+                return emit(way);
+            }
+            for (trace, probability) in way.trace.run(way.probability, wounds) {
+                emit(Way { probability, trace, to: way.to.clone(), ..way });
+            }
+        })
+    }
+
+    /// The same, but ways that differ only in their wound may come as one, with the wounds that share its probability.
+    pub fn step_in_runs<R: Rules<State = State>>(
+        &mut self,
+        rules: &R,
+        state: &State,
+        action: Option<Action>,
+        counters: &Counters,
+        earlier: Events,
+        mut emit: impl FnMut(Way<State>, &[Wound]),
+    ) -> Result<(), Limit> {
         self.table.begin_step(counters);
         self.played.iter_mut().for_each(Vec::clear);
         let mut cost = 0;
         while cost < self.most_ways {
-            self.ways += 1;
             self.table.begin_way(earlier);
             let (mut next, _) = (state.clone(), Usage::take_written());
             let end = rules.step(&mut next, action, &mut self.table).map(|()| next);
-            let Replay { probability, trace, too_wide, .. } = self.table;
+            let Replay { mut probability, trace, too_wide, .. } = self.table;
+            let count = self.table.wounds.len().max(1) as u64;
+            self.ways += count;
             if too_wide {
                 break;
             }
-            cost += 1 + WAYS_TO_A_DEED * self.table.deeds.len() as u64;
+            if let Some(&(wound, share)) = self.table.wounds.first() {
+                let is_dealt = trace.harm.is_some_and(|(_, harm)| harm == Harm::Wound(wound));
+                let rolled_no_more = probability == self.table.before_wounds * f64::from_bits(share);
+                assert!(is_dealt && rolled_no_more, "a promised wound was not dealt");
+                probability = self.table.before_wounds;
+            }
+            cost += count * (1 + WAYS_TO_A_DEED * self.table.deeds.len() as u64);
             let hurt_the_winner = matches!((&end, trace.harm), (Err(lost), Some((hurt, _))) if lost.loser != hurt);
             let written = Usage::take_written();
             if self.table.deeds.is_empty() && !hurt_the_winner {
-                emit(Way { probability, trace, to: end.map(Position::Before), rolled: self.table.rolled(), written });
+                let (to, rolled) = (end.map(Position::Before), self.table.rolled());
+                emit(Way { probability, trace, to, rolled, written }, &self.table.wounds);
             } else {
                 // A rest does not remember which of its ways wrote what, so they all depend on those bits.
                 Usage::note_read(written);
                 if let Some(rest) = self.gather(end) {
-                    self.after_harm(rest, probability, Trace { round_end: None, ..trace }, &mut emit);
+                    let trace = Trace { round_end: None, ..trace };
+                    for (trace, probability) in trace.run(probability, &self.table.wounds) {
+                        self.after_harm(rest, probability, trace, &mut |way| emit(way, &[]));
+                    }
                 }
             }
             if !self.table.advance() {
@@ -172,7 +211,7 @@ impl<State: Clone + Eq + Hash> Branches<State> {
         if played.len() < table.forks.len() {
             played.resize(table.forks.len(), Vec::new());
         }
-        let mut rest = rests.add(Rest::End(end, table.trace.round_end));
+        let mut rest = rests.add_end(end, table.trace.round_end);
         for &deed in table.deeds.iter().rev() {
             let mut branches = |fork: usize| {
                 let (played, branches) = (&mut played[fork], &table.forks[fork].branches);

@@ -1,5 +1,7 @@
 //! The table on which a step is played again and again, each time with other answers.
 
+use std::array::from_fn;
+
 use smallvec::SmallVec;
 
 use super::journal::{Event, Events, Journal};
@@ -20,6 +22,21 @@ pub struct Trace {
     pub harm: Option<(Side, Harm)>,
     /// The gauge, if the round ended.
     pub round_end: Option<i32>,
+}
+
+/// One of the wounds that a roll of damage can deal, with the bits of its share of that roll.
+pub type Wound = (i32, u64);
+
+impl Trace {
+    /// The ways for which one with this trace and `probability` stands: itself, or else a share for each of the `wounds`.
+    #[inline(always)]
+    pub fn run(self, probability: f64, wounds: &[Wound]) -> impl Iterator<Item = (Trace, f64)> {
+        let each = move |&(wound, share): &Wound| {
+            let harm = self.harm.map(|(side, _)| (side, Harm::Wound(wound)));
+            (Trace { harm, ..self }, probability * f64::from_bits(share))
+        };
+        wounds.is_empty().then_some((self, probability)).into_iter().chain(wounds.iter().map(each))
+    }
 }
 
 /// One question with several answers, on the way that is being played.
@@ -57,11 +74,15 @@ pub struct Replay {
     /// How many totals a roll may show, where they need not all be listed.
     pub most_totals: Option<usize>,
     pub ignores_marks: bool,
+    pub pauses: bool,
     /// These two describe the present way up to its first harm, but for the end of the round.
     pub probability: f64,
     pub trace: Trace,
     /// The rest of it.
     pub deeds: Vec<Deed>,
+    /// If it stands for several ways that differ only in their wound: those wounds, and the probability before their roll.
+    pub wounds: Vec<Wound>,
+    pub before_wounds: f64,
     /// The counters that it has changed.
     harmed: [bool; 4],
     /// What it has learnt of those since.
@@ -81,6 +102,7 @@ impl Replay {
     pub fn begin_way(&mut self, events: Events) {
         (self.depth, self.probability, self.harmed, self.ranges) = (0, 1.0, [false; 4], None);
         self.trace = Trace { events, ..Trace::default() };
+        self.wounds.clear();
         self.deeds.clear();
     }
 
@@ -139,13 +161,9 @@ impl Replay {
 }
 
 /// Makes one branch of the totals that are judged alike, with the sum of their weights.
-fn merge<T: PartialEq>(
-    branches: &mut Vec<(i32, f64)>,
-    totals: impl Iterator<Item = (i32, f64)>,
-    judge: impl Fn(i32) -> T,
-) {
+fn merge<T: PartialEq>(branches: &mut Vec<(i32, f64)>, totals: &[(i32, f64)], judge: impl Fn(i32) -> T) {
     let mut verdicts: SmallVec<[T; 20]> = SmallVec::new();
-    for (total, weight) in totals {
+    for &(total, weight) in totals {
         let verdict = judge(total);
         match verdicts.iter().enumerate().rev().take(VERDICTS_COMPARED).find(|(_, other)| **other == verdict) {
             Some((at, _)) => branches[at].1 += weight,
@@ -203,8 +221,14 @@ impl View for Replay {
 impl Table for Replay {
     fn d20<T: Copy + PartialEq>(&mut self, _: Side, judge: impl Fn(i32) -> T, _: impl Fn(i32, T) -> String) -> T {
         judge(self.roll_fork(|branches| {
-            merge(branches, (1..=20).map(|natural| (natural, 1.0)), &judge);
-            branches.iter_mut().for_each(|(_, faces)| *faces /= 20.0);
+            // A set of faces is a word of bits, so that the processor can compare all twenty at once.
+            let (verdicts, mut left) = (from_fn::<T, 20, _>(|face| judge(face as i32 + 1)), (1_u32 << 20) - 1);
+            while left != 0 {
+                let first = left.trailing_zeros() as usize;
+                let alike = (0..20).fold(0, |alike, face| alike | u32::from(verdicts[face] == verdicts[first]) << face);
+                branches.push((first as i32 + 1, f64::from(alike.count_ones()) / 20.0));
+                left &= !alike;
+            }
         }))
     }
 
@@ -234,6 +258,28 @@ impl Table for Replay {
         }
     }
 
+    /// The unbroken run of the lowest totals that only wound is played as one way.
+    fn roll_wound(
+        &mut self,
+        seat: Side,
+        dice: &Dice,
+        wound: impl Fn(i32) -> Option<i32>,
+        tell: impl Fn(i32) -> String,
+    ) -> i32 {
+        if self.most_totals.is_some() || self.trace.harm.is_some() || dice.width() > WIDEST_ROLL {
+            return self.roll(seat, dice, tell);
+        }
+        let (before, odds) = (self.probability, dice.odds());
+        let wounds = || odds.iter().map_while(|&(total, share)| Some((wound(total)?, share.to_bits())));
+        let total =
+            self.roll_fork(|branches| branches.extend([&odds[0]].into_iter().chain(&odds[wounds().count().max(1)..])));
+        if total == odds[0].0 {
+            self.wounds.extend(wounds());
+            self.before_wounds = before;
+        }
+        total
+    }
+
     fn judge<T: Copy + PartialEq>(
         &mut self,
         _: Side,
@@ -241,7 +287,7 @@ impl Table for Replay {
         judge: impl Fn(i32) -> T,
         _: impl Fn(i32, T) -> String,
     ) -> T {
-        judge(self.roll_dice(dice, |branches, odds| merge(branches, odds.iter().copied(), &judge)))
+        judge(self.roll_dice(dice, |branches, odds| merge(branches, odds, &judge)))
     }
 
     fn hurt(&mut self, _: Side, target: Side, harm: Harm) -> Result<(), Lost> {
@@ -257,6 +303,10 @@ impl Table for Replay {
             Some(_) => self.deeds.push(Deed::Hurt(target, harm)),
         }
         Ok(())
+    }
+
+    fn pauses(&self) -> bool {
+        self.pauses
     }
 
     fn end_round(&mut self, gauge: i32) {

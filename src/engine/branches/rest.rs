@@ -35,11 +35,12 @@ pub struct Rests<State> {
     /// Such a rest can stay in the way that hurt this side.
     quiet: Vec<[bool; 2]>,
     boxed_bytes: usize,
+    latest_end: RestId,
 }
 
 impl<State: Clone + Eq + Hash> Rests<State> {
     pub fn new() -> Rests<State> {
-        Rests { all: IndexSet::default(), quiet: Vec::new(), boxed_bytes: 0 }
+        Rests { all: IndexSet::default(), quiet: Vec::new(), boxed_bytes: 0, latest_end: RestId(0) }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -52,6 +53,16 @@ impl<State: Clone + Eq + Hash> Rests<State> {
 
     pub fn is_quiet(&self, rest: RestId, hurt: Side) -> bool {
         self.quiet[rest.0 as usize][hurt as usize]
+    }
+
+    /// Most ways end as the one before did, and a state is compared sooner than it is hashed.
+    #[inline(always)]
+    pub fn add_end(&mut self, end: Result<State, Lost>, gauge: Option<i32>) -> RestId {
+        let end = Rest::End(end, gauge);
+        if self.all.get_index(self.latest_end.0 as usize) != Some(&end) {
+            self.latest_end = self.add(end);
+        }
+        self.latest_end
     }
 
     pub fn add(&mut self, rest: Rest<State>) -> RestId {

@@ -52,7 +52,7 @@ impl Observer<Place> for Scorer {
 
 impl<'g, R: Exchanges> Sampler<'g, R> {
     pub fn new(game: &'g Game<R>, tables: Option<&'g Tables<R>>) -> Result<Sampler<'g, R>, Limit> {
-        let mut lease = game.budget.lease();
+        let mut lease = game.budget.beside(tables.map_or(0, Tables::bytes)).lease();
         lease.cover_what_fits(WORKER_BYTES)?;
         Ok(Sampler { game, tables, whole: Tally::default(), _lease: lease })
     }

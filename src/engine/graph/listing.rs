@@ -3,19 +3,17 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use crate::duel::{Action, ActionKind, Counters, Lost, Rules};
-use crate::engine::branches::{Branches, Event, Events, Position, Trace, Way};
+use super::ends::{Ends, Target};
+use crate::duel::{Action, ActionKind, Counters, Rules};
+use crate::engine::branches::{Branches, Event, Events, Glance, Position, Way, Wound};
 use crate::engine::budget::Limit;
 use crate::engine::declared;
 use crate::engine::game::Game;
 use crate::engine::regime::Regimes;
-use crate::tactic::Choice;
+use crate::tactic::{Choice, Player};
 
 /// A row may have one edge for each so many of the ways that it may have.
 const WAYS_TO_AN_EDGE: u64 = 8;
-
-/// What happened, where that leads, whether it lies in the first turn, and the bits that it wrote unread.
-pub type End<State> = (Trace, Result<Position<State>, Lost>, bool, u128);
 
 /// A way that has yet to end.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -31,8 +29,9 @@ struct Open<State> {
 /// The lists of one row. They are kept only to reuse their memory.
 #[derive(Clone)]
 pub struct Listing<State> {
-    /// Each with its probability. Their order depends on the position alone, never on what was listed before.
-    pub ends: IndexMap<End<State>, f64, FxBuildHasher>,
+    pub ends: Ends<State>,
+    /// The counters that the steps and the scripts have read.
+    pub glance: Glance,
     open: Vec<(Open<State>, f64)>,
     /// The ways that wait at junctions, until all that may join them have come.
     joined: IndexMap<Open<State>, f64, FxBuildHasher>,
@@ -40,7 +39,7 @@ pub struct Listing<State> {
 
 impl<State: Clone + Eq + std::hash::Hash> Listing<State> {
     pub fn new() -> Listing<State> {
-        Listing { ends: IndexMap::default(), open: Vec::new(), joined: IndexMap::default() }
+        Listing { ends: Ends::default(), glance: Glance::default(), open: Vec::new(), joined: IndexMap::default() }
     }
 
     /// Fills `ends`. `opening` is whether a position within a step lies in the first turn.
@@ -53,6 +52,7 @@ impl<State: Clone + Eq + std::hash::Hash> Listing<State> {
     ) -> Result<(), Limit> {
         let (last_way, most_edges) = (table.ways + table.most_ways, (table.most_ways / WAYS_TO_AN_EDGE) as usize);
         self.ends.clear();
+        self.glance = Glance { counters: *counters, read: [false; 4] };
         self.open.clear();
         self.joined.clear();
         match position {
@@ -61,7 +61,8 @@ impl<State: Clone + Eq + std::hash::Hash> Listing<State> {
             }
             Position::Within(rest) => {
                 table.resume(rest, counters, |way| {
-                    *self.ends.entry((way.trace, way.to, opening, 0)).or_default() += way.probability;
+                    let place = self.ends.place(Target { to: way.to, opening, written: 0 });
+                    self.ends.add(way.trace, place, way.probability);
                 })?;
                 declared::check(game, regimes, table.seen.looks());
             }
@@ -77,7 +78,7 @@ impl<State: Clone + Eq + std::hash::Hash> Listing<State> {
     }
 
     fn len(&self) -> usize {
-        self.ends.len() + self.open.len() + self.joined.len()
+        self.ends.odds.len() + self.open.len() + self.joined.len()
     }
 
     /// Takes a way through one more step. It keeps no more once the lists have passed `most` entries.
@@ -91,7 +92,14 @@ impl<State: Clone + Eq + std::hash::Hash> Listing<State> {
     ) -> Result<(), Limit> {
         let (rules, state, mut events, mut action) = (&game.duel.rules, &way.state, way.events, None);
         if let Some(side) = rules.decider(state) {
-            let chosen = match way.drawn.map_or_else(|| game.choose(side, state, counters), Choice::Sure) {
+            let choice = match (way.drawn, &game.duel.players[side]) {
+                (Some(drawn), _) => Choice::Sure(drawn),
+                (None, Player::Scripted(script)) => {
+                    script.choose_for([side, side.foe()], rules, state, &mut self.glance)
+                }
+                (None, _) => game.choose(side, state, counters),
+            };
+            let chosen = match choice {
                 Choice::Sure(chosen) => chosen,
                 // A mix is one more roll, and the state comes up again with each action that can be drawn.
                 mixed => {
@@ -107,8 +115,8 @@ impl<State: Clone + Eq + std::hash::Hash> Listing<State> {
             action = Some(chosen);
         }
         let opening = rules.is_opening(state);
-        table.step(rules, state, action, counters, events, |Way { probability, trace, to, rolled, written }| {
-            let (probability, rolled, written) = (before * probability, way.rolled || rolled, way.written | written);
+        let keep = |Way { probability, trace, to, rolled, written }, wounds: &[Wound]| {
+            let (rolled, written) = (way.rolled || rolled, way.written | written);
             // An edge runs on past a node that it reached without dice, which saves nodes. But it
             // stops where best play may choose, since each plan belongs to one node.
             let plays_best = |next: &State| game.policy.is_some() && rules.decider(next).is_some();
@@ -119,14 +127,19 @@ impl<State: Clone + Eq + std::hash::Hash> Listing<State> {
                 Ok(Position::Before(state)) if !stops(&state) => {
                     let next = Open { state, drawn: None, events: trace.events, rolled, written };
                     if rules.is_junction(&next.state) {
-                        *self.joined.entry(next).or_default() += probability;
+                        *self.joined.entry(next).or_default() += before * probability;
                     } else {
-                        self.open.push((next, probability));
+                        self.open.push((next, before * probability));
                     }
                 }
-                _ => *self.ends.entry((trace, to, opening, written)).or_default() += probability,
+                _ => {
+                    let place = self.ends.place(Target { to, opening, written });
+                    trace.run(probability, wounds).for_each(|(trace, odds)| self.ends.add(trace, place, before * odds));
+                }
             }
-        })?;
+        };
+        table.step_in_runs(rules, state, action, counters, events, keep)?;
+        self.glance.note(&table.seen);
         declared::check(game, regimes, table.seen.looks());
         Ok(())
     }

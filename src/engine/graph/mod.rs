@@ -1,8 +1,12 @@
 //! A matchup compiled to a graph. A node is a state of the rules, less the counters; an edge is
 //! one way to the next node, with its probability and its harm. Both are built as they are reached.
 
+mod ends;
+mod exchanges;
 mod listing;
 mod patterns;
+#[cfg(test)]
+pub mod tests;
 
 use std::ops::Range;
 
@@ -10,8 +14,10 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use self::ends::Target;
+use self::exchanges::ExchangePatterns;
 use self::listing::Listing;
-use self::patterns::{Filling, Pattern, Patterns};
+use self::patterns::{Filling, Pattern, Patterns, resupply};
 use super::branches::{Branches, Event, MOST_WAYS, Position, Trace, openings};
 use super::budget::{Limit, list_bytes, map_bytes};
 use super::game::Game;
@@ -99,12 +105,16 @@ pub struct Graph<R: Rules> {
     planned: Vec<Option<u32>>,
     row_ids: FxHashMap<RowKey, RowId>,
     patterns: Patterns<R::State, RowId>,
+    /// There are none under house rules, which may do anything when the turn passes, nor where there are slates.
+    exchanges: Option<ExchangePatterns<R::State>>,
     table: Branches<R::State>,
     listing: Listing<R::State>,
 }
 
 impl<R: Rules> Graph<R> {
     pub fn new(game: &Game<R>) -> Result<Graph<R>, Limit> {
+        let rules = &game.duel.rules;
+        let is_plain = rules.costliest_rule().is_none() && rules.slates(&mut R::State::default()).is_none();
         let mut graph = Graph {
             regimes: game.regimes(),
             starts: Vec::new(),
@@ -118,11 +128,12 @@ impl<R: Rules> Graph<R> {
             planned: Vec::new(),
             row_ids: FxHashMap::default(),
             patterns: Patterns::new(),
+            exchanges: is_plain.then(ExchangePatterns::new),
             table: Branches::new(&game.duel),
             listing: Listing::new(),
         };
         let [least, more] = WAYS_IN_A_TABLE;
-        graph.table.most_ways = MOST_WAYS.min(least + more * game.duel.rules.widest_roll().min(MOST_WAYS));
+        graph.table.most_ways = MOST_WAYS.min(least + more * rules.widest_roll().min(MOST_WAYS));
         for (state, first, probability) in openings(&game.duel)? {
             let node = graph.node(game, Position::Before(state), true);
             graph.starts.push(Start { probability, node, first });
@@ -196,11 +207,13 @@ impl<R: Rules> Graph<R> {
         list_bytes::<Edge>(self.edges.len())
             + list_bytes::<NodeId>(self.targets.len())
             + list_bytes::<u128>(self.written.len())
+            + self.exchanges.as_ref().map_or(0, ExchangePatterns::bytes)
     }
 
     /// Frees the edges. Nodes and rows keep their numbers, and a row is built again when it is asked for.
     pub fn shed(&mut self) {
         (self.edges, self.targets, self.written) = Default::default();
+        self.exchanges = self.exchanges.take().map(|_| ExchangePatterns::new());
         self.rows.fill(Row::default());
     }
 
@@ -297,7 +310,7 @@ impl<R: Rules> Graph<R> {
                 let old = slates.replace(0);
                 slates.replace(change(old));
             }
-            game.duel.rules.supplies(state).into_iter().flatten().zip(more).for_each(|(supply, more)| supply.add(more));
+            resupply(&game.duel.rules, state, more);
         };
         let Node { position, opening } = self.nodes[node as usize].clone();
         let position = self.table.copy(None, position, rewrite);
@@ -314,48 +327,56 @@ impl<R: Rules> Graph<R> {
         // The solvers choose by the whole state, and not through its slates.
         let is_scripted = game.duel.players.0.iter().all(|player| matches!(player, Player::Scripted(_)));
         let parts = self.state(key.node).filter(|_| is_scripted).cloned().and_then(|mut blank| {
-            Filling::take(&game.duel.rules, &mut blank).map(|filling| ((blank, key.regime), filling))
+            Filling::take(&game.duel.rules, &mut blank, key.regime).map(|filling| (blank, filling))
         });
-        let Some((blank, filling)) = parts else { return self.list(game, key.node, counters) };
+        let Some((blank, filling)) = parts else { return self.list(game, key.node, None, counters) };
         let pattern = self.patterns.find(&blank, filling);
         if let Some(pattern) = pattern.filter(|pattern| !self.rows[pattern.row as usize].edges.is_empty()) {
             return Ok(self.copy(game, pattern, filling));
         }
         let ways = self.table.ways;
-        let (built, usage) = Usage::of(|| self.list(game, key.node, counters));
+        let (built, usage) = Usage::of(|| self.list(game, key.node, Some((&blank, filling)), counters));
         if pattern.is_some() {
             // The pattern had been shed.
             self.table.ways = ways;
         }
         let built = built?;
-        self.patterns.add(blank, filling, usage, row);
+        self.patterns.add(blank, filling, (usage, self.regimes.mask(self.listing.glance.read)), row);
         let used = self.written[built.first_written as usize..].iter().fold(usage.read, |used, written| used | written);
         Ok(Row { used, read: usage.read, ..built })
     }
 
-    fn list(&mut self, game: &Game<R>, node: NodeId, counters: &Counters) -> Result<Row, Limit> {
+    /// With the `parts` of the node's state, it may go by a pattern for the exchange.
+    fn list(
+        &mut self,
+        game: &Game<R>,
+        node: NodeId,
+        parts: Option<(&R::State, Filling)>,
+        counters: &Counters,
+    ) -> Result<Row, Limit> {
         let (Node { position, opening }, ways) = (self.nodes[node as usize].clone(), self.table.ways);
-        self.listing.list((game, &self.regimes), &mut self.table, (position, opening), counters)?;
-        let (first, mut ends) = (self.edges.len(), std::mem::take(&mut self.listing.ends));
-        // Most edges differ only in their damage, so a few of the latest targets are enough to compare with.
-        let (first_target, mut latest) = (self.targets.len(), SmallVec::<[_; 16]>::new());
-        for (&(trace, ref to, opening, written), &probability) in &ends {
-            let to = to.as_ref().map_err(|lost| *lost).map(|position| {
-                let same =
-                    latest.iter().enumerate().rev().take(8).find(|(_, other)| **other == (position, opening, written));
-                same.map(|(at, _)| at).unwrap_or_else(|| {
-                    let node = self.node(game, position.clone(), opening);
-                    self.targets.push(node);
-                    self.written.push(written);
-                    latest.push((position, opening, written));
-                    latest.len() - 1
-                }) as u32
-            });
-            self.edges.push(Edge { probability, trace, to, opening });
+        let Graph { regimes, exchanges, table, listing, .. } = self;
+        match (position, parts.zip(exchanges.as_mut())) {
+            (Position::Before(state), Some(((blank, filling), exchanges))) => {
+                exchanges.list((game, regimes), (table, listing), (state, blank, filling), counters)?
+            }
+            (position, _) => listing.list((game, regimes), table, (position, opening), counters)?,
         }
-        let first_written = (self.written.len() - latest.len()) as u32;
-        drop(latest);
-        ends.clear();
+        let (first, first_target, first_written) = (self.edges.len(), self.targets.len(), self.written.len() as u32);
+        let (mut ends, mut places) = (std::mem::take(&mut self.listing.ends), SmallVec::<[_; 16]>::new());
+        for Target { to, opening, written } in ends.targets.drain(..) {
+            let to = to.map(|position| {
+                let node = self.node(game, position, opening);
+                self.targets.push(node);
+                self.written.push(written);
+                (self.targets.len() - 1 - first_target) as u32
+            });
+            places.push((to, opening));
+        }
+        self.edges.extend(ends.odds.drain(..).map(|((trace, target), probability)| {
+            let (to, opening) = places[target as usize];
+            Edge { probability, trace, to, opening }
+        }));
         self.listing.ends = ends;
         Ok(Row {
             edges: first as u32..self.edges.len() as u32,
@@ -368,9 +389,9 @@ impl<R: Rules> Graph<R> {
     }
 
     /// The row of a node with this filling, by a pattern.
-    fn copy(&mut self, game: &Game<R>, pattern: Pattern<RowId>, Filling { slates, supplies }: Filling) -> Row {
+    fn copy(&mut self, game: &Game<R>, pattern: Pattern<RowId>, filling: Filling) -> Row {
         let (row, first) = (self.rows[pattern.row as usize].clone(), self.targets.len() as u32);
-        let more = [0, 1].map(|side| supplies[side] - pattern.supplies[side]);
+        let (slates, more) = (filling.slates, pattern.more_in(filling));
         for (target, written) in row.targets.clone().zip(row.first_written as usize..) {
             let settled = row.read | self.written[written];
             let node = self.changed(game, self.targets[target as usize], |its| its & settled | slates & !settled, more);

@@ -1,13 +1,14 @@
 //! Unrolls a duel's rules into operations.
 
-use indexmap::IndexSet;
+use indexmap::map::Entry;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::program::DISCOUNT;
 use super::unrolled::{Branch, Op, OpId, Unrolled};
 use crate::duel::{Action, Bound, Counters, Harm, Lost, Rules, Side, Vital};
-use crate::engine::branches::{Branches, Position, Probe, RestId, Seen, Trace, Way, openings};
+use crate::engine::branches::{Branches, Position, Probe, RestId, Seen, Trace, Way, Wound, openings};
 use crate::engine::budget::{Lease, Limit, list_bytes, map_bytes};
 use crate::engine::known::KnownPlay;
 use crate::tactic::{Choice, Duel, Player};
@@ -17,8 +18,14 @@ const MAX_WAYS: u64 = 200_000_000;
 /// It also has too many if one round can take more steps than this, which would overflow the stack.
 const MAX_DEPTH: u32 = 600;
 
+/// It stands for a state that is still being unrolled. To meet that again is to have a round without end.
+const UNFINISHED: OpId = OpId::MAX;
+
 /// A list with room for more ways than this is not kept for reuse.
 const SPARE_WAYS: usize = 128;
+
+/// The operation that gives each state's value.
+pub type Ops<State> = IndexMap<State, OpId, FxBuildHasher>;
 
 /// The branches of one sum. Most have few.
 type Fan = SmallVec<[Branch; 16]>;
@@ -28,6 +35,9 @@ enum Origin<'s, State> {
     Step(&'s State, Option<Action>),
     Rest(RestId),
 }
+
+/// A way, and if it stands for several, the place of their wounds in [`Builder::rolls`].
+type Run<State> = (Way<State>, Option<u32>);
 
 struct Builder<'a, R: Rules> {
     known: &'a KnownPlay<'a, R>,
@@ -39,7 +49,7 @@ struct Builder<'a, R: Rules> {
     /// Counters that stand for each regime.
     examples: Vec<Counters>,
     game: Unrolled,
-    ops: FxHashMap<R::State, OpId>,
+    ops: Ops<R::State>,
     guesses: FxHashMap<R::State, OpId>,
     /// Nodes that begin a round, whose guesses nothing improves yet.
     waiting: Vec<(R::State, OpId)>,
@@ -47,10 +57,15 @@ struct Builder<'a, R: Rules> {
     hurts: Vec<Vec<Option<OpId>>>,
     table: Branches<R::State>,
     depth: u32,
+    /// Empty lists for the ways through a step, kept only to reuse their memory.
+    spare_ways: Vec<Vec<Run<R::State>>>,
     /// The ways through the steps that are being unrolled.
     open_ways: usize,
-    /// Empty lists for them, kept only to reuse their memory.
-    spare_ways: Vec<Vec<Way<R::State>>>,
+    /// The wounds of each roll of damage, and what all those lists take.
+    rolls: IndexSet<Box<[Wound]>, FxBuildHasher>,
+    roll_bytes: u64,
+    /// The mean over a roll, by its place there, the side that it wounds, and the operation that follows.
+    rolled: FxHashMap<(u32, Side, OpId), OpId>,
 }
 
 /// The game, and the operation that gives each state's value. `examples` has counters for each regime.
@@ -59,8 +74,8 @@ pub fn unroll<R: Rules>(
     bound: Bound,
     (examples, cells): (Vec<Counters>, usize),
     lease: &mut Lease,
-) -> Result<(Unrolled, FxHashMap<R::State, OpId>), Limit> {
-    let (game, ops, guesses, waiting, hurts) = Default::default();
+) -> Result<(Unrolled, Ops<R::State>), Limit> {
+    let (game, ops, guesses, waiting, hurts, rolls, rolled) = Default::default();
     let (duel, table) = (known.duel, Branches::new(known.duel).without_events());
     let cells = cells as u64;
     let mut builder = Builder {
@@ -77,14 +92,17 @@ pub fn unroll<R: Rules>(
         hurts,
         table,
         depth: 0,
-        open_ways: 0,
         spare_ways: Vec::new(),
+        open_ways: 0,
+        rolls,
+        roll_bytes: 0,
+        rolled,
     };
     let starts = openings(duel)?.into_iter();
     let starts = starts.map(|(node, _, probability)| Branch::new(probability, builder.guess(&node), false)).collect();
     builder.game.start = builder.sum(starts);
     while let Some((node, guess)) = builder.waiting.pop() {
-        let op = builder.value(&node)?;
+        let op = builder.value(node)?;
         builder.plan(op);
         builder.game.rounds.push((guess, op));
     }
@@ -96,9 +114,10 @@ impl<R: Rules> Builder<'_, R> {
     fn pay(&mut self) -> Result<(), Limit> {
         let states = map_bytes::<(R::State, OpId)>(self.ops.len() + 2 * self.guesses.len());
         let ways = list_bytes::<(R::State, Trace, Branch)>(self.open_ways);
+        let rolls = self.roll_bytes + map_bytes::<((u32, Side, OpId), OpId)>(self.rolled.len());
         let hurts = list_bytes::<Vec<()>>(self.hurts.len())
             + list_bytes::<Option<OpId>>(self.hurts.len() * self.game.harms.len());
-        let bytes = self.game.bytes() + states + ways + hurts + self.table.bytes();
+        let bytes = self.game.bytes() + states + ways + rolls + hurts + self.table.bytes();
         self.lease.budget.admit(self.cells.saturating_mul((self.game.columns.len() * size_of::<f64>()) as u64))?;
         self.lease.cover(bytes)
     }
@@ -143,10 +162,18 @@ impl<R: Rules> Builder<'_, R> {
     }
 
     /// The value of a state that has been through [`Rules::coarsen`].
-    fn value(&mut self, state: &R::State) -> Result<OpId, Limit> {
-        if let Some(&op) = self.ops.get(state) {
-            return Ok(op);
-        }
+    fn value(&mut self, state: R::State) -> Result<OpId, Limit> {
+        // Its place is taken at once, so that it is hashed only once.
+        let (at, state) = match self.ops.entry(state) {
+            Entry::Occupied(known) if *known.get() == UNFINISHED => return Err(Limit::Cases),
+            Entry::Occupied(known) => return Ok(*known.get()),
+            Entry::Vacant(new) => {
+                let found = (new.index(), new.key().clone());
+                new.insert(UNFINISHED);
+                found
+            }
+        };
+        let state = &state;
         if self.table.ways > MAX_WAYS || self.depth > MAX_DEPTH {
             return Err(Limit::Cases);
         }
@@ -161,7 +188,7 @@ impl<R: Rules> Builder<'_, R> {
         if rules.is_node(state) {
             self.plan(op);
         }
-        self.ops.insert(state.clone(), op);
+        self.ops[at] = op;
         Ok(op)
     }
 
@@ -242,22 +269,33 @@ impl<R: Rules> Builder<'_, R> {
                 continue;
             }
             let mut ways = self.spare_ways.pop().unwrap_or_default();
-            let keep = |way: Way<R::State>| ways.push(way);
+            let mut keep = |way: Way<R::State>, wounds: &[Wound]| {
+                let mut place = || {
+                    self.rolls.get_index_of(wounds).unwrap_or_else(|| {
+                        self.roll_bytes += map_bytes::<Box<[Wound]>>(1) + size_of_val(wounds) as u64;
+                        self.rolls.insert_full(wounds.into()).0
+                    })
+                };
+                ways.push((way, (!wounds.is_empty()).then(|| place() as u32)));
+            };
             match from {
-                Origin::Step(state, action) => self.table.step(&self.duel.rules, state, action, &counters, 0, keep)?,
-                Origin::Rest(rest) => self.table.resume(rest, &counters, keep)?,
+                Origin::Step(state, action) => {
+                    self.table.step_in_runs(&self.duel.rules, state, action, &counters, 0, keep)?
+                }
+                Origin::Rest(rest) => self.table.resume(rest, &counters, |way| keep(way, &[]))?,
             }
             let seen = self.table.seen.clone();
             self.open_ways += ways.len();
             self.pay()?;
             let mut branches = Fan::with_capacity(ways.len());
-            // The totals of a roll of damage come in a run, and mostly lead to one position.
-            for run in ways.chunk_by(|x, y| x.to == y.to && x.trace.round_end.is_some() == y.trace.round_end.is_some())
+            // The totals of a roll of damage come together, and mostly lead to one position.
+            for alike in ways
+                .chunk_by(|(x, _), (y, _)| x.to == y.to && x.trace.round_end.is_some() == y.trace.round_end.is_some())
             {
-                let next = self.after(&run[0])?;
-                self.add_branches(run, next, matches!(from, Origin::Rest(_)), &mut branches);
+                let next = self.after(&alike[0].0)?;
+                self.add_branches(alike, next, matches!(from, Origin::Rest(_)), &mut branches);
             }
-            self.open_ways -= branches.len();
+            self.open_ways -= ways.len();
             ways.clear();
             self.spare_ways.extend(Some(ways).filter(|ways| ways.capacity() <= SPARE_WAYS));
             let op = self.sum(branches);
@@ -275,16 +313,16 @@ impl<R: Rules> Builder<'_, R> {
         match &way.to {
             Ok(Position::Within(rest)) => self.play(Origin::Rest(*rest)),
             Ok(Position::Before(next)) if way.trace.round_end.is_some() => Ok(self.guess(next)),
-            Ok(Position::Before(next)) => self.value(&self.duel.rules.coarsen(next, self.bound)),
+            Ok(Position::Before(next)) => self.value(self.duel.rules.coarsen(next, self.bound)),
             Err(Lost { loser, .. }) => Ok(self.game.add(Op::Lost(*loser))),
         }
     }
 
-    /// `next` is the value after each way of the `run`, and `resumed` whether they began after a harm, in the middle of
+    /// `next` is the value after each of the `runs`, and `resumed` whether they began after a harm, in the middle of
     /// their step.
-    fn add_branches(&mut self, run: &[Way<R::State>], next: OpId, resumed: bool, branches: &mut Fan) {
+    fn add_branches(&mut self, runs: &[Run<R::State>], next: OpId, resumed: bool, branches: &mut Fan) {
         let (rules, mut column, mut is_planned) = (&self.duel.rules, None, false);
-        for way @ &Way { trace: Trace { harm, round_end, .. }, .. } in run {
+        for &(ref way @ Way { trace: Trace { harm, round_end, .. }, .. }, roll) in runs {
             let probability = way.probability * if round_end.is_some() { 1.0 - DISCOUNT } else { 1.0 };
             let mut chooses = false;
             if let (Ok(Position::Before(state)), None) = (&way.to, round_end) {
@@ -298,10 +336,24 @@ impl<R: Rules> Builder<'_, R> {
                 }
             }
             // Any harm in a step that ends the duel is to the loser, so it changes nothing.
-            let op = harm.filter(|(_, harm)| way.to.is_ok() && harm.amount() != Some(0)).map_or(next, |harm| {
-                let column = *column.get_or_insert_with(|| self.game.columns.insert_full(next).0 as u32);
-                self.hurt(harm, next, column)
-            });
+            let mut after = |builder: &mut Self, harm: Option<(Side, Harm)>| {
+                harm.filter(|(_, harm)| way.to.is_ok() && harm.amount() != Some(0)).map_or(next, |harm| {
+                    let column = *column.get_or_insert_with(|| builder.game.columns.insert_full(next).0 as u32);
+                    builder.hurt(harm, next, column)
+                })
+            };
+            let op = match roll.zip(harm) {
+                None => after(self, harm),
+                // Many strikes lead to one position by one roll, so its sum is made once.
+                Some((roll, (side, _))) => self.rolled.get(&(roll, side, next)).copied().unwrap_or_else(|| {
+                    let wounds = self.rolls[roll as usize].clone();
+                    let each = |(trace, share): (Trace, f64)| Branch::new(share, after(self, trace.harm), false);
+                    let branches = way.trace.run(1.0, &wounds).map(each).collect();
+                    let op = self.sum(branches);
+                    self.rolled.insert((roll, side, next), op);
+                    op
+                }),
+            };
             branches.push(Branch::new(probability, op, chooses));
         }
     }

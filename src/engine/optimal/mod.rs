@@ -9,6 +9,7 @@ mod build;
 mod focus;
 mod group;
 mod iteration;
+mod laid;
 mod layout;
 mod plans;
 mod policy;

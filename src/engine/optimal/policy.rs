@@ -1,15 +1,16 @@
 //! Best play for one duel within one bound: how it is solved, and how it is asked for a choice.
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::build::Ops;
+use super::laid::Laid;
 use super::plans::Plans;
 use super::program::{Kind, Program, Stored, TIE, sign};
 use super::unrolled::OpId;
 use super::{build, layout, sweep};
 use crate::duel::{Action, Bound, Counters, Rules, Side};
 use crate::engine::branches::WIDEST_ROLL;
-use crate::engine::budget::{Budget, Lease, Limit, map_bytes};
+use crate::engine::budget::{Budget, Lease, Limit};
 use crate::engine::grid::{Grid, pairs, starting_armors, starting_healths};
 use crate::engine::known::KnownPlay;
 
@@ -33,8 +34,7 @@ pub struct Policy<R: Rules> {
     pub(super) bound: Bound,
     pub effect: Option<BoundEffect>,
     program: Program,
-    /// The operation that gives each state's value.
-    ops: FxHashMap<R::State, OpId>,
+    ops: Ops<R::State>,
     /// The value of each of the program's columns, in a row for each cell (see [`Program::row_after`]).
     values: Stored,
     plans: Plans,
@@ -54,15 +54,19 @@ fn refusal<R: Rules>(known: &KnownPlay<'_, R>, bound: Bound, budget: &Budget) ->
 
 impl<R: Rules> Policy<R> {
     /// Solves the game within a `bound`. A refusal tells what the `wider` one needs, which would be solved next.
+    ///
+    /// If the game has been `laid` out already, the lease must hold it.
     pub(super) fn solve(
         known: &KnownPlay<'_, R>,
         [bound, wider]: [Bound; 2],
+        laid: Option<Laid<R>>,
         lease: &mut Lease,
     ) -> Result<Policy<R>, Limit> {
         if known.duel.rules.widest_roll() > WIDEST_ROLL {
             return Err(Limit::Cases);
         }
-        match Policy::solve_within(known, bound, lease) {
+        let laid = laid.map_or_else(|| Laid::new(known, bound, lease), Ok);
+        match laid.and_then(|laid| Policy::sweep(known, bound, laid, lease)) {
             // Under a cap, nobody is told to raise the budget, and the estimate would only cost time.
             Err(Limit::Memory { .. }) if !lease.budget.is_capped() => {
                 lease.shrink_to(0);
@@ -72,22 +76,8 @@ impl<R: Rules> Policy<R> {
         }
     }
 
-    fn solve_within(known: &KnownPlay<'_, R>, bound: Bound, lease: &mut Lease) -> Result<Policy<R>, Limit> {
-        let duel = known.duel;
-        let grid = Grid::new(duel.full_counters());
-        // No game stores fewer columns, and the regimes of a vast grid are not worth listing.
-        lease.budget.admit(grid.bytes::<[f64; 12]>())?;
-        let (regimes, examples) = grid.regimes(&known.regimes(), lease)?;
-        let (game, mut ops) = build::unroll(known, bound, (examples, grid.cells), lease)?;
-        let beside = map_bytes::<(R::State, OpId)>(ops.len()) + grid.bytes::<u32>();
-        lease.shrink_to(game.bytes() + beside);
-        lease.add(layout::bytes(&game))?;
-        let (program, numbers) = layout::lay_out(&game);
-        let program = Program { regimes, ..program };
-        ops.values_mut().for_each(|op| *op = numbers[*op as usize]);
-        drop((game, numbers));
-        let listed = program.bytes() + beside;
-        lease.shrink_to(listed);
+    fn sweep(known: &KnownPlay<'_, R>, bound: Bound, laid: Laid<R>, lease: &mut Lease) -> Result<Policy<R>, Limit> {
+        let (duel, Laid { grid, program, ops }, listed) = (known.duel, laid, lease.bytes());
         let (values, plans) = sweep::solve(&program, &grid, lease)?;
         lease.shrink_to(listed + program.size.stored_bytes(&grid) + plans.bytes());
         let mut policy = Policy { grid, bound, effect: None, program, ops, values, plans, value: 0.0 };

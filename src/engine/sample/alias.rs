@@ -60,20 +60,28 @@ pub fn append(columns: &mut Vec<Column>, probabilities: &[f64]) -> Handle {
     const FULL: u64 = 1 << 32;
     let (start, size) = (columns.len(), probabilities.len().next_power_of_two().max(2));
     let whole = size as u64 * FULL;
-    let mut weights: Vec<u64> =
-        probabilities.iter().map(|probability| (probability * whole as f64 + 0.5) as u64).collect();
+    let mut weights = Vec::with_capacity(size);
+    // The processor has an instruction for a signed number, and none for an unsigned one.
+    weights.extend(probabilities.iter().map(|probability| (probability * whole as f64 + 0.5) as i64 as u64));
     let heaviest = (0..weights.len()).max_by_key(|&at| weights[at]).expect("a table has an outcome");
     weights[heaviest] = weights[heaviest] + whole - weights.iter().sum::<u64>();
     weights.resize(size, 0);
 
     columns.extend((start..start + size).map(|own| Column::new(0, own)));
-    let (mut light, mut heavy): (Vec<usize>, Vec<usize>) = (0..size).partition(|&at| weights[at] < FULL);
-    while let (Some(&donor), Some(column)) = (heavy.last(), light.pop()) {
+    // Two stacks in one list: the light columns below `light`, and the heavy ones from `heavy` on.
+    let (mut stacks, mut light, mut heavy) = (vec![0; size], 0, size);
+    for (at, &weight) in weights.iter().enumerate() {
+        (stacks[light], stacks[heavy - 1]) = (at, at);
+        (light, heavy) = (light + usize::from(weight < FULL), heavy - usize::from(weight >= FULL));
+    }
+    while light > 0 && heavy < size {
+        let (column, donor) = (stacks[light - 1], stacks[heavy]);
         columns[start + column] = Column::new(weights[column] as u32, start + donor);
         weights[donor] -= FULL - weights[column];
-        if weights[donor] < FULL {
-            light.extend(heavy.pop());
-        }
+        // A donor who has become light takes the place of the column that he filled.
+        let is_spent = usize::from(weights[donor] < FULL);
+        stacks[light - 1] = donor;
+        (light, heavy) = (light - 1 + is_spent, heavy + is_spent);
     }
     (start as u32) << 6 | (u64::BITS - size.ilog2())
 }

@@ -8,7 +8,7 @@ use crate::engine::budget::Limit;
 use crate::stats::Tally;
 
 /// Sampled digits may change when this does, and never otherwise.
-pub const REVISION: u32 = 2;
+pub const REVISION: u32 = 3;
 
 /// Duels in a block.
 pub const BLOCK: u64 = 8192;

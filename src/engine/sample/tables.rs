@@ -241,7 +241,8 @@ impl<'g, R: Rules> Tables<'g, R> {
     /// Makes a new table for a row.
     fn fill(&mut self, row: RowId, setting: Setting<'_>) -> Result<Handle, Limit> {
         let growth = self.grow(row, setting)?;
-        let probabilities: Vec<f64> = growth.leaves.iter().filter_map(|&(probability, _)| probability).collect();
+        let mut probabilities = Vec::with_capacity(growth.count);
+        probabilities.extend(growth.leaves.iter().filter_map(|&(probability, _)| probability));
         let table = alias::append(&mut self.columns, &probabilities);
         for (path, &(_, uses)) in (growth.first..).zip(&growth.leaves).filter(|(_, leaf)| leaf.0.is_some()) {
             let effect = self.effects[self.paths[path].effect as usize];
@@ -261,7 +262,8 @@ impl<'g, R: Rules> Tables<'g, R> {
 
     fn grow(&mut self, row: RowId, setting: Setting<'_>) -> Result<Growth, Limit> {
         let size = self.sizes.columns(row, setting.gauged).max(self.graph.edges_of(row).len().next_power_of_two());
-        let mut growth = Growth { first: self.paths.len(), leaves: Vec::new(), count: 0, open: BinaryHeap::new() };
+        let (leaves, open) = (Vec::with_capacity(2 * size), BinaryHeap::with_capacity(size));
+        let mut growth = Growth { first: self.paths.len(), leaves, count: 0, open };
         self.branch(&mut growth, (EMPTY, 1.0, 0), row, setting);
         // The limit on paths ends a chain of certain steps, which fills no column.
         while let Some((bits, Reverse(path))) = growth.open.pop().filter(|_| growth.leaves.len() < 2 * size) {

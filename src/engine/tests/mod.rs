@@ -254,10 +254,40 @@ fn rows_that_share_their_tables_still_lead_each_to_its_own_targets() {
     let mut duel = duel(game, fixed(12, 13), 14);
     duel.rules.looks = Side::BOTH.map(|side| Look::Threshold(has_health(side, 6))).into();
     duel.rules.slate_bits = 31;
-    assert!(matches!(super::Scout::new(&scripted(duel.clone())), Ok(super::Scout::Pays(..))));
+    assert!(matches!(super::Scout::new(&scripted(duel.clone()), &Budget::default()), Ok(super::Scout::Pays(..))));
     agreed(duel.clone());
     let engines = engines(duel);
     assert_eq!(sample(engines.sampler_within(0), 1), sample(engines.sampler(), 1));
+}
+
+#[test]
+fn totals_that_only_wound_are_played_once_and_give_the_same_duel() {
+    #[derive(Clone)]
+    struct Game(bool);
+    impl Play for Game {
+        fn turn(&self, me: Side, _: &mut Notes, table: &mut impl Table) -> Result<bool, Lost> {
+            let wound = |total: i32| (self.0 && total < 5).then_some(total / 2);
+            let bleeds = roll(table, 2) == 1;
+            let total = table.roll_wound(me, &Dice::plain(1, 6), wound, |_| String::new());
+            table.hurt(me, me.foe(), Harm::Wound(total / 2))?;
+            if total >= 5 || (bleeds && roll(table, 3) == 1) {
+                table.mark(me, AFTER);
+                table.hurt(me, me.foe(), Harm::Wound(1))?;
+            }
+            Ok(false)
+        }
+    }
+    assert!(agreed(duel(Game(true), fixed(9, 9), 20)) == agreed(duel(Game(false), fixed(9, 9), 20)));
+}
+
+#[test]
+#[should_panic = "promised wound"]
+fn a_wound_that_is_promised_and_not_dealt_is_caught() {
+    let game = game!(|me, _, table| {
+        let total = table.roll_wound(me, &Dice::plain(1, 6), Some, |_| String::new());
+        table.hurt(me, me.foe(), Harm::Wound(2 * total)).map(|()| false)
+    });
+    agreed(duel(game, fixed(9, 9), 20));
 }
 
 #[test]

@@ -4,7 +4,9 @@ use proptest::prelude::*;
 
 use super::strategies::{Pairing, any_pairing, config};
 use super::*;
+use crate::engine::{Budget, prepare};
 use crate::evaluator::Error;
+use crate::systems::with_duel;
 
 const OPTIMAL: &str = "fighters.A.tactic=optimal";
 const CLOSE: f64 = 1e-6;
@@ -124,4 +126,22 @@ fn a_matchup_over_the_budget_is_refused_with_a_way_forward() {
         };
         assert!(message.contains("50 MB") && message.contains(remedy), "{message}");
     }
+}
+
+#[test]
+fn a_bound_that_is_unrolled_ahead_gives_the_same_play_and_leaves_no_memory_taken() {
+    let boxers = include_str!("../../../benches/workloads/boxers.toml");
+    let scenario = scenario(boxers, &["max_rounds=3", "defaults.movesets=[]", "levels=3"]);
+    let solved = |threads: usize, megabytes: u64| {
+        let (pool, budget) =
+            (rayon::ThreadPoolBuilder::new().num_threads(threads).build(), Budget::megabytes(megabytes));
+        let prepare = || with_duel!(scenario.matchups[0].duel(), duel => prepare(duel, &budget.on_threads(threads)));
+        let engines = pool.unwrap().install(prepare).unwrap();
+        assert_eq!(budget.in_use(), engines.bytes());
+        (engines.value(), engines.bound(), engines.bytes())
+    };
+    let alone = solved(1, Budget::DEFAULT_MEGABYTES);
+    assert_eq!(solved(2, Budget::DEFAULT_MEGABYTES), alone);
+    // Here the widest game does not fit in the part of the room that work ahead may take.
+    assert_eq!(solved(2, 3 * alone.2 / 1_000_000 + 1), alone);
 }

@@ -7,6 +7,7 @@ mod cases;
 mod conformance;
 mod house_rules;
 mod made_up_rules;
+mod patterns;
 mod players;
 mod sampler;
 mod strategies;

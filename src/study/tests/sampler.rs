@@ -62,7 +62,7 @@ fn neither_a_tiny_cache_nor_the_order_of_the_blocks_changes_a_digit() {
 #[test]
 fn the_digits_of_this_revision_stay() {
     let wins = |name| run(&case(name, &["duels=20000"]), Sampler::Tables).tally.wins(Some(Side::A));
-    assert_eq!((crate::engine::REVISION, wins("palladium-armor"), wins("pool-boxing")), (2, 15984.0, 5604.0));
+    assert_eq!((crate::engine::REVISION, wins("palladium-armor"), wins("pool-boxing")), (3, 15984.0, 5604.0));
 }
 
 #[test]

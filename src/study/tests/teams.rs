@@ -80,7 +80,7 @@ proptest! {
 fn a_crowd_has_tables_and_its_digits_of_this_revision_stay() {
     let wins =
         |text| [Sampler::Tables, Sampler::Dice].map(|it| run(&scenario(text, &[]), it).tally.wins(Some(Side::A)));
-    assert_eq!((crate::engine::REVISION, wins(THUGS), wins(BOXERS)), (2, [2031.0, 2001.0], [1993.0, 1983.0]));
+    assert_eq!((crate::engine::REVISION, wins(THUGS), wins(BOXERS)), (3, [2031.0, 2001.0], [1993.0, 1983.0]));
 }
 
 #[test]

@@ -216,7 +216,10 @@ impl<S: Seating> Bout<S> {
         let total = |rolled: i32| {
             (((rolled + bonus) * halves + i32::from(self.readings.halves_round_up)) / 2).max(LEAST_DAMAGE)
         };
-        let rolled = table.roll(attack.by, &damage.dice, |rolled| {
+        // House rules may make anything of the damage.
+        let wounds = self.house.is_empty() && self.wounds(manner);
+        let wound = |rolled| Some(total(rolled)).filter(|&it| wounds && !self.is_massive(attack.target, manner, it));
+        let rolled = table.roll_wound(attack.by, &damage.dice, wound, |rolled| {
             let share = match halves {
                 1 => ", halved,".to_owned(),
                 2 => String::new(),
@@ -289,20 +292,31 @@ impl<S: Seating> Bout<S> {
         }
     }
 
+    /// Whether such an attack takes hit points.
+    #[inline(always)]
+    fn wounds(&self, manner: Manner) -> bool {
+        manner.lethal || !self.readings.modern_damage
+    }
+
+    #[inline(always)]
+    fn is_massive(&self, target: S, manner: Manner, damage: i32) -> bool {
+        let least =
+            if self.readings.modern_damage { self.fighters[target].constitution_score + 1 } else { MASSIVE_DAMAGE };
+        damage >= least && manner.lethal && self.readings.massive_damage
+    }
+
     #[inline]
     fn deal(&self, state: &mut State<S>, blow: Blow, table: &mut impl Table<S>) -> Result<(), Lost> {
         let (attack @ Attack { by, target, .. }, _, manner) = self.latest(state);
-        let constitution = self.fighters[target].constitution_score;
-        if self.readings.modern_damage && !manner.lethal {
-            if blow.damage >= constitution {
+        if !self.wounds(manner) {
+            if blow.damage >= self.fighters[target].constitution_score {
                 self.save_or_fall(state, MASSIVE_DAMAGE_DC, KNOCKOUT, table)?;
                 state.stances[target].dazed = true;
             }
             return self.land(state, blow, table);
         }
         self.hurt(state, by, target, Harm::Wound(blow.damage), table)?;
-        let massive = if self.readings.modern_damage { constitution + 1 } else { MASSIVE_DAMAGE };
-        if blow.damage >= massive && manner.lethal && self.readings.massive_damage {
+        if self.is_massive(target, manner, blow.damage) {
             self.save_or_fall(state, MASSIVE_DAMAGE_DC, MASSIVE, table)?;
         }
         self.at(state, Moment::Wounded, blow.scene(&attack).turned(), table)?;

@@ -208,11 +208,6 @@ impl Exchanges for Bout<Place> {
     }
 
     #[inline(always)]
-    fn is_over(&self, state: &State<Place>) -> bool {
-        matches!(state.phase, Phase::Over)
-    }
-
-    #[inline(always)]
     fn move_on(&self, state: &mut State<Place>, table: &mut impl Table<Place>) -> Result<(), Lost> {
         self.resume_turn(state, table)
     }

@@ -84,6 +84,11 @@ impl<S: Seating> Fight<S> for Bout<S> {
         }
     }
 
+    #[inline(always)]
+    fn is_over(&self, state: &State<S>) -> bool {
+        matches!(state.phase, Phase::Over)
+    }
+
     fn situation(&self, state: &State<S>) -> &'static str {
         match state.phase {
             Phase::Drain(_) => "when hit",

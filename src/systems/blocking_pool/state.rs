@@ -182,20 +182,10 @@ impl<S: Seat> Hash for Stance<S> {
             disarmed,
             ended_apart,
         } = self;
-        (
-            pool,
-            opportunities,
-            last_loss,
-            yet_to_act,
-            answered,
-            partner,
-            prone,
-            dazed,
-            power_attacking,
-            disarmed,
-            ended_apart,
-        )
-            .hash(hasher);
+        // Bytes that are packed into a word are hashed at once, and still compared one by one.
+        let early = u16::from_le_bytes([*opportunities, *last_loss]);
+        let late = u32::from_le_bytes([*prone, *dazed, *power_attacking, *disarmed].map(u8::from));
+        (pool, early, yet_to_act, answered, partner, late, ended_apart).hash(hasher);
     }
 }
 

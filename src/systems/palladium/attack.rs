@@ -319,7 +319,7 @@ impl<S: Seating> Melee<S> {
         table: &mut impl Table<S>,
     ) -> Result<(), Lost> {
         self.conclude(state, attack, hit, table)?;
-        if S::IS_IN_CROWD {
+        if S::IS_IN_CROWD || table.pauses() {
             state.phase = Phase::Over([attack.by, attack.target]);
             return Ok(());
         }

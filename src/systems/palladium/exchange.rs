@@ -2,7 +2,7 @@
 
 use super::melee::Melee;
 use super::state::{Attack, Grip, Phase, Stance, State};
-use crate::duel::{BySide, Exchanges, Lost, Place, Setting, Side, Table};
+use crate::duel::{BySide, Exchanges, Fight, Lost, Place, Setting, Side, Table};
 use crate::systems::field::{Field, Seating};
 
 /// Its arrays go by the attacker, and then his target.
@@ -95,11 +95,6 @@ impl Exchanges for Melee<Place> {
             pair,
             [his, foes, thrown << 2 | u64::from(state.first_attack) << 1 | u64::from(self.is_from_behind(state, pair))],
         ))
-    }
-
-    #[inline(always)]
-    fn is_over(&self, state: &State<Place>) -> bool {
-        matches!(state.phase, Phase::Over(_))
     }
 
     #[inline(always)]

@@ -98,6 +98,11 @@ impl<S: Seating> Fight<S> for Melee<S> {
         self.fixed(pair, variable, action)
     }
 
+    #[inline(always)]
+    fn is_over(&self, state: &State<S>) -> bool {
+        matches!(state.phase, Phase::Over(_))
+    }
+
     fn situation(&self, state: &State<S>) -> &'static str {
         match state.phase {
             Phase::Defend(_) => "defending",
@@ -125,6 +130,7 @@ impl<S: Seating> Fight<S> for Melee<S> {
                 state.phase = Phase::Turn;
                 self.at(state, Moment::TurnStart, self.alone(state, seat), table).map(drop)
             }
+            (Phase::Over(pair), _) => self.end_turn(state, pair, table),
             (Phase::Start, _) => self.start_melee(state, table),
             _ => self.initiative(state, table),
         }

@@ -78,7 +78,7 @@ pub(super) enum Phase<S: Seat> {
     RollWith(Attack<S>, Blow),
     /// The first of these makes the free attack that he is owed on the second.
     Free([S; 2]),
-    /// In a crowd, an attack of the first of these on the second is over.
+    /// An attack of the first of these on the second is over, and the turn has yet to pass.
     Over([S; 2]),
 }
 

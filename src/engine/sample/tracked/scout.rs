@@ -27,16 +27,16 @@ pub enum Scout<R: Rules> {
 }
 
 impl<R: Rules> Scout<R> {
-    pub fn new(game: &Game<R>) -> Result<Scout<R>, Limit> {
-        match Scout::fly(game) {
+    pub fn new(game: &Game<R>, budget: &Budget) -> Result<Scout<R>, Limit> {
+        match Scout::fly(game, budget) {
             Err(Limit::Cases) => Ok(Scout::Hopeless),
             found => found,
         }
     }
 
-    fn fly(game: &Game<R>) -> Result<Scout<R>, Limit> {
+    fn fly(game: &Game<R>, budget: &Budget) -> Result<Scout<R>, Limit> {
         let Some(empty) = Cores::new(game)? else { return Ok(Scout::Unfit) };
-        let mut stepper = Stepper::new(game, empty.clone(), &game.budget, u64::MAX)?;
+        let mut stepper = Stepper::new(game, empty.clone(), budget, u64::MAX)?;
         stepper.most_ways = GIVE_UP_WORK;
         let work = |it: &Stepper<'_, R>| it.cores.graph.ways() + WAYS_TO_A_ROW * it.cores.graph.row_count() as u64;
         for stage in 0.. {
@@ -48,8 +48,8 @@ impl<R: Rules> Scout<R> {
                 break;
             }
         }
-        let cores = Some(stepper.into_cores()).filter(|cores| cores.bytes() <= game.budget.cache(8)).unwrap_or(empty);
-        let mut lease = game.budget.lease();
+        let cores = Some(stepper.into_cores()).filter(|cores| cores.bytes() <= budget.cache(8)).unwrap_or(empty);
+        let mut lease = budget.lease();
         lease.cover_what_fits(cores.bytes())?;
         Ok(Scout::Pays(Box::new(cores), lease))
     }
