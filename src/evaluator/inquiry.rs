@@ -2,8 +2,8 @@
 
 use std::cell::{Cell, OnceCell};
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -13,7 +13,7 @@ use super::error::{Error, Task, if_it_fits};
 use super::odds::{Odds, Sums};
 use super::progress::Share;
 use super::request::{Amount, Request, Sampler, Solving, checkpoints};
-use super::store::{Key, Store, Stream, lock};
+use super::store::{Kept, Key, Store, Stream, lock};
 use crate::duel::{Side, Variable};
 use crate::engine::{
     self, BLOCK, BoundEffect, Budget, Closeup, Detail, Engines, Lessons, Limit, Playbook, Regret, Solved, Told,
@@ -55,21 +55,23 @@ pub(super) struct Held<'a> {
     store: &'a Store,
     budget: &'a Budget,
     key: Key,
-    engines: OnceCell<Arc<dyn Engines>>,
+    kept: OnceCell<Kept>,
     is_worth_keeping: Cell<bool>,
 }
 
 impl<'a> Held<'a> {
     pub fn new(store: &'a Store, budget: &'a Budget, key: Key) -> Held<'a> {
-        Held { store, budget, key, engines: OnceCell::new(), is_worth_keeping: Cell::new(true) }
+        store.take_up();
+        Held { store, budget, key, kept: OnceCell::new(), is_worth_keeping: Cell::new(true) }
     }
 }
 
 impl Drop for Held<'_> {
     fn drop(&mut self) {
-        if let Some(engines) = self.engines.take().filter(|_| self.is_worth_keeping.get()) {
-            self.store.keep(self.key, engines);
+        if let Some(kept) = self.kept.take().filter(|_| self.is_worth_keeping.get()) {
+            self.store.keep(self.key, kept);
         }
+        self.store.put_down();
     }
 }
 
@@ -202,24 +204,25 @@ impl Inquiry<'_> {
     }
 
     fn engines(&self) -> Result<&dyn Engines, Error> {
-        let Held { store, key, engines, .. } = self.held;
-        if let Some(engines) = engines.get() {
-            return Ok(&**engines);
+        let Held { store, budget, key, kept, .. } = self.held;
+        if let Some(kept) = kept.get() {
+            return Ok(&*kept.engines);
         }
         let made = store.take(*key).map_or_else(|| self.prepare(), Ok)?;
-        Ok(&**engines.get_or_init(|| made))
+        made.budget.hand_to(budget);
+        Ok(&*kept.get_or_init(|| made).engines)
     }
 
-    fn prepare(&self) -> Result<Arc<dyn Engines>, Error> {
-        let (matchup, Held { store, budget, .. }) = (self.matchup, self.held);
+    fn prepare(&self) -> Result<Kept, Error> {
+        let (matchup, store, budget) = (self.matchup, self.held.store, self.held.budget.branch());
         let engines = if matchup.is_duel() {
             let threads = if self.crew == Crew::Everyone { rayon::current_num_threads() } else { 1 };
             with_duel!(matchup.duel(), duel => engine::prepare(duel, &budget.on_threads(threads)))
         } else {
             let duel_of = |pair| matchup.duel_of(pair);
-            with_crowd!(matchup.crowd_rules(), rules => engine::crowd::prepare(matchup.crowd(rules), duel_of, &store.exchanges, budget))
+            with_crowd!(matchup.crowd_rules(), rules => engine::crowd::prepare(matchup.crowd(rules), duel_of, &store.exchanges, &budget))
         };
-        engines.map_err(|limit| Task::BestPlay.failed(matchup, limit))
+        engines.map(|engines| Kept { engines, budget }).map_err(|limit| Task::BestPlay.failed(matchup, limit))
     }
 
     fn is_for_solving(&self, request: &Request) -> Result<bool, Error> {

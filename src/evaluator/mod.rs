@@ -17,7 +17,7 @@ mod tests;
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -34,6 +34,10 @@ pub use self::store::lock;
 pub use crate::engine::{BLOCK, BoundEffect, Closeup, Lessons, PlaybookRow, REVISION, Regret, Thrown, seed_of};
 use crate::engine::{Budget, Limit};
 use crate::scenario::Matchup;
+
+/// A matchup that finds the memory taken is tried again once another is done, or else after this long.
+const RETRY: Duration = Duration::from_secs(2);
+const NAP: Duration = Duration::from_millis(50);
 
 /// A handle: its clones share one memory budget and all that has been found, and stop together.
 #[derive(Clone)]
@@ -63,6 +67,12 @@ impl Evaluator {
         let weak = Arc::downgrade(&store);
         budget.on_shortage(move || weak.upgrade().is_some_and(|store| store.evict()));
         Evaluator { store, budget, megabytes, deadline: None, progress: Arc::new(progress) }
+    }
+
+    /// A handle for another asker, who shares the memory and all that has been found, but is cancelled apart.
+    #[cfg(any(test, feature = "app"))]
+    pub fn for_new_asker(&self) -> Evaluator {
+        Evaluator { budget: self.budget.for_new_asker(), ..self.clone() }
     }
 
     /// A handle that refuses any matchup which needs more than this.
@@ -144,8 +154,21 @@ impl Evaluator {
 
         // A failure interrupts the other threads, so it must be told before what it did to them.
         done.sort_by_key(|(at, answers)| (!matches!(answers, Err(Error::Input(_) | Error::TooLarge(_))), *at));
+        // Other calls may still hold the memory. They are waited for, as long as any is at work.
+        let again = |group| loop {
+            let before = self.store.traffic();
+            let answers = answer(group, Crew::OneThread);
+            let (after, began) = (self.store.traffic(), Instant::now());
+            if !answers.as_ref().is_err_and(is_crowded) || after.was_alone_since(before) {
+                break answers;
+            }
+            while self.store.traffic().is_still_at_work_since(after) && began.elapsed() < RETRY && !self.is_cancelled()
+            {
+                std::thread::sleep(NAP);
+            }
+        };
         done.into_iter().try_for_each(|(at, answers)| {
-            answers.or_else(|error| if is_crowded(&error) { answer(&groups[at], Crew::OneThread) } else { Err(error) })
+            answers.or_else(|error| if is_crowded(&error) { again(&groups[at]) } else { Err(error) })
         })
     }
 }

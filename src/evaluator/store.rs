@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::odds::{Odds, Sums};
-use crate::engine::Engines;
 use crate::engine::crowd::KnownExchanges;
+use crate::engine::{Budget, Engines};
 
 /// Engines without a policy take a millisecond to make again, so only the latest are kept: this many bytes of them.
 const SCRIPTED_BYTES: u64 = 32 << 20;
@@ -22,12 +22,38 @@ pub type Key = (u64, u64);
 /// The dice of a sample: its seed, and whether each die is rolled.
 pub type Stream = (u64, bool);
 
+/// A matchup's engines, with the branch of the budget on which they work.
+pub struct Kept {
+    pub engines: Arc<dyn Engines>,
+    pub budget: Budget,
+}
+
 pub struct Store {
     /// The one that was used last comes last.
-    engines: Mutex<IndexMap<Key, Arc<dyn Engines>>>,
+    engines: Mutex<IndexMap<Key, Kept>>,
     facts: Mutex<Facts>,
     most_facts: usize,
+    traffic: Mutex<Traffic>,
     pub exchanges: KnownExchanges,
+}
+
+/// How many matchups have been taken up, and how many of those have been put down again.
+#[derive(Clone, Copy, Default)]
+pub struct Traffic {
+    taken_up: u64,
+    put_down: u64,
+}
+
+impl Traffic {
+    /// Whether just one matchup has been at work since then.
+    pub fn was_alone_since(self, earlier: Traffic) -> bool {
+        self.taken_up == earlier.put_down + 1
+    }
+
+    /// Whether some matchup is at work, and none has been put down since then.
+    pub fn is_still_at_work_since(self, earlier: Traffic) -> bool {
+        self.taken_up > self.put_down && self.put_down == earlier.put_down
+    }
 }
 
 #[derive(Default)]
@@ -48,7 +74,20 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Store {
     pub fn new(megabytes: u64) -> Store {
         let most_facts = megabytes.saturating_mul(FACTS_A_MEGABYTE).try_into().unwrap_or(usize::MAX);
-        Store { engines: Mutex::default(), facts: Mutex::default(), most_facts, exchanges: KnownExchanges::default() }
+        let (engines, facts, traffic, exchanges) = Default::default();
+        Store { engines, facts, most_facts, traffic, exchanges }
+    }
+
+    pub fn traffic(&self) -> Traffic {
+        *lock(&self.traffic)
+    }
+
+    pub fn take_up(&self) {
+        lock(&self.traffic).taken_up += 1;
+    }
+
+    pub fn put_down(&self) {
+        lock(&self.traffic).put_down += 1;
     }
 
     pub fn facts(&self) -> MutexGuard<'_, Facts> {
@@ -60,18 +99,18 @@ impl Store {
     }
 
     /// Engines are taken out while they are in use, so all that the store holds is idle.
-    pub fn take(&self, key: Key) -> Option<Arc<dyn Engines>> {
+    pub fn take(&self, key: Key) -> Option<Kept> {
         lock(&self.engines).shift_remove(&key)
     }
 
-    pub fn keep(&self, key: Key, engines: Arc<dyn Engines>) {
+    pub fn keep(&self, key: Key, kept: Kept) {
         let mut all = lock(&self.engines);
-        all.insert(key, engines);
+        all.insert(key, kept);
         let scripted_bytes =
-            |engines: &Arc<dyn Engines>| if engines.has_policy() { 0 } else { RULES_BYTES + engines.bytes() };
+            |Kept { engines, .. }: &Kept| if engines.has_policy() { 0 } else { RULES_BYTES + engines.bytes() };
         let mut excess = all.values().map(scripted_bytes).sum::<u64>().saturating_sub(SCRIPTED_BYTES);
-        all.retain(|_, engines| {
-            let freed = if excess > 0 { scripted_bytes(engines) } else { 0 };
+        all.retain(|_, kept| {
+            let freed = if excess > 0 { scripted_bytes(kept) } else { 0 };
             excess = excess.saturating_sub(freed);
             freed == 0
         });
@@ -80,7 +119,7 @@ impl Store {
     /// Frees some memory, and tells whether there was any to free. Policies go last, as they cost the most to make.
     pub fn evict(&self) -> bool {
         let mut all = lock(&self.engines);
-        let oldest = all.values().position(|engines| !engines.has_policy()).unwrap_or(0);
+        let oldest = all.values().position(|kept| !kept.engines.has_policy()).unwrap_or(0);
         all.shift_remove_index(oldest).is_some()
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Mutex;
 
 use super::*;
 use crate::duel::Side;
+use crate::engine::Detail;
 use crate::scenario::{Draft, Edit, Scenario};
 
 /// Duels of a few blows.
@@ -46,8 +47,9 @@ fn best_play_is_solved_once_whoever_asks() {
     let (scenario, evaluator) = (brawl(&["defaults.tactic=optimal"]), Evaluator::default());
     let key = (scenario.matchups[0].fingerprint(), Evaluator::DEFAULT_MEGABYTES);
     let stored = || {
-        let engines = evaluator.store.take(key).unwrap();
-        evaluator.store.keep(key, Arc::clone(&engines));
+        let kept = evaluator.store.take(key).unwrap();
+        let engines = Arc::clone(&kept.engines);
+        evaluator.store.keep(key, kept);
         engines
     };
     evaluator.evaluate("", &scenario.matchups, |_, inquiry| inquiry.narrate(1)).unwrap();
@@ -59,6 +61,50 @@ fn best_play_is_solved_once_whoever_asks() {
     drop(first);
     evaluator.evaluate("", &scenario.matchups, |_, inquiry| inquiry.value().map(|_| inquiry.close())).unwrap();
     assert_eq!(evaluator.budget.in_use(), 0);
+}
+
+#[test]
+fn askers_share_best_play_and_are_cancelled_apart() {
+    let (scenario, first) = (brawl(&["defaults.tactic=optimal"]), Evaluator::default());
+    let (second, key) = (first.for_new_asker(), (scenario.matchups[0].fingerprint(), Evaluator::DEFAULT_MEGABYTES));
+    odds(&first, &scenario, &Request::sample(10, 1));
+    let kept = first.store.take(key).unwrap();
+    let engines = Arc::clone(&kept.engines);
+    first.store.keep(key, kept);
+
+    first.cancel();
+    assert!(odds(&second, &scenario, &Request::solve(&scenario)).basis.is_exact());
+    assert!(Arc::ptr_eq(&engines, &second.store.take(key).unwrap().engines));
+    first.resume();
+    second.cancel();
+    assert!(!first.is_cancelled());
+    assert_eq!(engines.solve(Detail::Outcome, false).err(), Some(Limit::Stopped));
+}
+
+#[test]
+fn an_asker_waits_while_another_holds_the_memory() {
+    let edits = ["defaults.tactic=optimal", "defaults.hit_points=50"];
+    let [scenario, other] = ["max_rounds=100", "max_rounds=99"].map(|edit| brawl(&[&edits[..], &[edit]].concat()));
+    let value = |evaluator: &Evaluator| evaluator.evaluate("", &other.matchups, |_, inquiry| inquiry.value());
+    let first = (1..).map(|it| Evaluator::new(it, ())).find(|it| value(it).is_ok() && it.store.evict()).unwrap();
+    let second = first.for_new_asker();
+    // The first asker is at work on his matchup until the second has been turned away twice.
+    let held = Held::new(&first.store, &first.budget, (0, 0));
+    first.evaluate("", &scenario.matchups, |_, inquiry| inquiry.value()).unwrap();
+    let engines = first.store.take((scenario.matchups[0].fingerprint(), first.megabytes));
+    let (turned_away, is_turned_away) = std::sync::mpsc::channel();
+    let ask = |_, inquiry: &Inquiry<'_>| inquiry.value().inspect_err(|_| turned_away.send(()).unwrap());
+    let found = std::thread::scope(|scope| {
+        let waiting = scope.spawn(|| second.evaluate("", &other.matchups, ask));
+        is_turned_away.iter().take(2).for_each(drop);
+        drop((engines, held));
+        waiting.join().unwrap()
+    });
+    assert_eq!(found.unwrap(), value(&Evaluator::default()).unwrap());
+
+    // Memory that no matchup at work holds will never come free, so it is not waited for.
+    let _stuck = first.store.take((other.matchups[0].fingerprint(), first.megabytes));
+    assert!(is_crowded(&second.evaluate("", &scenario.matchups, |_, inquiry| inquiry.value()).unwrap_err()));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::folder::Folder;
 use super::lane::Lane;
 use super::play::Played;
+use crate::evaluator::Evaluator;
 
 const MINUTE: Duration = Duration::from_secs(60);
 
@@ -21,7 +22,7 @@ pub struct Workbench {
 }
 
 impl Workbench {
-    /// Each lane has so many `threads`, or with 0 one for each core, and its own budget of `megabytes`. `shell_line`
+    /// Each lane has so many `threads`, or with 0 one for each core, and they share the `megabytes`. `shell_line`
     /// writes the words of a command as a shell takes them.
     pub fn new(
         folder: Folder,
@@ -29,7 +30,8 @@ impl Workbench {
         megabytes: u64,
         shell_line: fn(Vec<String>) -> String,
     ) -> io::Result<Workbench> {
-        let lane = |minutes| Lane::new(threads, megabytes, MINUTE * minutes);
+        let evaluator = Evaluator::new(megabytes, ());
+        let lane = |minutes| Lane::new(threads, &evaluator, MINUTE * minutes);
         Ok(Workbench {
             folder,
             played: Played::default(),

@@ -46,13 +46,13 @@ fn line(message: &Value) -> String {
 
 impl Lane {
     /// It has threads of its own, since one stage of an evaluator keeps all of a pool's threads until it ends.
-    pub fn new(threads: usize, megabytes: u64, patience: Duration) -> io::Result<Lane> {
+    pub fn new(threads: usize, evaluator: &Evaluator, patience: Duration) -> io::Result<Lane> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(io::Error::other)?;
         let (queue, jobs) = mpsc::channel::<Work>();
         let work_through =
             move || jobs.iter().for_each(|job| drop(catch_unwind(AssertUnwindSafe(|| pool.install(job)))));
         std::thread::Builder::new().spawn(work_through)?;
-        Ok(Lane { evaluator: Evaluator::new(megabytes, ()), wanted: Arc::default(), queue, patience })
+        Ok(Lane { evaluator: evaluator.for_new_asker(), wanted: Arc::default(), queue, patience })
     }
 
     /// Gives the lines that the job tells.
@@ -166,7 +166,8 @@ mod tests {
 
     #[test]
     fn a_job_is_stopped_when_its_time_is_up() {
-        let (lane, (ending, ended)) = (Lane::new(1, 100, Duration::from_millis(500)).unwrap(), mpsc::channel());
+        let (lane, (ending, ended)) =
+            (Lane::new(1, &Evaluator::default(), Duration::from_millis(500)).unwrap(), mpsc::channel());
         let endless = move |job: &Job| {
             let scenario =
                 Draft::parse("", "system = 'blocking-pool'\nfighters = { A = {}, B = {} }").unwrap().resolve();

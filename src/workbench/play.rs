@@ -84,7 +84,10 @@ impl<'a> Play<'a> {
             evaluator.evaluate("playing", open.iter().map(|&at| &self.scenario.matchups[at]), |at, inquiry| {
                 let result = Arc::new(tournament::result(inquiry, &request)?);
                 if rough.is_none() {
-                    inquiry.close();
+                    // Best play is kept for the narration, in case this matchup is opened.
+                    if !inquiry.matchup.has_optimal() {
+                        inquiry.close();
+                    }
                     lock(&self.played.0).insert(self.keys[open[at]].clone(), Arc::clone(&result));
                 }
                 Ok(result)
