@@ -67,6 +67,11 @@ impl<'a, T> Shelf<'a, T> {
         piece
     }
 
+    /// Every piece, for a study to choose from. That uses none of them.
+    pub fn all(&self) -> Vec<&T> {
+        (0..self.entries.len()).map(|at| &self.piece(at).0).collect()
+    }
+
     /// The piece of exactly this name.
     pub fn get(&self, name: &str, user: &Problems) -> Option<&T> {
         self.names().position(|other| other == name).map(|at| self.take(at, user))

@@ -226,6 +226,22 @@ fn worth_uses_a_feat_that_it_adds() {
 }
 
 #[test]
+fn worth_keeps_a_feat_of_ones_own_while_its_prerequisites_hold() {
+    let scenario = "system = 'blocking-pool'
+defaults = { hit_points = 6, feats = ['combat-martial-arts'] }
+feats.calm = { house_rules = ['momentum'], needs = ['martial-arts-specialization'] }
+feats.serene = { house_rules = ['breather'], needs = ['Calm', 'toughness'] }
+fighters.A = { feats = ['combat-martial-arts', 'calm'], movesets = ['boxing'] }
+fighters.B = {}";
+    let worth = Desk::with(&[("a.toml", scenario)]).run(0, "worth a.toml --fighter A --duels 200 --json --no-report");
+    let worth = worth.json();
+    let labels = Vec::from_iter(worth["items"].as_array().unwrap().iter().map(|item| item["label"].as_str().unwrap()));
+    for label in ["calm", "adding toughness", "adding serene, on top of toughness", "boxing, apart from calm"] {
+        assert!(labels.contains(&label), "{label} is not among {labels:?}");
+    }
+}
+
+#[test]
 fn tune_sees_that_only_a_script_pays_for_its_edit() {
     let scenario = POOL.replace("{ mix = { hook = 3, jab = 1 } }", "'jab'").replace("[\"jab\"]", "['hook']");
     let desk = with_expectation(&scenario, "a = 'Mixer'; min = 0.6");

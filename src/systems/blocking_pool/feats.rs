@@ -86,17 +86,25 @@ impl OwnFeat {
     }
 
     /// Those among a fighter's `feats`. A prerequisite that he lacks is an error.
-    pub fn taken<'a>(shelf: &'a Shelf<'_, OwnFeat>, keys: Keys<'_>) -> Vec<&'a OwnFeat> {
-        let is_called = |node: &Node, name: &str| node.as_text().is_some_and(|it| same_name(it, name));
+    pub fn taken<'a>(shelf: &'a Shelf<'_, OwnFeat>, keys: Keys<'_>, movesets: &[MoveSet]) -> Vec<&'a OwnFeat> {
+        let listed = Vec::from_iter(keys.list("feats").iter().filter_map(Node::as_text));
+        let is_own = |node: &&Node| node.as_text().is_some_and(|it| shelf.names().any(|name| same_name(it, name)));
         let mut taken = Vec::new();
-        for node in keys.list("feats").iter().filter(|node| shelf.names().any(|name| is_called(node, name))) {
+        for node in keys.list("feats").iter().filter(is_own) {
             let Some(feat) = shelf.pick(node, keys.problems) else { continue };
-            for need in feat.needs.iter().filter(|need| !keys.list("feats").iter().any(|it| is_called(it, need))) {
+            for need in feat.lacks(&listed, movesets) {
                 keys.error_at(node, format!("`{}` needs another feat: add `{need}`", feat.name));
             }
             taken.push(feat);
         }
         taken
+    }
+
+    /// What one with these feats and move sets lacks of its prerequisites.
+    pub fn lacks<'m>(&self, feats: &[&str], movesets: impl IntoIterator<Item = &'m MoveSet>) -> Vec<&str> {
+        let implied = Vec::from_iter(movesets.into_iter().map(|set| SPECIALIZATIONS[usize::from(set.weapon)]));
+        let is_lacking = |need: &&str| !feats.iter().chain(&implied).any(|it| same_name(it, need));
+        self.needs.iter().map(String::as_str).filter(is_lacking).collect()
     }
 }
 

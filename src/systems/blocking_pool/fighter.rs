@@ -184,7 +184,6 @@ impl Fighter {
         let name = keys.get("weapon").and_then(rack::name_of).map(str::to_owned);
         let weapon = book.weapons.carried(keys, "weapon", &mut notes).map(|weapon| Weapon { name, ..weapon });
         let training = Training::read(keys, weapon.as_ref().map(|weapon| weapon.proficient), book.feats.names());
-        let own_feats = OwnFeat::taken(&book.feats, keys);
         let numbers = Numbers::read(keys, level);
         let mut fighter = Fighter {
             combatant: combatant(keys, (level, numbers), &training, weapon.as_ref()),
@@ -193,12 +192,14 @@ impl Fighter {
             level,
             hands: Weapon::hands(keys, &training, level, book.readings),
             training,
-            own_feats: own_feats.iter().map(|feat| feat.name.clone()).collect(),
+            own_feats: Vec::new(),
             weapon,
             movesets: Vec::new(),
             notes,
         };
         fighter.read_movesets(book, keys);
+        let own_feats = OwnFeat::taken(&book.feats, keys, &fighter.movesets);
+        fighter.own_feats = own_feats.iter().map(|feat| feat.name.clone()).collect();
         let mut holdings = book.rules.holdings(keys);
         own_feats.iter().for_each(|feat| holdings.add(&feat.rules));
         fighter.movesets.iter().for_each(|set| holdings.add(&set.rules));

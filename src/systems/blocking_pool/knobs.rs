@@ -2,10 +2,12 @@
 
 use std::any::Any;
 
-use super::feats::{FEATS, Feat, RANKS_NEEDED, TRADES, Training};
-use super::fields::MOVE;
+use super::Book;
+use super::feats::{FEATS, Feat, OwnFeat, RANKS_NEEDED, TRADES, Training};
+use super::fields::{CONTENT, MOVE};
 use super::fighter::{Choice, Fighter, Numbers, modifier};
-use crate::input::{Edit, Entry, Node, same_name};
+use super::moves::MoveSet;
+use crate::input::{Edit, Keys, Problems};
 use crate::systems::knobs::{Asset, Change, Kind, Knobs, Subject};
 
 pub const KNOBS: Knobs = Knobs {
@@ -24,25 +26,25 @@ struct Kit<'a> {
     fighter: &'a Fighter,
     training: Training,
     /// The scenario's own feats, and those of them that he has.
-    offered: &'a [Entry],
-    own_feats: Vec<&'a str>,
-    /// Each with whether it is for a weapon.
-    movesets: Vec<(&'a str, bool)>,
+    offered: &'a [&'a OwnFeat],
+    own_feats: Vec<&'a OwnFeat>,
+    movesets: Vec<&'a MoveSet>,
     power_attack: i32,
     reckless: i32,
 }
 
 impl<'a> Kit<'a> {
-    fn of(name: &'a str, fighter: &'a Fighter, offered: &'a [Entry]) -> Kit<'a> {
+    fn of(name: &'a str, fighter: &'a Fighter, offered: &'a [&'a OwnFeat]) -> Kit<'a> {
         let mut training = fighter.training.clone();
         training.feats.sort();
+        let own_feat = |name: &String| offered.iter().copied().find(|feat| feat.name == *name);
         Kit {
             name,
             fighter,
             training,
             offered,
-            own_feats: fighter.own_feats.iter().map(String::as_str).collect(),
-            movesets: fighter.movesets.iter().map(|set| (set.name.as_str(), set.weapon)).collect(),
+            own_feats: fighter.own_feats.iter().filter_map(own_feat).collect(),
+            movesets: fighter.movesets.iter().collect(),
             power_attack: fighter.combatant.power_attack,
             reckless: fighter.combatant.reckless,
         }
@@ -66,22 +68,18 @@ impl<'a> Kit<'a> {
         bare.training.feats.retain(|&other| other != feat);
         let mut kit = bare.clone();
         kit.training.feats.retain(|&other| bare.needs(other).is_empty());
-        kit.movesets.retain(|&(_, weapon)| bare.training.lacks_for_moveset(weapon).is_none());
+        kit.movesets.retain(|set| bare.training.lacks_for_moveset(set.weapon).is_none());
         kit.pruned()
     }
 
-    /// The prerequisites of one of the scenario's own feats.
-    fn own_needs(&self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        let needs = self.offered.iter().find(|it| it.key == name).and_then(|it| it.node.given("needs"));
-        needs.map_or(&[][..], Node::items).iter().filter_map(Node::as_text)
+    /// What he lacks for one of the scenario's own feats.
+    fn lacks_for(&self, own: &'a OwnFeat) -> Vec<&'a str> {
+        own.lacks(&self.feat_names(), self.movesets.iter().copied())
     }
 
     /// Without those of the scenario's own feats whose prerequisites are gone.
     fn pruned(mut self) -> Kit<'a> {
-        let lacks = |kit: &Kit<'a>, own: &str| {
-            kit.own_needs(own).any(|need| !kit.names().iter().any(|name| same_name(name, need)))
-        };
-        while let Some(at) = self.own_feats.iter().position(|own| lacks(&self, own)) {
+        while let Some(at) = self.own_feats.iter().position(|own| !self.lacks_for(own).is_empty()) {
             self.own_feats.remove(at);
         }
         self
@@ -89,18 +87,18 @@ impl<'a> Kit<'a> {
 
     /// With a feat of either kind, by its name, and all that it needs.
     fn with_named(mut self, name: &str) -> Kit<'a> {
-        if let Some(&(_, feat)) = FEATS.iter().find(|it| same_name(it.0, name)) {
+        if let Some(&(_, feat)) = FEATS.iter().find(|it| it.0 == name) {
             return self.with(feat);
         }
-        let own = self.offered.iter().map(|it| it.key.as_str()).find(|it| same_name(it, name));
-        let Some(own) = own.filter(|own| !self.own_feats.contains(own)) else { return self };
+        let is_new = |own: &&OwnFeat| own.name == name && !self.feat_names().contains(&name);
+        let Some(own) = self.offered.iter().copied().find(is_new) else { return self };
         self.own_feats.push(own);
-        self.own_needs(own).fold(self, Kit::with_named)
+        self.lacks_for(own).into_iter().fold(self, Kit::with_named)
     }
 
     fn own_feat(&self, name: &str) -> Asset {
         let mut without = self.clone().with_named(name);
-        without.own_feats.retain(|own| *own != name);
+        without.own_feats.retain(|own| own.name != name);
         let without = without.pruned();
         self.asset(name, &without.clone().with_named(name), &without)
     }
@@ -109,9 +107,14 @@ impl<'a> Kit<'a> {
         Kit { power_attack, reckless, ..self }
     }
 
+    fn feat_names(&self) -> Vec<&'a str> {
+        let built_in = self.training.feats.iter().map(|&feat| -> &'a str { feat.name() });
+        built_in.chain(self.own_feats.iter().map(|own| own.name.as_str())).collect()
+    }
+
+    /// Those of his feats, and then of his move sets.
     fn names(&self) -> Vec<&'a str> {
-        let feats = self.training.feats.iter().map(|&feat| -> &'a str { feat.name() }).chain(self.own_feats.clone());
-        feats.chain(self.movesets.iter().map(|set| set.0)).collect()
+        self.feat_names().into_iter().chain(self.movesets.iter().map(|set| set.name.as_str())).collect()
     }
 
     fn settings(&self) -> Vec<Edit> {
@@ -159,13 +162,14 @@ impl<'a> Kit<'a> {
         Asset { label: asset.label + &trade, ..asset }
     }
 
-    fn moveset(&self, name: &'a str, weapon: bool) -> Asset {
+    fn moveset(&self, set: &'a MoveSet) -> Asset {
         let mut without = self.clone();
-        without.movesets.retain(|set| !same_name(set.0, name));
-        without.training.feats.extend(self.training.lacks_for_moveset(weapon).and_then(|need| need.feat));
+        without.movesets.retain(|other| other.name != set.name);
+        without.training.feats.extend(self.training.lacks_for_moveset(set.weapon).and_then(|need| need.feat));
+        let without = without.pruned();
         let mut with = without.clone();
-        with.movesets.push((name, weapon));
-        Asset { kind: Kind::Move, ..self.asset(name, &with, &without) }
+        with.movesets.push(set);
+        Asset { kind: Kind::Move, ..self.asset(&set.name, &with, &without) }
     }
 
     /// Each feat that trades something for damage, with each plain attack, against that attack alone.
@@ -198,15 +202,15 @@ impl<'a> Kit<'a> {
 
 fn assets(subject: Subject<'_>) -> Vec<Asset> {
     let fighter = (subject.fighter as &dyn Any).downcast_ref::<Fighter>().expect("a scenario has one system");
-    let kit = Kit::of(subject.name, fighter, subject.root.entries_of("feats"));
+    let problems = &Problems::brief();
+    let book = Book::read(Keys { node: subject.root, form: &CONTENT, problems }, fighter.readings);
+    let (own_feats, movesets) = (book.feats.all(), book.movesets.all());
+    let kit = Kit::of(subject.name, fighter, &own_feats);
     let mut assets = subject.gear(&["weapon"]);
     assets.extend(bonuses(subject, fighter));
     assets.extend(FEATS.map(|(_, feat)| kit.feat(feat)));
-    assets.extend(kit.offered.iter().map(|feat| kit.own_feat(&feat.key)));
-    for set in subject.root.entries_of("movesets") {
-        let is_for_a_weapon = set.node.get("weapon").is_some_and(|flag| same_name(&flag.value.as_word(), "true"));
-        assets.push(kit.moveset(&set.key, is_for_a_weapon));
-    }
+    assets.extend(own_feats.iter().map(|feat| kit.own_feat(&feat.name)));
+    assets.extend(movesets.into_iter().map(|set| kit.moveset(set)));
     assets.extend(kit.combinations());
     assets
 }

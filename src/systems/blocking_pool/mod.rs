@@ -36,7 +36,7 @@ use self::rulings::Readings;
 use self::weapon::Weapon;
 use super::field::Seating;
 use super::rack::Rack;
-use super::{HARDEST, Rulings, Seated, System};
+use super::{HARDEST, Seated, System};
 use crate::duel::{ActionName, BySide, Place, Sheet, Side};
 use crate::house::{Held, Rulebook, Vocabulary};
 use crate::input::{Keys, Node, Shelf};
@@ -64,7 +64,7 @@ pub static SYSTEM: System = System {
     conditions: choices::CONDITIONS,
     vital: &["stand"],
     knobs: knobs::KNOBS,
-    read: |root, rulings| Box::new(Book::read(root, rulings)),
+    read: |root, rulings| Box::new(Book::read(root, Readings::new(rulings))),
 };
 
 struct Book<'a> {
@@ -77,7 +77,7 @@ struct Book<'a> {
 }
 
 impl<'a> Book<'a> {
-    fn read(root: Keys<'a>, rulings: &Rulings) -> Book<'a> {
+    fn read(root: Keys<'a>, readings: Readings) -> Book<'a> {
         super::check_move_names(root, &[&MANOEUVRES.map(|(name, _)| name)[..], &[HARDEST]].concat());
         let moves = Shelf::new(root, "moves", MoveSpec::read);
         let known: Vec<&str> = moves.names().chain(lexicon::ALIASES.iter().map(|it| it.0)).collect();
@@ -92,14 +92,7 @@ impl<'a> Book<'a> {
             moves.names().chain(others).map(str::to_owned).collect(),
             MoveSpec::read,
         );
-        Book {
-            readings: Readings::new(rulings),
-            feats,
-            rules,
-            moves,
-            movesets,
-            weapons: Rack::new(root, "weapons", Weapon::read),
-        }
+        Book { readings, feats, rules, moves, movesets, weapons: Rack::new(root, "weapons", Weapon::read) }
     }
 }
 
