@@ -1,16 +1,16 @@
 //! What Ctrl-C does.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::Failure;
-use crate::evaluator::Evaluator;
+use crate::evaluator::{Evaluator, lock};
 use crate::report::writer::exit_between_writes;
 
 /// The work that the next interrupt cancels, in place of ending the process.
 static SEARCH: Mutex<Option<Evaluator>> = Mutex::new(None);
 
 fn swap(evaluator: Option<Evaluator>) -> Option<Evaluator> {
-    std::mem::replace(&mut SEARCH.lock().unwrap_or_else(PoisonError::into_inner), evaluator)
+    std::mem::replace(&mut lock(&SEARCH), evaluator)
 }
 
 /// Where no handler can be set, an interrupt ends the process at once, as a kill does.

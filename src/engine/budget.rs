@@ -6,7 +6,9 @@
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
+
+use super::lock::lock;
 
 const MEGABYTE: u64 = 1_000_000;
 /// A lease grows in steps of this many bytes, so that threads seldom meet at the pool.
@@ -103,7 +105,7 @@ impl Budget {
     /// A lease that does not fit calls `hook`, which drops something idle and says whether it did.
     /// Engines keep their budget, so a hook that reaches a cache of them must hold it weakly.
     pub fn on_shortage(&self, hook: impl Fn() -> bool + Send + Sync + 'static) {
-        *self.pool.on_shortage.lock().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(hook));
+        *lock(&self.pool.on_shortage) = Some(Arc::new(hook));
     }
 
     /// A handle on the same pool for another asker, whose work is stopped apart.
@@ -209,7 +211,7 @@ impl Pool {
             if !may_free {
                 return Err(Limit::Crowded);
             }
-            let hook = self.on_shortage.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            let hook = lock(&self.on_shortage).clone();
             may_free = hook.is_some_and(|hook| hook());
         }
         Ok(())

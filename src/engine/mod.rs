@@ -23,6 +23,7 @@ mod graph;
 mod grid;
 mod known;
 mod lessons;
+mod lock;
 mod narrate;
 mod once;
 mod optimal;
@@ -35,7 +36,7 @@ mod sample;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub use budget::{Budget, Limit};
 pub use closeup::{Closeup, Thrown};
@@ -43,6 +44,7 @@ pub use exact::{Detail, Solved};
 #[cfg(test)]
 pub use graph::tests::compare_with_listing;
 pub use lessons::Lessons;
+pub use lock::lock;
 pub use narrate::Told;
 pub use optimal::BoundEffect;
 pub use playbook::{Playbook, Row as PlaybookRow};
@@ -127,13 +129,14 @@ pub trait Engines: Send + Sync {
 /// Settles a duel's choices, solving best play where a side asks for it.
 pub fn prepare<R: Rules + 'static>(duel: Duel<R>, budget: &Budget) -> Result<Arc<dyn Engines>, Limit> {
     let (game, leases) = Game::settle(duel, budget)?;
-    Ok(Arc::new(Prepared { game, pilot: Once::new(), scout: Once::new(), leases }))
+    Ok(Arc::new(Prepared { game, pilot: Once::new(), scout: Mutex::new(Arc::new(Once::new())), leases }))
 }
 
 struct Prepared<R: Rules> {
     game: Game<R>,
     pilot: Once<Pilot<R>>,
-    scout: Once<Scout<R>>,
+    /// The solver puts an empty one in its place.
+    scout: Mutex<Arc<Once<Scout<R>>>>,
     /// The memory that adaptive play and best play hold.
     leases: [Lease; 2],
 }
@@ -143,13 +146,23 @@ impl<R: Rules> Prepared<R> {
         self.pilot.get_or_make(|| Pilot::new(&self.game, &self.budget()))
     }
 
+    /// What can be solved must not depend on what was sampled before, so the scout gives its memory back.
+    fn pilot_alone(&self) -> Result<&Pilot<R>, Limit> {
+        *lock(&self.scout) = Arc::new(Once::new());
+        self.pilot()
+    }
+
+    fn scout(&self) -> Arc<Once<Scout<R>>> {
+        Arc::clone(&lock(&self.scout))
+    }
+
     /// What is left to the matchup beside all that these engines hold.
     fn budget(&self) -> Budget {
         self.game.budget.beside(self.pilot_bytes())
     }
 
     fn pilot_bytes(&self) -> u64 {
-        self.pilot.get().map_or(0, Pilot::bytes) + self.scout.get().map_or(0, Scout::bytes)
+        self.pilot.get().map_or(0, Pilot::bytes) + self.scout().get().map_or(0, Scout::bytes)
     }
 
     /// Whether the duel is better played step by step than by long legs, if by tables at all.
@@ -201,7 +214,8 @@ impl<R: Rules> Engines for Prepared<R> {
 
     fn sampler_within(&self, cache_bytes: u64) -> Result<Box<dyn Worker + '_>, Limit> {
         if self.has_many_rows()? {
-            let scout = self.scout.get_or_make(|| Scout::new(&self.game, &self.budget()))?;
+            let scout = self.scout();
+            let scout = scout.get_or_make(|| Scout::new(&self.game, &self.budget()))?;
             if let Some(stepper) = scout.stepper(&self.game, &self.budget(), cache_bytes) {
                 return Ok(Box::new(stepper?));
             } else if let Scout::Hopeless = scout {
@@ -220,11 +234,11 @@ impl<R: Rules> Engines for Prepared<R> {
     }
 
     fn solve(&self, detail: Detail, parallel: bool) -> Result<Solved, Limit> {
-        exact::solve(&self.game, self.pilot()?, detail, &self.budget(), parallel)
+        exact::solve(&self.game, self.pilot_alone()?, detail, &self.budget(), parallel)
     }
 
     fn solving_work(&self) -> Result<Option<f64>, Limit> {
-        self.pilot().map(|pilot| pilot.tables_pay.then(|| exact::work(&self.game, pilot)))
+        self.pilot_alone().map(|pilot| pilot.tables_pay.then(|| exact::work(&self.game, pilot)))
     }
 
     fn narrate(&self, names: &Names, seed: u64) -> Result<Told, Limit> {

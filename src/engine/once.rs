@@ -1,8 +1,9 @@
 //! A value that the first thread to need it makes, while the others wait.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use super::budget::Limit;
+use super::lock::lock;
 
 pub struct Once<T> {
     /// It is set only once it is whole, so a try that fails leaves nothing behind.
@@ -20,7 +21,7 @@ impl<T> Once<T> {
     }
 
     pub fn get_or_make(&self, make: impl FnOnce() -> Result<T, Limit>) -> Result<&T, Limit> {
-        let _making = self.making.lock().unwrap_or_else(PoisonError::into_inner);
+        let _making = lock(&self.making);
         self.get().map_or_else(|| make().map(|made| self.value.get_or_init(|| made)), Ok)
     }
 }

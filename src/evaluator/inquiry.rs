@@ -13,10 +13,10 @@ use super::error::{Error, Task, if_it_fits};
 use super::odds::{Odds, Sums};
 use super::progress::Share;
 use super::request::{Amount, Request, Sampler, Solving, checkpoints};
-use super::store::{Kept, Key, Store, Stream, lock};
+use super::store::{Kept, Key, Store, Stream};
 use crate::duel::{Side, Variable};
 use crate::engine::{
-    self, BLOCK, BoundEffect, Budget, Closeup, Detail, Engines, Lessons, Limit, Playbook, Regret, Solved, Told,
+    self, BLOCK, BoundEffect, Budget, Closeup, Detail, Engines, Lessons, Limit, Playbook, Regret, Solved, Told, lock,
 };
 use crate::scenario::Matchup;
 use crate::stats::{Basis, TOLERANCE, Tally, rounded};

@@ -30,8 +30,7 @@ pub use self::progress::Progress;
 use self::progress::Share;
 pub use self::request::{Amount, Request, Sampler, Solving};
 use self::store::Store;
-pub use self::store::lock;
-pub use crate::engine::{BLOCK, BoundEffect, Closeup, Lessons, PlaybookRow, REVISION, Regret, Thrown, seed_of};
+pub use crate::engine::{BLOCK, BoundEffect, Closeup, Lessons, PlaybookRow, REVISION, Regret, Thrown, lock, seed_of};
 use crate::engine::{Budget, Limit};
 use crate::scenario::Matchup;
 

@@ -1,13 +1,13 @@
 //! What the evaluator remembers. Any of it may be forgotten at any time, and is then found again the same.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::odds::{Odds, Sums};
 use crate::engine::crowd::KnownExchanges;
-use crate::engine::{Budget, Engines};
+use crate::engine::{Budget, Engines, lock};
 
 /// Engines without a policy take a millisecond to make again, so only the latest are kept: this many bytes of them.
 const SCRIPTED_BYTES: u64 = 32 << 20;
@@ -64,11 +64,6 @@ pub struct Facts {
     pub solved: FxHashMap<Key, Option<Odds>>,
     /// The latest sample, which a larger one goes on from.
     pub sampled: FxHashMap<(Key, Stream), Sums>,
-}
-
-/// No holder of a lock leaves anything half changed, so a lock that a panic has poisoned is still good.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Store {

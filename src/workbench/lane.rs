@@ -11,8 +11,7 @@ use futures_util::{Stream, stream};
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
-use crate::evaluator::lock;
-use crate::evaluator::{Evaluator, Progress};
+use crate::evaluator::{Evaluator, Progress, lock};
 
 /// How often a job tells of its progress.
 const PULSE: Duration = Duration::from_millis(100);

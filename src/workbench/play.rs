@@ -5,8 +5,7 @@ use std::sync::{Arc, Mutex};
 use indexmap::IndexMap;
 
 use crate::duel::Side;
-use crate::evaluator::lock;
-use crate::evaluator::{Amount, Error, Evaluator, Request, Sampler};
+use crate::evaluator::{Amount, Error, Evaluator, Request, Sampler, lock};
 use crate::scenario::{Matchup, Scenario};
 use crate::study::outline::Outline;
 use crate::study::pairing::Pairing;

@@ -20,8 +20,8 @@ mod spread;
 mod sweep;
 mod values;
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 
 use self::ahead::Scout;
 use self::effort::Effort;
@@ -33,6 +33,7 @@ use super::branches::{Branches, Position};
 use super::budget::{Lease, Limit};
 use super::optimal::sign;
 use crate::duel::{Action, Counters, Rules, Side, Threshold};
+use crate::engine::lock::lock;
 use crate::tactic::Duel;
 
 const UNKNOWN: Action = Action::MAX;
@@ -115,7 +116,7 @@ impl<R: Rules> Adaptive<R> {
         let spot = self.weighed_like(duel, (side, legal), state);
         let mut options = spot.map(|spot| self.sketch.net.options(spot, legal, &middle)).unwrap_or_default();
         if options.is_empty() {
-            let tables = || self.tables.lock().unwrap_or_else(PoisonError::into_inner);
+            let tables = || lock(&self.tables);
             let spare = tables().pop();
             let mut table = spare.unwrap_or_else(|| draw::rough_table(duel));
             let mut scout = Scout::new(duel, &self.sketch, &mut table);

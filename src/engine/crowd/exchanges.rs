@@ -3,11 +3,12 @@
 use std::any::Any;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use crate::duel::{Action, Counter, Counters, Exchanges, Place, Rules, View};
 use crate::engine::adaptive::Adaptive;
 use crate::engine::budget::{Budget, Lease, Limit};
+use crate::engine::lock::lock;
 use crate::tactic::Duel;
 
 /// How one fighter, as side A, plays a duel with one foe.
@@ -26,7 +27,7 @@ impl KnownExchanges {
     pub(super) fn get<D: Rules + 'static>(&self, duel: Duel<D>, budget: &Budget) -> Result<Arc<Exchange<D>>, Limit> {
         let mut hasher = DefaultHasher::new();
         duel.hash(&mut hasher);
-        let (key, known) = (hasher.finish(), || self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let (key, known) = (hasher.finish(), || lock(&self.0));
         if let Some(exchange) = known().get(&key).and_then(Weak::upgrade).and_then(|it| it.downcast().ok()) {
             return Ok(exchange);
         }

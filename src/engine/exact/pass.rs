@@ -16,6 +16,7 @@ use crate::engine::budget::{Budget, Limit};
 use crate::engine::game::Game;
 use crate::engine::graph::{Graph, NodeId, is_gauged};
 use crate::engine::grid::{pairs, starting_armors};
+use crate::engine::lock::lock;
 use crate::stats::{Ending, Tally};
 
 /// The pass stops when the duels still open have less probability than this.
@@ -231,7 +232,7 @@ impl<'g, R: Rules> Pass<'g, R> {
         let emptied = piles.take(node, false);
         piles.give_back_empty(emptied);
         let carry = |(stripe, cargo): (usize, Cargo)| -> Result<(Cargo, Receipt), Limit> {
-            let helpers = || self.helpers.lock().unwrap_or_else(PoisonError::into_inner);
+            let helpers = || lock(&self.helpers);
             let idle = helpers().pop();
             let mut helper = idle.map_or_else(|| self.carrier.piles.another().map(Carrier::new), Ok)?;
             helper.piles.load(cargo)?;

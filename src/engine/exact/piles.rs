@@ -1,12 +1,13 @@
 //! Where probability waits: at a node in this round or the next, or at an end of the duel.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::flows::Flow;
 use super::plane::{Patch, Plane};
 use crate::duel::{BySide, Counters, Lost, Side};
 use crate::engine::budget::{Budget, Lease, Limit};
 use crate::engine::graph::NodeId;
+use crate::engine::lock::lock;
 
 /// A node's probability: a plane for each pair of armours that has any. With none at all, the list is empty.
 pub type Pile = Vec<Option<Plane>>;
@@ -76,7 +77,7 @@ impl Piles {
     }
 
     pub fn stock(&self) -> MutexGuard<'_, Stock> {
-        self.stock.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.stock)
     }
 
     /// What the planes that wait at a node in this round take.

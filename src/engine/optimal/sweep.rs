@@ -1,8 +1,8 @@
 //! Runs the program over the whole grid, several cells at a time.
 
 use std::array::from_fn;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -14,6 +14,7 @@ use super::program::{GROUP, Instruction, Program, Size, Stored, Values};
 use crate::duel::{Counter, Counters, Side};
 use crate::engine::budget::{Budget, Lease, Limit, list_bytes};
 use crate::engine::grid::Grid;
+use crate::engine::lock::lock;
 
 /// Where fighters heal, values are known to within this. A score is half a value.
 const HEALED_WITHIN: f64 = 1e-6;
@@ -90,7 +91,7 @@ pub fn solve(program: &Program, grid: &Grid, lease: &mut Lease) -> Result<(Store
                 take_prints(group, program.looping(), &mut desk.values, &mut desk.prints);
             }
             // Threads change the numbers that plans get, on which nothing depends.
-            shared.lock().unwrap_or_else(PoisonError::into_inner).record(program, &group.cells, &desk.prints);
+            lock(&shared).record(program, &group.cells, &desk.prints);
             Ok(())
         })?;
         match lease.cover(planner.bytes()) {

@@ -1,9 +1,10 @@
 //! What a command must not write over, and what single files and report folders share.
 
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::{fmt, fs, io};
 
+use crate::evaluator::lock;
 use crate::report::text::plain;
 
 /// The start of the name of anything that is still being written.
@@ -59,13 +60,13 @@ impl Writer {
         }
         let clash = self.reserved.iter().find(|other| target.starts_with(other) || other.starts_with(&target));
         let Some(clash) = clash else { return Ok(()) };
-        self.contested.lock().unwrap_or_else(PoisonError::into_inner).push(clash.clone());
+        lock(&self.contested).push(clash.clone());
         Err(WriteError::Twice(path.to_owned()))
     }
 
     /// Whether another output was refused because this path is reserved. It is then to be left as it is.
     pub fn is_contested(&self, path: &Path) -> bool {
-        self.contested.lock().unwrap_or_else(PoisonError::into_inner).contains(&resolved(path))
+        lock(&self.contested).contains(&resolved(path))
     }
 }
 
@@ -102,7 +103,7 @@ pub(super) fn shown(path: &Path) -> String {
 
 /// An interrupt waits for as long as this is held.
 pub(super) fn uninterrupted() -> MutexGuard<'static, ()> {
-    WRITING.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&WRITING)
 }
 
 /// Ends the process once nothing is half written. For an interrupt's handler.

@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::{case, run, scenario};
+use super::{case, run, run_all, scenario, tournament};
 use crate::duel::Side;
 use crate::engine::{self, BLOCK, Budget, Detail, Engines, Limit, Worker};
-use crate::evaluator::Sampler;
+use crate::evaluator::{Evaluator, Request, Sampler};
 use crate::scenario::Scenario;
 use crate::stats::{Tally, agreement};
 use crate::systems::with_duel;
@@ -31,6 +31,10 @@ fighters = { A = {}, B = {} }
 [defaults]
 hit_points = 100
 tactic = ['disengage if me.pool < foe.pool - 2', 'haymaker if me.pool * foe.pool > 300', 'jab']";
+
+/// Its tracks are so many that a scout flies, and no pilot.
+const HOUSE: &str = include_str!("../../../benches/workloads/house.toml");
+const ONE_PAIR: [&str; 2] = ["levels=4", "matchups=[['Basic', 'Expert']]"];
 
 fn best_reply(health: u32) -> Scenario {
     let [a, b] = ["A", "B"].map(|name| format!("fighters.{name}.hit_points={health}"));
@@ -87,6 +91,31 @@ fn the_sampler_shrinks_to_its_budget_with_the_same_digits() {
     let ((roomy, wanted), (tight, peak)) = (under(Budget::default()), under(Budget::megabytes(MEGABYTES)));
     assert!(peak < 1.25 * MEGABYTES as f64 && wanted > 1.25 * MEGABYTES as f64, "{peak} MB, and {wanted} if free");
     assert_eq!(tight, roomy);
+}
+
+/// A pilot, a scout or a crowd's tables can take all of so small a budget, and the sampler must still start beside them.
+#[test]
+fn a_sample_is_never_crowded_out_by_its_own_matchup() {
+    let few = ["duels=3000"];
+    let scouted = [&ONE_PAIR[..], &few].concat();
+    // This rule's one track is too few for a scout at once, but the pilot then finds many rows.
+    let rows = ["house_rules=['bleeding']", "defaults.tactic=['weapon', 'parry if me.health % 5 > 0']"];
+    let crowd = scenario(include_str!("../../../benches/workloads/squads.toml"), &few);
+    for scenario in [scenario(HOUSE, &scouted), scenario(HOUSE, &[&scouted[..], &rows].concat()), crowd] {
+        let request = Request::run(&scenario, Sampler::Tables);
+        let tight = tournament::play(&scenario, &request, &Evaluator::new(1, ())).unwrap();
+        assert!(tight == run_all(&scenario, Sampler::Tables));
+    }
+}
+
+#[test]
+fn the_solver_has_the_same_room_after_a_sample() {
+    let scenario = scenario(HOUSE, &[&ONE_PAIR[..], &["defaults.sdc=400"]].concat());
+    let [fresh, sampled] = [(); 2].map(|()| prepare(&scenario, &Budget::megabytes(50)).unwrap());
+    sample(&*sampled).unwrap();
+    let [fresh, sampled] = [fresh, sampled].map(|engines| engines.solve(Detail::Outcome, false).err());
+    assert!(matches!(fresh, Some(Limit::Memory { .. })), "{fresh:?}");
+    assert_eq!(sampled, fresh);
 }
 
 #[test]
