@@ -26,5 +26,5 @@ pub use sheet::{Names, Sheet};
 pub use side::{BySide, Side};
 pub use slates::{Slates, Supply, Usage};
 pub use table::{Highlight, Lost, Table, View};
-pub use terms::{Bound, Cause, CauseName, Gauge, Mark, MarkWords, Price, Stock, Terms};
+pub use terms::{Bound, Cause, CauseName, Gauge, Incident, IncidentWords, Price, Stock, Terms};
 pub use variable::{Name, Variable};

@@ -3,14 +3,14 @@
 use std::hash::Hash;
 
 use super::{
-    Action, ActionName, Bound, Gauge, Look, Lost, Mark, Place, Plain, Seat, Side, Slates, Supply, Table, Terms,
+    Action, ActionName, Bound, Gauge, Incident, Look, Lost, Place, Plain, Seat, Side, Slates, Supply, Table, Terms,
     Variable, View, Vital,
 };
 use crate::dice::Dice;
 
 /// The rules of one system, set up for the fighters in some seats.
 ///
-/// No state comes twice within a round. Otherwise a step may roll, hurt, heal, mark and look at the counters as often
+/// No state comes twice within a round. Otherwise a step may roll, hurt, heal, tally and look at the counters as often
 /// as it likes, in any order: the engines that need it split a step after each harm.
 pub trait Fight<S: Seat>: Clone + Hash + Send + Sync {
     /// Everything about a fight under way but its counters and the number of the round.
@@ -22,9 +22,9 @@ pub trait Fight<S: Seat>: Clone + Hash + Send + Sync {
     const TERMS: &'static Terms;
     const GAUGE: Option<&'static Gauge> = Self::TERMS.gauge;
 
-    /// The name under which tallies count a mark. Rules that add marks of their own name those here.
-    fn mark_name(&self, mark: Mark) -> &str {
-        Self::TERMS.mark_name(mark)
+    /// The name under which tallies count an incident. Rules that add incidents of their own name those here.
+    fn incident_name(&self, incident: Incident) -> &str {
+        Self::TERMS.incident_name(incident)
     }
 
     /// What the narration calls his health, or his armour.
@@ -46,7 +46,7 @@ pub trait Fight<S: Seat>: Clone + Hash + Send + Sync {
     /// All that a fighter may ever choose in this fight, fallbacks included.
     fn actions(&self, seat: S) -> &[ActionName];
 
-    /// Begins a fight, and says who goes first. It hurts nobody, and marks nothing.
+    /// Begins a fight, and says who goes first. It hurts nobody, and tallies nothing.
     ///
     /// The state is a default one, or what an earlier fight of these rules has left, since a crowd's is slow to make.
     fn open(&self, state: &mut Self::State, table: &mut impl Table<S>) -> S;
@@ -86,7 +86,7 @@ pub trait Fight<S: Seat>: Clone + Hash + Send + Sync {
     fn situation(&self, state: &Self::State) -> &'static str;
 
     /// Whether one of its [`Exchanges`] has just ended. A duel stops there only for a table that [pauses](Table::pauses).
-    /// In a duel without house rules, the next step may end the round, but it rolls, marks and hurts nothing.
+    /// In a duel without house rules, the next step may end the round, but it rolls, tallies and hurts nothing.
     fn is_over(&self, _state: &Self::State) -> bool {
         false
     }

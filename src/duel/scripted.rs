@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Action, Cause, Counters, Harm, Lost, Mark, Rules, Side, Table, View, Vital};
+use super::{Action, Cause, Counters, Harm, Incident, Lost, Rules, Side, Table, View, Vital};
 use crate::dice::Dice;
 
 /// A table whose dice fall as written: a face for each d20, and a total for any other roll.
@@ -10,7 +10,7 @@ use crate::dice::Dice;
 pub struct Scripted {
     dice: VecDeque<i32>,
     pub counters: Counters,
-    pub marks: Vec<(Side, Mark)>,
+    pub incidents: Vec<(Side, Incident)>,
     /// The gauge at the end of each round so far.
     pub rounds: Vec<i32>,
     /// What a narrator would have said.
@@ -38,8 +38,8 @@ impl View for Scripted {
         self.counters.counter(side, vital)
     }
 
-    fn mark(&mut self, side: Side, mark: Mark) {
-        self.marks.push((side, mark));
+    fn tally(&mut self, side: Side, incident: Incident) {
+        self.incidents.push((side, incident));
     }
 
     fn say(&mut self, side: Side, tell: impl FnOnce() -> String) {

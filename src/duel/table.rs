@@ -1,6 +1,6 @@
 //! All that rules may ask of the world.
 
-use super::{Action, Cause, Counter, Counters, Harm, Mark, Seat, Side, Threshold, Vital};
+use super::{Action, Cause, Counter, Counters, Harm, Incident, Seat, Side, Threshold, Vital};
 use crate::dice::Dice;
 
 /// The end of a fight: all of one side is down. Rules carry it as an error, so that `?` stops play at once.
@@ -41,7 +41,7 @@ pub trait View<S: Seat = Side> {
         self.meets([seat; 2], &Threshold::of(Counter::armor(Side::A)).less(1))
     }
 
-    fn mark(&mut self, _seat: S, _mark: Mark) {}
+    fn tally(&mut self, _seat: S, _mark: Incident) {}
 
     fn say(&mut self, _seat: S, _tell: impl FnOnce() -> String) {}
 }

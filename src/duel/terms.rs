@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A system's own ways to lose, events to count and number to watch, with its words for them.
+/// A system's own ways to lose, incidents to count and number to watch, with its words for them.
 #[derive(Debug)]
 pub struct Terms {
     /// Beside damage, by the names that results give them. [`Cause::own`] counts through these.
     pub causes: &'static [&'static str],
-    /// Beside strikes, hits and criticals. [`Mark::own`] counts through these.
-    pub marks: &'static [MarkWords],
+    /// Beside strikes, hits and criticals. [`Incident::own`] counts through these.
+    pub incidents: &'static [IncidentWords],
     pub gauge: Option<&'static Gauge>,
     pub price: Option<Price>,
     /// What the damage dealt in a duel does not count, as a caption lists it.
@@ -22,11 +22,11 @@ pub struct Terms {
     pub odd_blow: Option<&'static str>,
 }
 
-/// The mark that a stronger attack usually costs. `worth` calls an attack that never makes it a loophole.
+/// The incident that a stronger attack usually costs. `worth` calls an attack that never brings it about a loophole.
 #[derive(Clone, Copy, Debug)]
 pub struct Price {
-    pub mark: Mark,
-    /// The heading over how often it is made.
+    pub incident: Incident,
+    /// The heading over how often it comes about.
     pub column: &'static str,
     /// What a loophole does, after its name: "never provokes".
     pub never: &'static str,
@@ -44,9 +44,9 @@ pub struct Stock {
     pub others: &'static str,
 }
 
-/// How results and reports speak of a mark.
+/// How results and reports speak of an incident.
 #[derive(Debug)]
-pub struct MarkWords {
+pub struct IncidentWords {
     pub name: &'static str,
     pub title: &'static str,
     /// What is counted, as a caption begins: "Opportunity attacks that each fighter offers".
@@ -83,24 +83,24 @@ impl Cause {
     }
 }
 
-/// An event that tallies count. Engines count choices and damage on their own.
+/// An event that the rules must tell of, for tallies to count. Engines count choices and damage on their own.
 ///
-/// `Rules::mark_name` names it, so the rules of one matchup may have more marks than their system declares.
+/// `Rules::incident_name` names it, so the rules of one matchup may have more incidents than their system declares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Mark(pub u8);
+pub struct Incident(pub u8);
 
-impl Mark {
+impl Incident {
     /// He rolled to hit.
-    pub const STRIKE: Mark = Mark(0);
+    pub const STRIKE: Incident = Incident(0);
     /// His strike was neither a miss nor stopped.
-    pub const HIT: Mark = Mark(1);
+    pub const HIT: Incident = Incident(1);
     /// His hit was critical.
-    pub const CRITICAL: Mark = Mark(2);
+    pub const CRITICAL: Incident = Incident(2);
     /// The names of those three, which every system has.
     pub const COMMON: [&str; 3] = ["strikes", "hits", "criticals"];
 
-    pub const fn own(index: u8) -> Mark {
-        Mark(Mark::COMMON.len() as u8 + index)
+    pub const fn own(index: u8) -> Incident {
+        Incident(Incident::COMMON.len() as u8 + index)
     }
 }
 
@@ -109,9 +109,9 @@ impl Terms {
         CauseName::new(usize::from(cause.0).checked_sub(1).map_or(Cause::DAMAGE_NAME, |own| self.causes[own]))
     }
 
-    pub fn mark_name(&self, mark: Mark) -> &'static str {
-        let at = usize::from(mark.0);
-        at.checked_sub(Mark::COMMON.len()).map_or_else(|| Mark::COMMON[at], |own| self.marks[own].name)
+    pub fn incident_name(&self, incident: Incident) -> &'static str {
+        let at = usize::from(incident.0);
+        at.checked_sub(Incident::COMMON.len()).map_or_else(|| Incident::COMMON[at], |own| self.incidents[own].name)
     }
 }
 

@@ -8,7 +8,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::budget::Limit;
 use super::game::Game;
 use super::roll::{Observer, play};
-use crate::duel::{Action, BySide, Harm, Highlight, Mark, Rules, Side};
+use crate::duel::{Action, BySide, Harm, Highlight, Incident, Rules, Side};
 
 /// Starting a duel is as much work as about this many decisions.
 const START: u64 = 4;
@@ -60,9 +60,9 @@ impl Observer for Watcher<'_> {
         }
     }
 
-    fn mark(&mut self, side: Side, mark: Mark) {
+    fn tally(&mut self, side: Side, incident: Incident) {
         if let Some((_, has_hit)) = &mut self.last[side] {
-            *has_hit |= mark == Mark::HIT;
+            *has_hit |= incident == Incident::HIT;
         }
     }
 

@@ -6,7 +6,8 @@ use super::budget::Limit;
 use super::game::Game;
 use crate::dice::{Dice, die};
 use crate::duel::{
-    Action, BySide, Cause, Counter, Counters, Fight, Harm, Highlight, Lost, Mark, Rules, Seat, Side, Table, View, Vital,
+    Action, BySide, Cause, Counter, Counters, Fight, Harm, Highlight, Incident, Lost, Rules, Seat, Side, Table, View,
+    Vital,
 };
 
 /// A round of more steps than this, for each two fighters, is taken to be endless.
@@ -19,7 +20,7 @@ pub trait Observer<S = Side> {
     /// `tell` is given the name of each seat.
     fn line(&mut self, _seat: S, _tell: impl FnOnce(&dyn Fn(S) -> String) -> String) {}
     fn status(&mut self, _pair: [S; 2], _vitals: &impl Vitals<S>, _tell: impl Fn(S) -> String) {}
-    fn mark(&mut self, _seat: S, _mark: Mark) {}
+    fn tally(&mut self, _seat: S, _mark: Incident) {}
     fn highlight(&mut self, _seat: S, _highlight: Highlight) {}
     /// With the counter that it changed, before and after.
     fn hurt(&mut self, _by: S, _target: S, _harm: Harm, _change: [i32; 2]) {}
@@ -123,8 +124,8 @@ impl<S: Seat, V: Vitals<S>, O: Observer<S>> View<S> for RealTable<'_, V, O> {
     }
 
     #[inline]
-    fn mark(&mut self, seat: S, mark: Mark) {
-        self.observer.mark(seat, mark);
+    fn tally(&mut self, seat: S, incident: Incident) {
+        self.observer.tally(seat, incident);
     }
 
     #[inline]

@@ -28,7 +28,7 @@ impl<'a, S: Seat, T: Stage<S>> Act<'a, S, T> {
 
     fn fire(&mut self, view: &mut impl View<S>) {
         if !std::mem::replace(&mut self.has_fired, true) {
-            view.mark(self.pair[0], self.stage.house().mark(self.rule));
+            view.tally(self.pair[0], self.stage.house().incident(self.rule));
         }
     }
 

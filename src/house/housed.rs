@@ -12,7 +12,7 @@ use crate::duel::{Action, Lost, Seat, Table, View};
 
 /// What a system's rules call as they play, to let the house rules have their say.
 pub trait Housed<S: Seat>: Stage<S> {
-    /// What the modifiers add to a number of the first of the scene's pair. Each that counts is marked and told.
+    /// What the modifiers add to a number of the first of the scene's pair. Each that counts is tallied and told.
     #[inline(always)]
     fn modifier(
         &self,
@@ -50,7 +50,7 @@ pub trait Housed<S: Seat>: Stage<S> {
         bans.any(|ban| glance(self, state, scene, scene.pair, &ban.condition, view) != 0)
     }
 
-    /// Marks each rule that keeps one of these choices from him, at a decision that he is about to make.
+    /// Tallies each rule that keeps one of these choices from him, at a decision that he is about to make.
     #[inline]
     fn note_bans(
         &self,
@@ -64,7 +64,7 @@ pub trait Housed<S: Seat>: Stage<S> {
             let is_banned = |scene: &Scene<S>| glance(self, state, scene, scene.pair, &ban.condition, view) != 0;
             let banned: SmallVec<[Action; 32]> = scenes.clone().filter(is_banned).filter_map(|it| it.choice).collect();
             if !banned.is_empty() {
-                view.mark(me, house.mark(ban.rule));
+                view.tally(me, house.incident(ban.rule));
                 view.say(me, || {
                     let names = Vec::from_iter(banned.iter().map(|&it| &*self.actions(me)[usize::from(it)].name));
                     format!("({}): may not choose {}", house.rules[ban.rule].name, names.join(" or "))
@@ -89,7 +89,7 @@ pub trait Housed<S: Seat>: Stage<S> {
     ) -> Result<Scene<S>, Lost> {
         let (house, pair) = (self.house(), scene.pair);
         let (rule, grant) = house.grant(granted).expect("it was legal, so the house has its rule");
-        table.mark(pair[0], house.mark(rule));
+        table.tally(pair[0], house.incident(rule));
         table.say(pair[0], || format!("({}): {}", granted.rule.name, tell::choice(house.lexicon, &grant.name, cost)));
         Act { stage: self, pair, rule, has_fired: true }.all(state, &grant.effects, &mut scene, table)?;
         Ok(scene)
@@ -129,7 +129,7 @@ fn modifier<S: Seat, T: Stage<S>>(
             let amount = glance(stage, state, scene, pair, &line.then, view);
             if amount != 0 {
                 let (rule, number) = (&house.rules[line.rule].name, house.lexicon.numbers[usize::from(number)].name);
-                view.mark(pair[0], house.mark(line.rule));
+                view.tally(pair[0], house.incident(line.rule));
                 view.say(me, || format!("({rule}): {amount:+} to {}", tell::noun(number)));
                 total += i64::from(amount);
             }

@@ -17,7 +17,7 @@ use crate::input::{Entry, Keys, Node, Problems, Shelf, Value, same_name};
 use crate::tactic::{Condition, Operator};
 
 const KEY: &str = "house_rules";
-/// The most rules that a scenario may have in force. Each needs a mark, and a mark must fit in a byte.
+/// The most rules that a scenario may have in force. Each needs an incident, and an incident must fit in a byte.
 const MAX_IN_FORCE: usize = 100;
 const MAX_DEFINED: usize = 1000;
 

@@ -8,10 +8,10 @@ use super::lexicon::{Lexicon, Occasion, Role};
 use super::memo::{Layout, Memo, told_apart};
 use super::rule::{Clause, Effect, Grant, Granted, Held, Rule, Track};
 use crate::dice::Dice;
-use crate::duel::{Counter, Look, Mark, Name, Seat, Seats, Side, Slates, Terms, Variable, Vital};
+use crate::duel::{Counter, Incident, Look, Name, Seat, Seats, Side, Slates, Terms, Variable, Vital};
 use crate::tactic::Tactic;
 
-/// What stands before a rule's name in the name of the mark that counts how often it fired.
+/// What stands before a rule's name in the name of the incident that counts how often it fired.
 pub const FIRED: &str = "rules.";
 
 /// What the house must know of the fighter in one seat.
@@ -62,8 +62,8 @@ pub struct House {
     has_bans: bool,
     forbids_outright: bool,
     seats: usize,
-    first_mark: u8,
-    mark_names: Vec<String>,
+    first_incident: u8,
+    incident_names: Vec<String>,
     /// Who holds what, which with the layout is all that the lines are made from.
     holders: Vec<(Vec<Held>, i32)>,
 }
@@ -75,7 +75,7 @@ impl Hash for House {
 }
 
 impl House {
-    /// The rules' marks are numbered after those of the system's `terms`.
+    /// The rules' incidents are numbered after those of the system's `terms`.
     pub fn new(lexicon: &'static Lexicon, residents: &[Resident<'_>], terms: &Terms, max_rounds: u32) -> House {
         let mut rules: Vec<Arc<Rule>> = Vec::new();
         for held in residents.iter().flat_map(|resident| resident.rules) {
@@ -107,8 +107,8 @@ impl House {
             has_bans: rules.iter().any(|rule| !rule.bans.is_empty()),
             forbids_outright: rules.iter().flat_map(|rule| &rule.bans).any(|ban| ban.then),
             seats: residents.len(),
-            first_mark: Mark::own(terms.marks.len() as u8).0,
-            mark_names: rules.iter().map(|rule| format!("{FIRED}{}", rule.name)).collect(),
+            first_incident: Incident::own(terms.incidents.len() as u8).0,
+            incident_names: rules.iter().map(|rule| format!("{FIRED}{}", rule.name)).collect(),
             holders: seated.map(|resident| (resident.rules.to_vec(), resident.level)).collect(),
             layout,
             rules,
@@ -238,12 +238,12 @@ impl House {
         self.rules.iter().find(|rule| rule.tracks.contains(track)).map_or("", |rule| &rule.name)
     }
 
-    pub(super) fn mark(&self, rule: usize) -> Mark {
-        Mark(self.first_mark + rule as u8)
+    pub(super) fn incident(&self, rule: usize) -> Incident {
+        Incident(self.first_incident + rule as u8)
     }
 
-    pub fn mark_name(&self, mark: Mark) -> Option<&str> {
-        Some(&self.mark_names[usize::from(mark.0.checked_sub(self.first_mark)?)])
+    pub fn incident_name(&self, incident: Incident) -> Option<&str> {
+        Some(&self.incident_names[usize::from(incident.0.checked_sub(self.first_incident)?)])
     }
 
     /// His tracks that are not at their start, each after a comma, for a narration's line of status.

@@ -72,7 +72,7 @@ pub trait Stage<S: Seat>: Fight<S> {
     }
 }
 
-/// A view through which nothing is marked or told, for weighing a choice that may not be made.
+/// A view through which nothing is tallied or told, for weighing a choice that may not be made.
 pub struct Unheard<'a, V>(pub &'a mut V);
 
 impl<S: Seat, V: View<S>> View<S> for Unheard<'_, V> {

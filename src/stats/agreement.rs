@@ -34,10 +34,10 @@ fn shares(tally: &Tally<f64>) -> Vec<(String, f64)> {
 fn events(tally: &Tally<f64>) -> Vec<(String, f64)> {
     let of = |side: Side| {
         let fighter = &tally.fighters[side];
-        let marks = fighter.marks().map(|(mark, &weight)| (format!("mark {mark}"), weight));
+        let incidents = fighter.incidents().map(|(incident, &weight)| (format!("incident {incident}"), weight));
         let blows =
             fighter.damage_a_blow.weights.iter().enumerate().map(|(it, weight)| (format!("blow {it}"), *weight));
-        marks
+        incidents
             .chain(blows)
             .chain(fighter.actions.clone())
             .map(move |(name, weight)| (format!("{side:?} {name}"), weight))

@@ -145,9 +145,9 @@ impl Estimate {
         self.plus(other.divided_by(-1.0), |x, y| x + y)
     }
 
-    /// How far it lies from a mark, on either side.
-    pub fn distance_from(self, mark: f64) -> Estimate {
-        Estimate { value: (self.value - mark).abs(), range: Interval(0.0, self.range.1 - self.range.0), ..self }
+    /// How far it lies from a number, on either side.
+    pub fn distance_from(self, number: f64) -> Estimate {
+        Estimate { value: (self.value - number).abs(), range: Interval(0.0, self.range.1 - self.range.0), ..self }
     }
 
     pub fn is_exact(self) -> bool {
@@ -238,17 +238,17 @@ pub struct Figure {
 }
 
 impl Figure {
-    pub fn is_above(self, mark: f64) -> bool {
-        self.interval.0 > mark
+    pub fn is_above(self, number: f64) -> bool {
+        self.interval.0 > number
     }
 
-    pub fn is_below(self, mark: f64) -> bool {
-        self.interval.1 < mark
+    pub fn is_below(self, number: f64) -> bool {
+        self.interval.1 < number
     }
 
-    /// 1 if it is surely above the mark, -1 if surely below, and else 0.
-    pub fn beside(self, mark: f64) -> i32 {
-        i32::from(self.is_above(mark)) - i32::from(self.is_below(mark))
+    /// 1 if it is surely above the number, -1 if surely below, and else 0.
+    pub fn beside(self, number: f64) -> i32 {
+        i32::from(self.is_above(number)) - i32::from(self.is_below(number))
     }
 
     /// The other side's score.

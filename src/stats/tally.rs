@@ -70,11 +70,11 @@ pub struct FighterTally<W: Weight> {
     /// Strikes that neither missed nor were stopped.
     pub hits: W,
     pub criticals: W,
-    /// Stored results give this one mark a field of its own, whatever their system. [`Self::mark`] reads it.
+    /// Stored results give this one incident a field of its own, whatever their system. [`Self::incident`] reads it.
     provoked: W,
-    /// Every other mark, by name.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    marks: BTreeMap<String, W>,
+    /// Every other incident, by name. Stored results call them marks.
+    #[serde(rename = "marks", default, skip_serializing_if = "BTreeMap::is_empty")]
+    incidents: BTreeMap<String, W>,
     /// How often he chose each move, manoeuvre and reaction.
     pub actions: BTreeMap<String, W>,
     /// The damage of each blow that dealt a number, to body or armour, overkill included.
@@ -178,28 +178,28 @@ impl<W: Weight> TeamTally<W> {
 }
 
 impl<W: Weight> FighterTally<W> {
-    /// How often each mark was made, by its name.
-    pub fn marks(&self) -> impl Iterator<Item = (&str, &W)> {
+    /// How often each incident came about, by its name.
+    pub fn incidents(&self) -> impl Iterator<Item = (&str, &W)> {
         let fields = [
             ("strikes", &self.strikes),
             ("hits", &self.hits),
             ("criticals", &self.criticals),
             ("provoked", &self.provoked),
         ];
-        fields.into_iter().chain(self.marks.iter().map(|(name, weight)| (name.as_str(), weight)))
+        fields.into_iter().chain(self.incidents.iter().map(|(name, weight)| (name.as_str(), weight)))
     }
 
-    pub fn mark(&self, name: &str) -> W {
-        self.marks().find(|(other, _)| *other == name).map_or(W::default(), |(_, &weight)| weight)
+    pub fn incident(&self, name: &str) -> W {
+        self.incidents().find(|(other, _)| *other == name).map_or(W::default(), |(_, &weight)| weight)
     }
 
-    pub fn add_mark(&mut self, name: &str, weight: W) {
+    pub fn add_incident(&mut self, name: &str, weight: W) {
         match name {
             "strikes" => self.strikes += weight,
             "hits" => self.hits += weight,
             "criticals" => self.criticals += weight,
             "provoked" => self.provoked += weight,
-            _ => add_named(&mut self.marks, name, weight),
+            _ => add_named(&mut self.incidents, name, weight),
         }
     }
 
@@ -208,7 +208,7 @@ impl<W: Weight> FighterTally<W> {
     }
 
     fn add_converted<V: Weight>(&mut self, other: &FighterTally<V>, convert: &impl Fn(V) -> W) {
-        other.marks().for_each(|(name, &weight)| self.add_mark(name, convert(weight)));
+        other.incidents().for_each(|(name, &weight)| self.add_incident(name, convert(weight)));
         other.actions.iter().for_each(|(name, &weight)| self.add_action(name, convert(weight)));
         self.damage_a_blow.merge(&other.damage_a_blow.map(convert));
         self.damage_a_duel.merge(&other.damage_a_duel.map(convert));
@@ -219,19 +219,19 @@ impl<W: Weight> FighterTally<W> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::duel::Mark;
+    use crate::duel::Incident;
 
     #[test]
-    fn a_mark_of_any_name_is_stored_and_merged() {
+    fn an_incident_of_any_name_is_stored_and_merged() {
         let mut tally = Tally::<u128>::default();
-        Mark::COMMON.into_iter().chain(["provoked"]).for_each(|name| tally.fighters[Side::A].add_mark(name, 2));
+        Incident::COMMON.into_iter().chain(["provoked"]).for_each(|name| tally.fighters[Side::A].add_incident(name, 2));
         let stored = serde_json::to_string(&tally).unwrap();
         assert!(stored.contains(r#"{"strikes":2,"hits":2,"criticals":2,"provoked":2,"actions""#), "{stored}");
 
-        tally.fighters[Side::A].add_mark("bleeding", 3);
+        tally.fighters[Side::A].add_incident("bleeding", 3);
         tally.merge(&serde_json::from_str(&serde_json::to_string(&tally).unwrap()).unwrap());
         assert_eq!(
-            ["hits", "provoked", "bleeding", "other"].map(|name| tally.fighters[Side::A].mark(name)),
+            ["hits", "provoked", "bleeding", "other"].map(|name| tally.fighters[Side::A].incident(name)),
             [4, 4, 6, 0]
         );
     }

@@ -48,16 +48,16 @@ impl RuleInForce {
 
     /// The weight of its firings for a side that `holds` it. What it does to a foe who lacks it is counted as theirs.
     pub fn fired(&self, tally: &Tally<f64>, side: Side, holds: impl Fn(Side) -> bool) -> Option<f64> {
-        let on_the_foe = if holds(side.foe()) { 0.0 } else { self.marks(&tally.fighters[side.foe()]) };
-        holds(side).then(|| self.marks(&tally.fighters[side]) + on_the_foe)
+        let on_the_foe = if holds(side.foe()) { 0.0 } else { self.incidents(&tally.fighters[side.foe()]) };
+        holds(side).then(|| self.incidents(&tally.fighters[side]) + on_the_foe)
     }
 
-    fn marks(&self, tally: &FighterTally<f64>) -> f64 {
-        tally.mark(&format!("{FIRED}{}", self.name))
+    fn incidents(&self, tally: &FighterTally<f64>) -> f64 {
+        tally.incident(&format!("{FIRED}{}", self.name))
     }
 
     pub fn has_fired<'t>(&self, tallies: impl IntoIterator<Item = &'t Tally<f64>>) -> bool {
-        tallies.into_iter().flat_map(|tally| &tally.fighters.0).any(|his| self.marks(his) > 0.0)
+        tallies.into_iter().flat_map(|tally| &tally.fighters.0).any(|his| self.incidents(his) > 0.0)
     }
 
     /// What it grants that nobody ever chose.

@@ -27,7 +27,7 @@ pub struct Results {
     pub max_rounds: u32,
     /// The rulings that differ from their defaults.
     pub rulings: IndexMap<String, String>,
-    /// Those that anyone who fights has. A tally's mark `rules.NAME` counts how often one fired.
+    /// Those that anyone who fights has. A tally's incident `rules.NAME` counts how often one fired.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub house_rules: Vec<RuleInForce>,
     /// What the tallies' gauge measures, such as `"pool lead"`.

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::{SYSTEMS, named};
-use crate::duel::{Cause, Gauge, MarkWords, Terms};
+use crate::duel::{Cause, Gauge, IncidentWords, Terms};
 
 /// The cause of a fight that a house rule ends outright. Every system has it.
 pub const BY_HOUSE_RULE: &str = "house_rule";
@@ -14,8 +14,8 @@ pub fn causes() -> IndexSet<&'static str> {
     [Cause::DAMAGE_NAME].into_iter().chain(own.filter(|&cause| cause != BY_HOUSE_RULE)).chain([BY_HOUSE_RULE]).collect()
 }
 
-pub fn own_marks() -> impl Iterator<Item = &'static MarkWords> {
-    SYSTEMS.iter().flat_map(|system| system.terms.marks)
+pub fn own_incidents() -> impl Iterator<Item = &'static IncidentWords> {
+    SYSTEMS.iter().flat_map(|system| system.terms.incidents)
 }
 
 /// The terms of the system that a result names.

@@ -3,13 +3,13 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::duel::{Action, Mark, Side};
+use crate::duel::{Action, Incident, Side};
 use crate::engine::budget::map_bytes;
 
 /// Something to tally.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Event {
-    Mark(Side, Mark),
+    Incident(Side, Incident),
     Chose(Side, Action),
 }
 

@@ -107,7 +107,7 @@ impl<State: Clone + Eq + Hash> Branches<State> {
 
     /// A table whose ways have no events, for an engine that tallies nothing.
     pub fn without_events(mut self) -> Branches<State> {
-        self.table.ignores_marks = true;
+        self.table.ignores_incidents = true;
         self
     }
 
@@ -219,7 +219,7 @@ impl<State: Clone + Eq + Hash> Branches<State> {
                 (played.len() == branches.len()).then(|| branches.iter().zip(played.drain(..)).collect::<Vec<_>>())
             };
             rest = match deed {
-                Deed::Mark(side, mark) => rests.add(Rest::Mark(side, mark, rest)),
+                Deed::Incident(side, incident) => rests.add(Rest::Incident(side, incident, rest)),
                 Deed::Hurt(side, harm) => rests.add(Rest::Hurt(side, harm, rest)),
                 Deed::Roll(fork) => {
                     let branches = branches(fork)?.into_iter().map(|(&(_, share), rest)| (share.to_bits(), rest));
@@ -262,8 +262,8 @@ impl<State: Clone + Eq + Hash> Branches<State> {
             self.ways += 1;
             loop {
                 rest = match self.rests.get(rest) {
-                    &Rest::Mark(side, mark, next) => {
-                        trace.events = self.table.journal.with(trace.events, Event::Mark(side, mark));
+                    &Rest::Incident(side, incident, next) => {
+                        trace.events = self.table.journal.with(trace.events, Event::Incident(side, incident));
                         next
                     }
                     Rest::Ask(threshold, answers) => answers[usize::from(self.seen.meets(**threshold, counters))],

@@ -8,7 +8,7 @@ use super::journal::{Event, Events, Journal};
 use super::looks::{Ranges, Seen, as_seated};
 use super::thin::thin;
 use crate::dice::Dice;
-use crate::duel::{Counter, Counters, Harm, Lost, Mark, Side, Table, Threshold, View, Vital};
+use crate::duel::{Counter, Counters, Harm, Incident, Lost, Side, Table, Threshold, View, Vital};
 
 /// A step with more damage rolls than this has too many to list.
 pub const WIDEST_ROLL: u64 = 20_000;
@@ -50,7 +50,7 @@ pub struct Fork {
 /// What a step did after its first harm. Questions have the number of their fork.
 #[derive(Clone, Copy)]
 pub enum Deed {
-    Mark(Side, Mark),
+    Incident(Side, Incident),
     Hurt(Side, Harm),
     Roll(usize),
     Ask(usize, Threshold),
@@ -73,7 +73,7 @@ pub struct Replay {
     pub too_wide: bool,
     /// How many totals a roll may show, where they need not all be listed.
     pub most_totals: Option<usize>,
-    pub ignores_marks: bool,
+    pub ignores_incidents: bool,
     pub pauses: bool,
     /// These two describe the present way up to its first harm, but for the end of the round.
     pub probability: f64,
@@ -209,11 +209,11 @@ impl View for Replay {
         met
     }
 
-    fn mark(&mut self, side: Side, mark: Mark) {
+    fn tally(&mut self, side: Side, incident: Incident) {
         match self.trace.harm {
-            None if self.ignores_marks => {}
-            None => self.trace.events = self.journal.with(self.trace.events, Event::Mark(side, mark)),
-            Some(_) => self.deeds.push(Deed::Mark(side, mark)),
+            None if self.ignores_incidents => {}
+            None => self.trace.events = self.journal.with(self.trace.events, Event::Incident(side, incident)),
+            Some(_) => self.deeds.push(Deed::Incident(side, incident)),
         }
     }
 }

@@ -8,7 +8,7 @@ use std::hash::Hash;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::duel::{Counter, Harm, Lost, Mark, Side, Threshold};
+use crate::duel::{Counter, Harm, Incident, Lost, Side, Threshold};
 use crate::engine::budget::map_bytes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,7 +18,7 @@ pub struct RestId(u32);
 pub enum Rest<State> {
     /// The step's end, and the gauge if it ended the round.
     End(Result<State, Lost>, Option<i32>),
-    Mark(Side, Mark, RestId),
+    Incident(Side, Incident, RestId),
     Hurt(Side, Harm, RestId),
     /// Each branch has the bits of its probability.
     Roll(Box<[(u64, RestId)]>),
@@ -90,7 +90,7 @@ impl<State: Clone + Eq + Hash> Rests<State> {
         let mut follow = |next: &mut RestId| *next = self.copy(from, *next, change);
         match &mut copy {
             Rest::End(end, _) => end.iter_mut().for_each(change),
-            Rest::Mark(.., next) | Rest::Hurt(.., next) => follow(next),
+            Rest::Incident(.., next) | Rest::Hurt(.., next) => follow(next),
             Rest::Roll(branches) => branches.iter_mut().for_each(|(_, next)| follow(next)),
             Rest::Ask(_, answers) => answers.iter_mut().for_each(follow),
             Rest::Read(_, branches) => branches.iter_mut().for_each(|(_, next)| follow(next)),

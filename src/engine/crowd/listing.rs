@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::dice::Dice;
-use crate::duel::{ActionKind, Cause, Exchanges, Harm, Lost, Mark, Place, Side, Table, View, Vital};
+use crate::duel::{ActionKind, Cause, Exchanges, Harm, Incident, Lost, Place, Side, Table, View, Vital};
 use crate::engine::branches::{Event, Events, Journal, Replay};
 use crate::tactic::{Choice, Crowd, Player};
 
@@ -201,9 +201,9 @@ impl View<Place> for Between<'_> {
         self.two.vitals[self.first_thing(seat) as usize][Vital::Armor as usize] > 0
     }
 
-    fn mark(&mut self, seat: Place, mark: Mark) {
+    fn tally(&mut self, seat: Place, incident: Incident) {
         let side = self.first_thing(seat);
-        self.replay.mark(side, mark);
+        self.replay.tally(side, incident);
     }
 }
 

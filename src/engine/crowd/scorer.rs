@@ -3,11 +3,11 @@
 use super::play::{Fray, Game};
 use super::ranks::Ranks;
 use super::tables::Tables;
-use crate::duel::{ActionKind, ByPlace, BySide, Exchanges, Harm, Mark, Place, Seat, Side, Vital};
+use crate::duel::{ActionKind, ByPlace, BySide, Exchanges, Harm, Incident, Place, Seat, Side, Vital};
 use crate::engine::branches::Event;
 use crate::engine::budget::{Lease, Limit};
 use crate::engine::roll::{End, Observer, Vitals};
-use crate::engine::sample::{Marks, Worker, block_rng};
+use crate::engine::sample::{Incidents, Worker, block_rng};
 use crate::stats::{Ending, MemberTally, Tally};
 
 /// What a worker counts for in the budget, with a fight's state and two tallies.
@@ -25,20 +25,20 @@ pub struct Sampler<'g, R: Exchanges> {
 /// What happens within the fights of one block.
 struct Scorer {
     sides: ByPlace<Side>,
-    marks: Marks,
+    incidents: Incidents,
     /// The health that each seat took from his foes.
     dealt: ByPlace<u64>,
 }
 
 impl Observer<Place> for Scorer {
     #[inline]
-    fn mark(&mut self, seat: Place, mark: Mark) {
-        self.marks.mark(self.sides[seat], mark, 1);
+    fn tally(&mut self, seat: Place, incident: Incident) {
+        self.incidents.tally(self.sides[seat], incident, 1);
     }
 
     #[inline]
     fn hurt(&mut self, by: Place, target: Place, harm: Harm, [before, after]: [i32; 2]) {
-        self.marks.hurt(self.sides[target], harm, 1);
+        self.incidents.hurt(self.sides[target], harm, 1);
         if harm.vital() == Vital::Health && self.sides[by] != self.sides[target] {
             self.dealt[by] += (before - after).max(0) as u64;
         }
@@ -46,7 +46,7 @@ impl Observer<Place> for Scorer {
 
     #[inline]
     fn end_round(&mut self, round: u32, gauge: i32, _: bool) {
-        self.marks.end_rounds(round, gauge, 1);
+        self.incidents.end_rounds(round, gauge, 1);
     }
 }
 
@@ -88,7 +88,7 @@ impl<R: Exchanges> Worker for Sampler<'_, R> {
         let (crowd, mut rng, mut tally) = (&self.game.crowd, block_rng(seed, block), Tally::default());
         let mut scorer = Scorer {
             sides: ByPlace(std::array::from_fn(|seat| crowd.side(Place::numbered(seat)))),
-            marks: Marks::new(R::GAUGE.is_some()),
+            incidents: Incidents::new(R::GAUGE.is_some()),
             dealt: ByPlace::default(),
         };
         let mut chosen: Vec<Vec<u64>> = crowd.seats().map(|seat| vec![0; crowd.rules.actions(seat).len()]).collect();
@@ -110,9 +110,9 @@ impl<R: Exchanges> Worker for Sampler<'_, R> {
             crowd.seats().for_each(|seat| scorer.dealt[seat] += taken.dealt[seat]);
             for (pair, harm, events, count) in tables.read(taken) {
                 let team = |side: Side| crowd.side(pair[side as usize]);
-                harm.into_iter().for_each(|(target, harm)| scorer.marks.hurt(team(target), harm, count));
+                harm.into_iter().for_each(|(target, harm)| scorer.incidents.hurt(team(target), harm, count));
                 events.for_each(|event| match event {
-                    Event::Mark(side, mark) => scorer.marks.mark(team(side), mark, count),
+                    Event::Incident(side, incident) => scorer.incidents.tally(team(side), incident, count),
                     Event::Chose(side, action) => chosen[pair[side as usize].number()][usize::from(action)] += count,
                 });
             }
@@ -125,7 +125,7 @@ impl<R: Exchanges> Worker for Sampler<'_, R> {
             let actions = crowd.rules.actions(seat).iter().zip(chosen).filter(|it| it.0.kind != ActionKind::Decline);
             actions.for_each(|(action, count)| tally.fighters[side].add_action(&action.name, count.into()));
         }
-        scorer.marks.drain(&crowd.rules, &mut tally);
+        scorer.incidents.drain(&crowd.rules, &mut tally);
         self.whole.merge(&tally);
         Ok(())
     }

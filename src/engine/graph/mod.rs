@@ -420,7 +420,9 @@ impl<R: Rules> Graph<R> {
             let weight = weights[events as usize].unwrap_or_default();
             for event in journal.read(events) {
                 match event {
-                    Event::Mark(side, mark) => tally.fighters[side].add_mark(rules.mark_name(mark), weight),
+                    Event::Incident(side, incident) => {
+                        tally.fighters[side].add_incident(rules.incident_name(incident), weight)
+                    }
                     Event::Chose(side, action) => {
                         tally.fighters[side].add_action(&rules.actions(side)[usize::from(action)].name, weight);
                     }

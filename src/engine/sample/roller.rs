@@ -1,9 +1,9 @@
 //! Samples by rolling every die: for matchups whose tables would not pay, and as a yardstick.
 
 use super::blocks::{Worker, block_rng};
+use super::incidents::Incidents;
 use super::ledger::Ledger;
-use super::marks::Marks;
-use crate::duel::{ActionKind, BySide, Harm, Mark, Rules, Side};
+use crate::duel::{ActionKind, BySide, Harm, Incident, Rules, Side};
 use crate::engine::budget::{Budget, Lease, Limit};
 use crate::engine::game::Game;
 use crate::engine::roll::{Observer, play};
@@ -28,15 +28,15 @@ impl<'g, R: Rules> Roller<'g, R> {
     }
 }
 
-impl Observer for Marks {
+impl Observer for Incidents {
     #[inline]
-    fn mark(&mut self, side: Side, mark: Mark) {
-        Marks::mark(self, side, mark, 1);
+    fn tally(&mut self, side: Side, incident: Incident) {
+        Incidents::tally(self, side, incident, 1);
     }
 
     #[inline]
     fn hurt(&mut self, _: Side, target: Side, harm: Harm, _: [i32; 2]) {
-        Marks::hurt(self, target, harm, 1);
+        Incidents::hurt(self, target, harm, 1);
     }
 
     #[inline]
@@ -49,9 +49,9 @@ impl<R: Rules> Worker for Roller<'_, R> {
     fn play(&mut self, seed: u64, block: u64, duels: u64) -> Result<(), Limit> {
         let mut rng = block_rng(seed, block);
         let mut tally = Tally::default();
-        let mut marks = Marks::new(R::GAUGE.is_some());
+        let mut incidents = Incidents::new(R::GAUGE.is_some());
         let played = (0..duels).try_for_each(|_| {
-            let duel = play(self.game, &mut rng, &mut marks, |side, state, counters, rng| {
+            let duel = play(self.game, &mut rng, &mut incidents, |side, state, counters, rng| {
                 let action = self.game.draw(side, state, counters, rng);
                 self.chosen[side][usize::from(action)] += 1;
                 action
@@ -60,7 +60,7 @@ impl<R: Rules> Worker for Roller<'_, R> {
             Ok(())
         });
         let rules = &self.game.duel.rules;
-        marks.drain(rules, &mut tally);
+        incidents.drain(rules, &mut tally);
         for side in Side::BOTH {
             for (action, count) in rules.actions(side).iter().zip(&mut self.chosen[side]) {
                 if action.kind != ActionKind::Decline {

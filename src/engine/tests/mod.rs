@@ -8,12 +8,12 @@ use std::sync::Arc;
 use self::toy::{Notes, Play, Toy, duel};
 use super::{BLOCK, Budget, Detail, Engines, Limit, Worker, prepare};
 use crate::dice::Dice;
-use crate::duel::{Cause, Counter, Harm, Look, Lost, Mark, Side, Table, Threshold, View, Vital};
+use crate::duel::{Cause, Counter, Harm, Incident, Look, Lost, Side, Table, Threshold, View, Vital};
 use crate::stats::Tally;
 use crate::stats::agreement::assert_agrees;
 use crate::tactic::Duel;
 
-const AFTER: Mark = Mark::own(0);
+const AFTER: Incident = Incident::own(0);
 const FRIGHT: Cause = Cause::own(0);
 
 /// Makes a game of what a turn does, and of any other methods of [`Play`].
@@ -75,7 +75,7 @@ fn nothing_after_a_fatal_harm_is_counted() {
     let game = game!(|me, _, table| {
         let damage = roll(table, 4);
         table.hurt(me, me.foe(), Harm::Wound(damage))?;
-        table.mark(me, AFTER);
+        table.tally(me, AFTER);
         table.hurt(me, me, Harm::Toll(Vital::Health, 1))?;
         Ok(false)
     });
@@ -83,7 +83,7 @@ fn nothing_after_a_fatal_harm_is_counted() {
     let tally = agreed(duel(game, fixed(1, 4), 5));
     assert_near(tally.wins(Some(Side::A)), 0.25);
     assert_near(tally.weight(|ending| ending.opening), 1.0);
-    assert_near(tally.fighters[Side::A].mark("after"), 0.75);
+    assert_near(tally.fighters[Side::A].incident("after"), 0.75);
     assert_near(tally.fighters[Side::B].damage_a_duel.sum, 0.75);
     assert_near(tally.fighters[Side::B].damage_a_blow.total(), 0.0);
 }
@@ -108,7 +108,7 @@ fn a_look_after_a_harm_sees_the_counters_after_it() {
             let damage = roll(table, 6);
             table.hurt(me, Side::B, Harm::Wound(damage))?;
             if !table.meets([Side::B, me], &has_health(Side::A, 5)) {
-                table.mark(me, AFTER);
+                table.tally(me, AFTER);
             }
             let left = table.counter(Side::B, Vital::Health);
             table.hurt(me, me, Harm::Toll(Vital::Health, 1 + left / 2))?;
@@ -118,7 +118,7 @@ fn a_look_after_a_harm_sees_the_counters_after_it() {
     let mut duel = duel(game, fixed(20, 6), 1);
     duel.rules.looks = vec![Look::Value(Counter::health(Side::B))];
     let tally = agreed(duel);
-    assert_near(tally.fighters[Side::A].mark("after"), 4.0 / 6.0);
+    assert_near(tally.fighters[Side::A].incident("after"), 4.0 / 6.0);
     assert_near(tally.fighters[Side::B].damage_a_duel.sum, (3.0 + 3.0 + 2.0 + 2.0 + 1.0) / 6.0);
 }
 
@@ -172,7 +172,7 @@ fn the_engines_agree_on_a_step_that_does_everything() {
         }
         if table.meets(Side::BOTH, &Threshold { factors: [1, -1, 0, 0], constant: 0 }) {
             *note = (*note + 1) % 3;
-            table.mark(me, AFTER);
+            table.tally(me, AFTER);
         }
         if !table.meets([foe, me], &has_health(Side::A, 10)) && roll(table, 3) == 1 {
             table.hurt(me, foe, Harm::Heal { amount: 4, most: 12 })?;
@@ -228,7 +228,7 @@ fn a_cut_is_one_node_however_the_damage_fell() {
     let game = game!(|me, _, table| {
         let damage = roll(table, 20) + roll(table, 20);
         table.hurt(me, me.foe(), Harm::Wound(damage))?;
-        table.mark(me, AFTER);
+        table.tally(me, AFTER);
         Ok(false)
     });
     let game = scripted(duel(game, fixed(50, 50), 1));
@@ -246,7 +246,7 @@ fn rows_that_share_their_tables_still_lead_each_to_its_own_targets() {
         let damage = if count >= 28 { 5 } else { roll(table, 2) - 1 };
         table.hurt(me, me.foe(), Harm::Wound(damage))?;
         if !table.meets(Side::BOTH, &has_health(me.foe(), 6)) && roll(table, 20) == 1 {
-            table.mark(me, AFTER);
+            table.tally(me, AFTER);
             table.fell(me.foe(), FRIGHT)?;
         }
         Ok(false)
@@ -271,7 +271,7 @@ fn totals_that_only_wound_are_played_once_and_give_the_same_duel() {
             let total = table.roll_wound(me, &Dice::plain(1, 6), wound, |_| String::new());
             table.hurt(me, me.foe(), Harm::Wound(total / 2))?;
             if total >= 5 || (bleeds && roll(table, 3) == 1) {
-                table.mark(me, AFTER);
+                table.tally(me, AFTER);
                 table.hurt(me, me.foe(), Harm::Wound(1))?;
             }
             Ok(false)
@@ -298,7 +298,7 @@ fn rows_made_from_patterns_are_those_that_would_have_been_listed() {
         let damage = roll(table, 4) + slates.get(me, 1) as i32;
         table.hurt(me, foe, Harm::Wound(damage))?;
         if damage == 5 {
-            table.mark(me, AFTER);
+            table.tally(me, AFTER);
             let cuts = (slates.get(foe, 0b1110) + 2).min(0b1110);
             slates.set(foe, 0b1110, cuts);
             table.hurt(me, foe, Harm::Toll(Vital::Health, cuts as i32 / 2))?;

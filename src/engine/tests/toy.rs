@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use crate::dice::Dice;
 use crate::duel::{
-    Action, ActionKind, ActionName, Bound, BySide, Fight, Look, Lost, MarkWords, Rules, Side, Slates, Stock, Table,
+    Action, ActionKind, ActionName, Bound, BySide, Fight, IncidentWords, Look, Lost, Rules, Side, Slates, Stock, Table,
     Terms, Variable, View,
 };
 use crate::tactic::{Duel, Tactic};
@@ -85,7 +85,7 @@ impl<P: Play> Fight<Side> for Toy<P> {
         round: "round",
         odd_blow: None,
         causes: &["fright"],
-        marks: &[MarkWords { name: "after", title: "", counted: "" }],
+        incidents: &[IncidentWords { name: "after", title: "", counted: "" }],
         gauge: None,
         price: None,
         beside_damage: "",

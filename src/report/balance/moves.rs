@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::big_moves;
 use super::scores::Scores;
 use super::tidy::{Details, totals};
-use crate::duel::MarkWords;
+use crate::duel::IncidentWords;
 use crate::report::chart::{Bar, Colour, HeatCell, Panel, Plot, PlotAxis, PlotPoint, Series, Shading};
 use crate::report::columns::Columns;
 use crate::report::frame::{Aggregate, Frame, FrameRow};
@@ -28,7 +28,7 @@ pub fn section(scores: &Scores, details: &Details) -> Section {
     let of_gauge = terms::gauge(&scores.results.system);
     let mut blocks = of_gauge.map_or(Vec::new(), |gauge| big_moves::blocks(scores, gauge));
     blocks.extend([gauge(scores, details).unwrap_or_default(), moves_used(scores, &details.action_names, &uses)]);
-    blocks.extend(terms::own_marks().filter_map(|words| marked(scores, words)));
+    blocks.extend(terms::own_incidents().filter_map(|words| incidents(scores, words)));
     blocks.push(not_exercised(scores, &details.action_names, &uses));
     Section::new(of_gauge.map_or("What do they do?", |gauge| gauge.question), blocks)
 }
@@ -85,8 +85,8 @@ fn moves_used(scores: &Scores, actions: &[&str], uses: &Frame) -> Block {
     Block::chart("moves", "Moves used", &caption, plot)
 }
 
-/// How often each fighter makes a mark, if any does.
-fn marked(scores: &Scores, words: &MarkWords) -> Option<Block> {
+/// How often an incident comes about for each fighter, if it does for any.
+fn incidents(scores: &Scores, words: &IncidentWords) -> Option<Block> {
     let bar = |row: FrameRow| {
         let (fighter, value) = (row.index("fighter"), row.number(words.name));
         let label = scores.names[fighter].to_owned();

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use super::schedule::{Appearance, Schedule};
 use super::tallies::{self, APPEARANCE, MEASURES, win_columns};
-use crate::duel::{CauseName, Mark, Side};
+use crate::duel::{CauseName, Incident, Side};
 use crate::report::columns::Columns;
 use crate::report::frame::Aggregate::{Max, Sum};
 use crate::report::frame::{Cells, Frame, FrameRow};
@@ -115,16 +115,16 @@ fn gauge(all: &[Appearance]) -> Frame {
     let (open, by_round) = (values.aggregate(&keys, Sum, &["share"]), values.groups(&keys));
     let mut gauge = per_matchup(&open, all.iter(), &keys[..2]).with_real("still_open", |row| row.number("share"));
     for (name, part) in [("p10", 0.1), ("median", 0.5), ("p90", 0.9)] {
-        let marks =
+        let quantiles =
             by_round.iter().zip(open.rows()).map(|(rows, it)| quantile(rows, "value", part * it.number("share")));
-        gauge = gauge.with(name, Cells::whole(marks.map(|mark| mark.unwrap_or(0.0) as i64).collect()));
+        gauge = gauge.with(name, Cells::whole(quantiles.map(|it| it.unwrap_or(0.0) as i64).collect()));
     }
     gauge.select(&["fighter", "stage", "round", "still_open", "p10", "median", "p90"]).named("gauge")
 }
 
 /// Each matchup as each of its fighters sees it.
 pub fn sides(schedule: &Schedule) -> Frame {
-    let marks = Vec::from_iter(Mark::COMMON.into_iter().chain(terms::own_marks().map(|it| it.name)));
+    let incidents = Vec::from_iter(Incident::COMMON.into_iter().chain(terms::own_incidents().map(|it| it.name)));
     let wins = Vec::from_iter(win_columns(schedule.results).into_iter().map(|(column, _)| column));
     // A column that not every report has comes last, so that the others keep their places.
     let (always, sometimes) = wins.split_at(terms::causes().len() - 1);
@@ -139,14 +139,15 @@ pub fn sides(schedule: &Schedule) -> Frame {
         .real("draw", |(_, matchup)| matchup.draw)
         .real("loss", |(it, matchup)| it.seen(matchup.win_b, matchup.win_a))
         .real("mean_rounds", |(_, matchup)| matchup.mean_rounds);
-    let sides = marks.iter().fold(sides, |sides, name| sides.real(name, |(it, _)| it.a_duel(it.tally().mark(name))));
+    let sides =
+        incidents.iter().fold(sides, |sides, name| sides.real(name, |(it, _)| it.a_duel(it.tally().incident(name))));
     let columns = [
         &["matchup", "stage", "fighter", "foe", "level", "foe_level", "duels"][..],
         &["score", "score_low", "score_high", "draw", "loss"],
         always,
         &["goes_first", "score_if_first", "score_if_second", "first_turn_win_if_first"],
         &["mean_rounds"],
-        &marks,
+        &incidents,
         sometimes,
     ];
     (sides.frame().join(&endings, &APPEARANCE))

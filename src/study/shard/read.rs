@@ -156,7 +156,7 @@ fn is_bounded(tally: &Tally<u128>) -> bool {
             is_histogram(&team.standing) && is_small(sums)
         })
         && tally.fighters.0.iter().all(|it| {
-            is_small(it.marks().map(|(_, count)| count).chain(it.actions.values()))
+            is_small(it.incidents().map(|(_, count)| count).chain(it.actions.values()))
                 && [&it.damage_a_blow, &it.damage_a_duel, &it.health_left].into_iter().all(is_histogram)
         })
 }

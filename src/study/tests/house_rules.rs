@@ -31,7 +31,9 @@ fn holds(name: &str) {
     assert_near(&sampled, answer, "tables");
     assert_agrees(&rolled, &exact, "dice");
     assert_agrees(&sampled, &exact, "tables");
-    assert!(exact.tally.fighters.0.iter().flat_map(|it| it.marks()).any(|(mark, _)| mark.starts_with(FIRED)));
+    assert!(
+        exact.tally.fighters.0.iter().flat_map(|it| it.incidents()).any(|(incident, _)| incident.starts_with(FIRED))
+    );
 }
 
 macro_rules! cases {

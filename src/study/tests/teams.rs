@@ -159,7 +159,7 @@ fn only_a_cleave_follows_a_blow_that_put_a_foe_down() {
     let fired = |text: &str, trigger: &str| {
         let rule = format!("{text}\nhouse_rules = 'x'\nrules.x.when = [{{ on = 'attack-end', {trigger} }}]");
         let tally = run(&scenario(&rule, &["duels=100"]), Sampler::Dice).tally;
-        tally.fighters[Side::A].mark("rules.x")
+        tally.fighters[Side::A].incident("rules.x")
     };
     assert_eq!(fired(THUGS, "if = 'foe.down and not free', do = 'free_attack(punch)'"), 0.0);
     assert!(fired(THUGS, "if = 'foe.down and not free', do = 'cleave(punch)'") > 100.0);
@@ -177,7 +177,7 @@ fn a_captains_gift_is_for_his_allies_while_he_is_up() {
              rules.gift.when = [{{ on = 'round-end', who = 'anyone', if = 'allies_with_rule', do = 'me.health -= 1' }}]\n\
              rules.falls.when = [{{ on = 'turn-start', if = 'round == 2', do = 'me.down = 1' }}]"
         );
-        run(&scenario(&text, &[]), Sampler::Dice).tally.fighters.0.map(|side| side.mark("rules.gift") / 50.0)
+        run(&scenario(&text, &[]), Sampler::Dice).tally.fighters.0.map(|side| side.incident("rules.gift") / 50.0)
     };
     assert_eq!([fired(""), fired("'falls'")], [[6.0, 0.0], [2.0, 0.0]]);
 }

@@ -156,7 +156,7 @@ fn watch(lab: &Lab<'_>, trials: &[Trial], items: &mut [Item]) -> Result<(), Erro
     let duels = duels.min(lab.duels(1));
     let request = Request::sample(duels, lab.scenario.seed);
     let terms = lab.scenario.system().terms;
-    let price = terms.price.map(|price| terms.mark_name(price.mark));
+    let price = terms.price.map(|price| terms.incident_name(price.incident));
     for (item, trial) in best {
         let cases = spread(&trial.cases, cases);
         let matchups = cases.iter().flat_map(|case| &case.matchups);
@@ -173,7 +173,8 @@ fn watch(lab: &Lab<'_>, trials: &[Trial], items: &mut [Item]) -> Result<(), Erro
         item.play = Some(Play {
             duels,
             damage_a_blow: [0, 1].map(|with| rounded(damage[with] / blows[with].max(1.0))),
-            paid_a_duel: total(&|his| price.map_or(0, |mark| his.mark(mark))).map(|paid| rounded(paid / duels as f64)),
+            paid_a_duel: total(&|his| price.map_or(0, |incident| his.incident(incident)))
+                .map(|paid| rounded(paid / duels as f64)),
         });
     }
     Ok(())

@@ -6,7 +6,7 @@ use super::lexicon::{Moment, Number, Var, WHEN_HURT};
 use super::moves::{Manner, Move};
 use super::state::{Attack, Blow, Phase, State};
 use super::terms::{KNOCKOUT, MASSIVE};
-use crate::duel::{Action, Cause, Harm, Lost, Mark, Table};
+use crate::duel::{Action, Cause, Harm, Incident, Lost, Table};
 use crate::house::{Housed, Scene, Stage};
 use crate::systems::d20::{Check, Naturals, Part, itemised, sum};
 use crate::systems::field::{Field, Seating};
@@ -154,7 +154,7 @@ impl<S: Seating> Bout<S> {
         };
         let words = |roll: Roll| ["misses", "hits", "hits, and threatens a critical"][roll as usize];
 
-        table.mark(by, Mark::STRIKE);
+        table.tally(by, Incident::STRIKE);
         let (roll, natural) = if self.house.hears(Moment::StrikeRoll) {
             let natural = table.d20(by, |natural| natural, |natural, _| tell(natural));
             let missed = verdict(natural) == Roll::Miss;
@@ -188,7 +188,7 @@ impl<S: Seating> Bout<S> {
             self.at(state, Moment::Miss, scene.with(Var::Natural, natural).with(Var::Strike, total), table)?;
             return self.end_strike(state, table);
         }
-        table.mark(by, Mark::HIT);
+        table.tally(by, Incident::HIT);
         state.latest_mut().has_hit =
             made.effects.counter || self.house.hears(Moment::AttackEnd) || self.house.keeps_last();
         let critical = roll == Roll::Threat && to_hit.roll(by, table);
@@ -207,7 +207,7 @@ impl<S: Seating> Bout<S> {
         };
         blow.critical = scene.is(Var::Critical);
         if blow.critical {
-            table.mark(attack.by, Mark::CRITICAL);
+            table.tally(attack.by, Incident::CRITICAL);
         }
         let damage = &damage[usize::from(blow.critical)];
         let own = made.bonus(damage.rolls, state.stances[attack.by].power_attacking);

@@ -187,7 +187,7 @@ impl<S: Seating> Bout<S> {
             }
             if latest.is_none_or(|attack| self.is_fresh(&attack)) {
                 latest.inspect(|_| self.show_pools(state, [foe, seat], table));
-                table.mark(foe, PROVOKED);
+                table.tally(foe, PROVOKED);
                 table.say(foe, || "provokes an opportunity attack".to_owned());
             }
             state.phase = Phase::Opportunity(seat);

@@ -7,7 +7,7 @@ use super::state::{Extra, Phase, Progress, State};
 use super::terms::{BOUNDS, TERMS};
 use crate::dice::Dice;
 use crate::duel::{
-    Action, ActionName, Bound, Fight, Look, Lost, Mark, Rules, Side, Slates, Table, Terms, Variable, View,
+    Action, ActionName, Bound, Fight, Incident, Look, Lost, Rules, Side, Slates, Table, Terms, Variable, View,
 };
 use crate::systems::field::{Field, Seating};
 
@@ -16,8 +16,8 @@ impl<S: Seating> Fight<S> for Bout<S> {
 
     const TERMS: &'static Terms = &TERMS;
 
-    fn mark_name(&self, mark: Mark) -> &str {
-        self.house.mark_name(mark).unwrap_or_else(|| TERMS.mark_name(mark))
+    fn incident_name(&self, incident: Incident) -> &str {
+        self.house.incident_name(incident).unwrap_or_else(|| TERMS.incident_name(incident))
     }
 
     fn health(&self, seat: S) -> &Dice {

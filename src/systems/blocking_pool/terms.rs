@@ -1,17 +1,17 @@
 //! The Blocking Pool's own ways to lose, its events and its gauge.
 
-use crate::duel::{Bound, Cause, Gauge, Mark, MarkWords, Price, Stock, Terms};
+use crate::duel::{Bound, Cause, Gauge, Incident, IncidentWords, Price, Stock, Terms};
 
 pub const TERMS: Terms = Terms {
     causes: &["knockout", "massive_damage", "house_rule"],
-    marks: &[MarkWords {
+    incidents: &[IncidentWords {
         name: "provoked",
         title: "Opportunities provoked",
         counted: "Opportunity attacks that each fighter offers",
     }],
     gauge: Some(&Gauge { name: "pool lead", question: "Does the pool matter?", compares: "pools", big_cost: 3 }),
     price: Some(Price {
-        mark: PROVOKED,
+        incident: PROVOKED,
         column: "Provokes a duel",
         never: "never provokes",
         none: "no opportunity attack provoked",
@@ -35,7 +35,7 @@ pub const MASSIVE: Cause = Cause::own(1);
 pub const HOUSE_RULE: Cause = Cause::own(2);
 
 /// He gave his foe the chance of an opportunity attack.
-pub const PROVOKED: Mark = Mark::own(0);
+pub const PROVOKED: Incident = Incident::own(0);
 
 /// For best play, where pools can fall or rise without end.
 pub const BOUNDS: [Bound; 4] = [

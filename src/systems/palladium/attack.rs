@@ -6,7 +6,7 @@ use super::melee::Melee;
 use super::moves::{Move, Special};
 use super::reactions::Reaction;
 use super::state::{Attack, Grip, Phase, State};
-use crate::duel::{Action, Lost, Mark, Table};
+use crate::duel::{Action, Incident, Lost, Table};
 use crate::house::{Housed, Scene, Stage};
 use crate::systems::d20::Check;
 use crate::systems::field::{Field, Seating};
@@ -141,7 +141,7 @@ impl<S: Seating> Melee<S> {
             |natural, total| is_wide(natural, total) || !(in_range(natural) || self.readings.failed_special_hits);
         // All misses are alike, unless a house rule looks at them.
         let is_watched = self.house.hears(Moment::StrikeRoll) || self.house.hears(Moment::Miss);
-        table.mark(by, Mark::STRIKE);
+        table.tally(by, Incident::STRIKE);
         let natural = table.d20(
             by,
             |natural| if is_watched || !misses(natural, natural + bonus) { natural } else { 0 },
@@ -253,7 +253,7 @@ impl<S: Seating> Melee<S> {
             }
             Reaction::AutoFlip if passed => {
                 self.conclude(state, attack, false, table)?;
-                table.mark(seat, Mark::STRIKE);
+                table.tally(seat, Incident::STRIKE);
                 state.first_attack = false;
                 let throw =
                     Attack { natural: die, total: i32::from(die) + check.bonus, ..Attack::new([seat, by], action) };

@@ -8,7 +8,7 @@ use super::moves::{Move, Special};
 use super::state::{Attack, Blow, Grip, Phase, State};
 use super::terms::{DEATH_BLOW, KNOCKOUT};
 use crate::dice::Dice;
-use crate::duel::{Action, Harm, Highlight, Lost, Mark, Table};
+use crate::duel::{Action, Harm, Highlight, Incident, Lost, Table};
 use crate::house::{Housed, Scene, Stage};
 use crate::systems::d20::{Naturals, itemised};
 use crate::systems::field::{Field, Seating};
@@ -106,7 +106,7 @@ impl<S: Seating> Melee<S> {
         if !state.are_up(attack) {
             return self.end_attack(state, attack, false, table);
         }
-        table.mark(by, Mark::HIT);
+        table.tally(by, Incident::HIT);
         let wider = self.modifier(state, Number::Critical, &attack.scene(), table);
         attack.critical = made.is_critical(i32::from(attack.natural) + wider);
         let counts_behind = !made.ranged && made.effects.special != Some(Special::Knockout);
@@ -177,7 +177,7 @@ impl<S: Seating> Melee<S> {
         }
 
         if attack.critical {
-            table.mark(by, Mark::CRITICAL);
+            table.tally(by, Incident::CRITICAL);
         }
         if multiplier != 1 {
             table.say(by, || {

@@ -218,7 +218,7 @@ impl<S: Seating> Melee<S> {
         self.to_each(state, Moment::MeleeEnd, table)?;
         table.end_round(0);
         self.house.end_round(&mut state.memo);
-        // House rules may mark or look when attacks are dealt, which must wait for the next step.
+        // House rules may tally or look when attacks are dealt, which must wait for the next step.
         if self.house.is_empty() {
             self.deal_attacks(state, &mut &self.house);
         } else {

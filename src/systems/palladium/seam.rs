@@ -7,7 +7,7 @@ use super::state::{Phase, State};
 use super::terms::TERMS;
 use crate::dice::Dice;
 use crate::duel::{
-    Action, ActionName, Bound, Fight, Look, Lost, Mark, Rules, Side, Slates, Supply, Table, Terms, Variable, View,
+    Action, ActionName, Bound, Fight, Incident, Look, Lost, Rules, Side, Slates, Supply, Table, Terms, Variable, View,
     Vital,
 };
 use crate::house::Housed;
@@ -27,8 +27,8 @@ impl<S: Seating> Fight<S> for Melee<S> {
         }
     }
 
-    fn mark_name(&self, mark: Mark) -> &str {
-        self.house.mark_name(mark).unwrap_or_else(|| TERMS.mark_name(mark))
+    fn incident_name(&self, incident: Incident) -> &str {
+        self.house.incident_name(incident).unwrap_or_else(|| TERMS.incident_name(incident))
     }
 
     fn health(&self, seat: S) -> &Dice {

@@ -4,7 +4,7 @@ use crate::duel::{Cause, Stock, Terms};
 
 pub const TERMS: Terms = Terms {
     causes: &["knockout", "death_blow", "house_rule"],
-    marks: &[],
+    incidents: &[],
     gauge: None,
     price: None,
     beside_damage: "overkill, armour or knockouts",

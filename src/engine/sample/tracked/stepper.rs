@@ -14,7 +14,7 @@ use crate::engine::sample::kernel::{LANES, NO_GAUGE, Spent};
 use crate::engine::sample::ledger::Ledger;
 use crate::engine::sample::starts::Starts;
 use crate::engine::sample::streams::{STREAMS, Streams};
-use crate::engine::sample::{Marks, Worker, alias, block_rng};
+use crate::engine::sample::{Incidents, Worker, alias, block_rng};
 use crate::stats::{GAUGE_REACH, Tally};
 
 /// About what a worker's arrays of fixed size take. Those that go by health take up to three ledgers.
@@ -40,7 +40,7 @@ struct Block {
     last_end: u64,
     spent: Spent,
     /// It has only the gauge.
-    marks: Marks,
+    incidents: Incidents,
     /// What has been moved out of the steps' counts.
     tally: Tally<u128>,
 }
@@ -127,10 +127,10 @@ impl<'g, R: Rules> Stepper<'g, R> {
 
     /// Counts the gauge so many `times`, if this step from this word ends a round.
     #[inline(always)]
-    fn gauge(&self, marks: &mut Marks, step: u32, word: u64, times: i64) {
+    fn gauge(&self, incidents: &mut Incidents, step: u32, word: u64, times: i64) {
         let column = self.cores.effects[step as usize].gauge;
         if R::GAUGE.is_some() && column != NO_GAUGE {
-            marks.end_rounds(self.cores.layout.round(word), i32::from(column) - GAUGE_REACH, times);
+            incidents.end_rounds(self.cores.layout.round(word), i32::from(column) - GAUGE_REACH, times);
         }
     }
 
@@ -144,7 +144,7 @@ impl<'g, R: Rules> Stepper<'g, R> {
         unsafe { kernel::draw(&mut self.hot, block.live, &self.cores.cores, &self.cores.rows, &self.cores.columns) };
         if R::GAUGE.is_some() {
             (0..block.live)
-                .for_each(|lane| self.gauge(&mut block.marks, self.hot.steps[lane], self.hot.words[lane], 1));
+                .for_each(|lane| self.gauge(&mut block.incidents, self.hot.steps[lane], self.hot.words[lane], 1));
         }
         // SAFETY: the steps were just drawn from these cores.
         unsafe { kernel::advance(&mut self.hot, block.live, &mut self.cores.steps, &self.cores.targets) };
@@ -152,10 +152,10 @@ impl<'g, R: Rules> Stepper<'g, R> {
         block.spent.list(&self.hot.words[..block.live], self.cores.layout.guards);
         // The last live lane fills the gap that a duel leaves. Going backwards ensures that it has had its look.
         for lane in block.spent.lanes().rev() {
-            if self.hot.steps[lane] < MISSING_STEPS && !self.step_again(lane, &mut block.marks)? {
+            if self.hot.steps[lane] < MISSING_STEPS && !self.step_again(lane, &mut block.incidents)? {
                 continue;
             }
-            let Some(finish) = self.look(lane, &mut block.marks) else { continue };
+            let Some(finish) = self.look(lane, &mut block.incidents) else { continue };
             self.ledger.record(&finish);
             block.last_end = block.passes;
             if block.waiting > 0 {
@@ -173,7 +173,7 @@ impl<'g, R: Rules> Stepper<'g, R> {
     /// Takes a lane's step with the row that was missing, by the same draw, so that what has been built so far never
     /// changes a duel. It says whether the lane still needs a closer look.
     #[inline(never)]
-    fn step_again(&mut self, lane: usize, marks: &mut Marks) -> Result<bool, Limit> {
+    fn step_again(&mut self, lane: usize, incidents: &mut Incidents) -> Result<bool, Limit> {
         let (core, key) = (core_of(self.hot.spots[lane]), self.hot.keys[lane]);
         let word = self.hot.words[lane].wrapping_add(self.cores.layout.always);
         let row = match self.cores.row(core, key) {
@@ -182,7 +182,7 @@ impl<'g, R: Rules> Stepper<'g, R> {
             None => self.cores.build(self.game, core, word, key).and_then(|row| self.pay().map(|()| row))?,
         };
         let drawn = alias::pick(&self.cores.columns, row.table, self.hot.draws[lane]);
-        self.gauge(marks, drawn, word, 1);
+        self.gauge(incidents, drawn, word, 1);
         let step = &mut self.cores.steps[drawn as usize];
         step.count += 1;
         (self.hot.steps[lane], self.hot.words[lane]) = (drawn, word.wrapping_sub(step.uses));
@@ -193,7 +193,7 @@ impl<'g, R: Rules> Stepper<'g, R> {
 
     /// Gives the end of a lane's duel, if that has come. Most often a wound has ended it, and the word tells all.
     #[inline(always)]
-    fn look(&mut self, lane: usize, marks: &mut Marks) -> Option<Finish> {
+    fn look(&mut self, lane: usize, incidents: &mut Incidents) -> Option<Finish> {
         let (layout, after, step) = (&self.cores.layout, self.hot.words[lane], self.hot.steps[lane]);
         let Step { uses, opening, .. } = self.cores.steps[step as usize];
         let before = after.wrapping_add(uses);
@@ -205,7 +205,7 @@ impl<'g, R: Rules> Stepper<'g, R> {
             None => self.apply(lane, before)?,
         };
         if lost.is_some() {
-            self.gauge(marks, step, before, -1);
+            self.gauge(incidents, step, before, -1);
         }
         let Origin { first, health } = self.origins[lane];
         Some(Finish { first, lost, opening, round, start: health, end })
@@ -281,14 +281,14 @@ impl<R: Rules> Worker for Stepper<'_, R> {
             passes: 0,
             last_end: 0,
             spent: Spent::new(),
-            marks: Marks::new(R::GAUGE.is_some()),
+            incidents: Incidents::new(R::GAUGE.is_some()),
             tally: Tally::default(),
         };
         let played = play_out(self, &mut block);
         let mut tally = Tally::default();
         self.ledger.drain(&mut tally);
         if played.is_ok() {
-            block.marks.drain(&self.game.duel.rules, &mut tally);
+            block.incidents.drain(&self.game.duel.rules, &mut tally);
             self.keep_counts();
             [tally, block.tally].iter().for_each(|tally| self.whole.merge(tally));
         } else {

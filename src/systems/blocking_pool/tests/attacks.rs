@@ -82,7 +82,7 @@ fn double_jab_at_base_attack_20_rolls_eight_attacks() {
     while play.decider() == Some(A) {
         play.attack(A, "double-jab", &[10, 4]).go(&[10, 4]);
     }
-    assert_eq!(play.count(A, Mark::STRIKE), 8);
+    assert_eq!(play.count(A, Incident::STRIKE), 8);
     // As the source says, that is the damage of four ordinary hits.
     assert_eq!((play.wounds(B), play.pools()), (4 * (4 + 2), [0, -8]));
 }
@@ -186,7 +186,7 @@ fn modern_nonlethal_damage_only_dazes_or_knocks_out() {
 fn a_fighter_dazed_in_his_turn_finishes_it_and_loses_the_next() {
     let mut play = squared_up("", "unarmed = '1d12'", MODERN);
     play.choose(A, "haymaker", &[]).attack(B, "hook", &[15, 10, 13]).go(&[1]);
-    assert_eq!(play.count(A, Mark::STRIKE), 1);
+    assert_eq!(play.count(A, Incident::STRIKE), 1);
     assert_eq!(play.choose(B, "pass", &[]).go(&[]).decider(), Some(B));
 }
 

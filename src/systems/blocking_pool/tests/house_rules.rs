@@ -66,7 +66,7 @@ fn a_track_counts_down_after_its_moments_triggers() {
 fn further_attacks_come_first_and_at_his_full_bonus() {
     let mut play = under("modify = [{ attacks = 1 }]");
     play.attack(A, "jab", &[9, 1]).attack(A, "jab", &[9, 1]);
-    assert_eq!((play.count(A, Mark::HIT), play.state.turn), (2, B));
+    assert_eq!((play.count(A, Incident::HIT), play.state.turn), (2, B));
 }
 
 #[test]
@@ -118,5 +118,5 @@ fn a_rule_knows_who_has_the_initiative() {
 fn a_rule_knows_whose_turn_an_attack_comes_in() {
     let mut play = under("modify = [{ if = 'foe.own_turn', attack = -50 }]");
     play.attack(A, "jab", &[15, 1]).choose(B, "haymaker", &[]).choose(A, "jab", &[]).go(&[15]);
-    assert_eq!((play.count(A, Mark::STRIKE), play.count(A, Mark::HIT)), (2, 1));
+    assert_eq!((play.count(A, Incident::STRIKE), play.count(A, Incident::HIT)), (2, 1));
 }

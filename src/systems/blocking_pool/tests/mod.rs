@@ -14,7 +14,7 @@ use super::fighter::Fighter;
 use super::terms::{KNOCKOUT, MASSIVE, PROVOKED};
 use super::{Bout, SYSTEM};
 use crate::duel::scripted::Play;
-use crate::duel::{Cause, Fight, Lost, Mark, Side};
+use crate::duel::{Cause, Fight, Incident, Lost, Side};
 use crate::systems::testing;
 
 const A: Side = Side::A;
@@ -63,8 +63,8 @@ impl Play<Bout<Side>> {
         self.state.stances.0.map(|stance| stance.pool)
     }
 
-    fn count(&self, side: Side, mark: Mark) -> usize {
-        self.table.marks.iter().filter(|&&it| it == (side, mark)).count()
+    fn count(&self, side: Side, incident: Incident) -> usize {
+        self.table.incidents.iter().filter(|&&it| it == (side, incident)).count()
     }
 
     fn has_lost(&self, loser: Side, cause: Cause) -> bool {
@@ -101,8 +101,8 @@ impl crate::duel::View for Probe {
         1
     }
 
-    fn mark(&mut self, _: Side, mark: Mark) {
-        self.hit |= mark == Mark::HIT;
+    fn tally(&mut self, _: Side, incident: Incident) {
+        self.hit |= incident == Incident::HIT;
     }
 }
 

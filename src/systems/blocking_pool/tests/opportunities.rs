@@ -62,7 +62,7 @@ fn a_declined_opportunity_is_kept() {
 fn an_opportunity_attack_provokes_in_turn_and_the_last_declared_lands_first() {
     let mut play = squared_up(TRAINED, TRAINED, "");
     play.choose(A, "hook", &[]).choose(B, "haymaker", &[]).attack(A, "jab", &[15, 2]).go(&[15, 8]).go(&[15, 1]);
-    let hits = play.table.marks.iter().filter(|(_, mark)| *mark == Mark::HIT).map(|(side, _)| *side);
+    let hits = play.table.incidents.iter().filter(|(_, incident)| *incident == Incident::HIT).map(|(side, _)| *side);
     assert_eq!(hits.collect::<Vec<_>>(), [A, B, A]);
     assert_eq!((play.wounds(A), play.wounds(B), play.pools()), (12, 2 + 3, [-3, -7]));
 
@@ -113,7 +113,7 @@ fn a_counter_that_hits_ends_one_attack_only() {
     let boxer = format!("pool = 1, {BOXER}");
     let mut play = squared_up("bab = 6", &boxer, "");
     play.choose(A, "haymaker", &[]).attack(B, "counter-swipe", &[15, 3]);
-    assert_eq!((play.decider(), play.count(A, Mark::STRIKE)), (Some(A), 0));
+    assert_eq!((play.decider(), play.count(A, Incident::STRIKE)), (Some(A), 0));
     assert_eq!((play.wounds(A), play.pools()), (5, [-4, -4]));
 
     let mut play = squared_up("", &boxer, "");
@@ -125,7 +125,7 @@ fn a_counter_that_hits_ends_one_attack_only() {
 fn a_tackle_in_an_opportunity_ends_the_attack_that_provoked_it() {
     let mut play = squared_up("bab = 6", "pool = 9", "");
     play.choose(A, "haymaker", &[]).attack(B, "tackle", &[15, 1]);
-    assert_eq!((play.decider(), play.count(A, Mark::STRIKE), play.pools()), (Some(A), 0, [-4, 1]));
+    assert_eq!((play.decider(), play.count(A, Incident::STRIKE), play.pools()), (Some(A), 0, [-4, 1]));
     assert!(play.may("grip-limb"));
 }
 

@@ -11,7 +11,11 @@ fn under(rule: &str, a: &str, b: &str) -> Play<Melee<Side>> {
 }
 
 fn fired(play: &Play<Melee<Side>>, side: Side) -> usize {
-    play.table.marks.iter().filter(|&&(who, mark)| who == side && play.rules.mark_name(mark) == "rules.x").count()
+    play.table
+        .incidents
+        .iter()
+        .filter(|&&(who, incident)| who == side && play.rules.incident_name(incident) == "rules.x")
+        .count()
 }
 
 #[test]

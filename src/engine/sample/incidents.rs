@@ -1,15 +1,15 @@
 //! What happens within fights that are played with dice, counted in arrays that cost one increment each.
 
 use super::ledger::drained;
-use crate::duel::{BySide, Fight, Harm, Mark, Seat, Side};
+use crate::duel::{BySide, Fight, Harm, Incident, Seat, Side};
 use crate::stats::{GAUGE_REACH, GAUGE_ROUNDS, Tally};
 
 /// Blows are counted in this many bins, which is more than a tally keeps.
 const BLOW_BINS: usize = 512;
 const GAUGE_VALUES: usize = 2 * GAUGE_REACH as usize + 1;
 
-pub struct Marks {
-    marked: BySide<[u64; 1 << u8::BITS]>,
+pub struct Incidents {
+    counts: BySide<[u64; 1 << u8::BITS]>,
     blows: BySide<Blows>,
     /// By round and by value, from the lowest. It is empty for a system without a gauge.
     gauge: Vec<[u64; GAUGE_VALUES]>,
@@ -31,18 +31,18 @@ impl Blows {
     }
 }
 
-impl Marks {
-    pub fn new(has_gauge: bool) -> Marks {
-        Marks {
-            marked: BySide([[0; _]; 2]),
+impl Incidents {
+    pub fn new(has_gauge: bool) -> Incidents {
+        Incidents {
+            counts: BySide([[0; _]; 2]),
             blows: BySide::from_fn(|_| Blows { bins: [0; _], shift: 0, sum: 0 }),
             gauge: vec![[0; _]; if has_gauge { GAUGE_ROUNDS } else { 0 }],
         }
     }
 
     #[inline]
-    pub fn mark(&mut self, side: Side, mark: Mark, times: u64) {
-        self.marked[side][usize::from(mark.0)] += times;
+    pub fn tally(&mut self, side: Side, incident: Incident, times: u64) {
+        self.counts[side][usize::from(incident.0)] += times;
     }
 
     #[inline]
@@ -70,8 +70,8 @@ impl Marks {
             let (team, Blows { bins, shift, sum }) = (&mut tally.fighters[side], &mut self.blows[side]);
             drained(bins).for_each(|(bin, count)| team.damage_a_blow.add_coarse(bin << *shift, count));
             team.damage_a_blow.sum = std::mem::take(sum).into();
-            for (mark, count) in drained(&mut self.marked[side]) {
-                team.add_mark(rules.mark_name(Mark(mark as u8)), count);
+            for (incident, count) in drained(&mut self.counts[side]) {
+                team.add_incident(rules.incident_name(Incident(incident as u8)), count);
             }
         }
         for (round, values) in (1..).zip(&mut self.gauge) {
