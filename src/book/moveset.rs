@@ -112,7 +112,7 @@ pub fn moveset(content: &Node, name: &str) -> Option<Excerpt> {
         let entry = moves.entry(&listed).or_else(|| moves.entry(SYSTEM.proper_name(&listed)))?;
         Some([titled(&entry.key), effects(&entry.node)])
     };
-    let rows = set.node.get("moves")?.items().iter().filter_map(row).collect();
+    let rows = set.node.given("moves").map_or(&[][..], Node::items).iter().filter_map(row).collect();
     let weapon = set.node.given("weapon").filter(|it| is_on(it)).map(|_| WEAPON_STYLE.to_owned());
     let rules = carried(&set.node).into_iter().map(|rule| sentence(&[rule]));
     let lead = source(&set.node).into_iter().chain(weapon).chain(rules).collect();

@@ -7,13 +7,13 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::lab::{BreakEven, Heading, Lab, Solo, break_evens};
-use crate::duel::{BySide, Fight, Side};
+use crate::duel::{BySide, Side};
 use crate::evaluator::{Error, Odds};
-use crate::input::{Edit, InputError};
+use crate::input::InputError;
 use crate::scenario::{Entrant, Matchup, Team};
 use crate::stats::{Confidence, Estimate, Figure, Interval};
 use crate::study::pairing::Pairing;
-use crate::systems::with_duel;
+use crate::tactic::Tactic;
 
 /// Up to this many fighters and levels, everyone meets everyone. Past it, all meet the reference alone.
 const FULL_GRID: usize = 64;
@@ -121,8 +121,8 @@ pub fn levels(mut lab: Lab<'_>, reference: Option<&str>) -> Result<Levels, Error
     let odds = lab.odds("level against level", &matchups)?;
     lab.warn_of_draws(&odds);
     let climbs: Vec<&[Arc<Team>]> = careers.iter().flat_map(|career| career.windows(2)).collect();
-    let trials: Result<Vec<[Matchup; 3]>, InputError> = climbs.par_iter().map(|two| trials(&lab, two)).collect();
-    let trials = lab.odds("levels gained", &trials?.concat())?;
+    let trials = Vec::from_iter(climbs.iter().flat_map(|two| trials(&lab, two)));
+    let trials = lab.odds("levels gained", &trials)?;
 
     let confidence = Confidence::among(pairs.len() + all.len() + 2 * climbs.len());
     let score = |a: usize, b: usize| match pairs.get_index_of(&(a.min(b), a.max(b))) {
@@ -178,31 +178,22 @@ fn careers(lab: &mut Lab<'_>) -> Result<Vec<Career>, InputError> {
 }
 
 /// A level against the one before it: as it is, at equal health, and at equal health with nothing gained.
-fn trials(lab: &Lab<'_>, two: &[Arc<Team>]) -> Result<[Matchup; 3], InputError> {
+fn trials(lab: &Lab<'_>, two: &[Arc<Team>]) -> [Matchup; 3] {
     let meet = |a: &Team, b: &Team| Matchup {
         teams: BySide([a, b].map(|team| Arc::new(team.clone()))),
         max_rounds: lab.scenario.max_rounds,
     };
-    let health = |it: &Entrant| {
-        let alone = Team::of(&Arc::new(it.clone()), 1);
-        with_duel!(meet(&alone, &alone).duel(), duel => duel.rules.health(Side::A).clone())
-    };
-    let pinned = |entrant: &Entrant| -> Result<Entrant, InputError> {
-        let seat = two[0].members.iter().position(|it| it.name == entrant.name).expect("a team keeps its members");
-        let [lower, upper] = [0, 1].map(|at| health(&two[at].members[seat]));
-        if lower == upper {
-            return Ok(entrant.clone());
-        }
-        let (solo, wanted) = (Solo::new(&lab.draft, entrant), lower.mean());
-        let with = |hit_points: i32| -> [Edit; 1] { [solo.set(lab.scenario.system().knobs.health, hit_points)] };
-        // A system may add to the hit points that it is given.
-        let added = health(&solo.edited(&with(wanted))?).mean() - wanted;
-        solo.edited(&with((wanted - added).max(0)))
-    };
-    let (lower, upper) = (two[0].try_with_each(pinned)?, two[1].try_with_each(pinned)?);
+    let lower = &two[0];
+    let upper = two[1].with_each(|member| {
+        let before = lower.members.iter().find(|it| it.name == member.name).expect("a team keeps its members");
+        let fighter = (lab.scenario.system().knobs.with_health_of)(&*member.fighter, &*before.fighter);
+        let member = Entrant { fighter, ..member.clone() };
+        // Which of his moves is the hardest may depend on his health.
+        if let Tactic::List(_) = member.tactic { member.playing(&member.tactic_name, &member.list) } else { member }
+    });
     // With the upper level's number he rolls the upper level's dice.
     let stood_still = lower.with_each(|member| Entrant { level: upper.level, ..member.clone() });
-    Ok([meet(&two[1], &two[0]), meet(&upper, &lower), meet(&stood_still, &lower)])
+    [meet(&two[1], lower), meet(&upper, lower), meet(&stood_still, lower)]
 }
 
 fn steps(climbs: &[&[Arc<Team>]], trials: &[Odds], confidence: Confidence) -> Vec<Climb> {

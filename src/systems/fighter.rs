@@ -73,7 +73,7 @@ pub trait Opponent {
     fn spar(&self, steps_left: &mut u32, choose: Chooser<'_>) -> Option<()>;
 }
 
-fn of_his_system<F: Duellist>(fighter: &dyn Fighter) -> &F {
+pub(super) fn of_his_system<F: Duellist>(fighter: &dyn Fighter) -> &F {
     (fighter as &dyn Any).downcast_ref().expect("a scenario has one system")
 }
 

@@ -1,5 +1,7 @@
 //! What a design study may take away, add or change in a system, as edits of the scenario's document.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::Fighter;
@@ -16,8 +18,8 @@ pub struct Knobs {
     pub changes: fn(Subject<'_>) -> Vec<Change>,
     /// The moves that he makes when his tactic gives none, which so cannot be taken away.
     pub fallbacks: &'static [&'static str],
-    /// The key that sets the health which his level would give him.
-    pub health: &'static str,
+    /// The first fighter, with the health of the second.
+    pub with_health_of: fn(&dyn Fighter, &dyn Fighter) -> Arc<dyn Fighter>,
     /// His keys that name the content which `differences` compares piece by piece.
     pub content_keys: &'static [&'static str],
 }

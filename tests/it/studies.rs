@@ -219,6 +219,83 @@ fn levels_finds_the_level_at_which_nothing_was_gained() {
 }
 
 #[test]
+fn levels_holds_health_equal_whichever_key_grows_with_the_level() {
+    let scenario = "system = 'palladium'
+levels = [4, 5]
+duels = 2000
+styles.flat = { 1 = { attacks = 2 } }
+defaults = { style = 'flat', weapon = { damage = '2D6 M.D.' } }
+fighters.Sturdy = { sdc = '10 * level', pe = 'level' }
+fighters.Rolled = { hit_points = '(level)d4', sdc = '1D4' }
+fighters.Monster = { mdc = '5 * level' }";
+    let levels = Folder::with(scenario).json("levels", &[]);
+    let steps = Vec::from_iter(list(&levels["fighters"]).iter().map(|it| &it["step"]).filter(|it| !it.is_null()));
+    assert_eq!(Vec::from_iter(steps.iter().map(|step| &step["verdict"])), ["not-exercised"; 3]);
+    assert!(steps[2]["gain_with_health"]["interval"][0].as_f64().unwrap() > 0.0);
+
+    // Toughness adds more than all the health that he had at the level before.
+    let tough = "system = 'blocking-pool'
+levels = [1, 10]
+duels = 2000
+defaults = { hit_points = '1d4', feats = ['toughness'], bab = 1, defense_bonus = 1, fortitude = 1 }
+fighters = { A = {}, B = {} }";
+    assert_eq!(Folder::with(tough).json("levels", &[])["fighters"][1]["step"]["verdict"], "not-exercised");
+}
+
+#[test]
+fn worth_leaves_his_skills_alone_and_values_a_weapon_apart_from_what_needs_it() {
+    let scenario = "system = 'blocking-pool'
+duels = 300
+defaults = { hit_points = 8 }
+movesets.zen = { house_rules = ['keen'] }
+rules.keen.modify = [{ attack = 'me.spot' }]
+fighters.A = { feats = ['combat-martial-arts', 'weapon-focus'], movesets = ['zen'], weapon = 'longsword' }
+fighters.B = { weapon = 'longsword' }";
+    let folder = Folder::with(scenario);
+    let items = &folder.json("worth", &["--fighter", "A"])["items"];
+    assert_eq!(find(items, "label", "zen")["exercised"], false);
+    assert_eq!(find(items, "label", "adding observant")["label"], "adding observant-recovery, on top of spot 4");
+    assert!(find(items, "label", "weapon, apart from weapon-focus")["worth"]["interval"][0].as_f64().unwrap() > 0.0);
+    assert!(folder.text("show", &["--book"]).contains("Zen"));
+}
+
+#[test]
+fn the_studies_read_a_style_and_a_training_as_the_reader_does() {
+    let scenario = "system = 'palladium'
+levels = 2
+duels = 300
+defaults = { hit_points = 8, sdc = 0 }
+styles.plain = { 1 = { attacks = 2 }, 2 = { critical = 12 } }
+styles.odd = { extends = 'plain', trained = false, on_learning = { sdc = 9 }, 2 = { critical = '12-20' } }
+fighters = { A = { style = 'odd', training = ['boxing'] }, B = { style = 'plain', training = ['boxing'] } }";
+    let folder = Folder::with(scenario);
+    let worth = folder.json("worth", &["--fighter", "A"]);
+    assert_eq!(find(&worth["items"], "label", "boxing")["exercised"], true);
+    let [learning, trained] = ["on_learning: sdc 9 instead of nothing", "trained: false instead of true"]
+        .map(|label| find(&worth["differences"], "label", label)["worth"]["value"].as_f64().unwrap());
+    assert!(learning > 0.0 && trained < 0.0 && list(&worth["differences"]).len() == 2, "{}", worth["differences"]);
+    let tune = folder.text(
+        "tune",
+        &[
+            "--may",
+            "styles.odd.2.critical",
+            "--set",
+            "styles.plain.2.critical=15",
+            "--set",
+            "styles.odd.trained=true",
+            "--set",
+            "styles.odd.on_learning=none",
+            "--set",
+            "defaults.sdc=30",
+            "--duels",
+            "20000",
+            "--no-report",
+        ],
+    );
+    assert!(tune.contains("critical on 12-20 becomes critical on 1"), "{tune}");
+}
+
+#[test]
 fn levels_finds_a_crossover_and_a_spike() {
     let scenario = format!("{}2 = {{}}\n", PLANTED.replace("damage = 3", "damage = 9").replace("2-4", "1-4"));
     let levels = Folder::with(&scenario).json("levels", &[]);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::stats::{Basis, Confidence, Estimate, Figure};
+use crate::stats::{Basis, Confidence, Estimate, Figure, Interval};
 use crate::study::lineup::Scored;
 use crate::study::pairing::Pairing;
 use crate::study::scripts::NOTABLE;
@@ -55,7 +55,7 @@ impl Audit {
     pub fn gains(&self) -> Vec<Gain<'_>> {
         let confidence = Confidence::among(3 * self.tried.len());
         let estimate = |(Scored { score, draw }, duels): (Scored, u64)| {
-            Estimate::score(score, draw, if duels == 0 { Basis::CERTAIN } else { Basis::Duels(duels) })
+            Estimate::score(score, draw, Basis::stored(duels, Interval(score, score)))
         };
         let gains = self.tried.iter().map(|of| {
             let (before, after) = (estimate(of.listed), estimate(of.adaptive));

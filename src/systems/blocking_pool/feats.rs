@@ -108,7 +108,10 @@ impl OwnFeat {
     }
 }
 
-pub const RANKS_NEEDED: i32 = 4;
+const RANKS_NEEDED: i32 = 4;
+
+/// The keys of the skills that feats need.
+pub const SKILLS: [&str; 3] = ["tumble", "spot", "concentration"];
 
 /// A fighter's feats and skill ranks.
 #[derive(Clone, Debug)]
@@ -116,9 +119,8 @@ pub struct Training {
     pub feats: Vec<Feat>,
     /// Whether he is proficient with his weapon, if he has one.
     weapon: Option<bool>,
-    pub tumble: i32,
-    pub spot: i32,
-    pub concentration: i32,
+    /// In the order of [`SKILLS`].
+    pub ranks: [i32; SKILLS.len()],
 }
 
 impl Training {
@@ -130,9 +132,8 @@ impl Training {
             .iter()
             .filter_map(|node| Some((node, *FEATS.get(node.one_of("feat", known.clone(), keys.problems)?)?)));
         let named: Vec<_> = named.collect();
-        let [tumble, spot, concentration] = ["tumble", "spot", "concentration"].map(|skill| keys.int(skill));
-        let training =
-            Training { feats: named.iter().map(|(_, (_, feat))| *feat).collect(), weapon, tumble, spot, concentration };
+        let feats = named.iter().map(|(_, (_, feat))| *feat).collect();
+        let training = Training { feats, weapon, ranks: SKILLS.map(|skill| keys.int(skill)) };
         for (index, &(node, (name, feat))) in named.iter().enumerate() {
             if training.feats[..index].contains(&feat) {
                 keys.problems.error(&node.place, format!("`{name}` is listed twice, and does not stack: remove one"));
@@ -146,6 +147,19 @@ impl Training {
 
     pub fn has(&self, feat: Feat) -> bool {
         self.feats.contains(&feat)
+    }
+
+    /// Learns a feat, with the least feats and ranks that it needs.
+    pub fn learn(&mut self, feat: Feat) {
+        for Need { feat, skill, .. } in self.lacks_for(feat) {
+            self.feats.extend(feat);
+            skill.into_iter().for_each(|skill| self.ranks[skill] = RANKS_NEEDED);
+        }
+        self.feats.extend((!self.has(feat)).then_some(feat));
+    }
+
+    pub fn without_weapon(&self) -> Training {
+        Training { weapon: None, ..self.clone() }
     }
 
     pub fn is_proficient_unarmed(&self) -> bool {
@@ -170,15 +184,16 @@ impl Training {
         );
         let power =
             need(self.has(Feat::PowerAttack), Some(Feat::PowerAttack), "Power Attack: add the feat `power-attack`");
-        let ranks = |ranks: i32, remedy| need(ranks >= RANKS_NEEDED, None, remedy);
+        let ranks = |name: &str, remedy| {
+            let skill = SKILLS.iter().position(|it| *it == name).expect("the skill is listed");
+            (self.ranks[skill] < RANKS_NEEDED).then_some(Need { feat: None, skill: Some(skill), remedy })
+        };
         let needs = match feat {
             Feat::WeaponFocus => [need(self.weapon.is_some(), None, "a weapon: add `weapon = \"longsword\"`"), None],
             Feat::RecklessStrike => [proficiency, power],
-            Feat::BounceBack => [defence, ranks(self.tumble, "4 ranks of Tumble: add `tumble = 4`")],
-            Feat::ObservantRecovery => [proficiency, ranks(self.spot, "4 ranks of Spot: add `spot = 4`")],
-            Feat::ToughItOut => {
-                [defence, ranks(self.concentration, "4 ranks of Concentration: add `concentration = 4`")]
-            }
+            Feat::BounceBack => [defence, ranks("tumble", "4 ranks of Tumble: add `tumble = 4`")],
+            Feat::ObservantRecovery => [proficiency, ranks("spot", "4 ranks of Spot: add `spot = 4`")],
+            Feat::ToughItOut => [defence, ranks("concentration", "4 ranks of Concentration: add `concentration = 4`")],
             _ => [None, None],
         };
         needs.into_iter().flatten().collect()
@@ -198,10 +213,12 @@ impl Training {
 pub struct Need {
     /// The least of the feats that would meet it, if any would.
     pub feat: Option<Feat>,
+    /// The place among the [`SKILLS`] of the one whose ranks would.
+    skill: Option<usize>,
     /// What follows "needs" in an error.
     pub remedy: &'static str,
 }
 
 fn need(is_met: bool, feat: Option<Feat>, remedy: &'static str) -> Option<Need> {
-    (!is_met).then_some(Need { feat, remedy })
+    (!is_met).then_some(Need { feat, skill: None, remedy })
 }

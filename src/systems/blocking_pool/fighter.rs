@@ -415,7 +415,7 @@ fn combatant(
         keys.error("hit_points", "`hit_points` cannot be negative: use 1 or more");
     }
     let hit_points = given.unwrap_or_else(|| Dice::fixed(8 + 9 * (level - 1) / 2 + level * constitution));
-    let defense = 10 + defense_bonus;
+    let (defense, [tumble, spot, concentration]) = (10 + defense_bonus, training.ranks);
     Combatant {
         health: hit_points.plus(&Dice::fixed(has(Feat::Toughness) * level)),
         bab,
@@ -431,9 +431,9 @@ fn combatant(
         opportunities: 1 + (has(Feat::CombatReflexes) * dexterity.max(0)) as u8,
         combat_reflexes: training.has(Feat::CombatReflexes),
         exposed: [weapon, None].map(|it| it.map_or(!training.is_proficient_unarmed(), |weapon| !weapon.lethal)),
-        tumble: training.tumble + dexterity,
-        spot: training.spot,
-        concentration: training.concentration + constitution,
+        tumble: tumble + dexterity,
+        spot,
+        concentration: concentration + constitution,
         power_attack,
         reckless,
         armed: weapon.is_some(),

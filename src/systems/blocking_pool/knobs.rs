@@ -1,13 +1,15 @@
 //! What the design studies may edit in the Blocking Pool: a fighter's numbers, feats and move sets, and moves.
 
-use std::any::Any;
+use std::sync::Arc;
 
 use super::Book;
-use super::feats::{FEATS, Feat, OwnFeat, RANKS_NEEDED, TRADES, Training};
+use super::feats::{FEATS, Feat, OwnFeat, SKILLS, TRADES, Training};
 use super::fields::{CONTENT, MOVE};
 use super::fighter::{Choice, Fighter, Numbers, modifier};
 use super::moves::MoveSet;
 use crate::input::{Edit, Keys, Problems};
+use crate::systems;
+use crate::systems::fighter::of_his_system;
 use crate::systems::knobs::{Asset, Change, Kind, Knobs, Subject};
 
 pub const KNOBS: Knobs = Knobs {
@@ -15,7 +17,7 @@ pub const KNOBS: Knobs = Knobs {
     differences: |_, _| Vec::new(),
     changes,
     fallbacks: &["jab", "grip-limb"],
-    health: "hit_points",
+    with_health_of,
     content_keys: &[],
 };
 
@@ -50,25 +52,17 @@ impl<'a> Kit<'a> {
         }
     }
 
-    /// The least feats that he must learn before this one.
-    fn needs(&self, feat: Feat) -> Vec<Feat> {
-        self.training.lacks_for(feat).iter().filter_map(|need| need.feat).collect()
-    }
-
     /// With a feat and what it needs.
     fn with(&self, feat: Feat) -> Kit<'a> {
         let mut kit = self.clone();
-        kit.training.feats.extend(self.needs(feat).into_iter().chain((!self.training.has(feat)).then_some(feat)));
+        kit.training.learn(feat);
         kit
     }
 
     /// Without a feat and what needs it.
     fn without(&self, feat: Feat) -> Kit<'a> {
-        let mut bare = self.clone();
-        bare.training.feats.retain(|&other| other != feat);
-        let mut kit = bare.clone();
-        kit.training.feats.retain(|&other| bare.needs(other).is_empty());
-        kit.movesets.retain(|set| bare.training.lacks_for_moveset(set.weapon).is_none());
+        let mut kit = self.clone();
+        kit.training.feats.retain(|&other| other != feat);
         kit.pruned()
     }
 
@@ -77,8 +71,11 @@ impl<'a> Kit<'a> {
         own.lacks(&self.feat_names(), self.movesets.iter().copied())
     }
 
-    /// Without those of the scenario's own feats whose prerequisites are gone.
+    /// Without the feats and move sets whose prerequisites are gone.
     fn pruned(mut self) -> Kit<'a> {
+        let training = self.training.clone();
+        self.training.feats.retain(|&feat| training.lacks_for(feat).is_empty());
+        self.movesets.retain(|set| training.lacks_for_moveset(set.weapon).is_none());
         while let Some(at) = self.own_feats.iter().position(|own| !self.lacks_for(own).is_empty()) {
             self.own_feats.remove(at);
         }
@@ -117,31 +114,51 @@ impl<'a> Kit<'a> {
         self.feat_names().into_iter().chain(self.movesets.iter().map(|set| set.name.as_str())).collect()
     }
 
+    /// The skills in which he has been given ranks for a feat. The others stay, since a house rule may read them.
+    fn raised_ranks(&self) -> impl Iterator<Item = (&'static str, i32)> {
+        let all = SKILLS.into_iter().zip(self.training.ranks).zip(self.fighter.training.ranks);
+        all.filter(|&((_, ranks), own)| ranks != own).map(|(raised, _)| raised)
+    }
+
     fn settings(&self) -> Vec<Edit> {
         let path = |key| ["fighters", self.name, key];
         let names = self.names();
         let (feats, movesets) = names.split_at(names.len() - self.movesets.len());
         let training = &self.training;
-        let skills = [("tumble", training.tumble), ("spot", training.spot), ("concentration", training.concentration)];
-        // A skill does nothing without its feat, so he may as well have the ranks that each needs.
-        let ranks = skills.map(|(skill, ranks)| Edit::new(&path(skill), ranks.max(RANKS_NEEDED)));
+        let ranks = self.raised_ranks().map(|(skill, ranks)| Edit::new(&path(skill), ranks));
         let trade = |((key, feat), amount)| Edit::new(&path(key), if training.has(feat) { amount } else { 0 });
         let trades = TRADES.into_iter().zip([self.power_attack, self.reckless]).map(trade);
         let lists = [Edit::list(&path("feats"), feats), Edit::list(&path("movesets"), movesets)];
         lists.into_iter().chain(trades).chain(ranks).collect()
     }
 
+    /// How the `other` kit differs from this one, but for `name`, as the end of a label.
+    fn beside(&self, name: &str, other: &Kit<'_>) -> String {
+        let (own, others) = (self.names(), other.names());
+        let only = |some: &[&str], rest: &[&str]| {
+            Vec::from_iter(some.iter().filter(|it| **it != name && !rest.contains(it)).map(|it| it.to_string()))
+        };
+        let mut added = only(&others, &own);
+        added.extend(other.raised_ranks().map(|(skill, ranks)| format!("{skill} {ranks}")));
+        let parts = [("on top of", added), ("apart from", only(&own, &others))].into_iter();
+        parts.filter(|it| !it.1.is_empty()).map(|(words, names)| format!(", {words} {}", names.join(" and "))).collect()
+    }
+
     /// One thing, between two kits that differ in nothing else. The label says how both differ from this one.
     fn asset(&self, name: &str, with: &Kit<'_>, without: &Kit<'_>) -> Asset {
-        let (own, both) = (self.names(), without.names());
-        let mut label = if own.contains(&name) { name.to_owned() } else { format!("adding {name}") };
-        for (words, some, others) in [("on top of", &both, &own), ("apart from", &own, &both)] {
-            let rest: Vec<&str> = some.iter().copied().filter(|it| *it != name && !others.contains(it)).collect();
-            if !rest.is_empty() {
-                label += &format!(", {words} {}", rest.join(" and "));
-            }
-        }
+        let adding = if self.names().contains(&name) { "" } else { "adding " };
+        let label = format!("{adding}{name}{}", self.beside(name, without));
         Asset { kind: Kind::Feat, label, with: with.settings(), without: without.settings() }
+    }
+
+    /// The `plain` asset of his weapon, between two kits that lack whatever needs a weapon.
+    fn weapon(&self, plain: Asset) -> Asset {
+        let unarmed = Kit { training: self.training.without_weapon(), ..self.clone() }.pruned();
+        if unarmed.names() == self.names() {
+            return plain;
+        }
+        let (label, with) = (plain.label + &self.beside("", &unarmed), unarmed.settings());
+        Asset { label, without: [plain.without, with.clone()].concat(), with, ..plain }
     }
 
     fn feat(&self, feat: Feat) -> Asset {
@@ -201,12 +218,12 @@ impl<'a> Kit<'a> {
 }
 
 fn assets(subject: Subject<'_>) -> Vec<Asset> {
-    let fighter = (subject.fighter as &dyn Any).downcast_ref::<Fighter>().expect("a scenario has one system");
+    let fighter = of_his_system::<Fighter>(subject.fighter);
     let problems = &Problems::brief();
     let book = Book::read(Keys { node: subject.root, form: &CONTENT, problems }, fighter.readings);
     let (own_feats, movesets) = (book.feats.all(), book.movesets.all());
     let kit = Kit::of(subject.name, fighter, &own_feats);
-    let mut assets = subject.gear(&["weapon"]);
+    let mut assets = Vec::from_iter(subject.gear(&["weapon"]).into_iter().map(|plain| kit.weapon(plain)));
     assets.extend(bonuses(subject, fighter));
     assets.extend(FEATS.map(|(_, feat)| kit.feat(feat)));
     assets.extend(own_feats.iter().map(|feat| kit.own_feat(&feat.name)));
@@ -233,6 +250,12 @@ fn bonuses(subject: Subject<'_>, fighter: &Fighter) -> [Asset; 7] {
         let setting = Edit::new(&["fighters", subject.name, key], value);
         Asset::added(Kind::Bonus, format!("another +1 {words}"), vec![setting])
     })
+}
+
+fn with_health_of(fighter: &dyn systems::Fighter, other: &dyn systems::Fighter) -> Arc<dyn systems::Fighter> {
+    let (mut fighter, other) = (of_his_system::<Fighter>(fighter).clone(), &of_his_system::<Fighter>(other).combatant);
+    fighter.combatant.health = other.health.clone();
+    Arc::new(fighter)
 }
 
 fn changes(subject: Subject<'_>) -> Vec<Change> {

@@ -1,12 +1,18 @@
 //! What the design studies may edit in Palladium: the rows of a style, a fighter's bonuses, and moves.
 
-use super::fields::{MOVE, ROW};
+use std::sync::Arc;
+
+use super::fields::{MOVE, ROW, STYLE};
+use super::fighter::Fighter;
 use super::style::{BONUSES, MAX_LEVEL};
-use crate::input::{Edit, Entry, Map, Node, Problems, Value, same_name};
+use super::training;
+use crate::input::{Edit, Entry, Keys, Map, Node, Problems, Value, same_name};
+use crate::systems;
+use crate::systems::fighter::of_his_system;
 use crate::systems::knobs::{Asset, Change, Kind, Knobs, Reshaping, Subject, whole};
 
 pub const KNOBS: Knobs =
-    Knobs { assets, differences, changes, fallbacks: &["punch"], health: "hit_points", content_keys: &["style"] };
+    Knobs { assets, differences, changes, fallbacks: &["punch"], with_health_of, content_keys: &["style"] };
 
 /// The bonuses that any fighter can use.
 const COMMON_BONUSES: [&str; 7] = ["attacks", "strike", "parry", "dodge", "roll", "damage", "initiative"];
@@ -34,13 +40,28 @@ impl Table {
     }
 
     fn gifts(&self, level: i32) -> Vec<Gift> {
-        let of_entry = |entry: &Entry| -> Vec<Gift> {
-            let is_listed = same_name(&entry.key, "moves") || same_name(&entry.key, "house_rules");
-            let values = if is_listed { entry.node.items() } else { std::slice::from_ref(&entry.node) };
-            let values = values.iter().filter(|value| !value.is_none() && whole(value) != Some(0));
-            values.map(|value| Gift { key: entry.key.clone(), value: value.clone(), is_listed }).collect()
+        let Some(node) = self.node.given(&level.to_string()) else { return Vec::new() };
+        let row = Keys { node, form: &ROW, problems: &Problems::default() };
+        let of_entry = |Entry { key, node, .. }: &Entry| -> Vec<Gift> {
+            let is_listed = same_name(key, "moves") || same_name(key, "house_rules");
+            let values = if is_listed { node.items() } else { std::slice::from_ref(node) };
+            // A range such as "18-20" becomes the number that the reader takes it for.
+            let number = ROW.field(key).and_then(|field| field.shape.range()).and_then(|_| row.whole(key));
+            let read = |it: &Node| number.map_or(it.clone(), |number| Node { value: number.into(), ..it.clone() });
+            let values = values.iter().filter(|value| !value.is_none() && number != Some(0));
+            values.map(|value| Gift { key: key.clone(), value: read(value), is_listed }).collect()
         };
-        self.node.given(&level.to_string()).map_or(&[][..], Node::entries).iter().flat_map(of_entry).collect()
+        node.entries().iter().flat_map(of_entry).collect()
+    }
+
+    /// What it gives beside its rows: each key, with its value in words.
+    fn head(&self) -> [(&'static str, String); 2] {
+        let is_trained = Keys { node: &self.node, form: &STYLE, problems: &Problems::default() }.is("trained");
+        let learning = self.node.entries_of("on_learning").iter().filter(|it| !it.node.is_none());
+        let mut learning = Vec::from_iter(learning.map(|it| format!("{} {}", it.key, it.node.value.as_word())));
+        learning.sort();
+        let learning = if learning.is_empty() { "nothing".to_owned() } else { learning.join(", ") };
+        [("trained", is_trained.to_string()), ("on_learning", learning)]
     }
 
     fn words(&self, level: i32) -> String {
@@ -106,7 +127,8 @@ fn bonus_words(key: &str, bonus: i64) -> String {
 
 fn assets(subject: Subject<'_>) -> Vec<Asset> {
     let mut assets = subject.gear(&["weapon", "off_hand", "armor", "natural_ar"]);
-    for (key, prefix) in [("skills", ""), ("wp", "W.P. ")] {
+    for (key, is_wp) in training::KEYS {
+        let prefix = if is_wp { "W.P. " } else { "" };
         let all = subject.keys.given(key).map_or(&[][..], Node::items);
         assets.extend(all.iter().enumerate().map(|(at, skill)| {
             let others = Value::List([&all[..at], &all[at + 1..]].concat());
@@ -128,7 +150,7 @@ fn assets(subject: Subject<'_>) -> Vec<Asset> {
     assets
 }
 
-/// Each row in which the two styles differ, swapped for the foe's.
+/// Each row and each other key in which the two styles differ, swapped for the foe's.
 fn differences(subject: Subject<'_>, foe: Subject<'_>) -> Vec<Asset> {
     let (Some(own), Some(other)) = (Table::of(subject), Table::of(foe)) else { return Vec::new() };
     let sorted = |table: &Table, level| {
@@ -151,7 +173,20 @@ fn differences(subject: Subject<'_>, foe: Subject<'_>) -> Vec<Asset> {
         let label = format!("row {level}: {} instead of {}", own.words(level), other.words(level));
         Asset::had(Kind::Difference, label, without)
     };
-    (1..=subject.level.min(foe.level)).filter(|&level| sorted(&own, level) != sorted(&other, level)).map(swap).collect()
+    let rows = (1..=subject.level.min(foe.level)).filter(|&level| sorted(&own, level) != sorted(&other, level));
+    let head = own.head().into_iter().zip(other.head()).filter(|(his, theirs)| his != theirs);
+    let head = head.map(|((key, his), (_, theirs))| {
+        let swapped =
+            Edit::new(&["styles", &own.name, key], other.node.given(key).map_or(Value::text("none"), Value::from));
+        Asset::had(Kind::Difference, format!("{key}: {his} instead of {theirs}"), vec![swapped])
+    });
+    rows.map(swap).chain(head).collect()
+}
+
+fn with_health_of(fighter: &dyn systems::Fighter, other: &dyn systems::Fighter) -> Arc<dyn systems::Fighter> {
+    let (mut fighter, other) = (of_his_system::<Fighter>(fighter).clone(), &of_his_system::<Fighter>(other).combatant);
+    (fighter.combatant.health, fighter.combatant.hit_points) = (other.health.clone(), other.hit_points);
+    Arc::new(fighter)
 }
 
 fn changes(subject: Subject<'_>) -> Vec<Change> {

@@ -4,6 +4,8 @@ use super::gear::{FAMILIES, Weapon};
 use super::style::{MAX_LEVEL, Style};
 use crate::input::{Keys, Node, Shelf, folded, same_name, unknown};
 
+/// A fighter's keys that list trainings, each with whether it lists weapon proficiencies.
+pub const KEYS: [(&str, bool); 3] = [("training", false), ("skills", false), ("wp", true)];
 /// What the name of a weapon proficiency's table starts with.
 const WP: &str = "wp-";
 /// The skills that give nothing in melee, one to a line.
@@ -31,9 +33,9 @@ pub struct Trainings<'a> {
 impl<'a> Trainings<'a> {
     pub fn read(shelf: &'a Shelf<'_, Style>, keys: Keys<'_>) -> Trainings<'a> {
         let mut all = Trainings::default();
-        for key in ["training", "skills", "wp"] {
+        for (key, is_wp) in KEYS {
             for node in keys.list(key).iter().take_while(|_| !keys.problems.is_full()) {
-                all.add(shelf, keys, node, key == "wp");
+                all.add(shelf, keys, node, is_wp);
             }
         }
         all
