@@ -70,9 +70,9 @@ impl Figure {
         format!("{}{}%", if is_rough { "about " } else { "" }, figure.replace('>', "over ").replace('<', "under "))
     }
 
-    /// Whether noise could put it on either side of a mark.
-    pub(super) fn is_within_noise_of(self, mark: f64) -> bool {
-        !self.is_exact && self.beside(mark) == 0
+    /// Whether noise could put it on either side of a number.
+    pub(super) fn is_within_noise_of(self, number: f64) -> bool {
+        !self.is_exact && self.beside(number) == 0
     }
 
     /// How far the further end of its interval lies, in points, rounded up to a tenth. None if it is too small to see.

@@ -74,13 +74,13 @@ impl Draft {
         let max_rounds = root.int("max_rounds") as u32;
         let rulings = Rulings::read(root, self.system.rulings);
         let fighters = roster::read(root, self.system, &*(self.system.read)(root, &rulings));
-        let field = fighters.as_deref().map(|fighters| teams::read(root, fighters));
-        let pairs = field.iter().flat_map(|field| schedule::matchups(root, field));
+        let cast = fighters.as_deref().map(|fighters| teams::read(root, fighters));
+        let pairs = cast.iter().flat_map(|cast| schedule::matchups(root, cast));
         let matchups: Vec<_> = pairs.map(|teams| Matchup { teams, max_rounds }).collect();
         if problems.is_thorough() {
             matchups.iter().take_while(|_| !problems.is_full()).for_each(|it| schedule::check_shared_rules(root, it));
         }
-        let teams = field.map_or(Vec::new(), |field| field.contenders(&matchups));
+        let teams = cast.map_or(Vec::new(), |cast| cast.contenders(&matchups));
         Ok(Scenario {
             title: root.text("title").map_or_else(|| self.stem(), str::to_owned),
             seed,

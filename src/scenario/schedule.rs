@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use super::teams::{Career, Field};
+use super::teams::{Career, Cast};
 use super::{Entrant, Matchup, Team};
 use crate::duel::BySide;
 use crate::input::{Keys, Node};
 
 const MAX_MATCHUPS: usize = 20_000;
 
-pub fn matchups(root: Keys<'_>, field: &Field) -> Vec<BySide<Arc<Team>>> {
-    let careers = &field.careers;
+pub fn matchups(root: Keys<'_>, cast: &Cast) -> Vec<BySide<Arc<Team>>> {
+    let careers = &cast.careers;
     let pairs: Vec<(usize, usize)> = match root.get("matchups") {
         None => {
-            let first = if field.has_teams { field.fighters } else { 0 };
+            let first = if cast.has_teams { cast.fighters } else { 0 };
             (first..careers.len()).flat_map(|a| (a + 1..careers.len()).map(move |b| (a, b))).collect()
         }
         Some(list) => {
@@ -37,8 +37,8 @@ pub fn matchups(root: Keys<'_>, field: &Field) -> Vec<BySide<Arc<Team>>> {
             "fighters",
             format!("too many matchups: keep them within {MAX_MATCHUPS}, with fewer fighters or levels"),
         );
-    } else if matchups.is_empty() && !root.problems.has_errors() && field.has_teams && root.get("matchups").is_none() {
-        let example = format!("matchups = [[\"{}\", \"{}\"]]", careers[0][0].key, careers[field.fighters][0].key);
+    } else if matchups.is_empty() && !root.problems.has_errors() && cast.has_teams && root.get("matchups").is_none() {
+        let example = format!("matchups = [[\"{}\", \"{}\"]]", careers[0][0].key, careers[cast.fighters][0].key);
         root.error(
             "teams",
             format!("nobody fights this team: add another, or write `{example}` at the top of the file"),

@@ -14,7 +14,7 @@ use crate::input::{Entry, Keys, Node, Place, Value};
 pub type Career = Vec<Arc<Team>>;
 
 /// All who can stand on one side of a matchup.
-pub struct Field {
+pub struct Cast {
     /// The fighters, and then the teams.
     pub careers: Vec<Career>,
     /// How many of those are fighters.
@@ -28,7 +28,7 @@ struct Share<'a> {
     count: usize,
 }
 
-pub fn read(root: Keys<'_>, fighters: &[Counted]) -> Field {
+pub fn read(root: Keys<'_>, fighters: &[Counted]) -> Cast {
     let alone = |(career, count): &Counted| career.iter().map(|it| Arc::new(Team::of(it, *count))).collect();
     let mut careers: Vec<Career> = fighters.iter().map(alone).collect();
     for entry in root.section("teams").iter().take_while(|_| !root.problems.is_full()) {
@@ -50,7 +50,7 @@ pub fn read(root: Keys<'_>, fighters: &[Counted]) -> Field {
             None => careers.extend(variants),
         }
     }
-    Field { has_teams: careers.len() > fighters.len(), careers, fighters: fighters.len() }
+    Cast { has_teams: careers.len() > fighters.len(), careers, fighters: fighters.len() }
 }
 
 /// The team as it is written, less those of whom there are none. After an error there is no team.
@@ -138,7 +138,7 @@ fn variants(entry: &Entry, shares: &[Share<'_>], room: usize) -> Option<Vec<Care
     Some((0..count).map(variant).collect())
 }
 
-impl Field {
+impl Cast {
     /// Everyone at each of his levels. Where there are teams, a fighter counts only if he has a matchup of his own.
     pub fn contenders(self, matchups: &[Matchup]) -> Vec<Arc<Team>> {
         let fighting: HashSet<&String> = matchups.iter().flat_map(|it| &it.teams.0).map(|team| &team.name).collect();

@@ -1,8 +1,8 @@
 //! The rule systems. Each reads its own part of a scenario and plays by its own rules.
 
+mod arena;
 pub mod blocking_pool;
 mod d20;
-mod field;
 mod fighter;
 pub mod knobs;
 pub mod palladium;

@@ -8,8 +8,8 @@ use super::state::{Attack, Blow, Phase, State};
 use super::terms::{KNOCKOUT, MASSIVE};
 use crate::duel::{Action, Cause, Harm, Incident, Lost, Table};
 use crate::house::{Housed, Scene, Stage};
+use crate::systems::arena::{Arena, Seating};
 use crate::systems::d20::{Check, Naturals, Part, itemised, sum};
-use crate::systems::field::{Field, Seating};
 
 /// A prone fighter has this penalty on his attacks and on his Defense.
 const PRONE_PENALTY: i32 = 4;
@@ -88,9 +88,9 @@ impl<S: Seating> Bout<S> {
 
     /// Whether he is one of enough in his target's ring.
     #[inline(always)]
-    pub(super) fn flanks(&self, State { field, .. }: &State<S>, [by, target]: [S; 2]) -> bool {
-        self.readings.flanking.is_some_and(|enough| field.ring_size(target) >= enough as usize)
-            & field.ring(target).has(by)
+    pub(super) fn flanks(&self, State { arena, .. }: &State<S>, [by, target]: [S; 2]) -> bool {
+        self.readings.flanking.is_some_and(|enough| arena.ring_size(target) >= enough as usize)
+            & arena.ring(target).has(by)
     }
 
     /// What the moment adds to the next strike's bonus to hit.
@@ -140,7 +140,7 @@ impl<S: Seating> Bout<S> {
             scene = self.react(state, reaction, scene.turned(), table)?.turned().choosing(attack.action);
         }
         let scene = self.at(state, Moment::Strike, scene, table)?;
-        if !state.field.is_up(by) || !state.field.is_up(attack.target) {
+        if !state.arena.is_up(by) || !state.arena.is_up(attack.target) {
             return self.end_strike(state, table);
         }
         let (bonus, defense) = (scene.get(Var::Bonus), scene.get(Var::Defense));
@@ -202,7 +202,7 @@ impl<S: Seating> Bout<S> {
             if made.damage.is_some() { self.modifier(state, Number::Damage, &blow.scene(&attack), table) } else { 0 };
         let scene = blow.scene(&attack).with(Var::Bonus, more).with(Var::Defense, defense);
         let scene = self.at(state, Moment::Hit, scene, table)?;
-        let Some(damage) = made.damage.as_ref().filter(|_| state.field.is_up(attack.target)) else {
+        let Some(damage) = made.damage.as_ref().filter(|_| state.arena.is_up(attack.target)) else {
             return self.land(state, blow, table);
         };
         blow.critical = scene.is(Var::Critical);
@@ -253,7 +253,7 @@ impl<S: Seating> Bout<S> {
         table: &mut impl Table<S>,
     ) -> bool {
         let target = state.latest().target;
-        if !self.fighters[target].reacts[window] || !state.field.is_up(target) {
+        if !self.fighters[target].reacts[window] || !state.arena.is_up(target) {
             return false;
         }
         let before = std::mem::replace(&mut state.phase, phase);
@@ -327,7 +327,7 @@ impl<S: Seating> Bout<S> {
     #[inline]
     fn save_or_fall(&self, state: &mut State<S>, dc: i32, cause: Cause, table: &mut impl Table<S>) -> Result<(), Lost> {
         let (scene, seat) = (state.latest().scene().turned(), state.latest().target);
-        if !state.field.is_up(seat) {
+        if !state.arena.is_up(seat) {
             return Ok(());
         }
         let save = self.fighters[seat].fortitude_save(self.modifier(state, Number::Fortitude, &scene, table), dc);
@@ -345,7 +345,7 @@ impl<S: Seating> Bout<S> {
         let scene = scene.with(Var::Drain, made.effects.drain + self.modifier(state, Number::Drain, &scene, table));
         let drain = self.at(state, Moment::Landed, scene, table)?.get(Var::Drain).clamp(0, u8::MAX.into()) as u8;
         let may_bounce_back = self.memory.bounces_back.has(target) && self.can_use_opportunity(state, target);
-        if drain >= 2 && may_bounce_back && state.field.is_up(target) {
+        if drain >= 2 && may_bounce_back && state.arena.is_up(target) {
             state.phase = Phase::Drain(drain);
             return Ok(());
         }
@@ -377,11 +377,11 @@ impl<S: Seating> Bout<S> {
             state.stances[target].last_loss = drain;
         }
         self.lose_pool(state, target, drain.into());
-        if drain > 0 && state.field.is_up(target) {
+        if drain > 0 && state.arena.is_up(target) {
             table.say(target, || format!("is drained of {drain} pool"));
         }
         self.at(state, Moment::Drained, attack.scene().with(Var::Drain, drain), table)?;
-        if made.effects.takedown && state.field.is_up(by) && state.field.is_up(target) {
+        if made.effects.takedown && state.arena.is_up(by) && state.arena.is_up(target) {
             table.say(by, || "takes his foe down into a grapple".to_owned());
             state.take_down([by, target]);
         }

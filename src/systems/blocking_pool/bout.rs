@@ -9,8 +9,8 @@ use super::state::{Extra, Phase, Progress, Stance, State};
 use super::terms::TERMS;
 use crate::duel::{Action, BySide, Lost, Seats, Side, Table, View};
 use crate::house::{Granted, House, Housed, Resident, Scene, Stage};
+use crate::systems::arena::{Arena, Lineup, Seating};
 use crate::systems::d20::Naturals;
-use crate::systems::field::{Field, Lineup, Seating};
 use crate::systems::seated::BySeat;
 use crate::tactic::Tactic;
 
@@ -94,7 +94,7 @@ impl<S: Seating> Bout<S> {
         table.status(pair, |seat| {
             let stance = state.stances[seat];
             let postures = [
-                (!state.field.is_up(seat), ", down"),
+                (!state.arena.is_up(seat), ", down"),
                 (state.is_grappling(seat), ", grappling"),
                 (stance.prone, ", prone"),
             ];
@@ -108,13 +108,13 @@ impl<S: Seating> Bout<S> {
     #[inline(always)]
     pub(super) fn alone(&self, state: &State<S>, seat: S) -> Scene<S> {
         // Only a house rule reads the foe, who takes some finding in a crowd.
-        Scene::of([seat, if self.house.is_empty() { seat } else { state.field.foe_of(seat) }])
+        Scene::of([seat, if self.house.is_empty() { seat } else { state.arena.foe_of(seat) }])
     }
 
     pub(super) fn begin(&self, state: &mut State<S>, table: &mut impl Table<S>) -> S {
-        let State { stances: _, field, memo, turn, facing, progress, spent, extra, first_turn, offers, attacks, phase } =
+        let State { stances: _, arena, memo, turn, facing, progress, spent, extra, first_turn, offers, attacks, phase } =
             state;
-        field.clear(&self.lineup);
+        arena.clear(&self.lineup);
         self.house.start(memo);
         (*turn, *facing, *progress, *spent, *extra, *offers, *phase) = Default::default();
         *first_turn = true;
@@ -128,8 +128,8 @@ impl<S: Seating> Bout<S> {
             bonuses[seat] = self.modifier(state, Number::Initiative, &self.alone(state, seat), &mut &self.house);
         }
         let initiative = |seat: S| [self.fighters[seat].dexterity + bonuses[seat], self.fighters[seat].dexterity];
-        state.field.roll_initiative(Seats::default(), None, initiative, table);
-        let first = state.field.first();
+        state.arena.roll_initiative(Seats::default(), None, initiative, table);
+        let first = state.arena.first();
         self.give_turn(state, first, true, table);
         first
     }
@@ -146,7 +146,7 @@ impl<S: Seating> Bout<S> {
 
     #[inline]
     fn give_turn(&self, state: &mut State<S>, seat: S, of_round: bool, table: &mut impl Table<S>) {
-        (state.turn, state.facing, state.progress, state.spent) = (seat, state.field.foe_of(seat), Progress::Start, 0);
+        (state.turn, state.facing, state.progress, state.spent) = (seat, state.arena.foe_of(seat), Progress::Start, 0);
         state.extra = Extra::Unearned;
         // What house rules do when a turn starts must wait for the next step, since this one may have ended a round.
         let house = &self.house;
@@ -182,7 +182,7 @@ impl<S: Seating> Bout<S> {
     #[inline]
     fn to_each(&self, state: &mut State<S>, moment: Moment, table: &mut impl Table<S>) -> Result<(), Lost> {
         if self.house.hears(moment) {
-            for seat in state.field.in_order() {
+            for seat in state.arena.in_order() {
                 self.at(state, moment, self.alone(state, seat), table)?;
             }
         }
@@ -204,7 +204,7 @@ impl<S: Seating> Bout<S> {
             state.phase = Phase::Dazed;
             return;
         }
-        if state.stances[seat].ended_apart && state.field.is_apart(seat) {
+        if state.stances[seat].ended_apart && state.arena.is_apart(seat) {
             self.regain(state, seat, RECOVERY, table);
         }
         self.pick(state, table);
@@ -215,13 +215,13 @@ impl<S: Seating> Bout<S> {
     fn pick(&self, state: &mut State<S>, table: &mut impl Table<S>) {
         let seat = state.turn;
         let foe = match state.stances[seat].partner {
-            _ if !state.field.is_up(seat) => None,
+            _ if !state.arena.is_up(seat) => None,
             Some(partner) => {
-                state.field.set_mark(&self.lineup, seat, Some(partner), table);
+                state.arena.set_mark(&self.lineup, seat, Some(partner), table);
                 Some(partner)
             }
-            None if state.field.is_apart(seat) => Some(state.field.pick_from_afar(&self.lineup, seat, table)),
-            None => state.field.pick(&self.lineup, seat, table),
+            None if state.arena.is_apart(seat) => Some(state.arena.pick_from_afar(&self.lineup, seat, table)),
+            None => state.arena.pick(&self.lineup, seat, table),
         };
         (state.facing, state.phase) = foe.map_or((seat, Phase::Waits), |foe| (foe, Phase::Choose));
     }
@@ -230,13 +230,13 @@ impl<S: Seating> Bout<S> {
     pub(super) fn end_turn(&self, state: &mut State<S>, table: &mut impl Table<S>) -> Result<(), Lost> {
         let seat = state.turn;
         self.at(state, Moment::TurnEnd, self.alone(state, seat), table)?;
-        (state.stances[seat].ended_apart, state.first_turn) = (state.field.is_apart(seat), false);
-        let (mut next, ends_round) = state.field.after(seat);
+        (state.stances[seat].ended_apart, state.first_turn) = (state.arena.is_apart(seat), false);
+        let (mut next, ends_round) = state.arena.after(seat);
         if ends_round {
             self.to_each(state, Moment::RoundEnd, table)?;
             table.end_round(self.mean_pool(state, Side::A) - self.mean_pool(state, Side::B));
             self.house.end_round(&mut state.memo);
-            next = state.field.first();
+            next = state.arena.first();
         }
         self.give_turn(state, next, ends_round, table);
         Ok(())
@@ -246,7 +246,7 @@ impl<S: Seating> Bout<S> {
     #[inline]
     fn mean_pool(&self, state: &State<S>, side: Side) -> i32 {
         let counted =
-            state.field.team(side).iter().map(|seat| (state.stances[seat].pool, state.field.is_up(seat).into()));
+            state.arena.team(side).iter().map(|seat| (state.stances[seat].pool, state.arena.is_up(seat).into()));
         let (sum, count) =
             counted.fold((0, 0), |(sum, count), (pool, up): (i32, i64)| (sum + up * i64::from(pool), count + up));
         (sum / count.max(1)) as i32
@@ -259,7 +259,7 @@ impl<S: Seating> Bout<S> {
         if state.progress == Progress::Standing {
             (state.stances[seat].prone, state.progress) = (state.is_grappling(seat), Progress::AfterMoveAction);
         }
-        if (state.progress == Progress::Spent && state.extra != Extra::Owed) || !state.field.is_up(seat) {
+        if (state.progress == Progress::Spent && state.extra != Extra::Owed) || !state.arena.is_up(seat) {
             return self.end_turn(state, table);
         }
         self.pick(state, table);
@@ -375,8 +375,8 @@ impl<S: Seating> Bout<S> {
             }
             Manoeuvre::Close => {
                 say("closes");
-                let was_left_behind = state.field.is_apart(foe);
-                state.field.rejoin(pair);
+                let was_left_behind = state.arena.is_apart(foe);
+                state.arena.rejoin(pair);
                 // The foe will not begin his next turn apart, so he regains now for the last turn that he spent so.
                 // A foe who is pursued at once has spent none.
                 if self.readings.both_recover && state.stances[seat].ended_apart && was_left_behind {
@@ -393,7 +393,7 @@ impl<S: Seating> Bout<S> {
             }
             Manoeuvre::Disengage => {
                 say("disengages");
-                state.field.leave(seat);
+                state.arena.leave(seat);
                 if self.readings.recover_on_disengage {
                     self.regain(state, seat, RECOVERY, table);
                 }
@@ -410,7 +410,7 @@ impl<S: Seating> Bout<S> {
             | Manoeuvre::BounceBack
             | Manoeuvre::NoBounceBack
             | Manoeuvre::NoReaction => {
-                say(if state.field.is_apart(seat) { "rests" } else { "passes" });
+                say(if state.arena.is_apart(seat) { "rests" } else { "passes" });
                 Progress::Spent
             }
         }

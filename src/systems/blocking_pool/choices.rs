@@ -9,7 +9,7 @@ use super::moves::Move;
 use super::state::{Phase, Progress, State};
 use crate::duel::{Action, ActionKind, Seats, Variable, View};
 use crate::house::{Housed, Scene, Stage, Unheard};
-use crate::systems::field::{Field, Seating};
+use crate::systems::arena::{Arena, Seating};
 
 /// The conditions that `advise` tries on each kind of action.
 pub const CONDITIONS: &[(ActionKind, &[&str])] = &[
@@ -88,7 +88,7 @@ impl<S: Seating> Bout<S> {
     #[inline]
     pub(super) fn may_close(&self, state: &State<S>) -> bool {
         state.is_first_action()
-            && state.field.is_apart(state.turn)
+            && state.arena.is_apart(state.turn)
             && (state.stances[state.turn].ended_apart || self.readings.pursuit_at_once)
     }
 
@@ -125,7 +125,7 @@ impl<S: Seating> Bout<S> {
     pub(super) fn is_open(&self, state: &State<S>, action: Action, view: &mut impl View<S>) -> bool {
         let [seat, other] = state.pair();
         let (me, foe) = (&state.stances[seat], &state.stances[other]);
-        let (first, in_reach) = (state.is_first_action(), !state.field.is_apart(seat));
+        let (first, in_reach) = (state.is_first_action(), !state.arena.is_apart(seat));
         let on_turn_at = |progress: Progress| state.phase == Phase::Choose && state.progress == progress;
         let can_recover = || in_reach && self.can_regain(state, seat);
         let window = match state.phase {

@@ -3,7 +3,7 @@
 use super::bout::Bout;
 use super::state::{Attack, Attacks, Extra, Phase, Progress, Stance, State};
 use crate::duel::{Action, BySide, Exchanges, Lost, Place, Seats, Setting, Side, Table};
-use crate::systems::field::{Field, Seating};
+use crate::systems::arena::{Arena, Seating};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Upshot {
@@ -139,16 +139,16 @@ impl Exchanges for Bout<Place> {
             },
         );
         let is_theirs = pair.contains(&state.turn);
-        let mut field = <Side as Seating>::Field::default();
-        if state.field.is_apart(pair[0]) {
-            field.leave(Side::A);
+        let mut arena = <Side as Seating>::Arena::default();
+        if state.arena.is_apart(pair[0]) {
+            arena.leave(Side::A);
         }
-        if duel.memory.order && !state.field.comes_first(pair) {
-            field.put_last(Side::A);
+        if duel.memory.order && !state.arena.comes_first(pair) {
+            arena.put_last(Side::A);
         }
         State {
             stances: BySide::from_fn(stance),
-            field,
+            arena,
             memo: self.house.recast(&state.memo, pair, &duel.house),
             turn: side(state.turn),
             facing: side(state.turn).foe(),
@@ -174,12 +174,12 @@ impl Exchanges for Bout<Place> {
 
     #[inline(always)]
     fn setting(&self, state: &State<Place>) -> Option<([Place; 2], Setting)> {
-        let pair @ [by, target] = [state.turn, state.field.mark_of(state.turn)?];
-        if !matches!(state.phase, Phase::Choose | Phase::Strike) || state.field.is_apart(by) {
+        let pair @ [by, target] = [state.turn, state.arena.mark_of(state.turn)?];
+        if !matches!(state.phase, Phase::Choose | Phase::Strike) || state.arena.is_apart(by) {
             return None;
         }
         // Whoever else could take an opportunity attack decides what is safe, though tables never play that attack.
-        let others = state.field.ring(by).without(target);
+        let others = state.arena.ring(by).without(target);
         let is_threatened = others.iter().any(|foe| self.can_answer(state, foe, by));
         if is_threatened && self.readings.provokes_each {
             return None;

@@ -8,7 +8,7 @@ use super::moves::MAX_MULTIPLE;
 use crate::house::{carried, rule_form};
 use crate::input::field::{dice, either, flag, list, name, of, table, text, whole};
 use crate::input::{Form, Shape, form};
-use crate::systems::field::Habit;
+use crate::systems::arena::Habit;
 use crate::systems::{OWN_RULES, SOURCE, bonus, content};
 
 const NO_REGAINING: &str =

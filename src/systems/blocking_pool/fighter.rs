@@ -11,8 +11,8 @@ use crate::duel::{Action, ActionKind};
 use crate::house::{Granted, Held, Holdings};
 use crate::input::{Keys, Problems};
 use crate::systems::MAX_MOVES;
+use crate::systems::arena::Habit;
 use crate::systems::d20::sum;
-use crate::systems::field::Habit;
 use crate::systems::rack;
 use crate::systems::repertoire::Repertoire;
 

@@ -7,7 +7,7 @@ use super::rulings::Readings;
 use super::state::State;
 use crate::duel::{Bound, Rules, Seat, Seats, Side, Variable};
 use crate::house::House;
-use crate::systems::field::Field;
+use crate::systems::arena::Arena;
 use crate::tactic::Tactic;
 
 /// The parts of the state that can make a difference under these tactics and house rules.
@@ -58,7 +58,7 @@ impl Memory<Side> {
         }
         for side in Side::BOTH {
             // Only a fighter who is apart reads this, and the end of his present turn sets it again.
-            if !node.field.is_apart(side) && node.turn == side {
+            if !node.arena.is_apart(side) && node.turn == side {
                 node.stances[side].ended_apart = false;
             }
         }
@@ -73,7 +73,7 @@ impl Bout<Side> {
         let heeds_rounds =
             [Moment::FightStart, Moment::RoundStart, Moment::RoundEnd].into_iter().any(|it| house.hears(it));
         if !heeds_rounds && !self.memory.order && !house.tells_rounds_apart() {
-            node.field.forget_first();
+            node.arena.forget_first();
         }
         if !self.bounds().is_empty() {
             let [a, b] = Side::BOTH.map(|side| self.fighters[side].pool);

@@ -34,7 +34,7 @@ use self::fighter::{Fighter, MANOEUVRES, NO_REACTION};
 use self::moves::{MoveSet, MoveSpec};
 use self::rulings::Readings;
 use self::weapon::Weapon;
-use super::field::Seating;
+use super::arena::Seating;
 use super::rack::Rack;
 use super::{HARDEST, Seated, System};
 use crate::duel::{ActionName, BySide, Place, Sheet, Side};

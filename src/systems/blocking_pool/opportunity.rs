@@ -8,7 +8,7 @@ use super::state::{Attack, Phase, Progress, State};
 use super::terms::PROVOKED;
 use crate::duel::{Action, Highlight, Lost, Seats, Table};
 use crate::house::{Housed, Stage};
-use crate::systems::field::{Field, Seating};
+use crate::systems::arena::{Arena, Seating};
 
 /// A lethal opportunity attack has this bonus against a fighter with nothing lethal of his own.
 const EXPOSED_BONUS: i8 = 4;
@@ -39,9 +39,9 @@ impl<S: Seating> Bout<S> {
     /// Why he can take none on this foe.
     #[inline(always)]
     fn hindrance(&self, state: &State<S>, seat: S, foe: S) -> Option<&'static str> {
-        let (field, stance) = (&state.field, &state.stances[seat]);
+        let (arena, stance) = (&state.arena, &state.stances[seat]);
         let threatens =
-            || !field.is_apart(seat) && (field.mark_of(seat) == Some(foe) || field.mark_of(foe) == Some(seat));
+            || !arena.is_apart(seat) && (arena.mark_of(seat) == Some(foe) || arena.mark_of(foe) == Some(seat));
         self.unreadiness(state, seat).or_else(|| match stance.partner {
             _ if stance.answered.has(foe) => Some("he has had one against this foe this round"),
             Some(partner) if partner != foe || !self.readings.grapplers_threaten => Some("he is grappling"),
@@ -64,7 +64,7 @@ impl<S: Seating> Bout<S> {
     /// All who might come to threaten him before he has picked again.
     #[inline]
     fn around(state: &State<S>, seat: S) -> Seats<S> {
-        state.field.ring(seat) | state.field.mark_of(seat).into_iter().chain(state.stances[seat].partner).collect()
+        state.arena.ring(seat) | state.arena.mark_of(seat).into_iter().chain(state.stances[seat].partner).collect()
     }
 
     /// The foes to whom paying `cost` for an attack on the second of the `pair` would offer an opportunity.
@@ -175,10 +175,10 @@ impl<S: Seating> Bout<S> {
                 return false;
             }
             let target = latest.map(|attack| attack.target).filter(|&target| offers.has(target));
-            let seat = target.or_else(|| state.field.earliest(offers)).expect("there are offers");
+            let seat = target.or_else(|| state.arena.earliest(offers)).expect("there are offers");
             *state.attacks.last_mut().map_or(&mut state.offers, |attack| &mut attack.offers) = offers.without(seat);
             let foe = latest.map_or(state.turn, |attack| attack.other_than(seat));
-            if !state.field.is_up(seat) || !state.field.is_up(foe) {
+            if !state.arena.is_up(seat) || !state.arena.is_up(foe) {
                 continue;
             }
             if let Some(hindrance) = self.hindrance(state, seat, foe) {
@@ -205,7 +205,7 @@ impl<S: Seating> Bout<S> {
                 return if S::IS_IN_CROWD { Ok(()) } else { self.resume_turn(state, table) };
             };
             state.phase = Phase::Strike;
-            if attack.strikes_left > 0 && state.field.is_up(attack.by) && state.field.is_up(attack.target) {
+            if attack.strikes_left > 0 && state.arena.is_up(attack.by) && state.arena.is_up(attack.target) {
                 if !attack.is_stopped {
                     self.offer_reaction(state, BEFORE_STRIKE, Phase::Braced, table);
                     return Ok(());

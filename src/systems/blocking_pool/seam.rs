@@ -9,7 +9,7 @@ use crate::dice::Dice;
 use crate::duel::{
     Action, ActionName, Bound, Fight, Incident, Look, Lost, Rules, Side, Slates, Table, Terms, Variable, View,
 };
-use crate::systems::field::{Field, Seating};
+use crate::systems::arena::{Arena, Seating};
 
 impl<S: Seating> Fight<S> for Bout<S> {
     type State = State<S>;
@@ -66,7 +66,7 @@ impl<S: Seating> Fight<S> for Bout<S> {
             Phase::Drain(_) => fallbacks.no_bounce_back,
             Phase::Braced | Phase::Hurt(_) => fallbacks.no_reaction,
             _ if self.may_close(state) => fallbacks.close,
-            _ if state.field.is_apart(seat) => fallbacks.rest,
+            _ if state.arena.is_apart(seat) => fallbacks.rest,
             _ if state.stances[seat].partner == Some(foe) => fallbacks.grip_limb,
             _ => fallbacks.jab,
         }
@@ -95,7 +95,7 @@ impl<S: Seating> Fight<S> for Bout<S> {
             Phase::Braced => "when attacked",
             Phase::Hurt(_) => "when hurt",
             Phase::Opportunity(_) => "on an opportunity",
-            _ if state.field.is_apart(state.turn) => "while apart",
+            _ if state.arena.is_apart(state.turn) => "while apart",
             _ if state.is_grappling(state.turn) => "in a grapple",
             _ if state.stances[state.turn].prone => "while prone",
             _ => "on his turn",
@@ -115,7 +115,7 @@ impl<S: Seating> Fight<S> for Bout<S> {
             (Phase::Braced | Phase::Strike, reaction) => self.strike(state, reaction, table),
             (Phase::TurnStart { of_round }, _) => self.start_turn(state, of_round, table),
             (phase, _) => {
-                if state.field.is_up(state.turn) {
+                if state.arena.is_up(state.turn) {
                     let why = if phase == Phase::Dazed {
                         "is dazed and loses his turn"
                     } else {
@@ -180,7 +180,7 @@ impl Rules for Bout<Side> {
             _ => 4,
         };
         // Each of these falls before the one to its left does, so together they read as the digits of one falling number.
-        let (is_first, extra) = (node.turn == node.field.first(), Extra::Over as i64 - node.extra as i64);
+        let (is_first, extra) = (node.turn == node.arena.first(), Extra::Over as i64 - node.extra as i64);
         let digits = [is_first.into(), (30 - progress).into(), extra, opportunities, strikes, phase];
         digits.into_iter().fold(0, |number, digit| number << 10 | digit)
     }

@@ -7,7 +7,7 @@ use super::state::{Extra, Progress, State};
 use super::terms::HOUSE_RULE;
 use crate::duel::{Action, Cause, Harm, Lost, Name, Seats, Table, Variable, View};
 use crate::house::{House, Housed, Memo, Scene, Stage};
-use crate::systems::field::{Field, Seating};
+use crate::systems::arena::{Arena, Seating};
 
 impl<S: Seating> Bout<S> {
     /// A fact that is the same throughout a fight.
@@ -56,11 +56,11 @@ impl<S: Seating> Stage<S> for Bout<S> {
     }
 
     fn is_up(state: &State<S>, seat: S) -> bool {
-        state.field.is_up(seat)
+        state.arena.is_up(seat)
     }
 
     fn allies(state: &State<S>, seat: S) -> Seats<S> {
-        state.field.allies(seat)
+        state.arena.allies(seat)
     }
 
     fn name_of(&self, seat: S, action: Action) -> Name {
@@ -83,11 +83,11 @@ impl<S: Seating> Stage<S> for Bout<S> {
                     Fact::Dazed => stance.dazed.into(),
                     Fact::Opportunities => stance.opportunities.into(),
                     Fact::Armed => (self.fighters[seat].armed && !stance.disarmed).into(),
-                    Fact::Down => (!state.field.is_up(seat)).into(),
+                    Fact::Down => (!state.arena.is_up(seat)).into(),
                     Fact::FlatFooted => self.is_flat_footed(state, seat).into(),
                     Fact::PowerAttacking => stance.power_attacking.into(),
                     Fact::Recovers => (self.readings.both_recover && self.can_regain(state, seat)).into(),
-                    Fact::HasInitiative => state.field.comes_first([seat, pair[usize::from(!foe)]]).into(),
+                    Fact::HasInitiative => state.arena.comes_first([seat, pair[usize::from(!foe)]]).into(),
                     Fact::OwnTurn => (state.turn == seat).into(),
                     fact => self.fixed_fact(seat, fact).expect("every other fact is fixed"),
                 }
@@ -95,7 +95,7 @@ impl<S: Seating> Stage<S> for Bout<S> {
             Variable::System(variable) => match Var::numbered(variable) {
                 Var::Lead => state.stances[pair[0]].pool - state.stances[pair[1]].pool,
                 Var::Grappling => state.is_grappling(pair[0]).into(),
-                Var::Apart => state.field.is_apart(pair[0]).into(),
+                Var::Apart => state.arena.is_apart(pair[0]).into(),
                 Var::Opportunity => is_opportunity().into(),
                 Var::ListedCost => of_move(&|made| made.listed_cost),
                 Var::WithWeapon => of_move(&|made| made.armed.into()),
@@ -105,7 +105,7 @@ impl<S: Seating> Stage<S> for Bout<S> {
                 Var::Dc => of_move(&|made| made.dc),
                 in_flight => scene.get(in_flight),
             },
-            _ => state.field.count(pair, variable),
+            _ => state.arena.count(pair, variable),
         }
     }
 
@@ -136,7 +136,7 @@ impl<S: Seating> Stage<S> for Bout<S> {
 
     #[inline]
     fn hurt(&self, state: &mut State<S>, by: S, target: S, harm: Harm, table: &mut impl Table<S>) -> Result<(), Lost> {
-        if state.field.is_up(target) {
+        if state.arena.is_up(target) {
             table.hurt(by, target, harm)?;
             if table.is_down(target) {
                 state.go_down(target);

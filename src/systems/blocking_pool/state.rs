@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::duel::{Action, Seat, Seats};
 use crate::house::{Memo, Scene};
-use crate::systems::field::{Field, Seating};
+use crate::systems::arena::{Arena, Seating};
 
 /// The engines copy a state for each way through a step. A plain `SmallVec` would copy these one by one.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -45,7 +45,7 @@ impl<S: Seat> DerefMut for Attacks<S> {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct State<S: Seating> {
     pub(super) stances: S::Each<Stance<S>>,
-    pub(super) field: S::Field,
+    pub(super) arena: S::Arena,
     pub(super) memo: Memo<S>,
     /// Whose turn it is, the foe whom he has picked for his next choice, and how far he is into it.
     pub(super) turn: S,
@@ -283,6 +283,6 @@ impl<S: Seating> State<S> {
 
     pub(super) fn go_down(&mut self, seat: S) {
         self.end_grapple(seat);
-        self.field.go_down(seat);
+        self.arena.go_down(seat);
     }
 }

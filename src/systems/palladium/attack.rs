@@ -8,8 +8,8 @@ use super::reactions::Reaction;
 use super::state::{Attack, Grip, Phase, State};
 use crate::duel::{Action, Incident, Lost, Table};
 use crate::house::{Housed, Scene, Stage};
+use crate::systems::arena::{Arena, Seating};
 use crate::systems::d20::Check;
-use crate::systems::field::{Field, Seating};
 
 /// A strike of this total or less misses.
 const MISS: i32 = 4;
@@ -50,7 +50,7 @@ impl<S: Seating> Melee<S> {
             held
         } else {
             table.say(seat, || "finds no foe to get at, and waits".to_owned());
-            state.field.foe_of(seat)
+            state.arena.foe_of(seat)
         };
         state.stances[seat].attacks.add(-1);
         self.end_turn(state, [seat, other], table)

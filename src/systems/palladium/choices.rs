@@ -8,7 +8,7 @@ use super::reactions::Reaction;
 use super::state::{Attack, Grip, Phase, State};
 use crate::duel::{Action, ActionKind, Variable, View};
 use crate::house::{Housed, Scene, Stage, Unheard};
-use crate::systems::field::Seating;
+use crate::systems::arena::Seating;
 
 /// The conditions that `advise` tries on each kind of action.
 pub const CONDITIONS: &[(ActionKind, &[&str])] = &[

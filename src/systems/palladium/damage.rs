@@ -10,8 +10,8 @@ use super::terms::{DEATH_BLOW, KNOCKOUT};
 use crate::dice::Dice;
 use crate::duel::{Action, Harm, Highlight, Incident, Lost, Table};
 use crate::house::{Housed, Scene, Stage};
+use crate::systems::arena::{Arena, Seating};
 use crate::systems::d20::{Naturals, itemised};
-use crate::systems::field::{Field, Seating};
 
 /// What d20 + pull must reach to halve a pulled punch.
 const PULL: i32 = 11;
@@ -115,7 +115,7 @@ impl<S: Seating> Melee<S> {
         let scene = attack.scene().with(Var::Bonus, made.damage_bonus + more);
         let scene =
             self.at(state, Moment::Hit, scene.with(Var::Multiplier, made.multiplier(attack.critical, behind)), table)?;
-        if made.effects.harmless || !state.field.is_up(defender) {
+        if made.effects.harmless || !state.arena.is_up(defender) {
             return self.take_effect(state, attack, false, table);
         }
         let blow = self.roll_damage(state, attack, scene, (one_parried, behind.is_some()), table)?;
@@ -137,7 +137,7 @@ impl<S: Seating> Melee<S> {
             return self.take_effect(state, attack, false, table);
         }
         let blow = Blow { base: self.felt_by(defender, blow.base), damage: self.felt_by(defender, blow.damage) };
-        if state.field.is_up(defender)
+        if state.arena.is_up(defender)
             && (self.can_roll_with(state, attack) || self.fighters[defender].reacts_when_hurt)
         {
             state.phase = Phase::RollWith(attack, blow);
@@ -241,7 +241,7 @@ impl<S: Seating> Melee<S> {
             special = None;
         }
         let damage = match (special, rolled) {
-            _ if !state.field.is_up(target) => None,
+            _ if !state.arena.is_up(target) => None,
             (None, true) => Some(self.readings.half(blow.damage)),
             (None, false) => Some(blow.damage),
             (Some(Special::Knockout), true) => {
@@ -284,7 +284,7 @@ impl<S: Seating> Melee<S> {
         table: &mut impl Table<S>,
     ) -> Result<(), Lost> {
         let (seat, effects) = (attack.target, self.move_of(state, attack).effects);
-        if !state.field.is_up(seat) {
+        if !state.arena.is_up(seat) {
             return self.end_attack(state, attack, true, table);
         }
         if effects.disarms {

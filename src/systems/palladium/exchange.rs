@@ -3,7 +3,7 @@
 use super::melee::Melee;
 use super::state::{Attack, Grip, Phase, Stance, State};
 use crate::duel::{BySide, Exchanges, Fight, Lost, Place, Setting, Side, Table};
-use crate::systems::field::{Field, Seating};
+use crate::systems::arena::{Arena, Seating};
 
 /// Its arrays go by the attacker, and then his target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,13 +58,13 @@ impl Exchanges for Melee<Place> {
             total,
             critical,
         };
-        let mut field = <Side as Seating>::Field::default();
-        if duel.heeds_order && !state.field.comes_first(pair) {
-            field.put_last(Side::A);
+        let mut arena = <Side as Seating>::Arena::default();
+        if duel.heeds_order && !state.arena.comes_first(pair) {
+            arena.put_last(Side::A);
         }
         State {
             stances: BySide::from_fn(stance),
-            field,
+            arena,
             memo: self.house.recast(&state.memo, pair, &duel.house),
             turn,
             phase: match state.phase {
@@ -85,7 +85,7 @@ impl Exchanges for Melee<Place> {
     #[inline(always)]
     fn setting(&self, state: &State<Place>) -> Option<([Place; 2], Setting)> {
         let pair @ [by, target] =
-            [state.turn, state.field.mark_of(state.turn).filter(|_| matches!(state.phase, Phase::Turn))?];
+            [state.turn, state.arena.mark_of(state.turn).filter(|_| matches!(state.phase, Phase::Turn))?];
         let [his, foes] = pair.map(|seat| state.stances[seat].word());
         if !state.has_attack(by) || (his | foes) & Stance::<Place>::GRIPPING != 0 {
             return None;
@@ -106,7 +106,7 @@ impl Exchanges for Melee<Place> {
     fn upshot(&self, before: &State<Place>, after: &State<Place>, pair: [Place; 2]) -> Option<Upshot> {
         let change = |seat: Place| {
             let Stance { attacks, stun, disarmed, off_balance, grip, .. } = after.stances[seat];
-            let lost = if after.field.is_up(seat) { before.stances[seat].attacks.peek() - attacks.peek() } else { 0 };
+            let lost = if after.arena.is_up(seat) { before.stances[seat].attacks.peek() - attacks.peek() } else { 0 };
             Change { lost, stun, disarmed, off_balance, grip }
         };
         self.is_over(after).then(|| Upshot {

@@ -11,7 +11,7 @@ use super::style::{ATTRIBUTES, BONUSES, LEVELS, MAX_ATTRIBUTE, RANGES};
 use crate::house::{carried, rule_form};
 use crate::input::field::{dice, each, either, flag, list, name, of, table, text, whole, word};
 use crate::input::{Field, Form, Shape, form};
-use crate::systems::field::Habit;
+use crate::systems::arena::Habit;
 use crate::systems::{MAX_BONUS, OWN_RULES, SOURCE, bonus, content};
 
 pub static CONTENT: LazyLock<Form> = LazyLock::new(|| {

@@ -14,8 +14,8 @@ use crate::duel::{Action, ActionKind};
 use crate::house::{Granted, Held};
 use crate::input::Keys;
 use crate::systems::MAX_MOVES;
+use crate::systems::arena::Habit;
 use crate::systems::d20::{Part, sum};
-use crate::systems::field::Habit;
 use crate::systems::repertoire::Repertoire;
 
 #[derive(Clone, Debug, Hash)]

@@ -9,7 +9,7 @@ use super::terms::TERMS;
 use crate::dice::Dice;
 use crate::duel::{BySide, Lost, Seats, Side, Table, Variable, View};
 use crate::house::{House, Housed, Resident, Scene};
-use crate::systems::field::{Field, Lineup, Seating};
+use crate::systems::arena::{Arena, Lineup, Seating};
 use crate::systems::seated::BySeat;
 use crate::tactic::Tactic;
 
@@ -70,7 +70,7 @@ impl<S: Seating> Melee<S> {
     pub(super) fn is_from_behind(&self, state: &State<S>, [by, target]: [S; 2]) -> bool {
         by == state.turn
             && !state.is_free
-            && (state.stances[by].sneaking || state.field.is_behind(by, target, self.readings.front as usize))
+            && (state.stances[by].sneaking || state.arena.is_behind(by, target, self.readings.front as usize))
     }
 
     #[inline]
@@ -89,13 +89,13 @@ impl<S: Seating> Melee<S> {
     #[inline]
     pub(super) fn alone(&self, state: &State<S>, seat: S) -> Scene<S> {
         // Only a house rule reads the foe, who takes some finding in a crowd.
-        Scene::of([seat, if self.house.is_empty() { seat } else { state.field.foe_of(seat) }])
+        Scene::of([seat, if self.house.is_empty() { seat } else { state.arena.foe_of(seat) }])
     }
 
     pub(super) fn begin(&self, state: &mut State<S>, table: &mut impl Table<S>) -> S {
-        let State { stances, field, memo, turn, phase, first_attack, is_free, thrown } = state;
+        let State { stances, arena, memo, turn, phase, first_attack, is_free, thrown } = state;
         self.fighters.seats().for_each(|seat: S| stances[seat] = Stance::default());
-        field.clear(&self.lineup);
+        arena.clear(&self.lineup);
         self.house.start(memo);
         (*turn, *phase, *first_attack, *is_free, *thrown) = (S::default(), Phase::Start, true, false, None);
         for seat in self.openers.iter() {
@@ -105,10 +105,10 @@ impl<S: Seating> Melee<S> {
         self.deal_attacks(state, &mut &self.house);
         let mut bonuses = S::Each::<i32>::default();
         self.fighters.seats().for_each(|seat: S| bonuses[seat] = self.initiative_of(state, seat, &mut &self.house));
-        state.field.roll_initiative(self.openers, None, |seat| [bonuses[seat], 0], table);
-        let first = state.field.first();
+        state.arena.roll_initiative(self.openers, None, |seat| [bonuses[seat], 0], table);
+        let first = state.arena.first();
         if self.house.is_empty() {
-            state.field.forget_first();
+            state.arena.forget_first();
             self.give_turn(state, first, table);
         }
         first
@@ -116,7 +116,7 @@ impl<S: Seating> Melee<S> {
 
     #[inline]
     fn deal_attacks(&self, state: &mut State<S>, view: &mut impl View<S>) {
-        for seat in state.field.up().iter() {
+        for seat in state.arena.up().iter() {
             state.stances[seat].stun = state.stances[seat].stun.saturating_sub(1);
             let more = self.modifier(state, Number::Attacks, &self.alone(state, seat), view);
             let stance = &mut state.stances[seat];
@@ -140,16 +140,16 @@ impl<S: Seating> Melee<S> {
             self.deal_attacks(state, table);
         }
         let (mut bonuses, mut keeps_order) = (S::Each::<i32>::default(), false);
-        for seat in state.field.up().iter() {
+        for seat in state.arena.up().iter() {
             let scene = self.alone(state, seat).with(Var::Bonus, self.initiative_of(state, seat, table));
             let scene = self.at(state, Moment::Initiative, scene, table)?;
             bonuses[seat] = state.stances[seat].modifier(|| scene.get(Var::Bonus));
             keeps_order |= scene.is(Var::KeepOrder);
         }
         match (state.thrown.take(), keeps_order) {
-            (Some(thrown), true) => state.field.put_last(thrown),
+            (Some(thrown), true) => state.arena.put_last(thrown),
             (None, true) => {}
-            (thrown, false) => state.field.roll_initiative(Seats::default(), thrown, |seat| [bonuses[seat], 0], table),
+            (thrown, false) => state.arena.roll_initiative(Seats::default(), thrown, |seat| [bonuses[seat], 0], table),
         }
         self.start_melee(state, table)
     }
@@ -161,9 +161,9 @@ impl<S: Seating> Melee<S> {
             self.to_each(state, Moment::FightStart, table)?;
         }
         self.to_each(state, Moment::MeleeStart, table)?;
-        let first = state.field.first();
+        let first = state.arena.first();
         if !self.heeds_order && !self.house.hears(Moment::Initiative) && !self.house.hears(Moment::MeleeEnd) {
-            state.field.forget_first();
+            state.arena.forget_first();
         }
         self.pass_turn(state, first, table)
     }
@@ -172,7 +172,7 @@ impl<S: Seating> Melee<S> {
     #[inline]
     fn to_each(&self, state: &mut State<S>, moment: Moment, table: &mut impl Table<S>) -> Result<(), Lost> {
         if self.house.hears(moment) {
-            for seat in state.field.in_order() {
+            for seat in state.arena.in_order() {
                 self.at(state, moment, self.alone(state, seat), table)?;
             }
         }
@@ -193,7 +193,7 @@ impl<S: Seating> Melee<S> {
                 return Ok(());
             }
             stance.sneaking = false;
-            seat = state.field.after(seat).0;
+            seat = state.arena.after(seat).0;
             if has_attack {
                 end = seat;
             } else if seat == end {
@@ -207,8 +207,8 @@ impl<S: Seating> Melee<S> {
         state.turn = seat;
         state.phase = if self.house.hears(Moment::TurnStart) { Phase::TurnStart } else { Phase::Turn };
         if state.has_attack(seat) && !state.stances[seat].must_struggle() && !state.keeps_hold(seat) {
-            state.field.pick(&self.lineup, seat, table);
-            state.field.face(seat);
+            state.arena.pick(&self.lineup, seat, table);
+            state.arena.face(seat);
         }
     }
 
@@ -222,9 +222,9 @@ impl<S: Seating> Melee<S> {
         if self.house.is_empty() {
             self.deal_attacks(state, &mut &self.house);
         } else {
-            state.field.up().iter().for_each(|seat| state.stances[seat].gained = 0);
+            state.arena.up().iter().for_each(|seat| state.stances[seat].gained = 0);
             if !self.house.hears(Moment::Initiative) {
-                state.field.forget_first();
+                state.arena.forget_first();
             }
         }
         Ok(())
@@ -237,8 +237,8 @@ impl<S: Seating> Melee<S> {
         for [by, other] in [[pair[1], pair[0]], pair].into_iter().filter(|_| !self.house.is_empty()) {
             let target = match state.stances[by].owed {
                 None => continue,
-                Some((_, CLEAVE)) => state.field.pick(&self.lineup, by, table),
-                Some(_) => Some(other).filter(|&other| state.field.is_up(other)),
+                Some((_, CLEAVE)) => state.arena.pick(&self.lineup, by, table),
+                Some(_) => Some(other).filter(|&other| state.arena.is_up(other)),
             };
             if let Some(target) = target {
                 (state.phase, state.is_free) = (Phase::Free([by, target]), true);
@@ -247,14 +247,14 @@ impl<S: Seating> Melee<S> {
             state.stances[by].owed = None;
         }
         (state.first_attack, state.is_free, state.stances[state.turn].sneaking) = (false, false, false);
-        self.pass_turn(state, state.field.after(state.turn).0, table)
+        self.pass_turn(state, state.arena.after(state.turn).0, table)
     }
 
     #[inline]
     fn status(&self, state: &State<S>, seat: S) -> String {
         let stance = state.stances[seat];
         let attacks = match stance.attacks.peek() {
-            _ if !state.field.is_up(seat) => "down".to_owned(),
+            _ if !state.arena.is_up(seat) => "down".to_owned(),
             1 => "1 attack".to_owned(),
             debt @ ..=-1 => format!("owes {}", -debt),
             attacks => format!("{attacks} attacks"),

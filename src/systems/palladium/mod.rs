@@ -40,7 +40,7 @@ use self::moves::MoveSpec;
 use self::reactions::REACTIONS;
 use self::rulings::Readings;
 use self::style::{Names, Style};
-use super::field::Seating;
+use super::arena::Seating;
 use super::pitfalls::SPARRING_ROUNDS;
 use super::rack::Rack;
 use super::{HARDEST, Rulings, Seated, System};

@@ -5,8 +5,8 @@ use super::melee::Melee;
 use super::state::{Attack, State};
 use crate::duel::{Action, View};
 use crate::house::{Housed, Scene};
+use crate::systems::arena::Seating;
 use crate::systems::d20::{Check, Naturals, Part, sum};
-use crate::systems::field::Seating;
 
 /// The lowest natural roll that disarms as a defence.
 const COUNTER_DISARM: i32 = 19;

@@ -11,7 +11,7 @@ use crate::duel::{
     Vital,
 };
 use crate::house::Housed;
-use crate::systems::field::{Field, Seating};
+use crate::systems::arena::{Arena, Seating};
 
 impl<S: Seating> Fight<S> for Melee<S> {
     type State = State<S>;
@@ -62,7 +62,7 @@ impl<S: Seating> Fight<S> for Melee<S> {
             Phase::Turn => {
                 let (seat, stance) = (state.turn, &state.stances[state.turn]);
                 let is_free = !stance.must_struggle() && !state.keeps_hold(seat);
-                (state.has_attack(seat) && is_free && state.field.mark_of(seat).is_some()).then_some(seat)
+                (state.has_attack(seat) && is_free && state.arena.mark_of(seat).is_some()).then_some(seat)
             }
             Phase::Defend(attack) | Phase::RollWith(attack, _) => Some(attack.target),
             Phase::Start | Phase::Initiative | Phase::TurnStart | Phase::Land(..) | Phase::Free(_) | Phase::Over(_) => {
@@ -122,7 +122,7 @@ impl<S: Seating> Fight<S> for Melee<S> {
             (Phase::Turn, Some(action)) => self.take_turn(state, action, table),
             (Phase::Defend(attack), Some(action)) => self.defend(state, attack, action, table),
             (Phase::RollWith(attack, blow), Some(action)) => self.roll_with(state, attack, blow, action, table),
-            (Phase::Turn, None) if !state.has_attack(seat) => self.pass_turn(state, state.field.after(seat).0, table),
+            (Phase::Turn, None) if !state.has_attack(seat) => self.pass_turn(state, state.arena.after(seat).0, table),
             (Phase::Turn, None) => self.spend_turn(state, table),
             (Phase::Land(attack, one_parried), _) => self.land(state, attack, one_parried, table),
             (Phase::Free(pair), _) => self.free_attack(state, pair, table),

@@ -9,7 +9,7 @@ use super::state::{Grip, State};
 use super::terms::HOUSE_RULE;
 use crate::duel::{Action, Cause, Harm, Lost, Name, Seats, Table, Variable, View};
 use crate::house::{House, Housed, Memo, Scene, Stage};
-use crate::systems::field::{Field, Seating};
+use crate::systems::arena::{Arena, Seating};
 
 /// The most melees that a rule can stun for.
 const MAX_STUN: i32 = 100;
@@ -94,11 +94,11 @@ impl<S: Seating> Stage<S> for Melee<S> {
     }
 
     fn is_up(state: &State<S>, seat: S) -> bool {
-        state.field.is_up(seat)
+        state.arena.is_up(seat)
     }
 
     fn allies(state: &State<S>, seat: S) -> Seats<S> {
-        state.field.allies(seat)
+        state.arena.allies(seat)
     }
 
     fn name_of(&self, seat: S, action: Action) -> Name {
@@ -117,8 +117,8 @@ impl<S: Seating> Stage<S> for Melee<S> {
                     Fact::Held => stance.is_held().into(),
                     Fact::Stunned => (stance.stun > 0).into(),
                     Fact::Armed => self.is_armed(state, pair[0]).into(),
-                    Fact::Down => (!state.field.is_up(pair[0])).into(),
-                    Fact::HasInitiative => state.field.comes_first(pair).into(),
+                    Fact::Down => (!state.arena.is_up(pair[0])).into(),
+                    Fact::HasInitiative => state.arena.comes_first(pair).into(),
                     Fact::OwnTurn => (state.turn == pair[0]).into(),
                     fact => self.fixed_fact(pair, fact).expect("every other fact is fixed"),
                 }
@@ -142,7 +142,7 @@ impl<S: Seating> Stage<S> for Melee<S> {
                 Var::KnockoutWins => (!self.readings.knockout_stuns).into(),
                 in_flight => scene.get(in_flight),
             },
-            _ => state.field.count(pair, variable),
+            _ => state.arena.count(pair, variable),
         }
     }
 
@@ -173,7 +173,7 @@ impl<S: Seating> Stage<S> for Melee<S> {
 
     #[inline]
     fn hurt(&self, state: &mut State<S>, by: S, target: S, harm: Harm, table: &mut impl Table<S>) -> Result<(), Lost> {
-        if state.field.is_up(target) {
+        if state.arena.is_up(target) {
             table.hurt(by, target, harm)?;
             if table.is_down(target) {
                 state.go_down(target);
@@ -190,7 +190,7 @@ impl<S: Seating> Stage<S> for Melee<S> {
         };
         let action = moves.iter().filter_map(|&name| self.fighters[seat].repertoire.keyed(name)).find(can_make);
         let is_able = !state.is_free && state.stances[seat].owed.is_none() && !state.stances[seat].must_struggle();
-        let has_target = deed == CLEAVE || state.field.is_up(other);
+        let has_target = deed == CLEAVE || state.arena.is_up(other);
         let owed = action.filter(|_| is_able && has_target).map(|action| (action, deed));
         state.stances[seat].owed = state.stances[seat].owed.or(owed);
         owed.is_some()

@@ -4,15 +4,15 @@ use std::hash::{Hash, Hasher};
 
 use crate::duel::{Action, Seat, Supply};
 use crate::house::{Memo, Scene};
+use crate::systems::arena::{Arena, Seating};
 use crate::systems::d20::{Part, itemised};
-use crate::systems::field::{Field, Seating};
 
 use super::lexicon::Var;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct State<S: Seating> {
     pub(super) stances: S::Each<Stance<S>>,
-    pub(super) field: S::Field,
+    pub(super) arena: S::Arena,
     pub(super) memo: Memo<S>,
     /// Whose turn it is.
     pub(super) turn: S,
@@ -179,20 +179,20 @@ impl<S: Seating> State<S> {
     pub(super) fn pair(&self) -> [S; 2] {
         match self.phase {
             Phase::Defend(attack) | Phase::RollWith(attack, _) => [attack.target, attack.by],
-            _ => [self.turn, self.field.foe_of(self.turn)],
+            _ => [self.turn, self.arena.foe_of(self.turn)],
         }
     }
 
     #[inline]
     pub(super) fn are_up(&self, attack: Attack<S>) -> bool {
-        self.field.is_up(attack.by) && self.field.is_up(attack.target)
+        self.arena.is_up(attack.by) && self.arena.is_up(attack.target)
     }
 
     /// Those whom he holds.
     #[inline(never)]
     pub(super) fn held_by(&self, holder: S) -> impl Iterator<Item = S> {
         let is_his = move |&seat: &S| self.stances[seat].is_held() && self.stances[seat].holder == holder;
-        self.field.foes(holder).iter().filter(is_his).take(self.stances[holder].holding.into())
+        self.arena.foes(holder).iter().filter(is_his).take(self.stances[holder].holding.into())
     }
 
     /// Whether he has a foe in a hold, and so must spend his attacks on keeping it.
@@ -204,7 +204,7 @@ impl<S: Seating> State<S> {
     /// A new grip takes the place of any other that was on him.
     pub(super) fn catch(&mut self, holder: S, held: S, grip: Grip) {
         self.release(held);
-        if self.field.is_up(holder) && self.field.is_up(held) {
+        if self.arena.is_up(holder) && self.arena.is_up(held) {
             (self.stances[held].grip, self.stances[held].holder) = (grip, holder);
             self.stances[holder].holding += 1;
         }
@@ -236,6 +236,6 @@ impl<S: Seating> State<S> {
             self.release(held);
         }
         self.stances[seat] = Stance::default();
-        self.field.go_down(seat);
+        self.arena.go_down(seat);
     }
 }

@@ -16,17 +16,17 @@ pub const CLASS_BITS: u32 = 3;
 
 /// Some bits of a word.
 #[derive(Clone, Copy, Default)]
-struct Field {
+struct Bits {
     shift: u32,
     /// The most that it holds. The bit above that is its guard, if it has one.
     most: u64,
 }
 
-impl Field {
+impl Bits {
     /// Takes the next bits of a word, of which so many are `taken`.
-    fn new(taken: &mut u32, width: u32, has_guard: bool) -> Option<Field> {
+    fn new(taken: &mut u32, width: u32, has_guard: bool) -> Option<Bits> {
         let shift = std::mem::replace(taken, *taken + width + u32::from(has_guard));
-        (*taken < u64::BITS).then(|| Field { shift, most: (1 << width) - 1 })
+        (*taken < u64::BITS).then(|| Bits { shift, most: (1 << width) - 1 })
     }
 
     fn guard(self) -> u64 {
@@ -43,7 +43,7 @@ fn bits_for(most: u64) -> u32 {
     u64::BITS - most.leading_zeros()
 }
 
-/// What a counter is when its field is 0. Health runs out below 1.
+/// What a counter is when its bits are 0. Health runs out below 1.
 fn least(counter: Counter) -> i32 {
     (counter.vital() == Vital::Health).into()
 }
@@ -61,14 +61,14 @@ pub struct Keying {
 
 #[derive(Clone)]
 pub struct Layout {
-    counters: [Field; 4],
-    rounds: Field,
+    counters: [Bits; 4],
+    rounds: Bits,
     max_rounds: u32,
     pub guards: u64,
     /// Subtracting this clears a guard, whatever the word holds.
     pub always: u64,
     /// The top bit of each is set while its threshold is met.
-    mixed: Vec<(Threshold, Field)>,
+    mixed: Vec<(Threshold, Bits)>,
     /// The bits of both slates that are kept, and where they begin.
     slates: (u128, u32),
     pub keying: Keying,
@@ -79,40 +79,40 @@ pub struct Layout {
 impl Layout {
     /// There is none if it does not all fit.
     pub fn new<R: Rules>(duel: &Duel<R>, regimes: &Regimes) -> Option<Layout> {
-        let (full, mut taken, mut counters) = (duel.full_counters(), 0, [Field::default(); 4]);
+        let (full, mut taken, mut counters) = (duel.full_counters(), 0, [Bits::default(); 4]);
         let (mut keying, mut regime, mut guards, mut cuts) = (Keying::default(), 0, 0, Vec::new());
         for counter in Counter::ALL.into_iter().filter(|it| full.0[it.index()] > 0) {
             let most = (full.0[counter.index()] - least(counter)) as u64;
-            let field = Field::new(&mut taken, bits_for(most).max(CLASS_BITS), true)?;
-            (counters[counter.index()], guards) = (field, guards | field.guard());
+            let bits = Bits::new(&mut taken, bits_for(most).max(CLASS_BITS), true)?;
+            (counters[counter.index()], guards) = (bits, guards | bits.guard());
             let points = points(regimes, counter, most);
             if regimes.is_exact(counter) || points.len() >= 1 << CLASS_BITS {
-                keying.kept |= field.most << field.shift;
+                keying.kept |= bits.most << bits.shift;
             } else if !points.is_empty() {
-                keying.guards |= field.guard();
-                regime |= ((1 << bits_for(points.len() as u64)) - 1) * (field.guard() >> CLASS_BITS);
-                cuts.push((field, points));
+                keying.guards |= bits.guard();
+                regime |= ((1 << bits_for(points.len() as u64)) - 1) * (bits.guard() >> CLASS_BITS);
+                cuts.push((bits, points));
             }
         }
         let level = |at: usize| {
-            cuts.iter().map(|(field, points)| points.get(at).unwrap_or(&(field.most + 1)) << field.shift).sum()
+            cuts.iter().map(|(bits, points)| points.get(at).unwrap_or(&(bits.most + 1)) << bits.shift).sum()
         };
         let pairs = cuts.iter().map(|(_, points)| points.len().div_ceil(2)).max().unwrap_or(1);
         keying.levels = (0..pairs).map(|pair| [level(2 * pair), level(2 * pair + 1)]).collect();
-        let rounds = Field::new(&mut taken, bits_for(duel.max_rounds.into()), true)?;
-        let always = Field::new(&mut taken, 0, true)?.guard();
+        let rounds = Bits::new(&mut taken, bits_for(duel.max_rounds.into()), true)?;
+        let always = Bits::new(&mut taken, 0, true)?.guard();
         let mut mixed = Vec::new();
         for &threshold in regimes.thresholds().filter(|it| it.factors.iter().filter(|&&factor| factor != 0).count() > 1)
         {
             let terms = threshold.factors.iter().zip(full.0).map(|(factor, full)| factor.unsigned_abs() * full as u64);
             let reach = terms.fold(threshold.constant.unsigned_abs(), u64::saturating_add);
-            let field = Field::new(&mut taken, bits_for(reach) + 1, false)?;
-            keying.kept |= field.guard() >> 1;
-            mixed.push((threshold, field));
+            let bits = Bits::new(&mut taken, bits_for(reach) + 1, false)?;
+            keying.kept |= bits.guard() >> 1;
+            mixed.push((threshold, bits));
         }
         let live = u128::from(duel.rules.slate_bits()) * (1 << u64::BITS | 1);
         taken = taken.max(u32::BITS);
-        let slates = Field::new(&mut taken, live.count_ones(), false)?;
+        let slates = Bits::new(&mut taken, live.count_ones(), false)?;
         regime |= keying.kept;
         let (guards, slates) = (guards | rounds.guard() | always, (live, slates.shift));
         Some(Layout { counters, rounds, max_rounds: duel.max_rounds, guards, always, mixed, slates, keying, regime })
@@ -121,13 +121,13 @@ impl Layout {
     /// The word of a duel that is not over.
     #[inline(always)]
     pub fn pack(&self, counters: &Counters, round: u32) -> u64 {
-        let field = |it: Counter| ((counters.0[it.index()] - least(it)) as u64) << self.counters[it.index()].shift;
+        let bits = |it: Counter| ((counters.0[it.index()] - least(it)) as u64) << self.counters[it.index()].shift;
         let mut word = self.guards | u64::from(self.max_rounds - round) << self.rounds.shift;
-        word |= Counter::ALL.map(field).into_iter().sum::<u64>();
-        for (Threshold { factors, constant }, field) in &self.mixed {
+        word |= Counter::ALL.map(bits).into_iter().sum::<u64>();
+        for (Threshold { factors, constant }, bits) in &self.mixed {
             let value =
                 factors.iter().zip(counters.0).map(|(factor, counter)| factor * i64::from(counter)).sum::<i64>();
-            word |= field.most.div_ceil(2).wrapping_add_signed(value + constant) << field.shift;
+            word |= bits.most.div_ceil(2).wrapping_add_signed(value + constant) << bits.shift;
         }
         word
     }
@@ -174,8 +174,8 @@ impl Layout {
                 if amount as u64 > self.counters[counter].most {
                     return self.always;
                 }
-                let fall = |(threshold, field): &(Threshold, Field)| {
-                    (threshold.factors[counter] * i64::from(amount)) << field.shift
+                let fall = |(threshold, bits): &(Threshold, Bits)| {
+                    (threshold.factors[counter] * i64::from(amount)) << bits.shift
                 };
                 self.mixed
                     .iter()
@@ -187,7 +187,7 @@ impl Layout {
     }
 }
 
-/// The values of a counter's field, up to `most`, from each of which a threshold on it alone has another answer.
+/// The values of a counter's bits, up to `most`, from each of which a threshold on it alone has another answer.
 fn points(regimes: &Regimes, counter: Counter, most: u64) -> Vec<u64> {
     let is_own =
         |it: &&Threshold| Counter::ALL.into_iter().all(|other| (it.factors[other.index()] != 0) == (other == counter));

@@ -1,8 +1,8 @@
-//! What is settled of a field before the fight begins: the teams' sizes, and how each fighter picks his foe.
+//! What is settled of an arena before the fight begins: the teams' sizes, and how each fighter picks his foe.
 
 use crate::duel::{BySide, Variable};
 use crate::input::field::{list, word};
-use crate::input::{Field as KeyField, Keys};
+use crate::input::{Field, Keys};
 
 /// One word of a fighter's `target`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,7 +38,7 @@ impl Habit {
     pub const MEANING: &str =
         "In a crowd, how he picks his foe. Each word narrows the choice, unless it would leave nobody.";
 
-    pub fn field() -> KeyField {
+    pub fn field() -> Field {
         list(word(&PREFERENCES)).or_else("`[\"same\", \"attacker\", \"unengaged\"]`")
     }
 
@@ -53,7 +53,7 @@ impl Habit {
     }
 }
 
-/// What is known of the field before a fight.
+/// What is known of the arena before a fight.
 #[derive(Clone, Debug, Hash)]
 pub struct Lineup {
     pub(super) sizes: BySide<usize>,

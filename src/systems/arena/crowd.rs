@@ -1,10 +1,10 @@
-//! The field of a fight of more than two.
+//! The arena of a fight of more than two.
 
 use std::hint::select_unpredictable;
 
 use super::lineup::{Habit, Lineup, Preference};
 use super::order::Order;
-use super::questions::Field;
+use super::questions::Arena;
 use crate::duel::{ByPlace, BySide, Place, Seat, Seats, Side, Table, Vital};
 
 type Places = Seats<Place>;
@@ -133,7 +133,7 @@ fn least(seats: Places, mut measure: impl FnMut(Place) -> i32) -> Places {
     kept
 }
 
-impl Field<Place> for Throng {
+impl Arena<Place> for Throng {
     #[inline]
     fn clear(&mut self, lineup: &Lineup) {
         let Throng { teams, up, away, full, standing_off, rings, spots, order: _, crowd } = self;

@@ -1,6 +1,6 @@
-//! The field of a duel, in which each is always the other's mark.
+//! The arena of a duel, in which each is always the other's mark.
 
-use super::{Field, Lineup};
+use super::{Arena, Lineup};
 use crate::duel::{Seats, Side, Table};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -9,7 +9,7 @@ pub struct Pair {
     apart: bool,
 }
 
-impl Field<Side> for Pair {
+impl Arena<Side> for Pair {
     #[inline]
     fn clear(&mut self, _: &Lineup) {
         *self = Pair::default();

@@ -1,10 +1,10 @@
-//! What rules can ask of any field.
+//! What rules can ask of any arena.
 
 use super::lineup::Lineup;
 use crate::duel::{Plain, Seat, Seats, Side, Table, Variable};
 
 /// A fighter's *mark* is the foe whom he is set on, and his *ring* is the foes whose mark he is.
-pub trait Field<S: Seat>: Plain + Default {
+pub trait Arena<S: Seat>: Plain + Default {
     /// Makes it ready for a fight.
     fn clear(&mut self, lineup: &Lineup);
 
