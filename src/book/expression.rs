@@ -112,6 +112,7 @@ impl Wording<'_> {
 
     /// One change of a `do`.
     pub fn change(self, text: &str) -> String {
+        let text = &text.replace(['−', '–'], "-");
         let Some((left, right)) = text.split_once('=') else {
             let (deed, moves) = text.trim().trim_end_matches(')').split_once('(').unwrap_or((text.trim(), ""));
             let with =

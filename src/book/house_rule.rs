@@ -58,6 +58,10 @@ pub fn rule_text(rule: &Node) -> String {
     let Some(text) = rule.given("text").map(written).filter(|text| !text.is_empty()) else { return described(rule) };
     let fill = |text: String, Entry { key, node, .. }: &Entry| {
         let (place, number) = (format!("{{{key}}}"), written(node));
+        // A sum must stay one amount after a sign.
+        let is_a_sum = number.trim_start_matches('-').contains(['+', '-']);
+        let bracketed = |text: String, sign| text.replace(&format!("{sign}{place}"), &format!("{sign}({number})"));
+        let text = ["-", "+"].into_iter().filter(|_| is_a_sum).fold(text, bracketed);
         // A penalty of -2 is a bonus.
         let turned = |text: String, (sign, other): (&str, &str)| match number.strip_prefix('-') {
             Some(size) => text.replace(&format!("{sign}{place}"), &format!("{other}{size}")),
@@ -184,7 +188,8 @@ fn described(rule: &Node) -> String {
         let timed = [("reset", "starts afresh"), ("count_down", "falls by 1")].into_iter();
         let timed = timed.filter(|(key, _)| node.given(key).is_some());
         let timed: String = timed.map(|(key, what)| format!(", and {what} {}", moments(node, key))).collect();
-        format!("his count of {} runs from {} to {}{timed}", noun(key), bound("min"), bound("max"))
+        let start = node.given("start").map_or(String::new(), |_| format!(", starting at {}", bound("start")));
+        format!("his count of {} runs from {} to {}{start}{timed}", noun(key), bound("min"), bound("max"))
     };
     let grant = |(kind, Entry { key, node, .. }): (&str, &Entry)| {
         let who = if is_for_anyone(node) { "any fighter" } else { "he" };

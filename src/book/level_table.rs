@@ -7,7 +7,7 @@ use super::carried::carried;
 use super::words::{NUMBERS, dice, integer, is_on, joined, sentence, slug, source, titled, written};
 use crate::dice::Dice;
 use crate::input::{Entry, Node, Problems, same_name};
-use crate::systems::palladium::{FAMILIES, MAX_LEVEL, taught_reactions};
+use crate::systems::palladium::{DamageDice, FAMILIES, MAX_LEVEL, taught_reactions};
 
 pub const STYLE_TITLE: &str = "Hand to Hand";
 pub const TRAINING_TITLE: &str = "Added Training";
@@ -73,18 +73,22 @@ pub fn level_table(content: &Node, section: &str, name: &str) -> Option<Excerpt>
     let lead = [
         source(&style),
         (!left_out.is_empty()).then(|| format!("{NOT_MODELLED}: {}", left_out.join("; "))),
-        style.given("trained").filter(|it| !is_on(it)).map(|_| UNTRAINED.to_owned()),
+        style.given("trained").filter(|it| !is_training && !is_on(it)).map(|_| UNTRAINED.to_owned()),
         (!learning.is_empty()).then(|| format!("Bonuses on learning it: {}", sentence(&learning))),
     ];
     let title = format!("{}: {}", if is_training { TRAINING_TITLE } else { STYLE_TITLE }, titled(&entry.key));
     Some(Excerpt::new(title, lead.into_iter().flatten().collect(), ["Level", "Gains"], "Level ", rows))
 }
 
+fn damage(node: &Node) -> Option<DamageDice> {
+    DamageDice::in_a_unit(node, &Problems::default()).or_else(|| dice(node).map(DamageDice::from))
+}
+
 /// What the rows so far have on which the words of the next depend.
 struct Writer<'a> {
     content: &'a Node,
     known: Vec<String>,
-    dice: IndexMap<String, Dice>,
+    dice: IndexMap<String, DamageDice>,
     has_attacks: bool,
 }
 
@@ -106,14 +110,14 @@ impl Writer<'_> {
             }
         }
 
-        let mut new_dice: IndexMap<String, Dice> =
-            inside("move_dice").filter_map(|it| Some((self.proper(&it.key), dice(&it.node)?))).collect();
+        let mut new_dice: IndexMap<String, DamageDice> =
+            inside("move_dice").filter_map(|it| Some((self.proper(&it.key), damage(&it.node)?))).collect();
         self.dice.extend(new_dice.clone());
         let names = row.given("moves").map_or(&[][..], Node::items).iter().map(|it| self.proper(&written(it)));
         let names: Vec<String> = names.collect();
         for name in &names {
             let has = |other: &str| names.iter().any(|it| it == other);
-            let own = self.spec(name).and_then(|spec| dice(spec.given("damage")?));
+            let own = self.spec(name).and_then(|spec| damage(spec.given("damage")?));
             let own = own.filter(|_| !self.dice.contains_key(name));
             match (name.as_str(), new_dice.shift_remove(name).or(own)) {
                 ("counter-disarm", _) if has("disarm") => {}

@@ -68,6 +68,9 @@ pub(super) fn written(node: &Node) -> String {
 
 /// A number, or the one that a range such as `"18-20"` begins with.
 pub(super) fn integer(node: &Node) -> i64 {
+    if let Some(number) = node.value.as_whole() {
+        return number;
+    }
     let text = written(node).replace(['−', '–'], "-").replace([',', '_', ' '], "");
     let digits = text.trim_start_matches(['+', '-', 'x']).split(|it: char| !it.is_ascii_digit()).next();
     digits.and_then(|it| it.parse::<i64>().ok()).unwrap_or(0) * if text.starts_with('-') { -1 } else { 1 }

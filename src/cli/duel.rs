@@ -7,11 +7,12 @@ use clap::Args;
 use super::options::{Changes, Machine};
 use super::{Failure, output};
 use crate::evaluator::{Evaluator, Request, Sampler};
-use crate::input::InputError;
+use crate::input::{Edit, InputError, same_name};
 use crate::report::page::bullets;
 use crate::report::{self, odds};
 use crate::scenario::{Draft, Scenario, shorthand};
 use crate::study::audit::audit;
+use crate::study::edits::apply_before;
 use crate::study::in_force::RuleInForce;
 use crate::study::narration::{Telling, narrate, seed_for};
 use crate::study::tournament;
@@ -57,9 +58,32 @@ pub struct Sides {
 }
 
 impl Sides {
-    pub fn draft(&self) -> Result<Draft, InputError> {
+    /// The two sides alone, and the edits that are still to be made to them. Those of the file's fighters are made
+    /// beforehand too, so that they reach whoever extends them.
+    pub fn draft(&self, changes: &Changes) -> Result<(Draft, Vec<Edit>), InputError> {
         let words = [self.a.as_str(), self.b.as_str()];
-        self.scenario.as_ref().map_or_else(|| shorthand(&words), |file| Draft::load(file)?.between(&words))
+        let Some(file) = &self.scenario else {
+            return shorthand(&words).and_then(|draft| changes.edits(&draft).map(|edits| (draft, edits)));
+        };
+        let is_of_a_fighter = |draft: &Draft, edit: &Edit| match &edit.path[..] {
+            [section, name, ..] => same_name(section, "fighters") && draft.whole(section, name).is_some(),
+            _ => false,
+        };
+        let whole = Draft::load(file)?;
+        let mut edits = changes.edits(&whole)?;
+        let early = Vec::from_iter(edits.iter().filter(|edit| is_of_a_fighter(&whole, edit)).cloned());
+        let draft = whole.edited(&early)?.between(&words)?;
+        // One that reaches neither side stays, to be refused.
+        let plain = whole.between(&words).map(|it| it.root).ok();
+        let reaches = |edit: &Edit| {
+            whole.edited(std::slice::from_ref(edit)).and_then(|it| it.between(&words)).map(|it| it.root).ok() != plain
+        };
+        edits.retain(|edit| !is_of_a_fighter(&whole, edit) || is_of_a_fighter(&draft, edit) || !reaches(edit));
+        Ok((draft, edits))
+    }
+
+    pub fn scenario(&self, changes: &Changes) -> Result<Scenario, InputError> {
+        self.draft(changes).and_then(|(draft, edits)| apply_before(&draft, &edits, &[]))
     }
 
     pub fn has_file(&self) -> bool {
@@ -69,7 +93,7 @@ impl Sides {
 
 impl DuelArgs {
     pub fn execute(&self) -> Result<(), Failure> {
-        let scenario = self.changes.apply(&self.sides.draft()?)?;
+        let scenario = self.sides.scenario(&self.changes)?;
         let warnings = scenario.warning_lines();
         output::warn(&warnings);
         let (answer, mut more) = self.answer(&scenario, &self.machine.evaluator()?)?;

@@ -8,6 +8,7 @@ use super::{Failure, output};
 use crate::input::Value;
 use crate::report::{self, studies::StudyReport};
 use crate::scenario::Edit;
+use crate::study::edits::apply_before;
 use crate::study::how_many::{FIGHTS, how_many};
 use crate::study::lab::Lab;
 
@@ -30,12 +31,12 @@ pub struct HowManyArgs {
 
 impl HowManyArgs {
     pub fn execute(&self) -> Result<(), Failure> {
-        let mut draft = self.sides.draft()?;
+        let (mut draft, edits) = self.sides.draft(&self.changes)?;
         if !self.sides.has_file() {
             let levels = Value::Text(format!("1-{}", draft.system.max_level));
             draft = draft.edited(&[Edit::new(&["levels"], levels)])?;
         }
-        let (scenario, evaluator) = (self.changes.apply(&draft)?, self.machine.evaluator()?);
+        let (scenario, evaluator) = (apply_before(&draft, &edits, &[])?, self.machine.evaluator()?);
         let found = how_many(Lab::new(&scenario, self.changes.duels.or(Some(FIGHTS)), &evaluator))?;
         output::warn(&found.heading.warnings);
         output::print(&if self.json { report::json(&found) } else { found.page("").terminal() })

@@ -24,7 +24,7 @@ pub struct PlaybookArgs {
 
 impl PlaybookArgs {
     pub fn execute(&self) -> Result<(), Failure> {
-        let scenario = self.changes.apply(&self.sides.draft()?)?;
+        let scenario = self.sides.scenario(&self.changes)?;
         output::warn(&scenario.warning_lines());
         let matchup = match &scenario.matchups[..] {
             [matchup] if matchup.is_duel() => matchup,

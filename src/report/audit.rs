@@ -18,9 +18,11 @@ pub fn finding(audit: &Audit) -> Option<String> {
         }
         count => format!(" Adapting matters in {count} of the {} cases that were tried.", audit.tried.len()),
     };
+    let is_for_all = of.edits.iter().any(|edit| edit.starts_with("defaults."));
+    let rerun = if is_for_all { "To let everyone adapt, rerun" } else { "Rerun" };
     Some(format!(
         "Tactics matter here: by adaptive play in place of “{}”, {} would gain {} points, from {}% to {}%{reversal}.{others} \
-         Rerun with {}",
+         {rerun} with {}",
         name(&of.tactic),
         of.pairing.words(),
         gain.digits(number::fixed),

@@ -30,13 +30,9 @@ impl Entrant {
             Tactic::List(entries) => entries.iter().map(ToString::to_string).collect(),
             _ => Vec::new(),
         };
-        Sheet {
-            name: self.name.clone(),
-            level: self.level,
-            tactic: self.tactic_name.clone(),
-            entries,
-            ..self.fighter.sheet()
-        }
+        let mut sheet = self.fighter.sheet();
+        sheet.facts.extend((!self.without.is_empty()).then(|| ("does without".to_owned(), self.without.join(", "))));
+        Sheet { name: self.name.clone(), level: self.level, tactic: self.tactic_name.clone(), entries, ..sheet }
     }
 
     /// Whether a name means him. His key means each of those that `tactics` made of him.

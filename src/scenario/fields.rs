@@ -116,7 +116,8 @@ fn expectation() -> Form {
         "max_drift" => of(Shape::Number), "How far the metric may lie from the baseline's.";
         "except" => list(table(exception.and(selection()))),
             "Known exceptions. Each has a `reason`, and selects by `a`, `b` and `levels`. They are shown and never \
-             fail, and one that is no longer needed draws a warning.";
+             fail, and one that is no longer needed draws a warning. A pair may be named either way round, unless \
+             the metric is of how one fighter plays. A mean against the field is excused only as a whole.";
     };
     asks.and(selection())
 }

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::{Scenario, fields};
-use crate::input::{Edit, Node, Role};
+use crate::input::{Edit, Entry, Node, Piece, Role, same_name};
 use crate::systems::{self, System};
 
 /// Each value as TOML, by its `--set` path.
@@ -30,12 +30,33 @@ impl Scenario {
                 flatten(key, node, &mut inputs);
             }
         }
-        for &(section, at) in &self.used {
+        for (section, at) in self.used.iter().copied().chain(self.yet_to_be_learnt()) {
             let entry = &root.entries_of(section)[at];
             let piece = entry.node.get("list").filter(|_| section == "tactics").unwrap_or(&entry.node);
             flatten(&format!("{section}.{}", entry.written_key()), piece, &mut inputs);
         }
         inputs
+    }
+
+    /// The scenario's own moves and rules that its tables name and no fighter has reached. Without them, those tables
+    /// could not be printed from the inputs.
+    fn yet_to_be_learnt(&self) -> Vec<Piece> {
+        let (root, built_in) = (&self.draft.root, (self.system().content)());
+        let entry = |&(section, at): &Piece| &root.entries_of(section)[at];
+        let is_own = |piece: &Piece| {
+            let Entry { key, node, .. } = entry(piece);
+            !self.used.contains(piece) && built_in.get(piece.0).and_then(|all| all.get(key)) != Some(node)
+        };
+        let all = ["moves", "rules"].into_iter().flat_map(|it| (0..root.entries_of(it).len()).map(move |at| (it, at)));
+        let (mut left, mut found) = (Vec::from_iter(all.filter(is_own)), Vec::new());
+        let mut namers = Vec::from_iter(self.used.iter().copied().filter(|piece| piece.0 != "tactics"));
+        while let Some(namer) = namers.pop() {
+            for named in left.extract_if(.., |piece| names(&entry(&namer).node, &entry(piece).key)) {
+                namers.push(named);
+                found.push(named);
+            }
+        }
+        found
     }
 
     /// All beside its inputs that says how it is run and judged, with the text of each baseline.
@@ -53,6 +74,14 @@ impl Scenario {
         let baselines = baselines.values().map(|baseline| baseline.text(max_baseline_bytes).unwrap_or_default());
         resolved.into_iter().chain(written).chain(baselines).collect()
     }
+}
+
+/// Whether a list of moves or house rules anywhere in a piece, or a table of what it does to moves, has this name.
+fn names(piece: &Node, name: &str) -> bool {
+    piece.entries().iter().any(|Entry { key, node, .. }| match key.as_str() {
+        "moves" | "house_rules" => node.items().iter().filter_map(Node::as_text).any(|it| same_name(it, name)),
+        _ => (key.starts_with("move_") && node.get(name).is_some()) || names(node, name),
+    })
 }
 
 fn flatten(path: &str, node: &Node, inputs: &mut Inputs) {
@@ -88,7 +117,30 @@ pub fn changed_inputs(old: (&str, &Inputs), new: (&str, &Inputs)) -> Vec<Changed
         old: before.get(path).cloned(),
         new: after.get(path).cloned(),
     };
-    paths.into_iter().map(both).filter(|input| input.old != input.new).collect()
+    paths.into_iter().map(both).filter(|input| input.old != input.new).chain(reseated(&before, &after)).collect()
+}
+
+/// The teams whose members have changed places. No single value of a table shows that.
+fn reseated(before: &Inputs, after: &Inputs) -> Vec<ChangedInput> {
+    let teams = |inputs: &Inputs, others: &Inputs| {
+        let mut teams: IndexMap<String, Vec<String>> = IndexMap::new();
+        for path in inputs.keys().filter(|path| path.starts_with("teams.") && others.contains_key(*path)) {
+            if let Some([section, team, member]) = keys_of(path).as_deref() {
+                teams.entry(Edit::new(&[section, team], 0).written_path()).or_default().push(member.clone());
+            }
+        }
+        teams
+    };
+    let changed = |(path, old): (String, Vec<String>), new: &[String]| {
+        let words = |members: &[String]| Some(format!("seated as {}", members.join(", ")));
+        (old != new).then(|| ChangedInput { path, old: words(&old), new: words(new) })
+    };
+    let new = teams(after, before);
+    teams(before, after).into_iter().filter_map(|old| new.get(&old.0).and_then(|new| changed(old, new))).collect()
+}
+
+fn keys_of(path: &str) -> Option<Vec<String>> {
+    format!("{path}=0").parse::<Edit>().ok().map(|edit| edit.path)
 }
 
 /// With the system, and with the default of each ruling that did not exist when the result was stored.
@@ -116,7 +168,7 @@ fn reconcile(system: &System, first: &mut Inputs, later: &mut Inputs) {
     // The first release recorded any piece whose name stood anywhere, and missed some that were read. A piece that only
     // one result has is either such a piece or follows from another changed input, unless it is a move that all know.
     let piece_of = |path: &str| {
-        let path = format!("{path}=0").parse::<Edit>().ok()?.path;
+        let path = keys_of(path)?;
         let is_content = path.len() > 1 && fields::scenario(system).field(&path[0])?.role == Role::Content;
         is_content.then(|| (Edit::new(&path[..2], 0).written_path(), format!("\"{}\"", path[1])))
     };

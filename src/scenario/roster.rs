@@ -6,7 +6,7 @@ use super::entrant::{Entrant, usable};
 use super::tactics::{Named, Tactics};
 use super::warnings::{Candidate, Review};
 use super::{by_level, levels};
-use crate::input::{Entry, Keys, Node, Problems, same_name};
+use crate::input::{Entry, Keys, Map, Node, Problems, same_name};
 use crate::systems::{Book, Fighter, System};
 use crate::tactic::Tactic;
 
@@ -77,16 +77,19 @@ pub(super) fn whole_fighter(entry: &Entry, fighters: &[Entry], root: &Node, prob
                 map.entries.push(default.clone());
             }
         }
-        // `tactic` and `tactics` are one setting, so the nearer of the two stands.
-        let is_tactic = |entry: &Entry| same_name(&entry.key, "tactic") || same_name(&entry.key, "tactics");
-        if let Some(nearest) = map.entries.iter().position(is_tactic) {
-            let farther = if same_name(&map.entries[nearest].key, "tactic") { "tactics" } else { "tactic" };
-            if let Some(both) = map.remove(farther).filter(|_| entry.node.get(farther).is_some()) {
-                problems.error(&both.place, "a fighter has `tactic` or `tactics`, not both: remove one");
-            }
-        }
+        keep_nearer_tactic(map, entry, problems);
     }
     node
+}
+
+/// `tactic` and `tactics` are one setting, so of those that the fighter of this `entry` inherits, the nearer stands.
+pub(super) fn keep_nearer_tactic(keys: &mut Map, entry: &Entry, problems: &Problems) {
+    let is_tactic = |entry: &&Entry| same_name(&entry.key, "tactic") || same_name(&entry.key, "tactics");
+    let Some(nearest) = keys.entries.iter().find(is_tactic) else { return };
+    let farther = if same_name(&nearest.key, "tactic") { "tactics" } else { "tactic" };
+    if let Some(both) = keys.remove(farther).filter(|_| entry.node.get(farther).is_some()) {
+        problems.error(&both.place, "a fighter has `tactic` or `tactics`, not both: remove one");
+    }
 }
 
 /// Roughly the values in an entrant's own copy of his tactic.

@@ -1,6 +1,7 @@
 //! Fighters named on a command line: `expert:7`, `4xboxer:10` or `expert:11:optimal`.
 
 use super::Draft;
+use super::roster::keep_nearer_tactic;
 use super::tactics::UNLISTED;
 use crate::duel::Stock;
 use crate::input::{Entry, InputError, Map, Node, Place, Problems, Value, capitalised, same_name, unknown};
@@ -165,8 +166,9 @@ impl Draft {
         let problems = Problems::default();
         let siblings = self.root.entries_of("fighters");
         let whole = entry.node.extended("fighter", siblings, &problems);
-        let entries = whole.named_entries(&problems).to_vec();
-        problems.finish().map(|_| Map { entries })
+        let mut keys = Map { entries: whole.named_entries(&problems).to_vec() };
+        keep_nearer_tactic(&mut keys, entry, &problems);
+        problems.finish().map(|_| keys)
     }
 }
 

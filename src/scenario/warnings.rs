@@ -57,7 +57,7 @@ impl Review {
             |entry: &TacticEntry, name: &String| TacticEntry { name: name.clone(), mix: Vec::new(), ..entry.clone() };
         let unmixed: Vec<TacticEntry> = entries.iter().flat_map(|it| it.names().map(|name| alone(it, name))).collect();
         for (level, fighter) in subject.levels {
-            for pitfall in fighter.pitfalls(&unmixed) {
+            for pitfall in fighter.pitfalls(&unmixed, subject.without) {
                 let warning = || (place.clone(), format!("{} (level {level}) {}", subject.name, pitfall.message));
                 self.pitfalls.entry((spot(place), pitfall.kind)).or_insert_with(warning);
             }

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use crate::duel::{BySide, Side};
 use crate::evaluator::{Error, Inquiry, Odds, Request, Sampler, if_it_fits};
 use crate::input::{Edit, Value, same_name};
-use crate::scenario::{Entrant, Matchup, Scenario};
+use crate::scenario::{Draft, Entrant, Matchup, Scenario};
 use crate::tactic::Tactic;
 
 /// A gain or a difference of this much score is worth a sentence.
@@ -46,6 +46,21 @@ pub fn are_twins(matchup: &Matchup) -> bool {
     mirror.fingerprint() == matchup.fingerprint()
 }
 
+/// The edits that leave their tactics to those who would else inherit another by these `edits`.
+fn keep_heirs(draft: &Draft, edits: &[Edit]) -> Vec<Edit> {
+    let Ok(edited) = draft.edited(edits) else { return Vec::new() };
+    let tactic = |draft: &Draft, name: &str| {
+        ["tactic", "tactics"].into_iter().find_map(|key| Some((key, draft.inherited("fighters", name, key)?.value)))
+    };
+    let others = draft.root.entries_of("fighters").iter().map(|entry| entry.key.as_str());
+    let others = others.filter(|name| !edits.iter().any(|edit| edit.path[1] == *name));
+    let keep = |name| {
+        let (key, value) = tactic(draft, name).unwrap_or(("tactic", Value::text("standard")));
+        Edit::new(&["fighters", name, key], value)
+    };
+    others.filter(|name| tactic(draft, name) != tactic(&edited, name)).map(keep).collect()
+}
+
 /// The edits, as `--set` takes them, that let these fighters adapt. Where one edit lets everyone, it is that one.
 pub fn edits_to_adapt<'a>(scenario: &Scenario, fighters: impl IntoIterator<Item = &'a Entrant>) -> Vec<String> {
     let root = &scenario.draft.root;
@@ -55,12 +70,15 @@ pub fn edits_to_adapt<'a>(scenario: &Scenario, fighters: impl IntoIterator<Item 
     let keys: IndexSet<&str> = scripted.map(|it| it.key.as_str()).collect();
     let has = |path: &[&str]| path.iter().try_fold(root, |node, key| node.given(key)).is_some();
     let chooses = |key: &str| has(&["fighters", key, "tactic"]) || has(&["fighters", key, "tactics"]);
-    let edits = if keys.is_empty() {
+    let mut edits = if keys.is_empty() {
         Vec::new()
     } else if has(&["defaults", "tactics"]) || root.entries_of("fighters").iter().any(|entry| chooses(&entry.key)) {
         keys.iter().map(|key| Edit::new(&["fighters", key, "tactic"], adaptive())).collect()
     } else {
         vec![Edit::new(&["defaults", "tactic"], adaptive())]
     };
+    if edits.iter().all(|edit| edit.path[0] == "fighters") {
+        edits.extend(keep_heirs(&scenario.draft, &edits));
+    }
     edits.iter().map(|edit| format!("{}={}", edit.written_path(), edit.value.value.as_word())).collect()
 }

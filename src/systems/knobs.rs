@@ -22,6 +22,8 @@ pub struct Knobs {
     pub with_health_of: fn(&dyn Fighter, &dyn Fighter) -> Arc<dyn Fighter>,
     /// His keys that name the content which `differences` compares piece by piece.
     pub content_keys: &'static [&'static str],
+    /// His keys that can each list the same things, and so are compared as one.
+    pub kindred_keys: &'static [&'static str],
 }
 
 /// One fighter at one level.

@@ -26,7 +26,7 @@ pub trait Pitfalls {
     }
 
     /// `entries` are the whole list, with those that he cannot use.
-    fn pitfalls(&self, _entries: &[TacticEntry]) -> Vec<Pitfall> {
+    fn pitfalls(&self, _entries: &[TacticEntry], _without: &[String]) -> Vec<Pitfall> {
         Vec::new()
     }
 }

@@ -5,6 +5,7 @@ mod batches;
 mod check;
 mod content;
 mod desk;
+mod fidelity;
 mod inputs;
 mod memory;
 mod project;

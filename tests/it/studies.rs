@@ -245,7 +245,7 @@ fighters = { A = {}, B = {} }";
 #[test]
 fn worth_leaves_his_skills_alone_and_values_a_weapon_apart_from_what_needs_it() {
     let scenario = "system = 'blocking-pool'
-duels = 300
+duels = 2000
 defaults = { hit_points = 8 }
 movesets.zen = { house_rules = ['keen'] }
 rules.keen.modify = [{ attack = 'me.spot' }]

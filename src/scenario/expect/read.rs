@@ -123,7 +123,7 @@ impl Reader<'_> {
             (bounds, self.cast.claims(&selection), format!("{subject} is {}", bounds.words(metric, false)))
         };
 
-        self.excuse(keys, &mut claims);
+        self.excuse(keys, metric, &mut claims);
         let claims = match metric {
             Metric::Use => self.by_move(keys, claims, used),
             Metric::Loss => claims.into_iter().map(|claim| self.against_adaptive_play(claim)).collect(),
@@ -212,7 +212,7 @@ impl Reader<'_> {
     }
 
     /// Marks the known exceptions.
-    fn excuse(&self, keys: Keys<'_>, claims: &mut [Claim]) {
+    fn excuse(&self, keys: Keys<'_>, metric: Metric, claims: &mut [Claim]) {
         if let Some(extra) = keys.list("except").get(MAX_EXCEPTIONS) {
             keys.problems.error(&extra.place, format!("too many exceptions: keep them within {MAX_EXCEPTIONS}"));
         }
@@ -222,16 +222,25 @@ impl Reader<'_> {
             if reason.trim().is_empty() && node.as_table().is_some() {
                 keys.error("reason", "an exception needs its reason: add `reason = \"...\"`");
             }
-            let (selection, mut is_used) = (self.cast.selection(keys), false);
+            let (selection, mut is_used, mut is_partial) = (self.cast.selection(keys), false, false);
+            let picks = |(at, side): (usize, Side)| self.cast.picks(&selection, &self.all[at], side);
             for claim in claims.iter_mut() {
-                // A pair may be named either way round, but a level is gained by one fighter.
-                let picks = |side| self.cast.picks(&selection, &self.all[claim.matchup], side);
-                if picks(claim.side) || (claim.matchups().count() == 1 && picks(claim.side.foe())) {
+                // A pair may be named either way round, but a level gained or a way of playing is one fighter's.
+                let is_of_both = claim.matchups().count() == 1 && !metric.is_of_play();
+                if claim.seats().all(picks) || (is_of_both && picks((claim.matchup, claim.side.foe()))) {
                     claim.exception.get_or_insert_with(|| reason.to_owned());
                     is_used = true;
+                } else {
+                    is_partial |= claim.seats().any(picks);
                 }
             }
-            if !is_used && !claims.is_empty() {
+            if is_partial {
+                let why = "this exception covers only part of a mean against the field, and so does not excuse it";
+                keys.problems.warn(
+                    &node.place,
+                    format!("{why}: name only the fighter, or leave that foe out of the expectation's `b`"),
+                );
+            } else if !is_used && !claims.is_empty() {
                 keys.problems.warn(&node.place, "this exception is none of its expectation's matchups: remove it");
             }
         }

@@ -248,11 +248,13 @@ fn toml(edited: &Draft, settings: &[Edit]) -> String {
         }
         let Some((line, table)) = entries.split_last() else { continue };
         let header: Vec<String> = table.iter().map(|entry| entry.written_key()).collect();
-        // Any other key of a built-in rule would replace that rule, so it must come with all the rest.
+        // What would replace a built-in piece, and not patch it, must come with all the rest of that piece.
+        let replaces = |section: &str, piece: &str| match section {
+            "rules" => !["numbers", "moves"].contains(&line.key.as_str()),
+            _ => edited.system.is_replaced_whole(section, piece),
+        };
         let lines = match table {
-            [section, rule] if section.key == "rules" && !["numbers", "moves"].contains(&line.key.as_str()) => {
-                rule.node.entries()
-            }
+            [section, piece] if replaces(&section.key, &piece.key) => piece.node.entries(),
             _ => std::slice::from_ref(*line),
         };
         let lines = lines.iter().map(|line| (line.written_key(), line.node.to_string()));

@@ -21,11 +21,25 @@ pub struct Scope {
 fn path(lab: &Lab<'_>, text: &str) -> Result<Vec<String>, InputError> {
     let remedy = || InputError::new(format!("`{text}` is no path: write it like `styles.assassin` or `moves.*.cost`"));
     let edit = format!("{text}=0").parse::<Edit>().ok().filter(|edit| whole(&edit.value) == Some(0));
-    edit.map(|edit| lab.draft.full_path(&edit.path)).ok_or_else(remedy)
+    let (mut path, mut form) = (lab.draft.full_path(&edit.ok_or_else(remedy)?.path), Some(lab.draft.form()));
+    for key in &mut path {
+        form.and_then(|form| form.proper_key(key)).into_iter().for_each(|proper| proper.clone_into(key));
+        form = form.and_then(|form| form.inner(key));
+    }
+    Ok(path)
 }
 
-fn is_under(setting: &Edit, start: &[String]) -> bool {
-    start.len() <= setting.path.len() && start.iter().zip(&setting.path).all(|(x, y)| x == "*" || same_name(x, y))
+fn is_under(path: &[String], start: &[String]) -> bool {
+    start.len() <= path.len() && start.iter().zip(path).all(|(x, y)| x == "*" || same_name(x, y))
+}
+
+/// Whether an edit of another piece changes something under `start`, whose piece extends that one.
+fn is_inherited(draft: &Draft, setting: &Edit, start: &[String]) -> bool {
+    let ([section, heir, ..], [edited, _, key, ..]) = (start, &setting.path[..]) else { return false };
+    let changes = |after: Draft| after.inherited(section, heir, key) != draft.inherited(section, heir, key);
+    same_name(section, edited)
+        && is_under(&setting.path[2..], &start[2..])
+        && draft.edited(std::slice::from_ref(setting)).is_ok_and(changes)
 }
 
 /// The value at a path, even if it is inherited.
@@ -63,7 +77,8 @@ impl Scope {
         }
         for text in &self.keep {
             let start = path(lab, text)?;
-            let touches = |change: &Change| change.settings.iter().any(|setting| is_under(setting, &start));
+            let reaches = |it: &Edit| is_under(&it.path, &start) || is_inherited(&lab.draft, it, &start);
+            let touches = |change: &Change| change.settings.iter().any(reaches);
             if !content.iter().chain(&changes).any(touches) {
                 return Err(InputError::new(format!(
                     "`--keep {text}` names nothing that could change: check its spelling, and for a row that a style \
@@ -78,7 +93,7 @@ impl Scope {
 
 /// The changes of the content under a path; or with none, steps from the whole number that stands there.
 fn under(lab: &Lab<'_>, content: &IndexSet<Change>, start: &[String]) -> Vec<Change> {
-    let inside = content.iter().filter(|change| change.settings.iter().all(|setting| is_under(setting, start)));
+    let inside = content.iter().filter(|change| change.settings.iter().all(|setting| is_under(&setting.path, start)));
     let inside: Vec<Change> = inside.cloned().collect();
     let keys: Vec<&str> = start.iter().map(String::as_str).collect();
     match value_at(&lab.draft, start).as_ref().and_then(whole) {

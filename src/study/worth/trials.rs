@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::duel::{ActionKind, ActionName, Side};
 use crate::evaluator::Odds;
 use crate::house::Held;
-use crate::input::{Edit, Node, Value};
+use crate::input::{Edit, Field, Node, Value};
 use crate::scenario::{Entrant, Matchup};
 use crate::study::lab::{Lab, Solo, side_of};
 use crate::systems::knobs::{Asset, Kind};
@@ -147,15 +147,39 @@ fn tactic(solo: &Solo<'_>) -> Value {
 
 /// His own keys, each swapped for the foe's. Content is compared piece by piece instead.
 fn keys_that_differ(lab: &Lab<'_>, solo: &Solo<'_>, foe: &Solo<'_>) -> Vec<Asset> {
-    let keys: IndexSet<&str> = (lab.scenario.system().fighter_form)().names().chain(["without"]).collect();
-    let swap = |key: &str| {
-        let [own, theirs] = [solo, foe].map(|it| it.subject().keys.given(key).map(Node::to_string));
-        let words = |value: &Option<String>| value.as_deref().unwrap_or("the default").replace('"', "");
-        let label = format!("{key}: {} instead of {}", words(&own), words(&theirs));
-        let swapped = solo.set(key, foe.subject().keys.given(key).map_or(Value::text("none"), Value::from));
-        (own != theirs).then(|| Asset::had(Kind::Difference, label, vec![swapped]))
+    let (knobs, form) = (&lab.scenario.system().knobs, (lab.scenario.system().fighter_form)());
+    // A key that is left out has its default, which need not be what "none" gives.
+    let value = |whose: &Solo<'_>, key: &str| match form.field(key).and_then(Field::usual_value) {
+        Some(usual) => Some(whose.subject().keys.get(key).map_or(usual, |node| &node.value).clone()),
+        None => whose.subject().keys.given(key).map(Value::from),
     };
-    keys.into_iter().filter(|key| !lab.scenario.system().knobs.content_keys.contains(key)).filter_map(swap).collect()
+    let words = |whose: &Solo<'_>, key: &str| {
+        value(whose, key).map_or("the default".to_owned(), |it| it.to_string().replace('"', ""))
+    };
+    let keys: IndexSet<&str> = form.names().chain(["without"]).collect();
+    let differs = |key: &&str| !knobs.content_keys.contains(key) && words(solo, key) != words(foe, key);
+    let all = Vec::from_iter(keys.into_iter().filter(differs));
+    let swap = |keys: &[&str]| {
+        Vec::from_iter(keys.iter().map(|key| solo.set(key, value(foe, key).unwrap_or(Value::text("none")))))
+    };
+    let is_valid = |keys: &[&str]| solo.edited(&swap(keys)).is_ok();
+
+    // With each key go those that say the same thing, and the fewest others without which he would not be valid.
+    let together = |key: &&str| {
+        let is_kin = |other: &&str| other == key || [key, other].iter().all(|it| knobs.kindred_keys.contains(it));
+        let (kin, others): (Vec<&str>, Vec<&str>) = all.iter().copied().partition(is_kin);
+        let fewer = |keys: Vec<_>, other: &str| {
+            Some(Vec::from_iter(keys.iter().copied().filter(|it| *it != other)))
+                .filter(|it| is_valid(it))
+                .unwrap_or(keys)
+        };
+        if is_valid(&kin) { kin } else { others.into_iter().fold(all.clone(), fewer) }
+    };
+    let asset = |keys: Vec<&str>| {
+        let parts = keys.iter().map(|key| format!("{key}: {} instead of {}", words(solo, key), words(foe, key)));
+        Asset::had(Kind::Difference, Vec::from_iter(parts).join(", and "), swap(&keys))
+    };
+    all.iter().map(together).collect::<IndexSet<_>>().into_iter().map(asset).collect()
 }
 
 /// None where the fighter cannot be made, as with a feat whose weapon he lacks.
@@ -172,6 +196,14 @@ fn trial(solo: &Solo<'_>, asset: Asset, foe: Option<&String>, places: &[(&Matchu
     // What a feat's prerequisite grants counts too, since the feat may work through that.
     let lacks = |it: &Entrant, action: &ActionName| !it.fighter.actions().contains(action);
     let own = solo.edited(&[]).ok()?;
+    // A rule for everyone cannot come or go for him alone.
+    let shared = |it: &Entrant| -> IndexSet<String> {
+        let rules = it.fighter.house_rules().iter().map(|held| &held.rule);
+        rules.filter(|rule| rule.is_for_everyone).map(|rule| rule.name.clone()).collect()
+    };
+    if entrants.iter().any(|it| shared(it) != shared(&own)) {
+        return None;
+    }
     let is_granted = |it: &&ActionName| it.kind != ActionKind::Decline && (lacks(&entrants[0], it) || lacks(&own, it));
     Some(Trial {
         granted: entrants[1].actions().filter(|_| asset.kind == Kind::Feat).filter(is_granted).cloned().collect(),

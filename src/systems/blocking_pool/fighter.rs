@@ -22,7 +22,7 @@ const MAX_MOVESETS: usize = 20;
 const DEFENSE_BONUS: [i32; MAX_LEVEL as usize] = [1, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 7, 7, 8, 9, 9, 10, 11, 11, 12];
 const FORTITUDE: [i32; MAX_LEVEL as usize] = [1, 2, 2, 2, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 6, 7, 7, 7, 8, 8];
 /// The base attack bonuses at which a full attack gains an attack.
-pub const EXTRA_ATTACKS: [i32; 3] = [6, 11, 16];
+const EXTRA_ATTACKS: [i32; 3] = [6, 11, 16];
 const CLUMSY_PENALTY: i32 = 4;
 /// What Power Attack needs in d20 games.
 const POWER_ATTACK_STR: i32 = 13;
@@ -167,6 +167,8 @@ pub struct Fighter {
     pub combatant: Combatant,
     pub readings: Readings,
     pub level: i32,
+    /// His level, and not a `bab` of his own, has just given him another attack.
+    pub gains_an_attack: bool,
     pub numbers: Numbers,
     pub training: Training,
     /// The scenario's own feats that he has.
@@ -190,6 +192,7 @@ impl Fighter {
             numbers,
             readings: book.readings,
             level,
+            gains_an_attack: keys.get("bab").is_none() && EXTRA_ATTACKS.contains(&level),
             hands: Weapon::hands(keys, &training, level, book.readings),
             training,
             own_feats: Vec::new(),

@@ -19,6 +19,7 @@ pub const KNOBS: Knobs = Knobs {
     fallbacks: &["jab", "grip-limb"],
     with_health_of,
     content_keys: &[],
+    kindred_keys: &[],
 };
 
 /// What a fighter has learnt, as a study varies it.
@@ -122,7 +123,11 @@ impl<'a> Kit<'a> {
 
     fn settings(&self) -> Vec<Edit> {
         let path = |key| ["fighters", self.name, key];
-        let names = self.names();
+        // House rules act in the order of what carries them, so his own keep their places.
+        let (mut kit, Fighter { own_feats, movesets, .. }) = (self.clone(), self.fighter);
+        kit.own_feats.sort_by_key(|own| own_feats.iter().position(|it| *it == own.name).unwrap_or(usize::MAX));
+        kit.movesets.sort_by_key(|set| movesets.iter().position(|it| it.name == set.name).unwrap_or(usize::MAX));
+        let names = kit.names();
         let (feats, movesets) = names.split_at(names.len() - self.movesets.len());
         let training = &self.training;
         let ranks = self.raised_ranks().map(|(skill, ranks)| Edit::new(&path(skill), ranks));
@@ -173,7 +178,8 @@ impl<'a> Kit<'a> {
         let mut trade = String::new();
         if let Some((power_attack, reckless, share)) = amount {
             with = with.trading(power_attack, reckless);
-            trade = format!(" ({share} his base attack bonus)");
+            let instead = if self.power_attack > 0 { ", in place of his present trade" } else { "" };
+            trade = format!(" ({share} his base attack bonus{instead})");
         }
         let asset = self.asset(feat.name(), &with, &without);
         Asset { label: asset.label + &trade, ..asset }

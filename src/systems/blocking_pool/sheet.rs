@@ -1,6 +1,6 @@
 //! A Blocking Pool fighter in words.
 
-use super::fighter::{EXTRA_ATTACKS, Fighter};
+use super::fighter::Fighter;
 use super::weapon::Weapon;
 use crate::duel::{ActionKind, Sheet};
 use crate::house::Held;
@@ -30,11 +30,10 @@ pub fn describe(fighter: &Fighter) -> Sheet {
         ("power attack", (power + reckless > 0).then(|| format!("{power} of attack and {reckless} of pool"))),
     ];
     let moves = combatant.repertoire.names().iter().filter(|action| action.kind == ActionKind::Move);
-    let new_attack = combatant.bab == fighter.level && EXTRA_ATTACKS.contains(&combatant.bab);
     Sheet {
         facts: facts.into_iter().filter_map(|(name, fact)| Some((name.to_owned(), fact?))).collect(),
         moves: moves.map(|action| action.name.clone()).collect(),
-        gained: new_attack.then(|| "+1 attack".to_owned()).into_iter().collect(),
+        gained: fighter.gains_an_attack.then(|| "+1 attack".to_owned()).into_iter().collect(),
         notes: fighter.notes.clone(),
         ..Sheet::default()
     }
@@ -46,6 +45,7 @@ fn weapon(weapon: &Weapon) -> String {
         (weapon.threat < 20).then(|| format!("threat {}-20", weapon.threat)),
         (weapon.multiplier != 2).then(|| format!("x{}", weapon.multiplier)),
         (weapon.attack != 0).then(|| format!("{:+} to attack", weapon.attack)),
+        weapon.two_handed.then(|| "two-handed".to_owned()),
         (!weapon.lethal).then(|| "nonlethal".to_owned()),
         (!weapon.proficient).then(|| "not proficient".to_owned()),
     ];

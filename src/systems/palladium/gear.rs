@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::dice::Dice;
 use crate::house::Carried;
-use crate::input::Keys;
+use crate::input::{Keys, Node, Problems};
 use crate::systems::rack::{self, Rack};
 
 /// The S.D.C. in a point of Mega-Damage.
@@ -32,18 +32,27 @@ pub struct DamageDice {
 
 impl DamageDice {
     pub fn read(keys: Keys<'_>, key: &str) -> Option<DamageDice> {
-        let in_a_unit = keys.get(key).and_then(|node| {
-            let text = node.as_text()?.trim_end().trim_end_matches('.');
-            let (unit, is_mega) = UNITS.into_iter().find(|(unit, _)| text.to_ascii_lowercase().ends_with(unit))?;
-            let dice = node.dice(&text[..text.len() - unit.len()], keys.problems).unwrap_or_default();
-            Some(DamageDice { dice, is_mega: Some(is_mega) })
-        });
-        in_a_unit.or_else(|| Some(DamageDice { dice: keys.dice(key)?, is_mega: None }))
+        let in_a_unit = keys.get(key).and_then(|node| DamageDice::in_a_unit(node, keys.problems));
+        in_a_unit.or_else(|| keys.dice(key).map(DamageDice::from))
+    }
+
+    /// Dice that end in their unit.
+    pub fn in_a_unit(node: &Node, problems: &Problems) -> Option<DamageDice> {
+        let text = node.as_text()?.trim_end().trim_end_matches('.');
+        let (unit, is_mega) = UNITS.into_iter().find(|(unit, _)| text.to_ascii_lowercase().ends_with(unit))?;
+        let dice = node.dice(&text[..text.len() - unit.len()], problems).unwrap_or_default();
+        Some(DamageDice { dice, is_mega: Some(is_mega) })
     }
 
     /// In S.D.C., where no weapon makes it more.
     pub fn mean(&self) -> f64 {
         self.dice.average() * f64::from(if self.is_mega == Some(true) { MEGA } else { 1 })
+    }
+}
+
+impl From<Dice> for DamageDice {
+    fn from(dice: Dice) -> DamageDice {
+        DamageDice { dice, is_mega: None }
     }
 }
 

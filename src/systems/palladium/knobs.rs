@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::fields::{MOVE, ROW, STYLE};
+use super::fields::{FIGHTER, MOVE, ROW, STYLE};
 use super::fighter::Fighter;
 use super::style::{BONUSES, MAX_LEVEL};
 use super::training;
@@ -11,8 +11,15 @@ use crate::systems;
 use crate::systems::fighter::of_his_system;
 use crate::systems::knobs::{Asset, Change, Kind, Knobs, Reshaping, Subject, whole};
 
-pub const KNOBS: Knobs =
-    Knobs { assets, differences, changes, fallbacks: &["punch"], with_health_of, content_keys: &["style"] };
+pub const KNOBS: Knobs = Knobs {
+    assets,
+    differences,
+    changes,
+    fallbacks: &["punch"],
+    with_health_of,
+    content_keys: &["style"],
+    kindred_keys: &training::KEYS,
+};
 
 /// The bonuses that any fighter can use.
 const COMMON_BONUSES: [&str; 7] = ["attacks", "strike", "parry", "dodge", "roll", "damage", "initiative"];
@@ -97,6 +104,19 @@ impl Gift {
         BONUSES.iter().any(|key| same_name(key, &self.key))
     }
 
+    /// Whether it adds to what other rows give, as a bonus for one move or family does too.
+    fn adds_up(&self) -> bool {
+        self.is_bonus()
+            || (self.value.as_table().is_some()
+                && !["move_dice", "move_critical"].iter().any(|key| same_name(key, &self.key)))
+    }
+
+    /// [`Gift::is_like`], and for a table, of the same moves.
+    fn stands_for(&self, other: &Gift) -> bool {
+        let covers = |one: &Gift, other: &Gift| one.value.entries().iter().all(|it| other.value.get(&it.key).is_some());
+        self.is_like(other) && covers(self, other) && covers(other, self)
+    }
+
     fn is_finishing(&self) -> bool {
         ["knockout", "death_blow"].iter().any(|key| same_name(key, &self.key))
     }
@@ -125,15 +145,21 @@ fn bonus_words(key: &str, bonus: i64) -> String {
     format!("{bonus:+} {}", if (key, bonus) == ("attacks", 1) { "attack" } else { key })
 }
 
+/// The end of a label, for a fighter whose numbers keep what he has learnt when its table is taken away.
+fn beside_totals(subject: Subject<'_>) -> &'static str {
+    let keys = Keys { node: subject.keys, form: &FIGHTER, problems: &Problems::default() };
+    if keys.is("totals") { ", apart from what his totals hold" } else { "" }
+}
+
 fn assets(subject: Subject<'_>) -> Vec<Asset> {
     let mut assets = subject.gear(&["weapon", "off_hand", "armor", "natural_ar"]);
-    for (key, is_wp) in training::KEYS {
-        let prefix = if is_wp { "W.P. " } else { "" };
+    for key in training::KEYS {
+        let (prefix, suffix) = if key == "wp" { ("W.P. ", "") } else { ("", beside_totals(subject)) };
         let all = subject.keys.given(key).map_or(&[][..], Node::items);
         assets.extend(all.iter().enumerate().map(|(at, skill)| {
             let others = Value::List([&all[..at], &all[at + 1..]].concat());
             let without = Edit::new(&["fighters", subject.name, key], others);
-            Asset::had(Kind::Feat, format!("{prefix}{}", skill.value.as_word()), vec![without])
+            Asset::had(Kind::Feat, format!("{prefix}{}{suffix}", skill.value.as_word()), vec![without])
         }));
     }
     if let Some(table) = Table::of(subject) {
@@ -163,9 +189,9 @@ fn differences(subject: Subject<'_>, foe: Subject<'_>) -> Vec<Asset> {
         let mut without = vec![own.clear(level)];
         without.extend(theirs.iter().map(|gift| own.write(level, gift, &theirs)));
         // An ability that the foe learns at another level is no loss: it comes when his does.
-        let lost = own.gifts(level).into_iter().filter(|it| !it.is_bonus() && !theirs.iter().any(|t| t.is_like(it)));
+        let lost = own.gifts(level).into_iter().filter(|it| !it.adds_up() && !theirs.iter().any(|t| t.stands_for(it)));
         for gift in lost {
-            let taught = |at| Some((at, other.gifts(at).into_iter().find(|it| it.is_like(&gift))?));
+            let taught = |at| Some((at, other.gifts(at).into_iter().find(|it| it.stands_for(&gift))?));
             if let Some((at, instead)) = (1..=MAX_LEVEL).find_map(taught) {
                 without.push(own.write(at, &gift, &[own.gifts(at), vec![instead]].concat()));
             }
@@ -176,9 +202,10 @@ fn differences(subject: Subject<'_>, foe: Subject<'_>) -> Vec<Asset> {
     let rows = (1..=subject.level.min(foe.level)).filter(|&level| sorted(&own, level) != sorted(&other, level));
     let head = own.head().into_iter().zip(other.head()).filter(|(his, theirs)| his != theirs);
     let head = head.map(|((key, his), (_, theirs))| {
+        let suffix = if key == "on_learning" { beside_totals(subject) } else { "" };
         let swapped =
             Edit::new(&["styles", &own.name, key], other.node.given(key).map_or(Value::text("none"), Value::from));
-        Asset::had(Kind::Difference, format!("{key}: {his} instead of {theirs}"), vec![swapped])
+        Asset::had(Kind::Difference, format!("{key}: {his} instead of {theirs}{suffix}"), vec![swapped])
     });
     rows.map(swap).chain(head).collect()
 }

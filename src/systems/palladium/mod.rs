@@ -30,7 +30,7 @@ mod training;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
-pub use gear::FAMILIES;
+pub use gear::{DamageDice, FAMILIES};
 pub use melee::Melee;
 pub use style::{BONUSES, MAX_LEVEL, RANGES};
 

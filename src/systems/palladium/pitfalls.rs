@@ -2,6 +2,7 @@
 
 use super::fighter::{Choice, Combatant, Fighter};
 use super::gear::FAMILIES;
+use super::lexicon::AS_DEFENCE;
 use super::moves::{Effects, Move};
 use super::reactions::{REACTIONS, Reaction};
 use crate::dice::Dice;
@@ -21,8 +22,9 @@ impl Pitfalls for Fighter {
         !nobody_lacks_it && (is_lesser || (made.effects.special.is_some() && other.is_ordinary()))
     }
 
-    fn pitfalls(&self, entries: &[TacticEntry]) -> Vec<Pitfall> {
-        [self.undefended(entries), self.missed_kick(entries)].into_iter().flatten().collect()
+    fn pitfalls(&self, entries: &[TacticEntry], without: &[String]) -> Vec<Pitfall> {
+        let allowed = Vec::from_iter(entries.iter().filter(|entry| !without.contains(&entry.name)).cloned());
+        [self.undefended(&allowed), self.missed_kick(&allowed, without)].into_iter().flatten().collect()
     }
 }
 
@@ -61,6 +63,7 @@ impl Fighter {
     fn undefended(&self, entries: &[TacticEntry]) -> Option<Pitfall> {
         let defends = |entry: &TacticEntry| match self.choice(&entry.name) {
             Some(Choice::Reaction(reaction)) => !matches!(reaction, Reaction::Roll | Reaction::NoRoll),
+            Some(Choice::Granted(granted)) => granted.window() == Some(AS_DEFENCE),
             _ => false,
         };
         (!entries.iter().any(defends)).then(|| Pitfall {
@@ -71,7 +74,7 @@ impl Fighter {
         })
     }
 
-    fn missed_kick(&self, entries: &[TacticEntry]) -> Option<Pitfall> {
+    fn missed_kick(&self, entries: &[TacticEntry], without: &[String]) -> Option<Pitfall> {
         let is_kick = |name: &str| name.to_lowercase().contains("kick");
         let lacked = entries.iter().find(|entry| is_kick(&entry.name) && self.choice(&entry.name).is_none())?;
         let attacks_with = |entry: &TacticEntry| match self.choice(&entry.name) {
@@ -83,7 +86,8 @@ impl Fighter {
         }
         let (other, _) = self.combatant.repertoire.iter().find(|(name, choice)| {
             let kicks = |made: &Move| is_kick(name) || made.family.is_some_and(|it| FAMILIES[it.0] == "kick");
-            choice.as_move().is_some_and(|made| kicks(made) && made.is_ordinary() && !made.effects.jump)
+            !without.contains(name)
+                && choice.as_move().is_some_and(|made| kicks(made) && made.is_ordinary() && !made.effects.jump)
         })?;
         let lacked = &lacked.name;
         Some(Pitfall {

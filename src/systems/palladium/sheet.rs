@@ -9,7 +9,12 @@ use crate::systems::d20::sum;
 
 pub fn describe(fighter: &Fighter) -> Sheet {
     let combatant = &fighter.combatant;
-    let learnt = &fighter.learnt;
+    let mut learnt = fighter.learnt.clone();
+    // A move's own critical range may be outdone by his general one.
+    for (name, knack) in &mut learnt.knacks {
+        let made = combatant.repertoire.named(name).and_then(Choice::as_move);
+        knack.critical = knack.critical.map(|own| made.map_or(own, |made| made.critical));
+    }
     let bonus = |bonus: i32| Some(format!("{bonus:+}"));
     let facts = [
         ("style", Some(fighter.style.clone())),
@@ -28,7 +33,7 @@ pub fn describe(fighter: &Fighter) -> Sheet {
         ("knockout", learnt.knockout.map(naturals)),
         ("death blow", learnt.death_blow.map(naturals)),
         ("from behind", learnt.behind.map(|multiplier| format!("x{multiplier}"))),
-        ("also", listed(&particulars(learnt))),
+        ("also", listed(&particulars(&learnt))),
         ("weapon", fighter.weapons.first().map(weapon)),
         ("off hand", fighter.weapons.get(1).map(weapon)),
         ("armour", armor(&combatant.armor)),
@@ -42,7 +47,7 @@ pub fn describe(fighter: &Fighter) -> Sheet {
     Sheet {
         facts: facts.into_iter().filter_map(|(name, fact)| Some((name.to_owned(), fact?))).collect(),
         moves: moves.map(|(name, _)| name.clone()).collect(),
-        gained: gains(&fighter.gained),
+        gained: fighter.gained.gains(),
         notes: fighter.notes.clone(),
         ..Sheet::default()
     }
@@ -103,22 +108,25 @@ fn opening(opening: Opening) -> Option<String> {
     }
 }
 
-fn gains(row: &Row) -> Vec<String> {
-    let bonuses = BONUSES.iter().zip(row.bonuses).filter(|&(_, bonus)| bonus != 0);
-    let bonuses = bonuses.map(|(&key, bonus)| {
-        format!(
-            "{bonus:+} {}",
-            if (key, bonus) == ("attacks", 1) { "attack".to_owned() } else { key.replace('_', "-") }
-        )
-    });
-    let ranges = [("critical", row.critical), ("knockout", row.knockout), ("death blow", row.death_blow)];
-    let ranges = ranges.into_iter().filter_map(|(name, lowest)| Some(format!("{name} on {}", naturals(lowest?))));
-    let behind = row.behind.map(|multiplier| format!("x{multiplier} from behind"));
-    bonuses
-        .chain(ranges)
-        .chain(behind)
-        .chain(row.moves.iter().cloned())
-        .chain(row.rules.names())
-        .chain(particulars(row))
-        .collect()
+impl Row {
+    /// All that it gives, in words.
+    pub(super) fn gains(&self) -> Vec<String> {
+        let bonuses = BONUSES.iter().zip(self.bonuses).filter(|&(_, bonus)| bonus != 0);
+        let bonuses = bonuses.map(|(&key, bonus)| {
+            format!(
+                "{bonus:+} {}",
+                if (key, bonus) == ("attacks", 1) { "attack".to_owned() } else { key.replace('_', "-") }
+            )
+        });
+        let ranges = [("critical", self.critical), ("knockout", self.knockout), ("death blow", self.death_blow)];
+        let ranges = ranges.into_iter().filter_map(|(name, lowest)| Some(format!("{name} on {}", naturals(lowest?))));
+        let behind = self.behind.map(|multiplier| format!("x{multiplier} from behind"));
+        bonuses
+            .chain(ranges)
+            .chain(behind)
+            .chain(self.moves.iter().cloned())
+            .chain(self.rules.names())
+            .chain(particulars(self))
+            .collect()
+    }
 }

@@ -1,11 +1,11 @@
 //! The tables that a fighter has beside his style, found by the names on his sheet.
 
 use super::gear::{FAMILIES, Weapon};
-use super::style::{MAX_LEVEL, Style};
+use super::style::{MAX_LEVEL, Row, Style};
 use crate::input::{Keys, Node, Shelf, folded, same_name, unknown};
 
-/// A fighter's keys that list trainings, each with whether it lists weapon proficiencies.
-pub const KEYS: [(&str, bool); 3] = [("training", false), ("skills", false), ("wp", true)];
+/// A fighter's keys that list trainings.
+pub const KEYS: [&str; 3] = ["training", "skills", "wp"];
 /// What the name of a weapon proficiency's table starts with.
 const WP: &str = "wp-";
 /// The skills that give nothing in melee, one to a line.
@@ -33,9 +33,9 @@ pub struct Trainings<'a> {
 impl<'a> Trainings<'a> {
     pub fn read(shelf: &'a Shelf<'_, Style>, keys: Keys<'_>) -> Trainings<'a> {
         let mut all = Trainings::default();
-        for (key, is_wp) in KEYS {
+        for key in KEYS {
             for node in keys.list(key).iter().take_while(|_| !keys.problems.is_full()) {
-                all.add(shelf, keys, node, is_wp);
+                all.add(shelf, keys, node, key == "wp");
             }
         }
         all
@@ -55,7 +55,16 @@ impl<'a> Trainings<'a> {
                 keys.problems
                     .error(&node.place, format!("he has `{}` twice, and it counts once: remove one", table.name));
             }
-            Some(table) => self.tables.push(table),
+            Some(table) => {
+                if !table.trained {
+                    let remedy = "give it to his style, or remove it";
+                    keys.problems.warn(
+                        &node.place,
+                        format!("`trained` does nothing in the training `{}`: {remedy}", table.name),
+                    );
+                }
+                self.tables.push(table);
+            }
             None if !is_wp && is_idle(&written) => self.idle.push(written),
             None => {
                 let own = "Or give its rows under `[trainings.NAME]`";
@@ -76,7 +85,9 @@ impl<'a> Trainings<'a> {
         let lacks_its_weapon = |table: &&&Style| {
             let all = table.up_to(MAX_LEVEL);
             let counts_with = |family: usize| all.strike_with[family] != 0 || all.parry_with[family] != 0;
-            (0..FAMILIES.len()).any(counts_with)
+            let gives_no_more = Row { strike_with: [0; _], parry_with: [0; _], ..all.clone() }.gains().is_empty();
+            gives_no_more
+                && (0..FAMILIES.len()).any(counts_with)
                 && !weapons.iter().filter_map(|it| it.family).any(|it| counts_with(it.0))
         };
         let proficiencies = self.tables.iter().filter(|table| table.name.starts_with(WP)).filter(lacks_its_weapon);
