@@ -157,6 +157,8 @@ proptest! {
             let names: Vec<&String> = taught.iter().filter(|it| it.1 == level).map(|it| it.0).collect();
             keys.insert(format!("{level}.moves"), format!("{names:?}"));
         }
+        // `trained` means nothing in a training, and the book says nothing of it there.
+        let lead = Vec::from_iter(lead.into_iter().filter(|line| !(is_training && line.starts_with("trained"))));
         let section = if is_training { "trainings" } else { "styles" };
         let lines: Vec<String> = keys.iter().map(|(key, value)| format!("{key} = {value}")).collect();
         let toml = format!("[{section}.own]\n{}\n{}", lead.join("\n"), lines.join("\n"));

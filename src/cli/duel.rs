@@ -71,7 +71,10 @@ impl Sides {
         };
         let whole = Draft::load(file)?;
         let mut edits = changes.edits(&whole)?;
-        let early = Vec::from_iter(edits.iter().filter(|edit| is_of_a_fighter(&whole, edit)).cloned());
+        // An edit inside one of his tables starts from the defaults as they are just then.
+        let last = edits.iter().rposition(|edit| is_of_a_fighter(&whole, edit)).map_or(0, |at| at + 1);
+        let is_early = |edit: &&Edit| is_of_a_fighter(&whole, edit) || same_name(&edit.path[0], "defaults");
+        let early = Vec::from_iter(edits[..last].iter().filter(is_early).cloned());
         let draft = whole.edited(&early)?.between(&words)?;
         // One that reaches neither side stays, to be refused.
         let plain = whole.between(&words).map(|it| it.root).ok();

@@ -20,6 +20,9 @@ pub struct Sheet {
     pub moves: Vec<String>,
     /// What this level gave him beside health, such as `"+2 damage"`.
     pub gained: Vec<String>,
+    /// His own numbers that depend on his level and have changed with this one, such as `"ps 30"`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub raised: Vec<String>,
     /// What a reader must know to trust the figures: where a table comes from, what is not modelled.
     pub notes: Vec<String>,
 }

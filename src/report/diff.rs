@@ -9,6 +9,7 @@ use super::{book, number, shifts, words};
 use crate::duel::Side;
 use crate::stats::Figure;
 use crate::study::diff::{Balance, Diff, Moved, Movement};
+use crate::study::lab::MAX_DRAWS;
 use crate::study::pairing::Pairing;
 
 const BARS: usize = 20;
@@ -53,6 +54,14 @@ fn findings(diff: &Diff) -> Vec<String> {
         findings.push(format!("The score of {who} moved furthest, from {old} to {new}."));
     }
     findings.extend(diff.balance.as_ref().filter(|_| !diff.matchups.is_empty()).map(balance));
+    let stalled =
+        diff.matchups.iter().filter(|it| it.draw.is_clear() && it.draw.old <= MAX_DRAWS && it.draw.new > MAX_DRAWS);
+    if let count @ 1.. = stalled.count() {
+        let matchups = number::counted(count, "matchup");
+        findings.push(format!(
+            "But draws have become common in {matchups}, and a stalemate scores 50% however uneven the two are."
+        ));
+    }
     if diff.resolution >= 1e-6 && diff.matchups.len() < diff.compared {
         let most = (diff.resolution * 1e4).ceil() / 100.0;
         findings.push(format!("Changes within the noise, which reaches ±{most} points, are left out."));

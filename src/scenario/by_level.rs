@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::dice::Dice;
 use crate::duel::Variable;
-use crate::input::{Keys, Node, Place, Shape, Value};
+use crate::input::{Keys, Node, Place, Problems, Shape, Value};
 use crate::tactic::{Words, expression};
 
 const LEVEL: &str = "level";
@@ -35,6 +35,14 @@ pub fn worked_out(keys: Keys<'_>, levels: impl IntoIterator<Item = i32>) -> Vec<
         all.push(node);
     }
     all
+}
+
+/// Each key that this level has changed, with its new value.
+pub fn raised(keys: Keys<'_>, level: i32) -> Vec<String> {
+    let unheard = Keys { problems: &Problems::default(), ..keys };
+    let [before, now] = &worked_out(unheard, [(level - 1).max(1), level])[..] else { return Vec::new() };
+    let changed = now.entries().iter().filter(|entry| before.get(&entry.key) != Some(&entry.node));
+    changed.map(|entry| format!("{} {}", entry.key, entry.node.value.as_word().replace('"', ""))).collect()
 }
 
 fn mentions_level(node: &Node) -> bool {

@@ -1,6 +1,7 @@
 //! A scenario's document, laid over what it includes and its system's built-in content.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::fields;
 use crate::input::{Files, Form, Node, Role};
@@ -16,6 +17,8 @@ pub struct Draft {
     pub root: Node,
     /// Where it was read from, and where its baselines are.
     pub files: Files,
+    /// For two sides that were taken out of a scenario, that whole scenario.
+    pub taken_from: Option<Arc<Draft>>,
 }
 
 impl Draft {

@@ -15,6 +15,8 @@ pub struct Entrant {
     pub key: String,
     pub level: i32,
     pub fighter: Arc<dyn Fighter>,
+    /// As his [`Sheet`] has them.
+    pub raised: Vec<String>,
     pub tactic_name: String,
     /// Only the entries that he can use.
     pub tactic: Tactic,
@@ -30,7 +32,7 @@ impl Entrant {
             Tactic::List(entries) => entries.iter().map(ToString::to_string).collect(),
             _ => Vec::new(),
         };
-        let mut sheet = self.fighter.sheet();
+        let mut sheet = Sheet { raised: self.raised.clone(), ..self.fighter.sheet() };
         sheet.facts.extend((!self.without.is_empty()).then(|| ("does without".to_owned(), self.without.join(", "))));
         Sheet { name: self.name.clone(), level: self.level, tactic: self.tactic_name.clone(), entries, ..sheet }
     }

@@ -98,7 +98,7 @@ fn selection() -> Form {
         ["a", "b"] => list(name("fighters")).or_else("everyone"),
             "Who stands on each side. The metric is seen from `a`'s side, and with neither key from the first \
              fighter's, or for a metric of play from both. A fighter with `tactics` stands for each of him.";
-        "levels" => of(Shape::Levels).or_else("all"), "`a`'s levels, or his foe's where `a` has a level of his own.";
+        "levels" => of(Shape::Levels).or_else("all"), "`a`'s levels, or his foe's where `a` has a level of his own. If both have, either counts.";
     }
 }
 

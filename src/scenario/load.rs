@@ -30,7 +30,7 @@ impl Draft {
         let draft = document(name, text, &problems).and_then(|document| {
             let system = system_of(&document, &problems);
             let root = Layers::new(system, &problems, files).under(document, path)?;
-            Some(Draft { name: name.to_owned(), system, root, files: files.clone() })
+            Some(Draft { name: name.to_owned(), system, root, files: files.clone(), taken_from: None })
         });
         match draft {
             // The rest of its errors come in the same go.

@@ -150,6 +150,7 @@ fn careers_of(
             _ => tactics.get(None).map_or(Tactic::List(Vec::new()), |standard| standard.tactic),
         });
         let entrant = |(level, fighter): &(i32, Arc<dyn Fighter>)| Entrant {
+            raised: by_level::raised(keys, *level),
             name: name.clone(),
             key: entry.key.clone(),
             level: *level,

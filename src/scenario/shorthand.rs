@@ -1,5 +1,7 @@
 //! Fighters named on a command line: `expert:7`, `4xboxer:10` or `expert:11:optimal`.
 
+use std::sync::Arc;
+
 use super::Draft;
 use super::roster::keep_nearer_tactic;
 use super::tactics::UNLISTED;
@@ -85,7 +87,7 @@ impl Draft {
         }
         let pair = [0, names.len() - 1].map(|at| node(Value::Text(names[at].clone())));
 
-        let mut draft = self.clone();
+        let mut draft = Draft { taken_from: Some(Arc::new(self.clone())), ..self.clone() };
         if let Some(root) = draft.root.as_table_mut() {
             root.remove("expect");
             root.remove("teams");

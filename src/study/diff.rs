@@ -160,7 +160,7 @@ fn pair_up<'a>(old: &Stored, new: &'a Stored) -> Vec<(StoredMatchup, &'a StoredM
     let earlier = |who: &Pairing| {
         let names = (who.a.as_str(), who.b.as_str());
         let only = || met_then.get(&names).filter(|met| met.len() == 1 && met_now[&names].len() == 1).map(|met| met[0]);
-        then.get(who).or_else(only).cloned()
+        then.get(&who.by_stages()).or_else(only).cloned()
     };
     new.matchups.iter().filter_map(|matchup| Some((earlier(&matchup.pairing)?, matchup))).collect()
 }

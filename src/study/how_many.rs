@@ -51,8 +51,10 @@ impl Match {
     pub fn new(matchup: &Matchup, side: Side, foe: &Entrant, counts: &[Count]) -> Match {
         let (own, foes) = (&matchup.teams[side], &matchup.teams[side.foe()]);
         let enough = counts.iter().take_while(|it| it.score.value > 0.5).count();
+        // A fighter with a `count` goes by his own name.
+        let seats = own.members.iter().filter(|member| member.name == own.name).count();
         Match {
-            fighter: own.name.clone(),
+            fighter: if seats > 1 { format!("{seats} x {}", own.name) } else { own.name.clone() },
             level: own.stage(),
             foe: foe.name.clone(),
             foe_level: foe.level,

@@ -38,9 +38,15 @@ impl Pairing {
         }
     }
 
-    /// The first fighter against all of his foes, at level 0.
-    pub fn against_the_field(self) -> Pairing {
-        Pairing { b: FIELD.to_owned(), level_b: 0, stage_b: None, ..self }
+    /// The first fighter against all of his foes, at level 0 unless it is they who rise and not he.
+    pub fn against_the_field(self, stage: Option<i32>) -> Pairing {
+        Pairing { b: FIELD.to_owned(), level_b: stage.unwrap_or(0), stage_b: None, ..self }
+    }
+
+    /// No more than tells it from a scenario's other matchups, so that it stays when a member of a team changes level.
+    pub fn by_stages(&self) -> Pairing {
+        let [level_a, level_b] = Side::BOTH.map(|side| self.side(side).1);
+        Pairing { level_a, level_b, stage_a: None, stage_b: None, ..self.clone() }
     }
 
     pub fn swapped(&self) -> Pairing {

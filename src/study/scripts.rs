@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use crate::duel::{BySide, Side};
 use crate::evaluator::{Error, Inquiry, Odds, Request, Sampler, if_it_fits};
-use crate::input::{Edit, Value, same_name};
+use crate::input::{Edit, Node, Value, same_name};
 use crate::scenario::{Draft, Entrant, Matchup, Scenario};
 use crate::tactic::Tactic;
 
@@ -48,7 +48,8 @@ pub fn are_twins(matchup: &Matchup) -> bool {
 
 /// The edits that leave their tactics to those who would else inherit another by these `edits`.
 fn keep_heirs(draft: &Draft, edits: &[Edit]) -> Vec<Edit> {
-    let Ok(edited) = draft.edited(edits) else { return Vec::new() };
+    let whole = draft.taken_from.as_deref().unwrap_or(draft);
+    let Ok(edited) = whole.edited(edits) else { return Vec::new() };
     let tactic = |draft: &Draft, name: &str| {
         ["tactic", "tactics"].into_iter().find_map(|key| Some((key, draft.inherited("fighters", name, key)?.value)))
     };
@@ -58,7 +59,20 @@ fn keep_heirs(draft: &Draft, edits: &[Edit]) -> Vec<Edit> {
         let (key, value) = tactic(draft, name).unwrap_or(("tactic", Value::text("standard")));
         Edit::new(&["fighters", name, key], value)
     };
-    others.filter(|name| tactic(draft, name) != tactic(&edited, name)).map(keep).collect()
+    others.filter(|name| tactic(whole, name) != tactic(&edited, name)).map(keep).collect()
+}
+
+/// Once the fighters with these `keys` have one tactic each, `matchups` can no longer name their variants.
+fn renamed_matchups(scenario: &Scenario, keys: &IndexSet<&str>) -> Option<Edit> {
+    let variants = scenario.entrants.iter().filter(|it| it.name != it.key && keys.contains(it.key.as_str()));
+    let renamed = |node: &Node| {
+        let variant = variants.clone().find(|it| node.as_text().is_some_and(|name| same_name(name, &it.name)));
+        variant.map_or(node.clone(), |it| Node { value: Value::text(&it.key), ..node.clone() })
+    };
+    let pairs = scenario.draft.root.given("matchups")?.items();
+    let pair = |pair: &Node| Node { value: Value::List(pair.items().iter().map(renamed).collect()), ..pair.clone() };
+    let new = Vec::from_iter(pairs.iter().map(pair));
+    (new != pairs).then(|| Edit::new(&["matchups"], Value::List(new)))
 }
 
 /// The edits, as `--set` takes them, that let these fighters adapt. Where one edit lets everyone, it is that one.
@@ -79,6 +93,7 @@ pub fn edits_to_adapt<'a>(scenario: &Scenario, fighters: impl IntoIterator<Item 
     };
     if edits.iter().all(|edit| edit.path[0] == "fighters") {
         edits.extend(keep_heirs(&scenario.draft, &edits));
+        edits.extend(renamed_matchups(scenario, &keys));
     }
     edits.iter().map(|edit| format!("{}={}", edit.written_path(), edit.value.value.as_word())).collect()
 }

@@ -102,10 +102,10 @@ impl Stored {
         }
     }
 
-    /// Each matchup by who fights in it, from either side.
+    /// Each matchup by who fights in it, from either side, as [`Pairing::by_stages`] has that.
     pub fn by_pairing(&self) -> IndexMap<Pairing, StoredMatchup> {
         let swapped = self.matchups.iter().map(StoredMatchup::swapped);
-        swapped.chain(self.matchups.iter().cloned()).map(|matchup| (matchup.pairing.clone(), matchup)).collect()
+        swapped.chain(self.matchups.iter().cloned()).map(|matchup| (matchup.pairing.by_stages(), matchup)).collect()
     }
 }
 

@@ -212,11 +212,11 @@ pub fn sweep_of(
     });
     lab.recheck(conclusions.collect())?;
     let found = |&(at, side, foe): &(usize, Side, &Entrant)| {
-        let count = |(count, odds): (&f64, &&[Odds])| Count {
-            count: *count as usize,
+        let count = |(matchups, odds): (&Vec<Matchup>, &&[Odds])| Count {
+            count: seats_of(&matchups[at], side.foe(), foe),
             score: confidence.figure(odds[at].score(side)),
         };
-        let counts = Vec::from_iter(last.numbers.iter().flatten().zip(&odds).map(count));
+        let counts = Vec::from_iter(played.iter().zip(&odds).map(count));
         Match::new(&played[played.len() - 1][at], side, foe, &counts)
     };
     let matches = counted.iter().map(found).collect();
@@ -259,10 +259,17 @@ fn counted<'m>(range: &Range, played: &'m [Vec<Matchup>]) -> Vec<(usize, Side, &
     let grown = |(at, (first, last)): (usize, (&Matchup, &'m Matchup))| {
         let grows = |side: Side| last.teams[side].members.len() > first.teams[side].members.len();
         let side = Side::BOTH.into_iter().find(|&side| grows(side.foe()) && !grows(side))?;
-        Some((at, side, &**last.teams[side.foe()].members.iter().find(|member| member.is_called(name))?))
+        let foe = &**last.teams[side.foe()].members.iter().find(|member| member.is_called(name))?;
+        // Those who extend him inherit his `count`, and then he is not all that grows.
+        let others = |it: &Matchup| it.teams[side.foe()].members.len() - seats_of(it, side.foe(), foe);
+        (others(first) == others(last)).then_some((at, side, foe))
     };
     let matchups = played[0].iter().zip(&played[played.len() - 1]).enumerate();
     matchups.filter(|_| numbers(&range.values).is_some()).filter_map(grown).collect()
+}
+
+fn seats_of(matchup: &Matchup, side: Side, fighter: &Entrant) -> usize {
+    matchup.teams[side].members.iter().filter(|member| member.name == fighter.name).count()
 }
 
 fn axis(range: &Range) -> Axis {

@@ -99,9 +99,8 @@ fighters = { A = { skills = ['athletics'], sdc = 4, totals = false }, B = { sdc 
     );
     let edit = "trainings.athletics.1.parry";
     let tune = desk.run(0, &format!("tune s.toml --edits 1 --adapt 0 --may {edit}=0,5 --json --no-report")).json();
-    let step = tune["steps"].as_array().unwrap().last().unwrap();
     let edited = solved(&desk, &format!("--set {edit}=0"));
-    desk.write("s.toml", &format!("{}\n{}", desk.read("s.toml"), step["toml"].as_str().unwrap()));
+    desk.write("s.toml", &format!("{}\n{}", desk.read("s.toml"), tune["toml"].as_str().unwrap()));
     assert_eq!(solved(&desk, ""), edited);
 }
 
@@ -109,7 +108,6 @@ fighters = { A = { skills = ['athletics'], sdc = 4, totals = false }, B = { sdc 
 fn a_style_that_tune_is_to_keep_is_not_changed_through_its_parent() {
     let desk = palladium(
         "levels = 2
-defaults = { hit_points = 4, sdc = 4 }
 fighters = { A = { style = 'street' }, B = { style = 'basic' }, C = { style = 'expert' } }
 styles.street = { extends = 'basic', 3 = { strike = 1 } }",
     );
@@ -141,7 +139,7 @@ fighters.Unarmed = { extends = 'Armed', weapon = 'none' }
 fighters.Bystander = {}",
     );
     for edit in ["--set fighters.Armed.ps=18", "--set fighters.Sire.ps=18"] {
-        let duel = desk.run(0, &format!("duel Armed Unarmed --in s.toml --json {edit}")).json();
+        let duel = desk.run(0, &format!("duel Armed Unarmed --in s.toml --duels 1e9 --json {edit}")).json();
         assert!((duel["matchups"][0]["score_a"].as_f64().unwrap() - solved(&desk, edit)).abs() < 1e-9, "{edit}");
     }
     says(&desk.run(2, "duel Armed Unarmed --in s.toml --set fighters.Bystander.ps=18").err, &["Bystander"]);
@@ -240,4 +238,122 @@ fighters.B = { style = 'basic' }",
         fixed.contains("two-handed") && !fixed.contains("+1 attack") && rising.contains("+1 attack"),
         "{fixed}{rising}"
     );
+}
+
+#[test]
+fn a_duels_edits_keep_their_order_and_its_advice_leaves_an_heir_his_list() {
+    let desk = palladium(
+        "levels = 3
+defaults = { style = 'basic', bonus = { strike = 0 } }
+fighters = { A = { tactic = ['punch'] }, B = { extends = 'A', sdc = 22 }, C = { extends = 'A' } }",
+    );
+    let edits = "--set defaults.bonus.strike=5 --set fighters.A.bonus.damage=1 --set fighters.B.bonus.damage=0";
+    let duel = desk.run(0, &format!("duel A B --in s.toml --duels 1e9 --json {edits}")).json();
+    assert!((duel["matchups"][0]["score_a"].as_f64().unwrap() - solved(&desk, edits)).abs() < 1e-9);
+    let said = desk.run(0, "duel A B --in s.toml").out;
+    assert!(said.contains(r#"fighters.B.tactic=["punch"]"#) && !said.contains("fighters.C"), "{said}");
+}
+
+#[test]
+fn the_advice_to_adapt_can_be_followed_where_matchups_name_a_tactic() {
+    let desk = palladium(
+        "matchups = [['A (standard)', 'B'], ['A (slugger)', 'B']]
+defaults = { style = 'basic', hit_points = 4, sdc = 0 }
+fighters = { A = { tactics = ['standard', 'slugger'] }, B = {} }",
+    );
+    let study = desk.run(0, "rulings s.toml --json --no-report").json();
+    let edits = study["adaptive_edits"].as_array().unwrap().iter().map(|it| it.as_str().unwrap().replace(' ', ""));
+    let flags = Vec::from_iter(edits.map(|edit| format!("--set {edit}"))).join(" ");
+    assert!((solved(&desk, &flags) - 0.5).abs() < 0.01, "{flags}");
+}
+
+const GANG: &str = "defaults = { style = 'basic', hit_points = 4, sdc = 0 }
+matchups = [['Hero', 'Gang']]
+fighters = { Hero = { style = 'expert', level = 6, sdc = 20 }, Boss = { level = 2 }, Thug = {} }";
+
+#[test]
+fn the_numbers_in_a_match_are_those_who_fought() {
+    let desk = palladium(&format!("{GANG}\nteams.Gang = ['Thug', 'Thug']"));
+    let sweep = desk.run(0, "sweep s.toml fighters.Thug.count=1,10 --json --no-report").json();
+    assert_eq!([&sweep["matches"][0]["beats"]["count"], &sweep["matches"][0]["falls_to"]["count"]], [2, 20]);
+    let heirs = "--set fighters.Boss.extends=Thug --set teams.Gang=['Boss','Thug']";
+    let sweep = desk.run(0, &format!("sweep s.toml fighters.Thug.count=1,10 {heirs} --json --no-report")).json();
+    assert!(sweep["matches"][0].is_null(), "{}", sweep["matches"]);
+    let three = desk.run(0, "how-many Thug Boss --in s.toml --set fighters.Thug.count=3 --duels 500 --json").json();
+    assert_eq!(three["matches"][0]["fighter"], "3 x Thug");
+}
+
+#[test]
+fn tune_prints_a_whole_team_in_its_seats() {
+    let desk = palladium(&format!("{GANG}\nteams.Gang = ['Thug', 'Boss']"));
+    let output = desk.command("tune s.toml --edits 1 --adapt 0 --may teams.Gang.Thug=1..8 --no-report").output();
+    let said = String::from_utf8(output.unwrap().stdout).unwrap();
+    assert!(said.contains("[teams.Gang]\nThug = ") && said.contains("\nBoss = 1"), "{said}");
+}
+
+#[test]
+fn a_row_is_valued_apart_from_a_rule_for_everyone() {
+    let desk = palladium(
+        "defaults = { style = 'x', hit_points = 4, sdc = 4 }
+fighters = { A = {}, B = {} }
+styles.x.1 = { attacks = 2, strike = 3, house_rules = 'shared' }
+rules.shared = { everyone = true, modify = [{ strike = 5 }] }",
+    );
+    let bare = solved(&desk, "--set styles.y={1={house_rules='shared'}} --set fighters.A.style=y");
+    assert_holds(&item(&worth(&desk, "items"), "x 1")["score_without"], bare);
+}
+
+#[test]
+fn an_allys_blows_do_not_pass_for_his_own() {
+    let desk = pool(
+        "defaults = { level = 4, hit_points = 10 }
+fighters = { A = { feats = ['combat-martial-arts'] }, Ally = { weapon = 'longsword' }, B = {} }
+teams = { Red = ['A', 'Ally'], Blue = { B = 2 } }",
+    );
+    let combinations = worth(&desk, "combinations");
+    assert!(
+        combinations.iter().any(|it| it["exercised"] == true) && combinations.iter().all(|it| it["play"].is_null())
+    );
+}
+
+#[test]
+fn a_mean_against_the_field_is_that_of_the_standings() {
+    let desk = palladium(
+        "levels = [1, 8]
+defaults = { style = 'basic', hit_points = 4, sdc = 4 }
+matchups = [['Boss', 'Rat'], ['Boss', 'Hero'], ['Hero', 'Boss']]
+fighters = { Boss = { level = 5 }, Rat = { level = 2 }, Hero = {} }
+expect = [{ a = 'Boss', field = true, min = 0.99, except = [{ levels = 8, reason = 'outgrown' }] }]",
+    );
+    let scores = desk.run(0, "solve s.toml --set expect=none --json --no-report").json();
+    let score = |at: usize| scores["matchups"][at]["score_a"].as_f64().unwrap();
+    let said = desk.run(1, "check s.toml --no-report").out;
+    for (verdict, level, at) in [("FAIL", 1, 1), ("known", 8, 2)] {
+        let line = said.lines().find(|line| line.contains(&format!("Boss 5 against the field {level} ")));
+        says(line.unwrap_or(&said), &[verdict, &format!("{:.1}%", 50.0 * (score(0) + score(at)))]);
+    }
+    let by_the_foes_level = "--set expect=[{a='Boss',b='Rat',levels=2,max=0.5}]";
+    says(&desk.run(1, &format!("check s.toml --no-report {by_the_foes_level}")).out, &["Boss 5 against Rat 2"]);
+}
+
+#[test]
+fn diff_pairs_a_team_whose_member_has_changed_level_and_tells_of_stalemates() {
+    let desk = palladium(
+        "levels = [2, 3]
+defaults = { style = 'basic', hit_points = 9, sdc = 9 }
+fighters = { Hero = { level = 4 }, Medic = {}, Thug = {} }
+teams = { Party = ['Hero', 'Medic'], Gang = { Thug = 2 } }",
+    );
+    let diff = desk.run(0, "diff s.toml s.toml --set fighters.Hero.level=5 --json --no-report").json();
+    assert_eq!(diff["compared"], 2);
+    says(&desk.run(0, "diff s.toml s.toml --set max_rounds=1 --no-report").out, &["But draws have become common"]);
+}
+
+#[test]
+fn a_jump_is_put_down_to_his_own_numbers_too() {
+    let desk = palladium(
+        "levels = '3-6'\nfighters = { A = { style = 'basic', ps = '10 + (level / 5) * 20' }, B = { style = 'expert' } }",
+    );
+    desk.run(0, "solve s.toml --out out");
+    says(&desk.read("out/index.html"), &["ps 30 and +1 strike"]);
 }

@@ -245,7 +245,7 @@ fighters = { A = {}, B = {} }";
 #[test]
 fn worth_leaves_his_skills_alone_and_values_a_weapon_apart_from_what_needs_it() {
     let scenario = "system = 'blocking-pool'
-duels = 2000
+duels = 8000
 defaults = { hit_points = 8 }
 movesets.zen = { house_rules = ['keen'] }
 rules.keen.modify = [{ attack = 'me.spot' }]
@@ -253,7 +253,7 @@ fighters.A = { feats = ['combat-martial-arts', 'weapon-focus'], movesets = ['zen
 fighters.B = { weapon = 'longsword' }";
     let folder = Folder::with(scenario);
     let items = &folder.json("worth", &["--fighter", "A"])["items"];
-    assert_eq!(find(items, "label", "zen")["exercised"], false);
+    assert_holds(&find(items, "label", "zen")["worth"], 0.0);
     assert_eq!(find(items, "label", "adding observant")["label"], "adding observant-recovery, on top of spot 4");
     assert!(find(items, "label", "weapon, apart from weapon-focus")["worth"]["interval"][0].as_f64().unwrap() > 0.0);
     assert!(folder.text("show", &["--book"]).contains("Zen"));

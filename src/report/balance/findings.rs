@@ -55,9 +55,13 @@ fn at_most(row: FrameRow) -> String {
     if spoken.starts_with("over") { format!("{spoken} at best") } else { format!("up to {spoken}") }
 }
 
-/// The names of a row's fighter and his foe, and " at level 7".
+/// The names of a row's fighter and his foe, and " at level 7" unless the two meet only once.
 fn who_and_when(scores: &Scores, row: FrameRow) -> [String; 3] {
-    [scores.name(row.index("fighter")), scores.name(row.index("foe")), scores.at(&[row.whole("stage")])]
+    let (fighter, foe) = (row.index("fighter"), row.index("foe"));
+    let mut meetings =
+        scores.appearances.iter().filter(|it| (it.fighter, it.foe) == (fighter, foe)).map(|it| it.number);
+    let is_once = meetings.next().is_some_and(|first| meetings.all(|other| other == first));
+    [scores.name(fighter), scores.name(foe), if is_once { String::new() } else { scores.at(&[row.whole("stage")]) }]
 }
 
 pub fn leader(scores: &Scores) -> Option<String> {

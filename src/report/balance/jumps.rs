@@ -38,7 +38,7 @@ impl Jump<'_> {
         let (before, after) = (sheet(from)?, sheet(to)?);
         let is_named = to == from + 1 && !after.gained.is_empty();
         let gains: Vec<String> = if is_named {
-            after.gained.clone()
+            [&after.raised[..], &after.gained].concat()
         } else {
             // The levels between were not played, or the system names no gain, so the two sheets are compared.
             let moves = after.moves.iter().filter(|name| !before.moves.contains(name)).cloned();

@@ -73,6 +73,9 @@ pub struct Claim {
     /// What `before` is to `matchup`, for each of the `others`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub others_before: Vec<usize>,
+    /// Against the field, for one who keeps a level of his own: the scenario's level, at which that field stands.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stage: Option<i32>,
     /// The move whose use it is about.
     #[serde(default, rename = "move", skip_serializing_if = "Option::is_none")]
     pub used: Option<String>,
@@ -88,6 +91,7 @@ impl Claim {
             before: None,
             others: Vec::new(),
             others_before: Vec::new(),
+            stage: None,
             used: None,
             exception: None,
         }

@@ -24,6 +24,9 @@ pub struct Selection<'a> {
     pub levels: Option<Vec<i32>>,
 }
 
+/// By each foe's name, the matchup with him and one's own side in it.
+type Foes<'a> = IndexMap<&'a str, (usize, Side)>;
+
 impl<'a> Cast<'a> {
     pub fn new(teams: &'a [Arc<Team>], matchups: &'a [Matchup], max_level: i32) -> Cast<'a> {
         let mut careers: IndexMap<&str, Vec<&Arc<Team>>> = IndexMap::new();
@@ -58,13 +61,18 @@ impl<'a> Cast<'a> {
         Selection { a: group("a"), b: group("b"), levels }
     }
 
+    /// Whether a team goes through the scenario's levels, and does not keep one of its own.
+    fn runs(&self, team: &Team) -> bool {
+        self.careers[team.name.as_str()].len() > 1
+    }
+
     /// Whether a selection picks a matchup as seen from `side`.
     pub fn picks(&self, selection: &Selection<'_>, matchup: &Matchup, side: Side) -> bool {
         let (own, foe) = (&matchup.teams[side], &matchup.teams[side.foe()]);
-        // Against a fighter who keeps a level of his own, the level that counts is the one that runs.
-        let runs = |team: &Team| self.careers[team.name.as_str()].len() > 1;
-        let level = || if runs(foe) && !runs(own) { foe.stage() } else { own.stage() };
-        has(&selection.a, &own.name) && has(&selection.b, &foe.name) && selection.has_level(level())
+        // The level that counts is the one that runs. If neither does, either will do.
+        let counts =
+            |team: &Team, other: &Team| (self.runs(team) || !self.runs(other)) && selection.has_level(team.stage());
+        selection.names(matchup, side) && (counts(own, foe) || (!self.runs(own) && counts(foe, own)))
     }
 
     /// A claim on each of the scenario's matchups that is picked.
@@ -80,19 +88,30 @@ impl<'a> Cast<'a> {
         claims
     }
 
-    /// A claim on each picked fighter at each of his levels, against all of his picked foes together.
+    /// A claim on each picked fighter at each level, against all of his picked foes together. As in a report's standings,
+    /// each foe counts once, and two fixed levels meet at every level.
     pub fn against_the_field(&self, selection: &Selection<'_>) -> Vec<Claim> {
-        let mut claims: IndexMap<(&str, i32), Claim> = IndexMap::new();
+        let running = self.careers.values().find(|career| career.len() > 1);
+        let mut all: IndexMap<(&str, i32), Foes<'_>> = IndexMap::new();
         for (index, matchup) in self.matchups.iter().enumerate() {
-            for side in Side::BOTH.into_iter().filter(|&side| self.picks(selection, matchup, side)) {
-                let own = &matchup.teams[side];
-                if own.name != matchup.teams[side.foe()].name {
-                    let claim = claims.entry((&own.name, own.stage()));
-                    claim.and_modify(|claim| claim.others.push((index, side))).or_insert(Claim::on(index, side));
+            for side in Side::BOTH.into_iter().filter(|&side| selection.names(matchup, side)) {
+                let (own, foe) = (&matchup.teams[side], &matchup.teams[side.foe()]);
+                let stages = match ([own, foe].into_iter().find(|team| self.runs(team)), running) {
+                    (None, Some(career)) => career.iter().map(|team| team.stage()).collect(),
+                    (team, _) => vec![team.unwrap_or(own).stage()],
+                };
+                for stage in stages.into_iter().filter(|&stage| own.name != foe.name && selection.has_level(stage)) {
+                    all.entry((&own.name, stage)).or_default().entry(&foe.name).or_insert((index, side));
                 }
             }
         }
-        claims.into_values().collect()
+        let claim = |((name, stage), foes): ((&str, i32), Foes<'_>)| {
+            let mut seats = foes.into_values();
+            let (index, side) = seats.next().expect("an entry is made for a seat");
+            let is_fixed = running.is_some() && self.careers[name].len() == 1;
+            Claim { others: seats.collect(), stage: is_fixed.then_some(stage), ..Claim::on(index, side) }
+        };
+        all.into_iter().map(claim).collect()
     }
 
     /// For each level that a picked fighter gains, his matchups after and before it against one foe: each `b`
@@ -115,7 +134,12 @@ impl<'a> Cast<'a> {
 }
 
 impl Selection<'_> {
-    fn has_level(&self, level: i32) -> bool {
+    /// Whether it names the two sides, as seen from `side`.
+    pub fn names(&self, matchup: &Matchup, side: Side) -> bool {
+        has(&self.a, &matchup.teams[side].name) && has(&self.b, &matchup.teams[side.foe()].name)
+    }
+
+    pub fn has_level(&self, level: i32) -> bool {
         self.levels.as_ref().is_none_or(|levels| levels.contains(&level))
     }
 }

@@ -110,7 +110,11 @@ fn question(claim: &Claim, metric: Metric, matchups: &[&Matchup]) -> Question {
     let is_even = metric == Metric::Score && claim.before.is_some_and(|at| is_mirror(at) && differs(at));
     let who = pairing(claim.matchup, claim.side);
     Question {
-        pairing: if claim.others.is_empty() { who } else { who.against_the_field() },
+        pairing: if claim.others.is_empty() && claim.stage.is_none() {
+            who
+        } else {
+            who.against_the_field(claim.stage)
+        },
         claim: Claim { before: claim.before.filter(|_| !is_even), ..claim.clone() },
         less: is_even.then_some(0.5),
         moves: claim
@@ -125,10 +129,13 @@ fn question(claim: &Claim, metric: Metric, matchups: &[&Matchup]) -> Question {
 /// Gives each question its stored figure, and perhaps a warning.
 fn anchor(expectation: &Expectation, questions: &mut Vec<Question>, stored: &Stored) -> Result<Option<String>, String> {
     let (stored, mut noise) = (stored.by_pairing(), 0.0f64);
-    questions.retain(|question| question.claim.exception.is_none() || stored.contains_key(&question.pairing));
+    questions
+        .retain(|question| question.claim.exception.is_none() || stored.contains_key(&question.pairing.by_stages()));
     for question in questions {
         let who = &question.pairing;
-        let then = stored.get(who).ok_or(format!("the baseline lacks {who}: store a new one, or add an exception"))?;
+        let then = stored
+            .get(&who.by_stages())
+            .ok_or(format!("the baseline lacks {who}: store a new one, or add an exception"))?;
         question.less = Some(expectation.metric.of(&then.outcome, Side::A));
         noise = noise.max(if then.basis().is_exact() { 0.0 } else { then.score_a_ci.half_width() });
     }

@@ -248,9 +248,10 @@ fn toml(edited: &Draft, settings: &[Edit]) -> String {
         }
         let Some((line, table)) = entries.split_last() else { continue };
         let header: Vec<String> = table.iter().map(|entry| entry.written_key()).collect();
-        // What would replace a built-in piece, and not patch it, must come with all the rest of that piece.
+        // What would replace a piece, and not patch it, must come with all the rest of that piece.
         let replaces = |section: &str, piece: &str| match section {
             "rules" => !["numbers", "moves"].contains(&line.key.as_str()),
+            "teams" => true,
             _ => edited.system.is_replaced_whole(section, piece),
         };
         let lines = match table {
@@ -262,7 +263,10 @@ fn toml(edited: &Draft, settings: &[Edit]) -> String {
     }
     tables.sort_keys();
     let table = |(header, mut lines): (String, IndexMap<String, String>)| {
-        lines.sort_by(|x, _, y, _| (x.len(), x).cmp(&(y.len(), y)));
+        // A team's order is its seating.
+        if !header.starts_with("teams.") {
+            lines.sort_by(|x, _, y, _| (x.len(), x).cmp(&(y.len(), y)));
+        }
         let header = (!header.is_empty()).then(|| format!("[{header}]\n"));
         header.into_iter().chain(lines.iter().map(|(key, value)| format!("{key} = {value}\n"))).collect::<String>()
     };

@@ -7,7 +7,7 @@ mod unused;
 
 use serde::Serialize;
 
-use self::trials::Trial;
+use self::trials::{Case, Trial};
 use super::lab::{Conclusion, Heading, Lab, compared, written};
 use super::spread::spread;
 use crate::evaluator::{Error, Odds, Request};
@@ -158,7 +158,12 @@ fn watch(lab: &Lab<'_>, trials: &[Trial], items: &mut [Item]) -> Result<(), Erro
     let terms = lab.scenario.system().terms;
     let price = terms.price.map(|price| terms.incident_name(price.incident));
     for (item, trial) in best {
-        let cases = spread(&trial.cases, cases);
+        // A tally tells only of a whole side.
+        let is_alone = |case: &&Case| case.matchups[0].teams[case.side].members.len() == 1;
+        let cases = spread(&Vec::from_iter(trial.cases.iter().filter(is_alone)), cases);
+        if cases.is_empty() {
+            continue;
+        }
         let matchups = cases.iter().flat_map(|case| &case.matchups);
         let tallies =
             lab.evaluator.evaluate("watching combinations", matchups, |_, inquiry| inquiry.sample(&request))?;

@@ -11,6 +11,7 @@ use crate::house::Held;
 use crate::input::{Edit, Field, Node, Value};
 use crate::scenario::{Entrant, Matchup};
 use crate::study::lab::{Lab, Solo, side_of};
+use crate::systems::Fighter;
 use crate::systems::knobs::{Asset, Kind};
 
 /// The pairs whose differences are measured.
@@ -182,10 +183,29 @@ fn keys_that_differ(lab: &Lab<'_>, solo: &Solo<'_>, foe: &Solo<'_>) -> Vec<Asset
     all.iter().map(together).collect::<IndexSet<_>>().into_iter().map(asset).collect()
 }
 
+/// Him after some edits. A rule for everyone cannot come or go for him alone, so he keeps those that he had, and there is
+/// no such fighter if he would gain one.
+fn sharing(solo: &Solo<'_>, edits: &[Edit]) -> Option<Entrant> {
+    let shared = |it: &dyn Fighter| -> IndexSet<String> {
+        let rules = it.house_rules().iter().map(|held| &held.rule);
+        rules.filter(|rule| rule.is_for_everyone).map(|rule| rule.name.clone()).collect()
+    };
+    let (had, edited) = (shared(solo.subject().fighter), solo.edited(edits).ok()?);
+    match shared(&*edited.fighter) {
+        has if has == had => Some(edited),
+        has if has.is_subset(&had) => {
+            let listed = solo.subject().root.given("house_rules").map_or(&[][..], Node::items).iter();
+            let names = Vec::from_iter(listed.map(|it| it.value.as_word()).chain(had));
+            solo.edited(&[edits, &[Edit::list(&["house_rules"], &names)]].concat()).ok()
+        }
+        _ => None,
+    }
+}
+
 /// None where the fighter cannot be made, as with a feat whose weapon he lacks.
 fn trial(solo: &Solo<'_>, asset: Asset, foe: Option<&String>, places: &[(&Matchup, Side)]) -> Option<Trial> {
     places.first()?;
-    let entrants = [solo.edited(&asset.without).ok()?, solo.edited(&asset.with).ok()?];
+    let entrants = [sharing(solo, &asset.without)?, sharing(solo, &asset.with)?];
     let case = |&(matchup, side): &(&Matchup, Side)| Case {
         side,
         level: entrants[0].level,
@@ -196,14 +216,6 @@ fn trial(solo: &Solo<'_>, asset: Asset, foe: Option<&String>, places: &[(&Matchu
     // What a feat's prerequisite grants counts too, since the feat may work through that.
     let lacks = |it: &Entrant, action: &ActionName| !it.fighter.actions().contains(action);
     let own = solo.edited(&[]).ok()?;
-    // A rule for everyone cannot come or go for him alone.
-    let shared = |it: &Entrant| -> IndexSet<String> {
-        let rules = it.fighter.house_rules().iter().map(|held| &held.rule);
-        rules.filter(|rule| rule.is_for_everyone).map(|rule| rule.name.clone()).collect()
-    };
-    if entrants.iter().any(|it| shared(it) != shared(&own)) {
-        return None;
-    }
     let is_granted = |it: &&ActionName| it.kind != ActionKind::Decline && (lacks(&entrants[0], it) || lacks(&own, it));
     Some(Trial {
         granted: entrants[1].actions().filter(|_| asset.kind == Kind::Feat).filter(is_granted).cloned().collect(),

@@ -8,8 +8,7 @@ use super::fields::{CONTENT, MOVE};
 use super::fighter::{Choice, Fighter, Numbers, modifier};
 use super::moves::MoveSet;
 use crate::input::{Edit, Keys, Problems};
-use crate::systems;
-use crate::systems::fighter::of_his_system;
+use crate::systems::fighter::{Fighter as AnyFighter, of_his_system};
 use crate::systems::knobs::{Asset, Change, Kind, Knobs, Subject};
 
 pub const KNOBS: Knobs = Knobs {
@@ -258,7 +257,7 @@ fn bonuses(subject: Subject<'_>, fighter: &Fighter) -> [Asset; 7] {
     })
 }
 
-fn with_health_of(fighter: &dyn systems::Fighter, other: &dyn systems::Fighter) -> Arc<dyn systems::Fighter> {
+fn with_health_of(fighter: &dyn AnyFighter, other: &dyn AnyFighter) -> Arc<dyn AnyFighter> {
     let (mut fighter, other) = (of_his_system::<Fighter>(fighter).clone(), &of_his_system::<Fighter>(other).combatant);
     fighter.combatant.health = other.health.clone();
     Arc::new(fighter)

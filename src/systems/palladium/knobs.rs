@@ -7,8 +7,7 @@ use super::fighter::Fighter;
 use super::style::{BONUSES, MAX_LEVEL};
 use super::training;
 use crate::input::{Edit, Entry, Keys, Map, Node, Problems, Value, same_name};
-use crate::systems;
-use crate::systems::fighter::of_his_system;
+use crate::systems::fighter::{Fighter as AnyFighter, of_his_system};
 use crate::systems::knobs::{Asset, Change, Kind, Knobs, Reshaping, Subject, whole};
 
 pub const KNOBS: Knobs = Knobs {
@@ -210,7 +209,7 @@ fn differences(subject: Subject<'_>, foe: Subject<'_>) -> Vec<Asset> {
     rows.map(swap).chain(head).collect()
 }
 
-fn with_health_of(fighter: &dyn systems::Fighter, other: &dyn systems::Fighter) -> Arc<dyn systems::Fighter> {
+fn with_health_of(fighter: &dyn AnyFighter, other: &dyn AnyFighter) -> Arc<dyn AnyFighter> {
     let (mut fighter, other) = (of_his_system::<Fighter>(fighter).clone(), &of_his_system::<Fighter>(other).combatant);
     (fighter.combatant.health, fighter.combatant.hit_points) = (other.health.clone(), other.hit_points);
     Arc::new(fighter)
