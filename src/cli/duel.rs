@@ -7,7 +7,7 @@ use clap::Args;
 use super::options::{Changes, Machine};
 use super::{Failure, output};
 use crate::evaluator::{Evaluator, Request, Sampler};
-use crate::input::{Edit, InputError, same_name};
+use crate::input::{Edit, InputError};
 use crate::report::page::bullets;
 use crate::report::{self, odds};
 use crate::scenario::{Draft, Scenario, shorthand};
@@ -58,30 +58,12 @@ pub struct Sides {
 }
 
 impl Sides {
-    /// The two sides alone, and the edits that are still to be made to them. Those of the file's fighters are made
-    /// beforehand too, so that they reach whoever extends them.
+    /// The two sides alone, and the edits to be made to them.
     pub fn draft(&self, changes: &Changes) -> Result<(Draft, Vec<Edit>), InputError> {
         let words = [self.a.as_str(), self.b.as_str()];
-        let Some(file) = &self.scenario else {
-            return shorthand(&words).and_then(|draft| changes.edits(&draft).map(|edits| (draft, edits)));
-        };
-        let is_of_a_fighter = |draft: &Draft, edit: &Edit| match &edit.path[..] {
-            [section, name, ..] => same_name(section, "fighters") && draft.whole(section, name).is_some(),
-            _ => false,
-        };
-        let whole = Draft::load(file)?;
-        let mut edits = changes.edits(&whole)?;
-        // An edit inside one of his tables starts from the defaults as they are just then.
-        let last = edits.iter().rposition(|edit| is_of_a_fighter(&whole, edit)).map_or(0, |at| at + 1);
-        let is_early = |edit: &&Edit| is_of_a_fighter(&whole, edit) || same_name(&edit.path[0], "defaults");
-        let early = Vec::from_iter(edits[..last].iter().filter(is_early).cloned());
-        let draft = whole.edited(&early)?.between(&words)?;
-        // One that reaches neither side stays, to be refused.
-        let plain = whole.between(&words).map(|it| it.root).ok();
-        let reaches = |edit: &Edit| {
-            whole.edited(std::slice::from_ref(edit)).and_then(|it| it.between(&words)).map(|it| it.root).ok() != plain
-        };
-        edits.retain(|edit| !is_of_a_fighter(&whole, edit) || is_of_a_fighter(&draft, edit) || !reaches(edit));
+        let draft =
+            self.scenario.as_ref().map_or_else(|| shorthand(&words), |file| Draft::load(file)?.between(&words))?;
+        let edits = draft.handed_down(changes.edits(&draft)?);
         Ok((draft, edits))
     }
 

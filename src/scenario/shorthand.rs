@@ -6,7 +6,7 @@ use super::Draft;
 use super::roster::keep_nearer_tactic;
 use super::tactics::UNLISTED;
 use crate::duel::Stock;
-use crate::input::{Entry, InputError, Map, Node, Place, Problems, Value, capitalised, same_name, unknown};
+use crate::input::{Edit, Entry, InputError, Map, Node, Place, Problems, Value, capitalised, same_name, unknown};
 use crate::systems::{SYSTEMS, System};
 
 /// A scenario of built-in content in which the first of `words` meets the last: one word makes a mirror match.
@@ -99,6 +99,39 @@ impl Draft {
             }
         }
         Ok(draft)
+    }
+
+    /// Sides that were taken out of a scenario no longer extend anyone. So each edit of one of that scenario's fighters
+    /// is followed by what it does there to them, and is itself left out if he is gone.
+    pub fn handed_down(&self, edits: Vec<Edit>) -> Vec<Edit> {
+        let Some(file) = self.taken_from.as_deref() else { return edits };
+        let (mut before, mut all) = (file.clone(), Vec::new());
+        for edit in edits {
+            // One that the whole scenario refuses is for the sides alone.
+            let after = before.edited(std::slice::from_ref(&edit)).unwrap_or_else(|_| before.clone());
+            let mut handed = Vec::new();
+            if let [section, parent, _, ..] = &edit.path[..]
+                && same_name(section, "fighters")
+            {
+                let sides = self.root.entries_of(section).iter().filter(|it| it.node.given("extends").is_none());
+                for heir in sides.map(|it| it.key.as_str()).filter(|heir| !same_name(heir, parent)) {
+                    for Entry { key, node, .. } in after.whole(section, heir).iter().flat_map(Node::entries) {
+                        let [own, first, last] = [self, file, &before].map(|it| it.inherited(section, heir, key));
+                        // A level or a tactic from the command line stands.
+                        if own == first && last.as_ref() != Some(node) {
+                            handed.push(Edit {
+                                path: vec![section.clone(), heir.to_owned(), key.clone()],
+                                value: node.clone(),
+                            });
+                        }
+                    }
+                }
+            }
+            let is_gone = !handed.is_empty() && self.whole("fighters", &edit.path[1]).is_none();
+            all.extend((!is_gone).then_some(edit).into_iter().chain(handed));
+            before = after;
+        }
+        all
     }
 
     fn side(&self, word: &str) -> Result<Named, InputError> {

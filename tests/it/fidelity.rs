@@ -142,6 +142,8 @@ fighters.Bystander = {}",
         let duel = desk.run(0, &format!("duel Armed Unarmed --in s.toml --duels 1e9 --json {edit}")).json();
         assert!((duel["matchups"][0]["score_a"].as_f64().unwrap() - solved(&desk, edit)).abs() < 1e-9, "{edit}");
     }
+    let replaced = "--set fighters.Armed.bonus.strike=2 --set fighters.Armed.bonus=none --set fighters.Armed.iq=9";
+    says(&desk.run(0, &format!("duel Armed Unarmed --in s.toml --json {replaced}")).err, &["changes no duel"]);
     says(&desk.run(2, "duel Armed Unarmed --in s.toml --set fighters.Bystander.ps=18").err, &["Bystander"]);
 }
 
@@ -332,6 +334,12 @@ expect = [{ a = 'Boss', field = true, min = 0.99, except = [{ levels = 8, reason
         let line = said.lines().find(|line| line.contains(&format!("Boss 5 against the field {level} ")));
         says(line.unwrap_or(&said), &[verdict, &format!("{:.1}%", 50.0 * (score(0) + score(at)))]);
     }
+    // His own level names him too.
+    desk.run(
+        0,
+        "check s.toml --no-report --set expect=[{a='Boss',field=true,min=0.99,except=[{levels=5,reason='x'}]}]",
+    );
+    desk.run(0, "check s.toml --no-report --set expect=[{a='Boss',field=true,levels=5,min=0.5}]");
     let by_the_foes_level = "--set expect=[{a='Boss',b='Rat',levels=2,max=0.5}]";
     says(&desk.run(1, &format!("check s.toml --no-report {by_the_foes_level}")).out, &["Boss 5 against Rat 2"]);
 }
@@ -356,4 +364,10 @@ fn a_jump_is_put_down_to_his_own_numbers_too() {
     );
     desk.run(0, "solve s.toml --out out");
     says(&desk.read("out/index.html"), &["ps 30 and +1 strike"]);
+}
+
+#[test]
+fn the_book_has_a_move_set_that_teaches_only_a_rule() {
+    let desk = pool("movesets.zen.house_rules = ['momentum']\nfighters = { A = {}, B = {} }");
+    says(&desk.run(0, "show zen --book --in s.toml").out, &["Move Set: Zen", "momentum"]);
 }

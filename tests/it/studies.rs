@@ -251,12 +251,10 @@ movesets.zen = { house_rules = ['keen'] }
 rules.keen.modify = [{ attack = 'me.spot' }]
 fighters.A = { feats = ['combat-martial-arts', 'weapon-focus'], movesets = ['zen'], weapon = 'longsword' }
 fighters.B = { weapon = 'longsword' }";
-    let folder = Folder::with(scenario);
-    let items = &folder.json("worth", &["--fighter", "A"])["items"];
+    let items = &Folder::with(scenario).json("worth", &["--fighter", "A"])["items"];
     assert_holds(&find(items, "label", "zen")["worth"], 0.0);
     assert_eq!(find(items, "label", "adding observant")["label"], "adding observant-recovery, on top of spot 4");
     assert!(find(items, "label", "weapon, apart from weapon-focus")["worth"]["interval"][0].as_f64().unwrap() > 0.0);
-    assert!(folder.text("show", &["--book"]).contains("Zen"));
 }
 
 #[test]

@@ -224,11 +224,7 @@ impl Reader<'_> {
             }
             let (selection, mut is_used, mut is_partial) = (self.cast.selection(keys), false, false);
             for claim in claims.iter_mut() {
-                let stage = claim.stage;
-                let picks = |(at, side): (usize, Side)| match stage {
-                    Some(stage) => selection.names(&self.all[at], side) && selection.has_level(stage),
-                    None => self.cast.picks(&selection, &self.all[at], side),
-                };
+                let picks = |(at, side): (usize, Side)| self.cast.picks_in(&selection, claim, &self.all[at], side);
                 // A pair may be named either way round, but a level gained or a way of playing is one fighter's.
                 let is_of_both = claim.matchups().count() == 1 && !metric.is_of_play();
                 if claim.seats().all(picks) || (is_of_both && picks((claim.matchup, claim.side.foe()))) {

@@ -67,12 +67,24 @@ impl<'a> Cast<'a> {
     }
 
     /// Whether a selection picks a matchup as seen from `side`.
-    pub fn picks(&self, selection: &Selection<'_>, matchup: &Matchup, side: Side) -> bool {
+    fn picks(&self, selection: &Selection<'_>, matchup: &Matchup, side: Side) -> bool {
         let (own, foe) = (&matchup.teams[side], &matchup.teams[side.foe()]);
         // The level that counts is the one that runs. If neither does, either will do.
         let counts =
             |team: &Team, other: &Team| (self.runs(team) || !self.runs(other)) && selection.has_level(team.stage());
         selection.names(matchup, side) && (counts(own, foe) || (!self.runs(own) && counts(foe, own)))
+    }
+
+    /// The same for one seat of a claim. A fixed fighter's own level stands for all at which he meets the field.
+    pub fn picks_in(&self, selection: &Selection<'_>, claim: &Claim, matchup: &Matchup, side: Side) -> bool {
+        let Some(stage) = claim.stage else { return self.picks(selection, matchup, side) };
+        let own = Some(matchup.teams[side].stage()).filter(|own| !self.stages().contains(own));
+        selection.names(matchup, side) && [stage].into_iter().chain(own).any(|level| selection.has_level(level))
+    }
+
+    /// The scenario's levels, if anyone goes through them.
+    fn stages(&self) -> Vec<i32> {
+        self.careers.values().find(|career| career.len() > 1).into_iter().flatten().map(|team| team.stage()).collect()
     }
 
     /// A claim on each of the scenario's matchups that is picked.
@@ -91,14 +103,14 @@ impl<'a> Cast<'a> {
     /// A claim on each picked fighter at each level, against all of his picked foes together. As in a report's standings,
     /// each foe counts once, and two fixed levels meet at every level.
     pub fn against_the_field(&self, selection: &Selection<'_>) -> Vec<Claim> {
-        let running = self.careers.values().find(|career| career.len() > 1);
+        let picked = Vec::from_iter(self.stages().into_iter().filter(|&stage| selection.has_level(stage)));
         let mut all: IndexMap<(&str, i32), Foes<'_>> = IndexMap::new();
         for (index, matchup) in self.matchups.iter().enumerate() {
             for side in Side::BOTH.into_iter().filter(|&side| selection.names(matchup, side)) {
                 let (own, foe) = (&matchup.teams[side], &matchup.teams[side.foe()]);
-                let stages = match ([own, foe].into_iter().find(|team| self.runs(team)), running) {
-                    (None, Some(career)) => career.iter().map(|team| team.stage()).collect(),
-                    (team, _) => vec![team.unwrap_or(own).stage()],
+                let stages = match [own, foe].into_iter().find(|team| self.runs(team)) {
+                    None if !picked.is_empty() => picked.clone(),
+                    team => vec![team.unwrap_or(own).stage()],
                 };
                 for stage in stages.into_iter().filter(|&stage| own.name != foe.name && selection.has_level(stage)) {
                     all.entry((&own.name, stage)).or_default().entry(&foe.name).or_insert((index, side));
@@ -108,7 +120,7 @@ impl<'a> Cast<'a> {
         let claim = |((name, stage), foes): ((&str, i32), Foes<'_>)| {
             let mut seats = foes.into_values();
             let (index, side) = seats.next().expect("an entry is made for a seat");
-            let is_fixed = running.is_some() && self.careers[name].len() == 1;
+            let is_fixed = !picked.is_empty() && self.careers[name].len() == 1;
             Claim { others: seats.collect(), stage: is_fixed.then_some(stage), ..Claim::on(index, side) }
         };
         all.into_iter().map(claim).collect()
@@ -135,11 +147,11 @@ impl<'a> Cast<'a> {
 
 impl Selection<'_> {
     /// Whether it names the two sides, as seen from `side`.
-    pub fn names(&self, matchup: &Matchup, side: Side) -> bool {
+    fn names(&self, matchup: &Matchup, side: Side) -> bool {
         has(&self.a, &matchup.teams[side].name) && has(&self.b, &matchup.teams[side.foe()].name)
     }
 
-    pub fn has_level(&self, level: i32) -> bool {
+    fn has_level(&self, level: i32) -> bool {
         self.levels.as_ref().is_none_or(|levels| levels.contains(&level))
     }
 }
