@@ -5,7 +5,7 @@ use super::document::remove_unwanted;
 use super::draft::Draft;
 use super::house_rules::stray_number;
 use super::roster::whole_fighter;
-use crate::input::{Edit, Entry, InputError, Keys, Map, Node, Problems, Shape, Value, same_name, unknown};
+use crate::input::{Edit, Entry, Form, InputError, Keys, Map, Node, Problems, Shape, Value, same_name, unknown};
 
 impl Draft {
     pub fn edited(&self, edits: &[Edit]) -> Result<Draft, InputError> {
@@ -14,16 +14,27 @@ impl Draft {
         Ok(draft)
     }
 
-    fn apply(&mut self, edit: &Edit) -> Result<(), InputError> {
-        let refuse = |message: &str| InputError::at(&edit.value.place, message);
-        let (mut form, mut path, mut value) = (Some(self.form()), Vec::new(), edit.value.clone());
-        let (full_path, mut shape) = (self.full_path(&edit.path), None);
-        for key in &full_path {
+    /// A path in full, with each key as the table of fields spells it.
+    pub fn proper_path(&self, path: &[String]) -> Vec<String> {
+        self.follow(path).0
+    }
+
+    /// The same, with the form and the shape of what it leads to.
+    fn follow(&self, path: &[String]) -> (Vec<String>, Option<&'static Form>, Option<&'static Shape>) {
+        let (mut keys, mut form, mut shape) = (Vec::new(), Some(self.form()), None);
+        for key in &self.full_path(path) {
             let key = form.and_then(|form| form.proper_key(key)).unwrap_or(key);
             shape = form.and_then(|form| form.field(key)).map(|field| &field.shape);
             form = form.and_then(|form| form.inner(key));
-            path.push(key);
+            keys.push(key.to_owned());
         }
+        (keys, form, shape)
+    }
+
+    fn apply(&mut self, edit: &Edit) -> Result<(), InputError> {
+        let refuse = |message: &str| InputError::at(&edit.value.place, message);
+        let (keys, form, shape) = self.follow(&edit.path);
+        let (path, mut value) = (Vec::from_iter(keys.iter().map(String::as_str)), edit.value.clone());
         form.inspect(|form| value.respell(form));
         if let Some(names) = shape.and_then(|shape| self.listed(&value, shape)) {
             value.value = Value::List(names);

@@ -161,9 +161,8 @@ impl<'a> Layers<'a> {
     /// A file may patch what it includes. Two that know nothing of each other must not blend their definitions.
     fn note_definitions(&mut self, document: &Node, identity: &Path, known: &Identities) {
         for section in self.form.names_of(Role::Content) {
-            let patchable = self.patchable.get(section).map_or(&[][..], Node::items);
             for entry in document.entries_of(section) {
-                if patchable.iter().filter_map(Node::as_text).any(|name| same_name(name, &entry.key)) {
+                if is_patchable(&self.patchable, section, &entry.key) {
                     continue;
                 }
                 if section == "rules"
@@ -192,6 +191,18 @@ impl<'a> Layers<'a> {
             }
         }
     }
+}
+
+/// `patchable` has the built-in names that a file patches, by section.
+fn is_patchable(patchable: &Node, section: &str, name: &str) -> bool {
+    let names = patchable.get(section).map_or(&[][..], Node::items);
+    names.iter().filter_map(Node::as_text).any(|it| same_name(it, name))
+}
+
+/// Whether a piece is built in, but so new that a file's table of its name takes its place.
+pub fn is_replaced_whole(system: &System, section: &str, name: &str) -> bool {
+    let is_built_in = (system.content)().get(section).is_some_and(|all| all.get(name).is_some());
+    is_built_in && !is_patchable(&system.first_release("names"), section, name)
 }
 
 /// Whether a rule's table only changes the amounts of a rule that exists. Any other says what a rule does, and nothing of

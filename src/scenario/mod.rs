@@ -37,6 +37,7 @@ pub use draws::FighterLines;
 pub use effort::{MAX_DUELS, MAX_ROUNDS, MAX_SEED};
 pub use entrant::Entrant;
 pub use fields::scenario as form_of;
+pub use include::is_replaced_whole;
 pub use matchup::Matchup;
 pub use resolved::Scenario;
 pub use schema::json_schema;

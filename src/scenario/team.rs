@@ -39,6 +39,11 @@ impl Team {
         self.hidden_stage.unwrap_or(self.level)
     }
 
+    /// How many of its seats the fighter of this name has.
+    pub fn seats_of(&self, name: &str) -> usize {
+        self.members.iter().filter(|member| member.name == name).count()
+    }
+
     /// Whether it is no more than one fighter under his own name.
     pub fn is_a_fighter(&self) -> bool {
         matches!(&self.members[..], [only] if only.name == self.name)

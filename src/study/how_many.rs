@@ -52,7 +52,7 @@ impl Match {
         let (own, foes) = (&matchup.teams[side], &matchup.teams[side.foe()]);
         let enough = counts.iter().take_while(|it| it.score.value > 0.5).count();
         // A fighter with a `count` goes by his own name.
-        let seats = own.members.iter().filter(|member| member.name == own.name).count();
+        let seats = own.seats_of(&own.name);
         Match {
             fighter: if seats > 1 { format!("{seats} x {}", own.name) } else { own.name.clone() },
             level: own.stage(),

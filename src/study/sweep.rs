@@ -213,7 +213,7 @@ pub fn sweep_of(
     lab.recheck(conclusions.collect())?;
     let found = |&(at, side, foe): &(usize, Side, &Entrant)| {
         let count = |(matchups, odds): (&Vec<Matchup>, &&[Odds])| Count {
-            count: seats_of(&matchups[at], side.foe(), foe),
+            count: matchups[at].teams[side.foe()].seats_of(&foe.name),
             score: confidence.figure(odds[at].score(side)),
         };
         let counts = Vec::from_iter(played.iter().zip(&odds).map(count));
@@ -261,15 +261,11 @@ fn counted<'m>(range: &Range, played: &'m [Vec<Matchup>]) -> Vec<(usize, Side, &
         let side = Side::BOTH.into_iter().find(|&side| grows(side.foe()) && !grows(side))?;
         let foe = &**last.teams[side.foe()].members.iter().find(|member| member.is_called(name))?;
         // Those who extend him inherit his `count`, and then he is not all that grows.
-        let others = |it: &Matchup| it.teams[side.foe()].members.len() - seats_of(it, side.foe(), foe);
+        let others = |it: &Matchup| it.teams[side.foe()].members.len() - it.teams[side.foe()].seats_of(&foe.name);
         (others(first) == others(last)).then_some((at, side, foe))
     };
     let matchups = played[0].iter().zip(&played[played.len() - 1]).enumerate();
     matchups.filter(|_| numbers(&range.values).is_some()).filter_map(grown).collect()
-}
-
-fn seats_of(matchup: &Matchup, side: Side, fighter: &Entrant) -> usize {
-    matchup.teams[side].members.iter().filter(|member| member.name == fighter.name).count()
 }
 
 fn axis(range: &Range) -> Axis {

@@ -57,14 +57,6 @@ impl System {
         built_in(&[("first release", self.first_release)]).get(table).expect("tests read each table").clone()
     }
 
-    /// Whether a piece is built in, but so new that a scenario's table of its name takes its place.
-    pub fn is_replaced_whole(&self, section: &str, name: &str) -> bool {
-        let first = self.first_release("names");
-        let mut patchable = first.get(section).map_or(&[][..], Node::items).iter().filter_map(Node::as_text);
-        (self.content)().get(section).is_some_and(|all| all.get(name).is_some())
-            && !patchable.any(|it| same_name(it, name))
-    }
-
     pub fn rulings_form(&self) -> Form {
         Form { name: "rulings", fields: self.rulings.iter().map(Ruling::field).collect(), ..Form::default() }
     }

@@ -23,7 +23,7 @@ use super::lab::{Heading, Lab, Shift, imbalance, imbalance_change, written};
 use crate::book::{Excerpt, changed_tables};
 use crate::evaluator::Error;
 use crate::input::{Edit, Entry};
-use crate::scenario::Draft;
+use crate::scenario::{Draft, is_replaced_whole};
 use crate::stats::{Confidence, Figure, rounded};
 use crate::systems::knobs::Change;
 
@@ -252,7 +252,7 @@ fn toml(edited: &Draft, settings: &[Edit]) -> String {
         let replaces = |section: &str, piece: &str| match section {
             "rules" => !["numbers", "moves"].contains(&line.key.as_str()),
             "teams" => true,
-            _ => edited.system.is_replaced_whole(section, piece),
+            _ => is_replaced_whole(edited.system, section, piece),
         };
         let lines = match table {
             [section, piece] if replaces(&section.key, &piece.key) => piece.node.entries(),

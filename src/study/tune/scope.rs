@@ -21,12 +21,7 @@ pub struct Scope {
 fn path(lab: &Lab<'_>, text: &str) -> Result<Vec<String>, InputError> {
     let remedy = || InputError::new(format!("`{text}` is no path: write it like `styles.assassin` or `moves.*.cost`"));
     let edit = format!("{text}=0").parse::<Edit>().ok().filter(|edit| whole(&edit.value) == Some(0));
-    let (mut path, mut form) = (lab.draft.full_path(&edit.ok_or_else(remedy)?.path), Some(lab.draft.form()));
-    for key in &mut path {
-        form.and_then(|form| form.proper_key(key)).into_iter().for_each(|proper| proper.clone_into(key));
-        form = form.and_then(|form| form.inner(key));
-    }
-    Ok(path)
+    edit.map(|edit| lab.draft.proper_path(&edit.path)).ok_or_else(remedy)
 }
 
 fn is_under(path: &[String], start: &[String]) -> bool {
